@@ -1,0 +1,1 @@
+"""Internal. The maths, in NumPy: words, models, scoring and sampling."""

@@ -1,0 +1,38 @@
+"""The one error that is a user's to mend."""
+
+import math
+
+
+class BigramError(Exception):
+    """Bad input or a request that cannot be met. The message says what to do."""
+
+
+def require_range(
+    name: str, value: float | None, low: float, high: float, *, whole: bool = False
+) -> None:
+    """Refuse a setting outside low..high. None stands for "choose for me" and passes."""
+    if value is None:
+        return
+    if not low <= value <= high or (whole and not isinstance(value, int)):
+        kind = "a whole number" if whole else "a number"
+        raise BigramError(f"{name} must be {kind} from {low:,} to {high:,}, not {value}.")
+
+
+def require_seed(seed: int | None) -> None:
+    require_range("The seed", seed, -(2**63), 2**64 - 1, whole=True)
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """A user's text, short enough to stand in a message."""
+    return f"“{text if len(text) <= longest else text[:longest] + '…'}”"
+
+
+def listed(items: list[str], most: float = math.inf) -> str:
+    """a, b and c"""
+    if len(items) > most:
+        items = [*items[: int(most)], f"{len(items) - int(most):,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,59 @@
+"""The numbers behind each view of the heatmap."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bigram_gui.core.add_k import AddK
+from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.model import Model, padded
+from bigram_gui.core.networks import Network
+from bigram_gui.core.vocabulary import BOUNDARY
+
+VIEWS = ("counts", "probabilities", "surprise", "weights", "exp-weights", "difference")
+NETWORK_VIEWS = VIEWS[3:]
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A model beside the counts that it is judged by. Both have the same context length."""
+
+    model: Model
+    counts: AddK
+
+    def offers(self, view: str) -> bool:
+        return view not in NETWORK_VIEWS or isinstance(self.model, Network)
+
+    def values(self, view: str, contexts: Ints) -> Floats:
+        """[B, context] -> [B, V]"""
+        if view == "counts":
+            return self.counts.ngrams.table(contexts)
+        if view == "weights" and isinstance(self.model, Network):
+            return self.model.logits(contexts).astype(np.float64)
+        log_probs = self.model.log_probs(contexts)
+        if view == "surprise":
+            return 0.0 - log_probs
+        probs: Floats = np.exp(log_probs)
+        if view == "exp-weights":  # exp(W), with each row scaled to its total count
+            probs *= self.counts.ngrams.table(contexts).sum(axis=1, keepdims=True)
+        elif view == "difference":
+            probs -= np.exp(self.counts.log_probs(contexts))
+        return probs
+
+    def all_contexts(self) -> Ints:
+        """The rows of the whole table: every token for a bigram, else the contexts seen."""
+        if self.model.context == 1:
+            return np.arange(len(self.model.vocabulary))[:, None]
+        seen = self.counts.ngrams.seen_contexts()
+        return seen[np.lexsort(seen.T[::-1])] if self.model.context else seen
+
+
+def slice_contexts(earlier: tuple[int, ...], last_tokens: Ints, context: int) -> Ints:
+    """[rows, context]: one slice of a table, where only the context's last token varies."""
+    if context == 0:
+        return np.zeros((1, 0), dtype=np.int64)
+    contexts = np.zeros((len(last_tokens), context), dtype=np.int64)
+    contexts[:, :-1] = padded(earlier, context - 1)
+    contexts[:, -1] = last_tokens
+    contexts[last_tokens == BOUNDARY] = BOUNDARY  # nothing comes before the start of a word
+    return contexts

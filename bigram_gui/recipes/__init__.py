@@ -1,0 +1,1 @@
+"""Internal. Frozen settings for each kind of model, and the ways to fit and compare them."""
