@@ -49,7 +49,9 @@ def _multiplier_powers(count: int) -> Ints:
 def word_streams(seed: int, first: int, count: int) -> NDArray[np.uint64]:
     """The start of a random stream for each of the words numbered first, first + 1, …"""
     numbers = np.arange(first, first + count, dtype=np.uint64)
-    return _splitmix(_splitmix(np.array([seed % 2**64], dtype=np.uint64), 0) ^ _splitmix(numbers, 0), 0)
+    return _splitmix(
+        _splitmix(np.array([seed % 2**64], dtype=np.uint64), 0) ^ _splitmix(numbers, 0), 0
+    )
 
 
 def stream_uniforms(streams: NDArray[np.uint64], step: int) -> Floats:
@@ -62,7 +64,7 @@ def _splitmix(states: NDArray[np.uint64], step: int) -> NDArray[np.uint64]:
     z = states + np.uint64((step + 1) * 0x9E3779B97F4A7C15 % 2**64)
     z = (z ^ z >> 30) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> 27) * np.uint64(0x94D049BB133111EB)
-    return z ^ z >> 31
+    return np.asarray(z ^ z >> 31, dtype=np.uint64)
 
 
 def pick_tokens(probs: Floats, rows: Ints, uniforms: Floats) -> Ints:
@@ -72,7 +74,7 @@ def pick_tokens(probs: Floats, rows: Ints, uniforms: Floats) -> Ints:
     sums = np.cumsum(probs, axis=1)
     cumulative[:, : probs.shape[1]] = sums / sums[:, -1:]
     flat, starts = cumulative.ravel(), rows.astype(np.intp) * width
-    places = starts.copy()
+    places: Ints = starts.copy()
     while width := width // 2:  # a binary search in every row at once
         places += (flat[places + (width - 1)] <= uniforms) * width
-    return places - starts
+    return np.asarray(places - starts)

@@ -93,7 +93,9 @@ def _in_parallel(
         word[: len(prefix)] = np.array(prefix, dtype=np.uint16)[:, None]
         totals, live = np.zeros(size), np.arange(size)
         for step in range(len(prefix), cap + 1):
-            contexts, rows = distinct_rows(ids[step : step + model.context, live].T, vocabulary_size)
+            contexts, rows = distinct_rows(
+                ids[step : step + model.context, live].T, vocabulary_size
+            )
             log_probs = np.concatenate(
                 [model.log_probs(contexts[b]) for b in row_blocks(len(contexts), vocabulary_size)]
             )

@@ -47,7 +47,7 @@ class TableNetwork(Network):
 
 
 class MLPNetwork(Network):
-    """Embeddings side by side, then layers of linear, LayerNorm and GELU, then logits."""
+    """Embeddings side by side, then layers of linear, LayerNorm and SiLU, then logits."""
 
     @property
     def context(self) -> int:
@@ -68,7 +68,9 @@ class MLPNetwork(Network):
             x /= np.sqrt(np.einsum("bh,bh->b", x, x) / x.shape[1] + NORM_EPSILON)[:, None]
             x *= w[f"norm.{layer}.weight"]
             x += w[f"norm.{layer}.bias"]
-            x *= 0.5 + 0.5 * np.tanh(x * (0.7978845608 + 0.0356774081 * x * x))  # GELU
+            x *= 0.5 + 0.5 * np.tanh(
+                0.5 * x
+            )  # SiLU: x * sigmoid(x), in a form that cannot overflow
         logits: Floats = x @ w["output.weight"].T + w["output.bias"]
         return logits
 

@@ -119,8 +119,8 @@ def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
 
     def extend(tokens: Ints) -> tuple[Ints, Ints]:
         bound = len(row_keys) * size
-        keys = rows.astype(np.int32 if bound < 2**31 else np.int64) * size + tokens
-        distinct, places = rank(keys, bound)
+        wide: Ints = rows if bound < 2**31 else rows.astype(np.int64)
+        distinct, places = rank(wide * size + tokens, bound)
         return distinct.astype(np.int64), places
 
     levels = []

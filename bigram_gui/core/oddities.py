@@ -8,6 +8,7 @@ import numpy as np
 from bigram_gui.core.dataset import Dataset
 
 _MOST_SIGHTS = 3
+_MOST_RARE_IN_A_SCRIPT = 60
 _MIN_TRANSITIONS = 300  # in a shorter list, any letter may be rare
 
 
@@ -28,7 +29,9 @@ def rare_tokens(dataset: Dataset, most: int = 12) -> list[RareToken]:
     names = [unicodedata.name(token[0], "?") if token else "?" for token in vocabulary.tokens]
     _, script = np.unique([name.split()[0] for name in names], return_inverse=True)
     script_sights = np.bincount(script, sights)[script]
-    rare = [token for token in np.flatnonzero((sights > 0) & (sights <= limit)).tolist() if token]
+    scarce = (sights > 0) & (sights <= limit)
+    odd = scarce & (np.bincount(script, scarce)[script] <= _MOST_RARE_IN_A_SCRIPT)
+    rare = [token for token in np.flatnonzero(odd).tolist() if token]
     rare.sort(key=lambda token: (script_sights[token], sights[token]))
     return [
         RareToken(

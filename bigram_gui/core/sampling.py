@@ -94,5 +94,7 @@ def _explain_shortfall(found: Samples, settings: SampleSettings, sieve: Sieve) -
         f"in {counted(found.draws, 'draw')}."
     )
     for strictest, rejected in (+sieve.rejected).most_common(1):
-        return f"{message} Most were rejected by {strictest.name} ({rejected:,}). {strictest.advice}"
+        return (
+            f"{message} Most were rejected by {strictest.name} ({rejected:,}). {strictest.advice}"
+        )
     return f"{message} Time ran out. Ask for fewer, or use the draw rule “fast”."

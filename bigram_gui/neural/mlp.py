@@ -57,7 +57,7 @@ class MLPLearner(Learner):
         for layer in range(self._depth):
             x = functional.linear(x, *self._pair(f"linear.{layer}"))  # [B, width]
             x = functional.layer_norm(x, x.shape[1:], *self._pair(f"norm.{layer}"), NORM_EPSILON)
-            x = functional.gelu(x, approximate="tanh") * self._dropout_mask(x)
+            x = functional.silu(x) * self._dropout_mask(x)
         nll = functional.cross_entropy(functional.linear(x, *self._pair("output")), targets)
         return nll, nll  # AdamW applies the weight decay itself
 

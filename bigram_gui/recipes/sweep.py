@@ -26,6 +26,11 @@ def best(trials: list[Trial]) -> Trial:
     return min(trials, key=lambda trial: trial.validation_nll)
 
 
+def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
+    kinds = dict.fromkeys(trial.recipe.kind for trial in trials)
+    return [best([trial for trial in trials if trial.recipe.kind == kind]) for kind in kinds]
+
+
 def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
     """Every context, with every smoothing and with Kneser-Ney. The words are counted once."""
     validation = dataset.validation
@@ -40,7 +45,9 @@ def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
         for smoothing in SMOOTHINGS:
             add_k = AddK(dataset.vocabulary, counts, smoothing)
             nll = float(-np.average(add_k.smoothed(*looked_up), weights=weights))
-            trials.append(Trial(Counts(context=context, smoothing=smoothing), add_k.training_nll(), nll))
+            trials.append(
+                Trial(Counts(context=context, smoothing=smoothing), add_k.training_nll(), nll)
+            )
         recipe = KneserNey(context=context)
         model = from_ngrams(recipe, dataset, ngrams)
         fitted = yield from as_stage(evaluate(recipe, model, dataset, 0), progress)

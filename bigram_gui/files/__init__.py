@@ -1,0 +1,1 @@
+"""Internal. Word lists in, saved work in and out, and exports."""

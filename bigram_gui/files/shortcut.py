@@ -1,0 +1,109 @@
+"""A launcher for the app in the system's menu."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.files.atomic import make_folder, write_text
+from bigram_gui.paths import RESOURCES
+
+_NAME = "Bigram Lab"
+_FREEDESKTOP = sys.platform not in ("win32", "darwin")
+
+
+def add_shortcut() -> Task[Path]:
+    yield Progress("Adding the launcher")
+    if not _FREEDESKTOP:
+        return _add_native()
+    entry, icon, mime = _linux_files()
+    template = (RESOURCES / entry.name).read_text("utf-8")
+    contents = {
+        entry: template.replace("Exec=bigram-gui", f"Exec={' '.join(map(_quote, _command()))}"),
+        icon: (RESOURCES / "icon.svg").read_text("utf-8"),
+        mime: (RESOURCES / mime.name).read_text("utf-8"),
+    }
+    for path, text in contents.items():
+        make_folder(path.parent)
+        yield from write_text(path, [text])
+    _refresh_linux_caches()
+    return entry
+
+
+def remove_shortcut() -> Task[Path | None]:
+    """The launcher that was removed, if there was one."""
+    yield Progress("Removing the launcher")
+    paths = _linux_files() if _FREEDESKTOP else [_native_file()]
+    present = [path for path in paths if path.exists()]
+    for path in present:
+        try:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        except OSError as error:
+            raise BigramError(f"Cannot remove {path}: {error.strerror}.") from error
+    if present and _FREEDESKTOP:
+        _refresh_linux_caches()
+    return present[0] if present else None
+
+
+def _command() -> list[str]:
+    python = Path(sys.executable)
+    if getattr(sys, "frozen", False):
+        return [str(python.with_stem("bigram-gui"))]
+    windowless = python.with_name("pythonw.exe")
+    return [str(windowless if windowless.exists() else python), "-m", "bigram_gui.ui"]
+
+
+def _linux_files() -> list[Path]:
+    share = platformdirs.user_data_path()
+    return [
+        share / "applications" / "bigram-lab.desktop",
+        share / "icons" / "hicolor" / "scalable" / "apps" / "bigram-lab.svg",
+        share / "mime" / "packages" / "bigram-lab.xml",
+    ]
+
+
+def _quote(argument: str) -> str:
+    """The desktop entry specification escapes twice: as an argument, then as a string."""
+    escaped = re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%")
+    return f'"{escaped}"'
+
+
+def _refresh_linux_caches() -> None:
+    share = platformdirs.user_data_path()
+    for tool, folder in (
+        ("update-mime-database", "mime"),
+        ("update-desktop-database", "applications"),
+    ):
+        if shutil.which(tool):
+            subprocess.run([tool, share / folder], capture_output=True, check=False)
+
+
+def _add_native() -> Path:
+    import pyshortcuts  # noqa: PLC0415 - installed on Windows and macOS alone
+
+    program, *arguments = _command()
+    if not arguments:
+        raise BigramError("This copy is a bundle: pin or drag the app itself to make a launcher.")
+    windows = sys.platform == "win32"
+    pyshortcuts.make_shortcut(
+        " ".join(arguments),
+        name=_NAME,
+        icon=str(RESOURCES / ("icon.ico" if windows else "icon.icns")),
+        terminal=False,
+        desktop=not windows,
+        startmenu=windows,
+        executable=program,
+    )
+    return _native_file()
+
+
+def _native_file() -> Path:
+    from pyshortcuts import get_folders, shortcut  # noqa: PLC0415
+
+    link = shortcut.shortcut("-m", get_folders(), name=_NAME)
+    return Path(link.startmenu_dir or link.desktop_dir, link.target)
