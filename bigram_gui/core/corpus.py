@@ -64,8 +64,6 @@ class Corpus:
 
     def words_with(self, run: Sequence[int], most: int) -> list[tuple[int, int]]:
         """(word, position) for the first words that hold a run of ids. Position 0 is the `.`."""
-        while len(run) > 2 and run[0] == run[1] == BOUNDARY:
-            run = run[1:]  # padding is not in the stream
         hits = np.flatnonzero(self.stream[: max(0, len(self.stream) - len(run) + 1)] == run[0])
         for offset, token in enumerate(run[1:], start=1):
             hits = hits[self.stream[hits + offset] == token]

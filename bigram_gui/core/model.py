@@ -8,6 +8,8 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints, distinct_rows, row_blocks
 from bigram_gui.core.vocabulary import BOUNDARY, Vocabulary
 
+Transition = tuple[tuple[int, ...], int]  # the tokens so far, and the next one
+
 
 class Model(ABC):
     """An immutable distribution over the next token, given the `context` tokens before it."""
@@ -41,6 +43,11 @@ class Model(ABC):
 def padded(ids: Sequence[int], context: int) -> tuple[int, ...]:
     """The last `context` ids of a word's start, with boundaries on the left to fill the length."""
     return ((BOUNDARY,) * context + tuple(ids))[len(ids) :]
+
+
+def unpadded(context: Sequence[int]) -> tuple[int, ...]:
+    """A context as a reader writes it, with one boundary at most."""
+    return tuple(context[max(0, context.count(BOUNDARY) - 1) :])
 
 
 def as_contexts(*contexts: Sequence[int]) -> Ints:

@@ -68,9 +68,7 @@ class MLPNetwork(Network):
             x /= np.sqrt(np.einsum("bh,bh->b", x, x) / x.shape[1] + NORM_EPSILON)[:, None]
             x *= w[f"norm.{layer}.weight"]
             x += w[f"norm.{layer}.bias"]
-            x *= 0.5 + 0.5 * np.tanh(
-                0.5 * x
-            )  # SiLU: x * sigmoid(x), in a form that cannot overflow
+            x *= 0.5 + 0.5 * np.tanh(0.5 * x)  # SiLU, in a form that cannot overflow
         logits: Floats = x @ w["output.weight"].T + w["output.bias"]
         return logits
 

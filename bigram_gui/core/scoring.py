@@ -10,7 +10,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.corpus import Corpus
 from bigram_gui.core.errors import BigramError, listed
-from bigram_gui.core.model import Model
+from bigram_gui.core.model import Model, unpadded
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.vocabulary import BOUNDARY, Vocabulary
@@ -55,7 +55,7 @@ class Step:
     @property
     def run(self) -> tuple[int, ...]:
         """The context, without its extra padding, and then the target."""
-        return (*self.context[max(0, self.context.count(BOUNDARY) - 1) :], self.target)
+        return (*unpadded(self.context), self.target)
 
 
 @dataclass(frozen=True)
@@ -163,6 +163,13 @@ class Ranking:
         # The margin absorbs float32 rounding, so that a real word never outranks itself.
         beaten = len(self.nll) - np.searchsorted(self.nll, np.add(nll, 1e-5), "right")
         return np.where(np.isnan(nll), np.nan, 100 * beaten / len(self.nll))
+
+    def histogram(self, nll: float, bins: int) -> tuple[Ints, Floats, int]:
+        """The list's words in each bin, the bins' edges, and the bin that `nll` falls in."""
+        finite = self.nll[np.isfinite(self.nll)]
+        ends = [*finite[:1], *finite[-1:], *[nll] * math.isfinite(nll)] or [0.0]
+        counts, edges = np.histogram(finite, bins, (min(ends), max(*ends, min(ends) + 0.1)))
+        return counts, edges, int(np.searchsorted(edges[1:-1], nll, "right"))
 
 
 def rank_words(model: Model, corpus: Corpus) -> Task[Ranking]:

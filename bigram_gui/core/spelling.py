@@ -38,6 +38,7 @@ class Spelling:
         """Normalise letters and case, leaving white space as it is."""
         if not text.isascii():
             text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+            text = text.replace("’", "'")  # editors and phones curl an apostrophe unasked
         if not self.keep_case:
             # str.lower turns İ into i plus a combining dot, which would be a token of its own.
             text = unicodedata.normalize("NFC", text.replace("İ", "i").lower())

@@ -1,14 +1,13 @@
 """The numbers behind each view of the heatmap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bigram_gui.core.add_k import AddK
 from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.model import Model, padded
+from bigram_gui.core.model import Model
 from bigram_gui.core.networks import Network
-from bigram_gui.core.vocabulary import BOUNDARY
 
 VIEWS = ("counts", "probabilities", "surprise", "weights", "exp-weights", "difference")
 NETWORK_VIEWS = VIEWS[3:]
@@ -40,20 +39,20 @@ class Tables:
             probs -= np.exp(self.counts.log_probs(contexts))
         return probs
 
+    def best_nll(self) -> float:
+        """The lowest training loss that any model with this context can reach."""
+        return replace(self.counts, smoothing=0.0).training_nll()
+
+    def divergence(self) -> float:
+        """KL from the raw counts to the model, with each row weighed by how often it occurs."""
+        ngrams = self.counts.ngrams
+        contexts = ngrams.seen_contexts()[ngrams.top.cell_rows]
+        log_probs = self.model.log_probs_of(contexts, ngrams.top.cell_tokens)
+        return max(0.0, float(-np.average(log_probs, weights=ngrams.top.counts)) - self.best_nll())
+
     def all_contexts(self) -> Ints:
         """The rows of the whole table: every token for a bigram, else the contexts seen."""
         if self.model.context == 1:
             return np.arange(len(self.model.vocabulary))[:, None]
         seen = self.counts.ngrams.seen_contexts()
         return seen[np.lexsort(seen.T[::-1])] if self.model.context else seen
-
-
-def slice_contexts(earlier: tuple[int, ...], last_tokens: Ints, context: int) -> Ints:
-    """[rows, context]: one slice of a table, where only the context's last token varies."""
-    if context == 0:
-        return np.zeros((1, 0), dtype=np.int64)
-    contexts = np.zeros((len(last_tokens), context), dtype=np.int64)
-    contexts[:, :-1] = padded(earlier, context - 1)
-    contexts[:, -1] = last_tokens
-    contexts[last_tokens == BOUNDARY] = BOUNDARY  # nothing comes before the start of a word
-    return contexts

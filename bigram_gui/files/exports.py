@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,13 @@ from bigram_gui.files.spreadsheet_text import csv_lines
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
     # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
     return write_text(path, chain(["\ufeff"], csv_lines(rows)))
+
+
+def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
+    """`rows` has a header. A .txt file gets the first column alone, one word a line."""
+    if path.suffix.lower() == ".txt":
+        return write_text(path, (f"{row[0]}\n" for row in islice(rows, 1, None)))
+    return write_csv(path, rows)
 
 
 def table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[object]]:

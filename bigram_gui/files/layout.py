@@ -128,6 +128,9 @@ def _find_header(
             continue
         if several_columns and row.filled == 1 and head[min(index + 1, len(head) - 1)].filled > 1:
             continue  # a title such as "Names"
+        below = head[min(index + 1, len(head) - 1)]
+        if below is not row and labels_numbers(below) and any(map(is_heading, below.cells)):
+            continue  # the upper row of a header in two rows
         above = top[titles:index]
         set_apart = bool(above) and row.line > above[-1].line + 1 and index <= titles + 3
         if labels_numbers(row) or set_apart or all(_could_be_title(r, row) for r in above):
@@ -160,6 +163,13 @@ def word_columns(name: str, layout: Layout, wanted: str | None) -> list[int]:
     headed = [c for c in texts if _WORD_HEADING.fullmatch(layout.heading(c).casefold())]
     plain = [c for c in headed if layout.heading(c).casefold().rstrip("s") in ("name", "word")]
     varied = [c for c in texts if _could_hold_words(layout.body, c)]
+    if layout.width > 1 and len(texts) == 1 and _holds_codes(layout.body, texts[0]):
+        raise AmbiguousFile(
+            f"{name} has only codes, and no words, in {layout.describe(texts[0])}.",
+            "column",
+            "To use them anyway, name the column with --column.",
+            [layout.describe(texts[0])],
+        )
     for candidates in (texts, plain if len(headed) == 1 else [], varied):
         if len(candidates) == 1:
             return candidates
@@ -174,12 +184,17 @@ def word_columns(name: str, layout: Layout, wanted: str | None) -> list[int]:
 
 
 def _could_hold_words(rows: list[Row], column: int) -> bool:
-    """False for codes such as F and M, and for a label that repeats down the column."""
+    """False for codes, and for a label that repeats down the column."""
     cells = [cell for row in rows if (cell := row.cell(column))]
-    distinct = {cell.casefold() for cell in cells}
-    codes = all(len(cell) == 1 and cell.isascii() for cell in distinct)
+    distinct = len({cell.casefold() for cell in cells})
+    return not (_holds_codes(rows, column) or (distinct <= 3 and len(cells) >= 3 * distinct))
+
+
+def _holds_codes(rows: list[Row], column: int) -> bool:
+    """Such as F and M."""
+    distinct = {cell.casefold() for row in rows if (cell := row.cell(column))}
     flags = distinct <= {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
-    return not (codes or flags or (len(distinct) <= 3 and len(cells) >= 3 * len(distinct)))
+    return flags or all(len(cell) == 1 and cell.isascii() for cell in distinct)
 
 
 def find_column(name: str, layout: Layout, wanted: str, option: str) -> int:

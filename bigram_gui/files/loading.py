@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from bigram_gui.core.dataset import Dataset, build_dataset
+from bigram_gui.core.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.progress import Task
 from bigram_gui.files.reader import read_words
 from bigram_gui.files.reading import Reading, ReadOptions, Source, open_source
+from bigram_gui.files.spreadsheet_text import csv_lines
 from bigram_gui.paths import DATA
 
 _AS_IT_IS = ReadOptions(encoding="utf-8", separator="none", header=False, skip_lines=0)
@@ -38,6 +39,15 @@ BUILT_IN = {
 def typed_source(words: Iterable[str]) -> Source:
     """Words that are words and nothing else: no title, header or separator is looked for."""
     return Source("The list", json.dumps(list(words)).encode())
+
+
+def as_text(words: WordList) -> tuple[str, ReadOptions]:
+    """A list as text to edit, with the options that read it back as it is."""
+    if words.weights is None:
+        return "\n".join(words.words), _AS_IT_IS
+    rows = zip(words.words, words.weights.tolist(), strict=True)
+    options = replace(_AS_IT_IS, separator="comma", column="1", weights="2")
+    return "".join(csv_lines(rows)), options
 
 
 def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[Dataset, Reading]]:

@@ -41,9 +41,7 @@ def sheet_grid(source: Source, options: ReadOptions) -> Grid:
     def rows() -> Iterator[Row]:
         return (Row(n, [_as_text(cell) for cell in row]) for n, row in enumerate(cells, start=1))
 
-    return Grid(
-        f"spreadsheet, sheet {quoted(name)}", rows, len(cells), unit="row", decimal_point=True
-    )
+    return Grid(f"spreadsheet, sheet {quoted(name)}", rows, len(cells), unit="row")
 
 
 def _check_unpacked_size(source: Source) -> None:
@@ -83,4 +81,7 @@ def _choose_sheet(file: str, names: list[str], wanted: str | None) -> str:
 
 
 def _as_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    # A number is never in doubt, though the text 1.500 is: a fourth decimal tells them apart.
+    return str(int(cell)) if cell.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell))

@@ -18,12 +18,15 @@ _BLOCK_CHARACTERS = 1 << 17
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 _MARKUP = re.compile(r"\s*(\{\\rtf|<!doctype|<html|<\?xml|%PDF-)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*(["{\[]|\]\s*$)|\{\s*")')
+_FENCE = re.compile(r"^ *```\w*", re.MULTILINE)
 _MARKER = re.compile(r"\d+[.):]?|[-*•]")
 _AMOUNT = re.compile(r"\(?[-+]?\d[\d.,]*%?\)?")
 
 
 def text_grid(source: Source, options: ReadOptions) -> Grid:
     text, encoding = _decode(source, options.encoding)
+    if text.lstrip().startswith("```"):  # copied from a chat or from Markdown
+        text = _FENCE.sub("", text)
     if _MARKUP.match(text):
         raise BigramError(f"{source.name} is a formatted document. Save it as plain text or CSV.")
     if source.suffix == ".json" or _JSON.match(text):
@@ -45,7 +48,9 @@ def text_grid(source: Source, options: ReadOptions) -> Grid:
         return _separated_rows(source.name, lines(), SEPARATORS[name], options.skip_lines or 0)
 
     if len(head) == 1 and name != "spaces" and not (options.column or options.weights):
-        words = [cell for row in rows() for cell in row.cells if len(row.cells) > 1]
+        words = [cell for row in rows() for cell in row.cells if row.filled]
+        if words and is_heading(words[0], tabular=False):
+            raise BigramError(f"{source.name} has a header, {quoted(head[0])}, and no words.")
         note = f"The one line was split at each {name}."
         return grid_of_words(f"one line, {name}-separated", words, encoding, [note])
     if name == "spaces":

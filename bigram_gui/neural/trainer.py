@@ -2,6 +2,7 @@
 
 import math
 import time
+from array import array
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -48,7 +49,7 @@ class Trainer:
             stride = -(-len(validation) // _MOST_VALIDATION_WORDS)
             validation = validation.subset(np.arange(0, len(validation), stride))
         self._validation = validation
-        self._curves: list[tuple[float, float, float]] = []  # NLL, loss, rate
+        self._nll, self._loss, self._rates = array("d"), array("d"), array("d")
         self._checks: list[tuple[int, float]] = []
         self._frames, self._frame_stride = [Frame(0, learner.snapshot())], 1
         self._best, self._best_loss = self._frames[0], math.inf
@@ -56,11 +57,15 @@ class Trainer:
 
     @property
     def step(self) -> int:
-        return len(self._curves)
+        return len(self._loss)
 
     @property
     def steps_left(self) -> int:
         return self._last - self.step
+
+    @property
+    def steps_planned(self) -> int:
+        return self._last - self._first
 
     def plan(self, steps: int) -> None:
         """Set how many steps lie ahead. The learner's schedule spans them."""
@@ -70,12 +75,12 @@ class Trainer:
         """Work through the plan. Its progress carries a RunState."""
         torch.set_num_threads(1)  # with two, tiny steps are far slower when a core is busy
         end = self._last if at_most is None else min(self._last, self.step + at_most)
-        check_every = max(1, (self._last - self._first) // _CHECKS_PER_RUN)
+        check_every = max(1, self.steps_planned // _CHECKS_PER_RUN)
         reported = -math.inf
         while self.step < end and not (self.halt or self.broken):
             started = time.perf_counter()
             if started - reported > _REPORT_SECONDS:
-                done, total = self.step - self._first, self._last - self._first
+                done, total = self.step - self._first, self.steps_planned
                 report, reported = Progress("Training", done, total, self.state()), started
             yield report
             self._take_step()
@@ -86,7 +91,7 @@ class Trainer:
                 time.sleep(max(0.0, started + self.step_seconds - time.perf_counter()))
 
     def state(self) -> RunState:
-        nll, loss, rates = np.array(self._curves).reshape(-1, 3).T
+        nll, loss, rates = map(np.array, (self._nll, self._loss, self._rates))
         history = History(nll, loss, rates, np.array(self._checks).reshape(-1, 2))
         return RunState(history, tuple(self._frames), self._warning())
 
@@ -104,11 +109,13 @@ class Trainer:
             return
         if self._learner.full_batch and value < self._best_loss:
             self._best, self._best_loss = self._frames[-1], value
-        fraction = (self.step + 0.5 - self._first) / (self._last - self._first)
+        fraction = (self.step + 0.5 - self._first) / self.steps_planned
         rate = self.learning_rate * self._learner.schedule(fraction)
         loss.backward()  # type: ignore[no-untyped-call]
         self._learner.update(rate)
-        self._curves.append((nll.item(), value, rate))
+        self._nll.append(nll.item())
+        self._loss.append(value)
+        self._rates.append(rate)
         if self._learner.full_batch:
             self._keep_frame()
 
@@ -135,13 +142,13 @@ class Trainer:
         self._frames.append(Frame(self.step, network))
 
     def _warning(self) -> str:
-        recent = [loss for _, loss, _ in self._curves[-12:]]
+        recent = self._loss[-12:]
         rises = sum(later > earlier + 1e-3 for earlier, later in pairwise(recent))
         if self.broken:
             trouble = f"Training stopped after step {self.step:,}: the weights overflowed"
         elif self._learner.full_batch and rises >= 3:
             trouble = f"The loss swings between {min(recent):.3g} and {max(recent):.3g}"
-        elif recent and recent[-1] > 1.5 * self._curves[0][1]:
+        elif recent and recent[-1] > 1.5 * self._loss[0]:
             trouble = f"The loss has risen to {recent[-1]:.3g}"
         else:
             return ""

@@ -29,7 +29,7 @@ class Summary:
 def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:
     """Held-out losses appear only for a model that was fitted on `dataset`'s own split."""
     model = fitted.model
-    comparable = fitted.dataset.holdout_seed == dataset.holdout_seed
+    comparable = fitted.comparable_on(dataset)
     validation_nll = fitted.validation_nll if comparable else None
     test_nll = (yield from fitted.test_nll()) if with_test and comparable else None
     quality = validation_nll

@@ -46,8 +46,8 @@ def plan_mlp(recipe: MLP, dataset: Dataset) -> MLPPlan:
     elif transitions < 80_000:
         plan = MLPPlan(8, 16, 128, 2, 0.2, 128, 0, 0.008)
     else:
-        plan = MLPPlan(10, 24, 256, 2, 0.1, 256, 0, 0.006)
+        plan = MLPPlan(8, 16, 192, 3, 0.0, 256, 0, 0.006)
     passes = 20 * transitions / (recipe.batch_size or plan.batch_size)
-    plan = replace(plan, steps=min(max(100 * math.ceil(passes / 100), 300), 8000))
+    plan = replace(plan, steps=min(max(100 * math.ceil(passes / 100), 300), 6500))
     chosen = {name: getattr(recipe, name) for name in asdict(plan)}
     return replace(plan, **{name: value for name, value in chosen.items() if value is not None})

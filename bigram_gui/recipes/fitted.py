@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bigram_gui.core.add_k import AddK
 from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.history import History
@@ -38,6 +40,16 @@ class Fitted:
         if self.recipe.kind == "neural" and self.history:
             return float(self.history.loss[-1])
         return None
+
+    def is_same_run(self, other: "Fitted") -> bool:
+        """Whether two trainings took the very same course."""
+        if not (self.history and other.history and self.comparable_on(other.dataset)):
+            return False
+        return self.recipe == other.recipe and np.array_equal(self.history.loss, other.history.loss)
+
+    def comparable_on(self, dataset: Dataset) -> bool:
+        """False if it was fitted on another split, and so may have seen the held-out words."""
+        return self.dataset.holdout_seed == dataset.holdout_seed
 
     def test_nll(self) -> Task[float | None]:
         return (yield from mean_nll(self.model, self.dataset.test)) if self.dataset.test else None

@@ -1,0 +1,48 @@
+"""A look at a network in the middle of its training."""
+
+from dataclasses import dataclass, replace
+
+from bigram_gui.core.arrays import Floats
+from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.networks import MLPNetwork, Network
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sample_settings import SampleSettings
+from bigram_gui.core.sampling import sample_words
+from bigram_gui.core.slices import TableSlice, opening_slice, shown_tokens
+from bigram_gui.core.tables import Tables
+from bigram_gui.recipes.fitting import tables_of
+
+_SAMPLES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class TableGlimpse:
+    tables: Tables
+    learned: TableSlice
+    counted: TableSlice
+    best_nll: float
+    divergence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    words: list[str]
+    table: TableGlimpse | None = None
+    embedding: tuple[list[str], Floats] | None = None  # labels, and their places [tokens, 2]
+
+
+def glimpse(network: Network, dataset: Dataset, seed: int, last: Glimpse | None) -> Task[Glimpse]:
+    """`last` is an earlier look at the same run, whose counts are used again."""
+    samples = yield from sample_words(network, dataset, SampleSettings(count=_SAMPLES, seed=seed))
+    if isinstance(network, MLPNetwork):
+        tokens = shown_tokens(dataset)
+        labels = [dataset.vocabulary.labels[token] for token in tokens]
+        return Glimpse(samples.words, embedding=(labels, network.embedding_map()[tokens]))
+    if last and last.table:
+        tables = replace(last.table.tables, model=network)
+    else:
+        tables = yield from tables_of(network, dataset, smoothing=0.0)
+    learned = opening_slice(tables, "probabilities", dataset)
+    counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
+    table = TableGlimpse(tables, learned, counted, tables.best_nll(), tables.divergence())
+    return Glimpse(samples.words, table)

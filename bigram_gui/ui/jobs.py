@@ -1,0 +1,191 @@
+"""The only QThread. A job runs one task and has exactly one outcome, or none if it is cancelled."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Progress, T, Task
+
+_TICK_MS = 33
+_NOTICEABLE_SECONDS = 0.25
+
+
+def task_of(function: Callable[[], T]) -> Task[T]:
+    """Work that has no steps of its own."""
+    yield Progress("Working")
+    return function()
+
+
+@dataclass(frozen=True)
+class _Request:
+    task: Task[Any]
+    on_done: Callable[[Any], object]
+    on_error: Callable[[BigramError], object] | None
+    on_progress: Callable[[Progress], object] | None
+
+
+class _Job(QThread):
+    """Sends no signals of its own: the window's thread reads `progress` when it has time."""
+
+    def __init__(self, lane: "Lane", request: _Request) -> None:
+        super().__init__()
+        self.lane, self.request, self.began = lane, request, time.monotonic()
+        self.progress: Progress | None = None
+        self.reported: Progress | None = None
+        self.result: object = None
+        self.error: Exception | None = None
+        self.cancelled = False
+
+    def run(self) -> None:
+        try:
+            while not self.cancelled:
+                self.progress = next(self.request.task)
+            self.request.task.close()
+        except StopIteration as end:
+            self.result = end.value
+        except Exception as error:
+            self.error = error
+
+
+class Jobs(QObject):
+    """Every running job of one window."""
+
+    activity = Signal(object)  # the Progress of the newest slow job, or None
+    failed = Signal(str)  # a BigramError that its job had no handler for
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._running: list[_Job] = []
+        self._closed = False
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.timeout.connect(self._report)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def cancel_slow(self) -> None:
+        for job in self._slow()[-1:]:
+            job.lane.cancel()
+            job.lane.abandoned.emit()
+
+    def shut_down(self) -> None:
+        """Cancel what can be dropped, let writes finish, and wait. No outcome is delivered."""
+        self._closed = True
+        self._timer.stop()
+        for job in self._running:
+            job.cancelled |= not job.lane.finishes
+        for job in self._running:
+            job.wait()
+        self._running.clear()
+
+    def launch(self, job: _Job) -> None:
+        if not self._closed:
+            self._running.append(job)
+            job.finished.connect(self._deliver)
+            job.start()
+            if not self._timer.isActive():
+                self._timer.start()
+
+    def _slow(self) -> list[_Job]:
+        since = time.monotonic() - _NOTICEABLE_SECONDS
+        return [j for j in self._running if j.began < since and not (j.cancelled or j.lane.quiet)]
+
+    def _report(self) -> None:
+        for job in list(self._running):
+            progress, on_progress = job.progress, job.request.on_progress
+            if on_progress and progress and progress is not job.reported and not job.cancelled:
+                job.reported = progress
+                on_progress(progress)
+        slow = self._slow()
+        self.activity.emit(slow[-1].progress if slow else None)
+        if self.idle:
+            self._timer.stop()
+
+    def _deliver(self) -> None:
+        job = self.sender()
+        if not isinstance(job, _Job) or job not in self._running:
+            return  # the signal was queued before a shut-down
+        job.wait()  # `finished` comes a moment before the thread is gone
+        self._running.remove(job)
+        if not job.cancelled:
+            job.lane.conclude(job)
+
+
+class Lane(QObject):
+    """A place for one job at a time. A newer job replaces an older, so no stale result shows."""
+
+    busy_changed = Signal(bool)
+    abandoned = Signal()  # the user cancelled the job, or it failed unexpectedly
+
+    def __init__(self, jobs: Jobs, *, quiet: bool = False, finishes: bool = False) -> None:
+        """A `quiet` lane stays out of the status bar. One that `finishes` outlasts a quit."""
+        super().__init__()
+        self._jobs, self.quiet, self.finishes = jobs, quiet, finishes
+        self._job: _Job | None = None
+        self._waiting: dict[object, _Request] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._job or self._waiting)
+
+    def start(
+        self,
+        task: Task[T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[BigramError], object] | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+    ) -> None:
+        self._drop()
+        self._launch(_Request(task, on_done, on_error, on_progress))
+
+    def queue(
+        self,
+        key: object,
+        task: Task[T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[BigramError], object] | None = None,
+    ) -> None:
+        """Run after the present job, in place of a waiting one with this key. Suits a drag."""
+        self._waiting.pop(key, None)
+        self._waiting[key] = _Request(task, on_done, on_error, None)
+        self._advance()
+
+    def cancel(self) -> None:
+        self._drop()
+        self.busy_changed.emit(False)
+
+    def conclude(self, job: _Job) -> None:
+        self._job = None
+        try:
+            if job.error is None:
+                job.request.on_done(job.result)
+            elif not isinstance(job.error, BigramError):
+                self.abandoned.emit()
+                raise job.error
+            elif job.request.on_error:
+                job.request.on_error(job.error)
+            else:
+                self._jobs.failed.emit(str(job.error))
+        finally:
+            self._advance()
+            if not self.busy:
+                self.busy_changed.emit(False)
+
+    def _drop(self) -> None:
+        self._waiting.clear()
+        if self._job:
+            self._job.cancelled, self._job = True, None
+
+    def _advance(self) -> None:
+        if self._waiting and not self._job:
+            self._launch(self._waiting.pop(next(iter(self._waiting))))
+
+    def _launch(self, request: _Request) -> None:
+        self._job = _Job(self, request)
+        self._jobs.launch(self._job)
+        self.busy_changed.emit(True)

@@ -1,0 +1,1 @@
+"""The guided lesson: a side panel that drives the real controls."""

@@ -1,0 +1,151 @@
+"""The lesson's two drawings."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from bigram_gui.core.add_k import AddK
+from bigram_gui.core.arrays import Floats, Ints, log_softmax
+from bigram_gui.core.model import padded
+from bigram_gui.core.networks import TableNetwork
+from bigram_gui.core.slices import shown_tokens
+from bigram_gui.recipes.lesson import Flattened, flatten_both, logits_of
+from bigram_gui.recipes.settings import MAX_SMOOTHING
+from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.controls import Text
+from bigram_gui.ui.widgets.fields import LogSlider
+from bigram_gui.ui.widgets.layout import column, row
+from bigram_gui.ui.widgets.pictures import LEFT, RIGHT, Picture
+from bigram_gui.ui.widgets.shading import LOOKS, Shading
+from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.workspace import Workspace
+
+_MOST_TOKENS_TO_TRAIN = 300
+
+
+def _paint_squares(painter: QPainter, area: QRectF, shading: Shading) -> None:
+    rows, columns = shading.blank.shape
+    width, height = area.width() / columns, area.height() / rows
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for y, line in enumerate(shading.colours.tolist()):
+        for x, rgb in enumerate(line):
+            cell = QRectF(area.left() + x * width, area.top() + y * height, width, height)
+            painter.fillRect(cell, QColor(*rgb))
+
+
+class _Strips(Picture):
+    """Rows of numbers as strips of colour, each with one place marked."""
+
+    def __init__(self) -> None:
+        super().__init__("", "From a token to the probabilities of the next.", lines=12)
+        self.strips: list[tuple[str, str, Shading, int]] = []  # name, value, colours, marked
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        painter.setFont(self.small_font())
+        for index, (name, value, shading, marked) in enumerate(self.strips):
+            top = area.top() + index * area.height() / len(self.strips)
+            line = QRectF(area.left() + 2, top, area.width() - 4, 1.2 * em())
+            painter.setPen(colour(Role.Text))
+            painter.drawText(line, LEFT, name)
+            painter.drawText(line, RIGHT, value)
+            strip = QRectF(line.left(), line.bottom(), line.width(), 0.9 * em())
+            _paint_squares(painter, strip, shading)
+            width = strip.width() / shading.blank.size
+            painter.setPen(QPen(ink("orange"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(
+                QRectF(strip.left() + marked * width, strip.top() - 1, width, strip.height() + 2)
+            )
+
+
+class SoftmaxFigure(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.picture = _Strips()
+        self.setLayout(column(self.picture))
+
+    def refresh(self) -> None:
+        workspace, dataset = self.workspace, self.workspace.dataset
+        bigrams = (f.model for f in workspace.work.current_first if f.model.context == 1)
+        network = next((model for model in bigrams if isinstance(model, TableNetwork)), None)
+        token, target = padded(workspace.cell[0], 1)[0], workspace.cell[1]
+        logits = logits_of(network or AddK(dataset.vocabulary, dataset.pairs, 1.0), token)
+        tokens, labels = shown_tokens(dataset, (token, target)), dataset.vocabulary.labels
+        with np.errstate(over="ignore"):
+            counts, probs = np.exp(logits), np.exp(log_softmax(logits))
+        one_hot = (np.arange(len(labels)) == token).astype(np.float64)
+        strip = partial(self._strip, tokens)
+        self.picture.strips = [
+            strip(f"one-hot for {formats.isolated(labels[token])}", "1", one_hot, "counts", token),
+            strip("× W picks a row: logits", f"{logits[target]:.2f}", logits, "weights", target),
+            strip("exp: counts", formats.number(counts[target]), counts, "counts", target),
+            strip(
+                "÷ their sum: probabilities",
+                formats.percent(probs[target]),
+                probs,
+                "counts",
+                target,
+            ),
+        ]
+        source = "trained W" if network else "W = log(counts + 1)"
+        self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}, with {source}")
+
+    @staticmethod
+    def _strip(
+        tokens: Ints, name: str, value: str, values: Floats, view: str, marked: int
+    ) -> tuple[str, str, Shading, int]:
+        shading = Shading(values[None, tokens], LOOKS[view], log=False)
+        return name, value, shading, int(np.searchsorted(tokens, marked))
+
+
+class _Thumbnail(Picture):
+    def __init__(self, title: str) -> None:
+        super().__init__(title, "Each row's probabilities. A flat table guesses blindly.", lines=10)
+        self.shading: Shading | None = None
+        self.caption = ""
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if self.shading:
+            _paint_squares(painter, area.adjusted(0, 0, 0, -1.2 * em()), self.shading)
+            painter.setFont(self.small_font())
+            painter.drawText(area.adjusted(0, area.height() - 1.2 * em(), 0, 0), LEFT, self.caption)
+
+
+class FlatteningFigure(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._lane = self.lane()
+        self.pictures = (_Thumbnail("Counts"), _Thumbnail("Network"))
+        self.strength = LogSlider("Smoothing k", "L2 follows, as k V² / 2N.", MAX_SMOOTHING)
+        self.strength.changed.connect(workspace.set_smoothing)
+        self.problem = Text(muted=True)
+        self.setLayout(column(row(*self.pictures, gap=4), self.strength, self.problem, gap=4))
+
+    def refresh(self) -> None:
+        dataset, smoothing = self.workspace.dataset, self.workspace.smoothing
+        if self.workspace.settled:
+            self.strength.show_value(smoothing)
+        if len(dataset.vocabulary) > _MOST_TOKENS_TO_TRAIN:
+            self.problem.setText("This list has too many tokens to train as you drag.")
+        elif self.differs("tables", dataset, smoothing):
+            self._lane.queue("both", flatten_both(dataset, smoothing), self._show, self._refuse)
+
+    def forget(self) -> None:
+        for picture in self.pictures:
+            picture.shading = None
+
+    def _refuse(self, error: Exception) -> None:
+        self.problem.setText(str(error))
+
+    def _show(self, both: list[Flattened]) -> None:
+        self.problem.clear()
+        even = 1 / len(self.workspace.dataset.vocabulary)
+        for picture, side, name in zip(self.pictures, both, ("k", "L2"), strict=True):
+            picture.shading = Shading(
+                side.table.values, LOOKS["probabilities"], True, (even / 60, even * 15)
+            )
+            picture.caption = f"NLL {formats.loss(side.nll)}"
+            picture.set_title(f"{name} = {formats.number(side.strength)}")

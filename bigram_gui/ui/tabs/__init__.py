@@ -1,0 +1,1 @@
+"""One file a tab. Tabs talk to the workspace, never to each other."""

@@ -1,0 +1,75 @@
+"""Questions and file pickers. None blocks: each calls back when it is answered."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from bigram_gui.core.errors import quoted
+from bigram_gui.ui.widgets.formats import caption
+
+WORD_FILES = "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json)"
+ALL_FILES = "All files (*)"
+Answers = Mapping[str, Callable[[], object] | None]
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def ask(parent: QWidget, text: str, answers: Answers, details: str = "") -> None:
+    """The first answer is the default, and the last is what Escape gives."""
+    box = QMessageBox(parent.window())
+    box.setWindowTitle("Bigram Lab")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText(details)
+    buttons = [box.addButton(caption(title), box.ButtonRole.ActionRole) for title in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+
+    def answered() -> None:
+        chosen = next((i for i, each in enumerate(buttons) if each is box.clickedButton()), -1)
+        if action := list(answers.values())[chosen]:
+            action()
+
+    box.finished.connect(answered)
+    present(box)
+
+
+def pick_file(
+    parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object]
+) -> None:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setNameFilters([*kinds, ALL_FILES])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
+def pick_target(
+    parent: QWidget, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], object]
+) -> None:
+    """`kinds` maps suffixes to their names. The path that comes back ends in one of them."""
+    suffix_of = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffix_of))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffix_of[chosen]))
+    dialog.selectFile("".join(c if c.isalnum() or c in " -_" else " " for c in name).strip())
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower() not in kinds:
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if path.exists():  # the dialog asked about the name as typed, not about this one
+                answers = {"Replace": lambda: then(path), "Cancel": None}
+                ask(parent, f"{quoted(path.name)} exists. Replace it?", answers)
+                return
+        then(path)
+
+    dialog.accepted.connect(accepted)
+    present(dialog)

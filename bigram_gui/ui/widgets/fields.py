@@ -1,0 +1,165 @@
+"""Fields for numbers, seeds and text."""
+
+import math
+import secrets
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QValidator
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
+
+from bigram_gui.core.dataset import DEFAULT_SEED
+from bigram_gui.core.errors import BigramError, quoted, require_seed
+from bigram_gui.ui.widgets.controls import described, silently
+from bigram_gui.ui.widgets.layout import row
+from bigram_gui.ui.widgets.theme import Role, colour
+
+
+def whole_number(name: str, tip: str, low: int, high: int, lowest_means: str = "") -> QSpinBox:
+    field = QSpinBox(minimum=low, maximum=high)
+    field.setSpecialValueText(lowest_means)
+    field.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+    return described(field, name, tip)
+
+
+def text_field(name: str, tip: str, example: str = "") -> QLineEdit:
+    field = QLineEdit(placeholderText=example, clearButtonEnabled=True, maxLength=2000)
+    return described(field, name, tip)
+
+
+class Number(QDoubleSpinBox):
+    """Shows no needless zeros. Takes 1e-3, and a decimal comma as well as a point."""
+
+    def __init__(self, name: str, tip: str, high: float, step: float = 0) -> None:
+        super().__init__(decimals=12, maximum=high, singleStep=step or 1)
+        described(self, name, tip)
+        self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
+        if not step:
+            self.setStepType(self.StepType.AdaptiveDecimalStepType)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.10g}"
+
+    def valueFromText(self, text: str) -> float:
+        value = self._parse(text)
+        return self.value() if value is None else min(value, self.maximum())
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        if set(text) - set("0123456789.,eE+- "):
+            return QValidator.State.Invalid, text, position
+        value = self._parse(text)
+        fits = value is not None and value <= self.maximum()
+        state = QValidator.State.Acceptable if fits else QValidator.State.Intermediate
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        return self.textFromValue(self.valueFromText(text))
+
+    @staticmethod
+    def _parse(text: str) -> float | None:
+        whole, comma, rest = text.partition(",")
+        thousands = comma and whole.strip("0 ") and len(rest.split(",")[0].split(".")[0]) == 3
+        try:
+            value = float(text.replace(",", "" if thousands else "."))
+        except ValueError:
+            return None
+        return value if value >= 0 else None
+
+
+class LogSlider(QWidget):
+    """A slider over powers of ten, with 0 at its left end, and a field to type in."""
+
+    changed = Signal(float)
+    _LOWEST, _STEPS_A_DECADE = -3, 10
+
+    def __init__(self, name: str, tip: str, high: float) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.field = Number(name, tip, high)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(self._position(high))
+        described(self.slider, f"{name} slider", tip).setMinimumWidth(70)
+        self.slider.valueChanged.connect(self._slid)
+        self.field.valueChanged.connect(self._entered)
+        self.setLayout(row((self.slider, 1), self.field))
+        self.setFocusProxy(self.field)
+
+    def show_value(self, value: float) -> None:
+        if value != self.field.value():
+            with silently(self.field, self.slider):
+                self.field.setValue(value)
+                self.slider.setValue(self._position(value))
+
+    def _position(self, value: float) -> int:
+        if not value:
+            return 0
+        return max(1, 1 + round((math.log10(value) - self._LOWEST) * self._STEPS_A_DECADE))
+
+    def _slid(self, position: int) -> None:
+        value = 10 ** ((position - 1) / self._STEPS_A_DECADE + self._LOWEST)
+        self.field.setValue(float(f"{value:.2g}") if position else 0)
+
+    def _entered(self, value: float) -> None:
+        with silently(self.slider):
+            self.slider.setValue(self._position(value))
+        self.changed.emit(value)
+
+
+class _Dice(QToolButton):
+    """Painted, since few fonts have a die."""
+
+    def sizeHint(self) -> QSize:
+        side = self.fontMetrics().height() + 8
+        return QSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(QRectF(self.rect()).center())
+            painter.scale(self.height() / 26, self.height() / 26)
+            pen = colour(Role.ButtonText if self.isEnabled() else Role.Mid)
+            painter.setPen(pen)
+            painter.drawRoundedRect(QRectF(-7, -7, 14, 14), 3, 3)
+            painter.setBrush(pen)
+            for offset in (-3.5, 0, 3.5):
+                painter.drawEllipse(QPointF(offset, -offset), 0.9, 0.9)
+
+
+class Seed(QWidget):
+    """Takes any 64-bit seed, which a spin box cannot."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.field = described(QLineEdit(str(DEFAULT_SEED), maxLength=40), name, tip)
+        self.field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.field.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self.field.textChanged.connect(self.changed)
+        self.dice = described(_Dice(), f"Random {name.lower()}", "Pick a seed at random.")
+        self.dice.clicked.connect(lambda: self.field.setText(str(secrets.randbelow(10**9))))
+        self.setLayout(row((self.field, 1), self.dice, gap=3))
+        self.setFocusProxy(self.field)
+
+    def value(self) -> int:
+        try:
+            seed = int(self.field.text())
+        except ValueError:
+            typed = quoted(self.field.text())
+            raise BigramError(
+                f"The seed must be a whole number, such as 42, not {typed}."
+            ) from None
+        require_seed(seed)
+        return seed
+
+    def setValue(self, seed: int) -> None:
+        self.field.setText(str(seed))

@@ -1,0 +1,50 @@
+"""Numbers and users' words as they are shown."""
+
+import html
+import math
+
+
+def loss(value: float | None, digits: int = 4) -> str:
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "infinite"
+    return f"{value:,.{digits}f}" if abs(value) < 1e7 else f"{value:.3g}"
+
+
+def number(value: float) -> str:
+    """A count, which weights can make fractional."""
+    if abs(value) >= 1e15 or 0 < abs(value) < 0.01:
+        return f"{value:.3g}"
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}\u00a0%"
+
+
+def compact(value: float) -> str:
+    """A count in five characters at most."""
+    for unit, size in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if value >= size * (10 if unit == "k" else 1):
+            return f"{value / size:.3g}{unit}"
+    return f"{value:.0f}" if value >= 10 or value % 1 == 0 else f"{value:.1f}"
+
+
+def isolated(text: str) -> str:
+    """Keeps right-to-left text from reordering the arrows and numbers around it."""
+    return text if text.isascii() else f"\u2068{text}\u2069"
+
+
+def arrow(context: str, target: str) -> str:
+    return f"\u200e{isolated(context)} → {isolated(target)}".replace("\u200e →", "→")
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so say that it is. That also makes it wrap."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For buttons and menus, where & marks a shortcut."""
+    return text.replace("&", "&&")

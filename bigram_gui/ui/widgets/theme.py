@@ -1,0 +1,96 @@
+"""Light and dark, the text size, and the colours of charts."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+Role = QPalette.ColorRole
+THEMES = {
+    "System": Qt.ColorScheme.Unknown,
+    "Light": Qt.ColorScheme.Light,
+    "Dark": Qt.ColorScheme.Dark,
+}
+TEXT_SIZES = (80, 90, 100, 110, 125, 150, 175, 200)  # per cent
+ACCENT = "#2b6cd4"
+
+# Light, then dark. Blue against orange holds up for every kind of colour blindness.
+_INKS = {
+    "blue": ("#2b6cd4", "#6ea8ff"),
+    "orange": ("#c85200", "#ffa24d"),
+    "green": ("#0a7d62", "#4cd0ab"),
+    "red": ("#b3261e", "#ff9088"),
+}
+_ROLES = {
+    (Role.Window,): ("#f3f4f7", "#1d1f25"),
+    (Role.Base, Role.ToolTipBase): ("#ffffff", "#272a32"),
+    (Role.AlternateBase,): ("#f6f7fa", "#2c2f38"),
+    (Role.Button,): ("#fafbfc", "#333741"),
+    (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1b1e26", "#e8eaef"),
+    (Role.PlaceholderText,): ("#606776", "#a0a7b6"),
+    (Role.Mid, Role.Midlight): ("#d5d9e1", "#444956"),
+    (Role.Light,): ("#ffffff", "#444956"),
+    (Role.Dark, Role.Shadow): ("#a7adba", "#121317"),
+    (Role.Highlight, Role.Accent): (ACCENT, ACCENT),
+    (Role.HighlightedText, Role.BrightText): ("#ffffff", "#ffffff"),
+    (Role.Link, Role.LinkVisited): _INKS["blue"],
+}
+
+
+def apply_theme(name: str) -> None:
+    hints = QGuiApplication.styleHints()
+    hints.setColorScheme(THEMES[name])
+    if sys.platform in ("win32", "darwin"):
+        return  # their native styles have both looks
+    dark = name == "Dark" or (name == "System" and hints.colorScheme() == Qt.ColorScheme.Dark)
+    palette = QPalette()
+    for roles, colours in _ROLES.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[dark]))
+    for role in (Role.WindowText, Role.Text, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9aa0ad", "#757b89")[dark]))
+    QApplication.setPalette(palette)
+
+
+def apply_text_size(percent: int) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if app.property("base_points") is None:
+        app.setProperty("base_points", max(10.0, app.font().pointSizeF()))
+    font = app.font()
+    font.setPointSizeF(app.property("base_points") * percent / 100)
+    app.setFont(font)
+    for widget in app.allWidgets():
+        if scale := widget.property("text_scale"):
+            scale_text(widget, scale, widget.font().bold())
+
+
+def scale_text(widget: QWidget, scale: float, bold: bool = False) -> None:
+    """Size a widget's text relative to the app's, now and after the text size changes."""
+    widget.setProperty("text_scale", scale)
+    widget.setFont(scaled(QApplication.font(), scale, bold))
+
+
+def scaled(font: QFont, scale: float, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * scale)
+    result.setBold(bold)
+    return result
+
+
+def em() -> int:
+    """The height of a line of text, the unit of every size that should follow the text's."""
+    return round(QApplication.font().pointSizeF() * 1.6)
+
+
+def colour(role: QPalette.ColorRole) -> QColor:
+    return QApplication.palette().color(role)
+
+
+def ink(name: str, opacity: float = 1.0) -> QColor:
+    """A name from _INKS, or "grey"."""
+    dark = colour(Role.Base).lightness() < 128
+    result = colour(Role.PlaceholderText) if name == "grey" else QColor(_INKS[name][dark])
+    result.setAlphaF(opacity)
+    return result
