@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.networks import MLPNetwork, Network
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sample_settings import SampleSettings
@@ -11,6 +10,7 @@ from bigram_gui.core.sampling import sample_words
 from bigram_gui.core.slices import TableSlice, opening_slice, shown_tokens
 from bigram_gui.core.tables import Tables
 from bigram_gui.recipes.fitting import tables_of
+from bigram_gui.recipes.training import Training
 
 _SAMPLES = 6
 
@@ -22,6 +22,15 @@ class TableGlimpse:
     counted: TableSlice
     best_nll: float
     divergence: float
+    penalty: float
+
+    @property
+    def nll(self) -> float:
+        return self.best_nll + self.divergence
+
+    @property
+    def loss(self) -> float:
+        return self.nll + self.penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +40,9 @@ class Glimpse:
     embedding: tuple[list[str], Floats] | None = None  # labels, and their places [tokens, 2]
 
 
-def glimpse(network: Network, dataset: Dataset, seed: int, last: Glimpse | None) -> Task[Glimpse]:
+def glimpse(network: Network, training: Training, seed: int, last: Glimpse | None) -> Task[Glimpse]:
     """`last` is an earlier look at the same run, whose counts are used again."""
+    dataset = training.dataset
     samples = yield from sample_words(network, dataset, SampleSettings(count=_SAMPLES, seed=seed))
     if isinstance(network, MLPNetwork):
         tokens = shown_tokens(dataset)
@@ -44,5 +54,6 @@ def glimpse(network: Network, dataset: Dataset, seed: int, last: Glimpse | None)
         tables = yield from tables_of(network, dataset, smoothing=0.0)
     learned = opening_slice(tables, "probabilities", dataset)
     counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
-    table = TableGlimpse(tables, learned, counted, tables.best_nll(), tables.divergence())
+    penalty = training.recipe.l2 * float((network.weights["W"] ** 2).mean())
+    table = TableGlimpse(tables, learned, counted, tables.best_nll(), tables.divergence(), penalty)
     return Glimpse(samples.words, table)

@@ -19,7 +19,7 @@ from bigram_gui.ui.widgets.controls import Text
 from bigram_gui.ui.widgets.fields import LogSlider
 from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.pictures import LEFT, RIGHT, Picture
-from bigram_gui.ui.widgets.shading import LOOKS, Shading
+from bigram_gui.ui.widgets.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 from bigram_gui.ui.workspace import Workspace
 
@@ -142,10 +142,7 @@ class FlatteningFigure(Page):
 
     def _show(self, both: list[Flattened]) -> None:
         self.problem.clear()
-        even = 1 / len(self.workspace.dataset.vocabulary)
         for picture, side, name in zip(self.pictures, both, ("k", "L2"), strict=True):
-            picture.shading = Shading(
-                side.table.values, LOOKS["probabilities"], True, (even / 60, even * 15)
-            )
+            picture.shading = overview_shading(side.table)
             picture.caption = f"NLL {formats.loss(side.nll)}"
             picture.set_title(f"{name} = {formats.number(side.strength)}")

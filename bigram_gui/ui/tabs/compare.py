@@ -32,12 +32,16 @@ Summaries = dict[tuple[Fitted, Dataset, int, bool], Summary]
 _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "context": ("Context", "How many tokens it looks back.", str),
     "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
-    "seconds": ("Fit time", "Seconds of counting or training.", "{:.3f} s".format),
+    "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
     "train_nll": ("Training NLL", "On words that it has seen, so it can flatter.", formats.loss),
     "validation_nll": ("Validation NLL", "On held-out words. Compare by this.", formats.loss),
     "test_nll": ("Test NLL", "On words that nothing was tuned on.", formats.loss),
     "perplexity": ("Perplexity", "exp of the validation NLL.", partial(formats.loss, digits=2)),
-    "new_share": ("New", "The share of 500 draws that are not in the list.", "{:.0%}".format),
+    "new_share": (
+        "New",
+        "The share of 500 draws that are not in the list.",
+        lambda share: f"{100 * share:.0f} %",
+    ),
 }
 
 

@@ -39,7 +39,7 @@ from bigram_gui.ui.widgets.fields import LogSlider, text_field, whole_number
 from bigram_gui.ui.widgets.formats import isolated
 from bigram_gui.ui.widgets.heatmap import Heatmap
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling, split
-from bigram_gui.ui.widgets.shading import LOOKS
+from bigram_gui.ui.widgets.shading import LOOKS, Shading
 from bigram_gui.ui.workspace import Workspace
 
 _MOST_TOKENS_SHOWN = 100
@@ -50,6 +50,12 @@ class _Shown:
     fitted: Fitted
     tables: Tables
     table: TableSlice
+
+    @property
+    def added(self) -> float:
+        """Counts are labelled as they were seen, but coloured with the smoothing."""
+        model = self.tables.model
+        return model.smoothing if isinstance(model, AddK) and self.table.view == "counts" else 0
 
 
 def _emptiness(tables: Tables) -> str:
@@ -95,6 +101,7 @@ class TableTab(Page):
 
     def _view_controls(self) -> QLayout:
         self.view = Choice("Show", "What the cells hold.", (LOOKS[view].name for view in VIEWS))
+        self.view.setCurrentIndex(VIEWS.index("probabilities"))
         self.view.currentIndexChanged.connect(self._choose_view)
         self.log = switch(
             "Log scale", "Colour by the logarithm, so rare pairs show.", self._recolour
@@ -232,7 +239,8 @@ class TableTab(Page):
     def _show(self, shown: _Shown) -> None:
         self._shown, table = shown, shown.table
         look, context = LOOKS[table.view], shown.fitted.model.context
-        self.heatmap.set_title(f"{look.name} ({look.unit}) · {isolated(shown.fitted.name)}")
+        unit = "coloured by count + k" if shown.added else look.unit
+        self.heatmap.set_title(f"{look.name} ({unit}) · {isolated(shown.fitted.name)}")
         self.emptiness.setText(_emptiness(shown.tables))
         self._slicer.setVisible(context > 1)
         if context > 1:
@@ -244,8 +252,11 @@ class TableTab(Page):
         self._inspect()
 
     def _recolour(self) -> None:
-        if self._shown:
-            self.heatmap.show_table(self._shown.table, self.log.isChecked())
+        if shown := self._shown:
+            shading = Shading(
+                shown.table.values + shown.added, LOOKS[shown.table.view], self.log.isChecked()
+            )
+            self.heatmap.show_table(shown.table, shading)
 
     def _inspect(self) -> None:
         if shown := self._shown:

@@ -251,7 +251,8 @@ class TrainTab(Page):
             curves.append(Curve("", (step, step), (0, 2 * high), "blue", 0.6))
         self.plot.show_curves(curves, (0, end), (float(low), float(high)))
         self.place.setText(f"step {step:,} of {max(run.end, run.step):,}" if run.training else "")
-        self._show_losses(history, step)
+        if kind == MLP.kind:
+            self._show_batch_losses(history, step)
 
     @staticmethod
     def _curves(history: History, is_table: bool) -> list[Curve]:
@@ -263,18 +264,14 @@ class TrainTab(Page):
             curves.append(replace(checks, ink="red", dots=False) if is_table else checks)
         return curves
 
-    def _show_losses(self, history: History | None, step: int) -> None:
-        nll = second = None
-        if history:
-            at = min(max(step, 1), len(history))
-            if self.settings.is_table:
-                nll, second = history.nll[at - 1], history.loss[at - 1]
-            else:
-                nll = history.nll[max(0, at - 100) : at].mean()  # one batch alone is noisy
-                checks = history.validation[history.validation[:, 0] <= step]
-                second = checks[-1, 1] if len(checks) else None
+    def _show_batch_losses(self, history: History | None, step: int) -> None:
+        nll = validation = None
+        if history and step:
+            nll = history.nll[max(0, step - 100) : step].mean()  # one batch alone is noisy
+            checks = history.validation[history.validation[:, 0] <= step]
+            validation = checks[-1, 1] if len(checks) else None
         self.nll.value.setText(formats.loss(nll))
-        self.second.value.setText(formats.loss(second))
+        self.second.value.setText(formats.loss(validation))
 
     def _take_glimpse(self) -> None:
         run, seed = self.run, self.workspace.work.sampler.seed
@@ -282,7 +279,7 @@ class TrainTab(Page):
             frames = run.state.frames
             frame = frames[bisect_right(frames, self.scrubber.value(), key=lambda f: f.step) - 1]
             if self.differs("glimpse", frame, seed):
-                task = glimpse(frame.network, run.training.dataset, seed, self._glimpse)
+                task = glimpse(frame.network, run.training, seed, self._glimpse)
                 self._watching.queue("glimpse", task, self._show_glimpse)
 
     def _show_glimpse(self, seen: Glimpse | None) -> None:
@@ -292,11 +289,14 @@ class TrainTab(Page):
         self.words.show_chips(((word, "") for word in short), "Samples will appear here.")
         table = seen.table if seen else None
         self.divergence.value.setText(formats.loss(table.divergence if table else None))
+        if table or not seen:
+            self.nll.value.setText(formats.loss(table.nll if table else None))
+            self.second.value.setText(formats.loss(table.loss if table else None))
         if table:
             if first:
                 self.counted.show_table(table.counted)
                 self._schedule()
-            self.learned.show_table(table.learned, like=self.counted.shading)
+            self.learned.show_table(table.learned)
         if seen and seen.embedding:
             self.embedding.show_points(*seen.embedding)
         self._stack.setCurrentIndex(1 if table else 2 if seen else 0)

@@ -50,7 +50,7 @@ class Bars(Picture):
     def slot(self, index: int) -> QRectF:
         """The column that holds one bar."""
         plot = self._plot()
-        width = min(plot.width() / len(self.values), 6.0 * em())
+        width = min(plot.width() / len(self.values), 9.0 * em())
         return QRectF(plot.left() + index * width, plot.top(), width, plot.height())
 
     def _top(self) -> float:
@@ -78,8 +78,8 @@ class Bars(Picture):
         advance, width = painter.fontMetrics().horizontalAdvance, self.slot(0).width()
         texts = ["∞" if math.isinf(value) else self._text(value) for value in self.values]
         numbers_fit = max(map(advance, texts)) < width - 2
-        every = max(1, math.ceil(0.8 * max(map(advance, self.labels)) / width))
-        every += every > 1
+        single = max(map(len, self.labels)) == 1  # letters may stand close; words need a gap
+        every = math.ceil(max(map(advance, self.labels)) * (0.7 if single else 1.25) / width) or 1
         for index, value in enumerate(self.values):
             slot, marked = self.slot(index), index in self._marked or math.isinf(value)
             if self.hasFocus() and index == self._cursor:

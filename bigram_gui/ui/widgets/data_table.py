@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from bigram_gui.core.arrays import Ints
@@ -77,6 +77,11 @@ class Column:
         return order[::-1] if descending else order
 
 
+def _padded(text: str) -> str:
+    """Qt leaves too little room between a number and the text in the next column."""
+    return f"\u00a0{text}\u00a0"
+
+
 class _Rows(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
@@ -98,7 +103,9 @@ class _Rows(QAbstractTableModel):
         if role == _INK:
             return ink(name) if (name := column.ink(row)) else None
         text = column.text(column.values[row])
-        return text if role == _DISPLAY else tooltip(text if len(text) > 20 else column.tip)
+        return (
+            _padded(text) if role == _DISPLAY else tooltip(text if len(text) > 20 else column.tip)
+        )
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = _DISPLAY) -> object:
         if side != Qt.Orientation.Horizontal or section >= len(self.columns):
@@ -106,7 +113,9 @@ class _Rows(QAbstractTableModel):
         column = self.columns[section]
         if role == _ALIGN:
             return RIGHT if column.numeric else LEFT
-        return column.title if role == _DISPLAY else tooltip(column.tip) if role == _TIP else None
+        if role == _DISPLAY:
+            return "\n".join(map(_padded, column.title.split("\n")))
+        return tooltip(column.tip) if role == _TIP else None
 
 
 class DataTable(QTableView):
@@ -130,7 +139,6 @@ class DataTable(QTableView):
         header = self.horizontalHeader()
         # With the table's own selection, each paint of the header would visit every selected row.
         header.setSelectionModel(QItemSelectionModel(self._rows, header))
-        header.setStretchLastSection(True)
         header.setMinimumSectionSize(em())
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -234,11 +242,21 @@ class DataTable(QTableView):
         self.verticalHeader().setMinimumSectionSize(em())
         self.verticalHeader().setDefaultSectionSize(round(1.55 * em()))
         advance = self.fontMetrics().horizontalAdvance
-        for place, column in enumerate(self.columns):
+        widths = []
+        for column in self.columns:
             texts = [column.text(value) for value in column.values[:_ROWS_MEASURED]]
-            widest = min(max(map(advance, texts), default=0), 15 * em()) + em()
+            widest = min(max(map(advance, texts), default=0), 15 * em()) + 5 * em() // 4
             title = max(map(advance, column.title.split("\n")))
-            self.setColumnWidth(place, max(widest, title + (3 * em() // 2) * (title > em())))
+            widths.append(max(widest, title + (7 * em() // 4) * (title > em())))
+        texts_at = [place for place, column in enumerate(self.columns) if not column.numeric]
+        if texts_at:  # the last column of text takes what room is left
+            widths[texts_at[-1]] += max(0, self.viewport().width() - sum(widths))
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -23,6 +23,16 @@ def percent(share: float) -> str:
     return f"{100 * share:.3g}\u00a0%"
 
 
+def duration(seconds: float) -> str:
+    return (
+        f"{seconds:,.1f} s"
+        if seconds >= 1
+        else f"{1000 * seconds:.0f} ms"
+        if seconds >= 0.001
+        else "< 1 ms"
+    )
+
+
 def compact(value: float) -> str:
     """A count in five characters at most."""
     for unit, size in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):

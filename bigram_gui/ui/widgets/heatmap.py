@@ -17,7 +17,7 @@ from bigram_gui.ui.widgets import heatmap_painter
 from bigram_gui.ui.widgets.controls import restyled
 from bigram_gui.ui.widgets.heatmap_painter import Viewport
 from bigram_gui.ui.widgets.pictures import Picture
-from bigram_gui.ui.widgets.shading import LOOKS, Shading
+from bigram_gui.ui.widgets.shading import Shading, overview_shading
 from bigram_gui.ui.widgets.theme import ink
 
 Place = tuple[int, int]  # row, column
@@ -45,16 +45,13 @@ class Heatmap(Picture):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def show_table(
-        self, table: TableSlice | None, log: bool = True, like: Shading | None = None
-    ) -> None:
-        """`like`: share another heatmap's colour scale."""
+    def show_table(self, table: TableSlice | None, shading: Shading | None = None) -> None:
+        """With no `shading`, the table holds probabilities."""
         if table:
             if not self.table or table.values.shape != self.table.values.shape:
                 self._cells = QRectF(0, 0, *table.values.shape[::-1])
                 self.selected, self._hover, self._trail = None, None, []
-            limits = (like.low, like.high) if like else None
-            self.shading = Shading(table.values, LOOKS[table.view], log, limits)
+            self.shading = shading or overview_shading(table)
         self.table = table
         self._redraw()
 
@@ -96,6 +93,7 @@ class Heatmap(Picture):
             heatmap_painter.paint_cells(painter, view, self.table, self.shading)
             heatmap_painter.paint_axes(painter, view, self.table, area)
             if self._with_key:
+                heatmap_painter.paint_never_seen(painter, view, self.table)
                 heatmap_painter.paint_key(painter, view.screen, self.shading)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 
 from bigram_gui.core.slices import TableSlice
 from bigram_gui.ui.widgets.pictures import LEFT, RIGHT, Align
-from bigram_gui.ui.widgets.shading import Shading, colour_ramp
+from bigram_gui.ui.widgets.shading import Shading
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 _SMALLEST_TEXT = 8  # pixels
@@ -93,7 +93,6 @@ def paint_cells(painter: QPainter, view: Viewport, table: TableSlice, shading: S
     if min(width, height) >= _LEAST_MARKED_CELL:
         _paint_gaps(painter, view)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_never_seen(painter, view, table)
         _paint_labels(painter, view, table, shading)
     painter.restore()
 
@@ -102,8 +101,6 @@ def _paint_fills(painter: QPainter, view: Viewport, table: TableSlice, shading: 
     base = colour(Role.AlternateBase)
     paper = np.array([base.red(), base.green(), base.blue()], dtype=np.uint8)
     colours = np.where(shading.blank[..., None], paper, shading.colours)
-    if min(view.cell_size) < _LEAST_MARKED_CELL:  # too small for a mark, so fade them
-        colours = np.where(table.never_seen[..., None], colours // 2 + paper // 2, colours)
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # viewers blur a scaled bitmap
         for row, column in product(view.rows, view.columns):
             painter.fillRect(view.rect(row, column), QColor(*colours[row, column].tolist()))
@@ -131,7 +128,11 @@ def _paint_corner(painter: QPainter, corner: QPointF, side: float) -> None:
     painter.drawConvexPolygon([corner, corner - QPointF(side, 0), corner + QPointF(0, side)])
 
 
-def _paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> None:
+def paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> None:
+    if min(view.cell_size) < _LEAST_MARKED_CELL:
+        return
+    painter.save()
+    painter.setClipRect(view.screen)
     rows, columns = view.rows, view.columns
     side = min(0.38 * min(view.cell_size), 0.8 * em())
     painter.setPen(Qt.PenStyle.NoPen)
@@ -139,6 +140,7 @@ def _paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> N
     shown = table.never_seen[rows.start : rows.stop, columns.start : columns.stop]
     for row, column in np.argwhere(shown).tolist():
         _paint_corner(painter, view.rect(rows[row], columns[column]).topRight(), side)
+    painter.restore()
 
 
 def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading: Shading) -> None:
@@ -189,7 +191,7 @@ def paint_key(painter: QPainter, screen: QRectF, shading: Shading) -> None:
     bar = QRectF(screen.right() + 0.5 * em(), screen.top(), 0.6 * em(), screen.height())
     gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
     for level in range(0, 256, 15):
-        gradient.setColorAt(level / 255, QColor(*colour_ramp(shading.look.signed)[level].tolist()))
+        gradient.setColorAt(level / 255, QColor(*shading.ramp[level].tolist()))
     painter.fillRect(bar, gradient)
     painter.setFont(_font(0.7 * em()))
     painter.setPen(ink("grey"))

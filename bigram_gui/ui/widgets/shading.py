@@ -9,7 +9,9 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Bools, Floats
+from bigram_gui.core.slices import TableSlice
 from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.theme import is_dark
 
 
 def _per_cent(share: float) -> str:
@@ -73,11 +75,19 @@ LOOKS = {
 }
 
 
+# By (signed, dark theme). Each starts at the background and changes steadily in lightness, so it
+# reads the same with any kind of colour blindness.
+_RAMPS = {
+    (False, False): ("#fbfcf3", "#e3f1d0", "#a5dac4", "#55b1c6", "#2a72b5", "#182a72"),
+    (False, True): ("#2b2e3d", "#303a68", "#2c5d8f", "#2a928f", "#7cc866", "#f6ec6b"),
+    (True, False): ("#17498f", "#7fb0e3", "#f7f7f5", "#f3ad68", "#9c3d00"),
+    (True, True): ("#a8cfff", "#3f74b8", "#2c2f38", "#b56a25", "#ffcb8f"),
+}
+
+
 @cache
-def colour_ramp(signed: bool) -> NDArray[np.uint8]:
-    """[256, 3]. Both are safe for colour-blind readers."""
-    blue_to_orange = ["#17498f", "#7fb0e3", "#f4f4f2", "#f3ad68", "#9c3d00"]
-    ramp = pg.ColorMap(None, blue_to_orange) if signed else pg.colormap.get("viridis")
+def _ramp(signed: bool, dark: bool) -> NDArray[np.uint8]:
+    ramp = pg.ColorMap(None, list(_RAMPS[signed, dark]))
     return np.asarray(ramp.getLookupTable(nPts=256, alpha=False), dtype=np.uint8)
 
 
@@ -98,8 +108,20 @@ class Shading:
             low, high = 0.0, high or 1.0
         self.low, self.high = limits or (low, high)
         levels = self.position(np.where(self.blank, self.low, values))
-        self.colours = colour_ramp(look.signed)[np.rint(255 * levels).astype(np.intp)]
-        self.light: Bools = self.colours @ np.array([0.299, 0.587, 0.114]) > 122
+        self._levels = np.rint(255 * levels).astype(np.intp)
+
+    @property
+    def ramp(self) -> NDArray[np.uint8]:
+        """[256, 3]"""
+        return _ramp(self.look.signed, is_dark())
+
+    @property
+    def colours(self) -> NDArray[np.uint8]:
+        return self.ramp[self._levels]
+
+    @property
+    def light(self) -> Bools:
+        return self.colours @ np.array([0.299, 0.587, 0.114]) > 130
 
     def position(self, values: Floats) -> Floats:
         """0 to 1 along the colour bar."""
@@ -117,6 +139,11 @@ class Shading:
         if self.look.text is _per_cent:
             return f"{100 * value:.3g}".replace("-", "−")
         return formats.compact(value) if value >= 1000 else f"{value:.3g}".replace("-", "−")
+
+
+def overview_shading(table: TableSlice) -> Shading:
+    """For small pictures of probabilities. The scale is fixed, so that they can be compared."""
+    return Shading(table.values, LOOKS["probabilities"], log=True, limits=(0.004, 0.5))
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> list[float]:

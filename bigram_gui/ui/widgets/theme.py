@@ -88,9 +88,12 @@ def colour(role: QPalette.ColorRole) -> QColor:
     return QApplication.palette().color(role)
 
 
+def is_dark() -> bool:
+    return colour(Role.Base).lightness() < 128
+
+
 def ink(name: str, opacity: float = 1.0) -> QColor:
     """A name from _INKS, or "grey"."""
-    dark = colour(Role.Base).lightness() < 128
-    result = colour(Role.PlaceholderText) if name == "grey" else QColor(_INKS[name][dark])
+    result = colour(Role.PlaceholderText) if name == "grey" else QColor(_INKS[name][is_dark()])
     result.setAlphaF(opacity)
     return result
