@@ -40,7 +40,8 @@ def text_grid(source: Source, options: ReadOptions) -> Grid:
     size = max(text.count("\n"), text.count("\r")) + 1
     name = options.separator or _find_separator(head, options)
     if name == "none":
-        return _plain_grid(source, text, head, size, encoding)
+        notes = [] if options.separator else _doubts_about_lines(head)
+        return _plain_grid(source, text, head, size, encoding, notes)
 
     def rows() -> Iterator[Row]:
         if name == "spaces":
@@ -150,7 +151,9 @@ def _swallows_rows(cell: str, separator: str) -> bool:
     return bool(later_lines) and (cell.endswith("\n") or all(separator in x for x in later_lines))
 
 
-def _plain_grid(source: Source, text: str, head: list[str], size: int, encoding: str) -> Grid:
+def _plain_grid(
+    source: Source, text: str, head: list[str], size: int, encoding: str, notes: list[str]
+) -> Grid:
     tabular = source.suffix in (".csv", ".tsv")
     tidy = _line_tidier(head, tabular)
 
@@ -161,15 +164,18 @@ def _plain_grid(source: Source, text: str, head: list[str], size: int, encoding:
     def rows() -> Iterator[Row]:
         return (Row(n, [x]) for first, lines in blocks() for n, x in enumerate(lines, start=first))
 
-    notes = []
+    return Grid("one word a line", rows, size, blocks, encoding, tabular=tabular, notes=notes)
+
+
+def _doubts_about_lines(head: list[str]) -> list[str]:
     if inner := [line for line in head if re.search(r"\w[ \"]*[,;\t|][ \"]*\w", line)]:
-        notes.append(
+        return [
             f"A comma, semicolon, tab or bar stands inside {counted(len(inner), 'line')}, such as "
             f"{quoted(inner[0].strip())}. Each line was read as one word."
-        )
-    elif len(head) == 1 and " " in head[0].strip():
-        notes.append("The one line was read as one word. Put each word on a line of its own.")
-    return Grid("one word a line", rows, size, blocks, encoding, tabular=tabular, notes=notes)
+        ]
+    if len(head) == 1 and " " in head[0].strip():
+        return ["The one line was read as one word. Put each word on a line of its own."]
+    return []
 
 
 def _line_tidier(head: list[str], tabular: bool) -> Callable[[str], str] | None:

@@ -167,7 +167,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing and self.workspace.unsaved():
             event.ignore()
-            self.documents.guard(self._close_now)
+            self.documents.guard(self.close_without_asking)
             return
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("state", self.saveState())
@@ -178,6 +178,6 @@ class Window(QMainWindow):
         self.documents.recovery.end()
         self.closed.emit()
 
-    def _close_now(self) -> None:
+    def close_without_asking(self) -> None:
         self._closing = True
         self.close()

@@ -121,7 +121,7 @@ class Shading:
 
     @property
     def light(self) -> Bools:
-        return self.colours @ np.array([0.299, 0.587, 0.114]) > 130
+        return np.asarray(self.colours @ np.array([0.299, 0.587, 0.114]) > 130)
 
     def position(self, values: Floats) -> Floats:
         """0 to 1 along the colour bar."""

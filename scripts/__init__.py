@@ -1,0 +1,1 @@
+"""Tools for developers. None of this is installed with the app."""

@@ -1,0 +1,146 @@
+"""Install what Bigram Lab needs into .venv, then run it. Uses the standard library alone.
+
+python scripts/run.py [FILE]         open the app
+python scripts/run.py bigram ARGS    the command line
+python scripts/run.py test [ARGS]    the tests
+python scripts/run.py check          ruff, mypy and the import contracts
+python scripts/run.py benchmark      the figures of docs/benchmarks.md
+python scripts/run.py screenshots    the pictures in docs/
+python scripts/run.py wheel-test     install a wheel outside the checkout, and use it
+python scripts/run.py bundle         the desktop bundle, in dist/
+python scripts/run.py bundle-test    use that bundle with no Python in sight (Linux)
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = ROOT / "scripts" / "pins.txt"
+
+_XCB = ("cursor0", "icccm4", "image0", "keysyms1", "randr0", "render-util0", "shape0", "xkb1")
+QT_PACKAGES = (
+    *("libegl1", "libgl1", "libdbus-1-3", "libfontconfig1", "libglib2.0-0", "libx11-xcb1"),
+    *("libxkbcommon-x11-0", "fonts-dejavu-core", *(f"libxcb-{name}" for name in _XCB)),
+)
+
+
+class Task(NamedTuple):
+    commands: list[list[str]]  # arguments to Python; the user's are added to the last
+    extra: str = ""
+    debian: tuple[str, ...] = ()
+    in_root: bool = True
+
+
+APP = Task([["-m", "bigram_gui.ui"]], debian=QT_PACKAGES, in_root=False)
+_SCREEN = (*QT_PACKAGES, "xvfb")
+_LINT_IMPORTS = "from importlinter.cli import lint_imports_command as lint; lint()"
+TASKS = {
+    "bigram": Task([["-m", "bigram_gui.cli"]], in_root=False),
+    "test": Task([["-m", "pytest"]], "test", (*_SCREEN, "desktop-file-utils")),
+    "check": Task(
+        [
+            ["-m", "ruff", "check", "."],
+            ["-m", "ruff", "format", "--check", "."],
+            ["-m", "mypy"],
+            ["-c", _LINT_IMPORTS],
+        ],
+        "test",
+    ),
+    "benchmark": Task([["-m", "scripts.benchmark"]], "benchmark", _SCREEN),
+    "screenshots": Task([["-m", "scripts.screenshots"]], debian=_SCREEN),
+    "wheel-test": Task([["-m", "pytest", "tests/installs/check_wheel.py"]], "test", _SCREEN),
+    "bundle": Task([["-m", "scripts.bundle"]], "bundle", (*QT_PACKAGES, "binutils")),
+    "bundle-test": Task(
+        [["-m", "pytest", "tests/installs/check_bundle.py"]],
+        "test",
+        (*_SCREEN, "bubblewrap", "openbox", "xclip", "xdotool"),
+    ),
+}
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def succeeds(command: Sequence[str | Path]) -> bool:
+    """Standard output is kept for the task's own results."""
+    return subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
+
+
+def missing_debian_packages(wanted: Sequence[str]) -> list[str]:
+    if not (wanted and shutil.which("dpkg-query") and shutil.which("apt-get")):
+        return []
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\\n"]
+    lines = subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+    # Newer releases add "t64" to some names, and still install them by the old ones.
+    present = {
+        line.split()[1].removesuffix("t64") for line in lines if line.startswith("installed")
+    }
+    return [name for name in wanted if name not in present]
+
+
+def install_debian_packages(wanted: Sequence[str]) -> None:
+    if not (missing := missing_debian_packages(wanted)):
+        return
+    if subprocess.getoutput("id -u") == "0":
+        apt = ["apt-get"]
+    elif subprocess.getstatusoutput("sudo -n true")[0] == 0:
+        apt = ["sudo", "-n", "apt-get"]
+    else:
+        apt = []
+    if apt:
+        succeeds([*apt, "update", "-qq"])  # one dead source need not stop the install
+    if not (apt and succeeds([*apt, "install", "-y", "-qq", "--no-install-recommends", *missing])):
+        say(f"System packages are missing. Run:\n  sudo apt-get install {' '.join(missing)}")
+
+
+def install_python_packages(extra: str) -> None:
+    """A stamp for each extra records what was installed, so that a second run does nothing."""
+    recipe = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+    digest = hashlib.sha256(recipe).hexdigest()[:16]
+    if PYTHON.exists() and any(ENVIRONMENT.glob(f"installed-{digest}-{extra or '*'}")):
+        return
+    say("Installing into .venv. The first time, this takes a few minutes.")
+    if not PYTHON.exists():
+        try:
+            venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+        except (subprocess.CalledProcessError, SystemExit):
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+            sys.exit("Python cannot make an environment. Run:\n  sudo apt-get install python3-venv")
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    if not succeeds([*pip, "-c", PINS, "-e", f"{ROOT}[{extra}]" if extra else ROOT]):
+        sys.exit("The install failed, for the reason above. Run this again to retry.")
+    (ENVIRONMENT / f"installed-{digest}-{extra or 'app'}").touch()
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script meets whatever Python there is
+        sys.exit("Bigram Lab needs Python 3.11 or later.")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    task = TASKS[arguments.pop(0)] if arguments and arguments[0] in TASKS else APP
+    install_debian_packages(task.debian)
+    install_python_packages(task.extra)
+    *first, last = task.commands
+    folder = ROOT if task.in_root else None
+    return max(
+        abs(subprocess.call([PYTHON, *command], cwd=folder))
+        for command in (*first, last + arguments)
+    )
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from bigram_gui.core.dataset import WordList, build_dataset
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sample_settings import SampleSettings
+from bigram_gui.core.sampling import sample_words
+from bigram_gui.core.spelling import Spelling
+from bigram_gui.files.loading import load
+from bigram_gui.files.reading import ReadOptions, open_source
+from bigram_gui.recipes import fitting
+
+ROOT = Path(__file__).resolve().parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+INPUTS = FIXTURES / "inputs"
+
+word_lists = st.lists(st.text("abcde", min_size=1, max_size=6), min_size=1, max_size=25)
+
+
+def outside(name):
+    """A file of outside data, which is no part of the project."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"needs the outside file {name}")
+    return path
+
+
+def dataset_of(words, weights=None, **spelling):
+    weights = None if weights is None else np.array(weights, dtype=float)
+    return finish(build_dataset(WordList(list(words), weights), Spelling(**spelling)))
+
+
+def dataset_in(path, *held_out, **options):
+    sources = map(open_source, held_out)
+    return finish(load(open_source(path), ReadOptions(**options), *sources))[0]
+
+
+def fit(recipe, dataset):
+    return finish(fitting.fit(recipe, dataset))
+
+
+def draw(fitted, **settings):
+    return finish(sample_words(fitted.model, fitted.dataset, SampleSettings(**settings)))
+
+
+def fits_distribution(observed, probs):
+    """A chi-square test at about the 0.1 % level (Wilson and Hilferty's approximation)."""
+    observed, probs = np.asarray(observed, dtype=float), np.asarray(probs)
+    if observed[probs == 0].any():
+        return False
+    expected = observed.sum() * probs[probs > 0] / probs.sum()
+    statistic = ((observed[probs > 0] - expected) ** 2 / expected).sum()
+    freedom = len(expected) - 1
+    return statistic < freedom * (1 - 2 / (9 * freedom) + 3.09 * (2 / (9 * freedom)) ** 0.5) ** 3

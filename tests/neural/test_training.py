@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from torch.nn import functional
+
+from bigram_gui import MLP, BigramError, Counts, Neural
+from bigram_gui.core.networks import table_rows
+from bigram_gui.core.progress import finish
+from bigram_gui.core.scoring import mean_nll
+from bigram_gui.neural.table import TableLearner
+from bigram_gui.recipes.training import prepare
+from tests.helpers import dataset_of, draw, fit, word_lists
+
+
+@given(word_lists, st.integers(1, 2), st.floats(0, 1), st.integers(0, 2**32))
+def test_loss_and_gradient_from_counts_equal_the_one_hot_forms(words, context, l2, seed):
+    dataset = dataset_of(words)
+    size = len(dataset.vocabulary)
+    learner = TableLearner(dataset.vocabulary, finish(dataset.ngrams(context)), l2, seed)
+    _, loss = learner.losses()
+    loss.backward()
+
+    lines = dataset.whole.subset(np.repeat(np.arange(len(dataset.whole)), dataset.repeats))
+    xs = torch.tensor(table_rows(lines.contexts(context), size))
+    weights = learner.W.detach().clone().requires_grad_()
+    logits = functional.one_hot(xs, size**context).float() @ weights
+    expected = functional.cross_entropy(logits, torch.tensor(lines.targets.astype(np.int64)))
+    expected = expected + l2 * (weights**2).mean()
+    expected.backward()
+    assert loss.item() == approx(expected.item(), abs=1e-5)
+    assert torch.allclose(learner.W.grad, weights.grad, atol=1e-6)
+
+
+@pytest.mark.parametrize("recipe", [Neural(steps=30), MLP(steps=30)], ids=str)
+def test_a_run_in_pieces_equals_a_run_in_one_go(few_names, recipe):
+    trainer = finish(prepare(recipe, few_names)).trainer
+    for steps in (1, 9, None):
+        finish(trainer.run(steps))
+    assert np.array_equal(trainer.state().history.loss, fit(recipe, few_names).history.loss)
+
+
+def test_the_default_rate_suits_a_tiny_list():
+    tiny = dataset_of(["anna", "ava", "emma"])
+    fitted = fit(Neural(), tiny)
+    assert not fitted.warning
+    assert fitted.train_nll < fit(Counts(smoothing=0), tiny).train_nll + 0.05
+
+
+def test_a_swinging_run_is_flagged_and_keeps_its_best_weights():
+    fitted = fit(Neural(learning_rate=50, l2=0), dataset_of(["anna", "ava", "emma"]))
+    assert "swings" in fitted.warning
+    assert fitted.train_nll == approx(fitted.history.loss.min(), abs=1e-5)
+
+
+@pytest.mark.parametrize("recipe", [Neural(learning_rate=1e6, l2=10), MLP(learning_rate=1e6)])
+def test_an_overflowing_run_stops_with_a_usable_model(few_names, recipe):
+    fitted = fit(recipe, few_names)
+    assert "overflowed, because the learning rate is too high" in fitted.warning
+    assert np.isfinite(fitted.train_nll)
+    assert len(draw(fitted).words) == 20
+
+
+def test_the_mlp_in_numpy_is_the_one_that_torch_trained():
+    # With this batch size, each batch is exactly the training set.
+    dataset = finish(dataset_of(f"{a}{b}c" for a in "abcd" for b in "abc").with_holdout(0))
+    recipe = MLP(steps=40, depth=2, dropout=0, batch_size=len(dataset.train.targets))
+    trainer = finish(prepare(recipe, dataset)).trainer
+    finish(trainer.run(20))
+    nll = finish(mean_nll(trainer.state().frames[-1].network, dataset.train))
+    finish(trainer.run(1))
+    assert trainer.state().history.nll[-1] == approx(nll, abs=1e-5)
+
+
+def test_the_mlp_keeps_its_best_checkpoint(few_names):
+    fitted = fit(MLP(steps=500, dropout=0, width=128, context=8), few_names)
+    checks = fitted.history.validation[:, 1]
+    assert fitted.validation_nll == approx(checks.min())
+    assert checks[-1] > checks.min() + 0.1
+
+
+def test_the_default_mlp_does_not_memorise_300_names(few_names):
+    fitted = fit(MLP(), few_names)
+    assert fitted.validation_nll < fit(Counts(), fitted.dataset).validation_nll
+    assert sum(word not in few_names.part_of for word in draw(fitted, count=500).words) > 400
+
+
+def test_a_table_that_would_not_fit_is_refused():
+    with pytest.raises(BigramError, match=r"The limit is 30,000,000\. Use the MLP"):
+        fit(Neural(context=2), dataset_of(chr(0x4E00 + index) for index in range(400)))
