@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 INPUTS = FIXTURES / "inputs"
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 word_lists = st.lists(st.text("abcde", min_size=1, max_size=6), min_size=1, max_size=25)
 
 

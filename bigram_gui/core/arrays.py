@@ -23,6 +23,7 @@ def rank(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """The distinct keys in order, and each key's place among them. All keys are below `bound`."""
     if bound > 16 * len(keys):
         return np.unique(keys, return_inverse=True)
+    keys = keys.astype(np.intp, copy=False)  # or NumPy would convert them for each use
     present = np.zeros(bound, dtype=bool)  # a small range needs no sort
     present[keys] = True
     distinct = np.flatnonzero(present)

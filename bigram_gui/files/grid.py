@@ -17,7 +17,7 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> int:
-        return sum(map(bool, self.cells))
+        return len(self.cells) - self.cells.count("")
 
     @property
     def text(self) -> str:
@@ -44,8 +44,10 @@ class Grid:
     def head(self, skip: int) -> list[Row]:
         """The first rows that hold anything, tidied."""
         raw = (row for row in self.rows() if row.line > skip and any(map(str.strip, row.cells)))
-        tidy = (Row(row.line, _AS_WRITTEN.clean_all(row.cells)) for row in islice(raw, HEAD_ROWS))
-        return [row for row in tidy if row.filled]
+        rows = list(islice(raw, HEAD_ROWS))
+        cells = iter(_AS_WRITTEN.clean_all([cell for row in rows for cell in row.cells]))
+        tidy = (Row(row.line, list(islice(cells, len(row.cells)))) for row in rows)
+        return [row for row in tidy if any(row.cells)]
 
 
 def grid_of_words(form: str, words: list[str], encoding: str, notes: list[str]) -> Grid:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bigram_gui.core.errors import BigramError, listed, quoted
@@ -48,7 +49,7 @@ class Layout:
         above = self.header or (self.titles[-1] if self.titles else None)
         return 1 + (above.line if above else self.skipped)
 
-    @property
+    @cached_property
     def width(self) -> int:
         rows = [self.header] if self.header else self.body
         ends = Counter(max(i + 1 for i, cell in enumerate(row.cells) if cell) for row in rows)
@@ -154,6 +155,8 @@ def _is_number_column(rows: list[Row], column: int) -> bool:
 
 
 def word_columns(name: str, layout: Layout, wanted: str | None) -> list[int]:
+    if layout.width == 1 and not wanted:
+        return [0]
     columns = [c for c in range(layout.width) if any(row.cell(c) for row in layout.body)]
     texts = [c for c in columns if not _is_number_column(layout.body, c)] or columns
     if wanted == ALL_COLUMNS and ALL_COLUMNS not in map(layout.heading, columns):
@@ -163,7 +166,7 @@ def word_columns(name: str, layout: Layout, wanted: str | None) -> list[int]:
     headed = [c for c in texts if _WORD_HEADING.fullmatch(layout.heading(c).casefold())]
     plain = [c for c in headed if layout.heading(c).casefold().rstrip("s") in ("name", "word")]
     varied = [c for c in texts if _could_hold_words(layout.body, c)]
-    if layout.width > 1 and len(texts) == 1 and _holds_codes(layout.body, texts[0]):
+    if len(texts) == 1 and _holds_codes(layout.body, texts[0]):
         raise AmbiguousFile(
             f"{name} has only codes, and no words, in {layout.describe(texts[0])}.",
             "column",

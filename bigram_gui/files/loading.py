@@ -54,6 +54,8 @@ def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[
     """`held_out`: a validation file, and perhaps a test file, laid out like the source."""
     words, reading = yield from read_words(source, options)
     parts, notes = [], list(reading.notes)
+    if replace(options, tokens="characters", keep_case=False) == _AS_IT_IS:
+        options = ReadOptions(**vars(options.spelling))  # a list of ours says nothing of a layout
     for part_source in held_out:
         part, part_reading = yield from read_words(part_source, options)
         parts.append(part)

@@ -14,7 +14,7 @@ from bigram_gui.files.grid import HEAD_ROWS, Grid, Row, grid_of_words
 from bigram_gui.files.layout import is_heading
 from bigram_gui.files.reading import SEPARATORS, ReadOptions, Source
 
-_BLOCK_CHARACTERS = 1 << 17
+_BLOCK_CHARACTERS = 1 << 15
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 _MARKUP = re.compile(r"\s*(\{\\rtf|<!doctype|<html|<\?xml|%PDF-)", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*(["{\[]|\]\s*$)|\{\s*")')

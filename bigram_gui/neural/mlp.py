@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.adamw import adamw
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.corpus import Corpus
@@ -14,6 +15,36 @@ from bigram_gui.core.vocabulary import Vocabulary
 from bigram_gui.neural.learner import Learner
 
 _WARM_UP = 0.02  # of a run
+
+
+class _AdamW:
+    """torch's functional AdamW. Its optimizer classes import the compiler, which takes seconds."""
+
+    def __init__(self, weights: list[Tensor], decay: float) -> None:
+        self._weights, self._decay = weights, decay
+        self._means, self._squares = ([torch.zeros_like(w) for w in weights] for _ in range(2))
+        self._steps = [torch.zeros(()) for _ in weights]
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        adamw(
+            self._weights,
+            [w.grad for w in self._weights if w.grad is not None],
+            self._means,
+            self._squares,
+            [],
+            self._steps,
+            fused=True,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.99,
+            lr=rate,
+            weight_decay=self._decay,
+            eps=1e-8,
+            maximize=False,
+        )
+        for weight in self._weights:
+            weight.grad = None
 
 
 class MLPLearner(Learner):
@@ -42,12 +73,8 @@ class MLPLearner(Learner):
         # Drawing a dropout mask costs a fifth of a step; a window into one long mask is free.
         kept = self._random.random(16 * batch_size * width, dtype=np.float32) >= dropout
         self._masks = torch.from_numpy(kept / np.float32(1 - dropout))
-        weights = self._weights.values()
-        groups = [
-            {"params": [w for w in weights if w.dim() == 2], "weight_decay": weight_decay},
-            {"params": [w for w in weights if w.dim() == 1], "weight_decay": 0.0},
-        ]
-        self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        matrices, vectors = ([w for w in self._weights.values() if w.dim() == n] for n in (2, 1))
+        self._optimizers = [_AdamW(matrices, weight_decay), _AdamW(vectors, 0.0)]
 
     def losses(self) -> tuple[Tensor, Tensor]:
         batch = next(self._batches)
@@ -62,10 +89,8 @@ class MLPLearner(Learner):
         return nll, nll  # AdamW applies the weight decay itself
 
     def update(self, rate: float) -> None:
-        for group in self._optimizer.param_groups:
-            group["lr"] = rate
-        self._optimizer.step()
-        self._optimizer.zero_grad()
+        for optimizer in self._optimizers:
+            optimizer.step(rate)
 
     def snapshot(self) -> MLPNetwork:
         copies = {name: weight.data.numpy().copy() for name, weight in self._weights.items()}

@@ -3,6 +3,7 @@
 import ctypes
 import importlib
 import importlib.util
+import os
 import sys
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -25,14 +26,22 @@ MAX_TABLE_CELLS = 30_000_000
 
 def preload_torch_on_windows() -> None:
     """Call before Qt loads: after it, c10.dll can fail to initialise (pytorch#166628)."""
-    if sys.platform == "win32" and (spec := importlib.util.find_spec("torch")) and spec.origin:
+    if sys.platform == "win32":
         with suppress(OSError):  # load_torch reports a broken install, when it matters
-            ctypes.CDLL(str(Path(spec.origin).parent / "lib" / "c10.dll"))
+            ctypes.CDLL(str(_torch_library("c10.dll")))
+
+
+def _torch_library(name: str) -> Path:
+    spec = importlib.util.find_spec("torch")
+    return Path((spec and spec.origin) or "").parent / "lib" / name
 
 
 def load_torch() -> Task[None]:
     yield Progress("Loading PyTorch")
     try:
+        if sys.platform == "linux" and "torch" not in sys.modules:
+            # An import holds the interpreter's lock while this library starts; a C call does not.
+            ctypes.CDLL(None).dlopen(bytes(_torch_library("libtorch_cpu.so")), os.RTLD_NOW)
         importlib.import_module("bigram_gui.neural.trainer")
     except (ImportError, OSError) as error:
         raise BigramError(

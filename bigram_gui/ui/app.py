@@ -1,5 +1,6 @@
 """Wires the application together."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,18 @@ from PySide6.QtWidgets import QApplication
 from bigram_gui.paths import RESOURCES
 from bigram_gui.ui.crashes import CrashReporter
 from bigram_gui.ui.window import NAME, Window
+
+
+class _Collector(GarbageCollector):  # type: ignore[misc]
+    """Sets aside what imports leave behind: a walk over torch's objects stalls the window."""
+
+    _modules = 0
+
+    def check(self) -> None:
+        if len(sys.modules) != self._modules:
+            self._modules = len(sys.modules)
+            gc.freeze()
+        super().check()
 
 
 def run(file: Path | None, no_display: str) -> int:
@@ -38,7 +51,7 @@ def prepare(app: QApplication) -> GarbageCollector:
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     # Each call from Qt into Python waits this long for a busy worker, and a paint makes hundreds.
     sys.setswitchinterval(0.0002)
-    return GarbageCollector()
+    return _Collector()
 
 
 def user_settings() -> QSettings:

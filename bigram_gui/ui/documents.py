@@ -12,7 +12,7 @@ from bigram_gui.core.dataset import WordList
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.files.download import get_lecture_names
-from bigram_gui.files.loading import BUILT_IN, as_text
+from bigram_gui.files.loading import BUILT_IN, as_text, typed_source
 from bigram_gui.files.reading import AmbiguousFile, ReadOptions, Source, open_source
 from bigram_gui.files.saved_work import SUFFIX, Work, open_work, save_work
 from bigram_gui.ui.edits import with_counts
@@ -186,9 +186,13 @@ class Documents(QObject):
         def source(name: str, words: WordList) -> Source:
             return Source(name, as_text(words)[0].encode())
 
+        def part(name: str, words: WordList) -> Source:
+            plain = words.weights is None
+            return replace(typed_source(words.words), name=name) if plain else source(name, words)
+
         spelling, dataset = work.dataset.vocabulary.spelling, work.dataset
         options = replace(as_text(dataset.listed)[1], **vars(spelling))
-        held_out = tuple(map(source, ("Validation words", "Test words"), dataset.given_parts))
+        held_out = tuple(map(part, ("Validation words", "Test words"), dataset.given_parts))
         return Origin(source(_TYPED, dataset.listed), options, held_out, typed=True)
 
     def _ask_how(self, origin: Origin, then: Callable[[], object] | None = None) -> None:

@@ -4,7 +4,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Text, silently, switch
 from bigram_gui.ui.widgets.fields import Seed
-from bigram_gui.ui.widgets.layout import row
+from bigram_gui.ui.widgets.layout import holding, named, row
 from bigram_gui.ui.workspace import Workspace
 
 
@@ -20,7 +20,10 @@ class Holdout(Page):
         self.seed = Seed("Split seed", "The seed that decides which words are held out.")
         self.seed.changed.connect(self._apply)
         self.sizes = Text(muted=True)
-        self.setLayout(row(self.switch, self.seed, (self.sizes, 1)))
+        label = named(self.seed)
+        label.setText("Seed")
+        self._seeding = holding(row(label, self.seed))
+        self.setLayout(row(self.switch, self._seeding, (self.sizes, 1), gap=12))
 
     def refresh(self) -> None:
         dataset = self.workspace.dataset
@@ -30,7 +33,7 @@ class Holdout(Page):
                 if dataset.holdout_seed is not None and not self.seed.field.hasFocus():
                     self.seed.setValue(dataset.holdout_seed)
         self.switch.setEnabled(not dataset.given_parts)
-        self.seed.setVisible(dataset.holdout_seed is not None)
+        self._seeding.setVisible(dataset.holdout_seed is not None)
         parts = {"training": dataset.train, "validation": dataset.validation, "test": dataset.test}
         sizes = " · ".join(f"{len(part):,} {name}" for name, part in parts.items() if part)
         sizes += ", from files" * bool(dataset.given_parts)
@@ -40,5 +43,5 @@ class Holdout(Page):
         try:
             self.workspace.set_holdout(self.seed.value() if self.switch.isChecked() else None)
         except BigramError as error:
-            self.seed.show()
+            self._seeding.show()
             self.sizes.setText(str(error))

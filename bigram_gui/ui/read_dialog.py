@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from bigram_gui.core.dataset import WordList
@@ -108,6 +109,7 @@ class ReadDialog(QDialog):
         self.words = DataTable("The words", "The first words, as they will be used.", jobs)
         self.summary, self.notice = Text(muted=True), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.buttons()[0].setIcon(QIcon())
         self.use = buttons.addButton("Use these words", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)

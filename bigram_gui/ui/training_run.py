@@ -47,7 +47,7 @@ class TrainingRun(QObject):
     def moving(self) -> bool:
         return self.phase in ("preparing", "running")
 
-    def reset(self) -> None:
+    def reset(self, *, problem: str = "") -> None:
         """Back to step 0. The curve stays as a faint one, and the model stays in the workspace."""
         self._lane.cancel()
         if self.training and self.state and self.step:
@@ -55,7 +55,7 @@ class TrainingRun(QObject):
             self.earlier = earlier[-_MOST_EARLIER_RUNS:]
         self.training, self.state = None, None
         self.phase: Literal["idle", "preparing", "running", "paused", "done"] = "idle"
-        self.problem, self.end = "", 0  # `end` is the step at which the plan is done
+        self.problem, self.end = problem, 0  # `end` is the step at which the plan is done
         self._published: list[Fitted] = []
         self._blend: Blend | None = None
         self._stopping = False
@@ -130,9 +130,7 @@ class TrainingRun(QObject):
         self.changed.emit()
 
     def _fail(self, error: BigramError) -> None:
-        self.reset()
-        self.problem = str(error)
-        self.changed.emit()
+        self.reset(problem=str(error))
 
     def _run(self, at_most: int | None) -> None:
         assert self.training

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
 
@@ -28,6 +28,7 @@ from bigram_gui.ui.widgets.pictures import Picture
 from bigram_gui.ui.workspace import Workspace
 
 NAME = "Bigram Lab"
+_NOTICE_MS = 12_000
 
 
 class Window(QMainWindow):
@@ -61,8 +62,12 @@ class Window(QMainWindow):
             picture.save_wanted.connect(self._save_picture)
         workspace.changed.connect(self._refresh)
         workspace.replaced.connect(self.notice.clear)
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer.timeout.connect(self.notice.clear)
         workspace.told.connect(self.notice.tell)
+        workspace.told.connect(lambda: self._notice_timer.start())
         workspace.jobs.failed.connect(self.notice.warn)
+        workspace.jobs.failed.connect(self._notice_timer.stop)  # an error stays until it is read
         workspace.went_to.connect(self.go_to)
         self.setAcceptDrops(True)
         self._restore()
@@ -108,7 +113,7 @@ class Window(QMainWindow):
 
     def go_to(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(self.pages).index(name))
-        self.page.setFocus()
+        self.page.first_stop.setFocus()
 
     def choose_model(self) -> None:
         self.model.setFocus()

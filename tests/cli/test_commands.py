@@ -12,11 +12,10 @@ import pytest
 from pytest import approx
 
 from bigram_gui.cli.main import main
-from tests.helpers import FIXTURES, INPUTS
+from tests.helpers import FIXTURES, INPUTS, linux_only
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text("utf-8"))
 COMMAND = [sys.executable, "-m", "bigram_gui.cli"]
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 @pytest.fixture

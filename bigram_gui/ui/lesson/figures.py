@@ -90,8 +90,8 @@ class SoftmaxFigure(Page):
                 target,
             ),
         ]
-        source = "trained W" if network else "W = log(counts + 1)"
-        self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}, with {source}")
+        source = "the trained W" if network else "W = log(N + 1)"
+        self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}  ·  {source}")
 
     @staticmethod
     def _strip(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from bigram_gui.core.dataset import Dataset
@@ -47,7 +47,6 @@ class Lesson(Page):
         self._rising.timeout.connect(self._raise_smoothing)
         self.place, self.title = Text(muted=True), Text(scale=1.3, bold=True)
         self.body = Text(rich=True, scale=1.05)
-        self.body.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.figures = {6: SoftmaxFigure(workspace), 8: FlatteningFigure(workspace)}
         self.back = button("Back", "The step before.", lambda: self.go_to(self.index - 1))
         self.next = button("Next", "The next step.", lambda: self.go_to(self.index + 1))

@@ -39,7 +39,7 @@ def _values(dataset: Dataset, found: Findings) -> dict[str, str]:
 
     def commonest(counts: Floats) -> str:
         tokens = [t for t in np.argsort(-counts, kind="stable")[:3] if counts[t]]
-        return listed([f"{vocabulary.labels[t]} ({number(counts[t])})" for t in tokens])
+        return listed([f"{vocabulary.labels[t]}\u00a0({number(counts[t])})" for t in tokens])
 
     odd, impossible = found.impossible or found.word, "This list has no short example of that."
     if found.impossible:

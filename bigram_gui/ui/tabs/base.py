@@ -38,6 +38,7 @@ class Page(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
+        self.first_stop: QWidget = self  # as a focus proxy, it would short-circuit the Tab key
         self._seen: dict[object, tuple[object, ...]] = {}
         workspace.changed.connect(self.refresh_if_shown)
         workspace.replaced.connect(self._start_over)

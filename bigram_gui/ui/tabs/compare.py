@@ -71,7 +71,7 @@ class CompareTab(Page):
             self._toolbar(), (self.table, 2), self.notice, foot, (self.sweeps, 3), margin=10
         )
         self.setLayout(parts)
-        self.setFocusProxy(self.table)
+        self.first_stop = self.table
 
     def _toolbar(self) -> QLayout:
         additions: dict[str, Action] = {

@@ -98,7 +98,7 @@ class DataTab(Page):
             (self.lengths, 1),
         )
         self.setLayout(row(split((holding(overview), 7), (self._word_list(), 3)), margin=10))
-        self.setFocusProxy(self.words)
+        self.first_stop = self.words
 
     def _sources(self, documents: Documents) -> QWidget:
         lists = {

@@ -65,7 +65,7 @@ class Replay(QWidget):
         self.slider.actionTriggered.connect(self._timer.stop)
         again = button("Replay", "Play the draws again.", self._play)
         controls = row(again, (self.slider, 1))
-        self.setLayout(column(self.word, self.draw, (self.heatmap, 1), controls, margin=8, gap=5))
+        self.setLayout(column(self.word, self.draw, (self.heatmap, 1), controls, gap=5))
         self.clear()
 
     def clear(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.dataset import Dataset
@@ -25,6 +25,7 @@ from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
 from bigram_gui.ui.widgets.data_table import Column, Computed, DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
+from bigram_gui.ui.widgets.navigation import flat_tabs
 from bigram_gui.ui.workspace import Workspace
 
 MOST_NEIGHBOURS = 5000
@@ -74,15 +75,15 @@ class SampleTab(Page):
         self.results.clicked.connect(self._clicked)
         self.results.pressed_key.connect(self._pressed)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.replay, self.side = Replay(workspace, self.lane()), QTabWidget()
+        self.replay, self.side = Replay(workspace, self.lane()), flat_tabs()
         self.side.addTab(self.replay, "How it was drawn")
         self.side.addTab(self._shortlist(), "")
         self.export = button("Export…", "Save the words as text or CSV.", lambda: self._export(0))
         foot = row((self.summary, 1), self.export)
         middle = holding(column(self._toolbar(), self.notice, (self.results, 1), foot))
         settings = scrolling(Card(self.form), sideways=False)
-        self.setLayout(row(split((settings, 22), (middle, 43), (self.side, 35)), margin=10))
-        self.setFocusProxy(self.results)
+        self.setLayout(row(split((settings, 21), (middle, 47), (self.side, 32)), margin=10))
+        self.first_stop = self.results
 
     def _toolbar(self) -> QLayout:
         self.beside = Choice("Beside", "Draw from a second model on the same seed.", letters=14)
@@ -98,7 +99,8 @@ class SampleTab(Page):
         remove = button("Remove", "Take the selected words off the shortlist.", self._unstar)
         export = button("Export…", "Save the shortlist as text or CSV.", lambda: self._export(1))
         hint = Text("Click ☆ beside a word, or press Space, to keep it here.", muted=True)
-        return holding(column(hint, (self.shortlist, 1), row(remove, None, export), margin=8))
+        hint.setMargin(4)
+        return holding(column(hint, (self.shortlist, 1), row(remove, None, export)))
 
     def forget(self) -> None:
         self._beside = None
@@ -167,7 +169,7 @@ class SampleTab(Page):
         summary = f"{counted(len(words), 'word')}, drawn with {rule}."
         if drawn.beside:
             same = sum(a == b for a, b in zip(words, drawn.beside.words, strict=False))
-            summary += f" {same:,} are the same under both models."
+            summary += f" The models agree on {same:,}."
         self.summary.setText(summary)
         if words:
             self.results.select(0)

@@ -68,7 +68,7 @@ class SampleForm(QWidget):
         numbers, texts = self.numbers, self.texts
         to = Text("to", wrap=False)
         lengths = holding(row((numbers["min_length"], 1), to, (numbers["max_length"], 1), gap=5))
-        described(lengths, "Length", "In tokens.").setFocusProxy(numbers["min_length"])
+        described(lengths, "Length", "In tokens.")
         further = [texts[name] for name in ("contains", "excludes", "regex")]
         self.more = More(form(*further, *(numbers[n] for n in ("min_distance", "top_k", "top_p"))))
         self.setLayout(

@@ -1,7 +1,5 @@
 """The Score tab: one word as it is typed, or a whole list."""
 
-from PySide6.QtWidgets import QTabWidget
-
 from bigram_gui.core.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.scoring import UNITS, Ranking, rank_words
@@ -11,6 +9,7 @@ from bigram_gui.ui.tabs.score_list import ScoreList
 from bigram_gui.ui.tabs.score_word import ScoreWord
 from bigram_gui.ui.widgets.controls import Choice
 from bigram_gui.ui.widgets.layout import holding, named, row
+from bigram_gui.ui.widgets.navigation import flat_tabs
 from bigram_gui.ui.workspace import Workspace
 
 
@@ -23,13 +22,12 @@ class ScoreTab(Page):
         )
         self.word = ScoreWord(workspace, self.unit, self._ranking)
         self.many = ScoreList(workspace, self.unit, self._ranking)
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.tabBar().setDrawBase(False)
+        self.pages = flat_tabs()
         self.pages.addTab(self.word, "One word")
         self.pages.addTab(self.many, "A list of words")
         self.pages.setCornerWidget(holding(row(named(self.unit), self.unit)))
         self.setLayout(row(self.pages, margin=10))
-        self.setFocusProxy(self.word)
+        self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
 
     def refresh(self) -> None:

@@ -157,7 +157,7 @@ class ScoreList(Page):
             options = replace(request.options, **asdict(dataset.vocabulary.spelling))
             listed, reading = yield from read_words(request.source, options)
             words, notes = listed.words, " ".join(reading.notes)
-            summary = f"{counted(len(words), 'word')} from {request.source.name}."
+            summary = f"{request.source.name}: {counted(len(words), 'word')}."
         else:
             order = (yield from self._ranker(models[0])).order[::-1].tolist()
             picked = dict.fromkeys(order[:_EXTREMES] + order[-_EXTREMES:])

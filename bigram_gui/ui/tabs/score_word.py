@@ -84,7 +84,6 @@ class ScoreWord(Page):
         page = column(head, (upper, 5), (lower, 4))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
-        self.setFocusProxy(self.field)
 
     def _suggestions(self) -> QLayout:
         self.following = Chips("Likeliest next", "Click a token to add it.", 1.15)

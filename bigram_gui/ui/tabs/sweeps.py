@@ -47,6 +47,7 @@ class Sweeps(Page):
             "Neural trigram (L2)",
         ]
         self.subject = Choice("Model to sweep", "Whose smoothing, or L2, to try.", subjects)
+        self.subject.setCurrentIndex(2)
         self.subject.currentIndexChanged.connect(self.refresh_if_shown)
         plots = (self.by_smoothing, self.by_context)
         self.verdicts = {plot: Text(muted=True) for plot in plots}

@@ -96,7 +96,7 @@ class TableTab(Page):
         )
         panes = split((holding(left), 73), (scrolling(self.inspector, sideways=False), 27))
         self.setLayout(row(panes, margin=10))
-        self.setFocusProxy(self.heatmap)
+        self.first_stop = self.heatmap
         self.forget()
 
     def _view_controls(self) -> QLayout:

@@ -15,7 +15,6 @@ from bigram_gui.core.progress import Task
 from bigram_gui.files.exports import write_csv
 from bigram_gui.recipes.defaults import table_learning_rate
 from bigram_gui.recipes.settings import MLP, Neural
-from bigram_gui.recipes.training import load_torch
 from bigram_gui.recipes.watching import Glimpse, glimpse
 from bigram_gui.ui.tabs.base import CSV, Export, Page
 from bigram_gui.ui.tabs.train_settings import TrainSettings
@@ -69,7 +68,7 @@ class TrainTab(Page):
         settings = scrolling(Card(self.settings), sideways=False)
         panes = split((settings, 20), (holding(middle), 46), (self._pictures(), 34))
         self.setLayout(row(panes, margin=10))
-        self.setFocusProxy(self.start)
+        self.first_stop = self.start
         self.run.changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
         self.settings.kind_changed.connect(self.run.reset)
@@ -145,8 +144,6 @@ class TrainTab(Page):
         if self.differs("defaults", dataset.whole, settings.kind.currentIndex()):
             context = 2 if settings.kind.currentText() == "Neural trigram" else 1
             self._defaults.start(_default_rate(dataset, context), self._show_defaults)
-        if self.differs("torch"):
-            self.lane().start(load_torch(), lambda _: None, self.notice.warn)
         if self.differs("run", run.training):
             self._watching.cancel()
             self._glimpse = None
@@ -236,14 +233,15 @@ class TrainTab(Page):
             run.end if run.step else self.settings.steps.value(), run.step, *map(len, earlier)
         )
         guess = self.workspace.dataset.uniform_nll
-        curves = [Curve("", *by_step(history.nll), "grey", 0.35) for history in earlier]
+        least = 1 if self.settings.is_table else max(1, end // 100)  # one batch alone is noisy
+        curves = [Curve("", *by_step(history.nll, least), "grey", 0.35) for history in earlier]
         curves.append(Curve("guessing, log V", (0, end), (guess, guess), "grey", dashed=True))
         if self._glimpse and self._glimpse.table:
             best = self._glimpse.table.best_nll
             curves.append(Curve("best possible", (0, end), (best, best), "green", dashed=True))
         history = run.state.history if run.state and run.step else None
         if history:
-            curves += self._curves(history, kind == Neural.kind)
+            curves += self._curves(history, kind == Neural.kind, least)
         levels = np.concatenate([curve.y for curve in curves])
         first = float(history.loss[0]) if history else guess
         low, high = min(levels.min(), guess * 0.9), min(levels.max(), 3 * max(guess, first))
@@ -255,9 +253,11 @@ class TrainTab(Page):
             self._show_batch_losses(history, step)
 
     @staticmethod
-    def _curves(history: History, is_table: bool) -> list[Curve]:
+    def _curves(history: History, is_table: bool, least: int) -> list[Curve]:
         curves = [Curve("with the penalty", *by_step(history.loss), "orange")] * is_table
-        curves.append(Curve("NLL" if is_table else "training", *by_step(history.nll), "blue"))
+        curves.append(
+            Curve("NLL" if is_table else "training", *by_step(history.nll, least), "blue")
+        )
         if len(history.validation):
             steps, losses = history.validation.T
             checks = Curve("validation", steps, losses, "orange", dots=True)
@@ -267,7 +267,7 @@ class TrainTab(Page):
     def _show_batch_losses(self, history: History | None, step: int) -> None:
         nll = validation = None
         if history and step:
-            nll = history.nll[max(0, step - 100) : step].mean()  # one batch alone is noisy
+            nll = history.nll[max(0, step - 100) : step].mean()
             checks = history.validation[history.validation[:, 0] <= step]
             validation = checks[-1, 1] if len(checks) else None
         self.nll.value.setText(formats.loss(nll))

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 
 from bigram_gui.ui.widgets.controls import Text, described
 from bigram_gui.ui.widgets.formats import isolated
@@ -26,6 +26,8 @@ class Chips(Text):
     def __init__(self, name: str, tip: str, scale: float = 1.0) -> None:
         super().__init__(rich=True, scale=scale)
         described(self, name, tip)
+        links = Qt.TextInteractionFlag.LinksAccessibleByMouse
+        self.setTextInteractionFlags(links | Qt.TextInteractionFlag.LinksAccessibleByKeyboard)
         self.entries: list[tuple[str, str]] = []
         self._empty = ""
         self.linkActivated.connect(lambda target: self.picked.emit(int(target)))

@@ -60,9 +60,6 @@ class Text(QLabel):
         self.setToolTip(tooltip(tip))
         self.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
-        if rich:
-            links = Qt.TextInteractionFlag.LinksAccessibleByMouse
-            self.setTextInteractionFlags(links | Qt.TextInteractionFlag.LinksAccessibleByKeyboard)
         if muted:
             self.setForegroundRole(Role.PlaceholderText)
         if bold or scale != 1:
@@ -159,7 +156,9 @@ class Notice(QWidget):
         super().__init__()
         self._text, self._ink = Text(), "blue"
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(row((self._text, 1), *buttons, margin=7))
+        line = row((self._text, 1), *buttons)
+        line.setContentsMargins(8, 4, 4, 4)
+        self.setLayout(line)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.hide()
 

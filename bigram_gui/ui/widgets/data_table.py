@@ -177,7 +177,8 @@ class DataTable(QTableView):
         return self.row_at(index) if (index := self.currentIndex()).isValid() else None
 
     def select(self, row: int) -> None:
-        self.setCurrentIndex(self._rows.index(int(np.argmax(self._rows.order == row)), 0))
+        for place in np.flatnonzero(self._rows.order == row).tolist():
+            self.setCurrentIndex(self._rows.index(place, 0))
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
@@ -249,8 +250,9 @@ class DataTable(QTableView):
             title = max(map(advance, column.title.split("\n")))
             widths.append(max(widest, title + (7 * em() // 4) * (title > em())))
         texts_at = [place for place, column in enumerate(self.columns) if not column.numeric]
-        if texts_at:  # the last column of text takes what room is left
-            widths[texts_at[-1]] += max(0, self.viewport().width() - sum(widths))
+        if texts_at:  # the last column of text takes what room is left, or gives some up
+            last, slack = texts_at[-1], self.viewport().width() - sum(widths)
+            widths[last] = max(widths[last] + slack, min(widths[last], 6 * em()))
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 

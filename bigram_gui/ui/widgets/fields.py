@@ -89,7 +89,6 @@ class LogSlider(QWidget):
         self.slider.valueChanged.connect(self._slid)
         self.field.valueChanged.connect(self._entered)
         self.setLayout(row((self.slider, 1), self.field))
-        self.setFocusProxy(self.field)
 
     def show_value(self, value: float) -> None:
         if value != self.field.value():
@@ -148,7 +147,6 @@ class Seed(QWidget):
         self.dice = described(_Dice(), f"Random {name.lower()}", "Pick a seed at random.")
         self.dice.clicked.connect(lambda: self.field.setText(str(secrets.randbelow(10**9))))
         self.setLayout(row((self.field, 1), self.dice, gap=3))
-        self.setFocusProxy(self.field)
 
     def value(self) -> int:
         try:

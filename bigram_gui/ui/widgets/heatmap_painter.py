@@ -25,6 +25,7 @@ from bigram_gui.ui.widgets.shading import Shading
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 _SMALLEST_TEXT = 8  # pixels
+_WIDEST_VALUE = 2.6  # four digits, in units of the text's size
 _LEAST_MARKED_CELL = 7
 _NEVER_SEEN = "#f2622e"
 
@@ -145,8 +146,8 @@ def paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> No
 
 def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading: Shading) -> None:
     width, height = view.cell_size
-    both = height >= 2.1 * _SMALLEST_TEXT
-    pixels = int(min(height * (0.48 if both else 0.75), width / 2.9, 1.2 * em()))
+    both = height >= 2 * _SMALLEST_TEXT
+    pixels = int(min(height * (0.5 if both else 0.75), width / _WIDEST_VALUE, 1.2 * em()))
     if pixels < _SMALLEST_TEXT:
         return
     painter.setFont(_font(pixels))
@@ -158,7 +159,7 @@ def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading:
         pair = f"{table.row_labels[row]}{table.separator}{table.column_labels[column]}"
         value, chosen = shading.look.text(values[row][column]), texts[tones[row][column]]
         if both and _laid_out(pair, pixels)[1] < width:
-            chosen += [(pair, x, y - 0.56 * pixels), (value, x, y + 0.52 * pixels)]
+            chosen += [(pair, x, y - 0.54 * pixels), (value, x, y + 0.5 * pixels)]
         else:
             chosen.append((value, x, y))
     for pen, chosen in zip((QColor("white"), QColor("black"), ink("grey")), texts, strict=True):

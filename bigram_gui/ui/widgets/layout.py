@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -72,15 +72,28 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+class _SidePane(QScrollArea):
+    """Scrolls up and down only, so it is never narrower than what it holds."""
+
+    def minimumSizeHint(self) -> QSize:
+        size, content, bar = super().minimumSizeHint(), self.widget(), self.verticalScrollBar()
+        width = content.minimumSizeHint().width() if content else 0
+        return QSize(width + bar.sizeHint().width(), size.height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().event(event)
+
+
 def scrolling(widget: QWidget, *, sideways: bool = True) -> QScrollArea:
     """With large text or a small window, things scroll and are never clipped."""
-    area = QScrollArea(widgetResizable=True)
+    area = (QScrollArea if sideways else _SidePane)(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(widget)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if not sideways:
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
     return area
 
 

@@ -1,17 +1,18 @@
-"""The window's row of tabs."""
+"""Rows of tabs: the window's own, and the lesser ones inside a page."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scaled
 
 
 class Navigation(QTabBar):
-    """Flat, so that the tabs inside a page are not mistaken for these."""
+    """The current tab is a pill; in a `lesser` row, it is underlined."""
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: list[str], *, lesser: bool = False) -> None:
         super().__init__(drawBase=False, expanding=False)
+        self._lesser = lesser
         self.setAccessibleName("Tabs")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for name in names:
@@ -19,7 +20,8 @@ class Navigation(QTabBar):
 
     def tabSizeHint(self, index: int) -> QSize:
         text = self.fontMetrics().horizontalAdvance(self.tabText(index))
-        return QSize(round(1.2 * text + 1.3 * em()), round(2.1 * em()))
+        gap, height = (0.3, 1.7) if self._lesser else (1.3, 2.1)
+        return QSize(round(1.2 * text + gap * em()), round(height * em()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -28,8 +30,21 @@ class Navigation(QTabBar):
                 area, current = QRectF(self.tabRect(index)), index == self.currentIndex()
                 if current:
                     painter.setPen(ink("blue") if self.hasFocus() else Qt.PenStyle.NoPen)
-                    painter.setBrush(ink("blue", 0.14))
+                    painter.setBrush(ink("blue", 0 if self._lesser else 0.14))
                     painter.drawRoundedRect(area.adjusted(1, 3, -1, -3), 6, 6)
-                painter.setFont(scaled(self.font(), 1.05, bold=current))
+                if current and self._lesser:
+                    painter.fillRect(area.adjusted(4, area.height() - 2, -4, 0), ink("blue"))
+                painter.setFont(scaled(self.font(), 1 if self._lesser else 1.05, bold=current))
                 painter.setPen(ink("blue") if current else colour(Role.WindowText))
                 painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.tabText(index))
+
+
+def flat_tabs() -> QTabWidget:
+    tabs = QTabWidget()
+    tabs.setTabBar(Navigation([], lesser=True))
+    tabs.setDocumentMode(True)
+    tabs.setFocusProxy(None)  # type: ignore[arg-type]  # or the Tab key would jump here early
+    tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    tabs.tabBar().setDrawBase(False)
+    tabs.tabBar().setExpanding(False)
+    return tabs

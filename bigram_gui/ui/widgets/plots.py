@@ -13,7 +13,7 @@ from bigram_gui.ui.widgets.controls import restyled
 from bigram_gui.ui.widgets.pictures import LEFT, Align, Picture
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
-_MOST_POINTS = 400
+_MOST_POINTS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +33,9 @@ class Curve:
         return pen
 
 
-def by_step(values: Floats) -> tuple[Floats, Floats]:
+def by_step(values: Floats, least: int = 1) -> tuple[Floats, Floats]:
     """A loss for each step, as few enough points to draw quickly. Each is a mean over steps."""
-    starts = np.arange(0, len(values), max(1, len(values) // _MOST_POINTS))
+    starts = np.arange(0, len(values), max(least, len(values) // _MOST_POINTS))
     if not len(starts):
         return values, values
     sizes = np.diff(starts, append=len(values))

@@ -14,6 +14,7 @@ THEMES = {
 }
 TEXT_SIZES = (80, 90, 100, 110, 125, 150, 175, 200)  # per cent
 ACCENT = "#2b6cd4"
+_DARK_OUTLINE = "#8b93a7"
 
 # Light, then dark. Blue against orange holds up for every kind of colour blindness.
 _INKS = {
@@ -50,7 +51,13 @@ def apply_theme(name: str) -> None:
             palette.setColor(role, QColor(colours[dark]))
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9aa0ad", "#757b89")[dark]))
+    palette.setColor(QPalette.ColorGroup.Disabled, Role.Highlight, palette.color(Role.Mid))
+    palette.setColor(QPalette.ColorGroup.Disabled, Role.Accent, palette.color(Role.Mid))
     QApplication.setPalette(palette)
+    if dark:  # Fusion darkens the window's colour for outlines, which would hide them
+        palette.setColor(Role.Window, QColor(_DARK_OUTLINE))
+    for kind in ("QCheckBox", "QLineEdit", "QAbstractSpinBox"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
 def apply_text_size(percent: int) -> None:

@@ -1,0 +1,44 @@
+"""The window, for scripts and tests that work it themselves."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from bigram_gui.ui.app import prepare, user_settings
+from bigram_gui.ui.window import Window
+
+_PATIENCE_SECONDS = 120
+
+
+@contextmanager
+def open_window() -> Iterator[Window]:
+    collector = prepare(QApplication([]))
+    window = Window(user_settings())
+    window.resize(1280, 720)
+    window.show()
+    try:
+        yield window
+    finally:
+        window.close_without_asking()
+        collector.timer.stop()
+
+
+def pause(milliseconds: int) -> None:
+    """Run the event loop. QTest.qWait would keep the interpreter's lock from the jobs."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop, loop.quit)
+    loop.exec()
+
+
+def settle(window: Window) -> None:
+    """Wait until no job runs, and the window has no redraw planned."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    timers = window.train.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    pause(1)
+    while not window.workspace.jobs.idle or any(timer.isActive() for timer in timers):
+        if time.monotonic() > deadline:
+            raise TimeoutError("The window did not come to rest.")
+        pause(5)

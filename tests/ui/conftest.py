@@ -1,0 +1,73 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, Qt, QThread
+from PySide6.QtWidgets import QApplication
+
+from bigram_gui.ui import jobs
+from bigram_gui.ui.app import prepare, user_settings
+from bigram_gui.ui.window import Window
+from scripts.driving import settle
+
+
+@pytest.fixture(scope="session")
+def qapp_args(display):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    return []
+
+
+@pytest.fixture(scope="package", autouse=True)
+def prepared(qapp):
+    collector = prepare(qapp)
+    yield
+    collector.timer.stop()
+    gc.collect()  # here, on Qt's thread
+    gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads(monkeypatch):
+    started, before = [], threading.enumerate()
+
+    def start(job):
+        started[:] = [each for each in started if not each.isFinished()] + [job]
+        QThread.start(job)
+
+    monkeypatch.setattr(jobs._Job, "start", start)
+    yield
+    leaked = [job for job in started if job.isRunning()]
+    leaked += [t for t in threading.enumerate() if t not in before and "Dummy" not in t.name]
+    assert not leaked
+
+
+@pytest.fixture
+def new_window(qtbot, no_leaked_threads):
+    """Opens a window. pytest-qt fails the test on any exception in a slot."""
+    windows = []
+
+    def open_one(file=None):
+        dispose([each for each in windows if not each.isVisible()])
+        windows.append(window := Window(user_settings()))
+        window.resize(1280, 720)
+        with qtbot.waitExposed(window):
+            window.show()
+        window.activateWindow()
+        window.greet(file)
+        settle(window)
+        return window
+
+    def dispose(done):
+        for window in done:
+            window.close_without_asking()
+            window.deleteLater()
+            windows.remove(window)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    yield open_one
+    dispose(list(windows))
+
+
+@pytest.fixture
+def window(new_window):
+    return new_window()

@@ -1,0 +1,133 @@
+"""Seeded clicks and keys in any order, mostly without waiting for the work that they start."""
+
+import faulthandler
+import random
+import sys
+from collections import Counter
+
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
+
+from bigram_gui.ui.widgets.data_table import DataTable
+from bigram_gui.ui.widgets.pictures import Picture
+from scripts.driving import pause
+from tests.helpers import FIXTURES, INPUTS
+from tests.ui.user import LEFT, Key, dialog_of
+
+TEXTS = ["", "a", "em", "Nora", "K AE", "(", "é", "<b>", " ", "5", "anna\nava\nemma", "a,b\nc,d"]
+KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_2]
+CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider)
+
+
+class Monkey:
+    def __init__(self, new_window, folder):
+        self.new_window, self.window = new_window, new_window()
+        self.saved, self.random = folder / "work.bigram", random.Random(1)
+
+    def act(self):
+        if not self.window.isVisible():
+            self.window = self.new_window()
+        if dialog := dialog_of(self.window):
+            self.answer(dialog)
+            return "answer"
+        actions = {self.poke: 56, self.switch: 16, self.train: 8, self.load: 5, self.save: 3}
+        actions |= {self.cancel: 3, self.delete: 3, self.restyle: 1, self.close: 1}
+        (action,) = self.random.choices(list(actions), list(actions.values()))
+        action()
+        return action.__name__
+
+    def answer(self, dialog):
+        if isinstance(dialog, QFileDialog):
+            dialog.reject()
+        else:
+            self.poke(dialog)
+
+    def poke(self, area=None):
+        choose = self.random.choice
+        widget = choose(
+            [
+                each
+                for each in (area or self.window).findChildren(QWidget)
+                if isinstance(each, (*CONTROLS, Picture, DataTable))
+                and each.isVisible()
+                and each.isEnabled()
+                and not isinstance(each.parent(), QAbstractSpinBox)
+            ]
+        )
+        if isinstance(widget, QPushButton) and widget.menu():
+            choose(widget.menu().actions()).trigger()
+        elif isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox):
+            widget.setCurrentIndex(self.random.randrange(max(1, widget.count())))
+        elif isinstance(widget, QAbstractSpinBox):
+            widget.setValue(choose([0, 1, 2, 3, 9, 40]))
+        elif isinstance(widget, QSlider):
+            widget.setValue(self.random.randint(0, widget.maximum()))
+        elif isinstance(widget, QLineEdit | QPlainTextEdit):
+            widget.selectAll()
+            (widget.insert if isinstance(widget, QLineEdit) else widget.insertPlainText)(
+                choose(TEXTS)
+            )
+        else:
+            target = widget.viewport() if isinstance(widget, DataTable) else widget
+            spot = QPoint(*(self.random.randint(1, n) for n in target.size().toTuple()))
+            QTest.mouseClick(target, LEFT, pos=spot)
+            QTest.keyClick(widget, choose(KEYS))
+
+    def switch(self):
+        self.window.go_to(self.random.choice(list(self.window.pages)))
+        self.window.score.pages.setCurrentIndex(self.random.randrange(2))
+
+    def train(self):
+        self.window.go_to("Train")
+        self.window.train.start.click()
+
+    def load(self):
+        files = [*sorted(INPUTS.iterdir()), *[FIXTURES / "version-1.bigram", self.saved] * 5]
+        self.window.documents.open(self.random.choice(files))
+
+    def save(self):
+        self.window.documents.save_to(self.saved)
+
+    def cancel(self):
+        self.window.workspace.jobs.cancel_slow()
+        self.window.train.stop.click()
+
+    def delete(self):
+        self.window.go_to("Compare")
+        self.window.compare.delete.click()
+
+    def restyle(self):
+        self.window.set_theme(self.random.choice(["Light", "Dark"]))
+        self.window.dock.toggleViewAction().trigger()
+
+    def close(self):
+        self.window.close()
+
+
+def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, tmp_path, qtbot, request):
+    monkey, done = Monkey(new_window, tmp_path), Counter()
+    try:
+        with qtbot.captureExceptions() as raised:
+            while done.total() < request.config.getoption("actions") and not raised:
+                faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
+                done[monkey.act()] += 1
+                pause(monkey.random.choice([0, 0, 2, 10, 80]))
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+    print(dict(done))
+    for _, error, _ in raised:
+        raise error
+    assert done.keys() >= {"poke", "switch", "train", "load", "save", "cancel", "delete"}

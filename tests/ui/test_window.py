@@ -1,0 +1,148 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+from bigram_gui.core.progress import Progress
+from bigram_gui.ui.crashes import CrashReporter
+from bigram_gui.ui.jobs import Lane, task_of
+from bigram_gui.ui.widgets import theme
+from scripts.driving import settle
+from tests.helpers import INPUTS, ROOT, linux_only
+from tests.ui.user import answer, click, dialog_of, drop, go_to, plain, until, use_menu
+
+
+def walk_the_lesson(window):
+    lesson, steps = window.lesson, []
+    while True:
+        click(lesson.show_me)
+        tab = window.tabs.tabText(window.tabs.currentIndex())
+        steps.append((tab, plain(lesson.body)))
+        if not lesson.next.isEnabled():
+            return steps
+        click(lesson.next)
+
+
+def test_the_lesson_drives_the_real_controls(window):
+    window.train.full_speed.setChecked(True)
+    tabs, texts = zip(*walk_the_lesson(window), strict=True)
+    assert " ".join(tabs) == "Data Table Table Sample Score Score Table Train Table Table"
+    assert "ksahnaauranilevias" in texts[3]
+    assert "log 27 = 3.2958" in texts[4]
+    assert "“jagqcob”: gq and qc never occur" in texts[5]
+    assert "5,696 of 19,683" in texts[9]
+    assert any(fitted.trained for fitted in window.workspace.work.models)
+    assert window.workspace.current.model.context == 2
+
+
+def test_the_lessons_numbers_come_from_the_list(window):
+    window.train.full_speed.setChecked(True)
+    drop(window, INPUTS / "looks-like-code.txt")
+    text = " ".join(text for _, text in walk_the_lesson(window))
+    assert "is how the model sees =1+1" in text
+    assert not any(part in text for part in ("27", "jagqcob", "emma", "$"))
+
+
+def test_nothing_is_clipped_at_1280_by_720(window):
+    if sys.platform != "linux":
+        window.dock.hide()  # other systems' controls are wider
+    for name in window.pages:
+        go_to(window, name)
+        assert (window.width(), window.height()) == (1280, 720)
+        areas = [each for each in window.findChildren(QScrollArea) if each.isVisible()]
+        assert all(area.widget().width() <= area.viewport().width() for area in areas), name
+
+
+@pytest.mark.parametrize("name", ["Data", "Table", "Train", "Sample", "Score", "Compare"])
+def test_the_tab_key_goes_round_and_each_stop_has_a_name(window, name):
+    until(window.isActiveWindow)
+    QTest.keyClick(
+        window, str(list(window.pages).index(name) + 1), Qt.KeyboardModifier.ControlModifier
+    )
+    settle(window)
+    assert window.page is window.pages[name]
+    stops = []
+    for _ in range(150):
+        stops.append(QApplication.focusWidget())
+        QTest.keyClick(stops[-1], Qt.Key.Key_Tab)
+    assert {window.tabs, window.model, window.lesson.show_me} <= set(stops)
+    assert [stop for stop in stops if not stop.accessibleName()] == []
+    controls = [
+        each
+        for each in window.page.findChildren(QWidget)
+        if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    assert {each for each in controls if not each.focusProxy()} <= set(stops)
+
+
+def test_theme_text_size_and_layout_persist(new_window):
+    window = new_window()
+    assert window.dock.isVisible()
+    normal = theme.em()
+    use_menu(window, "View", "Theme", "Dark")
+    use_menu(window, "View", "Larger text")
+    use_menu(window, "Help", "Guided lesson")
+    window.close()
+    theme.apply_theme("Light")
+    theme.apply_text_size(100)
+    window = new_window()
+    assert (window.theme, theme.em() > normal, window.dock.isVisible()) == ("Dark", True, False)
+    assert theme.is_dark() or sys.platform != "linux"
+
+
+def test_slow_work_shows_progress_and_can_be_cancelled(window):
+    def endless():
+        while True:
+            yield Progress("Pondering", 1, 2)
+
+    outcomes = []
+    Lane(window.workspace.jobs).start(endless(), outcomes.append)
+    until(window.status.cancel.isVisible)
+    assert (window.status.doing.text(), window.status.bar.value()) == ("Pondering…", 500)
+    click(window.status.cancel)
+    assert outcomes == []
+
+
+def test_a_newer_job_replaces_an_older_one(window):
+    outcomes, lane = [], Lane(window.workspace.jobs)
+    for number in range(20):
+        lane.start(task_of(lambda number=number: number), outcomes.append)
+    settle(window)
+    assert outcomes == [19]
+
+
+def test_an_unexpected_error_gives_a_dialog_and_a_log(window, home, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", CrashReporter(window))
+        Lane(window.workspace.jobs).start(task_of(lambda: 1 / 0), print)
+        until(lambda: dialog_of(window))
+    assert "ZeroDivisionError" in dialog_of(window).text()
+    assert "Traceback" in (home / "errors.log").read_text()
+    answer(window, "Close")
+    assert go_to(window, "Table").heatmap.table
+
+
+def test_the_window_opens_without_torch():
+    code = (
+        "import sys; from scripts.driving import open_window, settle\n"
+        "with open_window() as window: settle(window); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"False"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "variables", [{}, {"QT_QPA_PLATFORM": "xcb"}], ids=["unset", "unreachable"]
+)
+def test_with_no_display_it_says_so_in_one_line(variables):
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    bare = {name: value for name, value in os.environ.items() if name not in screens}
+    ended = subprocess.run(
+        [sys.executable, ROOT / "main.py"], env=bare | variables, capture_output=True
+    )
+    (line,) = ended.stderr.splitlines()
+    assert (ended.returncode, b"`bigram` command" in line) == (1, True)
