@@ -1,0 +1,37 @@
+import os
+import platform
+from argparse import ArgumentParser
+from pathlib import Path
+
+from scripts.display import virtual_display
+
+_OUTSIDE_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+
+
+def main() -> None:
+    parser = ArgumentParser("run.py benchmark", description="Print the figures as Markdown.")
+    parser.add_argument("--only", choices=("speed", "scale", "window", "quality"))
+    parser.add_argument("--split", type=Path, default=_OUTSIDE_DATA / "split", metavar="FOLDER")
+    parser.add_argument("--large-alphabet", type=Path, metavar="FILE")
+    parser.set_defaults(large_alphabet=_OUTSIDE_DATA / "lists" / "chinese_idioms.txt")
+    args = parser.parse_args()
+
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # read as NumPy loads
+    from scripts.benchmark import quality, scale, speed, window  # noqa: PLC0415
+
+    parts = {
+        "speed": speed.rows(args.split),
+        "scale": scale.rows(),
+        "window": window.rows(args.large_alphabet),
+        "quality": quality.rows(args.split),
+    }
+    print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores\n")
+    print("| Work | Measured | Aim |\n|---|---|---|")
+    with virtual_display() as variables:
+        os.environ.update(variables)
+        for name in [args.only] if args.only else parts:
+            for row in parts[name]:
+                print(row, flush=True)
+
+
+main()

@@ -1,0 +1,83 @@
+"""Counting, training, sampling and scoring, against their baselines."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bigram_gui import Counts, KneserNey, Neural
+from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sample_settings import SampleSettings
+from bigram_gui.core.sampling import Samples, sample_words
+from bigram_gui.core.scoring import score_words
+from bigram_gui.paths import DATA
+from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.recipes.fitting import count, fit
+from bigram_gui.recipes.sweep import sweep_counts
+from scripts.benchmark import baselines
+from scripts.benchmark.measure import Row, faster, read, split_files, timed
+
+NAMES = DATA / "names.txt"
+_RUNS = 5
+
+
+def rows(split: Path) -> Iterator[Row]:
+    names = read(NAMES)
+    yield from _the_lesson(names)
+    yield from _kneser_ney(names, read(*split_files(split)) if split.is_dir() else names)
+
+
+def _draw(fitted: Fitted, **settings: Any) -> tuple[float, Samples]:
+    chosen = SampleSettings(**settings)
+    seconds, samples = timed(
+        lambda: finish(sample_words(fitted.model, fitted.dataset, chosen)), _RUNS
+    )
+    assert len(samples.words) == chosen.count
+    return seconds, samples
+
+
+def _the_lesson(names: Dataset) -> Iterator[Row]:
+    pairs, tokens = baselines.read_pairs(NAMES)
+    ours, network = timed(lambda: finish(fit(Neural(), names)), _RUNS)
+    theirs, losses = timed(lambda: baselines.train_one_hot(pairs, len(tokens), 200))
+    yield faster("200 training steps, against the one-hot form", ours, theirs, 100)
+    assert network.history
+    gap = np.abs(network.history.loss - losses).max()
+    yield Row("The largest gap between their losses", f"{gap:.1g}", "1e-05", gap <= 1e-5)
+
+    ours, bigram = timed(lambda: finish(fit(Counts(), read(NAMES))), _RUNS)
+    theirs, (nll, probs) = timed(lambda: baselines.count_and_score(NAMES))
+    assert abs(nll - bigram.train_nll) < 1e-5
+    yield faster("Read, count and score the names, against loops over a tensor", ours, theirs, 100)
+
+    ours, samples = _draw(bigram, count=100_000, draw="fast")
+    theirs, _ = timed(lambda: baselines.sample_by_multinomial(probs, tokens, 100_000))
+    yield faster("100,000 names, against one `torch.multinomial` a token", ours, theirs, 50)
+
+    ours, _ = timed(lambda: finish(score_words(bigram.model, samples.words)), _RUNS)
+    model = baselines.fit_nltk(list(names.listed.words), 2)
+    theirs, _ = timed(lambda: baselines.score_nltk(model, samples.words))
+    yield faster("Score 100,000 words with a bigram, against nltk.lm", ours, theirs, 20)
+
+
+def _kneser_ney(names: Dataset, split: Dataset) -> Iterator[Row]:
+    ours, _ = timed(lambda: finish(count(KneserNey(), split)), _RUNS)
+    theirs, _ = timed(lambda: baselines.fit_nltk(list(split.listed.words), 6))
+    yield faster("Fit Kneser-Ney with context 5, against nltk.lm's order 6", ours, theirs, 40)
+
+    held_out = finish(split.with_validation())
+    seconds, trials = timed(lambda: finish(sweep_counts(held_out)), 3)
+    yield Row(f"Sweep all {len(trials)} count models", f"{seconds:.2f} s", "3 s", seconds < 3)
+
+    fitted, real = finish(fit(KneserNey(), names)), set(names.whole.words)
+    ours, _ = _draw(fitted, count=10_000, new=True, unique=True)
+    chain = baselines.fit_markovify(list(names.listed.words))
+    theirs, _ = timed(lambda: baselines.new_markovify_words(chain, real, 10_000), _RUNS)
+    yield faster("10,000 distinct new names, against markovify", ours, theirs, 2)
+
+    seconds, samples = _draw(fitted, count=100, ends_with="by", min_length=6)
+    share = samples.draws / 100
+    measured = f"{seconds:.2f} s (1 draw in {share:,.0f})"
+    yield Row("100 names through a rare filter", measured, "2 s", seconds <= 2 and share >= 1000)

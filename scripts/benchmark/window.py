@@ -1,0 +1,30 @@
+"""The real window, each time in a fresh process: how soon it paints, and how long it stalls."""
+
+import compileall
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from bigram_gui.paths import DATA
+from scripts.benchmark.measure import Row, in_fresh_process, timed
+
+_PROBES = "scripts.benchmark.probes"
+
+
+def rows(large_alphabet: Path) -> Iterator[Row]:
+    compileall.compile_dir(DATA.parent / "bigram_gui", quiet=1)  # as pip has done for torch
+    paint = statistics.median(in_fresh_process(_PROBES, "paint", time.time()) for _ in range(5))
+    code = "import os, torch; os._exit(0)"
+    torch, _ = timed(lambda: subprocess.run([sys.executable, "-c", code], check=True), runs=5)
+    measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
+    yield Row("First paint with data, against importing torch", measured, "1 ×", paint < torch)
+    for work, (stall, aim) in in_fresh_process(_PROBES, "stalls").items():
+        work, measured = f"Longest stall while {work}", f"{stall:.0f} ms"
+        yield Row(work, measured, f"{aim} ms", stall <= aim) if aim else Row(work, measured)
+    if large_alphabet.exists():
+        tokens, peak = in_fresh_process(_PROBES, "memory", large_alphabet)
+        work = f"Peak memory of the window, over every tab, with {tokens:,} tokens"
+        yield Row(work, f"{peak:.0f} MB", "1 GB", peak < 1000)
