@@ -1,4 +1,3 @@
-import gc
 import threading
 
 import pytest
@@ -17,13 +16,12 @@ def qapp_args(display):
     return []
 
 
-@pytest.fixture(scope="package", autouse=True)
+@pytest.fixture(scope="session", autouse=True)
 def prepared(qapp):
     collector = prepare(qapp)
     yield
     collector.timer.stop()
-    gc.collect()  # here, on Qt's thread
-    gc.enable()
+    qapp.shutdown()  # while its display is still there
 
 
 @pytest.fixture(autouse=True)

@@ -94,7 +94,7 @@ class Bars(Picture):
             if index % every == 0:
                 line = QRectF(wide.left(), plot.bottom(), wide.width(), 1.2 * em())
                 painter.drawText(line, Align.AlignCenter, self.labels[index])
-            if numbers_fit:
+            if numbers_fit and value:
                 line = QRectF(wide.left(), bar.top() - em(), wide.width(), em())
                 painter.drawText(line, Align.AlignCenter, texts[index])
         if self._rule:

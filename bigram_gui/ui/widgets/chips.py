@@ -1,6 +1,7 @@
 """A wrapping row of short links."""
 
 import html
+import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -37,11 +38,13 @@ class Chips(Text):
         self.entries, self._empty = list(entries), empty
         grey = f'<span style="color: {ink("grey").name()}">{{}}</span>'.format
         chips = [
-            f'<a href="{index}" style="text-decoration: none">{link}</a>'
+            f'<a href="{index}" style="text-decoration: none; white-space: nowrap">{link}</a>'
             + grey(f"&nbsp;{html.escape(note)}") * bool(note)
             for index, (link, note) in enumerate(self.entries)
         ]
-        self.setText("\u200e" + ("&nbsp;&nbsp; ".join(chips) or grey(html.escape(empty))))
+        spaced = any(" " in re.sub("<.*?>", "", link) for link, _ in self.entries)
+        gap = grey("&nbsp;&nbsp;·&nbsp; ") if spaced else "&nbsp;&nbsp; "
+        self.setText("\u200e" + (gap.join(chips) or grey(html.escape(empty))))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

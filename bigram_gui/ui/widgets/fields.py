@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QValidator
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QLineEdit,
-    QSizePolicy,
     QSlider,
     QSpinBox,
     QToolButton,
@@ -132,6 +131,16 @@ class _Dice(QToolButton):
                 painter.drawEllipse(QPointF(offset, -offset), 0.9, 0.9)
 
 
+class _Digits(QLineEdit):
+    """Wide enough for the default seed, at any text size."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * 12), super().sizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+
 class Seed(QWidget):
     """Takes any 64-bit seed, which a spin box cannot."""
 
@@ -140,9 +149,7 @@ class Seed(QWidget):
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
         described(self, name, tip)
-        self.field = described(QLineEdit(str(DEFAULT_SEED), maxLength=40), name, tip)
-        self.field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.field.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self.field = described(_Digits(str(DEFAULT_SEED), maxLength=40), name, tip)
         self.field.textChanged.connect(self.changed)
         self.dice = described(_Dice(), f"Random {name.lower()}", "Pick a seed at random.")
         self.dice.clicked.connect(lambda: self.field.setText(str(secrets.randbelow(10**9))))

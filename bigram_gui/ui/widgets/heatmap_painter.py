@@ -179,7 +179,7 @@ def paint_axes(painter: QPainter, view: Viewport, table: TableSlice, area: QRect
             line = QRectF(area.left(), y - em(), screen.left() - area.left() - 4, 2 * em())
             painter.drawText(line, RIGHT, table.row_labels[row])
     widest = max(_laid_out(label, 20)[1] for label in table.column_labels) / 20
-    pixels = max(_SMALLEST_TEXT, min(0.8 * em(), width / widest))
+    pixels = max(_SMALLEST_TEXT, min(0.8 * em(), (0.85 if widest > 1.2 else 1) * width / widest))
     painter.setFont(_font(pixels))
     for column in view.columns[:: math.ceil(0.9 * widest * pixels / width)]:
         if screen.left() <= (x := view.rect(0, column).center().x()) <= screen.right():

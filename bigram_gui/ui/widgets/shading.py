@@ -131,8 +131,10 @@ class Shading:
 
     def ticks(self) -> list[float]:
         if self.log:
-            powers = np.arange(np.ceil(np.log10(self.low)), np.floor(np.log10(self.high)) + 1)
-            return [10.0**power for power in powers]
+            low, high = np.log10([self.low, self.high])
+            factors = (1, 2, 5) if high - low < 2.5 else (1,)
+            ticks = (f * 10.0**power for power in np.arange(low // 1, high + 1) for f in factors)
+            return [tick for tick in ticks if self.low <= tick <= self.high]
         return round_ticks(self.low, self.high)
 
     def tick_text(self, value: float) -> str:

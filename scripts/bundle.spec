@@ -1,0 +1,33 @@
+# Two programs over one set of libraries. scripts/bundle.py runs this.
+import sys
+
+from scripts.bundle import NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
+
+programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli" / "__main__.py"}
+found = Analysis(
+    [str(script) for script in programs.values()],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")],
+    excludes=UNUSED_MODULES,
+)
+binaries, datas = ([e for e in toc if is_needed(e[0])] for toc in (found.binaries, found.datas))
+write_notices([source for _, source, _ in binaries])
+
+icon = str(ROOT / "resources" / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
+archive, executables = PYZ(found.pure), []
+for name, script in programs.items():
+    others = {other.stem for other in programs.values() if other != script}
+    executables.append(
+        EXE(
+            archive,
+            [entry for entry in found.scripts if entry[0] not in others],
+            name=name,
+            icon=None if sys.platform == "linux" else icon,
+            console=name == "bigram",
+            exclude_binaries=True,
+        )
+    )
+folder = COLLECT(*executables, binaries, datas, name=NAME)
+if sys.platform == "darwin":
+    plist = {"CFBundleExecutable": "bigram-gui", "LSBackgroundOnly": False}
+    BUNDLE(folder, name="Bigram Lab.app", icon=icon, info_plist=plist)

@@ -1,0 +1,156 @@
+"""Run by `scripts/run.py bundle-test`: the archive, unpacked elsewhere and worked by its keys."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from scripts.bundle import FOLDER, NAME, megabytes
+from tests.helpers import INPUTS, ROOT
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    archives = sorted(FOLDER.parent.glob(f"{NAME}-*.tar.gz"), key=lambda path: path.stat().st_mtime)
+    assert archives, "Build it first: python scripts/run.py bundle"
+    elsewhere = tmp_path_factory.mktemp("moved här")
+    subprocess.run(["tar", "-xf", archives[-1], "-C", elsewhere], check=True)
+    yield elsewhere / NAME
+    shutil.rmtree(elsewhere)
+
+
+def without_python(*command):
+    """The command, in a view of the disk where the checkout and every Python are gone."""
+    folders = {ROOT, Path(sys.prefix), *Path("/usr").glob("**/lib/python3*/")}
+    folders |= {Path(sys.base_prefix)} - {Path("/usr"), Path("/usr/local")}
+    files = {*Path("/usr").glob("bin/python*"), *Path("/usr/lib").glob("*/libpython*")}
+    masks = [("--tmpfs", path) for path in folders]
+    masks += [("--ro-bind", os.devnull, path.resolve()) for path in files if path.is_file()]
+    options = [part for mask in masks for part in mask]
+    return [
+        "bwrap",
+        "--dev-bind",
+        "/",
+        "/",
+        *options,
+        "--chdir",
+        "/",
+        "--die-with-parent",
+        *command,
+    ]
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    return result
+
+
+def title():
+    return output_of("xdotool", "getactivewindow", "getwindowname")
+
+
+def keys(*names):
+    subprocess.run(["xdotool", "key", "--delay", "150", *names], check=True)
+
+
+def copied(start):
+    """The focused table, as rows of cells, once it has come to begin with this text."""
+
+    def attempt():
+        keys("ctrl+a", "ctrl+c")
+        text = output_of("xclip", "-out", "-selection", "clipboard")
+        return text.startswith(start) and [line.split("\t") for line in text.splitlines()]
+
+    return until(attempt)
+
+
+@contextmanager
+def running(command):
+    with subprocess.Popen(command) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_its_size_and_notices(bundle):
+    assert megabytes(bundle) <= 650
+    notices = (bundle / "THIRD-PARTY-NOTICES.txt").read_text("utf-8")
+    assert all(f"\n{name}" in notices for name in ("torch", "numpy", "Qt", "Python", "Word lists"))
+
+
+def test_python_and_the_checkout_are_hidden():
+    assert output_of(*without_python("echo", "running")) == "running\n"
+    for python in (sys.executable, Path(sys.base_prefix, "bin", "python3"), "/usr/bin/python3"):
+        assert output_of(*without_python(python, "-c", "print(1)")) == ""
+    assert output_of(*without_python("ls", ROOT / "data")) == ""
+
+
+def test_the_command_line(bundle, tmp_path, home):
+    def bigram(*arguments):
+        return subprocess.check_output(without_python(bundle / "bigram", *arguments), text=True)
+
+    blend = json.loads(bigram("fit", "--json", "--model", "blend", "--steps", "50"))
+    assert blend["validation_nll"] < 2.1
+    assert len(bigram("sample", "--min-distance", "2", "--regex", "a$").split()) == 20
+    shutil.copy(INPUTS / "windows-1252.txt", tmp_path)
+    assert bigram("words", "--data", tmp_path / "windows-1252.txt").startswith("åsa")
+    bigram("shortcut")
+    assert str(bundle / "bigram-gui") in next(home.rglob("*.desktop")).read_text("utf-8")
+
+
+def test_the_window_trains_samples_scores_saves_and_reopens(bundle, display, tmp_path):
+    saved = tmp_path / "work.bigram"
+
+    def samples_and_score():
+        keys("ctrl+4")
+        words = [row[0] for row in copied("junide")]
+        keys("ctrl+5", "ctrl+a", *"ava")
+        until(tab_to_the_models_table)
+        return words[:3], float(copied("Neural bigram")[0][1])
+
+    def tab_to_the_models_table():
+        keys("Tab", "ctrl+c")
+        return "Neural bigram" in output_of("xclip", "-out", "-selection", "clipboard")
+
+    with running(["openbox"]):
+        with running(without_python(bundle / "bigram-gui")) as app:
+            until(lambda: "US names 2018" in title())
+            (child,) = Path(f"/proc/{app.pid}/task/{app.pid}/children").read_text().split()
+            libraries = Path(f"/proc/{child}/maps").read_text()
+            assert ("libQt6Widgets" in libraries, "libtorch" in libraries) == (True, False)
+            keys("ctrl+3", "space")
+            until(lambda: "*" in title())
+            before = samples_and_score()
+            keys("ctrl+s")
+            until(lambda: title().startswith("Save"))
+            subprocess.run(["xdotool", "type", saved], check=True)
+            keys("Return")
+            until(lambda: title().startswith("work.bigram –"))
+            keys("ctrl+q")
+            assert app.wait(60) == 0
+        with running(without_python(bundle / "bigram-gui", saved)):
+            until(lambda: title().startswith("work.bigram –"))
+            assert samples_and_score() == before
+
+    scored = output_of(
+        *without_python(bundle / "bigram", "score", "--json", "--open", saved, "ava")
+    )
+    assert before == (
+        ["junide", "janasah", "prelay"],
+        approx(json.loads(scored)["words"][0]["nll"]),
+    )
