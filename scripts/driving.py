@@ -15,7 +15,8 @@ _PATIENCE_SECONDS = 120
 
 @contextmanager
 def open_window() -> Iterator[Window]:
-    collector = prepare(QApplication([]))
+    app = QApplication([])
+    collector = prepare(app)
     window = Window(user_settings())
     window.resize(1280, 720)
     window.show()
@@ -24,6 +25,7 @@ def open_window() -> Iterator[Window]:
     finally:
         window.close_without_asking()
         collector.timer.stop()
+        app.shutdown()  # while its display is still there
 
 
 def pause(milliseconds: int) -> None:

@@ -55,7 +55,7 @@ TASKS = {
         ],
         "test",
     ),
-    "benchmark": Task([["-m", "scripts.benchmark"]], "benchmark", _SCREEN),
+    "benchmark": Task([["-m", "scripts.benchmark"]], "benchmark", (*_SCREEN, "xdotool")),
     "screenshots": Task([["-m", "scripts.screenshots"]], debian=_SCREEN),
     "wheel-test": Task([["-m", "pytest", "tests/installs/check_wheel.py"]], "test", _SCREEN),
     "bundle": Task([["-m", "scripts.bundle"]], "bundle", (*QT_PACKAGES, "binutils")),

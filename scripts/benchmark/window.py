@@ -1,17 +1,33 @@
 """The real window, each time in a fresh process: how soon it paints, and how long it stalls."""
 
 import compileall
+import os
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from bigram_gui.paths import DATA
 from scripts.benchmark.measure import Row, in_fresh_process, timed
+from scripts.bundle import FOLDER, megabytes
 
 _PROBES = "scripts.benchmark.probes"
+
+
+def _seconds_to_open(program: Path) -> float:
+    find = ["xdotool", "search", "--onlyvisible", "--name", "US names 2018"]
+    with tempfile.TemporaryDirectory() as home:
+        started = time.perf_counter()
+        with subprocess.Popen([program], env=os.environ | {"BIGRAM_LAB_HOME": home}) as app:
+            while app.poll() is None and not subprocess.run(find, capture_output=True).stdout:
+                time.sleep(0.01)
+            assert app.poll() is None
+            app.kill()
+            return time.perf_counter() - started
 
 
 def rows(large_alphabet: Path) -> Iterator[Row]:
@@ -21,6 +37,12 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
     torch, _ = timed(lambda: subprocess.run([sys.executable, "-c", code], check=True), runs=5)
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
     yield Row("First paint with data, against importing torch", measured, "1 ×", paint < torch)
+    if (bundled := FOLDER / "bigram-gui").exists() and shutil.which("xdotool"):
+        opens = statistics.median(_seconds_to_open(bundled) for _ in range(5))
+        measured = f"{opens / torch:.2f} × ({opens:.2f} s against {torch:.2f} s)"
+        yield Row("The bundle's window, against importing torch", measured, "1 ×", opens < torch)
+        size = megabytes(FOLDER)
+        yield Row("The bundle, unpacked", f"{size:.0f} MB", "650 MB", size <= 650)
     for work, (stall, aim) in in_fresh_process(_PROBES, "stalls").items():
         work, measured = f"Longest stall while {work}", f"{stall:.0f} ms"
         yield Row(work, measured, f"{aim} ms", stall <= aim) if aim else Row(work, measured)

@@ -1,0 +1,80 @@
+"""The pictures in docs/, taken from the real window."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from bigram_gui import Counts
+from bigram_gui.ui.window import Window
+from scripts.display import virtual_display
+from scripts.driving import open_window, settle
+
+FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+
+def take(window: Window, name: str) -> None:
+    settle(window)
+    window.notice.clear()
+    window.tabs.setFocus()
+    window.tabs.clearFocus()
+    settle(window)
+    if not window.grab().save(str(FOLDER / f"{name}.png")):
+        raise SystemExit(f"Cannot write {name}.png.")
+
+
+def show(window: Window, tab: str) -> None:
+    window.go_to(tab)
+    settle(window)
+
+
+def tour(window: Window) -> None:
+    workspace = window.workspace
+    window.set_theme("Light")
+    settle(window)
+    window.lesson.go_to(6)
+    show(window, "Table")
+    take(window, "lesson")
+    window.dock.hide()
+    take(window, "table")
+    show(window, "Data")
+    take(window, "data")
+
+    window.set_theme("Dark")
+    show(window, "Train")
+    window.train.full_speed.setChecked(True)
+    window.train.start.click()
+    take(window, "train")
+
+    window.set_theme("Light")
+    workspace.use_counts(Counts(), lambda: workspace.show_score("andrejq"))
+    take(window, "score")
+
+    workspace.delete(workspace.work.models[1].model)
+    workspace.choose(Counts(context=2))
+    show(window, "Compare")
+    window.find_best.click()
+    take(window, "compare")
+
+    window.documents.open_built_in("towns")
+    settle(window)
+    window.find_best.click()
+    show(window, "Sample")
+    form = window.sample.form
+    form.texts["ends_with"].setText("by")
+    for name, value in (("count", 50), ("min_length", 5), ("max_length", 8)):
+        form.numbers[name].setValue(value)
+    for box in (*form.switches.values(), window.sample.capitals):
+        box.setChecked(True)
+    settle(window)
+    window.sample.replay.slider.triggerAction(
+        window.sample.replay.slider.SliderAction.SliderToMaximum
+    )
+    take(window, "sample")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with virtual_display() as variables, tempfile.TemporaryDirectory() as home:
+        os.environ.update(variables, BIGRAM_LAB_HOME=home)
+        with open_window() as opened:
+            tour(opened)
