@@ -1,3 +1,4 @@
+import shutil
 import threading
 
 import pytest
@@ -8,6 +9,7 @@ from bigram_gui.ui import jobs
 from bigram_gui.ui.app import prepare, user_settings
 from bigram_gui.ui.window import Window
 from scripts.driving import settle
+from tests.helpers import FIXTURES
 
 
 @pytest.fixture(scope="session")
@@ -64,6 +66,12 @@ def new_window(qtbot, no_leaked_threads):
 
     yield open_one
     dispose(list(windows))
+
+
+@pytest.fixture
+def version_1(tmp_path):
+    """A copy, because a window saves over the file that it opened."""
+    return shutil.copyfile(FIXTURES / "version-1.bigram", tmp_path / "version-1.bigram")
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from bigram_gui.files.saved_work import SUFFIX
-from tests.helpers import FIXTURES, INPUTS
+from tests.helpers import INPUTS
 from tests.ui.user import (
     answer,
     choose_file,
@@ -97,8 +97,8 @@ def test_a_failed_save_does_not_let_the_window_close(window, tmp_path):
     assert "Cannot write" in window.notice.text()
 
 
-def test_a_version_1_file_shows_in_every_tab(new_window):
-    window = new_window(FIXTURES / "version-1.bigram")
+def test_a_version_1_file_shows_in_every_tab(new_window, version_1):
+    window = new_window(version_1)
     for name in window.pages:
         go_to(window, name)
     assert len(shown(window.compare.table, "Model")) == 5

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.pictures import Picture
 from scripts.driving import pause
-from tests.helpers import FIXTURES, INPUTS
+from tests.helpers import INPUTS
 from tests.ui.user import LEFT, Key, dialog_of
 
 TEXTS = ["", "a", "em", "Nora", "K AE", "(", "é", "<b>", " ", "5", "anna\nava\nemma", "a,b\nc,d"]
@@ -31,9 +31,10 @@ CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextE
 
 
 class Monkey:
-    def __init__(self, new_window, folder):
+    def __init__(self, new_window, old_work):
         self.new_window, self.window = new_window, new_window()
-        self.saved, self.random = folder / "work.bigram", random.Random(1)
+        self.old_work, self.saved = old_work, old_work.with_name("work.bigram")
+        self.random = random.Random(1)
 
     def act(self):
         if not self.window.isVisible():
@@ -95,7 +96,7 @@ class Monkey:
         self.window.train.start.click()
 
     def load(self):
-        files = [*sorted(INPUTS.iterdir()), *[FIXTURES / "version-1.bigram", self.saved] * 5]
+        files = [*sorted(INPUTS.iterdir()), *[self.old_work, self.saved] * 5]
         self.window.documents.open(self.random.choice(files))
 
     def save(self):
@@ -117,8 +118,8 @@ class Monkey:
         self.window.close()
 
 
-def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, tmp_path, qtbot, request):
-    monkey, done = Monkey(new_window, tmp_path), Counter()
+def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1, qtbot, request):
+    monkey, done = Monkey(new_window, version_1), Counter()
     try:
         with qtbot.captureExceptions() as raised:
             while done.total() < request.config.getoption("actions") and not raised:

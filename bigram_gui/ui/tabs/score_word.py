@@ -1,6 +1,5 @@
 """One word's score, on each keystroke."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -174,7 +173,7 @@ class ScoreWord(Page):
         counts, edges, place = ranking.histogram(score.nll, _BINS)
         labels = [f"{middle / self._nats:.1f}" for middle in (edges[:-1] + edges[1:]) / 2]
         self.spread.show_bars(labels, counts.tolist(), [place])
-        self.spread.set_title(f"Likelier than {math.floor(percentile)} % of the list's words")
+        self.spread.set_title(f"Likelier than {percentile:.1f} % of the list's words")
 
     def _show_edits(self, edits: list[tuple[str, float]], empty: str) -> None:
         self._edits = edits
