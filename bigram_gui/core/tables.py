@@ -43,12 +43,12 @@ class Tables:
         """The lowest training loss that any model with this context can reach."""
         return replace(self.counts, smoothing=0.0).training_nll()
 
-    def divergence(self) -> float:
-        """KL from the raw counts to the model, with each row weighed by how often it occurs."""
+    def training_nll(self) -> float:
+        """The model's loss, worked out from the counts."""
         ngrams = self.counts.ngrams
         contexts = ngrams.seen_contexts()[ngrams.top.cell_rows]
         log_probs = self.model.log_probs_of(contexts, ngrams.top.cell_tokens)
-        return max(0.0, float(-np.average(log_probs, weights=ngrams.top.counts)) - self.best_nll())
+        return float(-np.average(log_probs, weights=ngrams.top.counts))
 
     def all_contexts(self) -> Ints:
         """The rows of the whole table: every token for a bigram, else the contexts seen."""

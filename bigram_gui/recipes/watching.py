@@ -21,12 +21,13 @@ class TableGlimpse:
     learned: TableSlice
     counted: TableSlice
     best_nll: float
-    divergence: float
+    nll: float
     penalty: float
 
     @property
-    def nll(self) -> float:
-        return self.best_nll + self.divergence
+    def divergence(self) -> float:
+        """KL from the raw counts to the network, with each row weighed by how often it occurs."""
+        return max(0.0, self.nll - self.best_nll)
 
     @property
     def loss(self) -> float:
@@ -50,10 +51,12 @@ def glimpse(network: Network, training: Training, seed: int, last: Glimpse | Non
         return Glimpse(samples.words, embedding=(labels, network.embedding_map()[tokens]))
     if last and last.table:
         tables = replace(last.table.tables, model=network)
+        counted, best_nll = last.table.counted, last.table.best_nll
     else:
         tables = yield from tables_of(network, dataset, smoothing=0.0)
+        counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
+        best_nll = tables.best_nll()
     learned = opening_slice(tables, "probabilities", dataset)
-    counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
     penalty = training.recipe.l2 * float((network.weights["W"] ** 2).mean())
-    table = TableGlimpse(tables, learned, counted, tables.best_nll(), tables.divergence(), penalty)
+    table = TableGlimpse(tables, learned, counted, best_nll, tables.training_nll(), penalty)
     return Glimpse(samples.words, table)

@@ -183,17 +183,16 @@ class Documents(QObject):
 
     @staticmethod
     def _as_typed(work: Work) -> Origin:
-        def source(name: str, words: WordList) -> Source:
+        def part(name: str, words: WordList) -> Source:
+            if words.weights is None:
+                return replace(typed_source(words.words), name=name)
             return Source(name, as_text(words)[0].encode())
 
-        def part(name: str, words: WordList) -> Source:
-            plain = words.weights is None
-            return replace(typed_source(words.words), name=name) if plain else source(name, words)
-
         spelling, dataset = work.dataset.vocabulary.spelling, work.dataset
-        options = replace(as_text(dataset.listed)[1], **vars(spelling))
+        text, options = as_text(dataset.listed)
+        options = replace(options, **vars(spelling))
         held_out = tuple(map(part, ("Validation words", "Test words"), dataset.given_parts))
-        return Origin(source(_TYPED, dataset.listed), options, held_out, typed=True)
+        return Origin(Source(_TYPED, text.encode()), options, held_out, typed=True)
 
     def _ask_how(self, origin: Origin, then: Callable[[], object] | None = None) -> None:
         def load(source: Source, options: ReadOptions) -> None:

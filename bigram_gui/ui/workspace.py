@@ -56,7 +56,7 @@ class Workspace(QObject):
         self.searching.cancel()
         self.work, self.origin, self.path = work, origin, path
         self.saved = work if path or (origin and not origin.typed) else None
-        self.trials: tuple[Dataset, list[Trial]] | None = None
+        self._swept: tuple[Dataset, list[Trial]] | None = None
         self.word = work.dataset.train.words[0]
         first = work.dataset.vocabulary.encode(self.word)
         self.cell: Transition = ((first[0],), [*first, BOUNDARY][1])
@@ -76,6 +76,11 @@ class Workspace(QObject):
         recipe = edits.counts_of(self.work).recipe
         assert isinstance(recipe, Counts)
         return recipe.smoothing
+
+    @property
+    def trials(self) -> list[Trial] | None:
+        """The sweep of the count models, if it has been done on the present split."""
+        return self._swept[1] if self._swept and self._swept[0] is self.dataset else None
 
     @property
     def settled(self) -> bool:
@@ -188,13 +193,13 @@ class Workspace(QObject):
 
         def keep(trials: list[Trial]) -> None:
             if dataset is self.dataset:
-                self.trials = (dataset, trials)
+                self._swept = (dataset, trials)
                 self.changed.emit()
                 if then:
                     then(trials)
 
-        if self.trials and self.trials[0] is dataset:
-            keep(self.trials[1])
+        if self.trials:
+            keep(self.trials)
         else:
             self.searching.start(sweep_counts(dataset), keep)
 

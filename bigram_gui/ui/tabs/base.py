@@ -8,11 +8,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.progress import Task
+from bigram_gui.files.exports import write_words
 from bigram_gui.ui.jobs import Lane
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import pick_target
 from bigram_gui.ui.workspace import Workspace
 
 CSV = {".csv": "CSV table"}
+TEXT_OR_CSV = {".txt": "Text"} | CSV
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Export:
             )
 
         pick_target(parent, f"Export {self.name}", self.name, self.kinds, write)
+
+
+def table_export(name: str, table: DataTable, kinds: dict[str, str]) -> Export:
+    return Export(name, kinds, lambda path: write_words(path, table.export_rows()))
 
 
 class Page(QWidget):
@@ -61,10 +68,6 @@ class Page(QWidget):
         """Whether a part's inputs have changed since this was last asked."""
         old, self._seen[part] = self._seen.get(part), inputs
         return old != inputs
-
-    def redo(self, part: object) -> None:
-        self._seen.pop(part, None)
-        self.refresh_if_shown()
 
     def lane(self, *, quiet: bool = False) -> Lane:
         """A lane whose job is dropped when other words are loaded."""

@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QInputDialog, QLayout
 from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.errors import listed
 from bigram_gui.core.progress import Task
-from bigram_gui.files.exports import write_csv
 from bigram_gui.recipes.comparison import Summary, summarise
 from bigram_gui.recipes.fitted import Fitted
 from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, Counts, KneserNey
 from bigram_gui.ui.holdout import Holdout
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.sweeps import Sweeps
 from bigram_gui.ui.tabs.train_settings import NETWORKS
 from bigram_gui.ui.widgets import formats
@@ -99,7 +98,7 @@ class CompareTab(Page):
             self._summarising.start(_summaries(keys, self._summaries), self._show)
 
     def exports(self) -> list[Export]:
-        return [Export("Models", CSV, lambda path: write_csv(path, self.table.export_rows()))]
+        return [table_export("Models", self.table, CSV)]
 
     def _show(self, summaries: Summaries) -> None:
         self._summaries, workspace = summaries, self.workspace

@@ -12,12 +12,11 @@ from bigram_gui.core.errors import counted, listed, quoted
 from bigram_gui.core.oddities import RareToken, rare_tokens
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.vocabulary import BOUNDARY
-from bigram_gui.files.exports import write_words
 from bigram_gui.files.loading import BUILT_IN
 from bigram_gui.ui.documents import Documents
 from bigram_gui.ui.holdout import Holdout
 from bigram_gui.ui.jobs import task_of
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.bars import Bars
 from bigram_gui.ui.widgets.chips import Chips, escaped
@@ -160,8 +159,7 @@ class DataTab(Page):
             self._searching.start(_matches(dataset, self.search.text()), self._show_words)
 
     def exports(self) -> list[Export]:
-        kinds = {".txt": "Text"} | CSV
-        return [Export("Words", kinds, lambda path: write_words(path, self.words.export_rows()))]
+        return [table_export("Words", self.words, TEXT_OR_CSV)]
 
     def _show_profile(self, profile: tuple[dict[str, int], Ints, Ints, list[RareToken]]) -> None:
         (facts, tokens, lengths, rare), dataset = profile, self.workspace.dataset

@@ -16,9 +16,8 @@ from bigram_gui.core.neighbours import Neighbours
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sample_settings import SampleSettings
 from bigram_gui.core.sampling import Samples, sample_words
-from bigram_gui.files.exports import write_words
 from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.replay import Replay
 from bigram_gui.ui.tabs.sample_settings import SampleForm
 from bigram_gui.ui.widgets import formats
@@ -29,7 +28,6 @@ from bigram_gui.ui.widgets.navigation import flat_tabs
 from bigram_gui.ui.workspace import Workspace
 
 MOST_NEIGHBOURS = 5000
-_WORD_FILES = {".txt": "Text"} | CSV
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,12 +124,8 @@ class SampleTab(Page):
 
     def exports(self) -> list[Export]:
         return [
-            Export(
-                name,
-                _WORD_FILES,
-                partial(lambda table, path: write_words(path, table.export_rows()), table),
-            )
-            for name, table in (("Samples", self.results), ("Shortlist", self.shortlist))
+            table_export("Samples", self.results, TEXT_OR_CSV),
+            table_export("Shortlist", self.shortlist, TEXT_OR_CSV),
         ]
 
     def _export(self, which: int) -> None:

@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.scoring import UNITS, Scores, perplexity, score_word, score_words
-from bigram_gui.files.exports import write_csv
 from bigram_gui.files.reader import read_words
 from bigram_gui.files.reading import AmbiguousFile, ReadOptions, Source, open_source
 from bigram_gui.recipes.fitted import Fitted
 from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.read_dialog import ReadDialog
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.score_word import TIPS, Ranker
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import (
@@ -142,8 +141,7 @@ class ScoreList(Page):
             self.forget()
 
     def exports(self) -> list[Export]:
-        export = Export("Scores", CSV, lambda path: write_csv(path, self.table.export_rows()))
-        return [export] if self.table.columns else []
+        return [table_export("Scores", self.table, CSV)] if self.table.columns else []
 
     def open(self, path: Path) -> None:
         use = partial(self._use, options=ReadOptions())

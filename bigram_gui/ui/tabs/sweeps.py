@@ -72,9 +72,7 @@ class Sweeps(Page):
 
     def refresh(self) -> None:
         workspace, dataset = self.workspace, self.workspace.dataset
-        trials = (
-            workspace.trials[1] if workspace.trials and workspace.trials[0] is dataset else None
-        )
+        trials = workspace.trials
         self._stack.setCurrentIndex(trials is not None)
         if self.differs("sweep", dataset) and dataset.validation and not trials:
             self._penalising.cancel()

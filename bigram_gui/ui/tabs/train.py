@@ -71,7 +71,6 @@ class TrainTab(Page):
         self.first_stop = self.start
         self.run.changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
-        self.settings.kind_changed.connect(self.run.reset)
         for field in (self.settings.rate, self.settings.mlp_rate):
             field.valueChanged.connect(self.run.set_rate)
         workspace.training_wanted.connect(self.choose)
@@ -119,8 +118,9 @@ class TrainTab(Page):
         )
         self._waiting = Placeholder("")
         self._stack = QStackedWidget()
-        for page in (self._waiting, holding(column(self.learned, self.counted)), self.embedding):
-            self._stack.addWidget(page if page is not self._waiting else Card(page))
+        tables = holding(column(self.learned, self.counted))
+        for page in (Card(self._waiting), tables, self.embedding):
+            self._stack.addWidget(page)
         return self._stack
 
     def choose(self, network: str, *, start: bool = False) -> None:

@@ -23,7 +23,6 @@ NETWORKS = {
 
 class TrainSettings(QWidget):
     changed = Signal()  # a setting that needs a new run
-    kind_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,7 +51,7 @@ class TrainSettings(QWidget):
         self._form = form(self.preset, self.steps, self.rate, self.l2, self.seed)
         self.more = More(form(*self.shape.values(), self.mlp_rate))
         self.setLayout(column(self.kind, self.about, self._form, self.more, None))
-        self.kind.currentIndexChanged.connect(self.kind_changed)
+        self.kind.currentIndexChanged.connect(self.changed)
         self.preset.currentIndexChanged.connect(self._apply_preset)
         self.seed.changed.connect(self.changed)
         for field in (self.l2, *self.shape.values()):

@@ -17,15 +17,9 @@ class Bars(Picture):
     picked = Signal(int)
 
     def __init__(
-        self,
-        title: str,
-        tip: str,
-        text: Callable[[float], str],
-        *,
-        pickable: bool = False,
-        lines: int = 7,
+        self, title: str, tip: str, text: Callable[[float], str], *, pickable: bool = False
     ) -> None:
-        super().__init__(title, tip, lines)
+        super().__init__(title, tip, lines=7)
         self.labels: Sequence[str] = []
         self.values: Sequence[float] = []
         self._text, self._pickable, self._cursor = text, pickable, 0

@@ -24,13 +24,9 @@ def percent(share: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    return (
-        f"{seconds:,.1f} s"
-        if seconds >= 1
-        else f"{1000 * seconds:.0f} ms"
-        if seconds >= 0.001
-        else "< 1 ms"
-    )
+    if seconds >= 1:
+        return f"{seconds:,.1f} s"
+    return f"{1000 * seconds:.0f} ms" if seconds >= 0.001 else "< 1 ms"
 
 
 def compact(value: float) -> str:

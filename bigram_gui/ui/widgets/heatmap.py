@@ -31,8 +31,8 @@ class Heatmap(Picture):
     hovered = Signal(object)  # a transition, or None
     activated = Signal(object)  # a transition
 
-    def __init__(self, title: str, tip: str, *, lines: int = 10, with_key: bool = True) -> None:
-        super().__init__(title, tip, lines)
+    def __init__(self, title: str, tip: str, *, with_key: bool = True) -> None:
+        super().__init__(title, tip, lines=10)
         self.table: TableSlice | None = None
         self.shading: Shading | None = None
         self.selected: Place | None = None
