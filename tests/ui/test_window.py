@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from operator import attrgetter
 
 import pytest
 from PySide6.QtCore import Qt
@@ -92,6 +93,28 @@ def test_theme_text_size_and_layout_persist(new_window):
     window = new_window()
     assert (window.theme, theme.em() > normal, window.dock.isVisible()) == ("Dark", True, False)
     assert theme.is_dark() or sys.platform != "linux"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("tab", "label", "ink"),
+    [
+        ("Data", "pairs", "blue"),
+        ("Table", "inspector.examples", "orange"),
+        ("Sample", "replay.word", "orange"),
+    ],
+)
+def test_coloured_text_follows_the_theme(window, tab, label, ink):
+    go_to(window, tab)
+    inks = {}
+    for name in ("Light", "Dark", "Light"):
+        use_menu(window, "View", "Theme", name)
+        settle(window)
+        inks[name] = theme.ink(ink).rgb()
+        image = attrgetter(label)(window.page).grab().toImage()
+        painted = {image.pixel(x, y) for x in range(image.width()) for y in range(image.height())}
+        assert painted & set(inks.values()) == {inks[name]}
+    assert inks["Light"] != inks["Dark"]
 
 
 def test_slow_work_shows_progress_and_can_be_cancelled(window):

@@ -16,7 +16,7 @@ from bigram_gui.recipes.fitted import Fitted
 from bigram_gui.recipes.fitting import tables_of
 from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.chips import marked
+from bigram_gui.ui.widgets.chips import Markup, marked
 from bigram_gui.ui.widgets.controls import Text, button, described
 from bigram_gui.ui.widgets.heatmap import Heatmap
 from bigram_gui.ui.widgets.layout import column, row
@@ -50,7 +50,7 @@ class Replay(QWidget):
         super().__init__()
         self._lane = lane
         self._walk: _Walk | None = None
-        self.word = Text(rich=True, scale=1.45, wrap=False)
+        self.word = Markup(scale=1.45, wrap=False)
         self.draw = Text(muted=True, tip="The model's own chance, before temperature and filters.")
         self.heatmap = Heatmap("Its draws", "Click a cell to inspect it.", with_key=False)
         self.heatmap.picked.connect(lambda cell: workspace.show_cell(*cell))
@@ -105,7 +105,7 @@ class Replay(QWidget):
         step = steps[-1]
         before = vocabulary.label([BOUNDARY, *(each.target for each in steps[:-1])][-24:])
         drawn = vocabulary.labels[step.target]
-        self.word.setText(marked(before, drawn, "", vocabulary.spelling.separator))
+        self.word.show_markup(marked(before, drawn, "", vocabulary.spelling.separator))
         move = formats.arrow(vocabulary.label(unpadded(step.context)), drawn)
         chance = formats.percent(math.exp(-step.surprise))
         ending = ", which ends the word" * (step.target == BOUNDARY)
