@@ -7,14 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.scoring import score_word
-from bigram_gui.files.loading import BUILT_IN, load, typed_source
-from bigram_gui.files.reading import Reading, ReadOptions, open_source
-from bigram_gui.files.saved_work import Work, open_work, save_work
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
+from bigram_gui.files.lists.loading import BUILT_IN, load, typed_source
+from bigram_gui.files.saved.project_file import Work, open_work, save_work
 from bigram_gui.recipes import fitting
 from bigram_gui.recipes.fitted import Fitted
 from bigram_gui.recipes.settings import Counts, Recipe

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from bigram_gui.ui.app import prepare, user_settings
-from bigram_gui.ui.window import Window
+from bigram_gui.ui.shell.app import prepare, user_settings
+from bigram_gui.ui.shell.window import Window
 
 _PATIENCE_SECONDS = 120
 

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from bigram_gui import Counts
-from bigram_gui.ui.window import Window
+from bigram_gui.ui.shell.window import Window
 from scripts.display import virtual_display
 from scripts.driving import open_window, settle
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from bigram_gui.core.dataset import WordList, build_dataset
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.spelling import Spelling
-from bigram_gui.files.loading import load
-from bigram_gui.files.reading import ReadOptions, open_source
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.lists.loading import load
 from bigram_gui.recipes import fitting
 
 ROOT = Path(__file__).resolve().parent.parent

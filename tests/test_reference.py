@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 from bigram_gui import Counts, KneserNey, Neural
-from bigram_gui.core.model import as_contexts
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.models.model import as_contexts
 from bigram_gui.core.progress import finish
-from bigram_gui.core.scoring import score_word
 from tests.helpers import draw, fit
 
 NAMES_BY_RULE = {

@@ -7,12 +7,12 @@ from typing import NoReturn
 
 import bigram_gui
 from bigram_gui.cli import commands
-from bigram_gui.core.sample_settings import DRAW_RULES
-from bigram_gui.core.scoring import UNITS
-from bigram_gui.core.spelling import TOKEN_KINDS
-from bigram_gui.core.tables import VIEWS
-from bigram_gui.files.loading import BUILT_IN
-from bigram_gui.files.reading import SEPARATORS
+from bigram_gui.core.measures.scoring import UNITS
+from bigram_gui.core.sampling.settings import DRAW_RULES
+from bigram_gui.core.text.reading import SEPARATORS
+from bigram_gui.core.text.spelling import TOKEN_KINDS
+from bigram_gui.core.views.tables import VIEWS
+from bigram_gui.files.lists.loading import BUILT_IN
 from bigram_gui.recipes.settings import KINDS
 
 

@@ -7,19 +7,19 @@ from dataclasses import asdict, fields, replace
 from bigram_gui.cli.loading import MODEL_OPTIONS, given, load_dataset, load_work, with_validation
 from bigram_gui.cli.terminal import note, print_json, print_lines, print_table, run
 from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.oddities import rare_tokens
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.scoring import UNITS, perplexity, score_word, score_words
-from bigram_gui.core.spelling import MAX_WORD_TOKENS
-from bigram_gui.core.tables import Tables
-from bigram_gui.files.arpa import arpa_lines
+from bigram_gui.core.measures.oddities import rare_tokens
+from bigram_gui.core.measures.scoring import UNITS, perplexity, score_word, score_words
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.files.atomic import write_text
-from bigram_gui.files.exports import table_rows, write_csv, write_npy
-from bigram_gui.files.notebook import as_notebook, bigram_script
-from bigram_gui.files.reader import read_words
-from bigram_gui.files.reading import AmbiguousFile, ReadOptions, open_source
-from bigram_gui.files.saved_work import Work, save_work
+from bigram_gui.files.exports.arpa import arpa_lines
+from bigram_gui.files.exports.notebook import as_notebook, bigram_script
+from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy
+from bigram_gui.files.lists.reader import read_words
+from bigram_gui.files.saved.project_file import Work, save_work
 from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
 from bigram_gui.files.spreadsheet_text import csv_lines
 from bigram_gui.recipes import fitting

@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 from typing import Any
 
 from bigram_gui.cli.terminal import note, run
-from bigram_gui.core.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.errors import BigramError, listed
-from bigram_gui.files.loading import BUILT_IN, load
-from bigram_gui.files.reading import Reading, ReadOptions, open_source
-from bigram_gui.files.saved_work import Work, open_work
+from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
+from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
+from bigram_gui.files.lists.loading import BUILT_IN, load
+from bigram_gui.files.saved.project_file import Work, open_work
 from bigram_gui.recipes.fitting import fit
 from bigram_gui.recipes.settings import KINDS, MLP, Blend, Recipe
 from bigram_gui.recipes.sweep import best, sweep_counts

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from torch import Tensor
 
-from bigram_gui.core.networks import Network
+from bigram_gui.core.models.networks import Network
 
 
 class Learner(ABC):

@@ -9,9 +9,9 @@ from torch.nn import functional
 from torch.optim.adamw import adamw
 
 from bigram_gui.core.arrays import Ints
-from bigram_gui.core.corpus import Corpus
-from bigram_gui.core.networks import NORM_EPSILON, MLPNetwork
-from bigram_gui.core.vocabulary import Vocabulary
+from bigram_gui.core.models.networks import NORM_EPSILON, MLPNetwork
+from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.neural.learner import Learner
 
 _WARM_UP = 0.02  # of a run

@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bigram_gui.core.networks import TableNetwork, table_rows
-from bigram_gui.core.ngrams import NGrams
-from bigram_gui.core.vocabulary import Vocabulary
+from bigram_gui.core.models.networks import TableNetwork, table_rows
+from bigram_gui.core.models.ngrams import NGrams
+from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.neural.learner import Learner
 
 

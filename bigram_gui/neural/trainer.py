@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from bigram_gui.core.corpus import Corpus
 from bigram_gui.core.history import History
-from bigram_gui.core.networks import Network
+from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Progress, Task, as_stage
-from bigram_gui.core.scoring import mean_nll
+from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.neural.learner import Learner
 
 _CHECKS_PER_RUN = 25

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.measures.scoring import perplexity
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.scoring import perplexity
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.recipes.fitted import Fitted
 
 _DRAWS, _SHOWN = 500, 4

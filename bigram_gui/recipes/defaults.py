@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.dataset import Dataset
-from bigram_gui.core.ngrams import NGrams
+from bigram_gui.core.models.ngrams import NGrams
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.recipes.settings import MAX_RATE, MLP
 
 MLP_PRESETS = {"Quick": 0.2, "Standard": 1.0, "Thorough": 3.0}  # times the default steps

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.add_k import AddK
-from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.history import History
-from bigram_gui.core.model import Model
+from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
-from bigram_gui.core.scoring import mean_nll
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.recipes.settings import Counts, Recipe
 
 

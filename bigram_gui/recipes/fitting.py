@@ -3,14 +3,14 @@
 import time
 from dataclasses import replace
 
-from bigram_gui.core.add_k import AddK
-from bigram_gui.core.dataset import Dataset
-from bigram_gui.core.kneser_ney import estimate_kneser_ney
-from bigram_gui.core.mixture import fit_mixture
-from bigram_gui.core.model import Model
-from bigram_gui.core.ngrams import NGrams
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
+from bigram_gui.core.models.mixture import fit_mixture
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Task
-from bigram_gui.core.tables import Tables
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.recipes.fitted import Fitted, evaluate
 from bigram_gui.recipes.settings import MLP, Blend, Counts, KneserNey, Neural, Recipe
 from bigram_gui.recipes.training import prepare

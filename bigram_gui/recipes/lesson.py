@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.add_k import AddK
 from bigram_gui.core.arrays import Floats, log
-from bigram_gui.core.dataset import Dataset
-from bigram_gui.core.model import Model, as_contexts
-from bigram_gui.core.networks import TableNetwork
+from bigram_gui.core.measures.scoring import WordScore, score_word
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.model import Model, as_contexts
+from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.scoring import WordScore, score_word
-from bigram_gui.core.slices import TableSlice, opening_slice
-from bigram_gui.core.tables import Tables
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.slices import TableSlice, opening_slice
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.recipes.fitting import fit
 from bigram_gui.recipes.settings import Neural
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeAlias
 
-from bigram_gui.core.dataset import DEFAULT_SEED
 from bigram_gui.core.errors import require_range, require_seed
+from bigram_gui.core.text.dataset import DEFAULT_SEED
 
 MAX_COUNT_CONTEXT = 9
 MAX_MLP_CONTEXT = 32

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.add_k import AddK
-from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Progress, Task, as_stage
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.recipes.fitted import evaluate
 from bigram_gui.recipes.fitting import fit, from_ngrams
 from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, Counts, KneserNey, Neural, Recipe

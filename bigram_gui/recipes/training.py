@@ -10,10 +10,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.networks import mlp_shapes
+from bigram_gui.core.models.networks import mlp_shapes
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.recipes.defaults import plan_mlp, table_learning_rate
 from bigram_gui.recipes.fitted import Fitted, evaluate
 from bigram_gui.recipes.settings import MAX_STEPS, MLP, Neural

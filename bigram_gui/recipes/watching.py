@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.networks import MLPNetwork, Network
+from bigram_gui.core.models.networks import MLPNetwork, Network
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import sample_words
-from bigram_gui.core.slices import TableSlice, opening_slice, shown_tokens
-from bigram_gui.core.tables import Tables
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.views.slices import TableSlice, opening_slice, shown_tokens
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.recipes.fitting import tables_of
 from bigram_gui.recipes.training import Training
 

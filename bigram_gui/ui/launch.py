@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     preload_torch_on_windows()
     try:
-        from bigram_gui.ui.app import run  # noqa: PLC0415
+        from bigram_gui.ui.shell.app import run  # noqa: PLC0415
     except ImportError as error:
         print(
             f"Bigram Lab cannot load Qt ({error}). The `bigram` command needs no Qt.",

@@ -11,7 +11,7 @@ from nltk.lm.preprocessing import padded_everygram_pipeline
 from torch import Tensor
 from torch.nn import functional
 
-from bigram_gui.core.dataset import DEFAULT_SEED
+from bigram_gui.core.text.dataset import DEFAULT_SEED
 
 
 def read_pairs(path: Path) -> tuple[list[tuple[int, int]], list[str]]:

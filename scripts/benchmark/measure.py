@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.progress import finish
-from bigram_gui.files.loading import load
-from bigram_gui.files.reading import ReadOptions, open_source
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.files.lists.loading import load
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 
-from bigram_gui.ui.window import Window
+from bigram_gui.ui.shell.window import Window
 from scripts.benchmark.measure import peak_megabytes
 from scripts.driving import open_window, pause, settle
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from bigram_gui import Counts, KneserNey, Neural
-from bigram_gui.core.dataset import Dataset
+from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.sampling import Samples, sample_words
-from bigram_gui.core.scoring import score_words
+from bigram_gui.core.sampling.search import Samples, sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.paths import DATA
 from bigram_gui.recipes.fitted import Fitted
 from bigram_gui.recipes.fitting import count, fit

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bigram_gui import BigramError
-from bigram_gui.core.dataset import WordList, build_dataset
-from bigram_gui.core.oddities import rare_tokens
+from bigram_gui.core.measures.oddities import rare_tokens
 from bigram_gui.core.progress import finish
-from bigram_gui.core.spelling import Spelling
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.spelling import Spelling
 from tests.helpers import dataset_of, word_lists
 
 

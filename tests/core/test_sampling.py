@@ -9,13 +9,13 @@ import torch
 from pytest import approx
 
 from bigram_gui import BigramError, Counts, KneserNey
-from bigram_gui.core import sampling
-from bigram_gui.core.draw_rules import torch_rule
-from bigram_gui.core.drawing import reshape_odds
-from bigram_gui.core.neighbours import Neighbours
+from bigram_gui.core.measures.neighbours import Neighbours
+from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import DRAW_RULES, SampleSettings
-from bigram_gui.core.scoring import score_word
+from bigram_gui.core.sampling import search
+from bigram_gui.core.sampling.draw_rules import torch_rule
+from bigram_gui.core.sampling.draws import reshape_odds
+from bigram_gui.core.sampling.settings import DRAW_RULES, SampleSettings
 from tests.helpers import dataset_of, draw, fit, fits_distribution
 
 RULES = DRAW_RULES[1:]
@@ -122,12 +122,12 @@ def test_a_search_that_falls_short_names_the_filter_and_a_remedy():
 
 
 def test_a_search_ends_when_its_time_is_up(bigram, monkeypatch):
-    monkeypatch.setattr(sampling, "MAX_SECONDS", -1)
+    monkeypatch.setattr(search, "MAX_SECONDS", -1)
     assert "Time ran out" in draw(bigram).shortfall
 
 
 def test_words_arrive_before_the_search_ends(bigram):
-    task = sampling.sample_words(bigram.model, bigram.dataset, SampleSettings(count=1_000_000))
+    task = search.sample_words(bigram.model, bigram.dataset, SampleSettings(count=1_000_000))
     first = next(progress.partial.words for progress in task if progress.partial.words)
     assert first == ["junide", "janasah", "p", "cony"]
 

@@ -5,13 +5,13 @@ import pytest
 from pytest import approx
 
 from bigram_gui import BigramError, Counts, KneserNey
-from bigram_gui.core.cells import describe_cell
-from bigram_gui.core.dataset import WordList, build_dataset
-from bigram_gui.core.model import as_contexts
+from bigram_gui.core.measures.scoring import rank_words, score_word, score_words
+from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
+from bigram_gui.core.models.model import as_contexts
 from bigram_gui.core.progress import finish
-from bigram_gui.core.scoring import rank_words, score_word, score_words
-from bigram_gui.core.spelling import Spelling
-from bigram_gui.core.suggestions import best_edits, likeliest_next
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.views.cells import describe_cell
 from bigram_gui.recipes.fitting import tables_of
 from tests.helpers import dataset_of, fit
 

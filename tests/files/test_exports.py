@@ -10,13 +10,13 @@ import pytest
 from pytest import approx
 
 from bigram_gui import BigramError, Counts, KneserNey, Neural
+from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.scoring import score_word
-from bigram_gui.core.tables import VIEWS
-from bigram_gui.files.arpa import arpa_lines
-from bigram_gui.files.exports import table_rows, write_csv, write_npy, write_words
-from bigram_gui.files.notebook import as_notebook, bigram_script
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.views.tables import VIEWS
+from bigram_gui.files.exports.arpa import arpa_lines
+from bigram_gui.files.exports.notebook import as_notebook, bigram_script
+from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy, write_words
 from bigram_gui.recipes.fitting import tables_of
 from tests.helpers import dataset_in, dataset_of, draw, fit
 

@@ -13,11 +13,12 @@ from odf.text import P
 from pytest import approx
 
 from bigram_gui import BigramError
-from bigram_gui.core.oddities import rare_tokens
+from bigram_gui.core.measures.oddities import rare_tokens
 from bigram_gui.core.progress import finish
-from bigram_gui.files import reader, reading
-from bigram_gui.files.loading import BUILT_IN, as_text, load
-from bigram_gui.files.reading import AmbiguousFile, ReadOptions, Source
+from bigram_gui.core.text import reading
+from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source
+from bigram_gui.files.lists import reader
+from bigram_gui.files.lists.loading import BUILT_IN, as_text, load
 from bigram_gui.paths import DATA
 from tests.helpers import INPUTS, dataset_in, outside
 

@@ -13,13 +13,13 @@ from pytest import approx
 from safetensors import safe_open
 
 from bigram_gui import BigramError, Counts
-from bigram_gui.core.dataset import WordList, build_dataset
+from bigram_gui.core.measures.scoring import mean_nll, score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.scoring import mean_nll, score_word
-from bigram_gui.core.spelling import Spelling
-from bigram_gui.files.reading import Reading, ReadOptions
-from bigram_gui.files.saved_work import Work, open_work, save_work
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.reading import Reading, ReadOptions
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.saved.project_file import Work, open_work, save_work
 from tests.helpers import FIXTURES, dataset_of, draw, fit
 
 VERSION_1 = FIXTURES / "version-1.bigram"

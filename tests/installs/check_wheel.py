@@ -17,7 +17,7 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 ONLOOKER = """
 import os
 if os.environ.get("LOOK"):
-    from bigram_gui.ui import window
+    from bigram_gui.ui.shell import window
 
     def report(self, _file):
         print(self.status.words.text(), self.windowIcon().isNull(), window.__file__, sep="|")

@@ -7,9 +7,9 @@ from pytest import approx
 from torch.nn import functional
 
 from bigram_gui import MLP, BigramError, Counts, Neural
-from bigram_gui.core.networks import table_rows
+from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.core.models.networks import table_rows
 from bigram_gui.core.progress import finish
-from bigram_gui.core.scoring import mean_nll
 from bigram_gui.neural.table import TableLearner
 from bigram_gui.recipes.training import prepare
 from tests.helpers import dataset_of, draw, fit, word_lists

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from bigram_gui import MLP, Blend, Counts, KneserNey, Neural
+from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.scoring import score_word
-from bigram_gui.files.reading import Reading
-from bigram_gui.files.saved_work import Work, open_work, save_work
+from bigram_gui.core.text.reading import Reading
+from bigram_gui.files.saved.project_file import Work, open_work, save_work
 from bigram_gui.recipes.settings import KINDS
 from tests.helpers import dataset_of, draw, fit, word_lists
 

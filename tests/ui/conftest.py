@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtWidgets import QApplication
 
-from bigram_gui.ui import jobs
-from bigram_gui.ui.app import prepare, user_settings
-from bigram_gui.ui.window import Window
+from bigram_gui.ui.shell import jobs
+from bigram_gui.ui.shell.app import prepare, user_settings
+from bigram_gui.ui.shell.window import Window
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 

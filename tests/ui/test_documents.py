@@ -1,6 +1,6 @@
 import pytest
 
-from bigram_gui.files.saved_work import SUFFIX
+from bigram_gui.files.saved.project_file import SUFFIX
 from tests.helpers import INPUTS
 from tests.ui.user import (
     answer,

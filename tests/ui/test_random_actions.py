@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.pictures import Picture
 from scripts.driving import pause
 from tests.helpers import INPUTS
 from tests.ui.user import LEFT, Key, dialog_of

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pytest import approx
 
-from bigram_gui.ui.widgets.shading import LOOKS
+from bigram_gui.ui.charts.shading import LOOKS
 from scripts.driving import settle
 from tests.helpers import INPUTS
 from tests.ui.user import (

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from bigram_gui.core.progress import Progress
-from bigram_gui.ui.crashes import CrashReporter
-from bigram_gui.ui.jobs import Lane, task_of
+from bigram_gui.ui.shell.crashes import CrashReporter
+from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.widgets import theme
 from scripts.driving import settle
 from tests.helpers import INPUTS, ROOT, linux_only

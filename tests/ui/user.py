@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QMenu,
 )
 
-from bigram_gui.ui.window import Window
+from bigram_gui.ui.shell.window import Window
 from scripts.driving import pause, settle
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key

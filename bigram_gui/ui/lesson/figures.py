@@ -6,22 +6,22 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from bigram_gui.core.add_k import AddK
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
-from bigram_gui.core.model import padded
-from bigram_gui.core.networks import TableNetwork
-from bigram_gui.core.slices import shown_tokens
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.model import padded
+from bigram_gui.core.models.networks import TableNetwork
+from bigram_gui.core.views.slices import shown_tokens
 from bigram_gui.recipes.lesson import Flattened, flatten_both, logits_of
 from bigram_gui.recipes.settings import MAX_SMOOTHING
+from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
+from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
+from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Text
 from bigram_gui.ui.widgets.fields import LogSlider
 from bigram_gui.ui.widgets.layout import column, row
-from bigram_gui.ui.widgets.pictures import LEFT, RIGHT, Picture
-from bigram_gui.ui.widgets.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
-from bigram_gui.ui.workspace import Workspace
 
 _MOST_TOKENS_TO_TRAIN = 300
 

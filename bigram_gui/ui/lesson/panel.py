@@ -6,23 +6,23 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from bigram_gui.core.dataset import Dataset
-from bigram_gui.core.model import Transition
+from bigram_gui.core.models.model import Transition
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sample_settings import SampleSettings
-from bigram_gui.core.tables import VIEWS
-from bigram_gui.core.vocabulary import BOUNDARY
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.recipes.lesson import Findings, study
 from bigram_gui.recipes.settings import Counts
 from bigram_gui.ui.lesson import text
 from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
+from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
-from bigram_gui.ui.tabs.data import DataTab
-from bigram_gui.ui.tabs.table import TableTab
-from bigram_gui.ui.tabs.train import TrainTab
+from bigram_gui.ui.tabs.data.tab import DataTab
+from bigram_gui.ui.tabs.table.tab import TableTab
+from bigram_gui.ui.tabs.train.tab import TrainTab
 from bigram_gui.ui.widgets.controls import Text, button
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling
-from bigram_gui.ui.workspace import Workspace
 
 CREDIT = "This lesson follows Andrej Karpathy's makemore lecture."
 _RISING_SMOOTHING = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)

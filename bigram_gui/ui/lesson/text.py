@@ -8,11 +8,11 @@ from string import Template
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.cells import describe_cell
-from bigram_gui.core.dataset import Dataset
 from bigram_gui.core.errors import listed
-from bigram_gui.core.scoring import score_word
-from bigram_gui.core.tables import Tables
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.cells import describe_cell
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.paths import RESOURCES
 from bigram_gui.recipes.lesson import Findings
 from bigram_gui.ui.widgets.chips import escaped

@@ -1,1 +1,1 @@
-"""One file a tab. Tabs talk to the workspace, never to each other."""
+"""One folder a tab. Tabs talk to the workspace, never to each other."""

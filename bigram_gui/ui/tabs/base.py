@@ -8,11 +8,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.progress import Task
-from bigram_gui.files.exports import write_words
-from bigram_gui.ui.jobs import Lane
+from bigram_gui.files.exports.tables import write_words
+from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import pick_target
-from bigram_gui.ui.workspace import Workspace
 
 CSV = {".csv": "CSV table"}
 TEXT_OR_CSV = {".txt": "Text"} | CSV

@@ -1,1 +1,1 @@
-"""Charts, tables and controls that know nothing of the workspace."""
+"""Tables and controls that know nothing of the workspace."""

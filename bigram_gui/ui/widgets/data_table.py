@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.files.spreadsheet_text import csv_lines
-from bigram_gui.ui.jobs import Jobs, Lane, task_of
+from bigram_gui.ui.charts.pictures import LEFT, RIGHT
+from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.widgets.controls import described, restyled
 from bigram_gui.ui.widgets.formats import tooltip
-from bigram_gui.ui.widgets.pictures import LEFT, RIGHT
 from bigram_gui.ui.widgets.theme import em, ink
 
 Index = QModelIndex | QPersistentModelIndex

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bigram_gui.core.dataset import DEFAULT_SEED
 from bigram_gui.core.errors import BigramError, quoted, require_seed
+from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.ui.widgets.controls import described, silently
 from bigram_gui.ui.widgets.layout import row
 from bigram_gui.ui.widgets.theme import Role, colour

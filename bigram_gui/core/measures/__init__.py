@@ -1,0 +1,1 @@
+"""Numbers about words: scores, neighbours and oddities."""

@@ -1,0 +1,134 @@
+"""Sparse counts of what follows each context, for every context length up to a limit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats, Ints, find, ranges, rank
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The table for one context length. Only the rows and cells that were seen exist.
+
+    A row's key is (the row of its context without the oldest token) * V + the oldest token. So
+    keys grow with the data and not with V ** length, and cannot overflow.
+    """
+
+    size: int  # V
+    row_keys: Ints  # sorted
+    cell_keys: Ints  # sorted; row * V + next token
+    counts: Floats  # [cells]
+
+    @property
+    def rows_seen(self) -> int:
+        return len(self.row_keys)
+
+    @property
+    def cells_seen(self) -> int:
+        return len(self.cell_keys)
+
+    @cached_property
+    def cell_rows(self) -> Ints:
+        return self.cell_keys // self.size
+
+    @cached_property
+    def cell_tokens(self) -> Ints:
+        return self.cell_keys % self.size
+
+    @cached_property
+    def totals(self) -> Floats:
+        return self.row_sums(self.counts)
+
+    @cached_property
+    def _row_starts(self) -> Ints:
+        return np.append(0, np.cumsum(np.bincount(self.cell_rows)))
+
+    def row_sums(self, values: Floats) -> Floats:
+        return np.bincount(self.cell_rows, values).astype(np.float64, copy=False)
+
+    def dense(self, rows: Ints, values: Floats) -> Floats:
+        """[B, V]: the rows of `values` [cells], with 0 for what was never seen (row -1)."""
+        table = np.zeros((len(rows), self.size))
+        seen = np.flatnonzero(rows >= 0)
+        starts = self._row_starts[rows[seen]]
+        lengths = self._row_starts[rows[seen] + 1] - starts
+        cells = ranges(starts, lengths)
+        table[np.repeat(seen, lengths), self.cell_tokens[cells]] = values[cells]
+        return table
+
+    def cells(self, rows: Ints, tokens: Ints) -> Ints:
+        """[B]: the index of each (row, next token), or -1."""
+        return find(self.cell_keys, rows * self.size + tokens)
+
+
+def pick(values: Floats, indices: Ints, missing: float = 0.0) -> Floats:
+    """values[indices], with `missing` for -1."""
+    return np.where(indices >= 0, values[indices], missing)
+
+
+@dataclass(frozen=True, eq=False)
+class NGrams:
+    levels: tuple[Level, ...]  # by context length, from 0
+
+    @property
+    def context(self) -> int:
+        return len(self.levels) - 1
+
+    @property
+    def top(self) -> Level:
+        return self.levels[-1]
+
+    def shortened(self, context: int) -> "NGrams":
+        return NGrams(self.levels[: context + 1])
+
+    def rows(self, contexts: Ints) -> list[Ints]:
+        """For each level, the row [B] of each context's last tokens, or -1 if never seen."""
+        rows: list[Ints] = [np.zeros(len(contexts), dtype=np.int64)]
+        for length, level in enumerate(self.levels[1:], start=1):
+            rows.append(find(level.row_keys, rows[-1] * level.size + contexts[:, -length]))
+        return rows
+
+    def table(self, contexts: Ints) -> Floats:
+        """[B, V]: how often each token followed each context."""
+        return self.top.dense(self.rows(contexts)[-1], self.top.counts)
+
+    def lookup(self, contexts: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        """[B] twice: each transition's count, and its row's total."""
+        rows = self.rows(contexts)[-1]
+        return pick(self.top.counts, self.top.cells(rows, targets)), pick(self.top.totals, rows)
+
+    def seen_contexts(self) -> Ints:
+        """[rows, context]: the tokens of each row of the top level."""
+        contexts = np.zeros((1, 0), dtype=np.int64)
+        for level in self.levels[1:]:
+            shorter, oldest = np.divmod(level.row_keys, level.size)
+            contexts = np.column_stack([oldest, contexts[shorter]])
+        return contexts
+
+
+def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
+    if not corpus.weights.all():
+        corpus = corpus.subset(np.flatnonzero(corpus.weights))
+    contexts, weights = corpus.contexts(context), corpus.transition_weights
+    row_keys: Ints = np.zeros(1, dtype=np.int64)
+    rows: Ints = np.zeros(len(weights), dtype=np.int32)  # [transitions]
+
+    def extend(tokens: Ints) -> tuple[Ints, Ints]:
+        bound = len(row_keys) * size
+        wide: Ints = rows if bound < 2**31 else rows.astype(np.int64)
+        distinct, places = rank(wide * size + tokens, bound)
+        return distinct.astype(np.int64), places
+
+    levels = []
+    for length in range(context + 1):
+        yield Progress("Counting", length, context + 1)
+        if length:
+            row_keys, rows = extend(contexts[:, -length])
+        cell_keys, cells = extend(corpus.targets)
+        counts = np.bincount(cells, weights).astype(np.float64, copy=False)
+        levels.append(Level(size, row_keys, cell_keys, counts))
+    return NGrams(tuple(levels))

@@ -1,0 +1,1 @@
+"""From text to tokens: spelling, vocabularies, and lists with their splits."""

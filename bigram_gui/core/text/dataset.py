@@ -1,0 +1,189 @@
+"""A word list with its vocabulary, and its parts for training, validation and test."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.errors import BigramError, quoted, require_seed
+from bigram_gui.core.models.ngrams import NGrams, count_ngrams
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
+from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Vocabulary
+
+DEFAULT_SEED = 2147483647
+MAX_WORDS = 5_000_000
+MIN_WORDS_TO_SPLIT = 10
+_WORDS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class WordList:
+    """Clean words in their file's order, repeats included."""
+
+    words: Sequence[str]
+    weights: Floats | None = None
+    place: Callable[[int], str] = "word {}".format  # where the nth word (from 1) came from
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    listed: WordList
+    vocabulary: Vocabulary
+    whole: Corpus  # the distinct words of `listed`
+    repeats: Ints  # [distinct words]: how many lines hold each
+    train: Corpus
+    pairs: NGrams  # the bigram counts of `train`
+    validation: Corpus | None = None
+    test: Corpus | None = None
+    holdout_seed: int | None = None  # set where the parts were drawn from `whole`
+    given_parts: tuple[WordList, ...] = ()  # validation and test, where they came from files
+
+    @property
+    def transitions(self) -> int:
+        return int(self.repeats @ self.whole.steps)
+
+    @property
+    def uniform_nll(self) -> float:
+        return float(np.log(len(self.vocabulary)))
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        """[V]: how often each token occurs in the whole list; the boundary, once a word."""
+        weights = self.whole.transition_weights
+        return np.bincount(self.whole.targets, weights, len(self.vocabulary)).astype(np.float64)
+
+    @cached_property
+    def commonest(self) -> Ints:
+        """Token ids: the boundary, then the rest by falling frequency."""
+        return np.append(BOUNDARY, np.argsort(-self.frequencies[1:], kind="stable") + 1)
+
+    @cached_property
+    def part_of(self) -> dict[str, str]:
+        """Every real word, with "training" or "held-out"."""
+        held_out = [part.words for part in (self.validation, self.test) if part]
+        parts = {word: "held-out" for words in held_out for word in words}
+        return parts | dict.fromkeys(self.train.words, "training")
+
+    def facts(self) -> dict[str, int]:
+        size = len(self.vocabulary)
+        return {
+            "words": len(self.listed.words),
+            "distinct": len(self.whole),
+            "tokens": size,
+            "transitions": self.transitions,
+            "unseen_pairs": size * size - self.pairs.top.cells_seen,
+        }
+
+    def ngrams(self, context: int) -> Task[NGrams]:
+        if context <= 1:
+            return self.pairs.shortened(context)
+        return (yield from count_ngrams(self.train, len(self.vocabulary), context))
+
+    def with_holdout(self, seed: int | None) -> Task["Dataset"]:
+        """Hold out 10 % of the distinct words for validation and 10 % for test; None undoes it."""
+        require_seed(seed)
+        if seed == self.holdout_seed or self.given_parts:
+            return self
+        train, validation, test = self.whole, None, None
+        if seed is not None:
+            train, validation, test = _split(self.whole, seed)
+        pairs = yield from count_ngrams(train, len(self.vocabulary), 1)
+        return replace(
+            self, train=train, validation=validation, test=test, pairs=pairs, holdout_seed=seed
+        )
+
+    def with_validation(self) -> Task["Dataset"]:
+        """This dataset if it has validation words, else its default split."""
+        return self if self.validation else (yield from self.with_holdout(DEFAULT_SEED))
+
+
+def _split(whole: Corpus, seed: int) -> list[Corpus]:
+    usable = sorted(np.flatnonzero(whole.weights).tolist(), key=whole.words.__getitem__)
+    if len(usable) < MIN_WORDS_TO_SPLIT:
+        raise BigramError(
+            f"This list is too small to split: holding words out takes {MIN_WORDS_TO_SPLIT} "
+            f"distinct words, and it has {len(usable)}."
+        )
+    # Saved work holds only the seed. NumPy promises never to change RandomState's streams.
+    shuffled = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32]).permutation(usable)
+    tenth = round(len(usable) / 10)
+    return [whole.subset(np.sort(part)) for part in np.split(shuffled, [-2 * tenth, -tenth])]
+
+
+def build_dataset(
+    listed: WordList, spelling: Spelling, given_parts: tuple[WordList, ...] = ()
+) -> Task[Dataset]:
+    """`given_parts` is empty, or the validation words, or the validation and test words."""
+    ids = {"\n": BOUNDARY}  # in order of first sight, until every token is known
+    tallies, streams = [], []
+    for part in (listed, *given_parts):
+        tallies.append((yield from _tally(part)))
+        streams.append((yield from _encode(tallies[-1][0], part, spelling, ids)))
+    vocabulary = Vocabulary(("", *sorted(list(ids)[1:])), spelling)
+    sorted_id = np.array([vocabulary.ids.get(token, BOUNDARY) for token in ids], dtype=np.uint16)
+    whole, *held_out = (
+        Corpus(words, sorted_id[stream], weights)
+        for (words, _, weights), stream in zip(tallies, streams, strict=True)
+    )
+    pairs = yield from count_ngrams(whole, len(vocabulary), 1)
+    validation, test = [*held_out, None, None][:2]
+    return Dataset(
+        listed, vocabulary, whole, tallies[0][1], whole, pairs, validation, test, None, given_parts
+    )
+
+
+def _tally(listed: WordList) -> Task[tuple[list[str], Ints, Floats]]:
+    """The distinct words, with their repeats and summed weights."""
+    if not listed.words:
+        raise BigramError("The list has no words.")
+    seen: Counter[str] = Counter()
+    for start in range(0, len(listed.words), _WORDS_AT_ONCE):
+        yield Progress("Counting words", start, len(listed.words))
+        seen.update(listed.words[start : start + _WORDS_AT_ONCE])
+    repeats = np.fromiter(seen.values(), np.int64, len(seen))
+    if listed.weights is None:
+        return list(seen), repeats, repeats.astype(np.float64)
+    if not listed.weights.any():
+        raise BigramError("Every weight is 0, so there is nothing to learn from.")
+    index_of = {word: index for index, word in enumerate(seen)}
+    weights = np.bincount([index_of[word] for word in listed.words], listed.weights)
+    return list(seen), repeats, weights.astype(np.float64)
+
+
+def _encode(
+    words: list[str], source: WordList, spelling: Spelling, ids: dict[str, int]
+) -> Task[Ints]:
+    """The words as a stream of ids. New tokens are added to `ids`."""
+
+    def refuse(index: int, problem: str) -> BigramError:
+        place = source.place(source.words.index(words[index]) + 1)
+        return BigramError(f"{quoted(words[index])} ({place}) {problem}")
+
+    pieces = [np.zeros(1, dtype=np.uint16)]
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        yield Progress("Finding tokens", start, len(words))
+        tokens, indices = spelling.split_all(words[start : start + _WORDS_AT_ONCE])
+        ends = np.flatnonzero(indices == tokens.index("\n"))
+        lengths = np.diff(ends, prepend=-1) - 1
+        if (too_long := np.flatnonzero(lengths > MAX_WORD_TOKENS)).size:
+            raise refuse(
+                start + int(too_long[0]),
+                f"has {lengths[too_long[0]]:,} tokens. The limit is {MAX_WORD_TOKENS} tokens a "
+                "word. Put one word on each line.",
+            )
+        fresh = [index for index, token in enumerate(tokens) if token not in ids]
+        room = MAX_TOKENS + 1 - len(ids)
+        if len(fresh) > room:
+            first_sights = np.sort(np.unique(indices, return_index=True)[1][fresh])
+            raise refuse(
+                start + int(np.searchsorted(ends, first_sights[room])),
+                f"takes the list past the limit of {MAX_TOKENS:,} distinct tokens.",
+            )
+        known = [ids.setdefault(token, len(ids)) for token in tokens]
+        pieces.append(np.array(known, dtype=np.uint16)[indices])
+    return np.concatenate(pieces)

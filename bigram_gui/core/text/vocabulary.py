@@ -1,0 +1,75 @@
+"""The tokens that a model knows, and their ids."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bigram_gui.core.arrays import Ints
+from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.text.spelling import Spelling
+
+BOUNDARY = 0
+MAX_TOKENS = 10_000
+
+_SPECIAL_LABELS = {"": ".", ".": "‘.’", " ": "␣", "␣": "‘␣’"}
+
+
+def token_label(token: str) -> str:
+    """A token as shown: always visible, and never mistaken for the boundary."""
+    if token in _SPECIAL_LABELS:
+        return _SPECIAL_LABELS[token]
+    return token if token[0].isprintable() else f"U+{ord(token[0]):04X}"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokens: tuple[str, ...]  # "" for the boundary, then the rest in sorted order
+    spelling: Spelling
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {token: index for index, token in enumerate(self.tokens)}
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [token_label(token) for token in self.tokens]
+
+    def label(self, ids: Iterable[int]) -> str:
+        """A run of tokens as shown: `em`, `.e`, or `K AE`."""
+        return self.spelling.separator.join(self.labels[index] for index in ids)
+
+    def encode(self, word: str) -> list[int]:
+        """The ids of a clean word. An unknown token is an error, never dropped."""
+        tokens = self.spelling.split(word)
+        if problem := self.unknown_in(tokens):
+            raise BigramError(problem)
+        return [self.ids[token] for token in tokens]
+
+    def unknown_in(self, tokens: Sequence[str]) -> str:
+        """Why these tokens cannot be scored, or "" if they can."""
+        unknown = [token for token in dict.fromkeys(tokens) if token not in self.ids]
+        if not unknown:
+            return ""
+        names = listed([quoted(token_label(token)) for token in unknown], most=5)
+        problem = f"{names} {'is' if len(unknown) == 1 else 'are'} not among the list's tokens."
+        if self.spelling.separator:
+            example = " ".join(self.tokens[1 :: max(1, len(self) // 4)][:4])
+            problem += f" This model expects symbols with spaces between them, such as {example}."
+        return problem
+
+    def decode_all(self, stream: Ints) -> list[str]:
+        """The words in a run of ids where a boundary follows each word."""
+        separator = self.spelling.separator
+        text = "".join(self._pieces[stream].tolist())
+        return text.split(separator + "\n")[:-1]
+
+    @cached_property
+    def _pieces(self) -> NDArray[np.object_]:
+        pieces = ["\n", *(token + self.spelling.separator for token in self.tokens[1:])]
+        return np.array(pieces, dtype=object)

@@ -1,0 +1,1 @@
+"""Plain data for the window: slices of tables, and cells."""

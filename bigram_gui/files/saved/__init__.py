@@ -1,0 +1,1 @@
+"""The .bigram file: its schema, and a migration from each earlier version."""

@@ -1,0 +1,1 @@
+"""Pictures that know nothing of the workspace."""

@@ -1,0 +1,85 @@
+"""Unsaved work is copied to the user's data folder, and offered back after a crash."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from bigram_gui.core.progress import Task
+from bigram_gui.files.atomic import make_folder
+from bigram_gui.files.saved.project_file import SUFFIX, Work, save_work
+from bigram_gui.paths import user_folder
+from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.workspace import Workspace
+
+_DELAY_MS = 1000
+
+
+def _lock_of(path: Path) -> QLockFile:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only once its process is gone, however old it is
+    return lock
+
+
+class Recovery(QObject):
+    """Each window has a file of its own, and holds its lock for as long as it runs."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._lane = workspace, Lane(workspace.jobs, quiet=True)
+        self.path = user_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
+        self._lock = _lock_of(self.path)
+        self._copied: Work | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._copy)
+        workspace.changed.connect(self._schedule)
+
+    def abandoned(self) -> Path | None:
+        """The newest work whose window is gone."""
+        found = []
+        for path in self.path.parent.glob(f"*{SUFFIX}"):
+            if (lock := _lock_of(path)).tryLock(0):
+                with suppress(OSError):
+                    found.append((path.stat().st_mtime, path))
+                lock.unlock()
+        return max(found)[1] if found else None
+
+    def adopt(self, path: Path) -> None:
+        """Take an abandoned file over, so that the work is never without a copy."""
+        self._lock.tryLock(0)
+        with suppress(OSError):
+            path.replace(self.path)
+
+    def end(self) -> None:
+        """Call once no job runs."""
+        self._timer.stop()
+        self.discard(self.path)
+        self._lock.unlock()
+
+    @staticmethod
+    def discard(path: Path) -> None:
+        with suppress(OSError):
+            path.unlink()
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _copy(self) -> None:
+        work = self._workspace.work if self._workspace.unsaved() else None
+        if work is not self._copied:
+            self._copied = work
+            self._lane.queue("copy", self._write(work), lambda _: None, self._warn)
+
+    def _write(self, work: Work | None) -> Task[None]:
+        if work is None:
+            self.discard(self.path)
+            return
+        make_folder(self.path.parent)
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+        yield from save_work(work, self.path)
+
+    def _warn(self, error: Exception) -> None:
+        self._workspace.jobs.failed.emit(f"Your work is not protected against a crash. {error}")

@@ -1,0 +1,59 @@
+"""The status bar: the list, slow work, and the current model's loss."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from bigram_gui.core.errors import counted
+from bigram_gui.core.progress import Progress
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.widgets.controls import Text, described, small_button
+from bigram_gui.ui.widgets.formats import isolated, loss
+from bigram_gui.ui.widgets.layout import holding, row
+
+_LOSS_TIP = "The current model's mean surprise, in nats. Lower is better; guessing scores log V."
+
+
+class Status(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self.words, self.loss = Text(muted=True, wrap=False), Text(wrap=False, tip=_LOSS_TIP)
+        self.doing = Text(wrap=False)
+        self.bar = described(QProgressBar(textVisible=False), "Progress", "How far the work is.")
+        self.bar.setFixedSize(140, 10)
+        self.cancel = small_button(
+            "Cancel", "Cancel", "Stop this (Esc).", workspace.jobs.cancel_slow
+        )
+        self.cancel.setShortcut("Esc")
+        self.activity = holding(row(self.doing, self.bar, self.cancel))
+        policy = self.activity.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the window would jump as work starts
+        self.activity.setSizePolicy(policy)
+        self.activity.hide()
+        line = row(self.words, None, self.activity, None, self.loss)
+        line.setContentsMargins(8, 0, 8, 0)
+        self.addWidget(holding(line), 1)
+        workspace.changed.connect(self._refresh)
+        workspace.jobs.activity.connect(self._show_activity)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        dataset, fitted = self._workspace.dataset, self._workspace.current
+        words = counted(len(dataset.listed.words), "word")
+        name = isolated(self._workspace.work.reading.name[:40])
+        self.words.setText(f"{name} · {words} · {counted(len(dataset.vocabulary), 'token')}")
+        guessing = f"(guessing: {loss(dataset.uniform_nll)})"
+        if not fitted.comparable_on(dataset):
+            self.loss.setText("Trained on another split")
+        elif fitted.validation_nll is not None:
+            self.loss.setText(f"Validation NLL {loss(fitted.validation_nll)} {guessing}")
+        elif fitted.model.context <= 1:
+            self.loss.setText(f"NLL {loss(fitted.train_nll)} {guessing}")
+        else:
+            self.loss.setText("Hold out words to judge this model (Compare tab)")
+
+    def _show_activity(self, progress: Progress | None) -> None:
+        self.activity.setVisible(progress is not None)
+        self.doing.setText(f"{progress.label[:50]}…" if progress else "")
+        if progress:
+            self.bar.setMaximum(1000 if progress.total else 0)
+            self.bar.setValue(round(1000 * progress.done / (progress.total or 1)))

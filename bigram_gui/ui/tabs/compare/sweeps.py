@@ -1,0 +1,152 @@
+"""Loss against smoothing and against context, with training beside validation."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.text.dataset import DEFAULT_SEED
+from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, Counts, KneserNey, Neural
+from bigram_gui.recipes.sweep import Trial, best, sweep_l2
+from bigram_gui.ui.charts.plots import Curve, Plot
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, silently
+from bigram_gui.ui.widgets.layout import Card, column, holding, row
+
+_CONTEXTS = range(MAX_COUNT_CONTEXT + 1)
+_TIP = "Where validation rises while training falls, the model is memorising."
+_WHY = (
+    "A model that has memorised its training words looks perfect on them. "
+    "Hold some words out to see which model has really learned."
+)
+
+
+def _pair(name: str, xs: list[float], trials: list[Trial], ink: str) -> list[Curve]:
+    return [
+        Curve(f"{name}validation", xs, [t.validation_nll for t in trials], ink, dots=True),
+        Curve(f"{name}training", xs, [t.train_nll for t in trials], ink, dashed=True),
+    ]
+
+
+def _range(curves: list[Curve]) -> tuple[float, float]:
+    levels = [level for curve in curves for level in curve.y if math.isfinite(level)]
+    return min(levels), max(max(levels), min(levels) + 0.01)
+
+
+class Sweeps(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._penalising = self.lane()
+        self._best: dict[Plot, Trial] = {}
+        self.by_smoothing = Plot("Loss against smoothing", _TIP, "smoothing k", "NLL (nats)")
+        self.by_context = Plot("Loss against context", _TIP, "context", "NLL (nats)")
+        subjects = [f"Counts, context {n}" for n in _CONTEXTS] + [
+            "Neural bigram (L2)",
+            "Neural trigram (L2)",
+        ]
+        self.subject = Choice("Model to sweep", "Whose smoothing, or L2, to try.", subjects)
+        self.subject.setCurrentIndex(2)
+        self.subject.currentIndexChanged.connect(self.refresh_if_shown)
+        plots = (self.by_smoothing, self.by_context)
+        self.verdicts = {plot: Text(muted=True) for plot in plots}
+        self.use = {
+            plot: button("Use it", "Make this the current model.", partial(self._use, plot))
+            for plot in plots
+        }
+        left, right = (row((self.verdicts[plot], 1), self.use[plot]) for plot in plots)
+        left.insertWidget(0, self.subject)
+        self._proceed = button(
+            "", "Try every context and smoothing on held-out words.", self._begin, primary=True
+        )
+        self._proceed.setAccessibleName("Try the models")
+        self._empty = Placeholder(_WHY, self._proceed)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(Card(self._empty))
+        self._stack.addWidget(
+            holding(row((column(plots[0], left), 1), (column(plots[1], right), 1)))
+        )
+        self.setLayout(row(self._stack))
+        workspace.searching.busy_changed.connect(self._show_waiting)
+
+    def refresh(self) -> None:
+        workspace, dataset = self.workspace, self.workspace.dataset
+        trials = workspace.trials
+        self._stack.setCurrentIndex(trials is not None)
+        if self.differs("sweep", dataset) and dataset.validation and not trials:
+            self._penalising.cancel()
+            if not workspace.searching.busy:
+                workspace.sweep()
+        self._show_waiting()
+        if self.differs("subject", workspace.current.model) and isinstance(
+            workspace.current.recipe, Counts
+        ):
+            with silently(self.subject):
+                self.subject.setCurrentIndex(workspace.current.model.context)
+        if trials and self.differs("context", dataset):
+            self._show_contexts(trials)
+        if trials and self.differs("smoothing", dataset, subject := self.subject.currentIndex()):
+            self._penalising.cancel()
+            if subject in _CONTEXTS:
+                counts = [
+                    t
+                    for t in trials
+                    if isinstance(t.recipe, Counts) and t.recipe.context == subject
+                ]
+                self._show_strengths(counts)
+            else:
+                self._say("Training…")
+                task = sweep_l2(Neural(context=subject - MAX_COUNT_CONTEXT), dataset)
+                self._penalising.start(task, self._show_strengths, self._say)
+
+    def _show_waiting(self) -> None:
+        busy, held_out = self.workspace.searching.busy, self.workspace.dataset.validation
+        self._empty.message.setText("Trying every context and smoothing…" if busy else _WHY)
+        self._proceed.setText("Try the models" if held_out else "Hold out words")
+        self._proceed.setVisible(not busy)
+
+    def _begin(self) -> None:
+        if self.workspace.dataset.validation:
+            self.workspace.sweep()
+        else:
+            self.workspace.set_holdout(DEFAULT_SEED)
+
+    def _say(self, text: str | BigramError) -> None:
+        self.by_smoothing.show_curves([], (0, 1), (0, 1))
+        self.verdicts[self.by_smoothing].setText(str(text))
+        self.use[self.by_smoothing].hide()
+
+    def _show_strengths(self, trials: list[Trial]) -> None:
+        plot, counted = self.by_smoothing, isinstance(trials[0].recipe, Counts)
+        setting, name = ("smoothing", "k") if counted else ("l2", "L2")
+        xs = [math.log10(getattr(trial.recipe, setting)) for trial in trials]
+        curves = _pair("", xs, trials, "blue")
+        ticks = {x: f"{10**x:g}" for x in xs if x.is_integer()}
+        plot.show_curves(curves, (xs[0], xs[-1]), _range(curves), ticks)
+        plot.set_title(f"Loss against {'smoothing' if counted else 'L2'}")
+        plot.name_x("smoothing k" if counted else "L2")
+        self._conclude(plot, best(trials), f"{name} = {getattr(best(trials).recipe, setting):g}")
+
+    def _show_contexts(self, trials: list[Trial]) -> None:
+        curves, xs = [], [float(context) for context in _CONTEXTS]
+        for kind, name, ink in (
+            (Counts, "Counts, ", "blue"),
+            (KneserNey, "Kneser-Ney, ", "orange"),
+        ):
+            of_kind = [(t, t.recipe.context) for t in trials if isinstance(t.recipe, kind)]
+            tuned = [best([t for t, context in of_kind if context == n]) for n in _CONTEXTS]
+            curves += _pair(name, xs, tuned, ink)
+        self.by_context.show_curves(
+            curves, (xs[0], xs[-1]), _range(curves), {x: f"{x:g}" for x in xs}
+        )
+        self._conclude(self.by_context, best(trials), str(best(trials).recipe))
+
+    def _conclude(self, plot: Plot, winner: Trial, name: str) -> None:
+        self._best[plot] = winner
+        self.verdicts[plot].setText(f"Best: {name}, at {winner.validation_nll:.4f}")
+        self.use[plot].setVisible(not isinstance(winner.recipe, Neural))
+
+    def _use(self, plot: Plot) -> None:
+        if isinstance(recipe := self._best[plot].recipe, Counts | KneserNey):
+            self.workspace.choose(recipe)

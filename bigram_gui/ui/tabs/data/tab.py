@@ -1,0 +1,197 @@
+"""The Data tab: what was loaded, how it was read, and what is in it."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.arrays import Ints
+from bigram_gui.core.errors import counted, listed, quoted
+from bigram_gui.core.measures.oddities import RareToken, rare_tokens
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.files.lists.loading import BUILT_IN
+from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.shell.documents import Documents
+from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.holdout import Holdout
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
+from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.fields import text_field
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
+
+_FACTS = {
+    "words": ("Words", "Every word in the list, repeats included."),
+    "distinct": ("Distinct words", "How many different words there are."),
+    "tokens": ("Tokens", "The different characters or symbols, plus the boundary “.”."),
+    "transitions": ("Transitions", "Steps from one token to the next, each word's end included."),
+    "unseen_pairs": ("Pairs never seen", "Pairs of tokens that no training word holds."),
+}
+_MOST_BARS, _MOST_PAIRS, _WORDS_AT_ONCE = 45, 40, 20_000
+
+
+def _matches(dataset: Dataset, typed: str) -> Task[list[Column]]:
+    corpus, wanted = dataset.whole, dataset.vocabulary.spelling.clean(typed)
+    found: list[int] = []
+    for start in range(0, len(corpus) if wanted else 0, _WORDS_AT_ONCE):
+        yield Progress("Searching", start, len(corpus))
+        block = enumerate(corpus.words[start : start + _WORDS_AT_ONCE], start)
+        found += [index for index, word in block if wanted in word]
+    rows = np.array(found, dtype=np.int64) if wanted else np.arange(len(corpus))
+    weighed = dataset.listed.weights is not None
+    return [
+        Column(
+            "Word", "A distinct word.", [corpus.words[i] for i in found] if wanted else corpus.words
+        ),
+        Column("Length", "Its length in tokens.", corpus.steps[rows] - 1),
+        Column(
+            "Weight" if weighed else "Times",
+            "How much the word counts.",
+            corpus.weights[rows],
+            formats.number,
+        ),
+    ]
+
+
+def _profile(dataset: Dataset) -> tuple[dict[str, int], Ints, Ints, list[RareToken]]:
+    lengths = np.bincount(dataset.whole.steps - 1, dataset.repeats).astype(np.int64)
+    return dataset.facts(), dataset.commonest[:_MOST_BARS], lengths, rare_tokens(dataset, most=5)
+
+
+class DataTab(Page):
+    def __init__(self, workspace: Workspace, documents: Documents) -> None:
+        super().__init__(workspace)
+        self._profiling, self._searching = self.lane(), self.lane()
+        self._stream: list[int] = []
+        self._bar_tokens: list[int] = []
+        self.title, self.read_as = Text(scale=1.45, bold=True), Text(muted=True)
+        self.notes, self.holdout = Notice(), Holdout(workspace)
+        self.figures = {key: Figure(*described) for key, described in _FACTS.items()}
+        self.tokens = Bars(
+            "Tokens", "Click a token to see its row.", formats.compact, pickable=True
+        )
+        self.tokens.picked.connect(lambda i: workspace.show_cell((self._bar_tokens[i],), BOUNDARY))
+        self.lengths = Bars("Words by length", "How many words have each length.", formats.compact)
+        change = button("Change…", "Change how the list is read.", documents.change_reading)
+        from_files = button(
+            "From files…",
+            "Take validation and test words from files.",
+            documents.choose_held_out_files,
+        )
+        overview = column(
+            self._sources(documents),
+            Card(
+                row((column(self.title, self.read_as, gap=2), 1), column(None, change)),
+                self.notes,
+                row(*self.figures.values()),
+                row((self.holdout, 1), from_files),
+                gap=10,
+            ),
+            (self.tokens, 1),
+            (self.lengths, 1),
+        )
+        self.setLayout(row(split((holding(overview), 7), (self._word_list(), 3)), margin=10))
+        self.first_stop = self.words
+
+    def _sources(self, documents: Documents) -> QWidget:
+        lists = {
+            each.title: partial(documents.open_built_in, key) for key, each in BUILT_IN.items()
+        }
+        return holding(
+            row(
+                button(
+                    "Open…",
+                    "Open a word list or saved work. You can also drop a file on the window.",
+                    documents.choose_file,
+                    primary=True,
+                ),
+                button("Paste…", "Type or paste a list of your own.", documents.paste),
+                button("Edit…", "Edit the words that are loaded.", documents.edit),
+                menu_button("Built-in lists", "Lists that come with the app.", lists),
+                None,
+                button(
+                    "Get the lecture's names.txt",
+                    "Download the makemore lecture's own list, to get its numbers exactly.",
+                    documents.download_lecture_names,
+                ),
+            )
+        )
+
+    def _word_list(self) -> QWidget:
+        workspace = self.workspace
+        self.search = text_field(
+            "Search", "Show only the words that hold this.", "Search the words"
+        )
+        self.search.textChanged.connect(self.refresh_if_shown)
+        self.words = DataTable("Words", "The list's distinct words.", workspace.jobs)
+        self.words.chosen.connect(self._show_word)
+        self.words.opened.connect(self._score)
+        self.found = Text(muted=True, wrap=False)
+        self.spelled = Text(scale=1.45, bold=True, tip="The word between its two boundary tokens.")
+        self.pairs = Chips("Pairs", "The word's transitions. Click one to see its cell.", 1.15)
+        self.pairs.picked.connect(
+            lambda i: workspace.show_cell(tuple(self._stream[1 : i + 1]), self._stream[i + 1])
+        )
+        self.score = button("Score it", "See how likely this word is.", self._score)
+        word = Card(self.spelled, row((self.pairs, 1), column(None, self.score)))
+        return holding(column(row((self.search, 1), self.found), (self.words, 1), word))
+
+    def forget(self) -> None:
+        self.words.show_columns([])
+        self._show_word(None)
+        for chart in (self.tokens, self.lengths):
+            chart.show_bars([], [])
+        self.search.clear()
+
+    def refresh(self) -> None:
+        dataset, reading = self.workspace.dataset, self.workspace.work.reading
+        if self.differs("profile", dataset):
+            self.title.setText(reading.name)
+            self.read_as.setText(f"Read as: {'; '.join(reading.summary())}.")
+            self._profiling.start(task_of(partial(_profile, dataset)), self._show_profile)
+        if self.differs("words", dataset.whole, self.search.text()):
+            self._searching.start(_matches(dataset, self.search.text()), self._show_words)
+
+    def exports(self) -> list[Export]:
+        return [table_export("Words", self.words, TEXT_OR_CSV)]
+
+    def _show_profile(self, profile: tuple[dict[str, int], Ints, Ints, list[RareToken]]) -> None:
+        (facts, tokens, lengths, rare), dataset = profile, self.workspace.dataset
+        for key, figure in self.figures.items():
+            figure.value.setText(f"{facts[key]:,}")
+        self._bar_tokens = tokens.tolist()
+        labels = [dataset.vocabulary.labels[token] for token in tokens]
+        self.tokens.show_bars(labels, dataset.frequencies[tokens].tolist(), marked=[0])
+        some = f": the {len(tokens)} commonest" * (len(tokens) < facts["tokens"])
+        self.tokens.set_title(f"Tokens by frequency{some}")
+        self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
+        sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
+        oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] * bool(rare)
+        self.notes.tell(" ".join([*self.workspace.work.reading.notes, *oddities]))
+
+    def _show_words(self, columns: list[Column]) -> None:
+        self.words.show_columns(columns)
+        self.found.setText(counted(len(columns[0].values), "word"))
+        if columns[0].values:
+            self.words.select(0)
+        else:
+            self._show_word(None)
+
+    def _show_word(self, index: int | None) -> None:
+        vocabulary = self.workspace.dataset.vocabulary
+        word = None if index is None else self.words.columns[0].values[index]
+        self._stream = [BOUNDARY, *vocabulary.encode(word), BOUNDARY] if word else []
+        self.spelled.setText(" ".join(vocabulary.labels[token] for token in self._stream))
+        pairs = [(escaped(vocabulary.label(pair)), "") for pair in pairwise(self._stream)]
+        self.pairs.show_chips(pairs[:_MOST_PAIRS], "No word matches.")
+        self.score.setEnabled(bool(word))
+
+    def _score(self) -> None:
+        if (index := self.words.current_row()) is not None:
+            self.workspace.show_score(self.words.columns[0].values[index])

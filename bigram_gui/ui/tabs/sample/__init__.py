@@ -1,0 +1,1 @@
+"""The Sample tab: new words."""

@@ -1,0 +1,1 @@
+"""The Score tab: how likely words are."""

@@ -1,0 +1,191 @@
+"""One word's score, on each keystroke."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
+from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, heading, silently
+from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.fields import text_field
+from bigram_gui.ui.widgets.layout import Card, column, row
+from bigram_gui.ui.widgets.theme import scale_text
+
+Ranker = Callable[[Fitted], Task[Ranking]]
+TIPS = {
+    "Mean NLL": "The mean surprise of a transition, the word's end included. Lower is likelier.",
+    "Total NLL": "The sum of the surprises: −log of the whole word's probability.",
+    "Perplexity": "As hard to guess as a choice among this many tokens.",
+    "Percentile": "The share of the list's own distinct words that are less likely than this one.",
+}
+_BINS = 36
+
+
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    models: list[Fitted]  # the current one first
+    scores: list[WordScore]
+    following: list[tuple[int, float]]
+
+
+def _score(models: list[Fitted], typed: str) -> _Scored:
+    model = models[0].model
+    word = model.vocabulary.spelling.clean(typed)
+    scores = [score_word(fitted.model, word) for fitted in models] if word else []
+    return _Scored(models, scores, likeliest_next(model, word))
+
+
+class ScoreWord(Page):
+    def __init__(self, workspace: Workspace, unit: Choice, ranker: Ranker) -> None:
+        super().__init__(workspace)
+        self._unit, self._ranker = unit, ranker
+        self._scoring, self._placing, self._editing = self.lane(), self.lane(), self.lane()
+        self._scored = _Scored([], [], [])
+        self._edits: list[tuple[str, float]] = []
+        unit.currentIndexChanged.connect(self.refresh_if_shown)
+        self.field = text_field("Word", "The word to score.", "Type a name")
+        scale_text(self.field, 1.7)
+        self.field.textChanged.connect(self._typed)
+        self.smooth = button(
+            "Turn smoothing on", "Add 1 to every count.", lambda: workspace.set_smoothing(1)
+        )
+        self.notice = Notice(self.smooth)
+        self.figures = {name: Figure(name, tip) for name, tip in TIPS.items()}
+        self.steps = Bars(
+            "Surprise of each transition",
+            "Click a bar to see its cell.",
+            lambda value: formats.loss(value, 2),
+            pickable=True,
+        )
+        self.steps.picked.connect(self._show_cell)
+        self.spread = Bars(
+            "Among the list's words", "The list's words by mean NLL.", formats.compact
+        )
+        self.models = DataTable("Models", "The word under each model.", workspace.jobs)
+        self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].model))
+        head = Card(row((self.field, 3), (row(*self.figures.values()), 4), gap=24), self.notice)
+        upper = row((self.steps, 13), (self._suggestions(), 7))
+        lower = row((self.models, 1), (self.spread, 1))
+        page = column(head, (upper, 5), (lower, 4))
+        page.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(page)
+
+    def _suggestions(self) -> QLayout:
+        self.following = Chips("Likeliest next", "Click a token to add it.", 1.15)
+        self.following.picked.connect(self._extend)
+        self.edits = Chips("Better words", "With each one's mean NLL. Click to try it.", 1.15)
+        self.edits.picked.connect(lambda index: self.field.setText(self._edits[index][0]))
+        return column(
+            (Card(heading("Likeliest next"), self.following, None, gap=4), 1),
+            (Card(heading("More typical, one edit away"), self.edits, None, gap=4), 1),
+        )
+
+    @property
+    def _nats(self) -> float:
+        return UNITS[self._unit.currentText()]
+
+    def forget(self) -> None:
+        self._show(_Scored([], [], []))
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        if self.field.text() != workspace.word:
+            with silently(self.field):
+                self.field.setText(workspace.word)
+        models = workspace.work.current_first
+        if self.differs("score", models, workspace.word, self._nats):
+            self._placing.cancel()
+            self._editing.cancel()
+            task = task_of(partial(_score, models, workspace.word))
+            self._scoring.start(task, self._show, self._refuse)
+
+    def _typed(self, text: str) -> None:
+        self.workspace.word = text
+        self.refresh_if_shown()
+
+    def _refuse(self, error: BigramError) -> None:
+        self.forget()
+        self.notice.warn(f"No score: {error}")
+
+    def _show(self, scored: _Scored) -> None:
+        self._scored, dataset, nats = scored, self.workspace.dataset, self._nats
+        vocabulary, score = dataset.vocabulary, next(iter(scored.scores), None)
+        why = score.why_infinite(vocabulary) if score else ""
+        self.notice.warn(why and f"The loss is infinite: {why}.")
+        self.smooth.setVisible(bool(why))
+        names = [vocabulary.labels[token] if token else "end" for token, _ in scored.following]
+        chances = [formats.percent(chance) for _, chance in scored.following]
+        self.following.show_chips(zip(map(escaped, names), chances, strict=True))
+        steps = score.steps if score else ()
+        self.steps.show_bars(
+            [vocabulary.label(step.run[-3:]) for step in steps],
+            [step.surprise / nats for step in steps],
+            rule=("guessing", dataset.uniform_nll / nats),
+        )
+        self.steps.set_title(f"Surprise of each transition ({self._unit.currentText()})")
+        nll = np.array([each.nll for each in scored.scores])
+        numbers = {
+            "Mean NLL": nll / nats,
+            "Total NLL": np.array([each.total for each in scored.scores]) / nats,
+            "Perplexity": perplexity(nll),
+        }
+        columns = [
+            Column(
+                "Model",
+                "Double-click to make it current.",
+                [f.name for f in scored.models[: len(nll)]],
+            )
+        ]
+        for name, values in numbers.items():
+            text = partial(formats.loss, digits=2 if name == "Perplexity" else 4)
+            self.figures[name].value.setText(text(values[0] if score else None))
+            columns.append(Column(name, TIPS[name], values, text))
+        self.models.show_columns(columns)
+        self.figures["Percentile"].value.setText("–")
+        self._show_edits([], "")
+        if score:
+            fitted = scored.models[0]
+            self._placing.start(self._ranker(fitted), partial(self._place, score))
+            task = best_edits(fitted.model, score.word, dataset.commonest)
+            self._editing.start(
+                task, partial(self._show_edits, empty="No single edit improves it.")
+            )
+        else:
+            self.spread.show_bars([], [])
+
+    def _place(self, score: WordScore, ranking: Ranking) -> None:
+        percentile = float(ranking.percentile(score.nll))
+        self.figures["Percentile"].value.setText(f"{percentile:.1f}")
+        counts, edges, place = ranking.histogram(score.nll, _BINS)
+        labels = [f"{middle / self._nats:.1f}" for middle in (edges[:-1] + edges[1:]) / 2]
+        self.spread.show_bars(labels, counts.tolist(), [place])
+        self.spread.set_title(f"Likelier than {percentile:.1f} % of the list's words")
+
+    def _show_edits(self, edits: list[tuple[str, float]], empty: str) -> None:
+        self._edits = edits
+        chips = ((escaped(word[:40]), formats.loss(nll / self._nats, 2)) for word, nll in edits)
+        self.edits.show_chips(chips, empty)
+
+    def _extend(self, index: int) -> None:
+        vocabulary, token = self.workspace.dataset.vocabulary, self._scored.following[index][0]
+        if token != BOUNDARY:
+            parts = [self.field.text().strip(), vocabulary.tokens[token]]
+            self.field.setText(vocabulary.spelling.separator.join(filter(None, parts)))
+
+    def _show_cell(self, index: int) -> None:
+        steps = self._scored.scores[0].steps
+        self.workspace.show_cell(tuple(step.target for step in steps[:index]), steps[index].target)

@@ -1,0 +1,1 @@
+"""The Table tab: a model as a heatmap."""

@@ -1,0 +1,164 @@
+"""The panel beside the heatmap, which explains one cell."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.kneser_ney import KneserNeyModel
+from bigram_gui.core.models.mixture import Mixture
+from bigram_gui.core.models.model import Model, unpadded
+from bigram_gui.core.views.cells import Cell, describe_cell, probability
+from bigram_gui.core.views.tables import Tables
+from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.chips import Chips, escaped, marked
+from bigram_gui.ui.widgets.controls import Text, heading
+from bigram_gui.ui.widgets.formats import number, percent
+from bigram_gui.ui.widgets.layout import Card, column
+
+_WHOLE_ROW, _LIKELIEST, _MOST_MODELS = 32, 14, 5
+
+
+@dataclass(frozen=True, eq=False)
+class _Report:
+    model: Model
+    cell: Cell
+    by_model: list[tuple[str, float]]
+
+
+def _formula(model: Model, cell: Cell) -> tuple[str, str]:
+    """The probability with its numbers filled in, and the same in words."""
+    if isinstance(model, AddK):
+        size, k = len(model.vocabulary), f"{model.smoothing:,.10g}"
+        if not cell.row_total:
+            return f"1 / {size:,}", "This row was never seen, so every token is equally likely."
+        return (
+            f"({number(cell.count)} + {k}) / ({number(cell.row_total)} + {k} × {size:,})",
+            "(count + k) / (row total + k × tokens)",
+        )
+    if isinstance(model, KneserNeyModel):
+        names = ["even guess", *(f"context {length}" for length in range(model.context + 1))]
+        parts = [(name, term) for name, term in zip(names, cell.terms, strict=True) if term][::-1]
+        return (
+            "the orders' sum",
+            " + ".join(f"{name}: {percent(term)}".replace(" ", "\u00a0") for name, term in parts),
+        )
+    if isinstance(model, Mixture):
+        shares = zip((model.weight, 1 - model.weight), cell.terms, strict=True)
+        return (
+            " + ".join(f"{share:.2f} × {percent(term)}" for share, term in shares),
+            "share × the MLP + share × Kneser-Ney",
+        )
+    logit, row_sum = cell.terms
+    return f"exp({logit:.3f}) / {row_sum:.4g}", "exp(logit) / the row's sum of exp(logit)"
+
+
+def _rows(pairs: list[tuple[str, str]]) -> str:
+    cells = (f"<tr><td>{escaped(a)}</td><td align=right>{escaped(b)}</td></tr>" for a, b in pairs)
+    return f"<table width=100% cellspacing=1>{''.join(cells)}</table>"
+
+
+class Inspector(QWidget):
+    def __init__(self, workspace: Workspace, lane: Lane) -> None:
+        super().__init__()
+        self._workspace, self._lane = workspace, lane
+        self.cell: Cell | None = None
+        self._bar_tokens: list[int] = []
+        self.title = Text(scale=1.7, bold=True, tip="What came before, and what comes next.")
+        self.seen = Text(tip="How often this transition occurs in the training words.")
+        self.formula = Text(bold=True, tip="The chance of this token coming next.")
+        self.in_words = Text(muted=True, scale=0.9)
+        self.facts = Text(
+            rich=True,
+            tip="Surprise is −log of the probability. The loss is the mean surprise over all "
+            "transitions, so a common, surprising pair has the largest share of it.",
+        )
+        self.models = Text(rich=True, tip="This transition's probability under each model.")
+        self.row = Bars("What follows", "Click a bar to select it.", percent, pickable=True)
+        self.row.picked.connect(self._pick)
+        self.examples = Chips("Real words", "Words that hold this transition. Click to score one.")
+        self.examples.picked.connect(self._score)
+        self.setLayout(
+            column(
+                Card(self.title, self.seen, self.formula, self.in_words, self.facts, gap=4),
+                Card(self.models, margin=9),
+                (self.row, 1),
+                Card(heading("In real words"), self.examples, gap=4),
+            )
+        )
+
+    def clear(self) -> None:
+        self.cell = None
+        self.row.show_bars([], [])
+        self.examples.show_chips([])
+
+    def explain(
+        self, tables: Tables, fitted: Fitted, history: tuple[int, ...], target: int
+    ) -> None:
+        others = [
+            f for f in self._workspace.work.current_first if f.model.context <= tables.model.context
+        ]
+
+        def report() -> _Report:
+            cell = describe_cell(tables, fitted.dataset.train, fitted.train_nll, history, target)
+            values = [
+                (f.name, probability(f.model, history, target)) for f in others[:_MOST_MODELS]
+            ]
+            return _Report(tables.model, cell, values)
+
+        self._lane.queue("cell", task_of(report), self._show)
+
+    def _show(self, report: _Report) -> None:
+        self.cell = cell = report.cell
+        vocabulary = report.model.vocabulary
+        context = vocabulary.label(unpadded(cell.context))
+        self.title.setText(formats.arrow(context, vocabulary.labels[cell.target]))
+        times = "once" if cell.count == 1 else f"{number(cell.count)} times"
+        self.seen.setText(f"Seen {times}" if cell.count else "Never seen")
+        formula, in_words = _formula(report.model, cell)
+        self.formula.setText(f"{formula} =\u00a0{percent(cell.probability)}")
+        self.in_words.setText(in_words)
+        surprise = abs(math.log(cell.probability)) if cell.probability else math.inf
+        facts = [
+            ("Surprise, −log p", formats.loss(surprise, 3)),
+            ("Rank in its row", f"{cell.rank_in_row:,} of {len(vocabulary):,}"),
+            ("Rank in the table, by count", f"{cell.rank_by_count:,}" if cell.count else "–"),
+            ("Share of the loss", percent(cell.loss_share)),
+        ]
+        self.facts.setText(_rows(facts))
+        values = [(name[:40], percent(value)) for name, value in report.by_model]
+        if not any(fitted.trained for fitted in self._workspace.work.models):
+            values.append(("Network", "not trained yet"))
+        self.models.setText(_rows(values))
+        self._show_row(cell, vocabulary.labels, context)
+        separator = vocabulary.spelling.separator
+        words = [(marked(*parts, separator), "") for parts in cell.examples]
+        self.examples.show_chips(words, "No training word holds it.")
+
+    def _show_row(self, cell: Cell, labels: list[str], context: str) -> None:
+        tokens = list(range(len(labels)))
+        if len(labels) > _WHOLE_ROW:
+            likeliest = np.argsort(-cell.row, kind="stable")[:_LIKELIEST].tolist()
+            tokens = list(dict.fromkeys([*likeliest, cell.target]))
+        self._bar_tokens = tokens
+        self.row.set_title(
+            f"What follows {formats.isolated(context)}" if context else "Every token"
+        )
+        self.row.show_bars(
+            [labels[t] for t in tokens], cell.row[tokens].tolist(), [tokens.index(cell.target)]
+        )
+
+    def _pick(self, index: int) -> None:
+        if self.cell:
+            self._workspace.select_cell(self.cell.context, self._bar_tokens[index])
+
+    def _score(self, index: int) -> None:
+        if self.cell:
+            separator = self._workspace.dataset.vocabulary.spelling.separator
+            self._workspace.show_score(separator.join(filter(None, self.cell.examples[index])))
