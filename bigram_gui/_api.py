@@ -13,7 +13,8 @@ from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
-from bigram_gui.files.lists.loading import BUILT_IN, load, typed_source
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.files.lists.loading import load, typed_source
 from bigram_gui.files.saved.project_file import Work, open_work, save_work
 from bigram_gui.recipes import fitting
 from bigram_gui.recipes.fitted import Fitted

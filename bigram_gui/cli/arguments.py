@@ -12,7 +12,7 @@ from bigram_gui.core.sampling.settings import DRAW_RULES
 from bigram_gui.core.text.reading import SEPARATORS
 from bigram_gui.core.text.spelling import TOKEN_KINDS
 from bigram_gui.core.views.tables import VIEWS
-from bigram_gui.files.lists.loading import BUILT_IN
+from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.recipes.settings import KINDS
 
 

@@ -9,7 +9,8 @@ from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
-from bigram_gui.files.lists.loading import BUILT_IN, load
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import Work, open_work
 from bigram_gui.recipes.fitting import fit
 from bigram_gui.recipes.settings import KINDS, MLP, Blend, Recipe

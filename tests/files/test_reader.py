@@ -18,7 +18,8 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text import reading
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source
 from bigram_gui.files.lists import reader
-from bigram_gui.files.lists.loading import BUILT_IN, as_text, load
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.files.lists.loading import as_text, load
 from bigram_gui.paths import DATA
 from tests.helpers import INPUTS, dataset_in, outside
 

@@ -24,7 +24,7 @@ def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     result, done = np.empty(len(corpus.targets)), 0
     for chunk in corpus.chunks(min(1 << 15, (1 << 24) // len(model.vocabulary))):
         yield Progress("Scoring", done, len(result))
-        log_probs = model.log_probs_of(chunk.contexts(model.context), chunk.targets)
+        log_probs = model.transition_log_probs(chunk)
         result[done : done + len(log_probs)] = 0.0 - log_probs  # a certain step gives 0, not -0
         done += len(log_probs)
     return result
@@ -75,7 +75,9 @@ class WordScore:
         """Such as "gq and qc never occur"; empty if the score is finite."""
         never = [vocabulary.label(step.run) for step in self.steps if math.isinf(step.surprise)]
         never = list(dict.fromkeys(never))
-        return f"{listed(never, 6)} never occur{'s' * (len(never) == 1)}" if never else ""
+        if not never:
+            return ""
+        return f"{listed(never, 6)} never {'occurs' if len(never) == 1 else 'occur'}"
 
 
 def score_word(model: Model, typed: str) -> WordScore:
@@ -83,8 +85,8 @@ def score_word(model: Model, typed: str) -> WordScore:
     if problem := _why_no_score(model.vocabulary, word):
         raise BigramError(problem)
     stream = np.array([BOUNDARY, *model.vocabulary.encode(word), BOUNDARY])
-    contexts = Corpus([word], stream, np.ones(1)).contexts(model.context)
-    losses = 0.0 - model.log_probs_of(contexts, stream[1:])
+    corpus = Corpus([word], stream, np.ones(1))
+    contexts, losses = corpus.contexts(model.context), 0.0 - model.transition_log_probs(corpus)
     steps = map(Step, map(tuple, contexts.tolist()), stream[1:].tolist(), losses.tolist())
     return WordScore(word, tuple(steps))
 
@@ -167,7 +169,10 @@ class Ranking:
     def histogram(self, nll: float, bins: int) -> tuple[Ints, Floats, int]:
         """The list's words in each bin, the bins' edges, and the bin that `nll` falls in."""
         finite = self.nll[np.isfinite(self.nll)]
-        ends = [*finite[:1], *finite[-1:], *[nll] * math.isfinite(nll)] or [0.0]
+        ends = [*finite[:1], *finite[-1:]]
+        if math.isfinite(nll):
+            ends.append(nll)
+        ends = ends or [0.0]
         counts, edges = np.histogram(finite, bins, (min(ends), max(*ends, min(ends) + 0.1)))
         return counts, edges, int(np.searchsorted(edges[1:-1], nll, "right"))
 

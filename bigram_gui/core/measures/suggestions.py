@@ -4,7 +4,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.measures.scoring import score_words
-from bigram_gui.core.models.model import Model, as_contexts, padded
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 
 _EDIT_TOKENS = 100  # in a large alphabet, only the commonest are tried
@@ -12,8 +12,7 @@ _EDIT_TOKENS = 100  # in a large alphabet, only the commonest are tried
 
 def likeliest_next(model: Model, word: str, most: int = 8) -> list[tuple[int, float]]:
     """(token, probability) after the start of a word."""
-    context = padded(model.vocabulary.encode(word), model.context)
-    probs = np.exp(model.log_probs(as_contexts(context))[0])
+    probs = np.exp(model.next_log_probs(model.after(model.vocabulary.encode(word)))[0])
     best = np.argsort(-probs, kind="stable")[:most].tolist()
     return [(token, float(probs[token])) for token in best if probs[token] > 0]
 

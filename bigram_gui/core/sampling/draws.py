@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bigram_gui.core.arrays import Bools, Floats, Ints, distinct_rows, row_blocks
-from bigram_gui.core.models.model import Model, as_contexts, padded
+from bigram_gui.core.arrays import Bools, Floats, Ints
+from bigram_gui.core.models.model import Model, State, as_contexts, padded
 from bigram_gui.core.sampling.draw_rules import (
     pick_tokens,
     stream_uniforms,
@@ -60,9 +60,18 @@ def _one_by_one(
 ) -> Iterator[Draws | None]:
     draw = torch_rule(rule, settings.seed)
 
+    @lru_cache(maxsize=4 * MAX_WORD_TOKENS)
+    def state_after(*word: int) -> State:
+        return (
+            model.advance(state_after(*word[:-1]), np.array(word[-1:])) if word else model.start(1)
+        )
+
     @lru_cache(maxsize=(1 << 22) // len(model.vocabulary))
-    def row(*context: int) -> tuple[Floats, Floats]:
-        log_probs = model.log_probs(as_contexts(context))
+    def row(*remembered: int) -> tuple[Floats, Floats]:
+        if model.reads_whole_words:
+            log_probs = model.next_log_probs(state_after(*remembered))
+        else:
+            log_probs = model.log_probs(as_contexts(remembered))
         return log_probs[0], reshape_odds(log_probs, settings)[0]
 
     size = 4
@@ -72,7 +81,8 @@ def _one_by_one(
         for index in range(size):
             word = list(prefix)
             while True:
-                log_probs, probs = row(*padded(word, model.context))
+                remembered = word if model.reads_whole_words else padded(word, model.context)
+                log_probs, probs = row(*remembered)
                 token = draw(probs)
                 cut[index] = token != BOUNDARY and len(word) == cap
                 totals[index] -= log_probs[BOUNDARY if cut[index] else token]
@@ -93,25 +103,22 @@ def _in_parallel(
     first, size, largest = 0, 64, min(1 << 14, (1 << 21) // vocabulary_size)
     while True:
         streams = word_streams(settings.seed, first, size)
-        ids = np.zeros((model.context + cap + 1, size), dtype=np.uint16)  # padding, then tokens
-        word = ids[model.context :]
+        word = np.zeros((cap + 1, size), dtype=np.uint16)
         word[: len(prefix)] = np.array(prefix, dtype=np.uint16)[:, None]
         totals, live = np.zeros(size), np.arange(size)
+        state = model.after(prefix)[np.zeros(size, dtype=np.intp)]
         for step in range(len(prefix), cap + 1):
-            contexts, rows = distinct_rows(
-                ids[step : step + model.context, live].T, vocabulary_size
-            )
-            log_probs = np.concatenate(
-                [model.log_probs(contexts[b]) for b in row_blocks(len(contexts), vocabulary_size)]
-            )
+            log_probs, rows = model.distinct_log_probs(state)
             uniforms = stream_uniforms(streams[live], step)
             tokens = pick_tokens(reshape_odds(log_probs, settings), rows, uniforms)
             if step < cap:
                 word[step, live] = tokens
             totals[live] -= log_probs[rows, word[step, live]]
-            live = live[tokens != BOUNDARY]
+            going = np.flatnonzero(tokens != BOUNDARY)
+            live = live[going]
             if not live.size:
                 break
+            state = model.advance(state[going], tokens[going])
             yield None
         cut = np.zeros(size, dtype=bool)
         cut[live] = True

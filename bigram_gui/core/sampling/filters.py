@@ -16,6 +16,7 @@ from bigram_gui.core.sampling.draws import Draws
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
+from bigram_gui.core.text.vocabulary import Vocabulary
 
 _REGEX_SECONDS = 0.25  # for one word
 _MOST_REGEX_REPEATS = 1_000_000
@@ -44,8 +45,8 @@ _NEAR_COPY = Filter("the distance from real words", "Allow closer words, or long
 class Sieve:
     """Applies the settings' filters, and keeps count of what each one rejected."""
 
-    def __init__(self, settings: SampleSettings, dataset: Dataset) -> None:
-        self._settings, self._dataset = settings, dataset
+    def __init__(self, settings: SampleSettings, vocabulary: Vocabulary, dataset: Dataset) -> None:
+        self._settings, self._vocabulary, self._dataset = settings, vocabulary, dataset
         self.rejected: Counter[Filter] = Counter()
         self.prefix = self._encode("Starts with", settings.starts_with.lstrip())
         self._ending = self._encode("Ends with", settings.ends_with.rstrip())
@@ -53,7 +54,7 @@ class Sieve:
         self._banned = [
             self._encode("Excludes", text)
             for text in self._each(settings.excludes)
-            if not dataset.vocabulary.unknown_in(self._tokens(text))  # it cannot be drawn anyway
+            if not vocabulary.unknown_in(self._tokens(text))  # it cannot be drawn anyway
         ]
         self._pattern = self._compile(settings.regex) if settings.regex else None
         self._neighbours = Neighbours(dataset) if settings.min_distance > 1 else None
@@ -65,7 +66,7 @@ class Sieve:
         rows = np.flatnonzero(self._by_tokens(draws))
         ids = draws.ids[rows]
         ends = draws.lengths[rows]
-        words = self._dataset.vocabulary.decode_all(ids[np.arange(ids.shape[1]) <= ends[:, None]])
+        words = self._vocabulary.decode_all(ids[np.arange(ids.shape[1]) <= ends[:, None]])
 
         def keep(reason: Filter, passes: list[bool]) -> None:
             nonlocal rows, words
@@ -119,13 +120,13 @@ class Sieve:
         return passes
 
     def _tokens(self, text: str) -> list[str]:
-        spelling = self._dataset.vocabulary.spelling
+        spelling = self._vocabulary.spelling
         # An edge space can matter ("new " as a prefix), but only in a list that has spaces.
-        spaces_count = " " in self._dataset.vocabulary.ids
+        spaces_count = " " in self._vocabulary.ids
         return spelling.split(spelling.fold(text) if spaces_count else spelling.clean(text))
 
     def _encode(self, name: str, text: str) -> list[int]:
-        vocabulary, tokens = self._dataset.vocabulary, self._tokens(text)
+        vocabulary, tokens = self._vocabulary, self._tokens(text)
         if problem := vocabulary.unknown_in(tokens):
             raise BigramError(f"No word can pass “{name}”: {problem}")
         return [vocabulary.ids[token] for token in tokens]
@@ -136,7 +137,7 @@ class Sieve:
         return [part for part in parts if self._tokens(part)]
 
     def _compile(self, pattern: str) -> Callable[..., object]:
-        spelling = self._dataset.vocabulary.spelling
+        spelling = self._vocabulary.spelling
         # The regex module unrolls counted repeats as it compiles, with no timeout.
         repeats = regex.findall(r"\{(\d{1,12})", pattern)
         if math.prod(max(1, int(count)) for count in repeats) > _MOST_REGEX_REPEATS:

@@ -8,12 +8,14 @@ import numpy as np
 
 from bigram_gui.core.arrays import Bools, Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, quoted
-from bigram_gui.core.models.model import Model, as_contexts, padded
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.draws import draw_words
 from bigram_gui.core.sampling.filters import Sieve
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import BOUNDARY
 
 PATIENCE_DRAWS = 500_000  # in a row, with no word found
 PATIENCE_SECONDS = 8
@@ -31,8 +33,8 @@ class Samples:
 
 
 def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
-    """Its progress carries the Samples found so far."""
-    sieve = Sieve(settings, dataset)
+    """`dataset` says which words are real. Its progress carries the Samples found so far."""
+    sieve = Sieve(settings, model.vocabulary, dataset)
     prefix_nll = _prefix_nll(model, sieve.prefix)
     found, fruitless = Samples(), 0
     started = last_find = time.monotonic()
@@ -78,8 +80,8 @@ def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Ta
 def _prefix_nll(model: Model, prefix: list[int]) -> float:
     if not prefix:
         return 0.0
-    contexts = as_contexts(*(padded(prefix[:end], model.context) for end in range(len(prefix))))
-    total = float(-model.log_probs_of(contexts, np.array(prefix)).sum())
+    word = Corpus([""], np.array([BOUNDARY, *prefix, BOUNDARY]), np.ones(1))
+    total = float(-model.transition_log_probs(word)[:-1].sum())
     if math.isinf(total):
         raise BigramError(
             f"No word can pass “Starts with”: this model never starts a word with "

@@ -10,7 +10,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, quoted, require_seed
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
 from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Vocabulary
@@ -28,6 +28,11 @@ class WordList:
     words: Sequence[str]
     weights: Floats | None = None
     place: Callable[[int], str] = "word {}".format  # where the nth word (from 1) came from
+    spelt: Sequence[str] | None = None  # each word with its own capitals, where any differs
+
+    @property
+    def as_spelt(self) -> Sequence[str]:
+        return self.words if self.spelt is None else self.spelt
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +105,26 @@ class Dataset:
     def with_validation(self) -> Task["Dataset"]:
         """This dataset if it has validation words, else its default split."""
         return self if self.validation else (yield from self.with_holdout(DEFAULT_SEED))
+
+    def in_vocabulary(self, wider: Vocabulary) -> "Dataset":
+        """The same words and split, in the ids of a vocabulary that holds all their tokens."""
+        if wider == self.vocabulary:
+            return self
+        ids = np.array([wider.ids[token] for token in self.vocabulary.tokens], dtype=np.uint16)
+
+        def recoded(part: Corpus) -> Corpus:
+            return replace(part, stream=ids[part.stream])
+
+        train = recoded(self.train)
+        return replace(
+            self,
+            vocabulary=wider,
+            whole=recoded(self.whole),
+            train=train,
+            pairs=finish(count_ngrams(train, len(wider), 1)),
+            validation=self.validation and recoded(self.validation),
+            test=self.test and recoded(self.test),
+        )
 
 
 def _split(whole: Corpus, seed: int) -> list[Corpus]:

@@ -62,6 +62,9 @@ class ReadOptions:
         return Spelling(self.tokens, self.keep_case)
 
 
+AS_IT_IS = ReadOptions(encoding="utf-8", separator="none", header=False, skip_lines=0)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     """How a list was read."""

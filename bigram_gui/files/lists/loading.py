@@ -1,39 +1,14 @@
-"""From a source to a dataset, and the lists that come with the app."""
+"""From a source to a dataset."""
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
-from bigram_gui.core.text.reading import Reading, ReadOptions, Source, open_source
+from bigram_gui.core.text.reading import AS_IT_IS, Reading, ReadOptions, Source
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.spreadsheet_text import csv_lines
-from bigram_gui.paths import DATA
-
-_AS_IT_IS = ReadOptions(encoding="utf-8", separator="none", header=False, skip_lines=0)
-
-
-@dataclass(frozen=True)
-class BuiltIn:
-    title: str
-    file: str
-    options: ReadOptions = field(default=_AS_IT_IS)
-
-    def source(self) -> Source:
-        return replace(open_source(DATA / self.file), name=self.title)
-
-
-BUILT_IN = {
-    "names": BuiltIn("US names 2018", "names.txt"),
-    "towns": BuiltIn("British towns", "towns.txt"),
-    "english": BuiltIn("English words", "english.txt"),
-    "phonemes": BuiltIn(
-        "English pronunciations",
-        "phonemes.txt",
-        replace(_AS_IT_IS, tokens="spaces", keep_case=True),
-    ),
-}
 
 
 def typed_source(words: Iterable[str]) -> Source:
@@ -44,9 +19,9 @@ def typed_source(words: Iterable[str]) -> Source:
 def as_text(words: WordList) -> tuple[str, ReadOptions]:
     """A list as text to edit, with the options that read it back as it is."""
     if words.weights is None:
-        return "\n".join(words.words), _AS_IT_IS
+        return "\n".join(words.words), AS_IT_IS
     rows = zip(words.words, words.weights.tolist(), strict=True)
-    options = replace(_AS_IT_IS, separator="comma", column="1", weights="2")
+    options = replace(AS_IT_IS, separator="comma", column="1", weights="2")
     return "".join(csv_lines(rows)), options
 
 
@@ -54,7 +29,7 @@ def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[
     """`held_out`: a validation file, and perhaps a test file, laid out like the source."""
     words, reading = yield from read_words(source, options)
     parts, notes = [], list(reading.notes)
-    if replace(options, tokens="characters", keep_case=False) == _AS_IT_IS:
+    if replace(options, tokens="characters", keep_case=False) == AS_IT_IS:
         options = ReadOptions(**vars(options.spelling))  # a list of ours says nothing of a layout
     for part_source in held_out:
         part, part_reading = yield from read_words(part_source, options)

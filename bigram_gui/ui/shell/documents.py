@@ -13,7 +13,8 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, open_source
 from bigram_gui.files.download import get_lecture_names
-from bigram_gui.files.lists.loading import BUILT_IN, as_text, typed_source
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.files.lists.loading import as_text, typed_source
 from bigram_gui.files.saved.project_file import SUFFIX, Work, open_work, save_work
 from bigram_gui.ui.shell.edits import with_counts
 from bigram_gui.ui.shell.jobs import Lane, task_of

@@ -9,7 +9,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 import bigram_gui
-from bigram_gui.files.lists.loading import BUILT_IN
+from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.lesson.panel import CREDIT

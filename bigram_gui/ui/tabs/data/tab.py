@@ -12,7 +12,7 @@ from bigram_gui.core.measures.oddities import RareToken, rare_tokens
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.files.lists.loading import BUILT_IN
+from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import task_of
