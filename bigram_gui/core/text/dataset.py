@@ -29,6 +29,7 @@ class WordList:
     weights: Floats | None = None
     place: Callable[[int], str] = "word {}".format  # where the nth word (from 1) came from
     spelt: Sequence[str] | None = None  # each word with its own capitals, where any differs
+    counts: Floats | None = None  # the frequencies as they were read, before any logarithm
 
     @property
     def as_spelt(self) -> Sequence[str]:
