@@ -20,6 +20,7 @@ class TableLearner(Learner):
         shares[rows, top.cell_tokens] = top.counts / top.counts.sum()
         generator = torch.Generator().manual_seed(seed)
         self.W = torch.randn(shares.shape, generator=generator, requires_grad=True)
+        self.weights = {"W": self.W}
         self._minus_shares = torch.from_numpy(-shares).view(-1)  # -N / N.sum()
         self._vocabulary, self._l2 = vocabulary, l2
 

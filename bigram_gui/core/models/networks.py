@@ -1,23 +1,35 @@
 """Trained networks, evaluated in NumPy, so that using or opening one needs no torch."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
+from bigram_gui.core.models.layers import (
+    Shapes,
+    Weights,
+    batch_norm,
+    layer_norm,
+    linear,
+    linear_shapes,
+    norm_shapes,
+    silu,
+)
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.text.vocabulary import Vocabulary
 
-NORM_EPSILON = 1e-5
-_ROWS_IN_CACHE = 512
+# A forward pass notes its layers' values here by name, for those who want to look inside.
+Trace: TypeAlias = dict[str, Floats]
+
+ROWS_IN_CACHE = 512
 
 
 @dataclass(frozen=True, eq=False)
 class Network(Model):
     vocabulary: Vocabulary
-    weights: Mapping[str, Floats]
+    weights: Weights
 
     @property
     def parameters(self) -> int:
@@ -46,31 +58,8 @@ class TableNetwork(Network):
         return self.weights["W"][table_rows(contexts, len(self.vocabulary))]
 
 
-class MLPNetwork(Network):
-    """Embeddings side by side, then layers of linear, LayerNorm and SiLU, then logits."""
-
-    @property
-    def context(self) -> int:
-        inputs = self.weights["linear.0.weight"].shape[1]
-        return int(inputs // self.weights["embedding.weight"].shape[1])
-
-    def logits(self, contexts: Ints) -> Floats:
-        blocks = np.split(contexts, range(_ROWS_IN_CACHE, len(contexts), _ROWS_IN_CACHE))
-        return np.concatenate([self._forward(block) for block in blocks])
-
-    def _forward(self, contexts: Ints) -> Floats:
-        w = self.weights
-        x = w["embedding.weight"][contexts].reshape(-1, w["linear.0.weight"].shape[1])
-        for layer in range(sum(name.startswith("linear.") for name in w) // 2):
-            x = x @ w[f"linear.{layer}.weight"].T
-            x += w[f"linear.{layer}.bias"]
-            x -= x.mean(axis=1, keepdims=True)
-            x /= np.sqrt(np.einsum("bh,bh->b", x, x) / x.shape[1] + NORM_EPSILON)[:, None]
-            x *= w[f"norm.{layer}.weight"]
-            x += w[f"norm.{layer}.bias"]
-            x *= 0.5 + 0.5 * np.tanh(0.5 * x)  # SiLU, in a form that cannot overflow
-        logits: Floats = x @ w["output.weight"].T + w["output.bias"]
-        return logits
+class EmbeddingNetwork(Network):
+    """A network that starts by looking up a learned vector for each token."""
 
     def embedding_map(self) -> Floats:
         """[V, 2]: the embeddings along their two principal axes."""
@@ -82,12 +71,48 @@ class MLPNetwork(Network):
         return oriented
 
 
+@dataclass(frozen=True, eq=False)
+class MLPNetwork(EmbeddingNetwork):
+    """Embeddings side by side, then layers of linear, norm and activation, then logits."""
+
+    activation: str = "silu"  # or "tanh"
+
+    @property
+    def context(self) -> int:
+        inputs = self.weights["linear.0.weight"].shape[1]
+        return int(inputs // self.weights["embedding.weight"].shape[1])
+
+    @property
+    def depth(self) -> int:
+        return sum(name.startswith("linear.") for name in self.weights) // 2
+
+    def logits(self, contexts: Ints) -> Floats:
+        blocks = np.split(contexts, range(ROWS_IN_CACHE, len(contexts), ROWS_IN_CACHE))
+        return np.concatenate([self.forward(block, {}) for block in blocks])
+
+    def forward(self, contexts: Ints, trace: Trace) -> Floats:
+        w = self.weights
+        x = w["embedding.weight"][contexts].reshape(-1, w["linear.0.weight"].shape[1])
+        for layer in range(self.depth):
+            x = linear(x, w, f"linear.{layer}")  # [B, width]
+            if f"norm.{layer}.mean" in w:
+                x = batch_norm(x, w, f"norm.{layer}")
+            elif f"norm.{layer}.weight" in w:
+                x = layer_norm(x, w, f"norm.{layer}")
+            x = np.tanh(x) if self.activation == "tanh" else silu(x)
+            trace[f"layer.{layer}"] = x
+        return linear(x, w, "output")
+
+
 def mlp_shapes(
-    size: int, context: int, embedding: int, width: int, depth: int
-) -> dict[str, tuple[int, ...]]:
-    shapes: dict[str, tuple[int, ...]] = {"embedding.weight": (size, embedding)}
+    size: int, context: int, embedding: int, width: int, depth: int, norm: str = "layer"
+) -> Shapes:
+    """`norm` is "layer", "batch" or "none"."""
+    shapes: Shapes = {"embedding.weight": (size, embedding)}
     for layer in range(depth):
-        shapes[f"linear.{layer}.weight"] = (width, width if layer else context * embedding)
-        for name in (f"linear.{layer}.bias", f"norm.{layer}.weight", f"norm.{layer}.bias"):
-            shapes[name] = (width,)
-    return shapes | {"output.weight": (size, width), "output.bias": (size,)}
+        shapes |= linear_shapes(f"linear.{layer}", width if layer else context * embedding, width)
+        if norm != "none":
+            shapes |= norm_shapes(f"norm.{layer}", width)
+        if norm == "batch":
+            shapes |= {f"norm.{layer}.mean": (width,), f"norm.{layer}.variance": (width,)}
+    return shapes | linear_shapes("output", width, size)

@@ -1,0 +1,80 @@
+"""A recurrent network: an LSTM, a GRU or a plain one. An example is one word."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from bigram_gui.core.arrays import Ints
+from bigram_gui.core.models.rnn import RecurrentNetwork, rnn_shapes
+from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.neural.layered import LayeredLearner, copies
+from bigram_gui.neural.learner import Layers
+from bigram_gui.neural.words import unpadded, word_batch
+
+_WORDS_IN_A_GROUP = 64
+
+
+class RecurrentLearner(LayeredLearner):
+    nonlinearity = "tanh"
+    _probe_size = 64
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        corpus: Corpus,
+        *,
+        cell: str,
+        embedding: int,
+        width: int,
+        dropout: float,
+        weight_decay: float,
+        batch_size: int,
+        seed: int,
+    ) -> None:
+        self._vocabulary, self._corpus, self._cell = vocabulary, corpus, cell
+        super().__init__(
+            rnn_shapes(len(vocabulary), cell, embedding, width),
+            corpus.weights,
+            dropout=dropout,
+            weight_decay=weight_decay,
+            batch_size=batch_size,
+            seed=seed,
+        )
+
+    def _nll(self, batch: Ints, layers: Layers, *, training: bool) -> Tensor:
+        words = word_batch(self._corpus, batch)
+        x = functional.embedding(words.inputs, self.weights["embedding.weight"])  # [N, embedding]
+        groups = words.padded(x, -(-len(batch) // _WORDS_IN_A_GROUP))
+        x = unpadded([(self._states(grid), real) for grid, real in groups])  # [N, width]
+        layers["State"] = x
+        x = self._layer_norm(x, "norm")
+        if training:
+            x = self._dropout(x)
+        return functional.cross_entropy(self._linear(x, "output"), words.targets)
+
+    def _states(self, x: Tensor) -> Tensor:
+        """[words, T, embedding] -> [words, T, width], by the kernels behind torch.nn's classes.
+
+        core/models/rnn.py spells out what one step does.
+        """
+        names = ("input.weight", "state.weight", "input.bias", "state.bias")
+        weights = [self.weights[name] for name in names]
+        blank = x.new_zeros(1, len(x), self.weights["state.weight"].shape[1])
+        options: dict[str, Any] = {
+            "has_biases": True,
+            "num_layers": 1,
+            "dropout": 0.0,
+            "train": True,
+            "bidirectional": False,
+            "batch_first": True,
+        }
+        if self._cell == "lstm":
+            return torch.lstm(x, (blank, blank), weights, **options)[0]
+        kernel = torch.gru if self._cell == "gru" else torch.rnn_tanh
+        return kernel(x, blank, weights, **options)[0]
+
+    def snapshot(self) -> RecurrentNetwork:
+        return RecurrentNetwork(self._vocabulary, copies(self.weights))

@@ -1,0 +1,76 @@
+"""A small causal transformer. An example is one word."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from bigram_gui.core.arrays import Ints
+from bigram_gui.core.models.transformer import TransformerNetwork, transformer_shapes
+from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.neural.layered import LayeredLearner, copies
+from bigram_gui.neural.learner import Layers
+from bigram_gui.neural.words import WordBatch, unpadded, word_batch
+
+_WORDS_IN_A_GROUP = 64
+
+
+class TransformerLearner(LayeredLearner):
+    nonlinearity = "silu"
+    _warm_up = 0.05
+    _probe_size = 64
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        corpus: Corpus,
+        *,
+        width: int,
+        depth: int,
+        heads: int,
+        dropout: float,
+        weight_decay: float,
+        batch_size: int,
+        seed: int,
+    ) -> None:
+        self._vocabulary, self._corpus = vocabulary, corpus
+        self._depth, self._heads = depth, heads
+        super().__init__(
+            transformer_shapes(len(vocabulary), int(corpus.steps.max()), width, depth),
+            corpus.weights,
+            dropout=dropout,
+            weight_decay=weight_decay,
+            batch_size=batch_size,
+            seed=seed,
+        )
+
+    def _nll(self, batch: Ints, layers: Layers, *, training: bool) -> Tensor:
+        words = word_batch(self._corpus, batch)
+        drop = self._dropout if training else torch.clone
+        x = functional.embedding(words.inputs, self.weights["embedding.weight"])  # [N, width]
+        x = x + functional.embedding(words.places, self.weights["position.weight"])
+        for layer in range(self._depth):
+            block = f"block.{layer}"
+            x = x + drop(self._attend(self._layer_norm(x, f"{block}.norm.0"), words, block))
+            hidden = self._linear(self._layer_norm(x, f"{block}.norm.1"), f"{block}.widen")
+            hidden = functional.silu(hidden)  # [N, 4 × width]
+            layers[f"Block {layer + 1}"] = hidden
+            x = x + drop(self._linear(hidden, f"{block}.narrow"))
+        logits = self._linear(self._layer_norm(x, "norm"), "output")
+        return functional.cross_entropy(logits, words.targets)
+
+    def _attend(self, x: Tensor, words: WordBatch, block: str) -> Tensor:
+        three = self._linear(x, f"{block}.attention")  # [N, 3 × width]
+        groups = words.padded(three, -(-len(words.steps) // _WORDS_IN_A_GROUP))
+        gathered = unpadded([(self._attention(grid), real) for grid, real in groups])
+        return self._linear(gathered, f"{block}.merge")
+
+    def _attention(self, three: Tensor) -> Tensor:
+        """[words, T, 3 × width] -> [words, T, width]. No token sees the padding, which is later."""
+        by_head = three.view(*three.shape[:2], 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+        queries, keys, values = by_head.unbind()  # each [words, heads, T, head width]
+        gathered = functional.scaled_dot_product_attention(queries, keys, values, is_causal=True)
+        return gathered.transpose(1, 2).flatten(2)
+
+    def snapshot(self) -> TransformerNetwork:
+        return TransformerNetwork(self._vocabulary, copies(self.weights), self._heads)
