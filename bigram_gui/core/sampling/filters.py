@@ -11,9 +11,12 @@ import regex
 from bigram_gui.core.arrays import Bools, Ints
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.neighbours import Neighbours
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress, Task, finish
+from bigram_gui.core.sampling.automata import Automaton
 from bigram_gui.core.sampling.draws import Draws
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.shapes import like_template, with_syllables
+from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
@@ -36,6 +39,8 @@ _EMPTY = Filter("skipping empty words", "Try a higher temperature, top-k or top-
 _ENDING = Filter("“ends with”", "Try a shorter or more common ending.")
 _CONTAINS = Filter("“contains”", "Ask for fewer or more common letters.")
 _EXCLUDES = Filter("“excludes”", "Exclude less.")
+_TEMPLATE = Filter("the template", "Loosen it, or check the vowels.")
+_SYLLABLES = Filter("the number of syllables", "Ask for another number, or check the vowels.")
 _REGEX = Filter("the regular expression", "Loosen it.")
 _NEW = Filter("“only new words”", _LESS_MEMORY)
 _UNIQUE = Filter("“no repeats”", _LESS_MEMORY)
@@ -60,6 +65,15 @@ class Sieve:
         self._neighbours = Neighbours(dataset) if settings.min_distance > 1 else None
         self._kept: set[str] = set()
         self._check_lengths()
+        self._shapes: list[tuple[Filter, Automaton]] = []
+        if settings.template.strip() or settings.syllables:
+            vowels = set(find_vowels(dataset, vocabulary, settings.vowels))
+            if settings.template.strip():
+                template = like_template(settings.template, vocabulary, vowels)
+                self._shapes.append((_TEMPLATE, finish(template)))
+            if settings.syllables:
+                syllables = with_syllables(settings.syllables, vocabulary, vowels)
+                self._shapes.append((_SYLLABLES, finish(syllables)))
 
     def sift(self, draws: Draws) -> Task[tuple[Ints, list[str]]]:
         """The rows of the draws that pass, and their words."""
@@ -96,6 +110,7 @@ class Sieve:
             tests.append((_ENDING, _holds(draws.ids, [*self._ending, 0]) | draws.cut))
         tests += [(_CONTAINS, _holds(draws.ids, run)) for run in self._required]
         tests += [(_EXCLUDES, ~_holds(draws.ids, run)) for run in self._banned]
+        tests += [(reason, shape.passes(draws.ids)) for reason, shape in self._shapes]
         for reason, passes in tests:
             self.rejected[reason] += int(np.count_nonzero(~passes))
         return np.asarray(np.all([passes for _, passes in tests], axis=0))

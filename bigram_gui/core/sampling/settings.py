@@ -9,6 +9,7 @@ from bigram_gui.core.text.vocabulary import MAX_TOKENS
 
 DRAW_RULES = ("auto", "torch-1.13", "torch-2.6", "torch-2.7", "fast")
 MAX_SAMPLES = 1_000_000
+MAX_SYLLABLES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,9 @@ class SampleSettings:
     contains: str = ""  # commas separate several
     excludes: str = ""
     regex: str = ""
+    template: str = ""  # C is a consonant, V a vowel, ? any token and * any run of them
+    syllables: int = 0  # 0 allows any number
+    vowels: str = ""  # for the template and the syllables; "" takes them from the list
     min_length: int = 0
     max_length: int = 0  # 0 sets no limit
     new: bool = False
@@ -38,6 +42,7 @@ class SampleSettings:
         require_range("Top-p", self.top_p, 0, 1)
         require_range("The minimum length", self.min_length, 0, MAX_WORD_TOKENS, whole=True)
         require_range("The maximum length", self.max_length, 0, MAX_WORD_TOKENS, whole=True)
+        require_range("The number of syllables", self.syllables, 0, MAX_SYLLABLES, whole=True)
         require_range("The distance from real words", self.min_distance, 0, 10, whole=True)
         if self.draw not in DRAW_RULES:
             raise BigramError(f"The draw rules are {listed(list(DRAW_RULES))}, not {self.draw}.")
@@ -46,7 +51,7 @@ class SampleSettings:
     def filtered(self) -> bool:
         texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.regex)
         limits = (self.min_length > 1, self.max_length, self.new, self.unique, self.min_distance)
-        return any(texts) or any(limits)
+        return any(texts) or any(limits) or bool(self.template.strip() or self.syllables)
 
     def rule_for(self, context: int) -> str:
         if self.draw != "auto":

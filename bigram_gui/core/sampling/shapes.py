@@ -1,0 +1,119 @@
+"""The filters on a word's tokens, each as an automaton."""
+
+from collections.abc import Collection, Sequence
+
+import regex
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.automata import Automaton, TooLarge, explore
+from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.vocabulary import Vocabulary
+
+Slot = frozenset[int] | None  # the tokens that may stand in one place; None is any run of tokens
+
+
+def ending_with(run: Sequence[int], size: int) -> Task[Automaton]:
+    return _fitting([None, *_literally(run)], size)
+
+
+def containing(run: Sequence[int], size: int) -> Task[Automaton]:
+    return _fitting([None, *_literally(run), None], size)
+
+
+def excluding(run: Sequence[int], size: int) -> Task[Automaton]:
+    holds = yield from containing(run, size)
+    accepts = ~holds.accepts
+    accepts[0] = False
+    return Automaton(holds.table, accepts)
+
+
+def with_syllables(count: int, vocabulary: Vocabulary, vowels: Collection[str]) -> Task[Automaton]:
+    """The state is (syllables so far, whether the last token was a vowel)."""
+    kinds = [
+        (token in vowels, token in vowels and shares_a_syllable(token, vocabulary.spelling))
+        for token in vocabulary.tokens
+    ]
+
+    def step(state: tuple[int, bool], kind: tuple[bool, bool]) -> tuple[int, bool] | None:
+        (so_far, after_vowel), (is_vowel, shares) = state, kind
+        if is_vowel and not (after_vowel and shares):
+            so_far += 1
+        return (so_far, is_vowel) if so_far <= count else None
+
+    return explore((0, False), kinds, step, lambda state: state[0] == count)
+
+
+def like_template(text: str, vocabulary: Vocabulary, vowels: Collection[str]) -> Task[Automaton]:
+    ids, spelling = vocabulary.ids, vocabulary.spelling
+    letters = [token for token in vocabulary.tokens[1:] if is_letter(token, spelling)]
+    classes: dict[str, Slot] = {
+        "V": frozenset(ids[token] for token in vowels),
+        "C": frozenset(ids[token] for token in letters if token not in vowels),
+        "?": frozenset(range(1, len(vocabulary))),
+        "*": None,
+    }
+    slots: list[Slot] = []
+    for piece in _template_pieces(text.strip(), vocabulary):
+        if piece in classes:
+            slots.append(classes[piece])
+            continue
+        tokens = spelling.split(spelling.fold(piece.removeprefix("\\") or piece))
+        if problem := vocabulary.unknown_in(tokens):
+            raise BigramError(
+                f"No word can pass the template: {problem} In a template, C is a consonant, "
+                "V a vowel, ? any one token and * any run of them."
+            )
+        slots += _literally([ids[token] for token in tokens])
+    if len(slots) > MAX_WORD_TOKENS:
+        raise BigramError(f"The template is longer than a word can be: {MAX_WORD_TOKENS} tokens.")
+    try:
+        return (yield from _fitting(slots, len(vocabulary)))
+    except TooLarge:
+        raise BigramError("The template has too many places after a *. Shorten it.") from None
+
+
+def _template_pieces(text: str, vocabulary: Vocabulary) -> list[str]:
+    if regex.fullmatch(r"[cv?* ]+", text) and "c" in text and "v" in text:
+        text = text.upper()  # nobody means the word “cvcvc”
+    if not vocabulary.spelling.separator:
+        if " " not in vocabulary.ids:
+            text = text.replace(" ", "")
+        return regex.findall(r"\\?\X", text)
+    pieces = []
+    for symbol in text.split():
+        if regex.fullmatch(r"[CV?*]+", symbol) and symbol not in vocabulary.ids:
+            pieces += list(symbol)
+        else:
+            pieces.append(symbol)
+    return pieces
+
+
+def _literally(run: Sequence[int]) -> list[Slot]:
+    return [frozenset([token]) for token in run]
+
+
+def _fitting(slots: Sequence[Slot], size: int) -> Task[Automaton]:
+    """The state is the set of places in `slots` that the word so far may have reached."""
+    runs = [place for place, slot in enumerate(slots) if slot is None]
+    fills: list[set[int]] = [set() for _ in range(size)]  # the places that each token can fill
+    for place, slot in enumerate(slots):
+        for token in slot or ():
+            fills[token].add(place)
+
+    def widened(places: set[int]) -> frozenset[int]:
+        """A run may be empty. Once the word is inside one, no earlier place matters."""
+        earliest = 0
+        for run in runs:
+            if run in places:
+                places.add(run + 1)
+                earliest = run
+        return frozenset(place for place in places if place >= earliest)
+
+    def step(places: frozenset[int], filled: frozenset[int]) -> frozenset[int] | None:
+        moved = {place + 1 for place in places & filled}
+        return widened(moved | places.intersection(runs)) or None
+
+    kinds = [frozenset(places) for places in fills]
+    return explore(widened({0}), kinds, step, lambda places: len(slots) in places)
