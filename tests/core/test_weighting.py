@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from bigram_gui import BigramError
+from bigram_gui.core.measures.weighting import Weighting, scale_warning, weighed
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.spelling import Spelling
+
+COUNTED = WordList(["a", "b", "a", "c"], counts=np.array([10.0, 1, 5, 0]))
+REPEATED = WordList(["a", "b", "a", "a"])
+
+
+def dataset(listed, *choice):
+    return finish(build_dataset(weighed(listed, Weighting(*choice)), Spelling()))
+
+
+@pytest.mark.parametrize(
+    ("listed", "scheme", "expected"),
+    [
+        (COUNTED, "token", [15, 1, 0]),
+        (COUNTED, "type", [1, 1, 1]),
+        (COUNTED, "log1p", [math.log(11 * 6), math.log(2), 0]),
+        (COUNTED, "log", [math.log(10 * 5), 0, 0]),
+        (REPEATED, "token", [3, 1]),
+        (REPEATED, "type", [1, 1]),
+        (REPEATED, "log1p", [math.log(4), math.log(2)]),
+        (REPEATED, "log", [math.log(3), 0]),
+    ],
+)
+def test_each_scheme(listed, scheme, expected):
+    assert dataset(listed, scheme).whole.weights == approx(expected)
+    assert dataset(listed, scheme, True).whole.weights == approx(expected / np.mean(expected))
+
+
+def test_switching_back_restores_the_list():
+    for listed in (COUNTED, REPEATED):
+        there = weighed(listed, Weighting("log", rescale=True))
+        assert weighed(there, Weighting()).weights is listed.counts
+
+
+def test_a_logarithm_that_cannot_weigh_is_refused():
+    with pytest.raises(BigramError, match=r"“b” \(word 2\) has the count 0.25"):
+        weighed(WordList(["a", "b"], counts=np.array([3, 0.25])), Weighting("log"))
+    with pytest.raises(BigramError, match="nothing would count"):
+        weighed(WordList(["a", "b"]), Weighting("log"))
+
+
+def test_only_weights_far_from_one_are_warned_of():
+    heavy = WordList(["a", "b"], counts=np.array([1500.0, 500]))
+    assert "weighs 1,000 on average" in scale_warning(dataset(heavy))
+    assert not scale_warning(dataset(heavy, "token", True))
+    assert not scale_warning(dataset(REPEATED))
