@@ -1,6 +1,6 @@
 """What the reader is told, and what it reports."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from bigram_gui.core.errors import BigramError, counted, require_range
@@ -44,8 +44,10 @@ class ReadOptions:
     weights: str | None = None
     log_weights: bool = False
     merge_repeats: bool = False
-    tokens: str = "characters"
-    keep_case: bool = False
+    tokens: str | None = None
+    keep_case: bool | None = None
+    turkish: bool | None = None
+    join_ties: bool | None = None
     encoding: str | None = None
     skip_lines: int | None = None
     header: bool | None = None
@@ -59,7 +61,17 @@ class ReadOptions:
 
     @property
     def spelling(self) -> Spelling:
-        return Spelling(self.tokens, self.keep_case)
+        """With nothing worked out. A Reading's options hold the spelling that was settled on."""
+        return Spelling(
+            self.tokens or "characters",
+            bool(self.keep_case),
+            bool(self.turkish),
+            bool(self.join_ties),
+        )
+
+    def spelt_as(self, spelling: Spelling) -> "ReadOptions":
+        """These options, with nothing about the spelling left to work out."""
+        return replace(self, **asdict(spelling))
 
 
 AS_IT_IS = ReadOptions(encoding="utf-8", separator="none", header=False, skip_lines=0)

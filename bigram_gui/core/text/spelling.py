@@ -1,7 +1,7 @@
 """How text becomes a word, and a word becomes tokens."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,25 +10,34 @@ import regex
 from bigram_gui.core.arrays import Ints, rank
 from bigram_gui.core.errors import BigramError
 
-TOKEN_KINDS = ("characters", "spaces")
+TOKEN_KINDS = ("characters", "letters", "spaces")
+TIE_BARS = "\u0361\u035c"  # above and below, as in t͡ʃ
 MAX_WORD_TOKENS = 200
 
 # Zero-width space, direction marks, word joiner, byte-order mark and soft hyphen: they ride
 # along with pasted text, and a reader sees none of them.
 _INVISIBLE = regex.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 _GRAPHEME = regex.compile(r"\X")
+_TIED_GRAPHEMES = regex.compile(rf"\X(?:(?<=[{TIE_BARS}]\p{{M}}*)(?!\s)\X)*")
+_TIED_LETTERS = regex.compile(rf"\S(?:[{TIE_BARS}]\S)*|\s")
+_LETTER = regex.compile(r".", regex.DOTALL)
+_HANGUL_SYLLABLES = regex.compile("[가-힣]+")
 _JOINS_A_NEIGHBOUR = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\n]")
 _SYMBOL = regex.compile(r"[^ \n]+|\n")
 
 
 @dataclass(frozen=True)
 class Spelling:
+    """Saved files rely on the defaults: a new field is off unless the reader turns it on."""
+
     tokens: str = "characters"
     keep_case: bool = False
+    turkish: bool = False  # the small letter of I is ı
+    join_ties: bool = False  # t͡ʃ is one token
 
     def __post_init__(self) -> None:
         if self.tokens not in TOKEN_KINDS:
-            raise BigramError(f"Tokens must be characters or spaces, not {self.tokens}.")
+            raise BigramError(f"Tokens must be characters, letters or spaces, not {self.tokens}.")
 
     @property
     def separator(self) -> str:
@@ -39,10 +48,15 @@ class Spelling:
         if not text.isascii():
             text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
             text = text.replace("’", "'")  # editors and phones curl an apostrophe unasked
-        if not self.keep_case:
-            # str.lower turns İ into i plus a combining dot, which would be a token of its own.
-            text = unicodedata.normalize("NFC", text.replace("İ", "i").lower())
-        return text
+        return self.fold_case(text)
+
+    def fold_case(self, text: str) -> str:
+        if self.keep_case:
+            return text
+        if self.turkish:
+            text = text.replace("I", "ı")
+        # str.lower turns İ into i plus a combining dot, which would be a token of its own.
+        return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
 
     def clean(self, word: str) -> str:
         return " ".join(self.fold(word).split())
@@ -59,20 +73,47 @@ class Spelling:
         return [" ".join(word.split()) for word in folded]
 
     def split(self, word: str) -> list[str]:
-        return word.split() if self.separator else _GRAPHEME.findall(word)
+        if self.separator:
+            return word.split()
+        return self._token_pattern.findall(self._taken_apart(word))
+
+    def join(self, tokens: Iterable[str]) -> str:
+        """The word that `split` took apart."""
+        return self.put_together(self.separator.join(tokens))
+
+    def put_together(self, text: str) -> str:
+        """Hangul letters side by side become syllables again."""
+        return unicodedata.normalize("NFC", text) if self.tokens == "letters" else text
 
     def split_all(self, words: Sequence[str]) -> tuple[list[str], Ints]:
         """The distinct tokens of clean words, and the words as indices into them.
 
         The token "\\n" follows each word.
         """
-        text = "\n".join([*words, ""])
+        text = self._taken_apart("\n".join([*words, ""]))
         if not self.separator:
             points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
             distinct, indices = rank(points, int(points.max(initial=0)) + 1)
             characters = [chr(point) for point in distinct.tolist()]
             if not _JOINS_A_NEIGHBOUR.search("".join(characters)):
                 return characters, indices
-        pieces = (_SYMBOL if self.separator else _GRAPHEME).findall(text)
+        pieces = self._token_pattern.findall(text)
         index_of = {token: index for index, token in enumerate(dict.fromkeys(pieces))}
         return list(index_of), np.fromiter(map(index_of.get, pieces), np.int32, len(pieces))
+
+    @property
+    def _token_pattern(self) -> "regex.Pattern[str]":
+        if self.tokens == "spaces":
+            return _SYMBOL
+        if self.tokens == "letters":
+            return _TIED_LETTERS if self.join_ties else _LETTER
+        return _TIED_GRAPHEMES if self.join_ties else _GRAPHEME
+
+    def _taken_apart(self, text: str) -> str:
+        """Unicode stores a Hangul syllable whole, but a Devanagari one as its letters already."""
+        if self.tokens != "letters":
+            return text
+        return _HANGUL_SYLLABLES.sub(lambda run: unicodedata.normalize("NFD", run[0]), text)
+
+
+AS_WRITTEN = Spelling(keep_case=True)

@@ -1,5 +1,6 @@
 """The tokens that a model knows, and their ids."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,8 @@ from bigram_gui.core.text.spelling import Spelling
 BOUNDARY = 0
 MAX_TOKENS = 10_000
 
+_MOST_NEAR_SYMBOLS = 6
+_BY_LETTER = Spelling("letters")
 _SPECIAL_LABELS = {"": ".", ".": "‘.’", " ": "␣", "␣": "‘␣’"}
 
 
@@ -22,6 +25,11 @@ def token_label(token: str) -> str:
     if token in _SPECIAL_LABELS:
         return _SPECIAL_LABELS[token]
     return token if token[0].isprintable() else f"U+{ord(token[0]):04X}"
+
+
+def _for_likeness(symbol: str) -> str:
+    """So that ã is near to a, and ah to AH."""
+    return unicodedata.normalize("NFD", symbol).casefold()
 
 
 @dataclass(frozen=True)
@@ -59,15 +67,45 @@ class Vocabulary:
         names = listed([quoted(token_label(token)) for token in unknown], most=5)
         problem = f"{names} {'is' if len(unknown) == 1 else 'are'} not among the list's tokens."
         if self.spelling.separator:
-            example = " ".join(self.tokens[1 :: max(1, len(self) // 4)][:4])
-            problem += f" This model expects symbols with spaces between them, such as {example}."
+            return f"{problem} {self._advice_on_symbols(unknown[0], alone=len(tokens) == 1)}"
+        if self._letters.issuperset(_BY_LETTER.split("".join(unknown))):
+            return (
+                f"{problem} The list has every letter of it, so read the list with "
+                "letters as its tokens (--tokens letters)."
+            )
         return problem
+
+    def _advice_on_symbols(self, unknown: str, alone: bool) -> str:
+        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
+
+        symbols = self.tokens[1:]
+        example = " ".join(symbols[:: max(1, len(self) // 4)][:4])
+        run_together = len(unknown) > max(map(len, symbols), default=0) + 1
+        if run_together or (alone and len(unknown) > 1):
+            return f"This model expects symbols with spaces between them, such as {example}."
+        matches = process.extract(
+            unknown,
+            symbols,
+            scorer=distance.JaroWinkler.similarity,
+            processor=_for_likeness,
+            limit=_MOST_NEAR_SYMBOLS,
+            score_cutoff=0.5,
+        )
+        nearest = [quoted(symbol) for symbol, score, _ in matches if score > matches[0][1] - 0.1]
+        if not nearest:
+            return f"Its symbols include {example}."
+        verb = "is" if len(nearest) == 1 else "are"
+        return f"The nearest to {quoted(unknown)} {verb} {listed(nearest)}."
+
+    @cached_property
+    def _letters(self) -> frozenset[str]:
+        return frozenset(_BY_LETTER.split("".join(self.tokens)))
 
     def decode_all(self, stream: Ints) -> list[str]:
         """The words in a run of ids where a boundary follows each word."""
         separator = self.spelling.separator
         text = "".join(self._pieces[stream].tolist())
-        return text.split(separator + "\n")[:-1]
+        return self.spelling.put_together(text).split(separator + "\n")[:-1]
 
     @cached_property
     def _pieces(self) -> NDArray[np.object_]:

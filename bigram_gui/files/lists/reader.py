@@ -13,12 +13,14 @@ from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import MAX_WORDS, WordList
 from bigram_gui.core.text.reading import Reading, ReadOptions, Source, require_size
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.spelling import AS_WRITTEN, MAX_WORD_TOKENS, Spelling
 from bigram_gui.files.lists.grid import Grid, Row
 from bigram_gui.files.lists.layout import Layout, find_column, find_layout, word_columns
 from bigram_gui.files.lists.sheet_grid import is_spreadsheet, sheet_grid
+from bigram_gui.files.lists.spelling_guess import settle_spelling
 from bigram_gui.files.lists.text_grid import text_grid
 from bigram_gui.files.lists.weights import parse_weights
+from bigram_gui.files.lists.word_list import make_word_list
 from bigram_gui.files.spreadsheet_text import unguard
 
 _ROWS_AT_ONCE = 10_000
@@ -39,7 +41,12 @@ def open_grid(source: Source, options: ReadOptions) -> Grid:
     return (sheet_grid if is_spreadsheet(source) else text_grid)(source, options)
 
 
-def read_words(source: Source, options: ReadOptions) -> Task[tuple[WordList, Reading]]:
+def read_words(
+    source: Source, options: ReadOptions, spelling: Spelling | None = None
+) -> Task[tuple[WordList, Reading]]:
+    """With a `spelling`, the words are spelt that way, whatever they look like."""
+    if spelling:
+        options = options.spelt_as(spelling)
     label = f"Reading {source.name}"
     yield Progress(label)
     grid = open_grid(source, options)
@@ -56,7 +63,7 @@ def read_words(source: Source, options: ReadOptions) -> Task[tuple[WordList, Rea
     line_blocks, blank_rows = [], 0
     for block in _blocks(grid, layout, columns, weights, notes, where):
         yield Progress(label, int(block.lines[0]), grid.size)
-        clean = options.spelling.clean_all(block.cells)
+        clean = AS_WRITTEN.clean_all(block.cells)
         _check_block(clean, block.lines, len(words), where)
         blanks = clean.count("")
         line_blocks.append(block.lines[np.array(clean, dtype=bool)] if blanks else block.lines)
@@ -68,10 +75,11 @@ def read_words(source: Source, options: ReadOptions) -> Task[tuple[WordList, Rea
             f"{source.name} has no words in {listed([*map(layout.describe, columns)])}."
         )
 
-    listed_words = WordList(words, None, _locator(np.concatenate(line_blocks), where))
+    lines, values = np.concatenate(line_blocks), None
+    place = _locator(lines, where)
     if weights is not None:
-        values = yield from parse_weights(weight_cells, grid.decimal_point, listed_words.place)
-        listed_words = WordList(words, values, listed_words.place)
+        values = yield from parse_weights(weight_cells, grid.decimal_point, place)
+    options = options.spelt_as((yield from settle_spelling(words, options, notes)))
     reading = Reading(
         name=source.name,
         options=options,
@@ -84,7 +92,7 @@ def read_words(source: Source, options: ReadOptions) -> Task[tuple[WordList, Rea
         blank_rows=blank_rows,
         notes=tuple(notes),
     )
-    return _merged_and_weighed(listed_words, options), reading
+    return (yield from make_word_list(words, values, place, options)), reading
 
 
 def _locator(lines: Ints, where: Callable[[int], str]) -> Callable[[int], str]:
@@ -193,16 +201,3 @@ def _check_block(words: list[str], lines: Ints, before: int, where: Callable[[in
                 f"{where(line)}, holds the control code U+{ord(control[0]):04X}. "
                 "The file is not text, or has another encoding."
             )
-
-
-def _merged_and_weighed(listed_words: WordList, options: ReadOptions) -> WordList:
-    words, weights, place = listed_words.words, listed_words.weights, listed_words.place
-    if options.merge_repeats:
-        index_of = {word: index for index, word in enumerate(dict.fromkeys(words))}
-        indices = np.fromiter(map(index_of.get, words), np.int64, len(words))
-        firsts = np.unique(indices, return_index=True)[1]
-        words, place = list(index_of), _locator(firsts + 1, place)
-        weights = None if weights is None else np.bincount(indices, weights).astype(np.float64)
-    if options.log_weights and weights is not None:
-        weights = np.log1p(weights)
-    return WordList(words, weights, place)

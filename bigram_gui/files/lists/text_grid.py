@@ -113,7 +113,7 @@ def _find_separator(head: list[str], options: ReadOptions) -> str:
             share = widths.most_common(1)[0][1] / len(rows)
             best, best_share = (name, share) if share > best_share else (best, best_share)
     # Among space-separated symbols, a number may be a tone mark.
-    if best == "none" and " " in text and (options.tokens == "characters" or options.weights):
+    if best == "none" and " " in text and (options.tokens != "spaces" or options.weights):
         numbered = sum(len(_split_off_numbers(line)) > 1 for line in head)
         if numbered >= max(2, 0.9 * (len(head) - 1)):
             return "spaces"

@@ -151,7 +151,12 @@ class ReadDialog(QDialog):
             "tokens": (
                 "Tokens",
                 "Characters, or symbols with spaces between them, such as K AE T.",
-                {"Characters": "characters", "Symbols between spaces": "spaces"},
+                auto
+                | {
+                    "Characters": "characters",
+                    "Letters of syllables": "letters",
+                    "Symbols between spaces": "spaces",
+                },
             ),
             "header": (
                 "Header",
@@ -186,7 +191,7 @@ class ReadDialog(QDialog):
         }
         with silently(*self.switches.values()):
             for key, box in self.switches.items():
-                box.setChecked(getattr(options, key))
+                box.setChecked(bool(getattr(options, key)))
 
     def _edited(self) -> None:
         self._source = replace(
