@@ -48,7 +48,8 @@ class RecurrentNetwork(SequenceNetwork):
 
     def read(self, memory: Floats, tokens: Ints, trace: Trace) -> tuple[Floats, Floats]:
         w, state = self.weights, memory[:, : self.width]
-        from_input = linear(w["embedding.weight"][tokens], w, "input")
+        trace["embedding"] = embedded = w["embedding.weight"][tokens]
+        from_input = linear(embedded, w, "input")
         from_state = linear(state, w, "state")
         if self.cell == "lstm":
             state, cell = lstm_cell(from_input + from_state, memory[:, self.width :], trace)

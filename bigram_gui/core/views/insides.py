@@ -1,0 +1,145 @@
+"""One word on its way through a network, as plain data: grids of numbers, and what they mean."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats, Ints, log_softmax
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.models.mixture import Mixture
+from bigram_gui.core.models.model import Model, as_contexts, padded
+from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+
+_MOST_POSITIONS = 16
+_WHOLE_ALPHABET, _LIKELIEST = 32, 26
+_MOST_UNITS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    name: str
+    values: Floats  # [rows, columns]; NaN where there is nothing
+    shares: bool = False  # they lie between 0 and 1; otherwise they have a sign
+    columns: tuple[str, ...] = ()  # labels; without them, columns are numbered units
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Grids side by side, which have the same rows."""
+
+    title: str
+    about: str
+    rows: tuple[str, ...]
+    grids: tuple[Grid, ...]
+    marked: int | None = None  # the row that matters at this position
+    positions: range | None = None  # where each row is a position in the word
+
+    def describe(self, grid: int, row: int, column: int) -> str:
+        """One number in full, with what it is."""
+        shown = self.grids[grid]
+        parts = [shown.name, self.rows[row]]
+        if shown.columns:
+            parts[1] += f" → {shown.columns[column]}"
+        elif shown.values.shape[1] > 1:
+            parts.append(f"unit {column + 1}")
+        value = float(shown.values[row, column])
+        number = "not read yet" if np.isnan(value) else f"{value:.5g}".replace("-", "−")
+        return f"{', '.join(filter(None, parts))}: {number}"
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A word, and the position in it whose next token is being predicted."""
+
+    vocabulary: Vocabulary
+    ids: tuple[int, ...]
+    position: int  # how many tokens have been read
+    losses: tuple[float, ...]  # at each position
+
+    @property
+    def target(self) -> int:
+        return (*self.ids, BOUNDARY)[self.position]
+
+    @property
+    def read(self) -> tuple[str, ...]:
+        """The label of the token that comes in at each position."""
+        return tuple(self.vocabulary.labels[token] for token in (BOUNDARY, *self.ids))
+
+    @property
+    def shown(self) -> range:
+        """The positions to draw: all, or those of a long word that lead up to the picked one."""
+        first = max(0, self.position + 1 - _MOST_POSITIONS)
+        return range(first, min(first + _MOST_POSITIONS, len(self.ids) + 1))
+
+    def context(self, length: int, position: int | None = None) -> tuple[int, ...]:
+        return padded(self.ids[: self.position if position is None else position], length)
+
+    def by_position(self, title: str, about: str, *grids: Grid) -> Stage:
+        """A stage with a row for each of the `shown` positions."""
+        shown = self.shown
+        rows = self.read[shown.start : shown.stop]
+        return Stage(title, about, rows, grids, self.position - shown.start, shown)
+
+    def units(self, title: str, about: str, values: Floats, shares: bool = False) -> Stage:
+        """From values [shown positions, units]."""
+        if values.shape[1] > _MOST_UNITS:
+            title += f" (the first {_MOST_UNITS} of {values.shape[1]:,} units)"
+        return self.by_position(title, about, Grid("", values[:, :_MOST_UNITS], shares))
+
+
+@dataclass(frozen=True, eq=False)
+class Insides:
+    stages: tuple[Stage, ...]  # from the input on
+    output: Stage  # a row for each of `tokens`
+    tokens: Ints
+    remark: str = ""
+
+
+def walk_through(model: Model, typed: str, position: int) -> Walk:
+    """A position past the word's end is taken as its last."""
+    steps = score_word(model, typed).steps
+    ids = tuple(step.target for step in steps[:-1])
+    losses = tuple(step.surprise for step in steps)
+    return Walk(model.vocabulary, ids, min(position, len(ids)), losses)
+
+
+def tokens_to_show(logits: Floats, *wanted: int) -> Ints:
+    if len(logits) <= _WHOLE_ALPHABET:
+        return np.arange(len(logits))
+    return np.union1d(np.argsort(-logits, kind="stable")[:_LIKELIEST], wanted)
+
+
+def by_token(walk: Walk, about: str, tokens: Ints, *columns: Grid) -> Stage:
+    """The output, from grids that hold one number [V] for every token."""
+    title, size = "The next token", len(walk.vocabulary)
+    if len(tokens) < size:
+        title += f" ({len(tokens)} of {size:,})"
+    rows = tuple(walk.vocabulary.labels[token] for token in tokens)
+    grids = tuple(replace(column, values=column.values[tokens, None]) for column in columns)
+    return Stage(title, about, rows, grids, tokens.tolist().index(walk.target))
+
+
+def ending_in_softmax(walk: Walk, stages: list[Stage], logits: Floats) -> Insides:
+    tokens = tokens_to_show(logits, walk.target)
+    about = "A last layer gives each token a score, its logit. Softmax turns the logits into p."
+    probs = Grid("p", np.exp(log_softmax(logits)), shares=True)
+    output = by_token(walk, about, tokens, Grid("Logit", logits), probs)
+    return Insides(tuple(stages), output, tokens)
+
+
+def mixed_in(network: Insides, mixture: Mixture, other: str, walk: Walk) -> Insides:
+    """The insides of a mixture's first part, with what `other`, its second, adds at the end."""
+
+    def column(name: str, model: Model) -> Grid:
+        log_probs = model.log_probs(as_contexts(walk.context(model.context)))[0]
+        return Grid(name, np.exp(log_probs[network.tokens, None]), shares=True)
+
+    logits, probs = network.output.grids
+    counted = column(other, mixture.second)
+    blended = mixture.weight * probs.values + (1 - mixture.weight) * counted.values
+    grids = (logits, replace(probs, name="Network"), counted, Grid("p", blended, shares=True))
+    about = (
+        f"Softmax turns the logits into the network’s odds. p is {mixture.weight:.2f} × those "
+        f"+ {1 - mixture.weight:.2f} × {other}’s."
+    )
+    return replace(network, output=replace(network.output, about=about, grids=grids))

@@ -1,0 +1,234 @@
+"""One stage of a network: grids of coloured numbers, which can be read by pointer or by key."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontMetrics,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QSizePolicy
+
+from bigram_gui.core.views.insides import Grid, Stage
+from bigram_gui.ui.charts.pictures import RIGHT, Align, Picture
+from bigram_gui.ui.charts.shading import LOOKS, Shading
+from bigram_gui.ui.widgets.controls import described
+from bigram_gui.ui.widgets.formats import isolated
+from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+
+Place = tuple[int, int, int]  # grid, row, column
+_GAP = 6
+_MOVES = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+}
+_WRAPPED = Align.AlignLeft | Align.AlignAbsolute | Align.AlignTop | Qt.TextFlag.TextWordWrap
+
+
+def _shading(grid: Grid) -> Shading:
+    if not grid.shares:
+        return Shading(grid.values, LOOKS["weights"], log=False)
+    # Gates and heads share one scale, so that they can be compared. A single column has its own.
+    limits = (0.0, 1.0) if grid.values.shape[1] > 1 else None
+    return Shading(grid.values, LOOKS["probabilities"], log=False, limits=limits)
+
+
+def _short(value: float, grid: Grid) -> str:
+    if value in (0, 1):
+        return f"{value:.0f}"
+    if grid.values.shape[1] == 1:
+        text = f"{value:.3f}" if abs(value) < 100 else f"{value:.3g}"
+    elif grid.shares:
+        text = f"{value:.2f}".removeprefix("0").removesuffix(".00") or "0"
+    else:
+        text = f"{value:.1f}"
+    return text.replace("-", "−")
+
+
+class Grids(Picture):
+    picked = Signal(int)  # a position in the word
+    pointed = Signal(str)  # what the number under the pointer or the cursor is; "" for none
+
+    def __init__(self) -> None:
+        super().__init__("A stage of the network", "")
+        self.stage: Stage | None = None
+        self._cursor: Place | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def show_stage(self, stage: Stage) -> None:
+        self.stage = stage
+        described(self, stage.title, stage.about)
+        self.setToolTip("")  # it would cover the numbers, and the card says the same
+        self.set_title(stage.title)
+        self.updateGeometry()
+        if self._cursor:
+            grid, row, column = self._cursor
+            values = stage.grids[grid].values if grid < len(stage.grids) else np.empty((0, 0))
+            still_there = row < values.shape[0] and column < values.shape[1]
+            self._point_at(self._cursor if still_there else None)
+
+    def cell(self, grid: int, row: int, column: int) -> QRectF:
+        assert self.stage
+        area, (rows, columns) = self._areas()[grid], self.stage.grids[grid].values.shape
+        width, height = area.width() / columns, area.height() / rows
+        return QRectF(area.left() + column * width, area.top() + row * height, width, height)
+
+    def minimumSizeHint(self) -> QSize:
+        if not self.stage:
+            return super().minimumSizeHint()
+        rows, grids = len(self.stage.rows), self.stage.grids
+        height = self._grids_top() + rows * (0.8 if rows > 16 else 0.95) * em() + 9
+        return QSize(round(max(12, 2.5 + 2.9 * len(grids)) * em()), round(height))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()  # the sentence may take another number of lines
+
+    def _about_area(self) -> QRectF:
+        assert self.stage
+        room = self.body().adjusted(2, -2, 0, 0).toRect()
+        needed = QFontMetrics(self.small_font()).boundingRect(room, _WRAPPED, self.stage.about)
+        return QRectF(room.left(), room.top(), room.width(), needed.height())
+
+    def _grids_top(self) -> float:
+        assert self.stage
+        named = any(grid.name for grid in self.stage.grids)
+        labelled = any(grid.columns for grid in self.stage.grids)
+        return self._about_area().bottom() + 4 + (named + labelled) * 0.95 * em()
+
+    def _areas(self) -> list[QRectF]:
+        assert self.stage
+        advance = QFontMetrics(self.small_font()).horizontalAdvance
+        left = self.body().left() + max(em(), *map(advance, self.stage.rows)) + _GAP
+        top = self._grids_top()
+        height = min(self.height() - 9 - top, len(self.stage.rows) * 1.5 * em())
+        columns = [grid.values.shape[1] for grid in self.stage.grids]
+        room = self.body().right() - left - _GAP * (len(columns) - 1)
+        areas = []
+        for count in columns:
+            areas.append(QRectF(left, top, room * count / sum(columns), height))
+            left = areas[-1].right() + _GAP
+        return areas
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if not (stage := self.stage):
+            return
+        painter.setFont(self.small_font())
+        painter.setPen(ink("grey"))
+        painter.drawText(self._about_area(), _WRAPPED, stage.about)
+        areas = self._areas()
+        for grid, place in zip(stage.grids, areas, strict=True):
+            self._draw_cells(painter, grid, place)
+            self._draw_headings(painter, grid, place)
+        height = areas[0].height() / len(stage.rows)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for row, label in enumerate(stage.rows):
+            line = QRectF(0, areas[0].top() + row * height, areas[0].left() - _GAP, height)
+            painter.setPen(ink("orange") if row == stage.marked else colour(Role.Text))
+            painter.drawText(line, RIGHT | Qt.TextFlag.TextDontClip, isolated(label))
+            if row == stage.marked:
+                painter.setPen(QPen(colour(Role.Text), 1.5))
+                line.setLeft(areas[0].left() - 1)
+                line.setRight(areas[-1].right() + 1)
+                painter.drawRoundedRect(line, 2, 2)
+        if self._cursor:
+            painter.setPen(QPen(colour(Role.Highlight), 2))
+            painter.drawRect(self.cell(*self._cursor).adjusted(-1, -1, 1, 1))
+
+    def _draw_cells(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
+        shading, (rows, columns) = _shading(grid), grid.values.shape
+        missing = np.isnan(grid.values)
+        pixels = np.dstack([shading.colours, np.where(missing, 0, 255).astype(np.uint8)])
+        image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
+        # Enlarged here, because an SVG viewer would blur one pixel a cell.
+        painter.drawImage(area, image.scaled(columns * max(2, 1200 // columns), rows * 24))
+        width, height = area.width() / columns, area.height() / rows
+        widest = painter.fontMetrics().horizontalAdvance(".00" if grid.shares else "−0.0")
+        if columns > 1 and width < widest + 2:
+            return
+        light = shading.light
+        for row, column in np.argwhere(~missing).tolist():
+            cell = QRectF(area.left() + column * width, area.top() + row * height, width, height)
+            painter.setPen(QColor("#1b1e26" if light[row, column] else "#f4f5f8"))
+            text = _short(float(grid.values[row, column]), grid)
+            painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
+
+    def _draw_headings(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
+        painter.setPen(colour(Role.Text))
+        centred, metrics = Align.AlignCenter | Qt.TextFlag.TextDontClip, painter.fontMetrics()
+        line = QRectF(area.left(), area.top() - em(), area.width(), 0.95 * em())
+        if grid.columns:
+            width = area.width() / len(grid.columns)
+            every = int(0.7 * max(map(metrics.horizontalAdvance, grid.columns)) / width) + 1
+            for column in range(0, len(grid.columns), every):
+                slot = QRectF(line.left() + column * width, line.top(), width, line.height())
+                painter.drawText(slot, centred, isolated(grid.columns[column]))
+        line.moveTop(self._about_area().bottom() + 2)
+        name = metrics.elidedText(grid.name, Qt.TextElideMode.ElideRight, int(line.width() + _GAP))
+        painter.drawText(line, centred, name)
+
+    def _place_at(self, point: QPointF) -> Place | None:
+        if not self.stage:
+            return None
+        for index, area in enumerate(self._areas()):
+            rows, columns = self.stage.grids[index].values.shape
+            row = (point.y() - area.top()) / area.height() * rows
+            column = (point.x() - area.left()) / area.width() * columns
+            if 0 <= row < rows and 0 <= column < columns:
+                return index, int(row), int(column)
+        return None
+
+    def _point_at(self, place: Place | None) -> None:
+        self._cursor = place
+        text = ""
+        if place and self.stage:
+            text = f"{self.stage.title} · {self.stage.describe(*place)}"
+        self.pointed.emit(text)
+        self.update()
+
+    def _pick(self) -> None:
+        if self._cursor and self.stage and self.stage.positions:
+            self.picked.emit(self.stage.positions[self._cursor[1]])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (place := self._place_at(event.position())) != self._cursor:
+            self._point_at(place)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._point_at(self._place_at(event.position()))
+            self._pick()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.stage and key in _MOVES:
+            self._move_cursor(self.stage, *_MOVES[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            self._pick()
+        else:
+            super().keyPressEvent(event)
+
+    def _move_cursor(self, stage: Stage, down: int, across: int) -> None:
+        if not self._cursor:
+            self._point_at((0, stage.marked or 0, 0))
+            return
+        grid, row, column = self._cursor
+        widths = [each.values.shape[1] for each in stage.grids]
+        columns = [(index, at) for index, width in enumerate(widths) for at in range(width)]
+        grid, column = columns[(columns.index((grid, column)) + across) % len(columns)]
+        self._point_at((grid, (row + down) % len(stage.rows), column))
