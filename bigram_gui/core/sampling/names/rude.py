@@ -1,0 +1,56 @@
+"""Whether a made-up word is one that nobody would want as a name.
+
+data/rude.txt holds one rule a line: `word` is rude as a whole word, `root*` at the start of one,
+and `*root*` anywhere. `!word` is a real and innocent word that holds a root, such as Scunthorpe.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from bigram_gui.paths import DATA
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_BREAKS = re.compile(r"[\s\-'’_.]+")
+
+
+@dataclass(frozen=True)
+class _Rules:
+    words: frozenset[str]
+    starts: tuple[str, ...]
+    roots: re.Pattern[str]
+    innocent: frozenset[str]
+
+
+def bare(word: str) -> str:
+    """In lower case and without accents, as the rules are written."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", word.lower()))
+
+
+@cache
+def _rules() -> _Rules:
+    lines = (DATA / "rude.txt").read_text("utf-8").splitlines()
+    roots = [line[1:-1] for line in lines if line.startswith("*")]
+    return _Rules(
+        words=frozenset(line for line in lines if line[0] != "!" and line[-1] != "*"),
+        starts=tuple(line[:-1] for line in lines if line[0] != "*" and line[-1] == "*"),
+        roots=re.compile("|".join(map(re.escape, roots))),
+        innocent=frozenset(line[1:] for line in lines if line.startswith("!")),
+    )
+
+
+def is_rude(word: str, *, phonemes: bool = False) -> bool:
+    """`phonemes` is for symbols with spaces between them, which are not words of their own."""
+    rules, word = _rules(), bare(word)
+    if word in rules.words:
+        return True
+    if phonemes:
+        return False
+    parts = [part for part in _BREAKS.split(word) if part not in rules.innocent]
+    if "".join(parts) in rules.words:
+        return True
+    return any(
+        part in rules.words or part.startswith(rules.starts) or rules.roots.search(part)
+        for part in parts
+    )

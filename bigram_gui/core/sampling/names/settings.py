@@ -1,0 +1,41 @@
+"""What a user asks of the name generator."""
+
+from dataclasses import dataclass, field
+
+from bigram_gui.core.errors import BigramError, require_range, require_seed
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import DEFAULT_SEED
+
+MAX_NAMES = 10_000
+MAX_WEIGHT = 1_000_000
+DEFAULT_BOLDNESS = 0.4
+
+
+@dataclass(frozen=True)
+class Share:
+    """How much one of the project's lists counts in a mix."""
+
+    list_id: str
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_range("A list's weight", self.weight, 0, MAX_WEIGHT)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NameSettings:
+    count: int = 50
+    seed: int = DEFAULT_SEED
+    boldness: float = DEFAULT_BOLDNESS  # 0 is familiar, 1 is bold
+    like: str = ""  # a name that the others should resemble
+    allow_rude: bool = False
+    mix: tuple[Share, ...] = ()  # empty for the current list alone
+    join: str | None = None  # what stands between a part from each list; None blends their styles
+    filters: SampleSettings = field(default_factory=SampleSettings)  # only its filters are read
+
+    def __post_init__(self) -> None:
+        require_range("The number of names", self.count, 1, MAX_NAMES, whole=True)
+        require_seed(self.seed)
+        require_range("The boldness", self.boldness, 0, 1)
+        if self.join and not self.join.isprintable():
+            raise BigramError("Join the parts with text that fits on one line, such as a space.")

@@ -1,0 +1,28 @@
+import pytest
+
+from bigram_gui.core.sampling.names.rude import is_rude
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["ass", "Fuckwell", "mashitel", "Little Arse", "Sexara", "Fück", "Ana-L", "Пиздоград", "merde"],
+)
+def test_rude_words_are_caught_whole_inside_and_in_other_languages(word):
+    assert is_rude(word)
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("Cassandra", "Essex", "Scunthorpe", "Hancock", "Yamashita", "Analia", "Silvanus"),
+        *("Cumbria", "Titania", "Bassford", "Grapeton", "therapist", "Fukuoka", "Мария", ""),
+    ],
+)
+def test_innocent_words_pass(word):
+    assert not is_rude(word)
+
+
+def test_phonemes_are_judged_as_whole_words():
+    assert is_rude("SH IH T", phonemes=True)
+    assert not is_rude("SH IH P", phonemes=True)
+    assert not is_rude("B AH T", phonemes=True)  # also "but"

@@ -1,0 +1,37 @@
+import pytest
+
+from bigram_gui.core.progress import finish
+from bigram_gui.files.lists.built_in import BUILT_IN, STYLES, matching
+from bigram_gui.files.lists.loading import load
+from bigram_gui.paths import DATA
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 38015), ("phonemes", 31469)]
+)
+def test_the_large_lists(name, count):
+    dataset, how = finish(load(BUILT_IN[name].source(), BUILT_IN[name].options))
+    assert (len(dataset.listed.words), how.notes) == (count, ())
+    assert f"`{name}.txt` | {count:,}" in (DATA / "README.md").read_text("utf-8")
+
+
+def test_every_style_is_a_clean_list_with_its_capitals():
+    assert list(BUILT_IN)[:4] == ["names", "towns", "english", "phonemes"]
+    assert len(STYLES) >= 30
+    assert {DATA / style.file for style in STYLES.values()} == set(DATA.glob("styles/*"))
+    for key, style in STYLES.items():
+        dataset, how = finish(load(style.source(), style.options))
+        assert len(dataset.whole) == len(dataset.listed.words) >= 60, key
+        assert dataset.listed.spelt, key
+        assert how.notes == (), key
+
+
+def test_a_search_matches_the_starts_of_words_in_any_order():
+    assert matching("pla JAP") == ["japanese-places"]
+    assert matching("italian men") == ["italian-men"]
+    assert matching("") == list(BUILT_IN)
+    assert matching("klingon") == []
+
+
+def test_the_built_in_data_stays_under_6_mb():
+    assert sum(path.stat().st_size for path in DATA.rglob("*")) < 6_000_000
