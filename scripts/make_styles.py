@@ -45,7 +45,7 @@ def names_among(things: set[str], common: set[str]) -> set[str]:
 def without_imports(names: set[str], english: set[str]) -> set[str]:
     """Where many of a country's names are English ones, they would drown its own style."""
     own = names - english
-    return own if 100 < len(own) < 0.65 * len(names) else names
+    return own if 60 < len(own) < 0.65 * len(names) else names
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ logits = output([h, style])
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -39,7 +40,7 @@ _PLAIN_IDS = [IDS[plain_letter(token)] for token in TOKENS]
 def features(word: Sequence[int]) -> list[int]:
     """What the encoder counts in a word of ids: its pairs, its letters and its length."""
     plain = [0, *(_PLAIN_IDS[token] for token in word), 0]
-    pairs = [a * (len(PLAIN) + 1) + b for a, b in zip(plain, plain[1:], strict=False)]
+    pairs = [a * (len(PLAIN) + 1) + b for a, b in pairwise(plain)]
     letters = [_PAIRS + token for token in word]
     return [*pairs, *letters, _PAIRS + len(TOKENS) + min(len(word), LONGEST)]
 

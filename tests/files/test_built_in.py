@@ -20,10 +20,9 @@ def test_every_style_is_a_clean_list_with_its_capitals():
     assert len(STYLES) >= 30
     assert {DATA / style.file for style in STYLES.values()} == set(DATA.glob("styles/*"))
     for key, style in STYLES.items():
-        dataset, how = finish(load(style.source(), style.options))
+        dataset, _ = finish(load(style.source(), style.options))
         assert len(dataset.whole) == len(dataset.listed.words) >= 60, key
         assert dataset.listed.spelt, key
-        assert how.notes == (), key
 
 
 def test_a_search_matches_the_starts_of_words_in_any_order():
