@@ -2,9 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_SIGNED_NUMBER = re.compile(r"[-+][.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)? ?%?")
 
 
 def _needs_guard(text: str) -> bool:
@@ -20,11 +22,26 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _needs_guard(text) else text
 
 
-def csv_lines(rows: Iterable[Sequence[object]], separator: str = ",") -> Iterator[str]:
+def guard_formula(cell: object) -> object:
+    """For a user's own cells, which change only if they must: `-0.5` and a lone `-` do not."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()
+    if not text.startswith(_FORMULA_STARTS) or text in ("+", "-") or _SIGNED_NUMBER.fullmatch(text):
+        return cell
+    return f"'{cell}"
+
+
+def csv_lines(
+    rows: Iterable[Sequence[object]],
+    separator: str = ",",
+    guarded: Callable[[object], object] = guard,
+) -> Iterator[str]:
     buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+    # A cell is quoted if it holds a character of the line's ending, so that ending has both.
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\r\n")
     for row in rows:
         buffer.seek(0)
         buffer.truncate()
-        writer.writerow(map(guard, row))
-        yield buffer.getvalue()
+        writer.writerow(map(guarded, row))
+        yield buffer.getvalue()[:-2] + "\n"

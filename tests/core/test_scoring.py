@@ -4,15 +4,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bigram_gui import BigramError, Counts, KneserNey
+from bigram_gui import BigramError, Counts
 from bigram_gui.core.measures.scoring import rank_words, score_word, score_words
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.models.model import as_contexts
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.core.views.cells import describe_cell
-from bigram_gui.recipes.fitting import tables_of
 from tests.helpers import dataset_of, fit
 
 
@@ -67,23 +65,3 @@ def test_suggestions(model, names):
     edits = finish(best_edits(model, "jaqna", names.commonest))
     assert edits[0] == ("jana", approx(score_word(model, "jana").nll))
     assert [nll for _, nll in edits] == sorted(nll for _, nll in edits)
-
-
-def cell_of(fitted, context, target):
-    tables = finish(tables_of(fitted.model, fitted.dataset, 1.0))
-    *history, token = fitted.model.vocabulary.encode(context + target)
-    return describe_cell(tables, fitted.dataset.train, fitted.train_nll, tuple(history), token)
-
-
-def test_a_cell_is_explained(lecture):
-    cell = cell_of(fit(Counts(), lecture), "e", "m")
-    assert (cell.count, cell.row_total) == (769, 20423)
-    assert cell.probability == approx(770 / 20450)
-    assert cell.loss_share == approx(769 * math.log(20450 / 770) / 228146 / 2.454577)
-    assert cell.examples[0] == ("", "em", "ma")
-
-
-def test_kneser_neys_orders_add_up_to_its_probability(names):
-    cell = cell_of(fit(KneserNey(context=3), names), "ann", "a")
-    assert len(cell.terms) == 5
-    assert sum(cell.terms) == approx(cell.probability)

@@ -1,15 +1,28 @@
-"""The real word that is fewest edits away from a made-up one."""
+"""The real words that are fewest edits away. An edit changes, adds or drops one token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from bigram_gui.core.arrays import Ints
+from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 
+OLD_WORDS = 20  # the 20 of OLD20
 _COMPARISONS_AT_ONCE = 1 << 23
+_UNKNOWN = 0xFFFF
+_FAR = 255  # more edits than the longest word has tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhoods:
+    """One entry for each word asked about. A word is never its own neighbour."""
+
+    words: list[tuple[str, ...]]  # the real words one edit away, sorted
+    old20: Floats  # the mean edits to the 20 nearest; NaN if the list has fewer
 
 
 def _coded(stream: Ints) -> list[str]:
@@ -17,30 +30,98 @@ def _coded(stream: Ints) -> list[str]:
     return stream.astype("<u2").tobytes().decode("utf-16-le").split("\0")[:-1]
 
 
+def _edits(words: Sequence[str], real: Sequence[str]) -> Iterator[tuple[slice, Ints]]:
+    """Blocks of the table [words, real] of edit distances, between coded words."""
+    from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
+
+    step = max(1, _COMPARISONS_AT_ONCE // max(1, len(real)))
+    for start in range(0, len(words), step):
+        block = slice(start, start + step)
+        scorer = distance.Levenshtein.distance
+        yield block, process.cdist(words[block], real, scorer=scorer, dtype=np.uint8)
+
+
+def _mean_of_nearest(edits: Ints) -> float:
+    """A row holds few distinct values, so counting up from the least beats sorting it."""
+    total, found = 0, 0
+    distance = int(edits.min())
+    while found < OLD_WORDS:
+        if distance == _FAR:
+            return np.nan
+        taken = min(int(np.count_nonzero(edits == distance)), OLD_WORDS - found)
+        total += taken * distance
+        found += taken
+        distance += 1
+    return total / OLD_WORDS
+
+
 class Neighbours:
+    """Looks among all of a list's distinct words, the held-out ones too."""
+
     def __init__(self, dataset: Dataset) -> None:
-        parts: list[Corpus | None] = [dataset.whole]
-        if dataset.given_parts:
-            parts += [dataset.validation, dataset.test]
         self._vocabulary = dataset.vocabulary
-        self._words = [word for part in parts if part for word in part.words]
-        self._coded = [word for part in parts if part for word in _coded(part.targets)]
+        self._words = list(dataset.whole.words)
+        self._coded = _coded(dataset.whole.targets)
+        if dataset.given_parts:
+            parts: list[Corpus | None] = [dataset.validation, dataset.test]
+            codes = dict(zip(self._words, self._coded, strict=True))
+            for part in filter(None, parts):
+                codes.update(zip(part.words, _coded(part.targets), strict=True))
+            self._words, self._coded = list(codes), list(codes.values())
 
     def nearest(self, words: Sequence[str]) -> Task[tuple[list[str], Ints]]:
         """For each word, the nearest real word and the number of edits between them."""
-        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
-
-        ids, split = self._vocabulary.ids, self._vocabulary.spelling.split
         nearest: list[str] = []
         distances = np.zeros(len(words), dtype=np.int64)
-        step = max(1, _COMPARISONS_AT_ONCE // len(self._coded))
-        for start in range(0, len(words), step):
-            yield Progress("Finding the nearest real words", start, len(words))
-            block = slice(start, start + step)
-            coded = ["".join(chr(ids.get(t, 0xFFFF)) for t in split(w)) for w in words[block]]
-            edits = process.cdist(
-                coded, self._coded, scorer=distance.Levenshtein.distance, dtype=np.uint8
-            )
+        label = "Finding the nearest real words"
+        coded = yield from self._code(words, label)
+        for block, edits in _edits(coded, self._coded):
+            yield Progress(label, block.start, len(words))
             nearest += [self._words[index] for index in edits.argmin(axis=1)]
             distances[block] = edits.min(axis=1)
         return nearest, distances
+
+    def around(self, words: Sequence[str]) -> Task[Neighbourhoods]:
+        neighbours: list[tuple[str, ...]] = []
+        old20: list[float] = []
+        label = "Finding neighbours"
+        coded = yield from self._code(words, label)
+        for block, edits in _edits(coded, self._coded):
+            yield Progress(label, block.start, len(words))
+            for row in edits:
+                if row[closest := row.argmin()] == 0:  # the word itself
+                    row[closest] = _FAR
+                found = np.flatnonzero(row == 1).tolist()
+                neighbours.append(tuple(sorted(self._words[index] for index in found)))
+                old20.append(_mean_of_nearest(row))
+        return Neighbourhoods(neighbours, np.array(old20))
+
+    def density(self, words: Sequence[str]) -> Task[Ints]:
+        """How many neighbours each word has. Only real words of about its length can be."""
+        label = "Counting neighbours"
+        coded = yield from self._code(words, label)
+        lengths = np.array([len(word) for word in coded])
+        counts = np.zeros(len(words), dtype=np.int64)
+        for length in np.unique(lengths).tolist():
+            rows = np.flatnonzero(lengths == length)
+            real = [word for n in range(length - 1, length + 2) for word in self._sized.get(n, [])]
+            for block, edits in _edits([coded[row] for row in rows], real):
+                yield Progress(label)
+                counts[rows[block]] = [np.count_nonzero(row == 1) for row in edits]
+        return counts
+
+    @cached_property
+    def _sized(self) -> dict[int, list[str]]:
+        by_length: dict[int, list[str]] = {}
+        for word in self._coded:
+            by_length.setdefault(len(word), []).append(word)
+        return by_length
+
+    def _code(self, words: Sequence[str], label: str) -> Task[list[str]]:
+        ids, split = self._vocabulary.ids, self._vocabulary.spelling.split
+        coded = []
+        for done, word in enumerate(words):
+            if done % 2000 == 0:
+                yield Progress(label, 0, len(words))
+            coded.append("".join([chr(ids.get(token, _UNKNOWN)) for token in split(word)]))
+        return coded

@@ -1,0 +1,1 @@
+"""Nonwords that match given words: their settings, their drawing, the choice, the table."""

@@ -1,0 +1,135 @@
+"""How measures go with a sheet's ratings, and how they differ between its conditions."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.text.sheet import Sheet
+
+MAX_CONDITIONS = 200
+_LONGEST_NUMBER = 40
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "."}
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    title: str
+    values: Floats  # NaN for a row with none
+    note: str = ""  # about cells that hold something other than a number
+
+
+def read_ratings(sheet: Sheet, column: int) -> Ratings:
+    """The whole column settles whether a comma marks decimals or thousands."""
+    title = sheet.titles[column]
+    cells = [cell.strip().replace("−", "-") for cell in sheet.cells(column)]
+    distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in _MISSING]
+    short = [cell for cell in distinct if len(cell) <= _LONGEST_NUMBER]
+    numbers = [cell for cell in short if _NUMBER.fullmatch(cell) or _THOUSANDS.fullmatch(cell)]
+    if not numbers:
+        raise BigramError(f"The column {quoted(title)} holds no numbers.")
+    with_comma = [cell for cell in numbers if "," in cell]
+    decimal_comma = any(not _THOUSANDS.fullmatch(cell) for cell in with_comma)
+    decimal_point = any("." in cell for cell in numbers)
+    if with_comma and decimal_comma == decimal_point:
+        raise BigramError(
+            f"In the column {quoted(title)}, the comma of {quoted(with_comma[0])} could mark "
+            "decimals or thousands. Save the column with decimal points and no commas."
+        )
+    value_of = {cell: float(cell.replace(",", "." if decimal_comma else "")) for cell in numbers}
+    note = ""
+    if others := set(distinct) - value_of.keys():
+        left_out = [cell for cell in cells if cell in others]
+        note = (
+            f"Left out: {counted(len(left_out), 'row')} with no number in {quoted(title)}, "
+            f"such as {quoted(left_out[0])}."
+        )
+    return Ratings(title, np.array([value_of.get(cell, np.nan) for cell in cells]), note)
+
+
+def pearson(x: Floats, y: Floats) -> float:
+    """NaN where it has no meaning: under three pairs, or one side that never varies."""
+    if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return math.nan
+    return float(np.corrcoef(x / np.abs(x).max(), y / np.abs(y).max())[0, 1])
+
+
+def spearman(x: Floats, y: Floats) -> float:
+    return pearson(_ranks(x), _ranks(y))
+
+
+def _ranks(values: Floats) -> Floats:
+    """Ties share the mean of their ranks."""
+    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+    mean_ranks: Floats = np.cumsum(ties) - (ties - 1) / 2
+    return mean_ranks[places]
+
+
+def paired(x: Floats, y: Floats) -> Ints:
+    """The rows where both have a finite value."""
+    return np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+
+
+def correlations(measures: Sequence[Field], ratings: Ratings) -> Results:
+    """One row a measure."""
+    table = np.empty((len(measures), 3))
+    for place, measure in enumerate(measures):
+        rows = paired(measure.numbers, ratings.values)
+        x, y = measure.numbers[rows], ratings.values[rows]
+        table[place] = len(rows), pearson(x, y), spearman(x, y)
+    fields = (
+        Field("measure", "Measure", "Set against the ratings.", [m.name for m in measures], "text"),
+        Field("n", "Items", "The rows with a rating and a finite value.", table[:, 0], "count"),
+        Field("pearson", "Pearson's r", "How near to a straight line.", table[:, 1], digits=3),
+        Field("spearman", "Spearman's ρ", "How alike the two orders are.", table[:, 2], digits=3),
+    )
+    return Results(fields, (ratings.note,) if ratings.note else ())
+
+
+def read_conditions(sheet: Sheet, column: int) -> dict[str, Ints]:
+    """Each condition's rows, in order of first sight. A blank cell is in no condition."""
+    rows: dict[str, list[int]] = {}
+    for row, cell in enumerate(sheet.cells(column)):
+        if name := cell.strip():
+            rows.setdefault(name, []).append(row)
+    title = quoted(sheet.titles[column])
+    if not rows:
+        raise BigramError(f"The column {title} is blank.")
+    if len(rows) > MAX_CONDITIONS:
+        raise BigramError(
+            f"The column {title} has {len(rows):,} different values. "
+            f"The limit is {MAX_CONDITIONS} conditions."
+        )
+    return {name: np.array(found) for name, found in rows.items()}
+
+
+def by_condition(measures: Sequence[Field], conditions: dict[str, Ints]) -> Results:
+    """One row for each measure in each condition, over the finite values."""
+    pairs = [(measure, name) for measure in measures for name in conditions]
+    table = np.array([_summary(measure.numbers[conditions[name]]) for measure, name in pairs])
+    count, mean, deviation, least, most = table.T
+    fields = (
+        Field("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
+        Field("condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"),
+        Field("n", "Items", "The rows with a finite value.", count, "count"),
+        Field("mean", "Mean", "The mean of the condition's items.", mean, digits=3),
+        Field("sd", "SD", "The sample standard deviation, with n − 1.", deviation, digits=3),
+        Field("min", "Least", "The lowest value.", least, digits=3),
+        Field("max", "Most", "The highest value.", most, digits=3),
+    )
+    return Results(fields)
+
+
+def _summary(values: Floats) -> tuple[float, ...]:
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return 0, math.nan, math.nan, math.nan, math.nan
+    deviation = float(values.std(ddof=1)) if len(values) > 1 else math.nan
+    return len(values), float(values.mean()), deviation, float(values.min()), float(values.max())

@@ -1,0 +1,180 @@
+import csv
+import io
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from bigram_gui import BigramError, Counts, KneserNey
+from bigram_gui.core.measures.lexicon import MEASURES, Lexicon, chosen_measures
+from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.scored_sheet import score_sheet
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.models.translated import in_one_vocabulary
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.dataset import WordList, build_dataset
+from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.exports.results import result_lines
+from bigram_gui.paths import DATA
+from tests.helpers import dataset_of, fit
+
+REFERENCE = {
+    "phonemes": {
+        "B L IH K": (False, 11, 1.45, 0.189117, 0.016749),
+        "B N IH K": (False, 2, 1.90, 0.202880, 0.006463),
+        "K AE T": (True, 31, 1.00, 0.219544, 0.013322),
+    },
+    "english": {
+        "blick": (False, 8, 1.60, 0.241115, 0.029316),
+        "bnick": (False, 2, 1.90, 0.258162, 0.016815),
+        "cat": (True, 25, 1.00, 0.297702, 0.027925),
+    },
+}
+
+
+def measure(dataset, words):
+    return Results(tuple(finish(Lexicon(dataset).measure(words, MEASURES))))
+
+
+def scored(sheet, dataset, measures=(), **models):
+    models = models or {"counts": fit(Counts(), dataset).model}
+    return finish(score_sheet(sheet, models, Lexicon(dataset), measures))
+
+
+def written(results):
+    return list(csv.reader(io.StringIO("".join(result_lines(results)), newline="")))
+
+
+@pytest.mark.parametrize("name", REFERENCE)
+def test_the_reference_values(name):
+    spelling = {"tokens": "spaces", "keep_case": True} if name == "phonemes" else {}
+    dataset = dataset_of((DATA / f"{name}.txt").read_text().splitlines(), **spelling)
+    rows = measure(dataset, list(REFERENCE[name])).rows()
+    for row, expected in zip(rows, REFERENCE[name].values(), strict=True):
+        assert row[0] is expected[0]
+        assert row[1:5] == approx(expected[1:], abs=1e-6)
+        assert len(row[5].split("; ")) == expected[1]
+
+
+def edits(one, other):
+    row = list(range(len(other) + 1))
+    for i, a in enumerate(one, 1):
+        above, row = row, [i]
+        for j, b in enumerate(other, 1):
+            row.append(min(above[j] + 1, row[-1] + 1, above[j - 1] + (a != b)))
+    return row[-1]
+
+
+def positional(word, weights, width):
+    total = 0
+    for place in range(len(word) - width + 1):
+        there = Counter()
+        for real, weight in weights:
+            if len(real) >= place + width:
+                there[real[place : place + width]] += weight
+        total += there[word[place : place + width]] / (there.total() or 1)
+    return total
+
+
+short_words = st.text("abc", min_size=1, max_size=5)
+
+
+@given(st.lists(st.tuples(short_words, st.integers(0, 9)), min_size=15, max_size=60), short_words)
+def test_the_measures_agree_with_their_definitions(weights, word):
+    weights = [("abc", 1), *weights]
+    dataset = dataset_of(*zip(*weights, strict=True))
+    others = sorted({real for real, _ in weights} - {word})
+    distances = sorted(edits(word, real) for real in others)
+    near = [real for real in others if edits(word, real) == 1]
+    (row,) = measure(dataset, [word]).records()
+    assert row == {
+        "is_word": word in dict(weights),
+        "neighbours": len(near),
+        "old20": approx(np.mean(distances[:20])) if len(others) >= 20 else None,
+        "positional_segment": approx(positional(word, weights, 1)),
+        "positional_biphone": approx(positional(word, weights, 2)),
+        "neighbour_words": "; ".join(near),
+    }
+    assert finish(Lexicon(dataset).neighbours.density([word])).tolist() == [len(near)]
+
+
+def test_holding_words_out_changes_no_measure(few_names):
+    words, split = few_names.whole.words[:40], finish(few_names.with_holdout(1))
+    assert measure(split, words).records() == measure(few_names, words).records()
+
+
+def test_a_word_in_two_files_is_one_neighbour():
+    parts = (WordList(["at", "it"]),)
+    dataset = finish(build_dataset(WordList(["at", "t"]), Spelling(), parts))
+    assert measure(dataset, ["tt"])["neighbour_words"].values == ["at; it; t"]
+
+
+def test_measures_are_chosen_by_name():
+    assert chosen_measures("OLD20, neighbors") == ("neighbours", "old20")
+    assert chosen_measures("all,x", ["x", "y"]) == ("x", *MEASURES)
+    with pytest.raises(BigramError, match="no measure “old21”"):
+        chosen_measures("old21")
+
+
+def test_a_sheet_comes_back_whole(few_names):
+    rows = [
+        ["0042", " Emma ", "-0.5"],
+        ["0043", "", "-"],
+        ["", "", ""],
+        ["0044", "zoë", 'a "b",\rc'],
+        ["0045", "emmo", "-1,5"],
+    ]
+    sheet = sheet_of_rows("s", ["id", "Item", "z score"], rows, 1)
+    results = scored(sheet, few_names, ["is_word"])
+    header, *lines = written(results)
+    assert header == ["id", "Item", "z score", "length", "nll", "total_nll", "note", "is_word"]
+    assert [line[:3] for line in lines] == rows
+    assert [line[7] for line in lines] == ["TRUE", "", "", "", "FALSE"]
+    assert float(lines[4][4]) == approx(score_word(fit(Counts(), few_names).model, "emmo").nll)
+    assert lines[1][3:7] == ["", "", "", "There is no word to score."]
+    assert "“ë”" in lines[3][6]
+    assert results.notes == (
+        "No score for 3 of the rows; each one's note says why.",
+        "Real words among the items: “ Emma ”.",
+    )
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+A1", "-ia", "@x", " =1", "\t=1", "-1+1", "-1e"])
+def test_a_formula_stays_text(few_names, cell):
+    header, row = written(scored(sheet_of_rows("s", ["w", cell], [["ava", cell]]), few_names))
+    assert header[1] == row[1] == f"'{cell}"
+
+
+def test_our_columns_never_hide_the_sheets(few_names):
+    results = scored(sheet_of_rows("s", ["", "length", ""], [["ava", "short", "x"]]), few_names)
+    assert results.header[:4] == ["word", "length", "column_3", "length_2"]
+    assert "ours is length_2" in results.notes[0]
+
+
+def test_each_model_has_its_columns_and_reasons(few_names):
+    models = {
+        "Kneser-Ney": fit(KneserNey(), few_names).model,
+        "Counts, k = 0": fit(Counts(smoothing=0), few_names).model,
+    }
+    (row,) = scored(sheet_of_words("s", ["aqq"]), few_names, ["percentile"], **models).records()
+    assert math.isfinite(row["nll"])
+    assert (row["nll_counts_k_0"], row["percentile_counts_k_0"]) == (math.inf, 0)
+    assert row["note"].startswith("Counts, k = 0: ")
+    assert "qq" in row["note"]
+
+
+def test_a_model_may_know_more_tokens_than_the_list():
+    dataset = dataset_of(["b", "bb"])
+    wide = fit(Counts(), dataset_of(["ab", "b"])).model
+    narrow = in_one_vocabulary(fit(Counts(), dataset).model, wide)[0]
+    sheet = sheet_of_words("s", ["ab", "b"])
+    first, second = scored(sheet, dataset, ["neighbours", "percentile"], wide=wide).records()
+    assert (first["nll"], first["neighbours"]) == (approx(score_word(wide, "ab").nll), None)
+    assert "“a”" in first["note"]
+    assert (second["neighbours"], second["percentile"]) == (1, 50)
+    assert scored(sheet, dataset, narrow=narrow)["nll"].cells()[0] == math.inf
