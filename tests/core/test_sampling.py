@@ -13,7 +13,7 @@ from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling import search
-from bigram_gui.core.sampling.draw_rules import torch_rule
+from bigram_gui.core.sampling.draw_rules import TORCH_RULES, torch_stream
 from bigram_gui.core.sampling.draws import reshape_odds
 from bigram_gui.core.sampling.settings import DRAW_RULES, SampleSettings
 from tests.helpers import dataset_of, draw, fit, fits_distribution
@@ -39,9 +39,9 @@ def test_each_rule_passes_a_chi_square_test(rule):
 @pytest.mark.parametrize("seed", [0, 2147483647, 2**63 + 5, -7])
 def test_the_newest_rule_is_what_torch_draws(seed):
     probs = np.random.default_rng(1).dirichlet(np.ones(27), 200)
-    generator, rule = torch.Generator().manual_seed(seed), torch_rule("torch-2.7", seed)
+    generator, rule = torch.Generator().manual_seed(seed), TORCH_RULES["torch-2.7"]
     theirs = [torch.multinomial(torch.tensor(row), 1, generator=generator).item() for row in probs]
-    assert [rule(row) for row in probs] == theirs
+    assert rule.pick(probs, rule.numbers(torch_stream(seed), 200, 27)).tolist() == theirs
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_empty_draws_are_skipped_and_runaways_are_marked(rule):
 def test_a_search_that_falls_short_names_the_filter_and_a_remedy():
     fitted = fit(Counts(context=5, smoothing=0), dataset_of(["anna", "ava", "emma"]))
     assert re.match(
-        "Found 0 of 20 words in .* rejected by “only new words” .* Try a shorter context",
+        "Found 0 of 20 words in .* rejected by “only new words”. Try a shorter context",
         draw(fitted, new=True).shortfall,
     )
     partly = draw(fitted, unique=True)
@@ -121,15 +121,10 @@ def test_a_search_that_falls_short_names_the_filter_and_a_remedy():
     assert re.match("Found 3 of 20 .* “no repeats”", partly.shortfall)
 
 
-def test_a_search_ends_when_its_time_is_up(bigram, monkeypatch):
-    monkeypatch.setattr(search, "MAX_SECONDS", -1)
-    assert "Time ran out" in draw(bigram).shortfall
-
-
 def test_words_arrive_before_the_search_ends(bigram):
     task = search.sample_words(bigram.model, bigram.dataset, SampleSettings(count=1_000_000))
     first = next(progress.partial.words for progress in task if progress.partial.words)
-    assert first == ["junide", "janasah", "p", "cony"]
+    assert first[:4] == ["junide", "janasah", "p", "cony"]
 
 
 @pytest.mark.parametrize(

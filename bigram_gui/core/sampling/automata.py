@@ -15,7 +15,7 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 
 DEAD, START = 0, 1
 MAX_STATES = 2_000
-MAX_CELLS = 10_000_000  # states × tokens, in any one table
+MAX_CELLS = 20_000_000  # states × tokens, in any one table
 _MAX_PAIRS = 1 << 25
 _CELLS_AT_ONCE = 1 << 18
 _BUILDING = Progress("Working out which words can pass")
@@ -87,7 +87,9 @@ def explore(
     return Automaton(table, np.array([False, *map(accepts, states)]))
 
 
-def pair_up(first: Ints, second: Ints) -> Task[tuple[Ints, Ints, Ints]]:
+def pair_up(
+    first: Ints, second: Ints, most_cells: int = MAX_CELLS
+) -> Task[tuple[Ints, Ints, Ints]]:
     """Run two tables side by side: the table of reachable pairs, and each pair's two states."""
     size, width = first.shape[1], len(second)
     if len(first) * width > _MAX_PAIRS:
@@ -105,7 +107,7 @@ def pair_up(first: Ints, second: Ints) -> Task[tuple[Ints, Ints, Ints]]:
         new = np.unique(following[(numbers[following] == DEAD) & (following != 0)])
         numbers[new] = len(keys) + np.arange(len(new))
         keys = np.append(keys, new)
-        if len(keys) * size > MAX_CELLS:
+        if len(keys) * size > most_cells:
             raise TooLarge
         blocks.append(numbers[following])
         done += len(firsts)
@@ -114,9 +116,8 @@ def pair_up(first: Ints, second: Ints) -> Task[tuple[Ints, Ints, Ints]]:
 
 def intersect(first: Automaton, second: Automaton) -> Task[Automaton]:
     """The smallest automaton for the words that pass both."""
-    table, firsts, seconds = yield from pair_up(first.table, second.table)
-    if len(table) > 4 * MAX_STATES:
-        raise TooLarge
+    most_cells = min(MAX_CELLS, MAX_STATES * first.table.shape[1])
+    table, firsts, seconds = yield from pair_up(first.table, second.table, most_cells)
     return (yield from _minimised(table, first.accepts[firsts] & second.accepts[seconds]))
 
 

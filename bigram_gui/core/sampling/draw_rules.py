@@ -1,9 +1,11 @@
 """How a seed becomes tokens: as three generations of torch.multinomial do it, and `fast`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.random import RandomState
 from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Floats, Ints, log
@@ -11,34 +13,60 @@ from bigram_gui.core.arrays import Floats, Ints, log
 _MODULUS, _MULTIPLIER = 2**31 - 1, 1132489760  # MKL's generator MCG31m1
 
 
-def torch_rule(name: str, seed: int) -> Callable[[Floats], int]:
-    """A function that draws one token from probabilities [V]. All its draws share one stream."""
-    stream = np.random.RandomState(seed % 2**32)
+@dataclass(frozen=True)
+class TorchRule:
+    """A draw's random numbers do not depend on the odds, so they can be made in blocks."""
 
-    def words(count: int) -> NDArray[np.uint64]:
-        return stream.randint(0, 2**32, count, dtype=np.uint32).astype(np.uint64)
+    numbers: Callable[[RandomState, int, int], Floats]  # (stream, draws, V) -> [draws, some]
+    pick: Callable[[Floats, Floats], Ints]  # odds [B, V] and numbers [B, some] -> tokens [B]
 
-    def uniforms(count: int) -> Floats:
-        both = words(2 * count)
-        return ((both[::2] << 32 | both[1::2]) % 2**53) / 2**53
 
-    def by_cumulative_sum(probs: Floats) -> int:
-        cumulative = np.cumsum(probs)
-        return int(np.searchsorted(cumulative, uniforms(1)[0] * cumulative[-1]))
+def torch_stream(seed: int) -> RandomState:
+    """One stream serves all the draws, one after another."""
+    return RandomState(seed % 2**32)
 
-    def by_mkl_race(probs: Floats) -> int:
-        first = int(words(1)[0]) % _MODULUS or 1
-        noise = first * _multiplier_powers(len(probs)) % _MODULUS / _MODULUS
-        return int(np.argmax(probs / -np.log(noise)))
 
-    def by_uniform_race(probs: Floats) -> int:
-        return int(np.argmax(probs / -log(1 - uniforms(len(probs)))))
+def _words(stream: RandomState, count: int) -> NDArray[np.uint64]:
+    return stream.randint(0, 2**32, count, dtype=np.uint32).astype(np.uint64)
 
-    return {
-        "torch-1.13": by_cumulative_sum,
-        "torch-2.6": by_mkl_race,
-        "torch-2.7": by_uniform_race,
-    }[name]
+
+def _uniforms(stream: RandomState, draws: int, each: int) -> Floats:
+    both = _words(stream, 2 * draws * each)
+    return (((both[::2] << 32 | both[1::2]) % 2**53) / 2**53).reshape(draws, each)
+
+
+def _one_uniform(stream: RandomState, draws: int, _size: int) -> Floats:
+    return _uniforms(stream, draws, 1)
+
+
+def _by_cumulative_sum(odds: Floats, uniforms: Floats) -> Ints:
+    cumulative = np.cumsum(odds, axis=1)
+    return np.asarray((cumulative < uniforms * cumulative[:, -1:]).sum(axis=1))
+
+
+def _one_mkl_seed(stream: RandomState, draws: int, _size: int) -> Floats:
+    return np.maximum(_words(stream, draws) % _MODULUS, 1).astype(np.float64)[:, None]
+
+
+def _by_mkl_race(odds: Floats, seeds: Floats) -> Ints:
+    products = seeds.astype(np.int64) * _multiplier_powers(odds.shape[1])
+    products -= products // _MODULUS * _MODULUS  # NumPy divides far faster than it takes %
+    return _by_race(odds, -np.log(products / _MODULUS))
+
+
+def _waiting_times(stream: RandomState, draws: int, size: int) -> Floats:
+    return -log(1 - _uniforms(stream, draws, size))
+
+
+def _by_race(odds: Floats, waiting_times: Floats) -> Ints:
+    return np.asarray(np.argmax(odds / waiting_times, axis=1))
+
+
+TORCH_RULES = {
+    "torch-1.13": TorchRule(_one_uniform, _by_cumulative_sum),
+    "torch-2.6": TorchRule(_one_mkl_seed, _by_mkl_race),
+    "torch-2.7": TorchRule(_waiting_times, _by_race),
+}
 
 
 @cache

@@ -1,22 +1,26 @@
 """An endless supply of unfiltered words from any model."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
-from bigram_gui.core.arrays import Bools, Floats, Ints
-from bigram_gui.core.models.model import Model, State, as_contexts, padded
+from bigram_gui.core.arrays import Bools, Floats, Ints, rank
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.sampling.draw_rules import (
+    TORCH_RULES,
+    TorchRule,
     pick_tokens,
     stream_uniforms,
-    torch_rule,
+    torch_stream,
     word_streams,
 )
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
+
+_CELLS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +28,22 @@ class Draws:
     ids: Ints  # [words, longest + 1], padded with boundaries
     totals: Floats  # the summed NLL of the tokens drawn, under the model as it is
     cut: Bools  # had not ended at the length cap
+    work: int  # how many tokens were drawn to get them
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return np.asarray(np.count_nonzero(self.ids, axis=1))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: Ints) -> "Draws":
+        return Draws(self.ids[rows], self.totals[rows], self.cut[rows], self.work)
+
+
+Batches: TypeAlias = Iterator[Draws | None]  # None is a pause in which a caller may stop
+# (the length so far, the unfinished words [B], odds [D, V], each one's row of them) -> tokens [B]
+Pick: TypeAlias = Callable[[int, Ints, Floats, Ints], Ints]
 
 
 def reshape_odds(log_probs: Floats, settings: SampleSettings) -> Floats:
@@ -46,81 +62,140 @@ def reshape_odds(log_probs: Floats, settings: SampleSettings) -> Floats:
     return probs
 
 
-def draw_words(model: Model, settings: SampleSettings, prefix: list[int]) -> Iterator[Draws | None]:
-    """Batches of words that go on from `prefix`. None is a pause in which a caller may stop."""
-    cap = settings.max_length or MAX_WORD_TOKENS
-    rule = settings.rule_for(model.context)
-    if rule == "fast":
-        return _in_parallel(model, settings, prefix, cap)
-    return _one_by_one(model, settings, prefix, cap, rule)
+def next_odds(log_probs: Floats, settings: SampleSettings) -> Floats:
+    """[B, V]: the reshaped odds, with rows that sum to 1."""
+    probs = reshape_odds(log_probs, settings)
+    return np.asarray(probs / probs.sum(axis=1, keepdims=True))
 
 
-def _one_by_one(
-    model: Model, settings: SampleSettings, prefix: list[int], cap: int, rule: str
-) -> Iterator[Draws | None]:
-    draw = torch_rule(rule, settings.seed)
-
-    @lru_cache(maxsize=4 * MAX_WORD_TOKENS)
-    def state_after(*word: int) -> State:
-        return (
-            model.advance(state_after(*word[:-1]), np.array(word[-1:])) if word else model.start(1)
-        )
-
-    @lru_cache(maxsize=(1 << 22) // len(model.vocabulary))
-    def row(*remembered: int) -> tuple[Floats, Floats]:
+def grow_words(
+    model: Model, settings: SampleSettings, prefix: list[int], count: int, pick: Pick
+) -> Generator[None, None, Draws]:
+    """So many words that go on from `prefix`, all a token at a time."""
+    size, cap = len(model.vocabulary), settings.longest
+    ids = np.zeros((cap + 1, count), dtype=np.uint16)
+    ids[: len(prefix)] = np.array(prefix, dtype=np.uint16)[:, None]
+    totals, live, work = np.zeros(count), np.arange(count), 0
+    # Words that are alike so far share one state, which spares a network most of its early steps.
+    state = model.after(prefix)
+    shared: Ints = np.zeros(count, dtype=np.intp)
+    for length in range(len(prefix), cap + 1):
+        log_probs, rows = model.distinct_log_probs(state)
+        rows = rows[shared]
+        tokens = pick(length, live, reshape_odds(log_probs, settings), rows)
+        work += len(live)
+        if length < cap:
+            ids[length, live] = tokens
+        totals[live] -= log_probs[rows, ids[length, live]]
+        going = np.flatnonzero(tokens != BOUNDARY)
+        live, parents, tokens = live[going], shared[going], tokens[going]
+        if not live.size:
+            break
         if model.reads_whole_words:
-            log_probs = model.next_log_probs(state_after(*remembered))
+            steps, shared = rank(parents * size + tokens, len(state) * size)
+            parents, tokens = np.divmod(steps, size)
         else:
-            log_probs = model.log_probs(as_contexts(remembered))
-        return log_probs[0], reshape_odds(log_probs, settings)[0]
+            shared = np.arange(len(live))
+        state = model.advance(state[parents], tokens)
+        yield None
+    cut = np.zeros(count, dtype=bool)
+    cut[live] = True
+    return Draws(ids[: length + 1].T, totals, cut, work)
 
-    size = 4
+
+def most_at_once(model: Model) -> int:
+    """How many words make a step of a few tens of milliseconds at most."""
+    return min(
+        1 << 10 if model.reads_whole_words else 1 << 14, _CELLS_AT_ONCE // len(model.vocabulary)
+    )
+
+
+def batch_sizes(model: Model) -> Iterator[tuple[int, int]]:
+    """Each batch's first word and size.
+
+    They never depend on the count asked for, so even rounding cannot change a word.
+    """
+    first, size = 0, 64
     while True:
-        ids = np.zeros((size, cap + 1), dtype=np.uint16)
-        totals, cut = np.zeros(size), np.zeros(size, dtype=bool)
-        for index in range(size):
-            word = list(prefix)
-            while True:
-                remembered = word if model.reads_whole_words else padded(word, model.context)
-                log_probs, probs = row(*remembered)
-                token = draw(probs)
-                cut[index] = token != BOUNDARY and len(word) == cap
-                totals[index] -= log_probs[BOUNDARY if cut[index] else token]
-                if token == BOUNDARY or cut[index]:
-                    break
-                word.append(token)
-            ids[index, : len(word)] = word
-            yield None
-        yield Draws(ids, totals, cut)
-        size = min(256, 2 * size, max(4, settings.count // 4))
+        yield first, size
+        first, size = first + size, min(4 * size, most_at_once(model))
 
 
-def _in_parallel(
-    model: Model, settings: SampleSettings, prefix: list[int], cap: int
-) -> Iterator[Draws | None]:
-    # Batch sizes never depend on the count asked for, so even rounding cannot change a word.
-    vocabulary_size = len(model.vocabulary)
-    first, size, largest = 0, 64, min(1 << 14, (1 << 21) // vocabulary_size)
-    while True:
+def draw_words(model: Model, settings: SampleSettings, prefix: list[int], rule: str) -> Batches:
+    if rule in TORCH_RULES:
+        return _from_one_stream(model, settings, prefix, TORCH_RULES[rule])
+    return _from_own_streams(model, settings, prefix)
+
+
+def _from_own_streams(model: Model, settings: SampleSettings, prefix: list[int]) -> Batches:
+    def pick(length: int, live: Ints, odds: Floats, rows: Ints) -> Ints:
+        return pick_tokens(odds, rows, stream_uniforms(streams[live], length))
+
+    for first, size in batch_sizes(model):
         streams = word_streams(settings.seed, first, size)
-        word = np.zeros((cap + 1, size), dtype=np.uint16)
-        word[: len(prefix)] = np.array(prefix, dtype=np.uint16)[:, None]
-        totals, live = np.zeros(size), np.arange(size)
-        state = model.after(prefix)[np.zeros(size, dtype=np.intp)]
-        for step in range(len(prefix), cap + 1):
-            log_probs, rows = model.distinct_log_probs(state)
-            uniforms = stream_uniforms(streams[live], step)
-            tokens = pick_tokens(reshape_odds(log_probs, settings), rows, uniforms)
-            if step < cap:
-                word[step, live] = tokens
-            totals[live] -= log_probs[rows, word[step, live]]
-            going = np.flatnonzero(tokens != BOUNDARY)
-            live = live[going]
-            if not live.size:
-                break
-            state = model.advance(state[going], tokens[going])
-            yield None
-        cut = np.zeros(size, dtype=bool)
-        cut[live] = True
-        yield Draws(word[: step + 1].T, totals, cut)
-        first, size = first + size, min(4 * size, largest)
+        yield (yield from grow_words(model, settings, prefix, size, pick))
+
+
+def _from_one_stream(
+    model: Model, settings: SampleSettings, prefix: list[int], rule: TorchRule
+) -> Batches:
+    """Each word starts in the stream where the last one ended, as in the notebook's loop."""
+    stream, size = torch_stream(settings.seed), len(model.vocabulary)
+    numbers = rule.numbers(stream, settings.longest + 1, size)  # one word may run past a block
+    largest = min(16 * most_at_once(model), _CELLS_AT_ONCE // numbers.shape[1])
+    block, spacing = 256, 16
+    while True:
+        numbers = np.concatenate([numbers, rule.numbers(stream, block, size)])
+        block = len(numbers) - settings.longest - 1
+        starts = np.arange(0, block, spacing)
+        draws, used = yield from _words_in_block(model, settings, prefix, rule, numbers, starts)
+        yield draws
+        numbers = numbers[used:]
+        block, spacing = min(4 * block, largest), 3 * round(used / len(draws))
+
+
+def _words_in_block(
+    model: Model,
+    settings: SampleSettings,
+    prefix: list[int],
+    rule: TorchRule,
+    numbers: Floats,
+    starts: Ints,
+) -> Generator[None, None, tuple[Draws, int]]:
+    """The words that follow one another from the first of `numbers`, and how many they use.
+
+    A word depends only on the place where it starts, but that is known only once the word before
+    it has ended. So start words at many places at once, and then wherever one of those ended. A
+    run of words soon ends just where another began, and from then on the two are one.
+    """
+    block = len(numbers) - settings.longest - 1
+    ends = np.zeros(block, dtype=np.int64)  # by the place where a word starts; 0 if none does
+    found = np.zeros(block, dtype=np.int64)  # that word's row, counting through all rounds
+    rounds: list[Draws] = []
+
+    def pick(length: int, live: Ints, odds: Floats, rows: Ints) -> Ints:
+        return rule.pick(odds[rows], numbers[starts[live] + length - len(prefix)])
+
+    while starts.size:
+        draws = yield from grow_words(model, settings, prefix, len(starts), pick)
+        found[starts] = sum(map(len, rounds)) + np.arange(len(starts))
+        ends[starts] = starts + draws.lengths - len(prefix) + 1
+        rounds.append(draws)
+        following = np.unique(ends[starts])
+        following = following[following < block]
+        starts = following[ends[following] == 0]
+    places, place, end_of = [], 0, ends.tolist()
+    while place < block:
+        places.append(place)
+        place = end_of[place]
+    return replace(_joined(rounds)[found[places]], work=place), place
+
+
+def _joined(batches: list[Draws]) -> Draws:
+    width = max(batch.ids.shape[1] for batch in batches)
+    return Draws(
+        np.concatenate([np.pad(b.ids, [(0, 0), (0, width - b.ids.shape[1])]) for b in batches]),
+        np.concatenate([batch.totals for batch in batches]),
+        np.concatenate([batch.cut for batch in batches]),
+        sum(batch.work for batch in batches),
+    )

@@ -2,23 +2,25 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 
 from bigram_gui.core.arrays import Bools, Ints
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.progress import Progress, Task, finish
-from bigram_gui.core.sampling.automata import Automaton
+from bigram_gui.core.sampling import shapes
+from bigram_gui.core.sampling.automata import Automaton, TooLarge, anything, intersect
 from bigram_gui.core.sampling.draws import Draws
+from bigram_gui.core.sampling.lookahead import Goal
+from bigram_gui.core.sampling.patterns import Unsupported, matching
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.sampling.shapes import like_template, with_syllables
 from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
+from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 _REGEX_SECONDS = 0.25  # for one word
@@ -48,91 +50,138 @@ _NEAR_COPY = Filter("the distance from real words", "Allow closer words, or long
 
 
 class Sieve:
-    """Applies the settings' filters, and keeps count of what each one rejected."""
+    """Applies the settings' filters in turn, and keeps count of what each one saw and rejected."""
 
     def __init__(self, settings: SampleSettings, vocabulary: Vocabulary, dataset: Dataset) -> None:
         self._settings, self._vocabulary, self._dataset = settings, vocabulary, dataset
+        self.seen: Counter[Filter] = Counter()
         self.rejected: Counter[Filter] = Counter()
+        self.comparisons = 0  # of a drawn word with a real one
         self.prefix = self._encode("Starts with", settings.starts_with.lstrip())
-        self._ending = self._encode("Ends with", settings.ends_with.rstrip())
-        self._required = [self._encode("Contains", text) for text in self._each(settings.contains)]
-        self._banned = [
-            self._encode("Excludes", text)
-            for text in self._each(settings.excludes)
-            if not vocabulary.unknown_in(self._tokens(text))  # it cannot be drawn anyway
-        ]
+        self._shapes = [(reason, finish(task)) for reason, task in self._token_filters()]
         self._pattern = self._compile(settings.regex) if settings.regex else None
         self._neighbours = Neighbours(dataset) if settings.min_distance > 1 else None
+        self._real: set[str] = set()
+        if settings.new or settings.min_distance:
+            self._real = {*dataset.whole.words, *dataset.part_of}
         self._kept: set[str] = set()
-        self._check_lengths()
-        self._shapes: list[tuple[Filter, Automaton]] = []
-        if settings.template.strip() or settings.syllables:
-            vowels = set(find_vowels(dataset, vocabulary, settings.vowels))
-            if settings.template.strip():
-                template = like_template(settings.template, vocabulary, vowels)
-                self._shapes.append((_TEMPLATE, finish(template)))
-            if settings.syllables:
-                syllables = with_syllables(settings.syllables, vocabulary, vowels)
-                self._shapes.append((_SYLLABLES, finish(syllables)))
 
     def sift(self, draws: Draws) -> Task[tuple[Ints, list[str]]]:
         """The rows of the draws that pass, and their words."""
-        rows = np.flatnonzero(self._by_tokens(draws))
+        rows = self._by_tokens(draws)
         ids = draws.ids[rows]
         ends = draws.lengths[rows]
         words = self._vocabulary.decode_all(ids[np.arange(ids.shape[1]) <= ends[:, None]])
 
         def keep(reason: Filter, passes: list[bool]) -> None:
             nonlocal rows, words
-            self.rejected[reason] += passes.count(False)
-            rows = rows[np.array(passes, dtype=bool)]
+            rows = self._keep(reason, rows, np.array(passes, dtype=bool))
             words = [word for word, passed in zip(words, passes, strict=True) if passed]
 
         if self._pattern:
-            keep(_REGEX, (yield from self._matches(self._pattern, words)))
-        if self._settings.new or self._settings.min_distance:
-            real = self._dataset.part_of
-            keep(_NEW, [word not in real for word in words])
+            keep(_REGEX, (yield from _matches(self._pattern, words)))
+        if self._real:
+            keep(_NEW, [word not in self._real for word in words])
         if self._settings.unique:
             keep(_UNIQUE, [self._first_sight(word) for word in words])
         if self._neighbours:
+            self.comparisons += len(words) * len(self._real)
             _, distances = yield from self._neighbours.nearest(words)
             keep(_NEAR_COPY, (distances >= self._settings.min_distance).tolist())
         return rows, words
 
-    def _by_tokens(self, draws: Draws) -> Bools:
-        settings, lengths = self._settings, draws.lengths
-        tests: list[tuple[Filter, Bools]] = [(_EMPTY, lengths > 0)]
+    def strictest(self) -> Filter | None:
+        """The filter that let through the smallest share of the words that reached it."""
+
+        def share_passed(reason: Filter) -> float:
+            # As if one more had passed: to reject a mere handful proves little.
+            return (self.seen[reason] - self.rejected[reason] + 1) / (self.seen[reason] + 1)
+
+        return min(+self.rejected, key=share_passed, default=None)
+
+    def forget_counts(self) -> None:
+        self.seen.clear()
+        self.rejected.clear()
+
+    def goal(self) -> Task[Goal]:
+        """The filters on tokens and lengths as one. Refuses those that no word can pass."""
+        parts, loose = list(self._shapes), False
+        if self._pattern:
+            try:
+                automaton, loose = yield from matching(self._pattern, self._vocabulary)
+                parts.insert(0, (_REGEX, automaton))
+            except (TooLarge, Unsupported):
+                loose = True
+        whole, reasons = anything(len(self._vocabulary)), []
+        for reason, part in parts:
+            self._require_a_word(part, [reason])
+            try:
+                whole = yield from intersect(whole, part)
+            except TooLarge:
+                loose = True
+                continue
+            reasons.append(reason)
+            self._require_a_word(whole, reasons)
+        return Goal(whole, self.prefix, self._settings.shortest, self._settings.longest, loose)
+
+    def _require_a_word(self, automaton: Automaton, reasons: list[Filter]) -> None:
+        shortest, longest = self._settings.shortest, self._settings.longest
+        if automaton.allows_length(self.prefix, shortest, longest):
+            return
+        names = [reason.name for reason in dict.fromkeys(reasons)]
+        if automaton.allows_length([], shortest, longest):
+            names.append("“starts with”")
+        elif automaton.allows_length([], 1, longest):
+            names.append(_TOO_SHORT.name)
+        elif automaton.allows_length([], 1, len(automaton.table)):
+            names.append(_TOO_LONG.name)
+        if len(names) == 1:
+            raise BigramError(f"No word can pass {names[0]}. {reasons[0].advice}")
+        raise BigramError(f"No word can pass {listed(names)} together. Loosen one of them.")
+
+    def _keep(self, reason: Filter, rows: Ints, passes: Bools) -> Ints:
+        self.seen[reason] += len(rows)
+        self.rejected[reason] += int(np.count_nonzero(~passes))
+        return rows[passes]
+
+    def _by_tokens(self, draws: Draws) -> Ints:
+        settings = self._settings
+        rows = self._keep(_EMPTY, np.arange(len(draws)), draws.lengths > 0)
         if settings.filtered:  # otherwise a runaway is shown, marked as cut
-            tests.append((_TOO_LONG if settings.max_length else _RUNAWAY, ~draws.cut))
-            tests.append((_TOO_SHORT, (lengths >= settings.min_length) | (lengths == 0)))
-        if self._ending:
-            tests.append((_ENDING, _holds(draws.ids, [*self._ending, 0]) | draws.cut))
-        tests += [(_CONTAINS, _holds(draws.ids, run)) for run in self._required]
-        tests += [(_EXCLUDES, ~_holds(draws.ids, run)) for run in self._banned]
-        tests += [(reason, shape.passes(draws.ids)) for reason, shape in self._shapes]
-        for reason, passes in tests:
-            self.rejected[reason] += int(np.count_nonzero(~passes))
-        return np.asarray(np.all([passes for _, passes in tests], axis=0))
+            rows = self._keep(
+                _TOO_LONG if settings.max_length else _RUNAWAY, rows, ~draws.cut[rows]
+            )
+            rows = self._keep(_TOO_SHORT, rows, draws.lengths[rows] >= settings.min_length)
+        for reason in dict.fromkeys(reason for reason, _ in self._shapes):
+            ids = draws.ids[rows]
+            passes = [shape.passes(ids) for owner, shape in self._shapes if owner is reason]
+            rows = self._keep(reason, rows, np.all(passes, axis=0))
+        return rows
 
     def _first_sight(self, word: str) -> bool:
         first = word not in self._kept
         self._kept.add(word)
         return first
 
-    @staticmethod
-    def _matches(search: Callable[..., object], words: list[str]) -> Task[list[bool]]:
-        passes, pause = [], Progress("Matching")
-        for word in words:
-            try:
-                passes.append(bool(search(word, timeout=_REGEX_SECONDS)))
-            except TimeoutError:
-                raise BigramError(
-                    f"The regular expression backtracks without end on {quoted(word)}. "
-                    "Avoid a repeat inside a repeat, such as (a+)+."
-                ) from None
-            yield pause
-        return passes
+    def _token_filters(self) -> Iterator[tuple[Filter, Task[Automaton]]]:
+        settings, vocabulary, size = self._settings, self._vocabulary, len(self._vocabulary)
+        ending = self._encode("Ends with", settings.ends_with.rstrip())
+        required = [self._encode("Contains", text) for text in self._each(settings.contains)]
+        self._check_lengths([self.prefix, ending, *required])
+        if ending:
+            yield _ENDING, shapes.ending_with(ending, size)
+        if settings.template.strip() or settings.syllables:
+            vowels = set(find_vowels(self._dataset, vocabulary, settings.vowels))
+            if settings.template.strip():
+                yield _TEMPLATE, shapes.like_template(settings.template, vocabulary, vowels)
+            if settings.syllables:
+                yield _SYLLABLES, shapes.with_syllables(settings.syllables, vocabulary, vowels)
+        for run in required:
+            yield _CONTAINS, shapes.containing(run, size)
+        for text in self._each(settings.excludes):
+            tokens = self._tokens(text)
+            if len(tokens) <= settings.longest and not vocabulary.unknown_in(tokens):  # can occur
+                yield _EXCLUDES, shapes.excluding(self._encode("Excludes", text), size)
 
     def _tokens(self, text: str) -> list[str]:
         spelling = self._vocabulary.spelling
@@ -151,7 +200,7 @@ class Sieve:
         parts = [part.strip() for part in text.split(",") if part.strip()] or [text]
         return [part for part in parts if self._tokens(part)]
 
-    def _compile(self, pattern: str) -> Callable[..., object]:
+    def _compile(self, pattern: str) -> regex.Pattern[str]:
         spelling = self._vocabulary.spelling
         # The regex module unrolls counted repeats as it compiles, with no timeout.
         repeats = regex.findall(r"\{(\d{1,12})", pattern)
@@ -159,27 +208,33 @@ class Sieve:
             raise BigramError("The regular expression repeats too often. Use smaller {counts}.")
         composed = Spelling(keep_case=True).fold(pattern)  # lower-casing would turn \W to \w
         try:
-            return regex.compile(composed, 0 if spelling.keep_case else regex.IGNORECASE).search
+            return regex.compile(composed, 0 if spelling.keep_case else regex.IGNORECASE)
         except (regex.error, ValueError, RecursionError) as error:
             raise BigramError(f"The regular expression is not valid: {error}.") from None
 
-    def _check_lengths(self) -> None:
-        low, high = self._settings.min_length, self._settings.max_length
-        if high and low > high:
+    def _check_lengths(self, runs: list[list[int]]) -> None:
+        low, high = self._settings.min_length, self._settings.longest
+        if low > high:
             raise BigramError(
                 f"No word can pass: the minimum length ({low}) is above the maximum length "
                 f"({high}). Lower the one or raise the other."
             )
-        longest = max(map(len, [self.prefix, self._ending, *self._required]))
-        if longest > (high or MAX_WORD_TOKENS):
+        if (needed := max(map(len, runs))) > high:
             raise BigramError(
-                f"No word can pass: the filters ask for {longest} tokens, and the maximum "
-                f"length is {high or MAX_WORD_TOKENS}. Ask for fewer, or raise the maximum."
+                f"No word can pass: the filters ask for {needed} tokens, and the maximum "
+                f"length is {high}. Ask for fewer, or raise the maximum."
             )
 
 
-def _holds(ids: Ints, run: list[int]) -> Bools:
-    """[words]: whether each row of ids holds the run."""
-    places = max(0, ids.shape[1] - len(run) + 1)
-    matches = [ids[:, offset : offset + places] == token for offset, token in enumerate(run)]
-    return np.asarray(np.all(matches, axis=0).any(axis=1))
+def _matches(pattern: regex.Pattern[str], words: list[str]) -> Task[list[bool]]:
+    passes, pause = [], Progress("Matching")
+    for word in words:
+        try:
+            passes.append(bool(pattern.search(word, timeout=_REGEX_SECONDS)))
+        except TimeoutError:
+            raise BigramError(
+                f"The regular expression backtracks without end on {quoted(word)}. "
+                "Avoid a repeat inside a repeat, such as (a+)+."
+            ) from None
+        yield pause
+    return passes

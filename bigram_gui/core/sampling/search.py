@@ -1,7 +1,6 @@
-"""A bounded search for words that pass the filters."""
+"""A search for words that pass the filters. It is bounded by work done, and never by a clock."""
 
 import math
-import time
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,17 +8,20 @@ import numpy as np
 from bigram_gui.core.arrays import Bools, Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.draws import draw_words
+from bigram_gui.core.progress import Progress, Task, as_stage
+from bigram_gui.core.sampling.draw_rules import TORCH_RULES
+from bigram_gui.core.sampling.draws import Draws, draw_words
 from bigram_gui.core.sampling.filters import Sieve
+from bigram_gui.core.sampling.memory import only_counts
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.supply import Supply, passing_words
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
-PATIENCE_DRAWS = 500_000  # in a row, with no word found
-PATIENCE_SECONDS = 8
-MAX_SECONDS = 120
+# A search ends after this much work with no word found. The unit is a count model's token.
+PATIENCE = 5_000_000
+_COMPARISONS_A_TOKEN = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,51 +32,80 @@ class Samples:
     cut: Bools = field(default_factory=lambda: np.zeros(0, dtype=bool))
     draws: int = 0
     shortfall: str = ""  # why there are fewer words than were asked for
+    method: str = "rejection"  # how the last words were found: or "exact", or "guided"
+    chance: float = 0.0  # that a free draw has the letters and length asked for; 0 if not known
+    rarity: str = ""  # the same in words
 
 
 def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
     """`dataset` says which words are real. Its progress carries the Samples found so far."""
     sieve = Sieve(settings, model.vocabulary, dataset)
     prefix_nll = _prefix_nll(model, sieve.prefix)
-    found, fruitless = Samples(), 0
-    started = last_find = time.monotonic()
+    found, goal = Samples(), None
+    fruitless_draws, fruitless_work = 0, 0.0
 
-    def report() -> Progress:
-        return Progress("Drawing words", len(found.words), settings.count, found)
-
-    def out_of_time() -> bool:
-        now = time.monotonic()
-        return now - last_find > PATIENCE_SECONDS or now - started > MAX_SECONDS
+    def report(label: str = "Drawing words") -> Progress:
+        return Progress(label, len(found.words), settings.count, found)
 
     # Starting every word with the prefix is exact: it scales all their odds by one factor.
-    for draws in draw_words(model, settings, sieve.prefix):
+    supply = Supply(draw_words(model, settings, sieve.prefix, settings.rule_for(model.context)))
+    may_turn_exact = settings.draw == "auto" and settings.shaped
+    planning = "Working out which words can pass"
+    if settings.draw == "exact" and (settings.shaped or sieve.prefix):
+        goal = yield from as_stage(sieve.goal(), report(planning))
+        supply = yield from as_stage(passing_words(model, settings, goal), report(planning))
+    while fruitless_work < PATIENCE:
         yield report()
-        if fruitless >= PATIENCE_DRAWS or out_of_time():
-            break
-        if draws is None:
+        if (draws := next(supply.batches)) is None:
             continue
-        sifting = sieve.sift(draws)
-        try:
-            while time.monotonic() - started < MAX_SECONDS:
-                next(sifting)
-                yield report()
-            break
-        except StopIteration as end:
-            rows, words = (part[: settings.count - len(found.words)] for part in end.value)
-        lengths = draws.lengths[rows]
-        found = Samples(
-            found.words + words,
-            np.append(found.lengths, lengths),
-            np.append(found.nll, (prefix_nll + draws.totals[rows]) / (lengths + 1)),
-            np.append(found.cut, draws.cut[rows]),
-            found.draws + len(draws.ids),
-        )
+        comparisons = sieve.comparisons
+        rows, words = yield from as_stage(sieve.sift(draws), report())
+        found = _with_more(found, settings.count, draws, rows, words, prefix_nll)
+        found = replace(found, method=supply.method, chance=supply.chance(), rarity=supply.rarity())
         if len(found.words) == settings.count:
             return found
-        fruitless += len(draws.ids)
         if words:
-            fruitless, last_find = 0, time.monotonic()
+            fruitless_draws, fruitless_work = 0, 0
+            continue
+        fruitless_draws += len(draws)
+        fruitless_work += draws.work * _cost_of_a_token(model)
+        fruitless_work += (sieve.comparisons - comparisons) / _COMPARISONS_A_TOKEN
+        if goal is None:  # which also refuses a request that no word can meet
+            goal = yield from as_stage(sieve.goal(), report(planning))
+        too_slow = fruitless_draws >= draws_before_exact(model) or fruitless_work >= PATIENCE
+        if may_turn_exact and too_slow:
+            turning = passing_words(model, settings, goal, supply)
+            supply = yield from as_stage(turning, report(planning))
+            may_turn_exact, fruitless_work = False, 0
+            sieve.forget_counts()
     return replace(found, shortfall=_explain_shortfall(found, settings, sieve))
+
+
+def draws_before_exact(model: Model) -> int:
+    """How many fruitless draws in a row make `auto` turn to `exact`."""
+    if model.reads_whole_words:
+        return 300
+    return 100_000 if only_counts(model) or model.context == 1 else 20_000
+
+
+def _cost_of_a_token(model: Model) -> float:
+    cost = max(1, len(model.vocabulary) / 100)
+    return cost if only_counts(model) else cost + model.parameters / 10_000
+
+
+def _with_more(
+    found: Samples, count: int, draws: Draws, rows: Ints, words: list[str], prefix_nll: float
+) -> Samples:
+    wanted = count - len(found.words)
+    rows, words = rows[:wanted], words[:wanted]
+    lengths = draws.lengths[rows]
+    return Samples(
+        found.words + words,
+        np.append(found.lengths, lengths),
+        np.append(found.nll, (prefix_nll + draws.totals[rows]) / (lengths + 1)),
+        np.append(found.cut, draws.cut[rows]),
+        found.draws + (int(rows[-1]) + 1 if len(rows) == wanted else len(draws)),
+    )
 
 
 def _prefix_nll(model: Model, prefix: list[int]) -> float:
@@ -91,12 +122,16 @@ def _prefix_nll(model: Model, prefix: list[int]) -> float:
 
 
 def _explain_shortfall(found: Samples, settings: SampleSettings, sieve: Sieve) -> str:
-    message = (
-        f"Found {len(found.words):,} of {counted(settings.count, 'word')} "
-        f"in {counted(found.draws, 'draw')}."
-    )
-    for strictest, rejected in (+sieve.rejected).most_common(1):
+    message = f"Found {len(found.words):,} of {counted(settings.count, 'word')}"
+    if not (strictest := sieve.strictest()):
         return (
-            f"{message} Most were rejected by {strictest.name} ({rejected:,}). {strictest.advice}"
+            f"{message}. The model gives next to no chance to a word that fits the filters. "
+            "Raise the temperature, top-k or top-p, or loosen a filter."
         )
-    return f"{message} Time ran out. Ask for fewer, or use the draw rule “fast”."
+    message += (
+        f" in {counted(found.draws, 'draw')}. Of the {sieve.seen[strictest]:,} that got that far, "
+        f"{sieve.rejected[strictest]:,} were rejected by {strictest.name}. {strictest.advice}"
+    )
+    if settings.shaped and settings.draw in ("fast", *TORCH_RULES):
+        message += " The draw rule “exact” finds rare words."
+    return message

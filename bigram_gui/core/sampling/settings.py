@@ -7,7 +7,7 @@ from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 
-DRAW_RULES = ("auto", "torch-1.13", "torch-2.6", "torch-2.7", "fast")
+DRAW_RULES = ("auto", "torch-1.13", "torch-2.6", "torch-2.7", "fast", "exact")
 MAX_SAMPLES = 1_000_000
 MAX_SYLLABLES = 20
 
@@ -48,10 +48,22 @@ class SampleSettings:
             raise BigramError(f"The draw rules are {listed(list(DRAW_RULES))}, not {self.draw}.")
 
     @property
+    def shortest(self) -> int:
+        return max(1, self.min_length)
+
+    @property
+    def longest(self) -> int:
+        return self.max_length or MAX_WORD_TOKENS
+
+    @property
+    def shaped(self) -> bool:
+        """Whether it filters by what an automaton can see: a word's tokens, and its length."""
+        texts = (self.ends_with, self.contains, self.excludes, self.regex, self.template.strip())
+        return any(texts) or any((self.syllables, self.min_length > 1, self.max_length))
+
+    @property
     def filtered(self) -> bool:
-        texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.regex)
-        limits = (self.min_length > 1, self.max_length, self.new, self.unique, self.min_distance)
-        return any(texts) or any(limits) or bool(self.template.strip() or self.syllables)
+        return self.shaped or any((self.starts_with, self.new, self.unique, self.min_distance))
 
     def rule_for(self, context: int) -> str:
         if self.draw != "auto":

@@ -6,7 +6,7 @@ import regex
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sampling.automata import Automaton, TooLarge, explore
+from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore
 from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ def containing(run: Sequence[int], size: int) -> Task[Automaton]:
 def excluding(run: Sequence[int], size: int) -> Task[Automaton]:
     holds = yield from containing(run, size)
     accepts = ~holds.accepts
-    accepts[0] = False
+    accepts[DEAD] = False
     return Automaton(holds.table, accepts)
 
 
