@@ -136,26 +136,31 @@ class _Matcher:
         """The candidates were drawn `each` for a target, in the targets' order."""
         settings = self._settings
         interchangeable = not settings.match_pattern and settings.share is None
-        for place, target in enumerate(targets):
+        own = [self._new_rows(drawn, place * each, each) for place in range(len(targets))]
+        everyones = np.concatenate(own)
+        for target, own_rows in zip(targets, own, strict=True):
             yield Progress("Choosing")
-            own = np.arange(place * each, (place + 1) * each)
-            anyones = interchangeable and not (settings.match_neighbours and target.density)
-            rows = np.arange(len(drawn.words)) if anyones else own
-            shortlist = self._shortlist(drawn, rows, target)
-            found = yield from self._compare(drawn, shortlist, target)
+            needs_neighbours = settings.match_neighbours and target.density > 0
+            rows = everyones if interchangeable and not needs_neighbours else own_rows
+            found = yield from self._compare(drawn, self._shortlist(drawn, rows, target), target)
             self._keep_best(found, target)
-            if not self._is_served(target):
-                _steer(target, drawn, own, self._lexicon.dataset.part_of)
+            _steer(target, drawn.nll[own_rows], each)
+
+    def _new_rows(self, drawn: Candidates, start: int, count: int) -> Ints:
+        """Among so many candidates, a row for each distinct one that is possible and not real."""
+        real = self._lexicon.dataset.part_of
+        row_of = {word: row for row, word in enumerate(drawn.words[start : start + count], start)}
+        rows = np.array([row for word, row in row_of.items() if word not in real], dtype=np.intp)
+        return rows[np.isfinite(drawn.nll[rows])]
 
     def _shortlist(self, drawn: Candidates, rows: Ints, target: _Target) -> dict[str, int]:
-        """The new nonwords that are closest in NLL, each with its row."""
-        real, size = self._lexicon.dataset.part_of, _SHORTLIST * self._settings.per_word
+        """The unused candidates that are closest in NLL, each with its row."""
+        size = _SHORTLIST * self._settings.per_word
         gaps = np.abs(drawn.nll[rows] - target.surprises.mean())
         shortlist: dict[str, int] = {}
         for row in rows[_least(gaps, 20 * size)].tolist():
-            word = drawn.words[row]
-            if word not in real and word not in self._taken:
-                shortlist.setdefault(word, row)
+            if drawn.words[row] not in self._taken:
+                shortlist.setdefault(drawn.words[row], row)
             if len(shortlist) == size:
                 break
         return shortlist
@@ -196,20 +201,18 @@ class _Matcher:
         return sum(match.good for match in target.matches) == self._settings.per_word
 
 
-def _steer(target: _Target, drawn: Candidates, rows: Ints, real: Collection[str]) -> None:
+def _steer(target: _Target, new_nll: Floats, drawn: int) -> None:
     """Draw colder next time if the new words were less likely than the target, else hotter."""
-    new = drawn.nll[[row for row in rows.tolist() if drawn.words[row] not in real]]
-    new = new[np.isfinite(new)]
-    if len(new) < len(rows) / 10:  # the model recites its list
+    if len(new_nll) < drawn / 20:  # the model recites its list, or repeats itself
         factor = 2.0
     else:
-        factor = np.exp((target.surprises.mean() - np.median(new)) / 2)
+        factor = np.exp((target.surprises.mean() - np.median(new_nll)) / 2)
     target.temperature = float(np.clip(target.temperature * factor, 0.4, 20))
 
 
 def _least(values: Floats, most: int) -> Ints:
-    """The places of about so many of the least finite values, least first."""
-    places = np.flatnonzero(np.isfinite(values))
+    """The places of about so many of the least values, least first."""
+    places = np.arange(len(values))
     if len(places) > most:
         places = np.flatnonzero(values <= np.partition(values, most)[most])
     return places[np.argsort(values[places], kind="stable")]
