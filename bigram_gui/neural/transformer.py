@@ -25,6 +25,7 @@ class TransformerLearner(LayeredLearner):
         vocabulary: Vocabulary,
         corpus: Corpus,
         *,
+        positions: int,
         width: int,
         depth: int,
         heads: int,
@@ -36,7 +37,7 @@ class TransformerLearner(LayeredLearner):
         self._vocabulary, self._corpus = vocabulary, corpus
         self._depth, self._heads = depth, heads
         super().__init__(
-            transformer_shapes(len(vocabulary), int(corpus.steps.max()), width, depth),
+            transformer_shapes(len(vocabulary), positions, width, depth),
             corpus.weights,
             dropout=dropout,
             weight_decay=weight_decay,
@@ -48,7 +49,8 @@ class TransformerLearner(LayeredLearner):
         words = word_batch(self._corpus, batch)
         drop = self._dropout if training else torch.clone
         x = functional.embedding(words.inputs, self.weights["embedding.weight"])  # [N, width]
-        x = x + functional.embedding(words.places, self.weights["position.weight"])
+        positions = self.weights["position.weight"]
+        x = x + functional.embedding(words.places.clamp(max=len(positions) - 1), positions)
         for layer in range(self._depth):
             block = f"block.{layer}"
             x = x + drop(self._attend(self._layer_norm(x, f"{block}.norm.0"), words, block))

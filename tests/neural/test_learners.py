@@ -45,7 +45,7 @@ def rnn(cell):
 
 def transformer(words, dropout):
     settings = {"width": 12, "depth": 2, "heads": 3, **whole_batches(len(words.train), dropout)}
-    return TransformerLearner(words.vocabulary, words.train, **settings)
+    return TransformerLearner(words.vocabulary, words.train, positions=6, **settings)
 
 
 def whole_batches(examples, dropout):

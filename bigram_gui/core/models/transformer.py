@@ -36,7 +36,7 @@ class TransformerNetwork(SequenceNetwork):
 
     def read(self, memory: Floats, tokens: Ints, trace: Trace) -> tuple[Floats, Floats]:
         w = self.weights
-        # Places past the longest word of the training list share the last one's vector.
+        # Places past the end of the table share its last vector.
         place = min(memory.shape[4], len(w["position.weight"]) - 1)
         x = w["embedding.weight"][tokens] + w["position.weight"][place]  # [B, width]
         trace["input"] = x

@@ -6,6 +6,7 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QFontMetrics,
+    QHelpEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -13,17 +14,17 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from bigram_gui.core.views.insides import Grid, Stage
 from bigram_gui.ui.charts.pictures import RIGHT, Align, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.widgets.controls import described
-from bigram_gui.ui.widgets.formats import isolated
+from bigram_gui.ui.widgets.formats import isolated, tooltip
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 Place = tuple[int, int, int]  # grid, row, column
-_GAP = 6
+_GAP = 8
 _MOVES = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
@@ -34,11 +35,15 @@ _WRAPPED = Align.AlignLeft | Align.AlignAbsolute | Align.AlignTop | Qt.TextFlag.
 
 
 def _shading(grid: Grid) -> Shading:
-    if not grid.shares:
-        return Shading(grid.values, LOOKS["weights"], log=False)
-    # Gates and heads share one scale, so that they can be compared. A single column has its own.
-    limits = (0.0, 1.0) if grid.values.shape[1] > 1 else None
-    return Shading(grid.values, LOOKS["probabilities"], log=False, limits=limits)
+    """A single column is scaled to its own numbers."""
+    limits = None
+    if grid.values.shape[1] > 1 and grid.shares:
+        limits = (0.0, 1.0)  # so that gates, or heads, can be compared
+    elif grid.values.shape[1] > 1:
+        high = float(np.quantile(np.abs(grid.values), 0.99)) or 1.0  # a few units can be huge
+        limits = (-high, high)
+    look = LOOKS["probabilities" if grid.shares else "weights"]
+    return Shading(grid.values, look, log=False, limits=limits)
 
 
 def _short(value: float, grid: Grid) -> str:
@@ -68,7 +73,6 @@ class Grids(Picture):
     def show_stage(self, stage: Stage) -> None:
         self.stage = stage
         described(self, stage.title, stage.about)
-        self.setToolTip("")  # it would cover the numbers, and the card says the same
         self.set_title(stage.title)
         self.updateGeometry()
         if self._cursor:
@@ -198,6 +202,12 @@ class Grids(Picture):
     def _pick(self) -> None:
         if self._cursor and self.stage and self.stage.positions:
             self.picked.emit(self.stage.positions[self._cursor[1]])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.stage and self._cursor:
+            QToolTip.showText(event.globalPos(), tooltip(self.stage.describe(*self._cursor)), self)
+            return True
+        return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position())) != self._cursor:
