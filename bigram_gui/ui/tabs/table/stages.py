@@ -45,5 +45,6 @@ class Stages(QWidget):
         # The window has connected only the pictures that were there when it was built.
         card.save_wanted.connect(self.output.save_wanted)
         self._column.addWidget(card)
-        QWidget.setTabOrder(self.output.previousInFocusChain(), card)
+        if before := self.output.previousInFocusChain():
+            QWidget.setTabOrder(before, card)
         self.cards.append(card)
