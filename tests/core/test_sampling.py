@@ -110,7 +110,8 @@ def test_empty_draws_are_skipped_and_runaways_are_marked(rule):
     assert runaways.cut.all()
 
 
-def test_a_search_that_falls_short_names_the_filter_and_a_remedy():
+def test_a_search_that_falls_short_names_the_filter_and_a_remedy(monkeypatch):
+    monkeypatch.setattr(search, "PATIENCE", 20_000)
     fitted = fit(Counts(context=5, smoothing=0), dataset_of(["anna", "ava", "emma"]))
     assert re.match(
         "Found 0 of 20 words in .* rejected by “only new words”. Try a shorter context",
@@ -160,3 +161,21 @@ def test_near_copies_can_be_filtered_out(few_names):
 
     assert fewest_edits(count=50, new=True) == 1
     assert fewest_edits(count=50, min_distance=3) == 3
+
+
+@pytest.mark.parametrize("name", TORCH_RULES)
+@pytest.mark.parametrize("settings", [{}, {"starts_with": "e", "max_length": 4}])
+def test_blocks_give_the_words_of_a_loop_over_the_stream(bigram, name, settings):
+    rule, model = TORCH_RULES[name], bigram.model
+    numbers = iter(rule.numbers(torch_stream(5), 20_000, 27))
+    odds = np.exp(model.log_probs(np.arange(27)[:, None]))
+    words, longest = [], settings.get("max_length", 200)
+    while len(words) < 500:
+        ids = model.vocabulary.encode(settings.get("starts_with", ""))
+        while len(ids) <= longest and (
+            token := rule.pick(odds[ids[-1:] or [0]], next(numbers)[None])
+        ):
+            ids.append(token.item())
+        if 0 < len(ids) <= longest:
+            words.append(model.vocabulary.label(ids))
+    assert draw(bigram, count=500, seed=5, draw=name, **settings).words == words
