@@ -71,7 +71,8 @@ class Dataset:
     @cached_property
     def part_of(self) -> dict[str, str]:
         """Every real word, with "training" or "held-out"."""
-        held_out = [part.words for part in (self.validation, self.test) if part]
+        # `whole` adds the words of weight 0, which a split puts in no part.
+        held_out = [part.words for part in (self.whole, self.validation, self.test) if part]
         parts = {word: "held-out" for words in held_out for word in words}
         return parts | dict.fromkeys(self.train.words, "training")
 

@@ -137,7 +137,7 @@ def _texts(values: Any) -> tuple[str, ...]:
 
 def _typed_like(default: Any, values: dict[str, Any]) -> Any:
     """A copy of a dataclass with new values, each of its default's type."""
-    for name in (entry.name for entry in fields(default)):
+    for name in values.keys() & {entry.name for entry in fields(default)}:
         kind = type(getattr(default, name))
         require(
             isinstance(values[name], int | float if kind is float else kind), f"{name} is wrong"
