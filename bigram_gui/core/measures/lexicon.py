@@ -76,6 +76,12 @@ class Lexicon:
     def neighbours(self) -> Neighbours:
         return Neighbours(self.dataset)
 
+    @cached_property
+    def tokens(self) -> set[str]:
+        """Those that its words hold. A model's copy of a list may have a wider vocabulary."""
+        held = np.flatnonzero(np.bincount(self.dataset.whole.stream))[1:]
+        return {self.dataset.vocabulary.tokens[token] for token in held.tolist()}
+
     def measure(self, typed: Sequence[str], names: Collection[str]) -> Task[list[Field]]:
         """A column for each name. A blank word, or one with an unknown token, has no values."""
         wanted = [name for name in MEASURES if name in names]

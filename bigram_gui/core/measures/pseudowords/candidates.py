@@ -10,7 +10,7 @@ from bigram_gui.core.arrays import Bools, Floats, Ints, row_blocks
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.core.text.vocabulary import BOUNDARY
 
 _VOWEL, _CONSONANT = -1, -2
 
@@ -31,7 +31,7 @@ class Drawer:
     def __init__(
         self,
         model: Model,
-        listed: Vocabulary,
+        listed: Collection[str],
         vowels: Collection[str],
         settings: PseudowordSettings,
     ) -> None:
@@ -41,7 +41,7 @@ class Drawer:
         # NumPy promises never to change RandomState's streams.
         self._random = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32])
         tokens = model.vocabulary.tokens
-        self._usable = np.array([token != "" and token in listed.ids for token in tokens])
+        self._usable = np.array([token in listed for token in tokens])
         # In a pattern, a space or a hyphen is neither vowel nor consonant, and matches itself.
         self._sorts = np.arange(len(tokens))
         self._sorts[[any(map(str.isalpha, token)) for token in tokens]] = _CONSONANT

@@ -97,7 +97,7 @@ class _Matcher:
         given: set[str],
     ) -> None:
         self._model, self._lexicon, self._settings = model, lexicon, settings
-        self._drawer = Drawer(model, lexicon.dataset.vocabulary, vowels, settings)
+        self._drawer = Drawer(model, lexicon.tokens, vowels, settings)
         self._is_barred = is_barred
         self._taken = given  # and every pseudoword that a word holds
 
