@@ -26,7 +26,8 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 _EXACT_TOLERANCE, _GUIDE_TOLERANCE = 1e-7, 1e-2
 _GUIDE_CONTEXT, _MOST_GUIDE_CELLS = 2, 2_000_000
 _TRIAL_ROUNDS, _TRIAL_WORDS, _WORDS_TO_WEIGH = 2, 256, 1024
-_FEWEST_KEPT = 1 / 32  # of a batch, however uneven its weights
+_MOST_WEIGHT_LOST, _FEWEST_KEPT = 0.005, 1 / 32  # shares; where they clash, the second holds
+_WEIGHTS_REMEMBERED = 1 << 15
 _HOPELESS = 0.1  # of the mean weight: below it, a word plays roulette
 # Steered words have random streams of their own, apart from the free draws that came before them.
 _FIRST_WORD, _FIRST_TRIAL_WORD = 1 << 60, 1 << 61
@@ -95,12 +96,14 @@ class Steering:
                 draws = yield from self.grow(walk)
                 yield draws[np.flatnonzero(walk.weights)]
         size = min(_WORDS_TO_WEIGH, most_at_once(self.model))
+        weights: Floats = np.zeros(0)
         while True:
             walk = self.walk(_FIRST_WORD + size * len(self._mean_weights), size)
             draws = yield from self.grow(walk)
             self._mean_weights.append(float(walk.weights.mean()))
+            weights = np.append(weights, walk.weights)[-_WEIGHTS_REMEMBERED:]
             uniforms = stream_uniforms(walk.streams, 2 * _STEPS)
-            yield draws[np.flatnonzero(walk.weights > uniforms * _sure_weight(walk.weights))]
+            yield draws[np.flatnonzero(walk.weights > uniforms * _sure_weight(weights))]
 
     def walk(self, first: int, size: int) -> _Walk:
         streams = word_streams(self.settings.seed, first, size)
@@ -112,17 +115,19 @@ class Steering:
 
 
 def _sure_weight(weights: Floats) -> float:
-    """A word is kept with the probability weight / this.
+    """A word is kept with the probability weight / this, so a heavier one counts for too little.
 
-    The greatest weight would be fairest, but it may leave one word of a thousand. Then the few
-    heaviest words are kept for sure, and so count for less than they should.
+    The greatest weight would be fairest, but it may leave one word of a thousand.
     """
     ranked = np.sort(weights[weights > 0])[::-1]
     if not ranked.size:
         return 0.0
-    kept = np.arange(len(ranked)) + np.cumsum(ranked[::-1])[::-1] / ranked  # if each were "this"
-    enough = min(int(np.searchsorted(kept, _FEWEST_KEPT * len(weights))), len(ranked) - 1)
-    return float(ranked[enough])
+    # For each weight, were it the one: how many words would be kept, and how much weight lost.
+    heavier = np.arange(len(ranked))
+    kept = heavier + np.cumsum(ranked[::-1])[::-1] / ranked
+    lost = ranked.sum() - kept * ranked
+    too_careful = (lost <= _MOST_WEIGHT_LOST * ranked.sum()) | (kept <= _FEWEST_KEPT * len(weights))
+    return float(ranked[max(0, np.count_nonzero(too_careful) - 1)])
 
 
 def steer_exactly(model: Model, settings: SampleSettings, goal: Goal) -> Task[Steering]:
