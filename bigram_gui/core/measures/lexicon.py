@@ -44,7 +44,7 @@ _EMPTY_COLUMNS = [
     Field("neighbour_words", "Its neighbours", "The list's words one edit away.", [], "text"),
 ]
 MEASURES = {column.name: column for column in _EMPTY_COLUMNS}
-_BY_EDITS = {"neighbours", "old20", "neighbour_words"}
+BY_EDITS = {"neighbours", "old20", "neighbour_words"}  # the slow ones
 _WIDTHS = {"positional_segment": 1, "positional_biphone": 2}
 _WORDS_AT_ONCE = 2000
 
@@ -113,7 +113,7 @@ class Lexicon:
         if "is_word" in names:
             real = self.dataset.part_of
             values["is_word"] = np.array([word in real for word in corpus.words], dtype=float)
-        if _BY_EDITS.intersection(names):
+        if BY_EDITS.intersection(names):
             around = yield from self.neighbours.around(corpus.words)
             neighbours = around.words
             values["neighbours"] = np.array([len(words) for words in neighbours], dtype=float)
