@@ -4,9 +4,13 @@ The names in `__all__` are public and stay stable; docs/python.md describes them
 is internal.
 """
 
-from bigram_gui._api import FittedModel, Score, Words, fit, load_words, open_models
+from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
 from bigram_gui.core.errors import BigramError
-from bigram_gui.recipes.settings import MLP, Blend, Counts, KneserNey, Neural
+from bigram_gui.kinds.blend import Blend
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.mlp import MLP
+from bigram_gui.kinds.neural import Neural
 
 __version__ = "1.0.0"
 __all__ = [

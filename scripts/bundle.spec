@@ -1,6 +1,8 @@
 # Two programs over one set of libraries. scripts/bundle.py runs this.
 import sys
 
+from PyInstaller.utils.hooks import collect_submodules
+
 from scripts.bundle import NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
 
 programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli" / "__main__.py"}
@@ -8,6 +10,7 @@ found = Analysis(
     [str(script) for script in programs.values()],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")],
+    hiddenimports=collect_submodules("bigram_gui"),  # kinds and commands are found as it runs
     excludes=UNUSED_MODULES,
 )
 binaries, datas = ([e for e in toc if is_needed(e[0])] for toc in (found.binaries, found.datas))

@@ -29,7 +29,7 @@ def show(window: Window, tab: str) -> None:
 
 def tour(window: Window) -> None:
     workspace = window.workspace
-    window.set_theme("Light")
+    window.appearance.set_theme("Light")
     settle(window)
     window.lesson.go_to(6)
     show(window, "Table")
@@ -39,23 +39,23 @@ def tour(window: Window) -> None:
     show(window, "Data")
     take(window, "data")
 
-    window.set_theme("Dark")
+    window.appearance.set_theme("Dark")
     show(window, "Train")
     window.train.full_speed.setChecked(True)
     window.train.start.click()
     take(window, "train")
 
-    window.set_theme("Light")
+    window.appearance.set_theme("Light")
     workspace.use_counts(Counts(), lambda: workspace.show_score("andrejq"))
     take(window, "score")
 
-    workspace.delete(workspace.work.models[1].model)
+    workspace.delete(workspace.chosen.models[1].id)
     workspace.choose(Counts(context=2))
     show(window, "Compare")
     window.find_best.click()
     take(window, "compare")
 
-    window.documents.open_built_in("towns")
+    window.documents.lists.add_built_in("towns")
     settle(window)
     window.find_best.click()
     show(window, "Sample")

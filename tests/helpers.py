@@ -1,4 +1,5 @@
 import sys
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import WordList, build_dataset
-from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists.loading import load
-from bigram_gui.recipes import fitting
+from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project.project import Project, list_with
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -41,11 +43,39 @@ def dataset_in(path, *held_out, **options):
 
 
 def fit(recipe, dataset):
-    return finish(fitting.fit(recipe, dataset))
+    return finish(recipe.fit(dataset))
 
 
 def draw(fitted, **settings):
     return finish(sample_words(fitted.model, fitted.dataset, SampleSettings(**settings)))
+
+
+def project_of(fitted, reading=None):
+    return Project.of(list_with(fitted, fitted.dataset, reading or Reading(name="x")))
+
+
+def round_trip(project, path):
+    finish(save_project(project, path))
+    return finish(open_project(path))
+
+
+def assert_equal_values(one, other, where="project"):
+    """Field by field, down to every array. Only where a list was read from is not saved."""
+    if is_dataclass(one):
+        assert type(one) is type(other), where
+        for name in {each.name for each in fields(one)} - {"origin", "place"}:
+            assert_equal_values(getattr(one, name), getattr(other, name), f"{where}.{name}")
+    elif isinstance(one, np.ndarray):
+        assert np.array_equal(one, other, equal_nan=True), where
+    elif isinstance(one, dict):
+        assert one.keys() == other.keys(), where
+        for key in one:
+            assert_equal_values(one[key], other[key], f"{where}[{key}]")
+    elif isinstance(one, tuple | list) and one and not isinstance(one[0], str):
+        for index, pair in enumerate(zip(one, other, strict=True)):
+            assert_equal_values(*pair, f"{where}[{index}]")
+    else:
+        assert one == other, where
 
 
 def fits_distribution(observed, probs):

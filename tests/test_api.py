@@ -1,6 +1,8 @@
 """The public names. A program that uses them must keep working."""
 
+import numpy as np
 import pytest
+import torch
 from pytest import approx
 
 import bigram_gui as bg
@@ -39,3 +41,49 @@ def test_trouble_warns_and_mistakes_raise():
         bg.fit(words, bg.Counts(context=4, smoothing=0)).sample(5, unique=True)
     with pytest.raises(bg.BigramError, match="too small to split"):
         bg.fit(words, bg.MLP())
+
+
+def test_numpy_numbers_are_numbers(tmp_path):
+    words = bg.load_words(
+        np.array([a + b for a in "abcd" for b in "abc"]), holdout_seed=np.int32(1)
+    )
+    model = bg.fit(words, bg.Counts(context=np.int64(2), smoothing=np.float32(0.5)))
+    model.save(tmp_path / "m.bigram")
+    (opened,) = bg.open_models(tmp_path / "m.bigram")
+    assert opened.name == "Counts, context 2, k = 0.5"
+    drawn = opened.sample(np.uint8(3), seed=np.int64(4), top_p=np.float32(0.5), new=np.False_)
+    assert drawn == model.sample(3, seed=4, top_p=0.5, max_length=None)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda _: bg.Counts(context=None),
+        lambda _: bg.Counts(smoothing="1"),
+        lambda _: bg.Neural(steps=None),
+        lambda _: bg.MLP(seed=None),
+        lambda _: bg.Blend(mlp=None),
+        lambda _: bg.fit(None),
+        lambda _: bg.fit(bg.load_words(["a"]), bg.Counts),
+        lambda _: bg.load_words(["a", None]),
+        lambda _: bg.open_models(None),
+        lambda model: model.sample(None),
+        lambda model: model.sample(seed=None),
+        lambda model: model.sample(starts_with=None),
+        lambda model: model.score(None),
+        lambda model: model.save(None),
+    ],
+)
+def test_a_wrong_none_is_a_bigram_error(call):
+    model = bg.fit(bg.load_words(["anna"]))
+    with pytest.raises(bg.BigramError):
+        call(model)
+
+
+def test_training_leaves_the_callers_thread_count():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    bg.fit(bg.load_words(["anna"]), bg.Neural(steps=1))
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert after == 3

@@ -1,1 +1,1 @@
-"""Internal. The `bigram` command: a thin shell over files, recipes and core."""
+"""Internal. The `bigram` command: a thin shell over the other parts."""

@@ -1,6 +1,7 @@
 """The one error that is a user's to mend."""
 
 import math
+from numbers import Real
 
 
 class BigramError(Exception):
@@ -13,9 +14,9 @@ def require_range(
     """Refuse a setting outside low..high. None stands for "choose for me" and passes."""
     if value is None:
         return
-    if not low <= value <= high or (whole and not isinstance(value, int)):
+    if not (isinstance(value, int if whole else Real) and low <= value <= high):
         kind = "a whole number" if whole else "a number"
-        raise BigramError(f"{name} must be {kind} from {low:,} to {high:,}, not {value}.")
+        raise BigramError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
 
 
 def require_seed(seed: int | None) -> None:
@@ -36,3 +37,9 @@ def listed(items: list[str], most: float = math.inf) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def require(condition: bool, problem: str) -> None:
+    """For what is read from saved work, where a ValueError is reported as damage."""
+    if not condition:
+        raise ValueError(problem)

@@ -1,8 +1,12 @@
 """Writing a file so that a failure at any moment leaves the previous one whole."""
 
 import os
+import re
 import secrets
 import shutil
+import stat
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,16 +15,22 @@ from typing import BinaryIO
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task
 
+_DRAFT = re.compile(r"\.(?:bigram-lab-(?P<process>\d{1,9})-)?[0-9a-f]{12}\.part")
+_DAY = 24 * 3600
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()  # write through a link, not over it
-    draft = target.parent / f".{secrets.token_hex(6)}.part"
+    draft = target.parent / f".bigram-lab-{os.getpid()}-{secrets.token_hex(6)}.part"
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             with path.open("wb") as file:
                 yield file
             return
+        if target.exists() and not _is_writable(target):
+            raise BigramError(f"{path} is read-only, so it was left as it is. Choose another name.")
+        remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -35,6 +45,42 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _is_writable(path: Path) -> bool:
+    """Replacing a file needs no right to write it, and root has every right. So ask for both."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP))
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed as it writes cannot tidy up, so the next one does."""
+    for path in folder.glob(".*.part"):
+        with suppress(OSError):
+            if not (match := _DRAFT.fullmatch(path.name)):
+                continue
+            if match["process"]:
+                abandoned = not _may_be_writing(int(match["process"]))
+            else:  # an earlier release's, which does not name its process
+                abandoned = time.time() - path.stat().st_mtime > _DAY
+            if abandoned:
+                path.unlink()
+
+
+def _may_be_writing(process: int) -> bool:
+    if sys.platform == "win32":
+        return process == os.getpid()  # Windows itself refuses to remove a file that is open
+    try:
+        os.kill(process, 0)  # signal 0 only asks whether the process exists
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def refuse_to_overwrite(target: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        with suppress(OSError):
+            if target.is_file() and target.samefile(path):
+                raise BigramError(f"{target} is also what is being read. Write to another file.")
 
 
 def write_bytes(path: Path, pieces: Iterable[bytes]) -> Task[None]:

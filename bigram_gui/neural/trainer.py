@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import torch
 
 from bigram_gui.core.history import History
 from bigram_gui.core.measures.scoring import mean_nll
@@ -15,6 +14,7 @@ from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.neural.learner import Learner
+from bigram_gui.neural.threads import one_thread
 
 _CHECKS_PER_RUN = 25
 _MOST_VALIDATION_WORDS = 4000
@@ -32,6 +32,7 @@ class Frame:
 class RunState:
     history: History
     frames: tuple[Frame, ...]  # from step 0, thinned to fit in memory
+    kept: Frame
     warning: str
 
 
@@ -73,7 +74,10 @@ class Trainer:
 
     def run(self, at_most: int | None = None) -> Task[None]:
         """Work through the plan. Its progress carries a RunState."""
-        torch.set_num_threads(1)  # with two, tiny steps are far slower when a core is busy
+        with one_thread():
+            yield from self._run(at_most)
+
+    def _run(self, at_most: int | None) -> Task[None]:
         end = self._last if at_most is None else min(self._last, self.step + at_most)
         check_every = max(1, self.steps_planned // _CHECKS_PER_RUN)
         reported = -math.inf
@@ -93,11 +97,12 @@ class Trainer:
     def state(self) -> RunState:
         nll, loss, rates = map(np.array, (self._nll, self._loss, self._rates))
         history = History(nll, loss, rates, np.array(self._checks).reshape(-1, 2))
-        return RunState(history, tuple(self._frames), self._warning())
+        return RunState(history, tuple(self._frames), self.kept(), self._warning())
 
     def kept(self) -> Frame:
-        """The weights to use: the latest of a healthy full-batch run, otherwise the best."""
-        if self._learner.full_batch and not self._warning():
+        """The weights to use: the best, or the latest of a healthy run with none to judge it."""
+        by_validation = self._validation and not self._learner.full_batch
+        if not by_validation and not self._warning():
             return self._frames[-1]
         return self._best
 

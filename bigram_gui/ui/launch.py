@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import bigram_gui
-from bigram_gui.recipes.training import preload_torch_on_windows
+from bigram_gui.kinds.torch_loading import preload_torch_on_windows
 
 NO_DISPLAY = "Bigram Lab cannot open a display. In a terminal, use the `bigram` command instead."
 

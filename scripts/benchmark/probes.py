@@ -58,7 +58,7 @@ def stalls(window: Window) -> dict[str, tuple[float, int]]:
             _STALL_AIM_MS,
         )
 
-    window.workspace.update(current=0)
+    window.workspace.select(window.workspace.chosen.models[0].id)
     window.go_to("Score")
     window.score.pages.setCurrentIndex(1)
     window.score.many.editor.setPlainText(

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bigram_gui import MLP, Counts, KneserNey
+from bigram_gui import MLP, Blend, Counts, KneserNey
 from bigram_gui.core.progress import finish
 from bigram_gui.paths import DATA
-from bigram_gui.recipes.fitting import blend, fit
 from scripts.benchmark.measure import Row, read, split_files
 
 _PUBLIC_AIMS = {"mlp": 1.96, "blend": 1.90}
@@ -16,8 +15,8 @@ def rows(split: Path) -> Iterator[Row]:
     datasets = {"public split": read(*split_files(split))} if split.is_dir() else {}
     datasets["leak-free split"] = finish(read(DATA / "names.txt").with_validation())
     for name, dataset in datasets.items():
-        models = [finish(fit(recipe, dataset)) for recipe in (Counts(), KneserNey(), MLP())]
-        for fitted in (*models, finish(blend(models[-1], KneserNey()))):
+        models = [finish(recipe.fit(dataset)) for recipe in (Counts(), KneserNey(), MLP())]
+        for fitted in (*models, finish(Blend().built_on(models[-1]))):
             nll = finish(fitted.test_nll())
             assert nll is not None
             aim = _PUBLIC_AIMS.get(fitted.recipe.kind) if dataset.given_parts else None

@@ -12,10 +12,9 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.paths import DATA
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.fitting import count, fit
-from bigram_gui.recipes.sweep import sweep_counts
+from bigram_gui.project.sweep import sweep_counts
 from scripts.benchmark import baselines
 from scripts.benchmark.measure import Row, faster, read, split_files, timed
 
@@ -40,14 +39,14 @@ def _draw(fitted: Fitted, **settings: Any) -> tuple[float, Samples]:
 
 def _the_lesson(names: Dataset) -> Iterator[Row]:
     pairs, tokens = baselines.read_pairs(NAMES)
-    ours, network = timed(lambda: finish(fit(Neural(), names)), _RUNS)
+    ours, network = timed(lambda: finish(Neural().fit(names)), _RUNS)
     theirs, losses = timed(lambda: baselines.train_one_hot(pairs, len(tokens), 200))
     yield faster("200 training steps, against the one-hot form", ours, theirs, 100)
     assert network.history
     gap = np.abs(network.history.loss - losses).max()
     yield Row("The largest gap between their losses", f"{gap:.1g}", "1e-05", gap <= 1e-5)
 
-    ours, bigram = timed(lambda: finish(fit(Counts(), read(NAMES))), _RUNS)
+    ours, bigram = timed(lambda: finish(Counts().fit(read(NAMES))), _RUNS)
     theirs, (nll, probs) = timed(lambda: baselines.count_and_score(NAMES))
     assert abs(nll - bigram.train_nll) < 1e-5
     yield faster("Read, count and score the names, against loops over a tensor", ours, theirs, 100)
@@ -63,7 +62,7 @@ def _the_lesson(names: Dataset) -> Iterator[Row]:
 
 
 def _kneser_ney(names: Dataset, split: Dataset) -> Iterator[Row]:
-    ours, _ = timed(lambda: finish(count(KneserNey(), split)), _RUNS)
+    ours, _ = timed(lambda: finish(KneserNey().count(split)), _RUNS)
     theirs, _ = timed(lambda: baselines.fit_nltk(list(split.listed.words), 6))
     yield faster("Fit Kneser-Ney with context 5, against nltk.lm's order 6", ours, theirs, 40)
 
@@ -71,7 +70,7 @@ def _kneser_ney(names: Dataset, split: Dataset) -> Iterator[Row]:
     seconds, trials = timed(lambda: finish(sweep_counts(held_out)), 3)
     yield Row(f"Sweep all {len(trials)} count models", f"{seconds:.2f} s", "3 s", seconds < 3)
 
-    fitted, real = finish(fit(KneserNey(), names)), set(names.whole.words)
+    fitted, real = finish(KneserNey().fit(names)), set(names.whole.words)
     ours, _ = _draw(fitted, count=10_000, new=True, unique=True)
     chain = baselines.fit_markovify(list(names.listed.words))
     theirs, _ = timed(lambda: baselines.new_markovify_words(chain, real, 10_000), _RUNS)

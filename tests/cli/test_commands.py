@@ -202,3 +202,35 @@ def test_the_launcher_is_valid_and_can_be_removed(bigram, home, monkeypatch):
         assert subprocess.check_output(["desktop-file-validate", entry]) == b""
     bigram("shortcut --remove")
     assert not list(home.rglob("bigram-lab.*"))
+
+
+def test_repeated_lists_are_joined_in_order(bigram, tmp_path):
+    (tmp_path / "a.txt").write_text("Nora\n")
+    (tmp_path / "b.txt").write_text("Theo\n")
+    assert bigram("words --data b.txt --data a.txt") == ["theo", "nora"]
+    assert bigram("info --json --built-in towns --data a.txt --built-in names")["words"] == 36587
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit --data mine.txt -o mine.txt",
+        "fit --validation mine.txt -o ./mine.txt",
+        "export --data mine.txt --format csv -o mine.txt",
+        "export --open n.bigram --format csv -o n.bigram",
+    ],
+)
+def test_no_command_writes_over_its_input(bigram, tmp_path, line):
+    (tmp_path / "mine.txt").write_text("nora\ntheo\n")
+    bigram("fit --data mine.txt -o n.bigram")
+    bigram("fit --open n.bigram -o n.bigram")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "also what is being read" in bigram(line, fails=True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_best_model_is_refitted_on_request(bigram):
+    chosen = bigram("fit --json --built-in towns --model best")
+    whole = bigram("fit --json --built-in towns --model best --refit")
+    assert whole["model"] == f"{chosen['model']}, on every word"
+    assert "validation_nll" not in whole

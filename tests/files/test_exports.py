@@ -17,7 +17,6 @@ from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.files.exports.arpa import arpa_lines
 from bigram_gui.files.exports.notebook import as_notebook, bigram_script
 from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy, write_words
-from bigram_gui.recipes.fitting import tables_of
 from tests.helpers import dataset_in, dataset_of, draw, fit
 
 LOOK_LIKE_CODE = ["=1+1", "-ia", "@x", "+y", "'=z", "<b>x</b>"]
@@ -29,7 +28,7 @@ def rows_in(path):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_csv_and_npy_hold_the_same_table(few_names, tmp_path, view):
-    tables = finish(tables_of(fit(Neural(steps=3), few_names).model, few_names, 1.0))
+    tables = finish(fit(Neural(steps=3), few_names).tables())
     contexts = tables.all_contexts()
     finish(write_csv(tmp_path / "t.csv", table_rows(tables, view, contexts)))
     finish(write_npy(tmp_path / "t.npy", tables, view, contexts))
@@ -39,8 +38,8 @@ def test_csv_and_npy_hold_the_same_table(few_names, tmp_path, view):
 
 
 def test_each_view_is_what_it_says(few_names):
-    network, counts = (fit(recipe, few_names).model for recipe in (Neural(steps=3), Counts()))
-    tables = finish(tables_of(network, few_names, 1.0))
+    counts = fit(Counts(), few_names).model
+    tables = finish(fit(Neural(steps=3), few_names).tables())
     seen, p, surprise, w, scaled, difference = (
         tables.values(view, tables.all_contexts()) for view in VIEWS
     )

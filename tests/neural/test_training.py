@@ -11,7 +11,6 @@ from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.networks import table_rows
 from bigram_gui.core.progress import finish
 from bigram_gui.neural.table import TableLearner
-from bigram_gui.recipes.training import prepare
 from tests.helpers import dataset_of, draw, fit, word_lists
 
 
@@ -36,7 +35,8 @@ def test_loss_and_gradient_from_counts_equal_the_one_hot_forms(words, context, l
 
 @pytest.mark.parametrize("recipe", [Neural(steps=30), MLP(steps=30)], ids=str)
 def test_a_run_in_pieces_equals_a_run_in_one_go(few_names, recipe):
-    trainer = finish(prepare(recipe, few_names)).trainer
+    few_names = finish(few_names.with_validation())
+    trainer = finish(recipe.prepare(few_names)).trainer
     for steps in (1, 9, None):
         finish(trainer.run(steps))
     assert np.array_equal(trainer.state().history.loss, fit(recipe, few_names).history.loss)
@@ -67,7 +67,7 @@ def test_the_mlp_in_numpy_is_the_one_that_torch_trained():
     # With this batch size, each batch is exactly the training set.
     dataset = finish(dataset_of(f"{a}{b}c" for a in "abcd" for b in "abc").with_holdout(0))
     recipe = MLP(steps=40, depth=2, dropout=0, batch_size=len(dataset.train.targets))
-    trainer = finish(prepare(recipe, dataset)).trainer
+    trainer = finish(recipe.prepare(dataset)).trainer
     finish(trainer.run(20))
     nll = finish(mean_nll(trainer.state().frames[-1].network, dataset.train))
     finish(trainer.run(1))

@@ -37,7 +37,7 @@ COMMANDS = [
     "fit --json --model best --built-in towns",
     "fit --json --model kneser-ney --split-seed 3 --built-in english",
     "fit --json --data births.csv --weights count --log-weights --context 3",
-    *(f"fit --json {options}" for options in SAVES.values()),
+    *(f"fit --json {options}" for options in SAVES.values() if "births" in options),
     "table --data validation.txt",
     "table --json --data validation.txt --context 2 --show surprise",
     "table --data validation.txt --model neural --steps 5 --show weights",

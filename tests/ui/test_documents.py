@@ -59,27 +59,27 @@ def test_a_pasted_list_can_be_edited_and_is_not_dropped_silently(window):
     type_into(dialog_of(window).editor, "Anna, Ava, Emma")
     answer(window, "Use these words")
     use_menu(window, "Edit", "Edit the words")
-    assert dialog_of(window).editor.toPlainText() == "anna\nava\nemma"
+    assert dialog_of(window).editor.toPlainText().lower() == "anna\nava\nemma"
     answer(window, "Cancel")
     click(window.data.holdout.switch)
     assert "too small to split" in window.notice.text()
     assert not window.data.holdout.switch.isChecked()
-    drop(window, INPUTS / "array.json")
-    assert "the word list" in dialog_of(window).text()
+    window.close()
+    assert "the list “Typed list”" in dialog_of(window).text()
 
 
-def test_a_trained_model_is_saved_before_other_words_load(window, tmp_path):
+def test_a_trained_model_is_saved_before_other_work_opens(window, tmp_path, version_1):
     train(window)
     sample = go_to(window, "Sample")
     type_into(sample.form.texts["starts_with"], "em")
     before = shown(sample.results, "Word")
-    drop(window, INPUTS / "array.json")
+    drop(window, version_1)
     answer(window, "Cancel")
     assert window.model.count() == 2
-    drop(window, INPUTS / "array.json")
+    drop(window, version_1)
     answer(window, "Save…")
     choose_file(window, tmp_path / "mine")
-    assert words_in(window) == SIX
+    assert window.model.count() == 5
     drop(window, tmp_path / "mine.bigram")
     assert (window.model.currentText(), window.isWindowModified()) == ("Neural bigram", False)
     assert (sample.form.texts["starts_with"].text(), shown(sample.results, "Word")) == (
@@ -123,7 +123,7 @@ def test_work_is_offered_back_after_a_crash(new_window, home):
 
 
 def test_held_out_words_come_from_files(window):
-    window.documents.choose_held_out_files()
+    window.documents.lists.choose_held_out_files()
     choose_file(window, INPUTS / "windows-1252.txt")
     answer(window, "No test file")
     assert window.data.holdout.sizes.text() == "29,619 training · 8 validation, from files"

@@ -16,13 +16,14 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QSlider,
+    QTabWidget,
     QWidget,
 )
 
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets.data_table import DataTable
-from scripts.driving import pause
-from tests.helpers import INPUTS
+from scripts.driving import pause, settle
+from tests.helpers import INPUTS, assert_equal_values, round_trip
 from tests.ui.user import LEFT, Key, dialog_of
 
 TEXTS = ["", "a", "em", "Nora", "K AE", "(", "é", "<b>", " ", "5", "anna\nava\nemma", "a,b\nc,d"]
@@ -35,15 +36,20 @@ class Monkey:
         self.new_window, self.window = new_window, new_window()
         self.old_work, self.saved = old_work, old_work.with_name("work.bigram")
         self.random = random.Random(1)
+        self.timeline = self.first = None
 
     def act(self):
         if not self.window.isVisible():
             self.window = self.new_window()
+        if self.timeline is not (timeline := self.window.workspace.timeline):
+            self.timeline = timeline  # another project was opened
+            self.first = timeline.past[0].project if timeline.past else timeline.project
         if dialog := dialog_of(self.window):
             self.answer(dialog)
             return "answer"
         actions = {self.poke: 56, self.switch: 16, self.train: 8, self.load: 5, self.save: 3}
         actions |= {self.cancel: 3, self.delete: 3, self.restyle: 1, self.close: 1}
+        actions |= {self.lists: 6, self.undo: 5, self.redo: 3, self.check: 2}
         (action,) = self.random.choices(list(actions), list(actions.values()))
         action()
         return action.__name__
@@ -89,7 +95,8 @@ class Monkey:
 
     def switch(self):
         self.window.go_to(self.random.choice(list(self.window.pages)))
-        self.window.score.pages.setCurrentIndex(self.random.randrange(2))
+        for pages in self.window.page.findChildren(QTabWidget):
+            pages.setCurrentIndex(self.random.randrange(pages.count()))
 
     def train(self):
         self.window.go_to("Train")
@@ -98,6 +105,41 @@ class Monkey:
     def load(self):
         files = [*sorted(INPUTS.iterdir()), *[self.old_work, self.saved] * 5]
         self.window.documents.open(self.random.choice(files))
+
+    def lists(self):
+        workspace, lists = self.window.workspace, self.window.documents.lists
+        other = self.random.choice(workspace.project.lists).id
+        self.random.choice(
+            [
+                lambda: workspace.switch_list(other),
+                lambda: workspace.remove_list(other),
+                lambda: workspace.rename_list(other, self.random.choice(TEXTS)),
+                lambda: lists.add_built_in("towns"),
+                lists.paste,
+            ]
+        )()
+
+    def undo(self):
+        self.window.workspace.undo()
+
+    def redo(self):
+        self.window.workspace.redo()
+
+    def check(self):
+        """Saving and opening gives an equal project, and undoing everything gives the first."""
+        workspace = self.window.workspace
+        workspace.when_at_rest(lambda: None)
+        settle(self.window)
+        if workspace.timeline is not self.timeline or workspace.training:
+            return
+        last, steps = workspace.project, len(self.timeline.past)
+        assert_equal_values(round_trip(last, self.saved.with_name("check.bigram")), last)
+        for _ in range(steps):
+            workspace.undo()
+        assert_equal_values(workspace.project, self.first)
+        for _ in range(steps):
+            workspace.redo()
+        assert workspace.project == last
 
     def save(self):
         self.window.documents.save_to(self.saved)
@@ -111,7 +153,7 @@ class Monkey:
         self.window.compare.delete.click()
 
     def restyle(self):
-        self.window.set_theme(self.random.choice(["Light", "Dark"]))
+        self.window.appearance.set_theme(self.random.choice(["Light", "Dark"]))
         self.window.dock.toggleViewAction().trigger()
 
     def close(self):
@@ -131,4 +173,4 @@ def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1
     print(dict(done))
     for _, error, _ in raised:
         raise error
-    assert done.keys() >= {"poke", "switch", "train", "load", "save", "cancel", "delete"}
+    assert done.keys() >= {"poke", "switch", "train", "load", "save", "lists", "undo", "check"}

@@ -5,7 +5,19 @@ from pytest import approx
 
 from scripts.driving import settle
 from tests.helpers import INPUTS
-from tests.ui.user import click, drop, go_to, plain, press, train, type_into, until, use_menu
+from tests.ui.user import (
+    answer,
+    click,
+    dialog_of,
+    drop,
+    go_to,
+    plain,
+    press,
+    train,
+    type_into,
+    until,
+    use_menu,
+)
 
 
 def started(window):
@@ -68,17 +80,21 @@ def test_a_run_that_goes_wrong_leaves_the_good_model_current(window):
     assert window.workspace.current is good
 
 
-def test_loading_other_words_cancels_the_run(window):
+def test_adding_a_list_halts_the_run_and_keeps_its_model(window):
     tab = started(window)
     drop(window, INPUTS / "array.json")
     assert (tab.run.phase, tab.run.step, tab.run.earlier) == ("idle", 0, [])
-    assert [fitted.name for fitted in window.workspace.work.models] == ["Counts, k = 1"]
+    assert [fitted.name for fitted in window.workspace.chosen.models] == ["Counts, k = 1"]
+    assert window.workspace.project.lists[0].current.name == "Neural bigram"
     assert tab.learned.table.column_labels == window.workspace.dataset.vocabulary.labels
 
 
 def test_closing_during_a_run_ends_its_thread(window):
     started(window)
-    assert window.close()
+    assert not window.close()
+    assert "the run that is going" in dialog_of(window).text()
+    answer(window, "Discard")
+    assert not window.isVisible()
     assert window.workspace.jobs.idle
 
 
@@ -86,7 +102,7 @@ def test_a_blend_holds_words_out_and_says_so(window):
     use_menu(window, "File", "Built-in", "towns")
     tab = train(window, "Blend", steps=60)
     assert "held out 80/10/10" in window.notice.text()
-    assert [fitted.recipe.kind for fitted in window.workspace.work.models] == [
+    assert [fitted.recipe.kind for fitted in window.workspace.chosen.models] == [
         "counts",
         "mlp",
         "blend",
@@ -107,3 +123,14 @@ def test_without_torch_the_rest_works(window, monkeypatch):
     go_to(window, "Sample")
     settle(window)
     assert window.sample.results.column("Word").values[0] == "junide"
+
+
+def test_a_run_does_not_go_on_over_words_that_are_now_held_out(window):
+    tab = go_to(window, "Train")
+    click(tab.step)
+    click(go_to(window, "Data").holdout.switch)
+    tab.run.resume()
+    settle(window)
+    assert tab.run.step == 1
+    train(window)
+    assert len(window.workspace.current.dataset.train) == 23695

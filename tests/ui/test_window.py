@@ -36,7 +36,7 @@ def test_the_lesson_drives_the_real_controls(window):
     assert "log 27 = 3.2958" in texts[4]
     assert "“jagqcob”: gq and qc never occur" in texts[5]
     assert "5,696 of 19,683" in texts[9]
-    assert any(fitted.trained for fitted in window.workspace.work.models)
+    assert any(fitted.trained for fitted in window.workspace.chosen.models)
     assert window.workspace.current.model.context == 2
 
 
@@ -91,7 +91,11 @@ def test_theme_text_size_and_layout_persist(new_window):
     theme.apply_theme("Light")
     theme.apply_text_size(100)
     window = new_window()
-    assert (window.theme, theme.em() > normal, window.dock.isVisible()) == ("Dark", True, False)
+    assert (window.appearance.theme, theme.em() > normal, window.dock.isVisible()) == (
+        "Dark",
+        True,
+        False,
+    )
     assert theme.is_dark() or sys.platform != "linux"
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.errors import BigramError, quoted, require_seed
+from bigram_gui.core.errors import BigramError, quoted, require, require_seed
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
 from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.text.corpus import Corpus
@@ -18,6 +18,7 @@ from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Vocabulary
 DEFAULT_SEED = 2147483647
 MAX_WORDS = 5_000_000
 MIN_WORDS_TO_SPLIT = 10
+TRAINING, VALIDATION, TEST, UNUSED = range(4)  # the last is for words of weight 0
 _WORDS_AT_ONCE = 50_000
 
 
@@ -48,6 +49,7 @@ class Dataset:
     test: Corpus | None = None
     holdout_seed: int | None = None  # set where the parts were drawn from `whole`
     given_parts: tuple[WordList, ...] = ()  # validation and test, where they came from files
+    split: Ints | None = None  # [distinct words]: the part that the seed put each in
 
     @property
     def transitions(self) -> int:
@@ -96,13 +98,25 @@ class Dataset:
         require_seed(seed)
         if seed == self.holdout_seed or self.given_parts:
             return self
-        train, validation, test = self.whole, None, None
-        if seed is not None:
-            train, validation, test = _split(self.whole, seed)
-        pairs = yield from count_ngrams(train, len(self.vocabulary), 1)
-        return replace(
-            self, train=train, validation=validation, test=test, pairs=pairs, holdout_seed=seed
+        return (
+            yield from self.with_split(seed, None if seed is None else _split(self.whole, seed))
         )
+
+    def with_split(self, seed: int | None, split: Ints | None) -> Task["Dataset"]:
+        train, validation, test = self.whole, None, None
+        if split is not None:
+            train, validation, test = (
+                self.whole.subset(np.flatnonzero(split == part))
+                for part in (TRAINING, VALIDATION, TEST)
+            )
+        pairs = yield from count_ngrams(train, len(self.vocabulary), 1)
+        held_out = replace(self, train=train, validation=validation, test=test, pairs=pairs)
+        return replace(held_out, holdout_seed=seed, split=split)
+
+    def is_split_like(self, other: "Dataset") -> bool:
+        """Whether both train on the very same words, and hold the same ones out."""
+        same_words = self.listed is other.listed and self.given_parts == other.given_parts
+        return same_words and self.holdout_seed == other.holdout_seed
 
     def with_validation(self) -> Task["Dataset"]:
         """This dataset if it has validation words, else its default split."""
@@ -129,17 +143,21 @@ class Dataset:
         )
 
 
-def _split(whole: Corpus, seed: int) -> list[Corpus]:
+def _split(whole: Corpus, seed: int) -> Ints:
     usable = sorted(np.flatnonzero(whole.weights).tolist(), key=whole.words.__getitem__)
     if len(usable) < MIN_WORDS_TO_SPLIT:
         raise BigramError(
             f"This list is too small to split: holding words out takes {MIN_WORDS_TO_SPLIT} "
             f"distinct words, and it has {len(usable)}."
         )
-    # Saved work holds only the seed. NumPy promises never to change RandomState's streams.
+    # A seed gives the same split everywhere: NumPy promises never to change RandomState's streams.
     shuffled = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32]).permutation(usable)
     tenth = round(len(usable) / 10)
-    return [whole.subset(np.sort(part)) for part in np.split(shuffled, [-2 * tenth, -tenth])]
+    split = np.full(len(whole), UNUSED, dtype=np.uint8)
+    split[shuffled] = TRAINING
+    split[shuffled[-2 * tenth :]] = VALIDATION
+    split[shuffled[-tenth:]] = TEST
+    return split
 
 
 def build_dataset(
@@ -153,8 +171,32 @@ def build_dataset(
         streams.append((yield from _encode(tallies[-1][0], part, spelling, ids)))
     vocabulary = Vocabulary(("", *sorted(list(ids)[1:])), spelling)
     sorted_id = np.array([vocabulary.ids.get(token, BOUNDARY) for token in ids], dtype=np.uint16)
+    streams = [sorted_id[stream] for stream in streams]
+    return (yield from _assemble(listed, given_parts, vocabulary, tallies, streams))
+
+
+def restore_dataset(
+    parts: list[WordList], vocabulary: Vocabulary, streams: list[Ints]
+) -> Task[Dataset]:
+    """As `build_dataset`, for a list and its given parts whose tokens are known already."""
+    tallies = []
+    for part, stream in zip(parts, streams, strict=True):
+        tallies.append((yield from _tally(part)))
+        words = np.count_nonzero(stream == BOUNDARY) - 1
+        bounded = stream[0] == stream[-1] == BOUNDARY and stream.max() < len(vocabulary)
+        require(bounded and words == len(tallies[-1][0]), "its words and tokens differ")
+    return (yield from _assemble(parts[0], tuple(parts[1:]), vocabulary, tallies, streams))
+
+
+def _assemble(
+    listed: WordList,
+    given_parts: tuple[WordList, ...],
+    vocabulary: Vocabulary,
+    tallies: list[tuple[list[str], Ints, Floats]],
+    streams: list[Ints],
+) -> Task[Dataset]:
     whole, *held_out = (
-        Corpus(words, sorted_id[stream], weights)
+        Corpus(words, stream, weights)
         for (words, _, weights), stream in zip(tallies, streams, strict=True)
     )
     pairs = yield from count_ngrams(whole, len(vocabulary), 1)

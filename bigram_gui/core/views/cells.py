@@ -5,10 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.kneser_ney import KneserNeyModel
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model, as_contexts, padded, unpadded
-from bigram_gui.core.models.networks import Network
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.views.tables import Tables
 
@@ -25,14 +22,19 @@ class Cell:
     rank_in_row: int
     rank_by_count: int  # among all the cells that were seen
     loss_share: float
-    # A network's logit and its row's sum of exp(logit); Kneser-Ney's parts, from the even guess
-    # up; a mixture's two probabilities. Empty for counts.
-    terms: list[float]
     examples: list[tuple[str, str, str]]  # real words: before, the cell's tokens, after
 
     @property
     def probability(self) -> float:
         return float(self.row[self.target])
+
+
+@dataclass(frozen=True)
+class Formula:
+    """How a model arrives at a cell's probability."""
+
+    numbers: str
+    in_words: str
 
 
 def probability(model: Model, history: tuple[int, ...], target: int) -> float:
@@ -57,21 +59,8 @@ def describe_cell(
         1 + int(np.count_nonzero(log_probs > log_probs[target])),
         1 + int(np.count_nonzero(seen > count)),
         count * abs(float(log_probs[target])) / whole_loss if count and whole_loss else 0.0,
-        _terms(model, context, target),
         _examples(model, corpus, (*unpadded(context), target)) if count else [],
     )
-
-
-def _terms(model: Model, context: tuple[int, ...], target: int) -> list[float]:
-    if isinstance(model, Network):
-        logits = model.logits(as_contexts(context))[0].astype(np.float64)
-        with np.errstate(over="ignore"):
-            return [float(logits[target]), float(np.exp(logits).sum())]
-    if isinstance(model, KneserNeyModel):
-        return [*model.contributions(as_contexts(context), np.array([target]))[:, 0].tolist()]
-    if isinstance(model, Mixture):
-        return [probability(part, context, target) for part in (model.first, model.second)]
-    return []
 
 
 def _examples(model: Model, corpus: Corpus, run: tuple[int, ...]) -> list[tuple[str, str, str]]:

@@ -15,6 +15,10 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 _NEVER = -99  # the format's stand-in for log 0
 
 
+def has_arpa_form(model: Model) -> bool:
+    return isinstance(model, KneserNeyModel)
+
+
 def arpa_lines(model: Model) -> Iterator[str]:
     if not isinstance(model, KneserNeyModel):
         raise BigramError("Only a Kneser-Ney model exports as ARPA.")

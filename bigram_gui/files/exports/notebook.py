@@ -10,10 +10,10 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.neural import Neural, table_learning_rate
 from bigram_gui.paths import RESOURCES
-from bigram_gui.recipes.defaults import table_learning_rate
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.settings import Counts, Neural
 
 _MOST_SAMPLES = 100
 

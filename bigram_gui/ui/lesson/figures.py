@@ -11,8 +11,8 @@ from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import padded
 from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.views.slices import shown_tokens
-from bigram_gui.recipes.lesson import Flattened, flatten_both, logits_of
-from bigram_gui.recipes.settings import MAX_SMOOTHING
+from bigram_gui.kinds.counts import MAX_SMOOTHING
+from bigram_gui.project.lesson import Flattened, flatten_both, logits_of
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.shell.workspace import Workspace
@@ -69,9 +69,11 @@ class SoftmaxFigure(Page):
 
     def refresh(self) -> None:
         workspace, dataset = self.workspace, self.workspace.dataset
-        bigrams = (f.model for f in workspace.work.current_first if f.model.context == 1)
+        bigrams = (f.model for f in workspace.chosen.current_first if f.model.context == 1)
+        bigrams = (model for model in bigrams if model.vocabulary == dataset.vocabulary)
         network = next((model for model in bigrams if isinstance(model, TableNetwork)), None)
-        token, target = padded(workspace.cell[0], 1)[0], workspace.cell[1]
+        history, target = workspace.cell_in(dataset.vocabulary)
+        token = padded(history, 1)[0]
         logits = logits_of(network or AddK(dataset.vocabulary, dataset.pairs, 1.0), token)
         tokens, labels = shown_tokens(dataset, (token, target)), dataset.vocabulary.labels
         with np.errstate(over="ignore"):

@@ -12,8 +12,8 @@ from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.tables import VIEWS
-from bigram_gui.recipes.lesson import Findings, study
-from bigram_gui.recipes.settings import Counts
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.project.lesson import Findings, study
 from bigram_gui.ui.lesson import text
 from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
 from bigram_gui.ui.shell.workspace import Workspace
@@ -126,7 +126,7 @@ class Lesson(Page):
         self._table.view.setCurrentIndex(VIEWS.index(view))
 
     def _show_samples(self) -> None:
-        self.workspace.update(sampler=SampleSettings())
+        self.workspace.update("Change the sampler", sampler=SampleSettings())
         self.workspace.went_to.emit("Sample")
 
     def _show_flattening(self) -> None:

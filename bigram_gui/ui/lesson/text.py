@@ -14,7 +14,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import describe_cell
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.paths import RESOURCES
-from bigram_gui.recipes.lesson import Findings
+from bigram_gui.project.lesson import Findings
 from bigram_gui.ui.widgets.chips import escaped
 from bigram_gui.ui.widgets.formats import loss, number, percent
 

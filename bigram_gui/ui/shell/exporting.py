@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bigram_gui.core.models.kneser_ney import KneserNeyModel
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_bytes, write_text
-from bigram_gui.files.exports.arpa import arpa_lines
+from bigram_gui.files.exports.arpa import arpa_lines, has_arpa_form
 from bigram_gui.files.exports.notebook import as_notebook, bigram_script
-from bigram_gui.files.saved.project_file import Work
+from bigram_gui.project.project import Project
 from bigram_gui.ui.charts.pictures import Picture, png_bytes
 from bigram_gui.ui.tabs.base import Export
 
@@ -23,16 +22,18 @@ def picture_export(picture: Picture) -> Export:
     return Export(picture.title, {".png": "PNG image", ".svg": "SVG drawing"}, write)
 
 
-def model_exports(work: Work) -> list[Export]:
+def model_exports(project: Project) -> list[Export]:
+    words, model = project.chosen, project.chosen.current.model
+
     def write_code(wrap: Callable[[str], str], path: Path) -> Task[None]:
-        script = bigram_script(work.dataset, work.current_first, work.sampler)
+        script = bigram_script(words.dataset, words.current_first, project.sampler)
         yield from write_text(path, [wrap(script)])
 
     exports = [
         Export("Notebook", {".ipynb": "Jupyter notebook"}, partial(write_code, as_notebook)),
         Export("Script", {".py": "Python script"}, partial(write_code, str)),
     ]
-    if isinstance(model := work.models[work.current].model, KneserNeyModel):
+    if has_arpa_form(model):
         kinds = {".arpa": "ARPA language model"}
         exports.append(
             Export("ARPA model", kinds, lambda path: write_text(path, arpa_lines(model)))

@@ -128,6 +128,7 @@ class Lane(QObject):
         self._jobs, self.quiet, self.finishes = jobs, quiet, finishes
         self._job: _Job | None = None
         self._waiting: dict[object, _Request] = {}
+        self._watchers: list[Callable[[], object]] = []
 
     @property
     def busy(self) -> bool:
@@ -155,9 +156,14 @@ class Lane(QObject):
         self._waiting[key] = _Request(task, on_done, on_error, None)
         self._advance()
 
+    def when_idle(self, then: Callable[[], object]) -> None:
+        """Call back once the present jobs are done or cancelled."""
+        self._watchers.append(then)
+        self._report_if_idle()
+
     def cancel(self) -> None:
         self._drop()
-        self.busy_changed.emit(False)
+        self._report_if_idle()
 
     def conclude(self, job: _Job) -> None:
         self._job = None
@@ -173,8 +179,13 @@ class Lane(QObject):
                 self._jobs.failed.emit(str(job.error))
         finally:
             self._advance()
-            if not self.busy:
-                self.busy_changed.emit(False)
+            self._report_if_idle()
+
+    def _report_if_idle(self) -> None:
+        if not self.busy:
+            self.busy_changed.emit(False)
+        while self._watchers and not self.busy:
+            self._watchers.pop(0)()
 
     def _drop(self) -> None:
         self._waiting.clear()

@@ -3,24 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 import bigram_gui
-from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
-from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.lesson.panel import CREDIT
-from bigram_gui.ui.shell.exporting import model_exports, picture_export
+from bigram_gui.ui.shell.appearance import Appearance
+from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.lists import Lists
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.theme import THEMES
-
-if TYPE_CHECKING:
-    from bigram_gui.ui.shell.window import Window
 
 Standard = QKeySequence.StandardKey
 _ABOUT = f"""Bigram Lab {bigram_gui.__version__}
@@ -41,11 +39,12 @@ Tables: Ctrl+C copies; a digit sorts by that column, and 0 undoes it; Enter open
 stars a sampled word."""
 
 
-def _add(menu: QMenu, title: str, action: Callable[[], object], *keys: Standard | str) -> None:
+def _add(menu: QMenu, title: str, action: Callable[[], object], *keys: Standard | str) -> QAction:
     entry = menu.addAction(title)
     entry.triggered.connect(lambda: action())
     shortcuts = [QKeySequence(key) for key in keys]
     entry.setShortcuts([key for i, key in enumerate(shortcuts) if key not in shortcuts[:i]])
+    return entry
 
 
 def _filled_on_opening(menu: QMenu, fill: Callable[[QMenu], object]) -> None:
@@ -58,96 +57,121 @@ def _filled_on_opening(menu: QMenu, fill: Callable[[QMenu], object]) -> None:
     menu.aboutToShow.connect(refill)
 
 
-def build_menus(window: "Window") -> None:
-    builders = {"&File": _file, "&Edit": _edit, "&View": _view, "&Help": _help}
-    for title, build in builders.items():
-        build(window, window.menuBar().addMenu(title))
+class Menus:
+    """Each menu is given what it acts on, and nothing else."""
 
+    def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
 
-def _file(window: "Window", menu: QMenu) -> None:
-    documents, workspace = window.documents, window.workspace
+    def add_file(
+        self, documents: Documents, exports: Callable[[], dict[str, list[Export]]]
+    ) -> None:
+        def fill_recent(submenu: QMenu) -> None:
+            for path in documents.recent():
+                _add(submenu, caption(str(path)), partial(documents.open, path))
 
-    def recent(submenu: QMenu) -> None:
-        for path in documents.recent():
-            _add(submenu, caption(str(path)), partial(documents.open, path))
+        def fill_exports(submenu: QMenu) -> None:
+            for title, group in exports().items():
+                submenu.addSeparator()
+                for export in group:
+                    name = caption(title.format(export.name))
+                    _add(submenu, name, partial(export.offer, self._window, self._workspace))
 
-    def exports(submenu: QMenu) -> None:
-        pictures = [each for each in window.findChildren(Picture) if each.isVisible()]
-        groups = {
-            "{}…": window.page.exports(),
-            "Picture: {}…": [picture_export(picture) for picture in pictures],
-            "Export as {}…": model_exports(workspace.work),
-        }
-        for title, group in groups.items():
-            submenu.addSeparator()
-            for export in group:
-                name = caption(title.format(export.name))
-                _add(submenu, name, partial(export.offer, window, workspace))
+        menu = self._window.menuBar().addMenu("&File")
+        _add(menu, "New &project", documents.new_project, "Ctrl+Shift+N")
+        _add(menu, "&Open…", documents.choose_file, Standard.Open)
+        _filled_on_opening(menu.addMenu("Open &recent"), fill_recent)
+        built_in = menu.addMenu("&Built-in lists")
+        for title, action in documents.lists.built_in_actions().items():
+            _add(built_in, title, action)
+        menu.addSeparator()
+        _add(menu, "&Save", documents.save, Standard.Save)
+        _add(menu, "Save &as…", documents.save_as, "Ctrl+Shift+S")
+        _filled_on_opening(menu.addMenu("&Export"), fill_exports)
+        menu.addSeparator()
+        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
-    _add(menu, "&Open…", documents.choose_file, Standard.Open)
-    _filled_on_opening(menu.addMenu("Open &recent"), recent)
-    lists = menu.addMenu("&Built-in lists")
-    for key, built_in in BUILT_IN.items():
-        _add(lists, built_in.title, partial(documents.open_built_in, key))
-    menu.addSeparator()
-    _add(menu, "&Save", documents.save, Standard.Save)
-    _add(menu, "Save &as…", documents.save_as, "Ctrl+Shift+S")
-    _filled_on_opening(menu.addMenu("&Export"), exports)
-    menu.addSeparator()
-    _add(menu, "&Quit", window.close, "Ctrl+Q")
+    def add_edit(self, lists: Lists) -> None:
+        workspace = self._workspace
 
+        def to_focus(method: str) -> None:
+            getattr(QApplication.focusWidget(), method, lambda: None)()
 
-def _edit(window: "Window", menu: QMenu) -> None:
-    def to_focus(method: str) -> None:
-        getattr(QApplication.focusWidget(), method, lambda: None)()
+        def name_the_steps() -> None:
+            timeline = workspace.timeline
+            for entry, verb, steps in (
+                (undo, "&Undo", timeline.past),
+                (redo, "&Redo", timeline.future),
+            ):
+                entry.setText(f"{verb}: {steps[-1].label}" if steps else verb)
+                entry.setEnabled(bool(steps))
 
-    _add(menu, "Cu&t", partial(to_focus, "cut"), Standard.Cut)
-    _add(menu, "&Copy", partial(to_focus, "copy"), Standard.Copy)
-    _add(menu, "&Paste", partial(to_focus, "paste"), Standard.Paste)
-    _add(menu, "Select &all", partial(to_focus, "selectAll"), Standard.SelectAll)
-    menu.addSeparator()
-    _add(menu, "&New list…", window.documents.paste, Standard.New)
-    _add(menu, "&Edit the words…", window.documents.edit, "Ctrl+E")
-    _add(menu, "Find the &best model", window.workspace.find_best, "Ctrl+B")
+        menu = self._window.menuBar().addMenu("&Edit")
+        undo = _add(menu, "", workspace.undo, Standard.Undo)
+        redo = _add(menu, "", workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        workspace.changed.connect(name_the_steps)
+        name_the_steps()
+        menu.addSeparator()
+        _add(menu, "Cu&t", partial(to_focus, "cut"), Standard.Cut)
+        _add(menu, "&Copy", partial(to_focus, "copy"), Standard.Copy)
+        _add(menu, "&Paste", partial(to_focus, "paste"), Standard.Paste)
+        _add(menu, "Select &all", partial(to_focus, "selectAll"), Standard.SelectAll)
+        menu.addSeparator()
+        _add(menu, "&New list…", lists.paste, Standard.New)
+        _add(menu, "&Edit the words…", lists.edit, "Ctrl+E")
+        _add(menu, "Find the &best model", workspace.find_best, "Ctrl+B")
 
+    def add_view(
+        self,
+        tabs: list[str],
+        go_to: Callable[[str], object],
+        choose_model: Callable[[], object],
+        appearance: Appearance,
+    ) -> None:
+        workspace = self._workspace
 
-def _view(window: "Window", menu: QMenu) -> None:
-    for number, name in enumerate(window.pages, start=1):
-        _add(menu, name, partial(window.go_to, name), f"Ctrl+{number}")
-    _add(menu, "&Model", window.choose_model, "Ctrl+M")
-    menu.addSeparator()
-    themes = menu.addMenu("&Theme")
-    group = QActionGroup(themes)
-    for name in THEMES:
-        _add(themes, name, partial(window.set_theme, name))
-        group.addAction(themes.actions()[-1]).setCheckable(True)
-        themes.actions()[-1].setChecked(name == window.theme)
-    _add(menu, "&Larger text", partial(window.step_text_size, 1), Standard.ZoomIn, "Ctrl+=")
-    _add(menu, "&Smaller text", partial(window.step_text_size, -1), Standard.ZoomOut)
-    _add(menu, "&Normal text size", partial(window.set_text_size, 100), "Ctrl+0")
+        def fill_lists(submenu: QMenu) -> None:
+            for each in workspace.project.lists:
+                entry = _add(submenu, caption(each.name), partial(workspace.switch_list, each.id))
+                entry.setCheckable(True)
+                entry.setChecked(each.id == workspace.chosen.id)
 
+        menu = self._window.menuBar().addMenu("&View")
+        for number, name in enumerate(tabs, start=1):
+            _add(menu, name, partial(go_to, name), f"Ctrl+{number}")
+        _filled_on_opening(menu.addMenu("&Word list"), fill_lists)
+        _add(menu, "&Model", choose_model, "Ctrl+M")
+        menu.addSeparator()
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for name in THEMES:
+            entry = group.addAction(_add(themes, name, partial(appearance.set_theme, name)))
+            entry.setCheckable(True)
+            entry.setChecked(name == appearance.theme)
+        _add(menu, "&Larger text", partial(appearance.step_text_size, 1), Standard.ZoomIn, "Ctrl+=")
+        _add(menu, "&Smaller text", partial(appearance.step_text_size, -1), Standard.ZoomOut)
+        _add(menu, "&Normal text size", partial(appearance.set_text_size, 100), "Ctrl+0")
 
-def _help(window: "Window", menu: QMenu) -> None:
-    workspace = window.workspace
+    def add_help(self, lesson: QAction) -> None:
+        window, workspace = self._window, self._workspace
 
-    def add() -> None:
-        lane = Lane(workspace.jobs, finishes=True)
-        lane.start(add_shortcut(), lambda path: workspace.told.emit(f"Added {path}."))
+        def add_launcher() -> None:
+            lane = Lane(workspace.jobs, finishes=True)
+            lane.start(add_shortcut(), lambda path: workspace.told.emit(f"Added {path}."))
 
-    def removed(path: Path | None) -> None:
-        workspace.told.emit(f"Removed {path}." if path else "There was no launcher to remove.")
+        def removed(path: Path | None) -> None:
+            workspace.told.emit(f"Removed {path}." if path else "There was no launcher to remove.")
 
-    lesson = window.dock.toggleViewAction()
-    lesson.setText("Guided &lesson")
-    lesson.setShortcut("F1")
-    menu.addAction(lesson)
-    _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
-    menu.addSeparator()
-    _add(menu, "Add a launcher to the system's &menu", add)
-    _add(
-        menu,
-        "&Remove the launcher",
-        lambda: Lane(workspace.jobs, finishes=True).start(remove_shortcut(), removed),
-    )
-    menu.addSeparator()
-    _add(menu, "&About Bigram Lab", partial(ask, window, _ABOUT, {"Close": None}))
+        def remove_launcher() -> None:
+            Lane(workspace.jobs, finishes=True).start(remove_shortcut(), removed)
+
+        menu = window.menuBar().addMenu("&Help")
+        lesson.setText("Guided &lesson")
+        lesson.setShortcut("F1")
+        menu.addAction(lesson)
+        _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
+        menu.addSeparator()
+        _add(menu, "Add a launcher to the system's &menu", add_launcher)
+        _add(menu, "&Remove the launcher", remove_launcher)
+        menu.addSeparator()
+        _add(menu, "&About Bigram Lab", partial(ask, window, _ABOUT, {"Close": None}))

@@ -8,12 +8,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import make_folder
-from bigram_gui.files.saved.project_file import SUFFIX, Work, save_work
+from bigram_gui.files.saved.project_file import SUFFIX, save_project
 from bigram_gui.paths import user_folder
+from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 
 _DELAY_MS = 1000
+_DURING_A_RUN_MS = 5000
 
 
 def _lock_of(path: Path) -> QLockFile:
@@ -30,8 +32,8 @@ class Recovery(QObject):
         self._workspace, self._lane = workspace, Lane(workspace.jobs, quiet=True)
         self.path = user_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self.path)
-        self._copied: Work | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._copied: Project | None = None
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
         workspace.changed.connect(self._schedule)
 
@@ -63,23 +65,27 @@ class Recovery(QObject):
             path.unlink()
 
     def _schedule(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+        if not self._timer.isActive() or self._timer.remainingTime() > _DELAY_MS:
+            self._timer.start(_DELAY_MS)
 
     def _copy(self) -> None:
-        work = self._workspace.work if self._workspace.unsaved() else None
+        workspace = self._workspace
+        work = workspace.project if workspace.unsaved() else None
+        if workspace.run and workspace.run.moving:
+            work = workspace.run.with_progress(workspace.project)
+            self._timer.start(_DURING_A_RUN_MS)
         if work is not self._copied:
             self._copied = work
             self._lane.queue("copy", self._write(work), lambda _: None, self._warn)
 
-    def _write(self, work: Work | None) -> Task[None]:
+    def _write(self, work: Project | None) -> Task[None]:
         if work is None:
             self.discard(self.path)
             return
         make_folder(self.path.parent)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        yield from save_work(work, self.path)
+        yield from save_project(work, self.path)
 
     def _warn(self, error: Exception) -> None:
         self._workspace.jobs.failed.emit(f"Your work is not protected against a crash. {error}")

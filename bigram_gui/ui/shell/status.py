@@ -39,11 +39,11 @@ class Status(QStatusBar):
     def _refresh(self) -> None:
         dataset, fitted = self._workspace.dataset, self._workspace.current
         words = counted(len(dataset.listed.words), "word")
-        name = isolated(self._workspace.work.reading.name[:40])
+        name = isolated(self._workspace.chosen.name[:40])
         self.words.setText(f"{name} · {words} · {counted(len(dataset.vocabulary), 'token')}")
         guessing = f"(guessing: {loss(dataset.uniform_nll)})"
-        if not fitted.comparable_on(dataset):
-            self.loss.setText("Trained on another split")
+        if standing := fitted.standing(dataset):
+            self.loss.setText(standing.capitalize())
         elif fitted.validation_nll is not None:
             self.loss.setText(f"Validation NLL {loss(fitted.validation_nll)} {guessing}")
         elif fitted.model.context <= 1:

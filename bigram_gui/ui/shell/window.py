@@ -3,19 +3,23 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
 
 from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.lesson.panel import Lesson
-from bigram_gui.ui.shell.documents import Documents, built_in
-from bigram_gui.ui.shell.exporting import picture_export
-from bigram_gui.ui.shell.menus import build_menus
+from bigram_gui.ui.shell.appearance import Appearance
+from bigram_gui.ui.shell.documents import Documents
+from bigram_gui.ui.shell.exporting import model_exports, picture_export
+from bigram_gui.ui.shell.lists import first_project
+from bigram_gui.ui.shell.menus import Menus
+from bigram_gui.ui.shell.messages import Messages
 from bigram_gui.ui.shell.status import Status
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.compare.tab import CompareTab
 from bigram_gui.ui.tabs.data.tab import DataTab
 from bigram_gui.ui.tabs.sample.tab import SampleTab
@@ -23,12 +27,11 @@ from bigram_gui.ui.tabs.score.tab import ScoreTab
 from bigram_gui.ui.tabs.table.tab import TableTab
 from bigram_gui.ui.tabs.train.tab import TrainTab
 from bigram_gui.ui.widgets import theme
-from bigram_gui.ui.widgets.controls import Choice, Notice, button, small_button
+from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, holding, named, order_tabs, row, scrolling
 from bigram_gui.ui.widgets.navigation import Navigation
 
 NAME = "Bigram Lab"
-_NOTICE_MS = 12_000
 
 
 class Window(QMainWindow):
@@ -37,11 +40,9 @@ class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self._settings, self._closing = settings, False
-        self.set_theme(str(settings.value("theme", "System")))
-        self.set_text_size(int(str(settings.value("text_size", 100, int))))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        origin = built_in("names")  # read before there is a window to stall, and in a blink
-        self.workspace = workspace = Workspace(finish(origin.read()), origin, self)
+        self.appearance = Appearance(settings, self)
+        project = finish(first_project())  # read before there is a window to stall, and in a blink
+        self.workspace = workspace = Workspace(project, self)
         self.documents = Documents(self, workspace, settings)
         self.data, self.table = DataTab(workspace, self.documents), TableTab(workspace)
         self.train, self.sample = TrainTab(workspace), SampleTab(workspace)
@@ -57,17 +58,14 @@ class Window(QMainWindow):
         self.lesson = Lesson(workspace, self.data, self.table, self.train)
         self.status = Status(workspace)
         self._lay_out()
-        build_menus(self)
+        menus = Menus(self, workspace)
+        menus.add_file(self.documents, self._exports)
+        menus.add_edit(self.documents.lists)
+        menus.add_view(list(self.pages), self.go_to, self.choose_model, self.appearance)
+        menus.add_help(self.dock.toggleViewAction())
         for picture in self.findChildren(Picture):
             picture.save_wanted.connect(self._save_picture)
         workspace.changed.connect(self._refresh)
-        workspace.replaced.connect(self.notice.clear)
-        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
-        self._notice_timer.timeout.connect(self.notice.clear)
-        workspace.told.connect(self.notice.tell)
-        workspace.told.connect(lambda: self._notice_timer.start())
-        workspace.jobs.failed.connect(self.notice.warn)
-        workspace.jobs.failed.connect(self._notice_timer.stop)  # an error stays until it is read
         workspace.went_to.connect(self.go_to)
         self.setAcceptDrops(True)
         self._restore()
@@ -80,7 +78,7 @@ class Window(QMainWindow):
             self._stack.addWidget(scrolling(page))
         self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
         self.model = Choice("Model", "The model that the tabs show and use.", letters=20)
-        self.model.currentIndexChanged.connect(lambda index: workspace.update(current=index))
+        self.model.currentIndexChanged.connect(self._select_model)
         self.find_best = button(
             "Find the best model",
             "Try every context and smoothing on held-out words, and use the winner.",
@@ -89,7 +87,7 @@ class Window(QMainWindow):
         workspace.searching.busy_changed.connect(self.find_best.setDisabled)
         header = row(self.tabs, None, named(self.model), self.model, self.find_best)
         header.setContentsMargins(10, 2, 10, 0)
-        self.notice = Notice(small_button("×", "Dismiss", "Dismiss.", lambda: self.notice.clear()))
+        self.notice = Messages(workspace)
         foot = row(self.notice)
         foot.setContentsMargins(10, 0, 10, 0)
         centre = holding(column(header, (self._stack, 1), foot, gap=0))
@@ -119,23 +117,17 @@ class Window(QMainWindow):
         self.model.setFocus()
         self.model.showPopup()
 
-    def set_theme(self, name: str) -> None:
-        self.theme = name if name in theme.THEMES else "System"
-        self._settings.setValue("theme", self.theme)
-        theme.apply_theme(self.theme)
+    def _select_model(self, index: int) -> None:
+        self.workspace.select(self.workspace.chosen.models[index].id)
 
-    def set_text_size(self, percent: int) -> None:
-        self.text_size = percent if percent in theme.TEXT_SIZES else 100
-        self._settings.setValue("text_size", self.text_size)
-        theme.apply_text_size(self.text_size)
-
-    def step_text_size(self, step: int) -> None:
-        index = theme.TEXT_SIZES.index(self.text_size) + step
-        self.set_text_size(theme.TEXT_SIZES[min(max(index, 0), len(theme.TEXT_SIZES) - 1)])
-
-    def _follow_system(self) -> None:
-        if self.theme == "System":
-            theme.apply_theme(self.theme)
+    def _exports(self) -> dict[str, list[Export]]:
+        """What can be exported from the open tab, by the pattern of its title in the menu."""
+        pictures = [each for each in self.findChildren(Picture) if each.isVisible()]
+        return {
+            "{}…": self.page.exports(),
+            "Picture: {}…": [picture_export(picture) for picture in pictures],
+            "Export as {}…": model_exports(self.workspace.project),
+        }
 
     def _restore(self) -> None:
         def stored(key: str) -> QByteArray:
@@ -151,9 +143,13 @@ class Window(QMainWindow):
             splitter.restoreState(stored(f"splitter-{index}"))
 
     def _refresh(self) -> None:
-        workspace, work = self.workspace, self.workspace.work
-        self.model.offer([fitted.name for fitted in work.models], work.current)
-        name = workspace.path.name if workspace.path else work.reading.name
+        workspace, words = self.workspace, self.workspace.chosen
+        names = []
+        for fitted in words.models:
+            is_stale = fitted.dataset.listed is not words.dataset.listed
+            names.append(f"{fitted.name} (earlier words)" if is_stale else fitted.name)
+        self.model.offer(names, words.models.index(words.current))
+        name = workspace.path.name if workspace.path else words.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {NAME}")
         self.setWindowModified(bool(workspace.unsaved()))
 
@@ -162,15 +158,19 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
-        if len(urls) == 1 and urls[0].isLocalFile():
+        if urls and all(url.isLocalFile() for url in urls):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(event.mimeData().urls()[0].toLocalFile())
-        (self.score.many if self.score.many.isVisible() else self.documents).open(path)
+        for url in event.mimeData().urls():
+            path = Path(url.toLocalFile())
+            if self.score.many.isVisible() and path.suffix.lower() != SUFFIX:
+                self.score.many.open(path)
+            else:
+                self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closing and self.workspace.unsaved():
+        if not self._closing and self.documents.at_risk:
             event.ignore()
             self.documents.guard(self.close_without_asking)
             return

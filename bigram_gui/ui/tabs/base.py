@@ -66,8 +66,13 @@ class Page(QWidget):
 
     def differs(self, part: object, *inputs: object) -> bool:
         """Whether a part's inputs have changed since this was last asked."""
-        old, self._seen[part] = self._seen.get(part), inputs
+        old = self._seen.get(part)
+        self.note_shown(part, *inputs)
         return old != inputs
+
+    def note_shown(self, part: object, *inputs: object) -> None:
+        """Say what a part shows now. With no inputs, the next refresh redoes it."""
+        self._seen[part] = inputs
 
     def lane(self, *, quiet: bool = False) -> Lane:
         """A lane whose job is dropped when other words are loaded."""

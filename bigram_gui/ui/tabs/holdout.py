@@ -32,11 +32,11 @@ class Holdout(Page):
                 self.switch.setChecked(dataset.validation is not None)
                 if dataset.holdout_seed is not None and not self.seed.field.hasFocus():
                     self.seed.setValue(dataset.holdout_seed)
-        self.switch.setEnabled(not dataset.given_parts)
         self._seeding.setVisible(dataset.holdout_seed is not None)
         parts = {"training": dataset.train, "validation": dataset.validation, "test": dataset.test}
         sizes = " · ".join(f"{len(part):,} {name}" for name, part in parts.items() if part)
-        sizes += ", from files" * bool(dataset.given_parts)
+        if dataset.given_parts:
+            sizes += ", from files"
         self.sizes.setText(sizes if dataset.validation else "Every word is used for training.")
 
     def _apply(self) -> None:

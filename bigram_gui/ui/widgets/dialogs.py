@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from bigram_gui.core.errors import quoted
 from bigram_gui.ui.widgets.formats import caption
 
-WORD_FILES = "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json)"
+WORD_FILES = "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json *.jsonl *.md *.dic *.dict)"
 ALL_FILES = "All files (*)"
 Answers = Mapping[str, Callable[[], object] | None]
 
@@ -39,6 +39,17 @@ def ask(parent: QWidget, text: str, answers: Answers, details: str = "") -> None
     present(box)
 
 
+def ask_for_text(
+    parent: QWidget, title: str, label: str, text: str, then: Callable[[str], object]
+) -> None:
+    dialog = QInputDialog(parent.window())
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(label)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    present(dialog)
+
+
 def pick_file(
     parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object]
 ) -> None:
@@ -57,14 +68,14 @@ def pick_target(
     dialog = QFileDialog(parent.window(), title)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffix_of))
-    dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffix_of[chosen]))
+    # No default suffix: Qt would add it after GTK has checked the name for overwriting.
     dialog.selectFile("".join(c if c.isalnum() or c in " -_" else " " for c in name).strip())
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])
         if path.suffix.lower() not in kinds:
-            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            suffix = suffix_of.get(dialog.selectedNameFilter(), next(iter(kinds)))
+            path = path.with_name(path.name + suffix)
             if path.exists():  # the dialog asked about the name as typed, not about this one
                 answers = {"Replace": lambda: then(path), "Cancel": None}
                 ask(parent, f"{quoted(path.name)} exists. Replace it?", answers)

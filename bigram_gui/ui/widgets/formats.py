@@ -3,6 +3,9 @@
 import html
 import math
 
+from bigram_gui.core.views.numbers import number as number  # noqa: PLC0414
+from bigram_gui.core.views.numbers import percent as percent  # noqa: PLC0414
+
 
 def loss(value: float | None, digits: int = 4) -> str:
     if value is None or math.isnan(value):
@@ -10,17 +13,6 @@ def loss(value: float | None, digits: int = 4) -> str:
     if math.isinf(value):
         return "infinite"
     return f"{value:,.{digits}f}" if abs(value) < 1e7 else f"{value:.3g}"
-
-
-def number(value: float) -> str:
-    """A count, which weights can make fractional."""
-    if abs(value) >= 1e15 or 0 < abs(value) < 0.01:
-        return f"{value:.3g}"
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.3g}\u00a0%"
 
 
 def duration(seconds: float) -> str:

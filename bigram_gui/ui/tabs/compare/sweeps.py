@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.dataset import DEFAULT_SEED
-from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, Counts, KneserNey, Neural
-from bigram_gui.recipes.sweep import Trial, best, sweep_l2
+from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
+from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.neural import Neural
+from bigram_gui.project.sweep import Trial, best, sweep_l2
 from bigram_gui.ui.charts.plots import Curve, Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, silently
 from bigram_gui.ui.widgets.layout import Card, column, holding, row
 
-_CONTEXTS = range(MAX_COUNT_CONTEXT + 1)
+_CONTEXTS = range(MAX_CONTEXT + 1)
 _TIP = "Where validation rises while training falls, the model is memorising."
 _WHY = (
     "A model that has memorised its training words looks perfect on them. "
@@ -97,7 +99,7 @@ class Sweeps(Page):
                 self._show_strengths(counts)
             else:
                 self._say("Training…")
-                task = sweep_l2(Neural(context=subject - MAX_COUNT_CONTEXT), dataset)
+                task = sweep_l2(Neural(context=subject - MAX_CONTEXT), dataset)
                 self._penalising.start(task, self._show_strengths, self._say)
 
     def _show_waiting(self) -> None:
@@ -145,8 +147,7 @@ class Sweeps(Page):
     def _conclude(self, plot: Plot, winner: Trial, name: str) -> None:
         self._best[plot] = winner
         self.verdicts[plot].setText(f"Best: {name}, at {winner.validation_nll:.4f}")
-        self.use[plot].setVisible(not isinstance(winner.recipe, Neural))
+        self.use[plot].setVisible(not winner.recipe.trained)
 
     def _use(self, plot: Plot) -> None:
-        if isinstance(recipe := self._best[plot].recipe, Counts | KneserNey):
-            self.workspace.choose(recipe)
+        self.workspace.choose(self._best[plot].recipe)

@@ -6,23 +6,24 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QLayout
+from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import listed
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.recipes.comparison import Summary, summarise
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, Counts, KneserNey
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Recipe, all_kinds
+from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.project.choosing import can_refit, ranked
+from bigram_gui.project.comparison import Summary, summarise
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
 from bigram_gui.ui.tabs.holdout import Holdout
-from bigram_gui.ui.tabs.train.settings import NETWORKS
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Action, Notice, button, menu_button, switch
 from bigram_gui.ui.widgets.data_table import Column, DataTable
-from bigram_gui.ui.widgets.dialogs import ask, present
+from bigram_gui.ui.widgets.dialogs import ask, ask_for_text
 from bigram_gui.ui.widgets.layout import column, row
 
 Summaries = dict[tuple[Fitted, Dataset, int, bool], Summary]
@@ -58,6 +59,7 @@ class CompareTab(Page):
         self._summaries: Summaries = {}
         self.table = DataTable("Models", "Enter makes a model current.", workspace.jobs)
         self.table.opened.connect(self._make_current)
+        self.table.chosen.connect(self._offer_refit)
         self.table.pressed_key.connect(self._pressed)
         self.holdout, self.notice, self.sweeps = Holdout(workspace), Notice(), Sweeps(workspace)
         self.show_test = switch(
@@ -73,28 +75,36 @@ class CompareTab(Page):
         self.first_stop = self.table
 
     def _toolbar(self) -> QLayout:
-        additions: dict[str, Action] = {
-            "Counts, with a longer context": partial(self._add, Counts, 2),
-            "Kneser-Ney": partial(self._add, KneserNey, KneserNey().context),
-        }
-        for name in NETWORKS:
-            additions[f"{name}…"] = partial(self.workspace.training_wanted.emit, name)
+        additions: dict[str, Action] = {}
+        for kind in all_kinds():
+            if issubclass(kind, WatchedRecipe):
+                for offer in kind.offers():
+                    additions[f"{offer.title}…"] = partial(
+                        self.workspace.training_wanted.emit, offer.title
+                    )
+            else:
+                additions[kind.title] = partial(self._add, kind)
+        self.refit = button(
+            "Refit on every word",
+            "Add a model like the selected one that has seen the whole list, held-out words too.",
+            self._refit,
+        )
         self.add = menu_button("Add a model", "Count or train another model.", additions)
         self.make_current = button("Make current", "Use the selected model.", self._make_current)
         self.rename = button("Rename…", "Give the selected model a name (F2).", self._rename)
         self.delete = button("Delete", "Remove the selected model (Delete).", self._delete)
-        return row(self.add, None, self.make_current, self.rename, self.delete)
+        return row(self.add, None, self.make_current, self.refit, self.rename, self.delete)
 
     def forget(self) -> None:
         self._summaries = {}
         self.table.show_columns([])
 
     def refresh(self) -> None:
-        work = self.workspace.work
+        work, seed = self.workspace.chosen, self.workspace.project.sampler.seed
         self.show_test.setEnabled(work.dataset.test is not None)
         with_test = self.show_test.isChecked() and work.dataset.test is not None
-        keys = [(fitted, work.dataset, work.sampler.seed, with_test) for fitted in work.models]
-        if self.differs("models", keys, work.current):
+        keys = [(fitted, work.dataset, seed, with_test) for fitted in work.models]
+        if self.differs("models", keys, work.current_id):
             self._summarising.start(_summaries(keys, self._summaries), self._show)
 
     def exports(self) -> list[Export]:
@@ -103,13 +113,13 @@ class CompareTab(Page):
     def _show(self, summaries: Summaries) -> None:
         self._summaries, workspace = summaries, self.workspace
         rows, models = list(summaries.values()), [key[0] for key in summaries]
-        current = [fitted.model is workspace.current.model for fitted in models]
-        losses = [math.inf if each.validation_nll is None else each.validation_nll for each in rows]
+        current = [fitted.id == workspace.current.id for fitted in models]
+        best = [fitted.id for fitted in ranked(workspace.chosen)[:1]]
         inks = {
-            "validation_nll": lambda i: "green" if losses[i] == min(losses) < math.inf else None,
+            "validation_nll": lambda i: "green" if models[i].id in best else None,
             "train_nll": lambda i: "grey" if rows[i].context > 1 else None,
         }
-        marks = ["●" * is_current for is_current in current]
+        marks = ["●" if is_current else "" for is_current in current]
         columns = [
             Column("", "The current model.", marks, ink=lambda _: "blue", exported=False),
             Column("Model", "Double-click to make it current.", [each.name for each in rows]),
@@ -123,42 +133,56 @@ class CompareTab(Page):
         self.table.show_columns([*columns, Column("Samples", "Drawn on one seed.", samples)])
         if any(current):
             self.table.select(current.index(True))
-        unfair = [fitted.name for fitted in models if not fitted.comparable_on(workspace.dataset)]
-        warn = unfair and workspace.dataset.validation
-        self.notice.tell(
-            f"Trained on another split: {listed(unfair, 3)}. Train again to judge on this one."
-            if warn
-            else ""
-        )
+        self.notice.tell(" ".join(self._caveats(models)))
+
+    def _caveats(self, models: list[Fitted]) -> list[str]:
+        """Which models are not in the ranking, and why."""
+        dataset = self.workspace.dataset
+        names_by_reason: dict[str, list[str]] = {}
+        for fitted in models:
+            if dataset.validation or fitted.dataset.listed is not dataset.listed:
+                reason = fitted.standing(dataset) or fitted.recipe.why_flattered(dataset)
+                names_by_reason.setdefault(reason, []).append(fitted.name)
+        names_by_reason.pop("", None)
+        return [
+            f"Not ranked: {listed(names, 3)} ({why})." for why, names in names_by_reason.items()
+        ]
 
     def _selected(self) -> Fitted | None:
         index = self.table.current_row()
         return None if index is None else list(self._summaries)[index][0]
 
-    def _add(self, kind: type[Counts | KneserNey], first: int) -> None:
-        taken = {f.model.context for f in self.workspace.work.models if isinstance(f.recipe, kind)}
-        contexts = [*range(first, MAX_COUNT_CONTEXT + 1), *range(first - 1, -1, -1)]
-        self.workspace.choose(kind(context=next((c for c in contexts if c not in taken), first)))
+    def _add(self, kind: type[Recipe]) -> None:
+        taken = {fitted.recipe for fitted in self.workspace.chosen.models}
+        recipes = kind.suggestions()
+        self.workspace.choose(next((each for each in recipes if each not in taken), recipes[0]))
+
+    def _offer_refit(self) -> None:
+        fitted = self._selected()
+        self.refit.setEnabled(fitted is not None and can_refit(fitted, self.workspace.chosen))
+
+    def _refit(self) -> None:
+        if fitted := self._selected():
+            self.workspace.refit(fitted.id)
 
     def _make_current(self) -> None:
         if fitted := self._selected():
-            self.workspace.select(fitted.model)
+            self.workspace.select(fitted.id)
 
     def _rename(self) -> None:
         if fitted := self._selected():
-            dialog = QInputDialog(self.window())
-            dialog.setWindowTitle("Rename the model")
-            dialog.setLabelText("Name (empty for the automatic one)")
-            dialog.setTextValue(fitted.name)
-            dialog.textValueSelected.connect(partial(self.workspace.rename, fitted.model))
-            present(dialog)
+            label, rename = (
+                "Name (empty for the automatic one)",
+                partial(self.workspace.rename, fitted.id),
+            )
+            ask_for_text(self, "Rename the model", label, fitted.name, rename)
 
     def _delete(self) -> None:
         if not (fitted := self._selected()):
             return
-        delete = partial(self.workspace.delete, fitted.model)
+        delete = partial(self.workspace.delete, fitted.id)
         if fitted.trained:
-            text = f"Delete {fitted.name}? You would have to train it again."
+            text = f"Delete {fitted.name}? Edit ▸ Undo brings it back until you quit."
             ask(self, text, {"Delete": delete, "Cancel": None})
         else:
             delete()

@@ -12,12 +12,12 @@ from bigram_gui.core.measures.oddities import RareToken, rare_tokens
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.data.list_bar import ListBar
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
@@ -70,24 +70,25 @@ class DataTab(Page):
         self._profiling, self._searching = self.lane(), self.lane()
         self._stream: list[int] = []
         self._bar_tokens: list[int] = []
-        self.title, self.read_as = Text(scale=1.45, bold=True), Text(muted=True)
+        self.lists, self.read_as = ListBar(workspace), Text(muted=True)
         self.notes, self.holdout = Notice(), Holdout(workspace)
         self.figures = {key: Figure(*described) for key, described in _FACTS.items()}
         self.tokens = Bars(
             "Tokens", "Click a token to see its row.", formats.compact, pickable=True
         )
-        self.tokens.picked.connect(lambda i: workspace.show_cell((self._bar_tokens[i],), BOUNDARY))
+        self.tokens.picked.connect(lambda i: self._show_cell([self._bar_tokens[i], BOUNDARY]))
         self.lengths = Bars("Words by length", "How many words have each length.", formats.compact)
-        change = button("Change…", "Change how the list is read.", documents.change_reading)
+        change = button("Change…", "Change how the list is read.", documents.lists.change_reading)
         from_files = button(
             "From files…",
             "Take validation and test words from files.",
-            documents.choose_held_out_files,
+            documents.lists.choose_held_out_files,
         )
         overview = column(
             self._sources(documents),
             Card(
-                row((column(self.title, self.read_as, gap=2), 1), column(None, change)),
+                self.lists,
+                row((self.read_as, 1), column(None, change)),
                 self.notes,
                 row(*self.figures.values()),
                 row((self.holdout, 1), from_files),
@@ -100,19 +101,17 @@ class DataTab(Page):
         self.first_stop = self.words
 
     def _sources(self, documents: Documents) -> QWidget:
-        lists = {
-            each.title: partial(documents.open_built_in, key) for key, each in BUILT_IN.items()
-        }
+        lists = documents.lists.built_in_actions()
         return holding(
             row(
                 button(
                     "Open…",
-                    "Open a word list or saved work. You can also drop a file on the window.",
+                    "Add a word list, or open saved work. You can also drop a file on the window.",
                     documents.choose_file,
                     primary=True,
                 ),
-                button("Paste…", "Type or paste a list of your own.", documents.paste),
-                button("Edit…", "Edit the words that are loaded.", documents.edit),
+                button("Paste…", "Type or paste a list of your own.", documents.lists.paste),
+                button("Edit…", "Edit this list. Its models stay.", documents.lists.edit),
                 menu_button("Built-in lists", "Lists that come with the app.", lists),
                 None,
                 button(
@@ -135,9 +134,7 @@ class DataTab(Page):
         self.found = Text(muted=True, wrap=False)
         self.spelled = Text(scale=1.45, bold=True, tip="The word between its two boundary tokens.")
         self.pairs = Chips("Pairs", "The word's transitions. Click one to see its cell.", 1.15)
-        self.pairs.picked.connect(
-            lambda i: workspace.show_cell(tuple(self._stream[1 : i + 1]), self._stream[i + 1])
-        )
+        self.pairs.picked.connect(lambda i: self._show_cell(self._stream[1 : i + 2]))
         self.score = button("Score it", "See how likely this word is.", self._score)
         word = Card(self.spelled, row((self.pairs, 1), column(None, self.score)))
         return holding(column(row((self.search, 1), self.found), (self.words, 1), word))
@@ -150,9 +147,8 @@ class DataTab(Page):
         self.search.clear()
 
     def refresh(self) -> None:
-        dataset, reading = self.workspace.dataset, self.workspace.work.reading
-        if self.differs("profile", dataset):
-            self.title.setText(reading.name)
+        dataset, reading = self.workspace.dataset, self.workspace.chosen.reading
+        if self.differs("profile", dataset, reading):
             self.read_as.setText(f"Read as: {'; '.join(reading.summary())}.")
             self._profiling.start(task_of(partial(_profile, dataset)), self._show_profile)
         if self.differs("words", dataset.whole, self.search.text()):
@@ -168,12 +164,12 @@ class DataTab(Page):
         self._bar_tokens = tokens.tolist()
         labels = [dataset.vocabulary.labels[token] for token in tokens]
         self.tokens.show_bars(labels, dataset.frequencies[tokens].tolist(), marked=[0])
-        some = f": the {len(tokens)} commonest" * (len(tokens) < facts["tokens"])
+        some = f": the {len(tokens)} commonest" if len(tokens) < facts["tokens"] else ""
         self.tokens.set_title(f"Tokens by frequency{some}")
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
-        oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] * bool(rare)
-        self.notes.tell(" ".join([*self.workspace.work.reading.notes, *oddities]))
+        oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] if rare else []
+        self.notes.tell(" ".join([*self.workspace.chosen.reading.notes, *oddities]))
 
     def _show_words(self, columns: list[Column]) -> None:
         self.words.show_columns(columns)
@@ -191,6 +187,9 @@ class DataTab(Page):
         pairs = [(escaped(vocabulary.label(pair)), "") for pair in pairwise(self._stream)]
         self.pairs.show_chips(pairs[:_MOST_PAIRS], "No word matches.")
         self.score.setEnabled(bool(word))
+
+    def _show_cell(self, ids: list[int]) -> None:
+        self.workspace.show_cell(tuple(ids[:-1]), ids[-1], self.workspace.dataset.vocabulary)
 
     def _score(self) -> None:
         if (index := self.words.current_row()) is not None:

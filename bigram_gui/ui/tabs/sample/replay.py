@@ -12,8 +12,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.slices import TableSlice, cut_slice, opening_slice, shown_tokens
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.fitting import tables_of
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
@@ -35,7 +34,7 @@ class _Walk:
 def _walk(fitted: Fitted, word: str, last: _Walk | None) -> Task[_Walk]:
     model, dataset = fitted.model, fitted.dataset
     known = last.tables if last and last.tables.model is model else None
-    tables = known or (yield from tables_of(model, dataset, smoothing=1.0))
+    tables = known or (yield from fitted.tables())
     score = score_word(model, word)
     targets = [step.target for step in score.steps]
     if model.context <= 1:

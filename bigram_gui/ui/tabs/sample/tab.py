@@ -16,7 +16,7 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.sample.replay import Replay
@@ -105,17 +105,17 @@ class SampleTab(Page):
         self._show(_Drawn())
 
     def refresh(self) -> None:
-        work, model = self.workspace.work, self.workspace.current.model
+        work, model = self.workspace.project, self.workspace.current.model
         if self.differs("form", work.sampler):
             self.form.show_settings(work.sampler)
-        self._others = [fitted for fitted in work.models if fitted.model is not model]
+        self._others = [fitted for fitted in work.chosen.models if fitted.model is not model]
         chosen = next((i for i, f in enumerate(self._others, 1) if f.model is self._beside), 0)
         self._beside = self._beside if chosen else None
         names = ["One model alone", *(f"Beside {fitted.name}" for fitted in self._others)]
         self.beside.offer(names, chosen)
         self.beside.setEnabled(bool(self._others))
-        if self.differs("draw", model, self._beside, work.dataset, work.sampler):
-            task = _draw(model, self._beside, work.dataset, work.sampler)
+        if self.differs("draw", model, self._beside, work.chosen.dataset, work.sampler):
+            task = _draw(model, self._beside, work.chosen.dataset, work.sampler)
             self._show(_Drawn())
             self.summary.setText("Drawing…")
             self._drawing.start(task, self._done, self._refuse, self._arriving)
@@ -137,10 +137,10 @@ class SampleTab(Page):
         except BigramError as error:
             self._drawing.cancel()
             self._refuse(error)
-            self.differs("draw")
+            self.note_shown("draw")
             return
-        self.differs("form", settings)  # the form already shows them
-        self.workspace.update(sampler=settings)
+        self.note_shown("form", settings)  # the form already shows them
+        self.workspace.update("Change the sampler", sampler=settings)
 
     def _choose_beside(self, index: int) -> None:
         self._beside = self._others[index - 1].model if index else None
@@ -155,7 +155,7 @@ class SampleTab(Page):
 
     def _done(self, drawn: _Drawn) -> None:
         self._show(drawn)
-        words, settings = drawn.samples.words, self.workspace.work.sampler
+        words, settings = drawn.samples.words, self.workspace.project.sampler
         self.notice.warn(
             drawn.samples.shortfall or (drawn.beside.shortfall if drawn.beside else "")
         )
@@ -188,7 +188,7 @@ class SampleTab(Page):
         self.export.setEnabled(bool(drawn.samples.words))
 
     def _restyle(self) -> None:
-        shortlist = self.workspace.work.shortlist
+        shortlist = self.workspace.project.shortlist
         self._show(self._drawn, same_rows=True)
         self.shortlist.show_columns([Column("Word", "A starred word.", shortlist, self._styled)])
         self.side.setTabText(1, f"Shortlist ({len(shortlist):,})")
@@ -202,7 +202,7 @@ class SampleTab(Page):
         words, count, starred = (
             samples.words,
             len(samples.words),
-            set(self.workspace.work.shortlist),
+            set(self.workspace.project.shortlist),
         )
         nll_text = partial(formats.loss, digits=3)
 
@@ -266,8 +266,8 @@ class SampleTab(Page):
 
     def _toggle_stars(self, rows: list[int]) -> None:
         words = [self._drawn.samples.words[row] for row in rows]
-        self.workspace.star(words, not set(words) <= set(self.workspace.work.shortlist))
+        self.workspace.star(words, not set(words) <= set(self.workspace.project.shortlist))
 
     def _unstar(self) -> None:
-        shortlist = self.workspace.work.shortlist
+        shortlist = self.workspace.project.shortlist
         self.workspace.star([shortlist[row] for row in self.shortlist.selected_rows()], False)

@@ -13,7 +13,7 @@ from bigram_gui.core.measures.scoring import UNITS, Scores, perplexity, score_wo
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, open_source
 from bigram_gui.files.lists.reader import read_words
-from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
@@ -59,7 +59,7 @@ def _columns(
     for fitted in models:
         scores = yield from score_words(fitted.model, words)
         ranking = yield from ranker(fitted)
-        of = f"\n{fitted.name}" * (len(models) > 1)
+        of = f"\n{fitted.name}" if len(models) > 1 else ""
         numbers = {
             "Total NLL": (f" ({unit})", scores.totals / UNITS[unit], 3),
             "Mean NLL": (f" ({unit})", scores.nll / UNITS[unit], 4),
@@ -129,7 +129,7 @@ class ScoreList(Page):
         self._show(([], "", ""))
 
     def refresh(self) -> None:
-        work, request, unit = self.workspace.work, self._request, self._unit.currentText()
+        work, request, unit = self.workspace.chosen, self._request, self._unit.currentText()
         models = work.current_first if self.every_model.isChecked() else [self.workspace.current]
         self.change.setEnabled(bool(request and request.source))
         if not self.differs("scores", request, models, unit):

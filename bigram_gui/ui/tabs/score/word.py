@@ -11,8 +11,9 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
@@ -45,6 +46,8 @@ class _Scored:
 def _score(models: list[Fitted], typed: str) -> _Scored:
     model = models[0].model
     word = model.vocabulary.spelling.clean(typed)
+    tokens = model.vocabulary.spelling.split(word)
+    models = models[:1] + [f for f in models[1:] if not f.model.vocabulary.unknown_in(tokens)]
     scores = [score_word(fitted.model, word) for fitted in models] if word else []
     return _Scored(models, scores, likeliest_next(model, word))
 
@@ -76,7 +79,7 @@ class ScoreWord(Page):
             "Among the list's words", "The list's words by mean NLL.", formats.compact
         )
         self.models = DataTable("Models", "The word under each model.", workspace.jobs)
-        self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].model))
+        self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].id))
         head = Card(row((self.field, 3), (row(*self.figures.values()), 4), gap=24), self.notice)
         upper = row((self.steps, 13), (self._suggestions(), 7))
         lower = row((self.models, 1), (self.spread, 1))
@@ -106,7 +109,7 @@ class ScoreWord(Page):
         if self.field.text() != workspace.word:
             with silently(self.field):
                 self.field.setText(workspace.word)
-        models = workspace.work.current_first
+        models = workspace.chosen.current_first
         if self.differs("score", models, workspace.word, self._nats):
             self._placing.cancel()
             self._editing.cancel()
@@ -122,7 +125,7 @@ class ScoreWord(Page):
         self.notice.warn(f"No score: {error}")
 
     def _show(self, scored: _Scored) -> None:
-        self._scored, dataset, nats = scored, self.workspace.dataset, self._nats
+        self._scored, dataset, nats = scored, self._dataset_of(scored), self._nats
         vocabulary, score = dataset.vocabulary, next(iter(scored.scores), None)
         why = score.why_infinite(vocabulary) if score else ""
         self.notice.warn(why and f"The loss is infinite: {why}.")
@@ -167,6 +170,10 @@ class ScoreWord(Page):
         else:
             self.spread.show_bars([], [])
 
+    def _dataset_of(self, scored: _Scored) -> Dataset:
+        """The one whose ids the scores use."""
+        return (scored.models[0] if scored.models else self.workspace.current).dataset
+
     def _place(self, score: WordScore, ranking: Ranking) -> None:
         percentile = float(ranking.percentile(score.nll))
         self.figures["Percentile"].value.setText(f"{percentile:.1f}")
@@ -181,7 +188,10 @@ class ScoreWord(Page):
         self.edits.show_chips(chips, empty)
 
     def _extend(self, index: int) -> None:
-        vocabulary, token = self.workspace.dataset.vocabulary, self._scored.following[index][0]
+        vocabulary, token = (
+            self._dataset_of(self._scored).vocabulary,
+            self._scored.following[index][0],
+        )
         if token != BOUNDARY:
             parts = [self.field.text().strip(), vocabulary.tokens[token]]
             self.field.setText(vocabulary.spelling.separator.join(filter(None, parts)))

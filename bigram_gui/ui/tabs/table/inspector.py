@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.models.add_k import AddK
-from bigram_gui.core.models.kneser_ney import KneserNeyModel
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model, unpadded
-from bigram_gui.core.views.cells import Cell, describe_cell, probability
+from bigram_gui.core.views.cells import Cell, Formula, describe_cell, probability
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.recipes.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
@@ -29,34 +26,8 @@ _WHOLE_ROW, _LIKELIEST, _MOST_MODELS = 32, 14, 5
 class _Report:
     model: Model
     cell: Cell
+    formula: Formula
     by_model: list[tuple[str, float]]
-
-
-def _formula(model: Model, cell: Cell) -> tuple[str, str]:
-    """The probability with its numbers filled in, and the same in words."""
-    if isinstance(model, AddK):
-        size, k = len(model.vocabulary), f"{model.smoothing:,.10g}"
-        if not cell.row_total:
-            return f"1 / {size:,}", "This row was never seen, so every token is equally likely."
-        return (
-            f"({number(cell.count)} + {k}) / ({number(cell.row_total)} + {k} × {size:,})",
-            "(count + k) / (row total + k × tokens)",
-        )
-    if isinstance(model, KneserNeyModel):
-        names = ["even guess", *(f"context {length}" for length in range(model.context + 1))]
-        parts = [(name, term) for name, term in zip(names, cell.terms, strict=True) if term][::-1]
-        return (
-            "the orders' sum",
-            " + ".join(f"{name}: {percent(term)}".replace(" ", "\u00a0") for name, term in parts),
-        )
-    if isinstance(model, Mixture):
-        shares = zip((model.weight, 1 - model.weight), cell.terms, strict=True)
-        return (
-            " + ".join(f"{share:.2f} × {percent(term)}" for share, term in shares),
-            "share × the MLP + share × Kneser-Ney",
-        )
-    logit, row_sum = cell.terms
-    return f"exp({logit:.3f}) / {row_sum:.4g}", "exp(logit) / the row's sum of exp(logit)"
 
 
 def _rows(pairs: list[tuple[str, str]]) -> str:
@@ -94,6 +65,7 @@ class Inspector(QWidget):
         )
 
     def clear(self) -> None:
+        self._lane.cancel()
         self.cell = None
         self.row.show_bars([], [])
         self.examples.show_chips([])
@@ -101,16 +73,21 @@ class Inspector(QWidget):
     def explain(
         self, tables: Tables, fitted: Fitted, history: tuple[int, ...], target: int
     ) -> None:
+        model = tables.model
         others = [
-            f for f in self._workspace.work.current_first if f.model.context <= tables.model.context
+            f for f in self._workspace.chosen.current_first if f.model.context <= model.context
         ]
+        texts = [model.vocabulary.tokens[token] for token in (*history, target)]
 
         def report() -> _Report:
             cell = describe_cell(tables, fitted.dataset.train, fitted.train_nll, history, target)
-            values = [
-                (f.name, probability(f.model, history, target)) for f in others[:_MOST_MODELS]
-            ]
-            return _Report(tables.model, cell, values)
+            values = []
+            for other in others[:_MOST_MODELS]:
+                ids = other.model.vocabulary.ids
+                if all(text in ids for text in texts):
+                    *before, last = (ids[text] for text in texts)
+                    values.append((other.name, probability(other.model, tuple(before), last)))
+            return _Report(model, cell, fitted.recipe.explain(model, cell), values)
 
         self._lane.queue("cell", task_of(report), self._show)
 
@@ -121,9 +98,8 @@ class Inspector(QWidget):
         self.title.setText(formats.arrow(context, vocabulary.labels[cell.target]))
         times = "once" if cell.count == 1 else f"{number(cell.count)} times"
         self.seen.setText(f"Seen {times}" if cell.count else "Never seen")
-        formula, in_words = _formula(report.model, cell)
-        self.formula.setText(f"{formula} =\u00a0{percent(cell.probability)}")
-        self.in_words.setText(in_words)
+        self.formula.setText(f"{report.formula.numbers} =\u00a0{percent(cell.probability)}")
+        self.in_words.setText(report.formula.in_words)
         surprise = abs(math.log(cell.probability)) if cell.probability else math.inf
         facts = [
             ("Surprise, −log p", formats.loss(surprise, 3)),
@@ -133,7 +109,7 @@ class Inspector(QWidget):
         ]
         self.facts.setText(_rows(facts))
         values = [(name[:40], percent(value)) for name, value in report.by_model]
-        if not any(fitted.trained for fitted in self._workspace.work.models):
+        if not any(fitted.trained for fitted in self._workspace.chosen.models):
             values.append(("Network", "not trained yet"))
         self.models.setText(_rows(values))
         self._show_row(cell, vocabulary.labels, context)
@@ -160,5 +136,5 @@ class Inspector(QWidget):
 
     def _score(self, index: int) -> None:
         if self.cell:
-            separator = self._workspace.dataset.vocabulary.spelling.separator
+            separator = self._workspace.current.model.vocabulary.spelling.separator
             self._workspace.show_score(separator.join(filter(None, self.cell.examples[index])))

@@ -20,9 +20,8 @@ from bigram_gui.core.views.slices import (
 )
 from bigram_gui.core.views.tables import NETWORK_VIEWS, VIEWS, Tables
 from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.fitting import tables_of
-from bigram_gui.recipes.settings import MAX_COUNT_CONTEXT, MAX_SMOOTHING, Counts, KneserNey
+from bigram_gui.kinds.counts import MAX_CONTEXT, MAX_SMOOTHING
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.workspace import Workspace
@@ -117,7 +116,7 @@ class TableTab(Page):
             "Context",
             "How many tokens the model looks back: 1 is a bigram, 2 a trigram.",
             0,
-            MAX_COUNT_CONTEXT,
+            MAX_CONTEXT,
         )
         self.context.valueChanged.connect(self.workspace.set_context)
         controls = row(named(self.view), self.view, self.log)
@@ -158,7 +157,7 @@ class TableTab(Page):
         self.inspector.clear()
         self.finder.clear()
         self.problem.clear()
-        dataset = self.workspace.dataset
+        dataset = self.workspace.current.dataset
         with silently(self.count):
             self.count.setMaximum(min(len(dataset.vocabulary), _MOST_TOKENS_SHOWN))
             self.count.setValue(default_token_count(dataset))
@@ -166,6 +165,11 @@ class TableTab(Page):
 
     def refresh(self) -> None:
         workspace, fitted = self.workspace, self.workspace.current
+        if self.differs("vocabulary", fitted.model.vocabulary):  # the ids in view mean other tokens
+            self._cutting.cancel()
+            self.note_shown("table")
+            self.note_shown("cell")
+            self.forget()
         network = isinstance(fitted.model, Network)
         if self.differs("model", fitted.model) and not network and self._view in NETWORK_VIEWS:
             with silently(self.view):
@@ -180,7 +184,7 @@ class TableTab(Page):
             if any(context):  # the start of a word is a row of every slice
                 self._earlier = context[:-1]
         earlier = padded(self._earlier, max(0, fitted.model.context - 1))
-        commonest = set(shown_tokens(workspace.dataset, (), self.count.value()).tolist())
+        commonest = set(shown_tokens(fitted.dataset, (), self.count.value()).tolist())
         if not (wanted := {*context[-1:], target}) <= commonest | self._found:
             self._found = wanted
         tokens = sorted(commonest | self._found)
@@ -209,14 +213,15 @@ class TableTab(Page):
         return VIEWS[self.view.currentIndex()]
 
     def _sync_controls(self, fitted: Fitted) -> None:
+        network, settings = isinstance(fitted.model, Network), fitted.recipe.values()
         self.log.setEnabled(LOOKS[self._view].can_be_log)
         self.view.setToolTip(LOOKS[self._view].tip)
-        self.smoothing.setEnabled(isinstance(fitted.model, AddK | Network))
-        self.context.setEnabled(isinstance(fitted.recipe, Counts | KneserNey))
+        self.smoothing.setEnabled(network or "smoothing" in settings)
+        self.context.setEnabled("context" in settings and not fitted.trained)
         if self.workspace.settled:
             self.smoothing.show_value(self.workspace.smoothing)
             with silently(self.context):
-                self.context.setMaximum(max(MAX_COUNT_CONTEXT, fitted.model.context))
+                self.context.setMaximum(max(MAX_CONTEXT, fitted.model.context))
                 self.context.setValue(fitted.model.context)
 
     @staticmethod
@@ -231,7 +236,7 @@ class TableTab(Page):
         if last and last.fitted.model is fitted.model and not isinstance(fitted.model, AddK):
             tables = replace(last.tables, counts=replace(last.tables.counts, smoothing=smoothing))
         else:
-            tables = yield from tables_of(fitted.model, fitted.dataset, smoothing)
+            tables = yield from fitted.tables(smoothing)
         tokens = shown_tokens(fitted.dataset, wanted, 1)
         contexts = slice_contexts(earlier, tokens, fitted.model.context)
         return _Shown(fitted, tables, cut_slice(tables, view, contexts, tokens))
@@ -246,7 +251,7 @@ class TableTab(Page):
         if context > 1:
             token = padded(self._earlier, 1)[0]
             tokens = self._slice_tokens = sorted({*table.tokens.tolist(), token})
-            labels = self.workspace.dataset.vocabulary.labels
+            labels = self.workspace.current.dataset.vocabulary.labels
             self.slice.offer([labels[each] for each in tokens], tokens.index(token))
         self._recolour()
         self._inspect()
@@ -275,9 +280,9 @@ class TableTab(Page):
         self.workspace.select_cell(() if target == BOUNDARY else (*context, target), target)
 
     def _choose_view(self) -> None:
-        networks = [f for f in self.workspace.work.current_first if isinstance(f.model, Network)]
+        networks = [f for f in self.workspace.chosen.current_first if isinstance(f.model, Network)]
         if self._view in NETWORK_VIEWS and networks:
-            self.workspace.select(networks[0].model)
+            self.workspace.select(networks[0].id)
         self.refresh_if_shown()
 
     def _choose_slice(self, index: int) -> None:
@@ -287,7 +292,7 @@ class TableTab(Page):
         self.workspace.select_cell(() if last == BOUNDARY else (*self._earlier, last), target)
 
     def _find(self, typed: str) -> None:
-        vocabulary = self.workspace.dataset.vocabulary
+        vocabulary = self.workspace.current.dataset.vocabulary
         tokens = vocabulary.spelling.split(vocabulary.spelling.fold(typed))
         if tokens[:1] == ["."] and "." not in vocabulary.ids:  # the boundary, as the axes show it
             tokens = tokens[1:]

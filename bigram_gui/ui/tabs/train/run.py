@@ -9,13 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.history import History
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.recipes.fitted import Fitted
-from bigram_gui.recipes.fitting import blend
-from bigram_gui.recipes.settings import MLP, Blend, Neural
-from bigram_gui.recipes.training import Training, prepare
-from bigram_gui.ui.shell.edits import Change
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.training import NetworkRecipe, Training, WatchedRecipe
+from bigram_gui.project.choosing import may_train_on
+from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.ui.shell.jobs import Lane
-from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.shell.workspace import Then, Workspace
 
 if TYPE_CHECKING:
     from bigram_gui.neural.trainer import RunState
@@ -36,6 +35,9 @@ class TrainingRun(QObject):
         self.paced, self.resets = True, 0
         self.training: Training | None = None
         self.state: RunState | None = None
+        self._was_moving = False
+        self.changed.connect(self._report_motion)
+        workspace.run = self
         workspace.replaced.connect(self._forget)
         self.reset()
 
@@ -49,45 +51,47 @@ class TrainingRun(QObject):
 
     def reset(self, *, problem: str = "") -> None:
         """Back to step 0. The curve stays as a faint one, and the model stays in the workspace."""
-        self._lane.cancel()
         if self.training and self.state and self.step:
             earlier = [*self.earlier, (self.training.recipe.kind, self.state.history)]
             self.earlier = earlier[-_MOST_EARLIER_RUNS:]
         self.training, self.state = None, None
         self.phase: Literal["idle", "preparing", "running", "paused", "done"] = "idle"
         self.problem, self.end = problem, 0  # `end` is the step at which the plan is done
-        self._published: list[Fitted] = []
-        self._blend: Blend | None = None
+        self._published: list[str] = []  # the ids of the models that it has made
+        self._recipe: WatchedRecipe | None = None
         self._stopping = False
         self.resets += 1
+        self._lane.cancel()
         self.changed.emit()
 
-    def set_up(self, recipe: Neural) -> None:
+    def set_up(self, recipe: NetworkRecipe) -> None:
         """Show the starting weights, without training them."""
-        self._lane.start(prepare(recipe, self._workspace.dataset), self._adopt, self._fail)
+        self._lane.start(recipe.prepare(self._workspace.dataset), self._adopt, self.refuse)
 
-    def start(self, recipe: Neural | MLP | Blend, at_most: int | None = None) -> None:
+    def start(self, recipe: WatchedRecipe, at_most: int | None = None) -> None:
         """Begin at step 0."""
-        network = recipe.mlp if isinstance(recipe, Blend) else recipe
 
         def begin() -> None:
             self.reset()
             self.phase = "preparing"
-            self._blend = recipe if isinstance(recipe, Blend) else None
-            self._lane.start(prepare(network, self._workspace.dataset), prepared, self._fail)
+            self._recipe = recipe
+            task = recipe.network_recipe.prepare(self._workspace.dataset)
+            self._lane.start(task, prepared, self.refuse)
             self.changed.emit()
 
         def prepared(training: Training) -> None:
             self._adopt(training)
             self._run(at_most)
 
-        if isinstance(network, MLP):
-            self._workspace.with_validation("The MLP", begin)
+        if recipe.needs_validation:
+            self._workspace.with_validation("This network", begin)
         else:
             begin()
 
     def go_on(self, steps: int, at_most: int | None = None) -> None:
         """Finish a paused plan, or else take so many steps more."""
+        if self.training and not may_train_on(self.training.dataset, self._workspace.chosen):
+            return
         if self.training and not self.moving:
             if self.phase == "done":
                 self.training.trainer.plan(steps)
@@ -99,6 +103,25 @@ class TrainingRun(QObject):
             self.reset()
         elif self.training:
             self.training.trainer.halt = True
+
+    def halt(self, then: Then) -> None:
+        self.pause()
+        self._lane.when_idle(then)
+
+    def resume(self) -> None:
+        if self.phase == "paused":
+            self.go_on(0)
+
+    def latest(self) -> Fitted | None:
+        if not (self.training and self.state):
+            return None
+        return replace(self.training.checkpoint(self.state), model=self.state.frames[-1].network)
+
+    def with_progress(self, project: Project) -> Project:
+        if not (self.training and self.state and self.step):
+            return project
+        so_far = self.training.checkpoint(self.state)
+        return project.changing(project.chosen_id, lambda words: self._with_models(words, [so_far]))
 
     def stop(self) -> None:
         self._stopping = True
@@ -116,9 +139,9 @@ class TrainingRun(QObject):
         """The table's real work takes a blink, so by default it is spread over a few seconds."""
         self.paced = paced
         if self.training:
-            slowed = paced and isinstance(self.training.recipe, Neural)
+            slowed = paced and self.training.recipe.full_batch
             seconds = _PACED_SECONDS / max(1, self.training.trainer.steps_planned)
-            self.training.trainer.step_seconds = min(seconds, _SLOWEST_STEP) * slowed
+            self.training.trainer.step_seconds = min(seconds, _SLOWEST_STEP) if slowed else 0
 
     def _forget(self) -> None:
         self.state, self.earlier = None, []
@@ -129,7 +152,7 @@ class TrainingRun(QObject):
         self.end = training.trainer.steps_left
         self.changed.emit()
 
-    def _fail(self, error: BigramError) -> None:
+    def refuse(self, error: BigramError) -> None:
         self.reset(problem=str(error))
 
     def _run(self, at_most: int | None) -> None:
@@ -137,19 +160,23 @@ class TrainingRun(QObject):
         self.training.trainer.halt = self._stopping = False
         self.phase = "running"
         self.set_paced(self.paced)
-        task = self._train(self.training, self._blend, at_most)
-        self._lane.start(task, self._halted, self._fail, self._progressed)
+        task = self._train(self.training, self._recipe or self.training.recipe, at_most)
+        self._lane.start(task, self._halted, self.refuse, self._progressed)
         self.changed.emit()
 
     @staticmethod
-    def _train(training: Training, mix: Blend | None, at_most: int | None) -> Task[list[Fitted]]:
+    def _train(
+        training: Training, recipe: WatchedRecipe, at_most: int | None
+    ) -> Task[list[Fitted]]:
         yield from training.trainer.run(at_most)
         fitted = yield from training.result()
-        return [fitted, (yield from blend(fitted, mix.kneser_ney))] if mix else [fitted]
+        finished = yield from recipe.built_on(fitted)
+        return [fitted] if finished is fitted else [fitted, finished]
 
     def _progressed(self, progress: Progress) -> None:
         if progress.partial:
             self.state = progress.partial
+            self._workspace.live_changed.emit()
             self.changed.emit()
 
     def _halted(self, results: list[Fitted]) -> None:
@@ -158,17 +185,31 @@ class TrainingRun(QObject):
         self.state = trainer.state()
         unfinished = trainer.steps_left and not (self._stopping or trainer.broken)
         self.phase = "paused" if unfinished else "done"
-        previous, self._published = self._published, results
-        for old, new in zip_longest(previous, results):
-            self._publish(old, new)
+        results = self._in_their_places(self._workspace.chosen, results)
+        self._published = [fitted.id for fitted in results]
+        self._workspace.change_list("Train a network", lambda now: self._with_models(now, results))
         self.changed.emit()
 
-    def _publish(self, old: Fitted | None, new: Fitted) -> None:
-        """A run has one place in the workspace. One that went wrong does not take over."""
-        models = self._workspace.work.models
-        if old is None or all(fitted.model is not old.model for fitted in models):
-            old = next((fitted for fitted in models if fitted.is_same_run(new)), None)
-        change = Change(replaced={old.model: new}) if old else Change(added=new)
-        has_network = any(fitted.trained for fitted in models)
-        selected = None if new.warning and has_network else new.model
-        self._workspace.apply(replace(change, selected=selected))
+    def _in_their_places(self, words: ProjectList, results: list[Fitted]) -> list[Fitted]:
+        """A run has one place in the project, however often it halts or is repeated."""
+        placed = []
+        for new, old_id in zip_longest(results, self._published[: len(results)], fillvalue=None):
+            assert new
+            same = (fitted for fitted in words.models if fitted.is_same_run(new))
+            old = words.model(old_id or "") or next(same, None)
+            placed.append(replace(new, id=old.id) if old else new)
+        return placed
+
+    def _with_models(self, words: ProjectList, results: list[Fitted]) -> ProjectList:
+        has_network = any(fitted.trained for fitted in words.models)
+        for new in self._in_their_places(words, results):
+            words = words.replacing(new) if words.model(new.id) else words.adding(new)
+            if not (new.warning and has_network):  # a run that went wrong does not take over
+                words = words.selecting(new.id)
+        return words
+
+    def _report_motion(self) -> None:
+        """A run that is going counts as unsaved work."""
+        if self.moving != self._was_moving:
+            self._was_moving = self.moving
+            self._workspace.changed.emit()

@@ -1,5 +1,6 @@
 """The Train tab: a network learns, step by step."""
 
+import math
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +11,11 @@ from PySide6.QtWidgets import QLayout, QSlider, QStackedWidget
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.history import History
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.models.model import Transition
 from bigram_gui.files.exports.tables import write_csv
-from bigram_gui.recipes.defaults import table_learning_rate
-from bigram_gui.recipes.settings import MLP, Neural
-from bigram_gui.recipes.watching import Glimpse, glimpse
+from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
+from bigram_gui.project.choosing import may_train_on
+from bigram_gui.project.watching import Glimpse, glimpse
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.plots import Curve, Plot, Scatter, by_step
 from bigram_gui.ui.shell.workspace import Workspace
@@ -47,8 +47,8 @@ _START_TITLES = {
 }
 
 
-def _default_rate(dataset: Dataset, context: int) -> Task[float]:
-    return table_learning_rate((yield from dataset.ngrams(context)), Neural().l2)
+def _weights_in(recipe: NetworkRecipe, size: int) -> int:
+    return sum(math.prod(shape) for shape in recipe.shapes(size).values())
 
 
 class TrainTab(Page):
@@ -71,8 +71,7 @@ class TrainTab(Page):
         self.first_stop = self.start
         self.run.changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
-        for field in (self.settings.rate, self.settings.mlp_rate):
-            field.valueChanged.connect(self.run.set_rate)
+        self.settings.rate_changed.connect(self.run.set_rate)
         workspace.training_wanted.connect(self.choose)
 
     def _transport(self) -> QLayout:
@@ -111,7 +110,7 @@ class TrainTab(Page):
         self.learned = Heatmap("The network's table", tip, with_key=False)
         self.counted = Heatmap("The count table", tip, with_key=False)
         for heatmap in (self.learned, self.counted):
-            heatmap.picked.connect(lambda cell: self.workspace.show_cell(*cell))
+            heatmap.picked.connect(self._show_cell)
             heatmap.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.embedding = Scatter(
             "Learned embeddings", "Tokens that the network treats alike move close together."
@@ -138,12 +137,16 @@ class TrainTab(Page):
 
     def refresh(self) -> None:
         run, settings, dataset = self.run, self.settings, self.workspace.dataset
-        if run.training and run.training.dataset is not dataset and not run.moving:
+        if (
+            run.training
+            and not run.moving
+            and not may_train_on(run.training.dataset, self.workspace.chosen)
+        ):
             run.reset()  # the split changed, and going on would train on held-out words
             return
         if self.differs("defaults", dataset.whole, settings.kind.currentIndex()):
-            context = 2 if settings.kind.currentText() == "Neural trigram" else 1
-            self._defaults.start(_default_rate(dataset, context), self._show_defaults)
+            defaults = settings.offer.recipe.resolved(dataset)
+            self._defaults.start(defaults, self._show_defaults, self.run.refuse)
         if self.differs("run", run.training):
             self._watching.cancel()
             self._glimpse = None
@@ -166,8 +169,11 @@ class TrainTab(Page):
         ]
         return [Export("Loss curve", CSV, lambda path: write_csv(path, rows))]
 
-    def _show_defaults(self, rate: float) -> None:
-        self.settings.show_defaults(self.workspace.dataset, rate)
+    def _show_cell(self, cell: Transition) -> None:
+        self.workspace.show_cell(*cell, self.workspace.dataset.vocabulary)
+
+    def _show_defaults(self, recipe: WatchedRecipe) -> None:
+        self.settings.show_defaults(recipe)
         if self._wanted:
             self._wanted = False
             self._go()
@@ -176,8 +182,8 @@ class TrainTab(Page):
     def _set_up(self) -> None:
         size = len(self.workspace.dataset.vocabulary)
         with suppress(BigramError):  # Start names a mistake in the settings
-            recipe = self.settings.recipe()
-            if isinstance(recipe, Neural) and size ** (recipe.context + 1) <= _MOST_WEIGHTS_UNASKED:
+            recipe = self.settings.recipe().network_recipe
+            if recipe.full_batch and _weights_in(recipe, size) <= _MOST_WEIGHTS_UNASKED:
                 self._waiting.message.setText("Loading PyTorch…")
                 self.run.set_up(recipe)
                 return
@@ -227,10 +233,10 @@ class TrainTab(Page):
 
     def _draw_plot(self) -> None:
         run, step = self.run, self.scrubber.value()
-        kind = Neural.kind if self.settings.is_table else MLP.kind
+        kind = self.settings.offer.recipe.network_recipe.kind
         earlier = [history for of_kind, history in run.earlier if of_kind == kind]
         end = max(
-            run.end if run.step else self.settings.steps.value(), run.step, *map(len, earlier)
+            1, run.end if run.step else self.settings.steps.value(), run.step, *map(len, earlier)
         )
         guess = self.workspace.dataset.uniform_nll
         least = 1 if self.settings.is_table else max(1, end // 100)  # one batch alone is noisy
@@ -241,7 +247,7 @@ class TrainTab(Page):
             curves.append(Curve("best possible", (0, end), (best, best), "green", dashed=True))
         history = run.state.history if run.state and run.step else None
         if history:
-            curves += self._curves(history, kind == Neural.kind, least)
+            curves += self._curves(history, self.settings.is_table, least)
         levels = np.concatenate([curve.y for curve in curves])
         first = float(history.loss[0]) if history else guess
         low, high = min(levels.min(), guess * 0.9), min(levels.max(), 3 * max(guess, first))
@@ -249,12 +255,12 @@ class TrainTab(Page):
             curves.append(Curve("", (step, step), (0, 2 * high), "blue", 0.6))
         self.plot.show_curves(curves, (0, end), (float(low), float(high)))
         self.place.setText(f"step {step:,} of {max(run.end, run.step):,}" if run.training else "")
-        if kind == MLP.kind:
+        if not self.settings.is_table:
             self._show_batch_losses(history, step)
 
     @staticmethod
     def _curves(history: History, is_table: bool, least: int) -> list[Curve]:
-        curves = [Curve("with the penalty", *by_step(history.loss), "orange")] * is_table
+        curves = [Curve("with the penalty", *by_step(history.loss), "orange")] if is_table else []
         curves.append(
             Curve("NLL" if is_table else "training", *by_step(history.nll, least), "blue")
         )
@@ -274,7 +280,7 @@ class TrainTab(Page):
         self.second.value.setText(formats.loss(validation))
 
     def _take_glimpse(self) -> None:
-        run, seed = self.run, self.workspace.work.sampler.seed
+        run, seed = self.run, self.workspace.project.sampler.seed
         if run.training and run.state:
             frames = run.state.frames
             frame = frames[bisect_right(frames, self.scrubber.value(), key=lambda f: f.step) - 1]

@@ -1,0 +1,1 @@
+"""The public functions: blocking wrappers that expose none of the internal types."""

@@ -1,0 +1,53 @@
+"""Callers' arguments as the plain values that the rest of the package expects."""
+
+from dataclasses import fields
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bigram_gui.core.errors import BigramError
+
+T = TypeVar("T")
+
+# The first release took None for these as "off", so it still does.
+_NONE_IS_OFF = {"top_k", "max_length", "regex", "new", "unique"}
+_NONE_IS_OFF |= {"keep_case", "log_weights", "merge_repeats"}
+
+
+def plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def settings_from(kind: type[T], given: dict[str, Any]) -> T:
+    """A frozen dataclass of settings. Each value must be of its default's sort."""
+    defaults = {each.name: each.default for each in fields(kind)}  # type: ignore[arg-type]
+    values = {}
+    for name, raw in given.items():
+        value, default = plain(raw), defaults.get(name)
+        if value is None and name in _NONE_IS_OFF:
+            continue
+        if value is None and default is not None:
+            raise BigramError(f"{name} cannot be None. Leave it out to get its default.")
+        if isinstance(default, bool):
+            value = bool(value)
+        elif isinstance(default, str):
+            value = of_type(name, value, str, "text")
+        elif isinstance(default, Real):
+            value = of_type(name, value, Real, "a number")  # type: ignore[type-abstract]
+        values[name] = value
+    return kind(**values)
+
+
+def of_type(name: str, value: Any, kind: type[T], wanted: str) -> T:
+    if not isinstance(value, kind):
+        raise BigramError(f"{name} must be {wanted}, not {value!r:.60}.")
+    return value
+
+
+def path_from(value: Any) -> Path:
+    if not isinstance(value, str | PathLike):
+        raise BigramError(f"The path must be text or a Path, not {value!r:.60}.")
+    return Path(value)

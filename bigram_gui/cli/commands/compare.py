@@ -1,0 +1,46 @@
+"""bigram compare"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from bigram_gui.cli.options.data import with_validation
+from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.model import model_options
+from bigram_gui.cli.options.project import add_project_options, load_project
+from bigram_gui.cli.terminal import print_json, print_table, run
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.project.comparison import summarise
+from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
+
+ABOUT = "print a table of models"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_project_options(parser)
+    parser.add_argument("--show-test", action="store_true", help="add the test NLL")
+    parser.add_argument("--seed", type=int, metavar="S", help="the samples' seed")
+
+
+def main(args: Namespace) -> None:
+    """Saved work's models, or else the bigram, the best count models and any model asked for."""
+    project = load_project(args)
+    dataset, models = project.chosen.dataset, list(project.chosen.models)
+    if not args.open:
+        dataset = with_validation(dataset)
+        asked = [models[0].recipe] if given(args, model_options()) else []
+        recipes = [
+            Counts(),
+            *(trial.recipe for trial in best_of_each_kind(run(sweep_counts(dataset)))),
+        ]
+        ready = {m.recipe: m for m in models if m.comparable_on(dataset)}
+        models = [ready.get(r) or run(r.fit(dataset)) for r in dict.fromkeys(recipes + asked)]
+    seed = project.sampler.seed if args.seed is None else args.seed
+    rows = [asdict(run(summarise(fitted, dataset, seed, args.show_test))) for fitted in models]
+    for row in rows:
+        if not args.show_test:
+            del row["test_nll"]
+    if args.json:
+        print_json({"models": rows})
+    else:
+        lines = ([*(row | {"samples": ", ".join(row["samples"])}).values()] for row in rows)
+        print_table([list(rows[0]), *lines])

@@ -1,0 +1,105 @@
+"""Which lists to read, how to read them, and how to split them."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+from bigram_gui.cli.options.given import given
+from bigram_gui.cli.terminal import note, run
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
+from bigram_gui.core.text.reading import SEPARATORS, Reading, ReadOptions, open_source
+from bigram_gui.core.text.spelling import TOKEN_KINDS
+from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
+from bigram_gui.files.lists.loading import load
+from bigram_gui.project.joining import join
+
+READ_OPTIONS = [field.name for field in fields(ReadOptions)]
+SPLIT_OPTIONS = ["holdout", "split_seed", "validation", "test"]
+
+
+def add_data_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("data").add_argument
+    # Both go into one list, which keeps their order: a Path is a file, and text a built-in list.
+    add(
+        "--data",
+        dest="lists",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="a word list; repeat it for several (default: the built-in names)",
+    )
+    add(
+        "--built-in",
+        dest="lists",
+        action="append",
+        choices=BUILT_IN,
+        metavar="NAME",
+        help=f"{', '.join(LARGE_LISTS)}, or a style",
+    )
+    add("--column", metavar="NAME|N", help="the word column, counting from 1, or all")
+    add("--weights", metavar="NAME|N", help="a column of frequencies")
+    add("--log-weights", action="store_const", const=True, help="weigh by log(1 + count)")
+    add("--merge-repeats", action="store_const", const=True, help="keep each word once")
+    add("--tokens", choices=TOKEN_KINDS, help="characters, or symbols between spaces")
+    add("--keep-case", action="store_const", const=True, help="keep capitals")
+    add("--encoding", metavar="E", help="default: detected")
+    add("--skip-lines", type=int, metavar="N", help="ignore the first N lines")
+    add("--header", action=BooleanOptionalAction, help="default: detected")
+    add("--separator", choices=SEPARATORS, help="default: detected")
+    add("--sheet", metavar="NAME|N", help="which sheet of a spreadsheet")
+
+
+def add_split_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("split").add_argument
+    add("--holdout", action="store_const", const=True, help="split the words 80/10/10")
+    add("--split-seed", type=int, metavar="S", help="the seed of that split")
+    add("--validation", type=Path, metavar="FILE", help="validation words, in place of --holdout")
+    add("--test", type=Path, metavar="FILE", help="test words, with --validation")
+
+
+def data_files(args: Namespace) -> list[Path]:
+    return [each for each in args.lists or [] if isinstance(each, Path)]
+
+
+def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
+    """Each list by itself. Held-out files go with the first."""
+    if args.log_weights and not args.weights:
+        raise BigramError("--log-weights needs --weights, to name the column.")
+    chosen, lists = args.lists or ["names"], []
+    held_out = [open_source(path) for path in given(args, ["validation", "test"]).values()]
+    for each in chosen:
+        options = given(args, READ_OPTIONS)
+        if isinstance(each, Path):
+            source, defaults = open_source(each), ReadOptions()
+        else:
+            source, defaults = BUILT_IN[each].source(), BUILT_IN[each].options
+            if data_files(args):  # then the layout options are about those
+                options = given(args, ["tokens", "keep_case", "merge_repeats"])
+        dataset, reading = run(load(source, replace(defaults, **options), *held_out))
+        for text in reading.notes:
+            note(f"{reading.name}: {text}" if len(chosen) > 1 else text)
+        lists.append((dataset, reading))
+        held_out = []
+    return lists
+
+
+def read_dataset(args: Namespace) -> tuple[Dataset, Reading]:
+    """The lists joined, and split as asked."""
+    holdout = args.holdout or args.split_seed is not None
+    if holdout and (args.validation or args.test):
+        raise BigramError("Give --holdout, or --validation and --test, not both.")
+    if args.test and not args.validation:
+        raise BigramError("--test needs --validation as well.")
+    dataset, reading = run(join(read_lists(args)))
+    if holdout:
+        seed = DEFAULT_SEED if args.split_seed is None else args.split_seed
+        dataset = run(dataset.with_holdout(seed))
+    return dataset, reading
+
+
+def with_validation(dataset: Dataset) -> Dataset:
+    split = run(dataset.with_validation())
+    if split is not dataset:
+        note("This needs validation words, so the list was split 80/10/10, as --holdout does.")
+    return split

@@ -1,0 +1,106 @@
+"""From a project to the schema and its tensors."""
+
+from dataclasses import fields
+
+import msgspec
+import numpy as np
+
+from bigram_gui.core.text.dataset import Dataset, WordList
+from bigram_gui.files.saved.schema import VERSION, SavedDataset, SavedList, SavedModel, SavedProject
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Tensors
+from bigram_gui.project.project import Project, ProjectList
+
+
+def pack(project: Project) -> tuple[SavedProject, Tensors]:
+    packer = _Packer()
+    lists = [packer.project_list(each) for each in project.lists]
+    saved = SavedProject(
+        version=VERSION,
+        datasets=packer.datasets,
+        lists=lists,
+        chosen=project.chosen_id,
+        sampler=msgspec.to_builtins(project.sampler),
+        shortlist=[*project.shortlist],
+        naming=msgspec.to_builtins(project.naming),
+        sheets=[msgspec.to_builtins(sheet) for sheet in project.sheets],
+    )
+    return saved, {name: np.ascontiguousarray(t) for name, t in packer.tensors.items()}
+
+
+def _as_text(loss: float | None) -> str | None:
+    return None if loss is None else repr(loss)
+
+
+class _Packer:
+    """Models share words and splits. Each is stored once, and is shared again on opening."""
+
+    def __init__(self) -> None:
+        self.tensors = Tensors()
+        self.datasets: list[SavedDataset] = []
+        self._dataset_at: dict[Dataset, int] = {}
+        self._words_at: dict[WordList, int] = {}
+
+    def project_list(self, words: ProjectList) -> SavedList:
+        return SavedList(
+            id=words.id,
+            name=words.name,
+            reading=msgspec.to_builtins(words.reading),
+            dataset=self._dataset(words.dataset),
+            models=[self._model(fitted) for fitted in words.models],
+            current=words.current_id,
+        )
+
+    def _model(self, fitted: Fitted) -> SavedModel:
+        prefix = f"model.{fitted.id}"
+        for name, tensor in fitted.recipe.pack(fitted.model).items():
+            self.tensors[f"{prefix}.weights.{name}"] = tensor
+        if fitted.history is not None:
+            for curve in fields(fitted.history):
+                self.tensors[f"{prefix}.history.{curve.name}"] = getattr(fitted.history, curve.name)
+        return SavedModel(
+            id=fitted.id,
+            kind=fitted.recipe.kind,
+            settings=msgspec.to_builtins(fitted.recipe),
+            dataset=self._dataset(fitted.dataset),
+            name=fitted.custom_name,
+            warning=fitted.warning,
+            seconds=fitted.seconds,
+            train_nll=repr(fitted.train_nll),
+            validation_nll=_as_text(fitted.validation_nll),
+            loss=_as_text(fitted.loss),
+            on_every_word=fitted.on_every_word,
+        )
+
+    def _dataset(self, dataset: Dataset) -> int:
+        if dataset in self._dataset_at:
+            return self._dataset_at[dataset]
+        index = self._dataset_at[dataset] = len(self.datasets)
+        parts = [dataset.listed, *dataset.given_parts]
+        corpora = [dataset.whole, dataset.validation, dataset.test][: len(parts)]
+        for number, corpus in enumerate(corpora):
+            assert corpus
+            self.tensors[f"dataset.{index}.stream.{number}"] = corpus.stream
+        if dataset.split is not None:
+            self.tensors[f"dataset.{index}.split"] = dataset.split
+        saved = SavedDataset(
+            parts=[self._words(part) for part in parts],
+            spelling=msgspec.to_builtins(dataset.vocabulary.spelling),
+            tokens=[*dataset.vocabulary.tokens],
+            holdout_seed=dataset.holdout_seed,
+        )
+        self.datasets.append(saved)
+        return index
+
+    def _words(self, words: WordList) -> int:
+        if words in self._words_at:
+            return self._words_at[words]
+        index = self._words_at[words] = len(self._words_at)
+        for name, texts in (("text", words.words), ("spelt", words.spelt)):
+            if texts is not None:
+                joined = "\n".join(texts).encode()
+                self.tensors[f"words.{index}.{name}"] = np.frombuffer(joined, dtype=np.uint8)
+        for name, numbers in (("weights", words.weights), ("counts", words.counts)):
+            if numbers is not None:
+                self.tensors[f"words.{index}.{name}"] = numbers
+        return index

@@ -1,0 +1,62 @@
+"""Format version 2, as docs/files.md describes it. These are not the classes in memory.
+
+Settings stand as plain objects. A setting that a file lacks takes its default, so a new one
+needs no new version, as long as its default means what the app did without it.
+"""
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+VERSION = 2
+
+Index: TypeAlias = Annotated[int, Meta(ge=0)]
+Settings: TypeAlias = dict[str, Any]
+Loss: TypeAlias = str  # a float as text, because JSON has no infinity
+
+
+class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Tensors: `dataset.N.stream.P` for each part, and `dataset.N.split` with a seed."""
+
+    # Indices of word lists: the list itself, then validation and test words from files.
+    # Their tensors are `words.N.text`, and perhaps `.spelt`, `.weights` and `.counts`.
+    parts: Annotated[list[Index], Meta(min_length=1, max_length=3)]
+    spelling: Settings
+    tokens: Annotated[list[str], Meta(min_length=2)]
+    holdout_seed: int | None
+
+
+class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Tensors: `model.ID.weights.*` as its kind packs them, and `model.ID.history.*`."""
+
+    id: str
+    kind: str
+    settings: Settings
+    dataset: Index
+    name: str
+    warning: str
+    seconds: float
+    train_nll: Loss  # "nan" for a run that was copied while it went on
+    validation_nll: Loss | None
+    loss: Loss | None
+    on_every_word: bool = False
+
+
+class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
+    id: str
+    name: str
+    reading: Settings
+    dataset: Index
+    models: list[SavedModel]
+    current: str
+
+
+class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
+    version: int
+    datasets: list[SavedDataset]
+    lists: list[SavedList]
+    chosen: str
+    sampler: Settings
+    shortlist: list[str]
+    naming: Settings = {}
+    sheets: list[Settings] = []

@@ -1,0 +1,118 @@
+"""From the schema and its tensors to a project. Whatever does not fit raises ValueError."""
+
+import math
+from dataclasses import replace
+from functools import cache, partial
+
+import msgspec
+import numpy as np
+
+from bigram_gui.core.arrays import Floats
+from bigram_gui.core.errors import quoted, require
+from bigram_gui.core.history import History
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.names.settings import NameSettings
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
+from bigram_gui.core.text.reading import Reading
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.files.saved.schema import SavedDataset, SavedList, SavedModel, SavedProject
+from bigram_gui.kinds.fitted import Fitted, evaluate
+from bigram_gui.kinds.recipe import KINDS, Tensors
+from bigram_gui.project.project import Project, ProjectList
+
+
+def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
+    word_list = cache(partial(_word_list, tensors))
+    datasets = []
+    for index, told in enumerate(saved.datasets):
+        parts = [word_list(number) for number in told.parts]
+        datasets.append((yield from _dataset(told, parts, group(tensors, f"dataset.{index}."))))
+    lists = []
+    for each in saved.lists:
+        lists.append((yield from _list(each, datasets, tensors)))
+    require(any(each.id == saved.chosen for each in lists), "it has no current list")
+    return Project(
+        tuple(lists),
+        saved.chosen,
+        sampler=msgspec.convert(saved.sampler, SampleSettings),
+        shortlist=tuple(saved.shortlist),
+        naming=msgspec.convert(saved.naming, NameSettings),
+        sheets=msgspec.convert(saved.sheets, tuple[Sheet, ...]),
+    )
+
+
+def group(tensors: Tensors, prefix: str) -> Tensors:
+    return {name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)}
+
+
+def _word_list(tensors: Tensors, index: int) -> WordList:
+    own = group(tensors, f"words.{index}.")
+    words = own["text"].tobytes().decode().split("\n")
+    spelt = own["spelt"].tobytes().decode().split("\n") if "spelt" in own else None
+    require(all(words), "it holds an empty word")
+    require(spelt is None or len(spelt) == len(words), "its spellings do not fit its words")
+
+    def numbers(name: str) -> Floats | None:
+        if (values := own.get(name)) is not None:
+            sound = (
+                values.shape == (len(words),) and np.isfinite(values).all() and values.min() >= 0
+            )
+            require(bool(sound), f"its {name} do not fit its words")
+        return values
+
+    return WordList(words, numbers("weights"), spelt=spelt, counts=numbers("counts"))
+
+
+def _dataset(told: SavedDataset, parts: list[WordList], tensors: Tensors) -> Task[Dataset]:
+    vocabulary = Vocabulary(tuple(told.tokens), msgspec.convert(told.spelling, Spelling))
+    streams = [tensors[f"stream.{number}"] for number in range(len(parts))]
+    dataset = yield from restore_dataset(parts, vocabulary, streams)
+    if told.holdout_seed is None:
+        return dataset
+    require(tensors["split"].shape == (len(dataset.whole),), "its split does not fit its words")
+    return (yield from dataset.with_split(told.holdout_seed, tensors["split"]))
+
+
+def _list(told: SavedList, datasets: list[Dataset], tensors: Tensors) -> Task[ProjectList]:
+    models = []
+    for each in told.models:
+        own = group(tensors, f"model.{each.id}.")
+        models.append((yield from _model(each, datasets[each.dataset], own)))
+    require(any(fitted.id == told.current for fitted in models), "it has no current model")
+    reading, dataset = msgspec.convert(told.reading, Reading), datasets[told.dataset]
+    return ProjectList(told.name, dataset, reading, tuple(models), told.current, id=told.id)
+
+
+def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]:
+    require(told.kind in KINDS, f"it holds a model of the unknown kind {quoted(told.kind)}")
+    recipe = msgspec.convert(told.settings, KINDS[told.kind])
+    model = yield from recipe.unpack(group(tensors, "weights."), dataset)
+    curves = group(tensors, "history.")
+    fitted = Fitted(
+        recipe,
+        model,
+        dataset,
+        float(told.train_nll),
+        None if told.validation_nll is None else float(told.validation_nll),
+        told.seconds,
+        history=_history(curves) if curves else None,
+        warning=told.warning,
+        loss=None if told.loss is None else float(told.loss),
+        custom_name=told.name,
+        on_every_word=told.on_every_word,
+        id=told.id,
+    )
+    if not math.isnan(fitted.train_nll):
+        return fitted
+    measured = yield from evaluate(recipe, model, dataset, told.seconds)
+    return replace(fitted, train_nll=measured.train_nll, validation_nll=measured.validation_nll)
+
+
+def _history(curves: Tensors) -> History:
+    history = History(**curves)
+    even = history.nll.shape == history.loss.shape == history.rates.shape == (len(history),)
+    require(even and history.validation.shape[1:] == (2,), "a loss history is uneven")
+    return history

@@ -1,0 +1,84 @@
+"""A model together with how it was made and how well it does."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bigram_gui.core.history import History
+from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.tables import Tables
+
+if TYPE_CHECKING:
+    from bigram_gui.kinds.recipe import Recipe
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Counting the same words again gives an equal one, so that is no change to a project."""
+
+    recipe: "Recipe"  # with no setting left open
+    model: Model = field(compare=False)
+    dataset: Dataset  # the words and the split that it was fitted on, in the model's vocabulary
+    train_nll: float
+    validation_nll: float | None
+    seconds: float = field(compare=False)
+    history: History | None = None
+    warning: str = ""
+    loss: float | None = None  # with the penalty, where the whole list makes up each batch
+    custom_name: str = ""
+    on_every_word: bool = False  # chosen on a split, then fitted with no word held out
+    id: str = field(default_factory=new_id)
+
+    @property
+    def name(self) -> str:
+        if self.custom_name:
+            return self.custom_name
+        return f"{self.recipe}, on every word" if self.on_every_word else str(self.recipe)
+
+    @property
+    def trained(self) -> bool:
+        return self.recipe.trained
+
+    def is_same_run(self, other: "Fitted") -> bool:
+        """Whether two trainings took the very same course."""
+        if not (self.history and other.history and self.comparable_on(other.dataset)):
+            return False
+        return self.recipe == other.recipe and np.array_equal(self.history.loss, other.history.loss)
+
+    def comparable_on(self, dataset: Dataset) -> bool:
+        """False if it was fitted on other words or another split: it may have seen the held-out."""
+        return self.dataset.is_split_like(dataset)
+
+    def standing(self, dataset: Dataset) -> str:
+        """Why it is not comparable on a list as that is now, or "" if it is."""
+        if self.dataset.listed is not dataset.listed:
+            return "trained on the earlier words"
+        if self.comparable_on(dataset):
+            return ""
+        return "fitted on every word" if self.on_every_word else "trained on another split"
+
+    def test_nll(self) -> Task[float | None]:
+        return (yield from mean_nll(self.model, self.dataset.test)) if self.dataset.test else None
+
+    def tables(self, smoothing: float = 1.0) -> Task[Tables]:
+        return self.recipe.tables(self.model, self.dataset, smoothing)
+
+
+def evaluate(
+    recipe: "Recipe", model: Model, dataset: Dataset, seconds: float, history: History | None = None
+) -> Task[Fitted]:
+    dataset = dataset.in_vocabulary(model.vocabulary)
+    train_nll = yield from recipe.training_nll(model, dataset)
+    validation_nll = None
+    if dataset.validation:
+        validation_nll = yield from mean_nll(model, dataset.validation)
+    return Fitted(recipe, model, dataset, train_nll, validation_nll, seconds, history)

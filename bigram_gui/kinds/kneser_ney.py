@@ -1,0 +1,47 @@
+"""Counts of every context length, blended by Kneser and Ney's method."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from bigram_gui.core.models.kneser_ney import KneserNeyModel, estimate_kneser_ney
+from bigram_gui.core.models.model import Model, as_contexts
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.cells import Cell, Formula
+from bigram_gui.core.views.numbers import percent
+from bigram_gui.kinds.counts import ABOUT_CONTEXT, MAX_CONTEXT, contexts_from
+from bigram_gui.kinds.recipe import CountedRecipe, register
+from bigram_gui.kinds.setting import setting
+
+
+@register
+@dataclass(frozen=True, kw_only=True)
+class KneserNey(CountedRecipe):
+    """Interpolated modified Kneser-Ney."""
+
+    kind: ClassVar[str] = "kneser-ney"
+    title: ClassVar[str] = "Kneser-Ney"
+    order: ClassVar[int] = 20
+
+    context: int = setting(5, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT, whole=True)
+
+    def __str__(self) -> str:
+        return f"Kneser-Ney, context {self.context}"
+
+    @classmethod
+    def suggestions(cls) -> list[Self]:
+        return [cls(context=context) for context in contexts_from(cls().context)]
+
+    def count(self, dataset: Dataset) -> Task[Model]:
+        ngrams = yield from dataset.ngrams(self.context)
+        return estimate_kneser_ney(dataset.vocabulary, ngrams)
+
+    def explain(self, model: Model, cell: Cell) -> Formula:
+        assert isinstance(model, KneserNeyModel)
+        shares = model.contributions(as_contexts(cell.context), np.array([cell.target]))[:, 0]
+        names = ["even guess", *(f"context {length}" for length in range(self.context + 1))]
+        parts = [f"{name}: {percent(s)}" for name, s in zip(names, shares, strict=True) if s]
+        unbroken = [part.replace(" ", "\u00a0") for part in reversed(parts)]
+        return Formula("the orders' sum", " + ".join(unbroken))

@@ -1,0 +1,98 @@
+"""The lesson's network: one row of logits for each context."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.networks import Network, TableNetwork
+from bigram_gui.core.models.ngrams import NGrams
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.kinds.counts import ABOUT_CONTEXT
+from bigram_gui.kinds.recipe import Tensors, register
+from bigram_gui.kinds.setting import seed_setting, setting
+from bigram_gui.kinds.training import (
+    MAX_PENALTY,
+    MAX_RATE,
+    NetworkRecipe,
+    Offer,
+    rate_setting,
+    steps_setting,
+)
+
+if TYPE_CHECKING:
+    from bigram_gui.neural.learner import Learner
+
+MAX_TABLE_CELLS = 30_000_000
+
+
+def table_learning_rate(ngrams: NGrams, l2: float) -> float:
+    """A round rate at which gradient descent is quick and steady: 50 on the lesson's lists.
+
+    Descent swings above 2 / curvature. Near the optimum, a row's curvature is at most its share
+    of the data times its largest probability, or times 1/2 if that is less.
+    """
+    top = ngrams.top
+    steepest = np.minimum(top.counts, top.totals[top.cell_rows] / 2).max() / top.counts.sum()
+    curvature = steepest + 2 * l2 / top.size ** (ngrams.context + 1)
+    return min(float(f"{1.5 / curvature:.1g}"), MAX_RATE)
+
+
+@register
+@dataclass(frozen=True, kw_only=True)
+class Neural(NetworkRecipe):
+    """The lesson's network: one row of logits for each context."""
+
+    kind: ClassVar[str] = "neural"
+    title: ClassVar[str] = "Neural table"
+    order: ClassVar[int] = 30
+    full_batch: ClassVar[bool] = True
+
+    context: int = setting(1, "Context", ABOUT_CONTEXT, 1, 2, whole=True)
+    steps: int = steps_setting(200)
+    learning_rate: float | None = rate_setting(
+        "How far each step goes. You can change it during a run."
+    )
+    l2: float = setting(
+        0.01, "L2", "A penalty on large weights. It acts as smoothing does.", 0, MAX_PENALTY
+    )
+    seed: int = seed_setting()
+
+    def __str__(self) -> str:
+        return "Neural bigram" if self.context == 1 else "Neural trigram"
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        abouts = {
+            cls(): "One table of weights, W. The last token picks a row, and softmax turns the "
+            "row into probabilities.",
+            cls(context=2): "The same, with a row for every two tokens.",
+        }
+        return [Offer(str(recipe), about, recipe, ("context",)) for recipe, about in abouts.items()]
+
+    def resolved(self, dataset: Dataset) -> Task[Self]:
+        size = len(dataset.vocabulary)
+        if (cells := size ** (self.context + 1)) > MAX_TABLE_CELLS:
+            raise BigramError(
+                f"With {size:,} tokens and context {self.context}, the neural table has "
+                f"{cells:,} weights. The limit is {MAX_TABLE_CELLS:,}. Use the MLP."
+            )
+        if self.learning_rate is not None:
+            return self
+        ngrams = yield from dataset.ngrams(self.context)
+        return replace(self, learning_rate=table_learning_rate(ngrams, self.l2))
+
+    def learner(self, dataset: Dataset) -> Task["Learner"]:
+        from bigram_gui.neural.table import TableLearner  # noqa: PLC0415 - torch takes seconds
+
+        ngrams = yield from dataset.ngrams(self.context)
+        return TableLearner(dataset.vocabulary, ngrams, self.l2, self.seed)
+
+    def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
+        return {"W": (size**self.context, size)}
+
+    def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> Network:
+        return TableNetwork(vocabulary, weights)

@@ -1,0 +1,52 @@
+"""The table of models, for the window and the command line alike."""
+
+from dataclasses import dataclass
+
+from bigram_gui.core.measures.scoring import perplexity
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
+
+_DRAWS, _SHOWN = 500, 4
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    context: int
+    parameters: int
+    seconds: float
+    train_nll: float
+    validation_nll: float | None
+    test_nll: float | None
+    perplexity: float | None
+    new_share: float
+    samples: list[str]
+
+
+def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:
+    """Held-out losses appear only for a model that was fitted on `dataset`'s own split."""
+    model = fitted.model
+    comparable = fitted.comparable_on(dataset)
+    validation_nll = fitted.validation_nll if comparable else None
+    test_nll = (yield from fitted.test_nll()) if with_test and comparable else None
+    quality = validation_nll
+    if comparable and dataset.validation is None and model.context <= 1:  # too small to memorise
+        quality = fitted.train_nll
+    settings = SampleSettings(count=_DRAWS, seed=seed, draw="fast")
+    words = (yield from sample_words(model, dataset, settings)).words
+    new = sum(word not in dataset.part_of for word in words)
+    return Summary(
+        fitted.name,
+        model.context,
+        model.parameters,
+        fitted.seconds,
+        fitted.train_nll,
+        validation_nll,
+        test_nll,
+        None if quality is None else float(perplexity(quality)),
+        new / max(1, len(words)),
+        words[:_SHOWN],
+    )

@@ -1,0 +1,160 @@
+"""Changes to a list that take time.
+
+Each is worked out from the list as it was, and gives a quick edit to apply afterwards. That edit
+names models by their ids, so it still fits after a rename or a deletion in between.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, build_dataset
+from bigram_gui.core.text.reading import Reading
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.fitted import Fitted, evaluate
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList, list_with
+
+
+def unchanged(words: ProjectList) -> ProjectList:
+    return words
+
+
+def new_list(dataset: Dataset, reading: Reading, origin: Origin | None = None) -> Task[ProjectList]:
+    bigram = yield from Counts().fit(dataset)
+    return replace(list_with(bigram, dataset, reading), origin=origin)
+
+
+def with_counts(project: Project) -> Task[Project]:
+    """With the plain bigram in each list that has no count model."""
+    lists = []
+    for each in project.lists:
+        lists.append(each if each.counts else each.adding((yield from Counts().fit(each.dataset))))
+    return replace(project, lists=tuple(lists))
+
+
+def smooth(words: ProjectList, smoothing: float) -> Task[ListEdit]:
+    assert words.counts
+    new = yield from _resmoothed(words.counts, smoothing)
+    return lambda now: now.replacing(new)
+
+
+def set_context(words: ProjectList, context: int) -> Task[ListEdit]:
+    old = words.current
+    if old.trained or "context" not in old.recipe.values():
+        return unchanged
+    recipe = old.recipe.from_values(old.recipe.values() | {"context": context})
+    new = _in_place_of(old, (yield from recipe.fit(old.dataset)))
+    return lambda now: now.replacing(new)
+
+
+def choose(words: ProjectList, recipe: Recipe) -> Task[ListEdit]:
+    """Select the model with these settings, and fit it first if there is none."""
+    for same in words.models:
+        if same.recipe == recipe and same.comparable_on(words.dataset):
+            return lambda now: now.selecting(same.id)
+    new = yield from recipe.fit(words.dataset)
+    return lambda now: now.adding(new).selecting(new.id)
+
+
+def use_counts(words: ProjectList, recipe: Counts) -> Task[ListEdit]:
+    """As `choose`, but a count model with the same context is smoothed again, not doubled."""
+    alike = (f for f in words.current_first if isinstance(f.recipe, Counts))
+    old = next((f for f in alike if f.model.context == recipe.context), None)
+    if old is None:
+        return (yield from choose(words, recipe))
+    new = yield from _resmoothed(old, recipe.smoothing)
+    return lambda now: now.replacing(new).selecting(new.id)
+
+
+def refit(words: ProjectList, model_id: str) -> Task[ListEdit]:
+    """Add and select a model like this one that has seen every word of the list as it is now."""
+    if not (chosen := words.model(model_id)):
+        return unchanged
+    for same in words.models:
+        if same.on_every_word and same.recipe == chosen.recipe and not same.trained:
+            return lambda now: now.selecting(same.id)
+    dataset = yield from words.dataset.with_holdout(None)
+    new = replace((yield from chosen.recipe.refit(chosen, dataset)), on_every_word=True)
+    return lambda now: now.adding(new).selecting(new.id)
+
+
+def split(words: ProjectList, seed: int | None) -> Task[ListEdit]:
+    """Hold words out by a seed, or with None, none at all."""
+    dataset = words.dataset
+    if dataset.given_parts:
+        dataset = yield from build_dataset(dataset.listed, dataset.vocabulary.spelling)
+    return (yield from _move_to(words, (yield from dataset.with_holdout(seed))))
+
+
+def hold_out_given(words: ProjectList, parts: tuple[WordList, ...]) -> Task[ListEdit]:
+    old = words.dataset
+    dataset = yield from build_dataset(old.listed, old.vocabulary.spelling, parts)
+    return (yield from _move_to(words, dataset))
+
+
+def rewrite(
+    words: ProjectList, dataset: Dataset, reading: Reading, origin: Origin | None
+) -> Task[ListEdit]:
+    """Other words, or other weights, in the same list. Its hold-out and its models stay."""
+    old, spelling = words.dataset, dataset.vocabulary.spelling
+    if old.vocabulary.spelling == spelling and _same_words(old.listed, dataset.listed):
+        return unchanged
+    if old.given_parts:
+        parts = tuple(_respelt(part, spelling) for part in old.given_parts)
+        dataset = yield from build_dataset(dataset.listed, spelling, parts)
+    elif old.holdout_seed is not None:
+        if np.count_nonzero(dataset.whole.weights) < MIN_WORDS_TO_SPLIT:
+            raise BigramError(
+                f"Holding words out takes {MIN_WORDS_TO_SPLIT} distinct words. "
+                "Add more, or first turn “Hold out words” off."
+            )
+        dataset = yield from dataset.with_holdout(old.holdout_seed)
+    move = yield from _move_to(words, dataset)
+    return lambda now: replace(move(now), reading=reading, origin=origin)
+
+
+def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
+    """Count models are counted again. A network keeps the words that it was trained on."""
+    counted = []
+    for old in words.models:
+        if not old.trained:
+            target = (yield from dataset.with_holdout(None)) if old.on_every_word else dataset
+            if not old.comparable_on(target):
+                counted.append(_in_place_of(old, (yield from old.recipe.fit(target))))
+
+    def move(now: ProjectList) -> ProjectList:
+        for new in counted:
+            now = now.replacing(new)
+        return replace(now, dataset=dataset)
+
+    return move
+
+
+def _in_place_of(old: Fitted, new: Fitted) -> Fitted:
+    return replace(new, id=old.id, on_every_word=old.on_every_word)
+
+
+def _resmoothed(counts: Fitted, smoothing: float) -> Task[Fitted]:
+    """The same counts with another k. Nothing is counted again."""
+    assert isinstance(counts.model, AddK)
+    recipe = Counts(context=counts.model.context, smoothing=smoothing)
+    model = replace(counts.model, smoothing=smoothing)
+    new = yield from evaluate(recipe, model, counts.dataset, counts.seconds)
+    return _in_place_of(counts, new)
+
+
+def _same_words(old: WordList, new: WordList) -> bool:
+    if old.weights is None or new.weights is None:
+        same_weights = old.weights is new.weights
+    else:
+        same_weights = np.array_equal(old.weights, new.weights)
+    return same_weights and list(old.as_spelt) == list(new.as_spelt)
+
+
+def _respelt(part: WordList, spelling: Spelling) -> WordList:
+    return replace(part, words=spelling.clean_all(part.as_spelt))

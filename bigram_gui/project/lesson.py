@@ -1,0 +1,96 @@
+"""What the lesson finds in a dataset."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats, log
+from bigram_gui.core.measures.scoring import WordScore, score_word
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.model import Model, as_contexts
+from bigram_gui.core.models.networks import TableNetwork
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.search import sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.slices import TableSlice, opening_slice
+from bigram_gui.core.views.tables import Tables
+from bigram_gui.kinds.neural import Neural
+
+_LECTURE_WORD = "jagqcob"
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    raw: AddK
+    smoothed: AddK
+    word: WordScore
+    impossible: WordScore | None  # under the raw counts
+    first_counts: Floats  # [V]
+    last_counts: Floats  # [V]
+    top_pair: tuple[int, int]
+    samples: list[str]
+    rows_seen: list[int]  # by context length
+
+
+def study(dataset: Dataset) -> Task[Findings]:
+    raw, top = AddK(dataset.vocabulary, dataset.pairs, 0.0), dataset.pairs.top
+    smoothed, everything = replace(raw, smoothing=1.0), np.arange(len(dataset.vocabulary))
+    commonest = int(top.counts.argmax())
+    samples = yield from sample_words(smoothed, dataset, SampleSettings(count=10))
+    ngrams = yield from dataset.ngrams(3)
+    return Findings(
+        raw,
+        smoothed,
+        score_word(smoothed, dataset.train.words[0]),
+        _impossible_word(raw, dataset),
+        dataset.pairs.table(as_contexts([0]))[0],
+        dataset.pairs.lookup(everything[:, None], 0 * everything)[0],
+        (int(top.row_keys[top.cell_rows[commonest]]), int(top.cell_tokens[commonest])),
+        samples.words,
+        [level.rows_seen for level in ngrams.levels],
+    )
+
+
+def _impossible_word(raw: AddK, dataset: Dataset) -> WordScore | None:
+    """The lecture's example if it works for this list, or else the shortest one that does."""
+    vocabulary = dataset.vocabulary
+    common = [vocabulary.tokens[token] for token in dataset.commonest[1:40]]
+    pairs = (vocabulary.spelling.separator.join([a, b]) for a in common for b in common)
+    for word in map(vocabulary.spelling.clean, (_LECTURE_WORD, *pairs)):
+        if word and not vocabulary.unknown_in(vocabulary.spelling.split(word)):
+            score = score_word(raw, word)
+            if np.isinf(score.total):
+                return score
+    return None
+
+
+def logits_of(model: Model, token: int) -> Floats:
+    """[V]: a neural bigram's row of W, or the log-counts that stand for it."""
+    if isinstance(model, TableNetwork):
+        return np.asarray(model.logits(as_contexts([token]))[0], dtype=np.float64)
+    assert isinstance(model, AddK)
+    return log(model.ngrams.table(as_contexts([token]))[0] + model.smoothing)
+
+
+@dataclass(frozen=True, eq=False)
+class Flattened:
+    strength: float
+    table: TableSlice
+    nll: float
+
+
+def flatten_both(dataset: Dataset, smoothing: float) -> Task[list[Flattened]]:
+    """Counts with this k, and a network with the L2 that matches it.
+
+    Near W = 0, adding k to each count costs k W² / 2 for each weight, out of N transitions, and
+    the penalty costs L2 W² / V². They are equal for L2 = k V² / 2N.
+    """
+    counts = AddK(dataset.vocabulary, dataset.pairs, smoothing)
+    l2 = smoothing * len(dataset.vocabulary) ** 2 / (2 * float(dataset.pairs.top.counts.sum()))
+    network = yield from Neural(l2=min(l2, 1e6)).fit(dataset)
+    both = ((smoothing, counts, counts.training_nll()), (l2, network.model, network.train_nll))
+    return [
+        Flattened(strength, opening_slice(Tables(model, counts), "probabilities", dataset), nll)
+        for strength, model, nll in both
+    ]

@@ -1,0 +1,151 @@
+"""All that a user works on, as one frozen value. Every change makes a new one."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import TypeAlias
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.sampling.names.settings import NameSettings
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.reading import Reading, ReadOptions, Source
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.fitted import Fitted, new_id
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a list was read from, kept so that it can be read again in another way."""
+
+    source: Source
+    options: ReadOptions
+    typed: bool = False  # it exists nowhere else
+
+
+@dataclass(frozen=True)
+class ProjectList:
+    """A word list with its models."""
+
+    name: str
+    dataset: Dataset
+    reading: Reading
+    models: tuple[Fitted, ...]
+    current_id: str
+    origin: Origin | None = field(default=None, compare=False)  # not saved
+    id: str = field(default_factory=new_id)
+
+    @property
+    def current(self) -> Fitted:
+        return next(fitted for fitted in self.models if fitted.id == self.current_id)
+
+    @property
+    def current_first(self) -> list[Fitted]:
+        return sorted(self.models, key=lambda fitted: fitted.id != self.current_id)
+
+    @property
+    def counts(self) -> Fitted | None:
+        """The count model that others are compared with. In the window, a list always has one."""
+        return next((f for f in self.current_first if isinstance(f.recipe, Counts)), None)
+
+    @property
+    def smoothing(self) -> float:
+        recipe = self.counts.recipe if self.counts else Counts()
+        return float(recipe.values()["smoothing"])
+
+    def model(self, model_id: str) -> Fitted | None:
+        return next((fitted for fitted in self.models if fitted.id == model_id), None)
+
+    def selecting(self, model_id: str) -> "ProjectList":
+        return replace(self, current_id=model_id) if self.model(model_id) else self
+
+    def adding(self, fitted: Fitted) -> "ProjectList":
+        name = _distinct(fitted.name, {other.name for other in self.models})
+        if name != fitted.name:
+            fitted = replace(fitted, custom_name=name)
+        return replace(self, models=(*self.models, fitted))
+
+    def replacing(self, new: Fitted) -> "ProjectList":
+        """`new` takes the place and the name of the model with its id, if that is still there."""
+        models = (
+            replace(new, custom_name=old.custom_name) if old.id == new.id else old
+            for old in self.models
+        )
+        return replace(self, models=tuple(models))
+
+    def renaming(self, model_id: str, name: str) -> "ProjectList":
+        name = " ".join(name.split())
+        models = (replace(f, custom_name=name) if f.id == model_id else f for f in self.models)
+        return replace(self, models=tuple(models))
+
+    def deleting(self, model_id: str) -> "ProjectList":
+        kept = replace(self, models=tuple(f for f in self.models if f.id != model_id))
+        if kept.counts is None:
+            raise BigramError("The last count model stays: the Table tab compares others with it.")
+        return kept if model_id != self.current_id else kept.selecting(kept.models[0].id)
+
+
+@dataclass(frozen=True)
+class Project:
+    lists: tuple[ProjectList, ...]
+    chosen_id: str
+    sampler: SampleSettings = field(default_factory=SampleSettings)
+    shortlist: tuple[str, ...] = ()
+    naming: NameSettings = field(default_factory=NameSettings)
+    sheets: tuple[Sheet, ...] = ()
+
+    @classmethod
+    def of(cls, only: ProjectList) -> "Project":
+        return cls((only,), only.id)
+
+    @property
+    def chosen(self) -> ProjectList:
+        """The list that the tabs show and the commands use."""
+        return next(each for each in self.lists if each.id == self.chosen_id)
+
+    def find(self, list_id: str) -> ProjectList | None:
+        return next((each for each in self.lists if each.id == list_id), None)
+
+    def changing(self, list_id: str, edit: Callable[[ProjectList], ProjectList]) -> "Project":
+        lists = (edit(each) if each.id == list_id else each for each in self.lists)
+        return replace(self, lists=tuple(lists))
+
+    def choosing(self, list_id: str) -> "Project":
+        return replace(self, chosen_id=list_id) if self.find(list_id) else self
+
+    def adding(self, new: ProjectList) -> "Project":
+        new = replace(new, name=_distinct(new.name, {each.name for each in self.lists}))
+        return replace(self, lists=(*self.lists, new), chosen_id=new.id)
+
+    def renaming(self, list_id: str, name: str) -> "Project":
+        if not (name := " ".join(name.split())):
+            raise BigramError("A list needs a name.")
+        name = _distinct(name, {each.name for each in self.lists if each.id != list_id})
+        return self.changing(list_id, lambda each: replace(each, name=name))
+
+    def removing(self, list_id: str) -> "Project":
+        kept = replace(self, lists=tuple(each for each in self.lists if each.id != list_id))
+        if not kept.lists:
+            raise BigramError("A project needs one list. Add another before you remove this one.")
+        return kept if list_id != self.chosen_id else kept.choosing(kept.lists[-1].id)
+
+    def starring(self, words: list[str], starred: bool) -> "Project":
+        if starred:
+            return replace(self, shortlist=tuple(dict.fromkeys([*self.shortlist, *words])))
+        dropped = set(words)
+        return replace(self, shortlist=tuple(w for w in self.shortlist if w not in dropped))
+
+
+Edit: TypeAlias = Callable[[Project], Project]
+ListEdit: TypeAlias = Callable[[ProjectList], ProjectList]
+
+
+def list_with(fitted: Fitted, dataset: Dataset, reading: Reading) -> ProjectList:
+    return ProjectList(reading.name, dataset, reading, (fitted,), fitted.id)
+
+
+def _distinct(name: str, taken: Collection[str]) -> str:
+    if name not in taken:
+        return name
+    return next(new for number in count(2) if (new := f"{name} ({number})") not in taken)

@@ -1,0 +1,48 @@
+"""A project and the way that it came: undo is a stack, since every change makes a new value."""
+
+from dataclasses import dataclass
+
+from bigram_gui.project.project import Edit, Project
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str  # such as "Rename the list"
+    project: Project  # on the far side of the step
+
+
+class Timeline:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.past: list[Step] = []
+        self.future: list[Step] = []
+        self._gesture: object = None
+
+    def apply(self, label: str, edit: Edit, gesture: object = None) -> None:
+        """Edits in a row with one `gesture`, such as a slider's drag, are undone as one."""
+        before, self.project = self.project, edit(self.project)
+        if self.project == before:
+            return
+        if gesture is None or gesture != self._gesture:
+            self.past.append(Step(label, before))
+        elif self.project == self.past[-1].project:  # it ended where it began
+            self.past.pop()
+            gesture = None
+        self.future.clear()
+        self._gesture = gesture
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def undo(self) -> None:
+        self._move(self.past, self.future)
+
+    def redo(self) -> None:
+        self._move(self.future, self.past)
+
+    def _move(self, source: list[Step], other: list[Step]) -> None:
+        if source:
+            step = source.pop()
+            other.append(Step(step.label, self.project))
+            self.project = step.project
+            self.end_gesture()

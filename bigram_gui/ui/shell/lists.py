@@ -1,0 +1,168 @@
+"""Adding word lists to the project, and changing their words. Nothing here drops any work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import T, Task
+from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, open_source
+from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
+from bigram_gui.files.lists.loading import as_text, load
+from bigram_gui.project import edits
+from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList
+from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.shell.workspace import Then, Workspace
+from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
+from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, present
+
+MAX_EDITED_WORDS = 100_000
+_TYPED = "Typed list"
+
+
+def _built_in(key: str) -> Origin:
+    return Origin(BUILT_IN[key].source(), BUILT_IN[key].options)
+
+
+def _read(origin: Origin) -> Task[ProjectList]:
+    dataset, reading = yield from load(origin.source, origin.options)
+    return (yield from edits.new_list(dataset, reading, origin))
+
+
+def first_project() -> Task[Project]:
+    return Project.of((yield from _read(_built_in("names"))))
+
+
+def _as_typed(words: ProjectList) -> Origin:
+    text, options = as_text(words.dataset.listed)
+    spelling = words.dataset.vocabulary.spelling
+    options = replace(options, tokens=spelling.tokens, keep_case=spelling.keep_case)
+    return Origin(Source(_TYPED, text.encode()), options, typed=True)
+
+
+def _origin_of(words: ProjectList) -> Origin:
+    return words.origin or _as_typed(words)  # saved work holds its words, but not their file
+
+
+class Lists:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
+        self._loading = Lane(workspace.jobs)
+
+    def add_file(self, path: Path, then: Then | None = None) -> None:
+        def add(source: Source) -> None:
+            self._add(Origin(source, ReadOptions()), then)
+
+        self._queue(task_of(partial(open_source, path)), add)
+
+    def add_built_in(self, key: str) -> None:
+        def add(origin: Origin) -> None:
+            there = (each for each in self._workspace.project.lists if each.origin == origin)
+            if same := next(there, None):
+                self._workspace.switch_list(same.id)
+            else:
+                self._add(origin)
+
+        self._queue(task_of(partial(_built_in, key)), add)
+
+    def built_in_actions(self) -> dict[str, Then]:
+        """For a menu."""
+        return {each.title: partial(self.add_built_in, key) for key, each in LARGE_LISTS.items()}
+
+    def paste(self, then: Then | None = None) -> None:
+        empty = Origin(Source(_TYPED, b""), ReadOptions(encoding="utf-8"), typed=True)
+        self._ask_how(empty, partial(self._add, then=then))
+
+    def edit(self) -> None:
+        words = self._workspace.chosen
+        if len(words.dataset.listed.words) > MAX_EDITED_WORDS:
+            self._workspace.jobs.failed.emit(
+                f"The editor takes {MAX_EDITED_WORDS:,} words at most. Edit the file instead."
+            )
+        else:
+            self._ask_to_rewrite(partial(_as_typed, words))
+
+    def change_reading(self) -> None:
+        self._ask_to_rewrite(partial(_origin_of, self._workspace.chosen))
+
+    def choose_held_out_files(self) -> None:
+        def hold_out(paths: tuple[Path, ...], words: ProjectList) -> Task[ListEdit]:
+            origin = _origin_of(words)
+            dataset, reading = yield from load(
+                origin.source, origin.options, *map(open_source, paths)
+            )
+            move = yield from edits.hold_out_given(words, dataset.given_parts)
+            return lambda now: replace(move(now), reading=replace(now.reading, notes=reading.notes))
+
+        def use(*paths: Path) -> None:
+            self._workspace.edit_slowly("Hold out words from files", partial(hold_out, paths))
+
+        def ask_for_test(validation: Path) -> None:
+            pick = partial(pick_file, self._window, "Test words", [WORD_FILES])
+            answers: Answers = {
+                "Choose a test file…": lambda: pick(partial(use, validation)),
+                "No test file": partial(use, validation),
+            }
+            ask(self._window, "Is there a file of test words too?", answers)
+
+        pick_file(self._window, "Validation words", [WORD_FILES], ask_for_test)
+
+    def _add(self, origin: Origin, then: Then | None = None) -> None:
+        workspace = self._workspace
+
+        def add(words: ProjectList) -> None:
+            workspace.apply(
+                "Add a list", lambda project: project.adding(words), costly=origin.typed
+            )
+            if then:
+                then()
+
+        self._queue(
+            _read(origin),
+            lambda words: workspace.when_at_rest(partial(add, words)),
+            partial(self._refuse, origin, partial(self._add, then=then)),
+        )
+
+    def _ask_to_rewrite(self, get_origin: Callable[[], Origin]) -> None:
+        self._queue(task_of(get_origin), lambda origin: self._ask_how(origin, self._rewrite))
+
+    def _rewrite(self, origin: Origin) -> None:
+        workspace = self._workspace
+
+        def rewrite(words: ProjectList) -> Task[ListEdit]:
+            dataset, reading = yield from load(origin.source, origin.options)
+            return (yield from edits.rewrite(words, dataset, reading, origin))
+
+        refuse = partial(self._refuse, origin, self._rewrite)
+        workspace.when_at_rest(
+            partial(workspace.edit_slowly, "Edit the words", rewrite, on_error=refuse)
+        )
+
+    def _refuse(
+        self, origin: Origin, retry: Callable[[Origin], object], error: BigramError
+    ) -> None:
+        """Typed words come back in the editor, since they exist nowhere else."""
+        if not isinstance(error, AmbiguousFile):
+            self._workspace.jobs.failed.emit(f"{error} The words you had are still here.")
+        if isinstance(error, AmbiguousFile) or origin.typed:
+            self._ask_how(origin, retry)
+
+    def _ask_how(self, origin: Origin, then: Callable[[Origin], object]) -> None:
+        def use(source: Source, options: ReadOptions) -> None:
+            then(replace(origin, source=source, options=options))
+
+        editable = origin.typed and origin.source.data.count(b"\n") <= MAX_EDITED_WORDS
+        jobs, source, options = self._workspace.jobs, origin.source, origin.options
+        present(ReadDialog(self._window, jobs, source, options, use, editable=editable))
+
+    def _queue(
+        self,
+        task: Task[T],
+        done: Callable[[T], object],
+        refused: Callable[[BigramError], object] | None = None,
+    ) -> None:
+        """In turn, so that a second list does not cancel the first."""
+        self._loading.queue(object(), task, done, refused)
