@@ -17,7 +17,9 @@ _PATIENCE_SECONDS = 120
 def open_window() -> Iterator[Window]:
     app = QApplication([])
     collector = prepare(app)
-    window = Window(user_settings())
+    settings = user_settings()
+    settings.setValue("welcomed", True)
+    window = Window(settings)
     window.resize(1280, 720)
     window.show()
     try:

@@ -46,7 +46,9 @@ def new_window(qtbot, no_leaked_threads):
     """Opens a window. pytest-qt fails the test on any exception in a slot."""
     windows = []
 
-    def open_one(file=None):
+    def open_one(file=None, *, welcomed=True):
+        if welcomed:
+            user_settings().setValue("welcomed", True)
         dispose([each for each in windows if not each.isVisible()])
         windows.append(window := Window(user_settings()))
         window.resize(1280, 720)

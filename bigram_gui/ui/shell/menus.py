@@ -166,8 +166,6 @@ class Menus:
             Lane(workspace.jobs, finishes=True).start(remove_shortcut(), removed)
 
         menu = window.menuBar().addMenu("&Help")
-        lesson.setText("Guided &lesson")
-        lesson.setShortcut("F1")
         menu.addAction(lesson)
         _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
         menu.addSeparator()

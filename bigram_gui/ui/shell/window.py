@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
 
 from bigram_gui.core.progress import finish
@@ -18,6 +18,7 @@ from bigram_gui.ui.shell.lists import first_project
 from bigram_gui.ui.shell.menus import Menus
 from bigram_gui.ui.shell.messages import Messages
 from bigram_gui.ui.shell.status import Status
+from bigram_gui.ui.shell.welcome import Welcome
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.compare.tab import CompareTab
@@ -29,9 +30,10 @@ from bigram_gui.ui.tabs.train.tab import TrainTab
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, holding, named, order_tabs, row, scrolling
-from bigram_gui.ui.widgets.navigation import Navigation
+from bigram_gui.ui.widgets.navigation import Header, Navigation
 
 NAME = "Bigram Lab"
+_FRAME = QSize(16, 56)  # borders and a title bar, whose size is unknown until the window shows
 
 
 class Window(QMainWindow):
@@ -62,7 +64,7 @@ class Window(QMainWindow):
         menus.add_file(self.documents, self._exports)
         menus.add_edit(self.documents.lists)
         menus.add_view(list(self.pages), self.go_to, self.choose_model, self.appearance)
-        menus.add_help(self.dock.toggleViewAction())
+        menus.add_help(self.show_lesson)
         for picture in self.findChildren(Picture):
             picture.save_wanted.connect(self._save_picture)
         workspace.changed.connect(self._refresh)
@@ -85,21 +87,32 @@ class Window(QMainWindow):
             workspace.find_best,
         )
         workspace.searching.busy_changed.connect(self.find_best.setDisabled)
-        header = row(self.tabs, None, named(self.model), self.model, self.find_best)
-        header.setContentsMargins(10, 2, 10, 0)
+        line = row(self.tabs, None, named(self.model), self.model, self.find_best)
+        line.setContentsMargins(10, 2, 10, 0)
+        header = holding(line)
+        self.addToolBar(Header(header))
         self.notice = Messages(workspace)
         foot = row(self.notice)
         foot.setContentsMargins(10, 0, 10, 0)
-        centre = holding(column(header, (self._stack, 1), foot, gap=0))
+        centre = holding(column((self._stack, 1), foot, gap=0))
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.dock = QDockWidget("Guided lesson")
         self.dock.setObjectName("lesson")
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        self.dock.setWidget(self.lesson)
+        self._panel = QStackedWidget()
+        self._panel.addWidget(self.lesson)
+        self.dock.setWidget(self._panel)
+        self.welcome = Welcome(self._leave_welcome, self._make_names, self._score_words)
+        self._panel.addWidget(self.welcome)
+        if not self._settings.value("welcomed", False, bool):
+            self._panel.setCurrentWidget(self.welcome)
+            self.dock.setWindowTitle("Start here")
+        self.show_lesson = QAction("Guided &lesson", self, shortcut=QKeySequence("F1"))
+        self.show_lesson.triggered.connect(self._toggle_lesson)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        order_tabs(centre, self.lesson)
+        order_tabs(header, centre, self._panel)
 
     @property
     def page(self) -> Page:
@@ -116,6 +129,25 @@ class Window(QMainWindow):
     def choose_model(self) -> None:
         self.model.setFocus()
         self.model.showPopup()
+
+    def _leave_welcome(self) -> None:
+        self._settings.setValue("welcomed", True)
+        self._panel.setCurrentWidget(self.lesson)
+        self.dock.setWindowTitle("Guided lesson")
+
+    def _toggle_lesson(self) -> None:
+        self.dock.setVisible(not self.lesson.isVisible())
+        self._leave_welcome()
+
+    def _make_names(self) -> None:
+        self._leave_welcome()
+        self.dock.hide()
+        self.go_to("Sample")
+
+    def _score_words(self) -> None:
+        self._leave_welcome()
+        self.dock.hide()
+        self.go_to("Score")
 
     def _select_model(self, index: int) -> None:
         self.workspace.select(self.workspace.chosen.models[index].id)
@@ -135,7 +167,8 @@ class Window(QMainWindow):
             return value if isinstance(value, QByteArray) else QByteArray()
 
         if not self.restoreGeometry(stored("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+            room = self.screen().availableSize() - _FRAME
+            self.resize(room.boundedTo(QSize(1440, 860)))
         if not self.restoreState(stored("state")):  # a first launch, which offers the lesson
             self.resizeDocks([self.dock], [19 * theme.em()], Qt.Orientation.Horizontal)
         self._splitters = [s for page in self.pages.values() for s in page.findChildren(QSplitter)]
@@ -174,6 +207,7 @@ class Window(QMainWindow):
             event.ignore()
             self.documents.guard(self.close_without_asking)
             return
+        self._settings.setValue("welcomed", True)
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("state", self.saveState())
         for index, splitter in enumerate(self._splitters):

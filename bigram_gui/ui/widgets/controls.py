@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from bigram_gui.ui.widgets.formats import caption, tooltip
 from bigram_gui.ui.widgets.layout import column, holding, row
-from bigram_gui.ui.widgets.theme import ACCENT, Role, ink, scale_text
+from bigram_gui.ui.widgets.theme import ACCENT, Role, em, ink, scale_text
 
 W = TypeVar("W", bound=QWidget)
 Action = Callable[[], object]
@@ -65,9 +65,17 @@ class Text(QLabel):
         if bold or scale != 1:
             scale_text(self, scale, bold)
 
-    def minimumSizeHint(self) -> QSize:  # one long word must not widen the window
+    def minimumSizeHint(self) -> QSize:
         size = super().minimumSizeHint()
-        return QSize(min(size.width(), 120), size.height())
+        if self.wordWrap() and self.isVisible():  # splitters never ask for heightForWidth
+            size.setHeight(max(size.height(), self.heightForWidth(self.width())))
+        size.setWidth(min(size.width(), 8 * em()))  # one long word must not widen the window
+        return size
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.wordWrap() and event.size().width() != event.oldSize().width():
+            self.updateGeometry()
 
 
 def heading(text: str, tip: str = "") -> Text:

@@ -86,14 +86,17 @@ class _SidePane(QScrollArea):
         return super().event(event)
 
 
-def scrolling(widget: QWidget, *, sideways: bool = True) -> QScrollArea:
-    """With large text or a small window, things scroll and are never clipped."""
+def scrolling(widget: QWidget, *, sideways: bool = True, clear: bool = False) -> QScrollArea:
+    """With large text or a small window, things scroll. A `clear` one shows the card behind it."""
     area = (QScrollArea if sideways else _SidePane)(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(widget)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if not sideways:
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if clear:
+        widget.setAutoFillBackground(False)
+        area.viewport().setAutoFillBackground(False)
     return area
 
 

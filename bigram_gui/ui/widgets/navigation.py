@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QTabWidget, QToolBar, QWidget
 
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scaled
 
@@ -13,6 +13,7 @@ class Navigation(QTabBar):
     def __init__(self, names: list[str], *, lesser: bool = False) -> None:
         super().__init__(drawBase=False, expanding=False)
         self._lesser = lesser
+        self.setUsesScrollButtons(lesser)
         self.setAccessibleName("Tabs")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for name in names:
@@ -37,6 +38,20 @@ class Navigation(QTabBar):
                 painter.setFont(scaled(self.font(), 1 if self._lesser else 1.05, bold=current))
                 painter.setPen(ink("blue") if current else colour(Role.WindowText))
                 painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.tabText(index))
+
+
+class Header(QToolBar):
+    """Holds the window's tabs. As a tool bar, it runs over the lesson too."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(movable=False)
+        self.setObjectName("header")
+        # A tool bar hides what does not fit, so this must always seem to.
+        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.addWidget(content)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """It has no frame of its own."""
 
 
 def flat_tabs() -> QTabWidget:
