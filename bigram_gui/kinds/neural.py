@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.networks import Network, TableNetwork
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.core.views.insides import Insides, Walk
+from bigram_gui.core.views.insides_networks import table_insides
 from bigram_gui.kinds.counts import ABOUT_CONTEXT
 from bigram_gui.kinds.recipe import Tensors, register
 from bigram_gui.kinds.setting import seed_setting, setting
@@ -96,3 +99,7 @@ class Neural(NetworkRecipe):
 
     def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> Network:
         return TableNetwork(vocabulary, weights)
+
+    def insides(self, model: Model, walk: Walk) -> Insides:
+        assert isinstance(model, TableNetwork)
+        return table_insides(model, walk)

@@ -44,13 +44,17 @@ class Recipe(ABC):
         return self.title
 
     @classmethod
-    def settings(cls) -> list[Setting]:
-        """What a user can choose. A kind with parts may offer theirs."""
+    def every_setting(cls) -> list[Setting]:
+        """All that a user can choose for this kind. One with parts may offer theirs."""
         return settings_of(cls)
+
+    def settings(self) -> list[Setting]:
+        """Those of them that apply to this recipe."""
+        return self.every_setting()
 
     @classmethod
     def from_values(cls, values: dict[str, Any]) -> Self:
-        """From values for some of `settings`."""
+        """From values for some of `every_setting`."""
         return cls(**values)
 
     def values(self) -> dict[str, Any]:

@@ -47,22 +47,25 @@ class RecurrentLearner(LayeredLearner):
     def _nll(self, batch: Ints, layers: Layers, *, training: bool) -> Tensor:
         words = word_batch(self._corpus, batch)
         x = functional.embedding(words.inputs, self.weights["embedding.weight"])  # [N, embedding]
+        recurrent = self.weights["state.weight"]
+        if training:  # dropping connections, and not units, leaves the state's memory whole
+            recurrent = self._dropout(recurrent)
         groups = words.padded(x, -(-len(batch) // _WORDS_IN_A_GROUP))
-        x = unpadded([(self._states(grid), real) for grid, real in groups])  # [N, width]
+        x = unpadded([(self._states(grid, recurrent), real) for grid, real in groups])  # [N, width]
         layers["State"] = x
         x = self._layer_norm(x, "norm")
         if training:
             x = self._dropout(x)
         return functional.cross_entropy(self._linear(x, "output"), words.targets)
 
-    def _states(self, x: Tensor) -> Tensor:
+    def _states(self, x: Tensor, recurrent: Tensor) -> Tensor:
         """[words, T, embedding] -> [words, T, width], by the kernels behind torch.nn's classes.
 
         core/models/rnn.py spells out what one step does.
         """
-        names = ("input.weight", "state.weight", "input.bias", "state.bias")
-        weights = [self.weights[name] for name in names]
-        blank = x.new_zeros(1, len(x), self.weights["state.weight"].shape[1])
+        w = self.weights
+        weights = [w["input.weight"], recurrent, w["input.bias"], w["state.bias"]]
+        blank = x.new_zeros(1, len(x), recurrent.shape[1])
         options: dict[str, Any] = {
             "has_biases": True,
             "num_layers": 1,

@@ -1,25 +1,83 @@
-"""How well the default models do on words that they have never seen."""
+"""How well the default models do on words that they have never seen, and at what cost."""
 
+import json
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from bigram_gui import MLP, Blend, Counts, KneserNey
 from bigram_gui.core.progress import finish
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.recipe import KINDS
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.paths import DATA
-from scripts.benchmark.measure import Row, read, split_files
+from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, read, split_files
 
-_PUBLIC_AIMS = {"mlp": 1.96, "blend": 1.90}
+_AIMS = {"mlp": 1.96, "rnn": 1.90, "transformer": 1.96}  # on the public split
+_BLEND_AIMS = {"mlp": 1.90, "rnn": 1.87}
+_MOST_TIMES_THE_MLP, _MOST_MEGABYTES = 4, 1000
 
 
 def rows(split: Path) -> Iterator[Row]:
-    datasets = {"public split": read(*split_files(split))} if split.is_dir() else {}
-    datasets["leak-free split"] = finish(read(DATA / "names.txt").with_validation())
-    for name, dataset in datasets.items():
-        models = [finish(recipe.fit(dataset)) for recipe in (Counts(), KneserNey(), MLP())]
-        for fitted in (*models, finish(Blend().built_on(models[-1]))):
-            nll = finish(fitted.test_nll())
-            assert nll is not None
-            aim = _PUBLIC_AIMS.get(fitted.recipe.kind) if dataset.given_parts else None
-            measured = f"{nll:.4f}" + f", in {fitted.seconds:.0f} s" * fitted.trained
-            work = f"Test NLL on the {name}: {fitted.name}"
-            yield Row(work, measured, f"{aim:.2f}", nll <= aim) if aim else Row(work, measured)
+    if split.is_dir():
+        yield from _rows_for("public split", str(split))
+    yield from _rows_for("leak-free split", "")
+
+
+def _rows_for(title: str, split: str) -> Iterator[Row]:
+    def loss_row(name: str, nll: float, aim: float | None = None) -> Row:
+        work = f"Test NLL on the {title}: {name}"
+        if aim and split:
+            return Row(work, f"{nll:.4f}", f"{aim:.2f}", nll <= aim)
+        return Row(work, f"{nll:.4f}")
+
+    dataset = _dataset(split)
+    for recipe in (Counts(), KneserNey()):
+        nll = finish(finish(recipe.fit(dataset)).test_nll())
+        assert nll is not None
+        yield loss_row(str(recipe), nll)
+
+    runs = {}
+    for kind in (MLP.kind, RNN.kind, Transformer.kind):
+        run = runs[kind] = in_fresh_process(__name__, kind, split)  # for its own peak of memory
+        yield loss_row(run["name"], run["nll"], _AIMS[kind])
+        yield loss_row(f"{run['name']}, blended", run["blend_nll"], _BLEND_AIMS.get(kind))
+        work = f"CPU time and peak memory on the {title}: {run['name']}"
+        cost = f"{run['seconds']:.0f} s, {run['megabytes']:.0f} MB"
+        if kind == MLP.kind:
+            yield Row(work, cost)
+        else:
+            ratio = run["seconds"] / runs[MLP.kind]["seconds"]
+            met = ratio <= _MOST_TIMES_THE_MLP and run["megabytes"] < _MOST_MEGABYTES
+            yield Row(work, f"{cost}; {ratio:.1f} × the MLP", f"{_MOST_TIMES_THE_MLP} ×, 1 GB", met)
+
+
+def _dataset(split: str) -> Dataset:
+    """With no folder, the built-in names, split so that no word is in two parts."""
+    if split:
+        return read(*split_files(Path(split)))
+    return finish(read(DATA / "names.txt").with_validation())
+
+
+def _train(kind: str, split: str) -> dict[str, Any]:
+    dataset = _dataset(split)
+    finish(load_torch())
+    started = time.process_time()
+    network = finish(KINDS[kind]().fit(dataset))
+    seconds = time.process_time() - started
+    blend = finish(Blend.from_values({"network": kind}).built_on(network))
+    return {
+        "name": network.name,
+        "nll": finish(network.test_nll()),
+        "blend_nll": finish(blend.test_nll()),
+        "seconds": seconds,
+        "megabytes": peak_megabytes(),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(_train(*sys.argv[1:])))

@@ -10,7 +10,10 @@ from bigram_gui import MLP, Blend, Counts, KneserNey, Neural
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.cells import describe_cell
+from bigram_gui.core.views.insides import walk_through
 from bigram_gui.kinds.recipe import KINDS
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.transformer import Transformer
 from tests.helpers import (
     assert_equal_values,
     dataset_of,
@@ -27,7 +30,11 @@ RECIPES = [
     *(KneserNey(context=context) for context in (0, 5)),
     *(Neural(context=context, steps=20) for context in (1, 2)),
     MLP(steps=20),
+    MLP(steps=20, activation="tanh", norm="batch", optimiser="sgd"),
+    *(RNN(cell=cell, steps=20) for cell in ("lstm", "gru", "plain")),
+    Transformer(steps=20),
     Blend(mlp=MLP(steps=20)),
+    Blend(rnn=RNN(steps=20)),
 ]
 
 
@@ -100,6 +107,21 @@ def test_it_explains_a_cell(fitted):
     formula = fitted.recipe.explain(fitted.model, cell)
     assert formula.numbers
     assert formula.in_words
+
+
+def test_its_insides_end_in_the_probability_that_it_scores_with(fitted):
+    walk = walk_through(fitted.model, "emma", 3)
+    insides = fitted.recipe.insides(fitted.model, walk)
+    assert (insides is not None) == fitted.trained
+    if insides:
+        p = next(grid for grid in insides.output.grids if grid.name == "p")
+        assert -np.log(p.values[insides.output.marked, 0]) == approx(walk.losses[3], abs=1e-4)
+
+
+def test_its_settings_rebuild_it(fitted):
+    recipe = fitted.recipe
+    assert [each.name for each in recipe.settings()] == list(recipe.values())
+    assert recipe.from_values(recipe.values()) == recipe
 
 
 def test_it_can_be_refitted_on_every_word(recipe, few_names):

@@ -14,7 +14,7 @@ def _by_flag() -> dict[str, dict[str, Setting]]:
     """For each flag, the kinds that take it."""
     takers: dict[str, dict[str, Setting]] = {}
     for kind in all_kinds():
-        for setting in kind.settings():
+        for setting in kind.every_setting():
             takers.setdefault(setting.flag, {})[kind.kind] = setting
     return takers
 
@@ -48,7 +48,7 @@ def add_model_options(parser: ArgumentParser) -> None:
 def recipe_from(args: Namespace) -> Recipe | None:
     """None asks for the best count model."""
     name, options = args.model or "counts", given(args, _by_flag())
-    takes = {} if name == BEST else {each.flag: each.name for each in KINDS[name].settings()}
+    takes = {} if name == BEST else {each.flag: each.name for each in KINDS[name].every_setting()}
     if unused := [option for option in options if option not in takes]:
         raise BigramError(f"--model {name} has no use for {flags(unused)}.")
     if name == BEST:

@@ -1,0 +1,76 @@
+"""The recurrent network, the transformer, the lecture's MLP, and blends of them."""
+
+import json
+
+import pytest
+
+from bigram_gui import MLP, BigramError, Blend, Counts
+from bigram_gui.cli.main import main
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.progress import finish
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.transformer import Transformer
+from tests.helpers import dataset_of, draw, fit
+
+
+@pytest.mark.parametrize("recipe", [RNN(), Transformer()], ids=str)
+def test_the_defaults_do_not_memorise_300_names(few_names, recipe):
+    fitted = fit(recipe, few_names)
+    assert fitted.validation_nll < fit(Counts(), fitted.dataset).validation_nll
+    assert sum(word not in few_names.part_of for word in draw(fitted, count=500).words) > 400
+
+
+@pytest.mark.parametrize("kind", [RNN, Transformer])
+def test_it_remembers_the_first_letter_at_the_end_of_the_word(kind):
+    words = [f"{letter}{'x' * 5}{letter}" for letter in "ab"]
+    fitted = finish(kind(steps=200, dropout=0, l2=0, batch_size=2).train(dataset_of(words)))
+    for word in words:
+        assert score_word(fitted.model, word).steps[-2].surprise < 0.2  # a guess would be 0.69
+
+
+@pytest.mark.parametrize("recipe", [RNN(), Transformer()], ids=str)
+def test_the_defaults_follow_the_list(names, few_names, recipe):
+    long_words = dataset_of(word * 20 for word in few_names.whole.words[:50])
+    small, large, long = (finish(recipe.resolved(d)) for d in (few_names, names, long_words))
+    assert small.width < large.width
+    assert small.steps < large.steps
+    assert small.dropout > large.dropout
+    assert long.batch_size < small.batch_size
+
+
+def test_the_lectures_mlp_has_the_lectures_number_of_weights(names):
+    network = finish(MLP.lecture().learner(names)).snapshot()
+    assert (network.parameters, network.context, network.activation) == (11_897, 3, "tanh")
+
+
+def test_a_width_is_chosen_that_the_heads_can_share(few_names):
+    assert finish(Transformer(heads=5).resolved(few_names)).width == 30
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Transformer(width=50), "4 heads cannot share a width of 50 equally. Make it 48"),
+        (lambda: MLP(norm="batch", batch_size=1), "needs at least 2"),
+        (lambda: RNN(cell="LSTM"), "is one of lstm, gru"),
+        (lambda: Blend(mlp=MLP(), rnn=RNN()), "one of mlp="),
+        (lambda: Blend(mlp=RNN()), "one of mlp="),
+        (lambda: Blend.from_values({"cell": "gru"}), "mlp network has no use for cell"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused(make, message):
+    with pytest.raises(BigramError, match=message):
+        make()
+
+
+def test_a_blend_is_of_the_mlp_unless_told_otherwise():
+    assert Blend() == Blend(mlp=MLP()) == Blend.from_values({})
+    assert Blend.from_values({"network": "rnn", "cell": "gru"}) == Blend(rnn=RNN(cell="gru"))
+
+
+def test_the_command_line_blends_any_network(tmp_path, few_names, capsys):
+    path = tmp_path / "words.txt"
+    path.write_text("\n".join(few_names.whole.words))
+    options = "--model blend --network transformer --heads 2 --steps 5 --json"
+    assert main(["fit", "--data", str(path), *options.split()]) == 0
+    assert "Blend with Transformer" in json.loads(capsys.readouterr().out).values()
