@@ -99,7 +99,7 @@ class Documents(QObject):
         resume = workspace.training and then is None
 
         def write() -> None:
-            project, timeline = workspace.project, workspace.timeline
+            project, timeline = workspace.own, workspace.timeline
             timeline.end_gesture()  # so that undo can come back to what was saved
 
             def saved(stamp: Stamp | None) -> None:

@@ -70,9 +70,9 @@ class Recovery(QObject):
 
     def _copy(self) -> None:
         workspace = self._workspace
-        work = workspace.project if workspace.unsaved() else None
-        if workspace.run and workspace.run.moving:
-            work = workspace.run.with_progress(workspace.project)
+        work = workspace.own if workspace.unsaved() else None
+        if work and workspace.run and workspace.run.moving:
+            work = workspace.without_loan(workspace.run.with_progress(workspace.project))
             self._timer.start(_DURING_A_RUN_MS)
         if work is not self._copied:
             self._copied = work

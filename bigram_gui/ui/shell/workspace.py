@@ -18,6 +18,7 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import choosing, edits
 from bigram_gui.project.differences import differences
+from bigram_gui.project.loan import Loan
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
 from bigram_gui.project.sweep import Trial, sweep_counts
 from bigram_gui.project.undo import Timeline
@@ -67,12 +68,20 @@ class Workspace(QObject):
         self.editing.cancel()
         self.timeline, self.path = Timeline(project), path
         self.saved = project if saved else None
+        self.loan: Loan | None = None
+        self._with_loan = project
         self._swept: tuple[Dataset, list[Trial]] | None = None
         self._show_other_words()
         self.changed.emit()
 
     @property
     def project(self) -> Project:
+        """What is in view: the user's own project, and anything that the lesson has lent."""
+        return self._with_loan if self.loan else self.own
+
+    @property
+    def own(self) -> Project:
+        """What is saved and undone."""
         return self.timeline.project
 
     @property
@@ -112,17 +121,36 @@ class Workspace(QObject):
         return self.run.latest() if self.run and self.run.moving else None
 
     def unsaved(self) -> list[str]:
-        found = differences(self.saved, self.project)
+        found = differences(self.saved, self.own)
+        if self.loan and self.loan.run and (not self.live or self.loan.owns(self.live)):
+            return found  # a run that is going is the lesson's
         return ["the run that is going", *found] if self.training else found
+
+    def lend(self, loan: Loan | None) -> None:
+        """Put a lesson's loan in view, in place of any other."""
+        if loan or self.loan:
+            self.loan = loan
+            self._with_loan = loan.laid_over(self.own) if loan else self.own
+            self.changed.emit()
+
+    def without_loan(self, shown: Project) -> Project:
+        return self.loan.taken_from(shown, self.own) if self.loan else shown
 
     def apply(self, label: str, edit: Edit, *, gesture: object = None, costly: bool = True) -> None:
         """The one way to change the project. Edits in a row with one `gesture` undo as one.
 
         An edit that is not `costly` to do again leaves an untouched, untitled project untouched.
         """
-        untouched = self.path is None and self.project == self.saved
+
+        def move() -> None:
+            shown = edit(self.project)
+            own = self.without_loan(shown)
+            self._with_loan = shown
+            self.timeline.apply(label, lambda _: own, gesture)
+
+        untouched = self.path is None and self.own == self.saved
         try:
-            self._move(partial(self.timeline.apply, label, edit, gesture), untouched and not costly)
+            self._move(move, untouched and not costly)
         except BigramError as error:
             self._refuse(error)
 
@@ -166,10 +194,10 @@ class Workspace(QObject):
             then()
 
     def undo(self) -> None:
-        self.when_at_rest(lambda: self._move(self.timeline.undo))
+        self.when_at_rest(partial(self._travel, self.timeline.undo))
 
     def redo(self) -> None:
-        self.when_at_rest(lambda: self._move(self.timeline.redo))
+        self.when_at_rest(partial(self._travel, self.timeline.redo))
 
     def switch_list(self, list_id: str) -> None:
         switch = partial(Project.choosing, list_id=list_id)
@@ -314,12 +342,17 @@ class Workspace(QObject):
         self.changed.emit()
         self.went_to.emit("Score")
 
+    def _travel(self, move: Then) -> None:
+        self.lend(None)
+        self._move(move)
+
     def _move(self, move: Then, counts_as_saved: bool = False) -> None:
         before = self.dataset
         move()
         if counts_as_saved:
-            self.saved = self.project
+            self.saved = self.own
         if before.listed is not self.dataset.listed or before.vocabulary != self.dataset.vocabulary:
+            self.loan = None
             self._show_other_words()
         self.changed.emit()
 
