@@ -33,20 +33,20 @@ class Translated(Model):
         return self.inner.parameters
 
     def log_probs(self, contexts: Ints) -> Floats:
-        return self._spread(self.inner.log_probs(self._read_as[contexts]))
+        return self._spread(self.inner.log_probs(self.read_as[contexts]))
 
     def start(self, count: int) -> State:
         return self.inner.start(count)
 
     def advance(self, state: State, tokens: Ints) -> State:
-        return self.inner.advance(state, self._read_as[tokens])
+        return self.inner.advance(state, self.read_as[tokens])
 
     def distinct_log_probs(self, state: State) -> tuple[Floats, Ints]:
         log_probs, rows = self.inner.distinct_log_probs(state)
         return self._spread(log_probs), rows
 
     def transition_log_probs(self, corpus: Corpus) -> Floats:
-        stream = self._read_as[corpus.stream]
+        stream = self.read_as[corpus.stream]
         if np.count_nonzero(stream == BOUNDARY) > len(corpus) + 1:  # a stand-in would end a word
             return step_by_step(self, corpus)
         log_probs = self.inner.transition_log_probs(replace(corpus, stream=stream))
@@ -63,7 +63,7 @@ class Translated(Model):
         return np.array([self.vocabulary.ids[token] for token in self.inner.vocabulary.tokens])
 
     @cached_property
-    def _read_as(self) -> Ints:
+    def read_as(self) -> Ints:
         """[V]: each token's inner id. An unknown é is read as e, and failing that, as a start."""
         known = self.inner.vocabulary.ids
         ids = []

@@ -44,7 +44,7 @@ def memory_table(model: Model) -> Task[Ints]:
         if len(inner) * size > MAX_CELLS:
             raise TooLarge
         inner[START:, BOUNDARY] = START  # a token that it cannot read starts it afresh
-        return _without_boundary(inner[:, model._read_as])
+        return _without_boundary(inner[:, model.read_as])
     return window_table(size, model.context)
 
 
