@@ -10,7 +10,7 @@ from bigram_gui.core.sampling.automata import MAX_CELLS, Automaton, TooLarge, fo
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
 _MOST_CHANCES = 16_000_000  # nodes × lengths
-_BEYOND_REAL_WORDS = 100
+_BEYOND_REAL_WORDS = 100  # longer lengths share their chances, if memory is short
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def chances_by_length(paths: Paths, odds: Floats, tolerance: float) -> Task[dict
             continue
         yield Progress("Working out the odds of passing")
         if (stored := stored + nodes) > _MOST_CHANCES:
-            if length < _BEYOND_REAL_WORDS:
+            if length < max(_BEYOND_REAL_WORDS, goal.shortest):
                 raise TooLarge
             chances |= dict.fromkeys(range(length + 1, goal.longest + 1), later)
             stored = 2 * nodes
