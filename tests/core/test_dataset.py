@@ -9,7 +9,7 @@ from bigram_gui import BigramError
 from bigram_gui.core.measures.oddities import rare_tokens
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
-from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.text.spelling import TOKEN_KINDS, Spelling
 from tests.helpers import dataset_of, word_lists
 
 
@@ -32,9 +32,46 @@ def test_a_token_is_a_character_as_a_reader_sees_it(typed, tokens):
     assert Spelling().split(Spelling().clean(typed)) == tokens
 
 
-@given(st.lists(st.text(), min_size=1), st.sampled_from(["characters", "spaces"]), st.booleans())
-def test_cleaning_and_splitting_in_bulk_equal_doing_so_one_by_one(typed, kind, keep_case):
-    spelling = Spelling(kind, keep_case)
+@pytest.mark.parametrize(
+    ("spelling", "word", "tokens"),
+    [
+        (Spelling(), "t͡ʃa", ["t͡", "ʃ", "a"]),  # as version-1 files have it
+        (Spelling(join_ties=True), "t̪͡s̪ak͜p t͡ ", ["t̪͡s̪", "a", "k͜p", " ", "t͡", " "]),
+        (Spelling("letters"), "किé", ["क", "ि", "é"]),
+        (Spelling("letters"), "민수", ["\u1106", "\u1175", "\u11ab", "\u1109", "\u116e"]),
+        (Spelling("letters", join_ties=True), "t͡ʃa", ["t͡ʃ", "a"]),
+    ],
+)
+def test_tie_bars_and_the_letters_of_syllables(spelling, word, tokens):
+    assert (spelling.split(word), spelling.join(tokens)) == (tokens, word)
+
+
+def test_hangul_letters_are_decoded_into_syllables():
+    dataset = dataset_of(["민수", "지은"], tokens="letters")
+    assert dataset.vocabulary.decode_all(dataset.whole.targets) == ["민수", "지은"]
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens", "unknown", "advice"),
+    [
+        (["कमा", "निल"], "characters", "किमा", "(--tokens letters)."),
+        (["민수", "지은"], "characters", "진수", "(--tokens letters)."),
+        (["कमा"], "characters", "किमा", "is not among the list's tokens."),
+        (["B AE L", "K AH T"], "spaces", "B AX L", "The nearest to “AX” are “AE” and “AH”."),
+        (["B AE L", "K AH T"], "spaces", "B ʒ", "Its symbols include AE AH B K."),
+        (["B AE L", "K AH T"], "spaces", "blick", "spaces between them, such as AE AH B K."),
+    ],
+)
+def test_an_unknown_token_gets_fitting_advice(words, tokens, unknown, advice):
+    vocabulary = dataset_of(words, tokens=tokens).vocabulary
+    assert vocabulary.unknown_in(vocabulary.spelling.split(unknown)).endswith(advice)
+
+
+SPELLINGS = st.builds(Spelling, st.sampled_from(TOKEN_KINDS), *[st.booleans()] * 3)
+
+
+@given(st.lists(st.text() | st.text("tIİ\u0361 민"), min_size=1), SPELLINGS)
+def test_cleaning_and_splitting_in_bulk_equal_doing_so_one_by_one(typed, spelling):
     words = spelling.clean_all(typed)
     assert words == [spelling.clean(word) for word in typed]
     tokens, indices = spelling.split_all(words)

@@ -4,11 +4,31 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from bigram_gui.core.errors import BigramError, counted, require_range
+from bigram_gui.core.measures.weighting import Weighting
 from bigram_gui.core.text.spelling import Spelling
 
 MAX_FILE_BYTES = 100_000_000
 ALL_COLUMNS = "all"
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " ", "none": ""}
+SEPARATORS = {
+    "tab": "\t",
+    "semicolon": ";",
+    "comma": ",",
+    "bar": "|",
+    "wide-comma": "，",
+    "ideographic-comma": "、",
+    "spaces": " ",
+    "none": "",
+}
+LIST_FORMATS = {
+    "plain": "One word a line",
+    "run-on": "Run-on words",
+    "table": "Table",
+    "json": "JSON",
+    "markdown": "Markdown",
+    "pronouncing": "Pronouncing dictionary",
+    "hunspell": "Hunspell dictionary",
+    "spreadsheet": "Spreadsheet",
+}
 
 
 @dataclass(frozen=True)
@@ -52,12 +72,25 @@ class ReadOptions:
     skip_lines: int | None = None
     header: bool | None = None
     separator: str | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # or one of several lists in JSON or Markdown
+    list_format: str | None = None
+    keep_all_lines: bool = False  # take none for a comment, a title, a heading or a footer
+    drop_brackets: bool = False
+    weighting: str | None = None  # overrules log_weights
+    rescale_weights: bool = False
 
     def __post_init__(self) -> None:
         require_range("The number of lines to skip", self.skip_lines, 0, 10**9, whole=True)
         if self.separator not in (None, *SEPARATORS):
             raise BigramError(f"The separator must be one of {', '.join(SEPARATORS)}.")
+        if self.list_format not in (None, *LIST_FORMATS):
+            raise BigramError(f"The list's format must be one of {', '.join(LIST_FORMATS)}.")
+        Weighting(self.weighting or "token")  # refuses an unknown one
+
+    @property
+    def chosen_weighting(self) -> Weighting:
+        usual = "log1p" if self.log_weights and self.weights else "token"
+        return Weighting(self.weighting or usual, self.rescale_weights)
 
     @property
     def spelling(self) -> Spelling:
@@ -74,7 +107,18 @@ class ReadOptions:
         return replace(self, **asdict(spelling))
 
 
-AS_IT_IS = ReadOptions(encoding="utf-8", separator="none", header=False, skip_lines=0)
+AS_IT_IS = ReadOptions(
+    encoding="utf-8", separator="none", header=False, skip_lines=0, keep_all_lines=True
+)
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A line, or a part of one, that did not become a word."""
+
+    line: int  # from 1; 0 for a part of a JSON file outside its list
+    text: str
+    reason: str  # such as "a comment"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,18 +135,34 @@ class Reading:
     skipped_lines: int = 0
     blank_rows: int = 0
     notes: tuple[str, ...] = ()  # guesses that the user should check
+    list_format: str = ""  # a name in LIST_FORMATS
+    unit: str = "line"  # what the numbers in `dropped` count
+    dropped: tuple[Dropped, ...] = ()  # the first few hundred for each reason
+    dropped_count: int = 0
 
     def summary(self) -> list[str]:
-        weighing = "log(1 + count) of " * self.options.log_weights
-        parts = [
-            ", ".join(filter(None, [self.form, self.encoding])),
-            self.column and f"words from {self.column}",
-            self.weights and f"weighed by {weighing}{self.weights}",
+        options, weighting = self.options, self.options.chosen_weighting
+        parts = [", ".join(filter(None, [self.form, self.encoding]))]
+        if self.column:
+            parts.append(f"words from {self.column}")
+        only_log1p = bool(self.weights) and weighting == Weighting("log1p")
+        if only_log1p:
+            parts.append(f"weighed by log(1 + count) of {self.weights}")
+        elif self.weights:
+            parts.append(f"weighed by {self.weights}")
+        if weighting != Weighting() and not only_log1p:
+            parts.append(f"counted {weighting.describe()}")
+        parts += [
             f"header on line {self.header_line:,}" if self.header_line else "no header",
             f"{counted(self.skipped_lines, 'line')} skipped",
             f"{counted(self.blank_rows, 'blank row')} dropped",
-            "repeats merged" * self.options.merge_repeats,
         ]
+        if options.merge_repeats:
+            parts.append("repeats merged")
+        if options.drop_brackets:
+            parts.append("brackets dropped")
+        if options.turkish:
+            parts.append("lower-cased as Turkish")
         return [part for part in parts if part]
 
 

@@ -1,1 +1,1 @@
-"""Word lists in."""
+"""Word lists: bytes become a grid in one of the named formats, and the grid becomes words."""

@@ -16,13 +16,22 @@ def typed_source(words: Iterable[str]) -> Source:
     return Source("The list", json.dumps(list(words)).encode())
 
 
-def as_text(words: WordList) -> tuple[str, ReadOptions]:
-    """A list as text to edit, with the options that read it back as it is."""
-    if words.weights is None:
-        return "\n".join(words.as_spelt), AS_IT_IS
-    rows = zip(words.as_spelt, words.weights.tolist(), strict=True)
-    options = replace(AS_IT_IS, separator="comma", column="1", weights="2")
-    return "".join(csv_lines(rows)), options
+def as_text(words: WordList, read_as: ReadOptions | None = None) -> tuple[str, ReadOptions]:
+    """A list as text to edit, with the options that read it back as it is.
+
+    Given the options of its Reading, it keeps its spelling, its raw counts and its weighting.
+    """
+    numbers, options = words.weights, AS_IT_IS
+    if read_as:
+        options = options.spelt_as(read_as.spelling)
+    # A list from a version-1 file has weights, but not the counts that they came from.
+    if read_as and (words.counts is not None or not read_as.weights):
+        weighting, numbers = read_as.chosen_weighting, words.counts
+        options = replace(options, weighting=weighting.scheme, rescale_weights=weighting.rescale)
+    if numbers is None:
+        return "\n".join(words.as_spelt), options
+    rows = zip(words.as_spelt, numbers.tolist(), strict=True)
+    return "".join(csv_lines(rows)), replace(options, separator="comma", column="1", weights="2")
 
 
 def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[Dataset, Reading]]:
@@ -30,8 +39,9 @@ def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[
     words, reading = yield from read_words(source, options)
     parts, notes = [], list(reading.notes)
     spelling = reading.options.spelling
-    if options.spelt_as(spelling) == AS_IT_IS.spelt_as(spelling):
-        options = ReadOptions()  # a list of ours says nothing of a layout
+    ours = replace(AS_IT_IS, weighting=options.weighting, rescale_weights=options.rescale_weights)
+    if options.spelt_as(spelling) == ours.spelt_as(spelling):  # which says nothing of a layout
+        options = ReadOptions(weighting=ours.weighting, rescale_weights=ours.rescale_weights)
     for part_source in held_out:
         part, part_reading = yield from read_words(part_source, options, spelling)
         parts.append(part)

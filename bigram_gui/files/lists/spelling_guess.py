@@ -67,7 +67,7 @@ def settle_spelling(spelt: list[str], options: ReadOptions, notes: list[str]) ->
             "The list has İ, so it was lower-cased as Turkish, where I becomes ı. "
             "If it is not Turkish, make capitals small in the usual way (--no-turkish)."
         )
-    join_ties = has_tie and bool(options.join_ties)
+    join_ties = has_tie if options.join_ties is None else options.join_ties
     return Spelling(tokens, keep_case, turkish, join_ties)
 
 

@@ -10,6 +10,7 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Progress, Task
 
 _SMALLEST, _LARGEST = 1e-30, 1e15
+_LONGEST = 400
 _GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
 
@@ -26,18 +27,24 @@ def parse_weights(
 ) -> Task[Floats]:
     """The whole column settles whether a comma marks decimals or thousands."""
     texts = {}
-    only_point = only_comma = either = None  # a cell that shows each
+    only_point = only_comma = False  # whether some cell can be read in just that way
+    either = ""  # a cell that can be read in both
     for done, cell in enumerate(dict.fromkeys(cells)):
         if done % 10_000 == 0:
             yield Progress("Reading weights")
+        if len(cell.strip()) > _LONGEST:
+            raise _refuse(cells, cell, place, "is not a number")
         texts[cell] = text = _GROUPING.sub("", cell).strip().replace("−", "-")
         point, comma = (bool(p.fullmatch(text.rstrip(" %"))) for p in (_WITH_POINT, _WITH_COMMA))
         if not (point or comma):
             raise _refuse(cells, cell, place, "is not a number" if text else "is missing")
-        only_point = only_point or (None if comma else cell)
-        only_comma = only_comma or (None if point else cell)
-        either = either or (cell if point and comma and re.search("[.,]", text) else None)
-    if either and bool(only_point) == bool(only_comma) and (only_comma or not decimal_point):
+        only_point |= not comma
+        only_comma |= not point
+        if point and comma and not either and ("." in text or "," in text):
+            either = cell
+    conflicting = only_point and only_comma
+    no_evidence = not (only_point or only_comma or decimal_point)
+    if either and (conflicting or no_evidence):
         problem = "could have decimals or thousands. Save the column without thousands separators"
         raise _refuse(cells, either, place, f"{problem}, or with another number of decimals")
 

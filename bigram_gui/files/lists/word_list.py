@@ -1,10 +1,12 @@
 """From words as they were written to the list that a model learns from."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
+from bigram_gui.core.measures.weighting import weighed
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import ReadOptions
@@ -21,10 +23,7 @@ def make_word_list(
     listed = WordList(words, counts, place, None if words == spelt else spelt)
     if options.merge_repeats:
         listed = _merged(listed)
-    counts = weights = listed.weights
-    if options.log_weights and counts is not None:
-        weights = np.log1p(counts)
-    return WordList(listed.words, weights, listed.place, listed.spelt, counts)
+    return weighed(replace(listed, counts=listed.weights), options.chosen_weighting)
 
 
 def _case_folded(spelt: list[str], spelling: Spelling) -> Task[list[str]]:

@@ -18,8 +18,9 @@ from bigram_gui.core.text.reading import (
     ReadOptions,
     Source,
 )
+from bigram_gui.files.lists.formats import open_grid
 from bigram_gui.files.lists.layout import find_layout
-from bigram_gui.files.lists.reader import open_grid, read_words
+from bigram_gui.files.lists.reader import read_words
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import (
@@ -58,7 +59,7 @@ def _preview(source: Source, options: ReadOptions) -> Task[_Preview]:
         preview.error = error
     with suppress(BigramError):  # the reader has met the same one
         grid = open_grid(source, options)
-        head = grid.head(0)[:_SHOWN_ROWS]
+        head = grid.head()[:_SHOWN_ROWS]
         width = min(_SHOWN_COLUMNS, max((len(line.cells) for line in head), default=0))
         preview.cells = [Column(grid.unit.title(), "", [str(line.line) for line in head])] + [
             Column(f"Column {c + 1}", "", [line.cell(c)[:200] for line in head])

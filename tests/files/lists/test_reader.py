@@ -7,9 +7,6 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
-from odf.text import P
 from pytest import approx
 
 from bigram_gui import BigramError
@@ -18,43 +15,12 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text import reading
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source
 from bigram_gui.files.lists import reader
-from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import as_text, load
-from bigram_gui.paths import DATA
+from tests.files.lists.helpers import ods, read, xlsx
 from tests.helpers import INPUTS, dataset_in, outside
 
 WORDS = ["nora", "elias", "maya", "theo"]
 ROWS = [["Name", "Count"], ["Nora", 900], ["Elias", 1.5], ["Maya", 40], ["Theo", 7]]
-
-
-def read(content, name="list.txt", **options):
-    data = content.encode() if isinstance(content, str) else content
-    return finish(reader.read_words(Source(name, data), ReadOptions(**options)))
-
-
-def xlsx(**sheets):
-    book, buffer = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(buffer)
-    return buffer.getvalue()
-
-
-def ods(rows):
-    document, table, buffer = OpenDocumentSpreadsheet(), Table(name="Names"), io.BytesIO()
-    for row in rows:
-        table.addElement(line := TableRow())
-        for value in row:
-            kind = {"valuetype": "float", "value": value}
-            line.addElement(
-                cell := TableCell(**{"valuetype": "string"} if str(value) == value else kind)
-            )
-            cell.addElement(P(text=str(value)))
-    document.spreadsheet.addElement(table)
-    document.write(buffer)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -184,7 +150,7 @@ def test_repeats_are_merged_before_the_logarithm():
         ("n,name\n1,nora\n2,smith, jo\n3,maya\n4,theo", {}, "line 3, has more cells"),
         ("name,n\nnora,1", {"column": "nme"}, "no column “nme”.*“name”"),
         ('["nora", 3]', {}, "Item 2 is not a string"),
-        ('{"names": []}', {}, "JSON array of strings"),
+        ('{"names": []}', {}, "its lists are empty"),
         ("{\\rtf1 nora}", {}, "formatted document"),
         (b"PK\x03\x04 cut short", {}, "cannot be read as a spreadsheet"),
         (b"\xe5sa", {"encoding": "utf-8"}, "not valid utf-8"),
@@ -248,19 +214,6 @@ def test_the_editors_text_reads_back_as_it_was(weights):
     again, _ = read(text, **vars(options))
     assert again.words == listed.words == ["a, b", "name", "=1+1"]
     assert str(again.weights) == str(listed.weights)
-
-
-@pytest.mark.parametrize(
-    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 38015), ("phonemes", 31469)]
-)
-def test_built_in_lists(name, count):
-    dataset, how = finish(load(BUILT_IN[name].source(), BUILT_IN[name].options))
-    assert (len(dataset.listed.words), how.notes) == (count, ())
-    assert f"`{name}.txt` | {count:,}" in (DATA / "README.md").read_text("utf-8")
-
-
-def test_the_built_in_data_stays_under_2_mb():
-    assert sum(path.stat().st_size for path in DATA.rglob("*")) < 2_000_000
 
 
 @pytest.mark.parametrize(

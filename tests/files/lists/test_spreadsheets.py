@@ -1,0 +1,113 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from bigram_gui import BigramError
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.reading import ReadOptions, Source
+from bigram_gui.files.lists.whole_table import read_table
+from tests.files.lists.helpers import dropped_by, ods, read, words_in, xlsx
+
+
+def saved(book):
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def ods_ending_in(rows_xml):
+    source, target = zipfile.ZipFile(io.BytesIO(ods([["nora"], ["theo"]]))), io.BytesIO()
+    with zipfile.ZipFile(target, "w") as archive:
+        for part in source.namelist():
+            end = b"</table:table>"
+            archive.writestr(part, source.read(part).replace(end, rows_xml.encode() + end))
+    return target.getvalue()
+
+
+def table_of(content, name="a.csv", **options):
+    data = content.encode() if isinstance(content, str) else content
+    return finish(read_table(Source(name, data), ReadOptions(**options)))[0]
+
+
+def test_errors_and_formulas_with_no_value_are_reported_and_are_not_blank():
+    listed, reading = read(xlsx(A=[["nora"], ["#N/A"], ["theo"], ["=UPPER(A1)"]]))
+    assert (listed.words, reading.blank_rows) == (["nora", "theo"], 0)
+    assert dropped_by(reading) == [
+        (2, "#N/A", "a spreadsheet error"),
+        (4, "=UPPER(A1)", "a formula with no saved value"),
+    ]
+    with pytest.raises(BigramError, match=r"“#N/A” \(list.txt, row 3\) is not a number"):
+        read(xlsx(A=[["name", "n"], ["nora", 1], ["theo", "#N/A"]]), weights="n")
+
+
+def test_the_same_in_an_ods_file():
+    error = (
+        '<table:table-cell xmlns:calcext="urn:x" table:formula="of:=NA()" office:string-value="" '
+        'office:value-type="string" calcext:value-type="error">'
+        '<text:p>#N/A</text:p></table:table-cell>'
+    )
+    formula = '<table:table-cell table:formula="of:=[.A1]"/>'
+    rows = "".join(f"<table:table-row>{cell}</table:table-row>" for cell in (error, formula))
+    assert dropped_by(read(ods_ending_in(rows))[1]) == [
+        (3, "#N/A", "a spreadsheet error"),
+        (4, "=[.A1]", "a formula with no saved value"),
+    ]
+
+
+def test_a_hidden_sheet_is_read_only_if_it_is_named():
+    book = openpyxl.Workbook()
+    book.active["A1"] = "nora"
+    hidden = book.create_sheet("Old")
+    hidden["A1"], hidden.sheet_state = "theo", "hidden"
+    assert (words_in(saved(book)), words_in(saved(book), sheet="old")) == (["nora"], ["theo"])
+
+
+def test_a_sheets_name_comes_before_its_number():
+    book = xlsx(**{"2": [["nora"]], "1": [["theo"]], "c": [["maya"]]})
+    assert [words_in(book, sheet=wanted) for wanted in "123"] == [["theo"], ["nora"], ["maya"]]
+
+
+def test_a_stray_cell_is_refused_before_the_sheet_is_unpacked_and_spares_other_sheets():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["X1000000"] = "nora"
+    book.create_sheet("Good")["A1"] = "theo"
+    with pytest.raises(BigramError, match="reaches to X1000000, far beyond"):
+        read(saved(book), sheet="1")
+    assert words_in(saved(book), sheet="Good") == ["theo"]
+
+
+def test_a_stray_cell_in_an_ods_file():
+    gap = (
+        '<table:table-row table:number-rows-repeated="999997"><table:table-cell/></table:table-row>'
+    )
+    stray = (
+        '<table:table-row><table:table-cell table:number-columns-repeated="23"/><table:table-cell '
+        'office:value-type="string"><text:p>x</text:p></table:table-cell></table:table-row>'
+    )
+    assert words_in(ods_ending_in(gap)) == ["nora", "theo"]
+    with pytest.raises(BigramError, match="reaches to X1000000"):
+        read(ods_ending_in(gap + stray))
+
+
+def test_a_number_is_never_in_doubt_though_its_text_is():
+    assert read(xlsx(A=[["nora", 1.125], ["theo", 2]]), weights="2")[0].weights[0] == 1.125
+    with pytest.raises(BigramError, match="decimals or thousands"):
+        read(xlsx(A=[["nora", "1.125"], ["theo", 2]]), weights="2")
+
+
+def test_a_whole_table_keeps_each_cell_as_written():
+    sheet = table_of('Study 2\n\nid,word,note\n0042,Blick, a \n,,\n7,,"x, y"\n8,\'-ia\n\n')
+    assert (sheet.header, sheet.word_column) == (("id", "word", "note"), 1)
+    assert sheet.rows == (
+        ("0042", "Blick", " a "),
+        ("", "", ""),
+        ("7", "", "x, y"),
+        ("8", "-ia", ""),
+    )
+
+
+def test_a_whole_table_of_one_column_or_from_a_spreadsheet():
+    assert table_of("\nBlick\n\nBnick\n", "a.txt").words == ["Blick", "", "Bnick"]
+    sheet = table_of(xlsx(A=[["id", "word", "rating"], [42.0, "blick", 1.125]]))
+    assert sheet.rows == (("42", "blick", "1.125"),)
