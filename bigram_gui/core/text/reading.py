@@ -1,5 +1,6 @@
 """What the reader is told, and what it reports."""
 
+import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -29,6 +30,7 @@ LIST_FORMATS = {
     "hunspell": "Hunspell dictionary",
     "spreadsheet": "Spreadsheet",
 }
+_OPTION = re.compile(r" \(--[\w -]+\)(?=\.$)")
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,11 @@ class Reading:
     unit: str = "line"  # what the numbers in `dropped` count
     dropped: tuple[Dropped, ...] = ()  # the first few hundred for each reason
     dropped_count: int = 0
+
+    @property
+    def plain_notes(self) -> list[str]:
+        """For the window: without the options of the command line, such as (--no-turkish)."""
+        return [_OPTION.sub("", note) for note in self.notes]
 
     def summary(self) -> list[str]:
         options, weighting = self.options, self.options.chosen_weighting

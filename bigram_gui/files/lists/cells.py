@@ -26,6 +26,7 @@ _MISSING = {"na", "n/a", "nan", "null", "none", "-", "–", "?", *map(str.casefo
 _COMMENT = re.compile(r"#$|#[ #!=*-]|#[^\W\d][^ ]* [^ ]+ |//( |$)")
 _COMMENT_AFTER = re.compile(r"\s#(\s|$)")
 _IN_BRACKETS = re.compile(r"[(\[（【][^()\[\]（）【】\n]*[)\]）】]")
+_LIST_IN_A_PROGRAM = re.compile(r"\s*(\w+ ?= ?)?\[\s*['\"]")
 _DEEPEST_BRACKETS = 8
 
 
@@ -76,6 +77,11 @@ def split_comment(line: str) -> tuple[str, str]:
     if all(len(piece) <= 3 for piece in comment.split()) and are_symbols([content]):
         return line, ""
     return content, comment
+
+
+def opens_a_list(line: str) -> bool:
+    """As in `names = ['nora', 'elias']`."""
+    return bool(_LIST_IN_A_PROGRAM.match(line[:_LONGEST]))
 
 
 def has_brackets(text: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from bigram_gui.core.text.reading import SEPARATORS, ReadOptions
-from bigram_gui.files.lists.cells import is_heading, split_comment, without_brackets
+from bigram_gui.files.lists.cells import is_heading, opens_a_list, split_comment, without_brackets
 from bigram_gui.files.lists.grid import Row
 
 # On a tie the earlier one wins, so that a decimal comma loses.
@@ -16,7 +16,8 @@ _AMOUNT = re.compile(r"\(?[-+=]?\d[\d.,]*%?\)?")
 
 def find_separator(head: list[str], options: ReadOptions) -> str:
     """The separator that gives the most lines one width."""
-    lines = [without_brackets(split_comment(line)[0] or line) for line in head]
+    lines = [split_comment(line)[0] or line for line in head]
+    lines = [line if opens_a_list(line) else without_brackets(line) for line in lines]
     text, best, best_share = "\n".join(lines), "none", 0.0
     for name in _MARKS:
         if SEPARATORS[name] not in text:

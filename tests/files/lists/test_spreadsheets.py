@@ -45,7 +45,7 @@ def test_the_same_in_an_ods_file():
     error = (
         '<table:table-cell xmlns:calcext="urn:x" table:formula="of:=NA()" office:string-value="" '
         'office:value-type="string" calcext:value-type="error">'
-        '<text:p>#N/A</text:p></table:table-cell>'
+        "<text:p>#N/A</text:p></table:table-cell>"
     )
     formula = '<table:table-cell table:formula="of:=[.A1]"/>'
     rows = "".join(f"<table:table-row>{cell}</table:table-row>" for cell in (error, formula))

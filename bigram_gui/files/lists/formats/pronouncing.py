@@ -66,6 +66,10 @@ def _is_entry(line: str) -> bool:
 def _arpabet_grid(text: Text) -> Grid:
     def rows() -> Rows:
         for number, line in text.lines():
+            if text.options.keep_all_lines:
+                spelling, *sounds = line.split() or [""]
+                yield Row(number, [spelling, " ".join(sounds)])
+                continue
             if line.startswith(";;;"):
                 yield Dropped(number, line, ledger.COMMENT)
                 continue

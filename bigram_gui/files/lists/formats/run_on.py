@@ -13,6 +13,7 @@ from bigram_gui.files.lists.cells import (
     is_heading,
     is_numeric,
     is_word_heading,
+    opens_a_list,
     split_comment,
     without_brackets,
 )
@@ -22,7 +23,6 @@ from bigram_gui.files.lists.text import Text
 
 _WIDER_THAN_A_TABLE = 200
 _LABEL = re.compile(r"\s{0,9}[^\W\d][^:：,;、，\t|]{2,60}(:\s|:$|：)")
-_IN_A_PROGRAM = re.compile(r"\s*(\w+ ?= ?)?\[\s*['\"]")
 
 
 def fits(text: Text) -> bool:
@@ -81,7 +81,7 @@ def _columns_are_alike(rows: list[Row]) -> bool:
 
 
 def _is_labelled(line: str) -> bool:
-    return bool(_LABEL.match(line) or _IN_A_PROGRAM.match(line[:100]))
+    return bool(_LABEL.match(line) or opens_a_list(line))
 
 
 def _is_title(text: Text, line: str, separator: str) -> bool:
@@ -103,7 +103,7 @@ def read(text: Text) -> Grid:
     one_line = len(text.head) == 1
     if one_line and text.options.header is None:
         first = split(text.head[0])[:1]
-        if first and is_word_heading(first[0]) and not _is_labelled(first[0]):
+        if first and is_word_heading(first[0]) and not _is_labelled(text.head[0]):
             raise BigramError(f"{text.name} has a header, {quoted(text.head[0])}, and no words.")
     title = text.head[0] if text.head and _is_title(text, text.head[0], name) else None
 
@@ -136,7 +136,7 @@ def _content(text: Text, number: int, line: str, dropped: list[Dropped]) -> str:
     line, comment = split_comment(line)
     if comment:
         dropped.append(Dropped(number, comment, ledger.COMMENT))
-    if _IN_A_PROGRAM.match(line[:100]):
+    if opens_a_list(line):
         opening, _, line = line.partition("[")
         dropped.append(Dropped(number, opening + "[", ledger.MARKUP))
     elif label := _LABEL.match(line):

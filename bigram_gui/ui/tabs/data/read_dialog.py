@@ -3,42 +3,47 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import cast
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import (
-    ALL_COLUMNS,
-    SEPARATORS,
     AmbiguousFile,
     Reading,
     ReadOptions,
     Source,
 )
+from bigram_gui.core.text.spelling import AS_WRITTEN, Spelling
 from bigram_gui.files.lists.formats import open_grid
 from bigram_gui.files.lists.layout import find_layout
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.tabs.data.dropped import DroppedLines
+from bigram_gui.ui.tabs.data.read_form import ReadForm
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import (
-    Choice,
     Notice,
     Text,
     described,
     heading,
-    silently,
-    switch,
 )
 from bigram_gui.ui.widgets.data_table import Column, DataTable
-from bigram_gui.ui.widgets.fields import whole_number
-from bigram_gui.ui.widgets.layout import column, form, row
+from bigram_gui.ui.widgets.dialogs import ask
+from bigram_gui.ui.widgets.layout import column, row, scrolling
 from bigram_gui.ui.widgets.theme import em
 
-_AUTOMATIC = "Automatic"
-_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "cp932")
 _SHOWN_ROWS, _SHOWN_COLUMNS = 200, 12
 
 
@@ -51,10 +56,10 @@ class _Preview:
     error: BigramError | None = None
 
 
-def _preview(source: Source, options: ReadOptions) -> Task[_Preview]:
+def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) -> Task[_Preview]:
     preview = _Preview([], [])
     try:
-        preview.words, preview.reading = yield from read_words(source, options)
+        preview.words, preview.reading = yield from read_words(source, options, spelling)
     except BigramError as error:
         preview.error = error
     with suppress(BigramError):  # the reader has met the same one
@@ -68,23 +73,6 @@ def _preview(source: Source, options: ReadOptions) -> Task[_Preview]:
         layout = find_layout(source.name, grid, options)
         preview.columns = [layout.describe(c) for c in range(min(layout.width, 500))]
     return preview
-
-
-class _Options(Choice):
-    """A drop-down of option values, by name."""
-
-    def __init__(self, name: str, tip: str, values: dict[str, object], chosen: object) -> None:
-        super().__init__(name, tip, letters=16)
-        self.fill(values, chosen)
-
-    def fill(self, values: dict[str, object], chosen: object) -> None:
-        if chosen not in values.values():
-            values = values | {str(chosen): chosen}
-        self._values = list(values.values())
-        self.offer(list(values), self._values.index(chosen))
-
-    def value(self) -> object:
-        return self._values[self.currentIndex()]
 
 
 class ReadDialog(QDialog):
@@ -103,11 +91,15 @@ class ReadDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle("Type or paste words" if editable else f"How to read {source.name}")
         self._source, self._options, self._lane = source, options, Lane(jobs)
-        self._build_fields(options)
+        self._first_data, self._for_scoring = source.data, for_scoring
+        self.form = ReadForm(options, typed=editable, for_scoring=for_scoring)
+        self.fields, self.switches = self.form.fields, self.form.switches
+        self.form.changed.connect(self._read)
         self.editor = QPlainTextEdit(placeholderText="One word a line, or a table.")
         described(self.editor, "Words", "").setTabChangesFocus(True)
         self.cells = DataTable("The file", "The first rows of the file.", jobs)
         self.words = DataTable("The words", "The first words, as they will be used.", jobs)
+        self.dropped = DroppedLines(jobs)
         self.summary, self.notice = Text(muted=True), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.buttons()[0].setIcon(QIcon())
@@ -117,82 +109,35 @@ class ReadDialog(QDialog):
         self.accepted.connect(lambda: then(self._source, self._options))
         self.finished.connect(self._lane.cancel)
 
-        self._form = form(*self.fields.values(), self.skip)
-        self._form.setRowVisible(self.fields["sheet"], options.sheet is not None)
-        self._form.setRowVisible(self.fields["encoding"], not editable)
-        for name in ("weights", "tokens"):
-            self._form.setRowVisible(self.fields[name], not for_scoring)
-        switches = () if for_scoring else self.switches.values()
         left = column(heading("Your text" if editable else "The file"))
-        left.addWidget(self.editor if editable else self.cells)
+        left.addWidget(self.editor if editable else self.cells, 3)
+        left.addWidget(self.dropped, 2)
         panes = row(
             (left, 3),
             (column(heading("The words"), self.words), 2),
-            column(heading("How to read it"), self._form, *switches, None),
+            column(heading("How to read it"), scrolling(self.form, sideways=False)),
             gap=14,
         )
-        self.setLayout(column(self.notice, (panes, 1), row((self.summary, 1), buttons), margin=14))
-        self.resize(58 * em(), 32 * em())
+        # The notes stand below, so that the controls stay where they are as notes come and go.
+        self.setLayout(column((panes, 1), self.notice, row((self.summary, 1), buttons), margin=14))
+        room = self.screen().availableSize() * 0.92
+        self.resize(QSize(62 * em(), 37 * em()).boundedTo(room))
         if editable:
             self.editor.setPlainText(source.data.decode())
             self.editor.textChanged.connect(self._edited)
             self.editor.setFocus()
         self._read()
 
-    def _build_fields(self, options: ReadOptions) -> None:
-        auto: dict[str, object] = {_AUTOMATIC: None}
-        specs: dict[str, tuple[str, str, dict[str, object]]] = {
-            "sheet": ("Sheet", "Which sheet holds the words.", auto),
-            "column": ("Words in", "Which column holds the words.", auto),
-            "weights": (
-                "Weigh by",
-                "A column that says how common each word is.",
-                {"Nothing": None},
-            ),
-            "tokens": (
-                "Tokens",
-                "Characters, or symbols with spaces between them, such as K AE T.",
-                auto
-                | {
-                    "Characters": "characters",
-                    "Letters of syllables": "letters",
-                    "Symbols between spaces": "spaces",
-                },
-            ),
-            "header": (
-                "Header",
-                "Whether the first row names the columns.",
-                auto | {"First row is a header": True, "No header": False},
-            ),
-            "separator": (
-                "Separator",
-                "What stands between the columns.",
-                auto | {name.title(): name for name in SEPARATORS},
-            ),
-            "encoding": (
-                "Encoding",
-                "If accents look wrong, choose or type another.",
-                auto | {name: name for name in _ENCODINGS},
-            ),
-        }
-        self.fields = {key: _Options(*spec, getattr(options, key)) for key, spec in specs.items()}
-        self.fields["encoding"].setEditable(True)
-        self.fields["encoding"].setInsertPolicy(Choice.InsertPolicy.NoInsert)
-        for field in self.fields.values():
-            field.currentTextChanged.connect(self._read)
-        self.skip = whole_number("Skip lines", "Lines to ignore at the top.", -1, 10**6, _AUTOMATIC)
-        self.skip.setValue(-1 if options.skip_lines is None else options.skip_lines)
-        self.skip.valueChanged.connect(self._read)
-        self.switches = {
-            "keep_case": switch("Keep capitals", "Treat A and a as different.", self._read),
-            "merge_repeats": switch("Merge repeated words", "Keep each word once.", self._read),
-            "log_weights": switch(
-                "Weigh by log(1 + count)", "Keeps common words from drowning the rest.", self._read
-            ),
-        }
-        with silently(*self.switches.values()):
-            for key, box in self.switches.items():
-                box.setChecked(bool(getattr(options, key)))
+    def reject(self) -> None:
+        """Cancel, Escape and the close button all come here."""
+        typed = self._source.data
+        if typed == self._first_data or not typed.strip():
+            super().reject()
+            return
+        answers = {"Discard": super().reject, "Keep typing": None}
+        ask(self, "Discard what you have typed?", answers)
+        for box in self.findChildren(QMessageBox):  # Enter, like Escape, must lose nothing
+            box.setDefaultButton(cast(QPushButton, box.escapeButton()))
 
     def _edited(self) -> None:
         self._source = replace(
@@ -201,25 +146,15 @@ class ReadDialog(QDialog):
         self._read()
 
     def _read(self) -> None:
-        encoding = self.fields["encoding"].currentText().strip()
-        chosen = {key: field.value() for key, field in self.fields.items() if key != "encoding"}
-        chosen |= {key: box.isChecked() for key, box in self.switches.items()}
-        self._options = replace(
-            self._options,
-            encoding=None if encoding in ("", _AUTOMATIC) else encoding,
-            skip_lines=None if self.skip.value() < 0 else self.skip.value(),
-            **chosen,  # type: ignore[arg-type]
-        )
-        self.switches["log_weights"].setEnabled(self._options.weights is not None)
+        self._options = self.form.options()
         self.use.setEnabled(False)
-        self._lane.start(_preview(self._source, self._options), self._show)
+        spelling = AS_WRITTEN if self._for_scoring else None
+        self._lane.start(_preview(self._source, self._options, spelling), self._show)
 
     def _show(self, preview: _Preview) -> None:
         self.cells.show_columns(preview.cells)
-        numbered: dict[str, object] = {name: str(n) for n, name in enumerate(preview.columns, 1)}
-        every: dict[str, object] = {"All the text columns": ALL_COLUMNS}
-        self.fields["column"].fill({_AUTOMATIC: None} | numbered | every, self._options.column)
-        self.fields["weights"].fill({"Nothing": None} | numbered, self._options.weights)
+        self.form.offer_columns(preview.columns)
+        self.dropped.show_reading(preview.reading)
         self.use.setEnabled(preview.error is None)
         shown: list[Column] = []
         if preview.words and preview.reading:
@@ -229,7 +164,7 @@ class ReadDialog(QDialog):
                 shown.append(Column("Weight", "", weights[:_SHOWN_ROWS], formats.number))
             summary = "; ".join(preview.reading.summary())
             self.summary.setText(f"{counted(len(words), 'word')}: {summary}.")
-            self.notice.tell(" ".join(preview.reading.notes))
+            self.notice.tell(" ".join(preview.reading.plain_notes))
         else:
             self.summary.clear()
             self._explain(preview.error)
@@ -239,11 +174,9 @@ class ReadDialog(QDialog):
         if not isinstance(error, AmbiguousFile):
             self.notice.warn(error if self._source.data.strip() else "")
             return
-        field = self.fields[error.option]
         if error.option == "sheet":
-            sheets: dict[str, object] = {name: name for name in error.choices}
-            field.fill({_AUTOMATIC: None} | sheets, self._options.sheet)
-            self._form.setRowVisible(field, True)
+            self.form.offer_sheets(error.choices)
+        field = self.fields[error.option]
         self.notice.warn(f"{error.question} Choose under “{field.accessibleName()}”.")
         if not self.editor.hasFocus():
             field.setFocus()

@@ -1,0 +1,44 @@
+"""The lines of a file that did not become words, each with its reason."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.text.reading import Reading
+from bigram_gui.ui.shell.jobs import Jobs
+from bigram_gui.ui.widgets.controls import heading
+from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.layout import column
+
+_TIP = "What the file holds besides its words and their columns."
+
+
+class DroppedLines(QWidget):
+    """Takes no room while nothing is dropped."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.title = heading("", _TIP)
+        self.table = DataTable("Left out", _TIP, jobs)
+        self.setLayout(column(self.title, self.table))
+        self.hide()
+
+    def show_reading(self, reading: Reading | None) -> None:
+        self.setVisible(bool(reading and reading.dropped))
+        if reading is None:
+            return
+        dropped, title = reading.dropped, f"Left out: {reading.dropped_count:,}"
+        if len(dropped) < reading.dropped_count:
+            title += f", of which {len(dropped):,} are shown"
+        self.title.setText(title)
+        lines = np.array([item.line or np.nan for item in dropped], dtype=float)
+        self.table.show_columns(
+            [
+                Column(reading.unit.title(), "Where it stands in the file.", lines, _place),
+                Column("Skipped as", "Why it is no word.", [item.reason for item in dropped]),
+                Column("Text", "What stands there.", [item.text for item in dropped]),
+            ]
+        )
+
+
+def _place(line: float) -> str:
+    return "" if np.isnan(line) else f"{line:,.0f}"

@@ -1,0 +1,155 @@
+"""The controls that overrule the reader's guesses."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.text.reading import ALL_COLUMNS, LIST_FORMATS, SEPARATORS, ReadOptions
+from bigram_gui.ui.widgets.controls import Choice, silently, switch
+from bigram_gui.ui.widgets.fields import whole_number
+from bigram_gui.ui.widgets.layout import column, form
+
+_AUTOMATIC = "Automatic"
+_AUTO: dict[str, object] = {_AUTOMATIC: None}
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "cp932")
+# By the name of the option: a label, a tooltip and the values on offer.
+_CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
+    "list_format": (
+        "Format",
+        "How the file is laid out.",
+        _AUTO | {title: name for name, title in LIST_FORMATS.items()},
+    ),
+    "sheet": ("Sheet or list", "Which part of the file holds the words.", _AUTO),
+    "column": ("Words in", "Which column holds the words.", _AUTO),
+    "weights": ("Weigh by", "A column that says how common each word is.", {"Nothing": None}),
+    "tokens": (
+        "Tokens",
+        "Characters; each letter of a Devanagari or Hangul syllable; or symbols with spaces "
+        "between them, such as K AE T.",
+        _AUTO
+        | {
+            "Characters": "characters",
+            "Letters of syllables": "letters",
+            "Symbols between spaces": "spaces",
+        },
+    ),
+    "capitals": (  # (keep_case, turkish)
+        "Capitals",
+        "Whether A and a are one token. In Turkish, the small letter of I is ı.",
+        {
+            _AUTOMATIC: (None, None),
+            "Keep them": (True, False),
+            "Make them small": (False, False),
+            "Small, as in Turkish": (False, True),
+        },
+    ),
+    "join_ties": (
+        "Tie bars",
+        "Whether t͡ʃ is one token or two.",
+        _AUTO | {"Join their letters": True, "Join nothing": False},
+    ),
+    "header": (
+        "Header",
+        "Whether the first row names the columns.",
+        _AUTO | {"First row is a header": True, "No header": False},
+    ),
+    "separator": (
+        "Separator",
+        "What stands between the columns, or between run-on words.",
+        _AUTO | {name.replace("-", " ").capitalize(): name for name in SEPARATORS},
+    ),
+    "encoding": (
+        "Encoding",
+        "If accents look wrong, choose or type another.",
+        _AUTO | {name: name for name in _ENCODINGS},
+    ),
+}
+_SWITCHES = {
+    "keep_all_lines": ("Keep every line", "Take no line for a comment, a title or a footer."),
+    "drop_brackets": ("Drop brackets", "Read “Askel (hill)” as “Askel”."),
+    "merge_repeats": ("Merge repeated words", "Keep each word once."),
+    "log_weights": ("Weigh by log(1 + count)", "Keeps common words from drowning the rest."),
+}
+_NOT_FOR_SCORING = ("weights", "tokens", "capitals", "join_ties", "merge_repeats", "log_weights")
+
+
+class _Options(Choice):
+    """A drop-down of option values, by name."""
+
+    def __init__(self, name: str, tip: str, values: dict[str, object], chosen: object) -> None:
+        super().__init__(name, tip, letters=16)
+        self.fill(values, chosen)
+
+    def fill(self, values: dict[str, object], chosen: object) -> None:
+        if chosen not in values.values():
+            values = values | {str(chosen): chosen}
+        self._values = list(values.values())
+        self.offer(list(values), self._values.index(chosen))
+
+    def value(self) -> object:
+        return self._values[self.currentIndex()]
+
+
+class ReadForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, options: ReadOptions, *, typed: bool, for_scoring: bool) -> None:
+        super().__init__()
+        self._first = options
+        values = vars(options) | {"capitals": _capitals(options)}
+        values["log_weights"] = self._was_log1p = options.chosen_weighting.scheme == "log1p"
+        self.fields = {key: _Options(*spec, values[key]) for key, spec in _CHOICES.items()}
+        self.fields["encoding"].setEditable(True)
+        self.fields["encoding"].setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        for field in self.fields.values():
+            field.currentTextChanged.connect(self.changed)
+        self.skip = whole_number("Skip lines", "Lines to ignore at the top.", -1, 10**6, _AUTOMATIC)
+        self.skip.setValue(-1 if options.skip_lines is None else options.skip_lines)
+        self.skip.valueChanged.connect(self.changed)
+        self.switches = {key: switch(*spec, self.changed.emit) for key, spec in _SWITCHES.items()}
+        with silently(*self.switches.values()):
+            for key, box in self.switches.items():
+                box.setChecked(bool(values[key]))
+
+        self._form = form(*self.fields.values(), self.skip)
+        self.setLayout(column(self._form, *self.switches.values(), None, gap=6))
+        self._form.setRowVisible(self.fields["sheet"], options.sheet is not None)
+        self._form.setRowVisible(self.fields["encoding"], not typed)
+        for key in _NOT_FOR_SCORING if for_scoring else ():
+            if key in self.fields:
+                self._form.setRowVisible(self.fields[key], False)
+            else:
+                self.switches[key].hide()
+
+    def options(self) -> ReadOptions:
+        encoding = self.fields["encoding"].currentText().strip()
+        chosen = {key: field.value() for key, field in self.fields.items() if key != "encoding"}
+        chosen |= {key: box.isChecked() for key, box in self.switches.items()}
+        chosen["keep_case"], chosen["turkish"] = chosen.pop("capitals")  # type: ignore[misc]
+        if chosen["log_weights"] != self._was_log1p:
+            chosen["weighting"] = None  # which would overrule the switch
+        return replace(
+            self._first,
+            encoding=None if encoding in ("", _AUTOMATIC) else encoding,
+            skip_lines=None if self.skip.value() < 0 else self.skip.value(),
+            **chosen,  # type: ignore[arg-type]
+        )
+
+    def offer_columns(self, columns: list[str]) -> None:
+        numbered: dict[str, object] = {name: str(n) for n, name in enumerate(columns, start=1)}
+        words, weights = self.fields["column"], self.fields["weights"]
+        words.fill(_AUTO | numbered | {"All the text columns": ALL_COLUMNS}, words.value())
+        weights.fill({"Nothing": None} | numbered, weights.value())
+        self.switches["log_weights"].setEnabled(weights.value() is not None)
+
+    def offer_sheets(self, names: list[str]) -> None:
+        field = self.fields["sheet"]
+        field.fill(_AUTO | {name: name for name in names[:500]}, field.value())
+        self._form.setRowVisible(field, True)
+
+
+def _capitals(options: ReadOptions) -> tuple[bool | None, bool | None]:
+    if options.keep_case is None and options.turkish is None:
+        return None, None
+    return bool(options.keep_case), bool(options.turkish and not options.keep_case)

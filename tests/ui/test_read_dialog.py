@@ -1,0 +1,59 @@
+import pytest
+
+from bigram_gui.core.text.reading import ReadOptions, Source
+from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
+from bigram_gui.ui.widgets.dialogs import present
+from scripts.driving import settle
+from tests.ui.user import answer, click, dialog_of, pick, press, shown, type_into
+
+
+@pytest.fixture
+def open_dialog(window):
+    def open_one(text, **kind):
+        source = Source("list.txt", text.encode())
+        jobs, used = window.workspace.jobs, []
+        dialog = ReadDialog(window, jobs, source, ReadOptions(), lambda *x: used.append(x), **kind)
+        present(dialog)
+        settle(window)
+        return dialog, used
+
+    return open_one
+
+
+def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog):
+    dialog, used = open_dialog("# Old\n- İLK (x)\n- IŞIK")
+    assert shown(dialog.words, "Word") == ["ilk (x)", "ışık"]
+    assert shown(dialog.dropped.table, "Text") == ["# Old"]
+    assert "Turkish" in dialog.notice.text()
+    assert "--" not in dialog.notice.text()
+    pick(dialog.fields["capitals"], "Make them small")
+    click(dialog.switches["drop_brackets"])
+    assert shown(dialog.words, "Word") == ["ilk", "işik"]
+    pick(dialog.fields["list_format"], "One word a line")
+    click(dialog.switches["keep_all_lines"])
+    assert shown(dialog.words, "Word") == ["# old", "- ilk", "- işik"]
+    click(dialog.use)
+    assert (used[0][1].list_format, used[0][1].turkish) == ("plain", False)
+
+
+def test_the_dialog_asks_which_json_list(open_dialog):
+    dialog, _ = open_dialog('{"valley": ["Askel"], "coast": ["Ulvik"]}')
+    assert "Choose under “Sheet or list”" in dialog.notice.text()
+    pick(dialog.fields["sheet"], "coast")
+    assert shown(dialog.words, "Word") == ["ulvik"]
+    dialog.reject()
+
+
+def test_typed_words_are_not_discarded_unasked(window, open_dialog):
+    dialog, used = open_dialog("", editable=True)
+    type_into(dialog.editor, "Askel")
+    for key in ("Escape", "Return"):
+        press(dialog, "Escape")
+        press(dialog_of(dialog).defaultButton(), key)
+        assert (dialog_of(window), dialog_of(dialog)) == (dialog, None)
+    dialog.close()
+    answer(dialog, "Discard")
+    assert (dialog_of(window), used) == (None, [])
+
+    press(open_dialog("Askel", editable=True)[0], "Escape")
+    assert dialog_of(window) is None
