@@ -36,10 +36,23 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
     readings = [reading for _, reading in lists]
     notes = tuple(f"{each.name}: {note}" for each in readings for note in each.notes)
     name = listed([each.name for each in readings])
+    dropped = tuple(
+        replace(item, text=f"{each.name}: {item.text}")
+        for each in readings
+        for item in each.dropped
+    )
+    has_ties = any(dataset.vocabulary.spelling.join_ties for dataset, _ in lists)
+    spelling = replace(spelling, join_ties=has_ties)
     dataset = yield from build_dataset(words, spelling, first.given_parts)
-    form = f"{len(lists)} lists, joined"
-    return dataset, replace(
-        Reading(name=name), options=first_reading.options, form=form, notes=notes
+    return dataset, Reading(
+        name=name,
+        options=first_reading.options.spelt_as(spelling),
+        form=f"{len(lists)} lists, joined",
+        blank_rows=sum(each.blank_rows for each in readings),
+        skipped_lines=sum(each.skipped_lines for each in readings),
+        notes=notes,
+        dropped=dropped,
+        dropped_count=sum(each.dropped_count for each in readings),
     )
 
 

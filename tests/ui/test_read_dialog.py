@@ -4,7 +4,7 @@ from bigram_gui.core.text.reading import ReadOptions, Source
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import present
 from scripts.driving import settle
-from tests.ui.user import answer, click, dialog_of, pick, press, shown, type_into
+from tests.ui.user import answer, click, dialog_of, drop, go_to, pick, press, shown, type_into
 
 
 @pytest.fixture
@@ -57,3 +57,16 @@ def test_typed_words_are_not_discarded_unasked(window, open_dialog):
 
     press(open_dialog("Askel", editable=True)[0], "Escape")
     assert dialog_of(window) is None
+
+
+def test_the_data_tab_lists_what_was_left_out(window, tmp_path):
+    tab = go_to(window, "Data")
+    assert not tab.left_out.isVisible()
+    (path := tmp_path / "folk.csv").write_text("name,n\nAskel,1\n# <b>Pellam</b>\nUlvik,2")
+    drop(window, path)
+    assert tab.left_out.text() == "2 left out"
+    click(tab.left_out)
+    assert shown(tab.dropped.table, "Text") == ["name n", "# <b>Pellam</b>"]
+    assert shown(tab.dropped.table, "Skipped as") == ["the header", "a comment"]
+    click(tab.left_out)
+    assert (tab.dropped.isVisible(), tab.tokens.isVisible()) == (False, True)

@@ -1,6 +1,7 @@
 """bigram info"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from bigram_gui.cli.options.project import (
     add_project_options,
@@ -26,7 +27,11 @@ def main(args: Namespace) -> None:
     facts["read_as"] = "; ".join(reading.summary())
     rare = rare_tokens(dataset)
     if args.json:
-        print_json(facts | {"rare_tokens": {token.label: token.words for token in rare}})
+        facts["rare_tokens"] = {token.label: token.words for token in rare}
+        facts["list_format"] = reading.list_format
+        facts["spelling"] = asdict(dataset.vocabulary.spelling)
+        facts["dropped_count"] = reading.dropped_count
+        print_json(facts)
         return
     print_table(list(facts.items()))
     for token in rare:

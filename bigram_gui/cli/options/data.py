@@ -7,14 +7,19 @@ from pathlib import Path
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.measures.weighting import SCHEMES
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
-from bigram_gui.core.text.reading import SEPARATORS, Reading, ReadOptions, open_source
-from bigram_gui.core.text.spelling import TOKEN_KINDS
+from bigram_gui.core.text.reading import LIST_FORMATS, SEPARATORS, Reading, ReadOptions, open_source
+from bigram_gui.core.text.spelling import TOKEN_KINDS, Spelling
 from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
 from bigram_gui.files.lists.loading import load
 from bigram_gui.project.joining import join
 
 READ_OPTIONS = [field.name for field in fields(ReadOptions)]
+_OPTIONS_ON_WORDS = [
+    *(field.name for field in fields(Spelling)),
+    *("merge_repeats", "drop_brackets", "weighting", "rescale_weights"),
+]
 SPLIT_OPTIONS = ["holdout", "split_seed", "validation", "test"]
 
 
@@ -40,14 +45,30 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--column", metavar="NAME|N", help="the word column, counting from 1, or all")
     add("--weights", metavar="NAME|N", help="a column of frequencies")
     add("--log-weights", action="store_const", const=True, help="weigh by log(1 + count)")
+    add(
+        "--weighting",
+        choices=SCHEMES,
+        help="what a word counts for (default: token, its frequency)",
+    )
+    add("--rescale-weights", action="store_const", const=True, help="to a mean of 1")
     add("--merge-repeats", action="store_const", const=True, help="keep each word once")
-    add("--tokens", choices=TOKEN_KINDS, help="characters, or symbols between spaces")
-    add("--keep-case", action="store_const", const=True, help="keep capitals")
+    add("--tokens", choices=TOKEN_KINDS, help="default: characters, or spaces for phonemes")
+    add("--keep-case", action=BooleanOptionalAction, help="default: only where case marks a sound")
+    add("--turkish", action=BooleanOptionalAction, help="lower-case as Turkish (default: detected)")
+    add("--join-ties", action=BooleanOptionalAction, help="a tie bar joins two letters (default)")
+    add("--drop-brackets", action="store_const", const=True, help="drop glosses in brackets")
+    add("--list-format", choices=LIST_FORMATS, help="default: detected")
+    add(
+        "--keep-all-lines",
+        action="store_const",
+        const=True,
+        help="take no line for a comment, a title or a footer",
+    )
     add("--encoding", metavar="E", help="default: detected")
     add("--skip-lines", type=int, metavar="N", help="ignore the first N lines")
     add("--header", action=BooleanOptionalAction, help="default: detected")
     add("--separator", choices=SEPARATORS, help="default: detected")
-    add("--sheet", metavar="NAME|N", help="which sheet of a spreadsheet")
+    add("--sheet", metavar="NAME|N", help="which sheet, or which list of a JSON or Markdown file")
 
 
 def add_split_options(parser: ArgumentParser) -> None:
@@ -66,6 +87,8 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
     """Each list by itself. Held-out files go with the first."""
     if args.log_weights and not args.weights:
         raise BigramError("--log-weights needs --weights, to name the column.")
+    if args.log_weights and args.weighting not in (None, "log1p"):
+        raise BigramError("Give --log-weights or --weighting, not both.")
     chosen, lists = args.lists or ["names"], []
     held_out = [open_source(path) for path in given(args, ["validation", "test"]).values()]
     for each in chosen:
@@ -75,7 +98,7 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
         else:
             source, defaults = BUILT_IN[each].source(), BUILT_IN[each].options
             if data_files(args):  # then the layout options are about those
-                options = given(args, ["tokens", "keep_case", "merge_repeats"])
+                options = given(args, _OPTIONS_ON_WORDS)
         dataset, reading = run(load(source, replace(defaults, **options), *held_out))
         for text in reading.notes:
             note(f"{reading.name}: {text}" if len(chosen) > 1 else text)

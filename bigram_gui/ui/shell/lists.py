@@ -37,9 +37,8 @@ def first_project() -> Task[Project]:
 
 
 def _as_typed(words: ProjectList) -> Origin:
-    text, options = as_text(words.dataset.listed)
-    spelling = words.dataset.vocabulary.spelling
-    options = replace(options, tokens=spelling.tokens, keep_case=spelling.keep_case)
+    read_as = words.reading.options.spelt_as(words.dataset.vocabulary.spelling)
+    text, options = as_text(words.dataset.listed, read_as)
     return Origin(Source(_TYPED, text.encode()), options, typed=True)
 
 

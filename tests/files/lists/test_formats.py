@@ -1,46 +1,55 @@
 import json
-from argparse import ArgumentParser
+import re
 
 import pytest
 
 from bigram_gui import BigramError
-from bigram_gui.core.progress import finish
-from bigram_gui.core.text.reading import LIST_FORMATS, AmbiguousFile, ReadOptions, open_source
+from bigram_gui.cli.main import main
+from bigram_gui.core.text.reading import LIST_FORMATS, AmbiguousFile, ReadOptions
+from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists.formats import TEXT_FORMATS
-from bigram_gui.files.lists.loading import load
 from tests.files.lists.helpers import dropped_by, read, words_in
 from tests.helpers import INPUTS
 
-EXPECTED = json.loads((INPUTS / "formats" / "expected.json").read_text("utf-8"))
+FORMATS = INPUTS / "formats"
+EXPECTED = json.loads((FORMATS / "expected.json").read_text("utf-8"))
 WORDS = ["nora", "elias", "maya", "theo"]
 SEVEN = [*WORDS, "iris", "hugo", "ada"]
 
 
-def options_of(args):
-    parser = ArgumentParser()
-    for name in ("--column", "--tokens", "--separator"):
-        parser.add_argument(name)
-    parser.add_argument("--keep-case", action="store_const", const=True)
-    parser.add_argument("--drop-brackets", action="store_true")
-    return ReadOptions(**vars(parser.parse_args(args)))
-
-
 @pytest.mark.parametrize("name", EXPECTED)
-def test_each_kind_of_file_gives_its_words(name):
+def test_each_kind_of_file_gives_its_words(name, capsys):
     expected = EXPECTED[name]
-    loading = load(open_source(INPUTS / "formats" / name), options_of(expected["args"]))
+
+    def bigram(*command):
+        status = main([*command, "--json", "--data", str(FORMATS / name), *expected["args"]])
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if status == 0 else printed.err
+
     if "refused" in expected:
-        with pytest.raises(AmbiguousFile, match=".*".join(expected["refused"])):
-            finish(loading)
+        assert re.search(".*".join(expected["refused"]), bigram("words"))
         return
-    dataset, reading = finish(loading)
-    vocabulary = dataset.vocabulary
-    assert dataset.listed.words == expected["words"]
-    assert reading.options.spelling == vocabulary.spelling
-    assert set(expected.get("has_tokens", [])) <= set(vocabulary.tokens)
-    assert not set(expected.get("lacks_tokens", [])) & set(vocabulary.tokens)
+    assert bigram("words")["words"] == expected["words"]
+    if "has_tokens" in expected:
+        spelling = Spelling(**bigram("info")["spelling"])
+        tokens = {token for word in expected["words"] for token in spelling.split(word)}
+        assert tokens >= set(expected["has_tokens"])
+        assert tokens.isdisjoint(expected.get("lacks_tokens", []))
+        assert bigram("info")["tokens"] == len(tokens) + 1
     if word := expected.get("must_score"):
-        assert len(vocabulary.encode(word)) == 4
+        assert bigram("score", word)["words"][0]["nll"] > 0
+
+
+def test_what_was_left_out_is_printed_and_is_saved(tmp_path, capsys):
+    saved, lists = str(tmp_path / "work.bigram"), ["--data", str(FORMATS / "comments.txt")]
+    assert main(["fit", *lists, "--data", str(FORMATS / "tie-bars.txt"), "-o", saved]) == 0
+    capsys.readouterr()
+    assert main(["words", "--dropped", *lists]) == 0
+    assert capsys.readouterr().out.splitlines()[2].split() == ["4", "a", "comment", "#", "Pellam"]
+    assert main(["words", "--dropped", "--json", "--open", saved]) == 0
+    assert json.loads(capsys.readouterr().out)["dropped"][1]["text"] == "comments.txt: # Pellam"
+    assert main(["info", "--json", "--open", saved]) == 0
+    assert json.loads(capsys.readouterr().out)["spelling"]["join_ties"]
 
 
 def test_every_named_format_has_its_module():

@@ -17,6 +17,7 @@ from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.data.dropped import DroppedLines
 from bigram_gui.ui.tabs.data.list_bar import ListBar
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.widgets import formats
@@ -79,6 +80,11 @@ class DataTab(Page):
         self.tokens.picked.connect(lambda i: self._show_cell([self._bar_tokens[i], BOUNDARY]))
         self.lengths = Bars("Words by length", "How many words have each length.", formats.compact)
         change = button("Change…", "Change how the list is read.", documents.lists.change_reading)
+        self.dropped = DroppedLines(workspace.jobs)
+        self.left_out = button(
+            "Left out", "Show or hide the lines that did not become words.", self._show_dropped
+        )
+        self.left_out.setCheckable(True)
         from_files = button(
             "From files…",
             "Take validation and test words from files.",
@@ -88,12 +94,13 @@ class DataTab(Page):
             self._sources(documents),
             Card(
                 self.lists,
-                row((self.read_as, 1), column(None, change)),
+                row((self.read_as, 1), column(None, row(self.left_out, change))),
                 self.notes,
                 row(*self.figures.values()),
                 row((self.holdout, 1), from_files),
                 gap=10,
             ),
+            (self.dropped, 2),
             (self.tokens, 1),
             (self.lengths, 1),
         )
@@ -150,12 +157,24 @@ class DataTab(Page):
         dataset, reading = self.workspace.dataset, self.workspace.chosen.reading
         if self.differs("profile", dataset, reading):
             self.read_as.setText(f"Read as: {'; '.join(reading.summary())}.")
+            self.left_out.setText(f"{reading.dropped_count:,} left out")
+            self.left_out.setVisible(bool(reading.dropped))
+            self._show_dropped()
             self._profiling.start(task_of(partial(_profile, dataset)), self._show_profile)
         if self.differs("words", dataset.whole, self.search.text()):
             self._searching.start(_matches(dataset, self.search.text()), self._show_words)
 
     def exports(self) -> list[Export]:
         return [table_export("Words", self.words, TEXT_OR_CSV)]
+
+    def _show_dropped(self) -> None:
+        """In place of the charts, for which a small window has no room beside it."""
+        reading = self.workspace.chosen.reading
+        wanted = self.left_out.isChecked() and bool(reading.dropped)
+        self.left_out.setChecked(wanted)
+        for chart in (self.tokens, self.lengths):
+            chart.setVisible(not wanted)
+        self.dropped.show_reading(reading if wanted else None)
 
     def _show_profile(self, profile: tuple[dict[str, int], Ints, Ints, list[RareToken]]) -> None:
         (facts, tokens, lengths, rare), dataset = profile, self.workspace.dataset
@@ -169,7 +188,7 @@ class DataTab(Page):
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
         oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] if rare else []
-        self.notes.tell(" ".join([*self.workspace.chosen.reading.notes, *oddities]))
+        self.notes.tell(" ".join([*self.workspace.chosen.reading.plain_notes, *oddities]))
 
     def _show_words(self, columns: list[Column]) -> None:
         self.words.show_columns(columns)
