@@ -1,8 +1,13 @@
-"""The loss curves of a training run."""
+"""The curves of a training run, and the weights that it passed on its way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from bigram_gui.core.arrays import Floats
+from bigram_gui.core.models.networks import Network
+
+_CLEAR_RISE = 0.03  # nats: more than a validation loss wanders by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +18,74 @@ class History:
     loss: Floats  # with the penalty
     rates: Floats
     validation: Floats  # [checks, 2]: steps done, and NLL
+    kept_step: int  # the model's weights are those after so many steps
+    # For each matrix, [checks, 2]: a step, and the size of its update over that of the weights.
+    updates: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.nll)
+
+    @property
+    def kept_loss(self) -> float:
+        """The loss of the kept weights. After the last step: the last that the loop measured."""
+        return float(self.loss[min(self.kept_step, len(self) - 1)])
+
+    def until(self, step: int) -> "History":
+        """As if the run had ended there, and kept those weights."""
+        return History(
+            self.nll[:step],
+            self.loss[:step],
+            self.rates[:step],
+            _checks_until(self.validation, step),
+            step,
+            {name: _checks_until(checks, step) for name, checks in self.updates.items()},
+        )
+
+    def leads_to(self, other: "History") -> bool:
+        """Whether the other took the very same course, and perhaps went further."""
+        return np.array_equal(self.loss, other.loss[: len(self)])
+
+    def recent_nll(self, step: int) -> float:
+        """The mean over the batches just before a step, since one alone is noisy."""
+        batches = min(max(step // 10, 1), 100)
+        return float(self.nll[max(0, step - batches) : max(1, step)].mean())
+
+    def validation_at(self, step: int) -> float | None:
+        """At the last check up to a step."""
+        checks = _checks_until(self.validation, step)
+        return float(checks[-1, 1]) if len(checks) else None
+
+    def overfitting(self) -> str:
+        """If the validation loss has turned upward while training still gains: that, in words."""
+        if len(self.validation) < 3:
+            return ""
+        steps, losses = self.validation.T
+        best = int(losses.argmin())
+        turn = int(steps[best])
+        has_risen = losses[-2:].min() > losses[best] + _CLEAR_RISE
+        still_gains = self.recent_nll(len(self)) < self.recent_nll(turn)
+        if not (has_risen and still_gains):
+            return ""
+        return (
+            f"Overfitting: after step {turn:,} the validation NLL rose from {losses[best]:.2f} to "
+            f"{losses[-1]:.2f} while the training NLL fell, so the network is memorising its "
+            f"words. The weights from step {self.kept_step:,} are kept."
+        )
+
+
+def _checks_until(checks: Floats, step: int) -> Floats:
+    return checks[checks[:, 0] <= step]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    step: int
+    network: Network
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    history: History
+    frames: tuple[Frame, ...]  # in order, thinned to fit in memory. The kept one is among them
+    kept: Frame
+    warning: str

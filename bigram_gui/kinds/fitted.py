@@ -4,8 +4,6 @@ import secrets
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from bigram_gui.core.history import History
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.model import Model
@@ -52,7 +50,8 @@ class Fitted:
         """Whether two trainings took the very same course."""
         if not (self.history and other.history and self.comparable_on(other.dataset)):
             return False
-        return self.recipe == other.recipe and np.array_equal(self.history.loss, other.history.loss)
+        same_end = self.history.kept_step == other.history.kept_step
+        return self.recipe == other.recipe and same_end and self.history.leads_to(other.history)
 
     def comparable_on(self, dataset: Dataset) -> bool:
         """False if it was fitted on other words or another split: it may have seen the held-out."""

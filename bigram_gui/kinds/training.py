@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import require
+from bigram_gui.core.history import Frame, RunState
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Progress, Task
@@ -21,7 +23,7 @@ from bigram_gui.kinds.torch_loading import load_torch
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
-    from bigram_gui.neural.trainer import RunState, Trainer
+    from bigram_gui.neural.trainer import Trainer
 
 MAX_STEPS = 200_000
 MAX_RATE = 1_000_000
@@ -69,6 +71,18 @@ class WatchedRecipe(Recipe):
         yield Progress("Training")
         return network
 
+    def changed(self, **values: Any) -> Self:
+        return self.from_values(self.values() | values)
+
+    def saved_run(self, fitted: Fitted) -> RunState:
+        """What a model of this kind still has of its run: the curves, and the kept weights."""
+        assert fitted.history is not None
+        recipe, vocabulary = self.network_recipe, fitted.model.vocabulary
+        packed = self.pack(fitted.model)
+        weights = {name: packed[name] for name in recipe.shapes(len(vocabulary))}
+        kept = Frame(fitted.history.kept_step, recipe.with_weights(vocabulary, weights))
+        return RunState(fitted.history, (kept,), kept, fitted.warning)
+
     def fit(self, dataset: Dataset) -> Task[Fitted]:
         if self.needs_validation:
             dataset = yield from dataset.with_validation()
@@ -107,6 +121,32 @@ class NetworkRecipe(WatchedRecipe):
         trainer.plan(values["steps"])
         return Training(recipe, dataset, trainer)
 
+    def prepare_from(self, earlier: RunState, dataset: Dataset) -> Task["Training"]:
+        """A run that stands at an earlier one's kept weights, with its further steps planned."""
+        training = yield from self.prepare(dataset)
+        steps = training.trainer.steps_planned
+        training.trainer.take_over(earlier)
+        training.trainer.plan(steps)
+        return training
+
+    def unmeasured(self, state: RunState, dataset: Dataset, seconds: float) -> Fitted:
+        """A run's kept weights as a model, at once. Its NLL stands as NaN."""
+        history = state.history
+        recipe = self.changed(steps=min(len(history), MAX_STEPS))
+        loss = history.kept_loss if self.full_batch and history else None
+        network = state.kept.network
+        return Fitted(
+            recipe, network, dataset, math.nan, None, seconds, history, state.warning, loss
+        )
+
+    def penalty(self, network: Network) -> float:
+        """What the loss that descends adds to the NLL."""
+        return 0.0
+
+    def embeddings(self, network: Network) -> Floats | None:
+        """[V, size]: the vector that it has learned for each token, if it has such."""
+        return network.weights.get("embedding.weight")
+
     def train(self, dataset: Dataset) -> Task[Fitted]:
         training = yield from self.prepare(dataset)
         yield from training.trainer.run()
@@ -116,8 +156,7 @@ class NetworkRecipe(WatchedRecipe):
         """No validation words can stop this run in time, so it stops where that one was best."""
         values = self.values()
         if not self.full_batch and chosen.history and len(chosen.history.validation):
-            steps, losses = chosen.history.validation.T
-            values["steps"] = min(int(steps[losses.argmin()]), MAX_STEPS)
+            values["steps"] = min(chosen.history.kept_step, MAX_STEPS)
         return self.from_values(values).train(dataset)
 
     def pack(self, model: Model) -> Tensors:
@@ -153,17 +192,15 @@ class Training:
 
     def result(self) -> Task[Fitted]:
         """Call it while the trainer is at rest."""
-        kept = self.checkpoint(self.trainer.state())
-        measured = yield from evaluate(kept.recipe, kept.model, self.dataset, kept.seconds)
-        return replace(kept, train_nll=measured.train_nll, validation_nll=measured.validation_nll)
+        return measured(self.checkpoint(self.trainer.state()))
 
-    def checkpoint(self, state: "RunState") -> Fitted:
+    def checkpoint(self, state: RunState) -> Fitted:
         """The run so far, at once. Its NLL is not measured yet, and stands as NaN."""
-        history = state.history
-        taken = {"steps": min(len(history), MAX_STEPS), "learning_rate": self.trainer.learning_rate}
-        recipe = self.recipe.from_values(self.recipe.values() | taken)
-        loss = float(history.loss[-1]) if recipe.full_batch and history else None
-        network, seconds = state.kept.network, self.trainer.seconds
-        return Fitted(
-            recipe, network, self.dataset, math.nan, None, seconds, history, state.warning, loss
-        )
+        recipe = self.recipe.changed(learning_rate=self.trainer.learning_rate)
+        return recipe.unmeasured(state, self.dataset, self.trainer.seconds)
+
+
+def measured(fitted: Fitted) -> Task[Fitted]:
+    """With its training and validation NLL."""
+    found = yield from evaluate(fitted.recipe, fitted.model, fitted.dataset, fitted.seconds)
+    return replace(fitted, train_nll=found.train_nll, validation_nll=found.validation_nll)

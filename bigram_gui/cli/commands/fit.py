@@ -37,8 +37,12 @@ def main(args: Namespace) -> None:
         run(save_project(project, args.output))
     if fitted.model.context > 1 and fitted.validation_nll is None and not fitted.on_every_word:
         note("A longer context can memorise its training words. Add --holdout to judge it.")
+    if fitted.history and not fitted.warning:
+        note(fitted.history.overfitting())
     present = {name: value for name, value in losses.items() if value is not None}
     if args.json:
+        if fitted.history is not None:
+            present["kept_step"] = fitted.history.kept_step
         print_json(present)
     else:
         print_table(list(present.items()))

@@ -1,7 +1,5 @@
 """From a project to the schema and its tensors."""
 
-from dataclasses import fields
-
 import msgspec
 import numpy as np
 
@@ -55,9 +53,11 @@ class _Packer:
         prefix = f"model.{fitted.id}"
         for name, tensor in fitted.recipe.pack(fitted.model).items():
             self.tensors[f"{prefix}.weights.{name}"] = tensor
-        if fitted.history is not None:
-            for curve in fields(fitted.history):
-                self.tensors[f"{prefix}.history.{curve.name}"] = getattr(fitted.history, curve.name)
+        if (history := fitted.history) is not None:
+            for curve in ("nll", "loss", "rates", "validation"):
+                self.tensors[f"{prefix}.history.{curve}"] = getattr(history, curve)
+            for name, checks in history.updates.items():
+                self.tensors[f"{prefix}.history.updates.{name}"] = checks
         return SavedModel(
             id=fitted.id,
             kind=fitted.recipe.kind,
@@ -70,6 +70,7 @@ class _Packer:
             validation_nll=_as_text(fitted.validation_nll),
             loss=_as_text(fitted.loss),
             on_every_word=fitted.on_every_word,
+            kept_step=None if history is None else history.kept_step,
         )
 
     def _dataset(self, dataset: Dataset) -> int:

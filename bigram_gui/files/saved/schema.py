@@ -40,6 +40,7 @@ class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
     validation_nll: Loss | None
     loss: Loss | None
     on_every_word: bool = False
+    kept_step: Index | None = None  # of its history, that the weights come from. None: the last
 
 
 class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -98,7 +98,7 @@ def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]
         float(told.train_nll),
         None if told.validation_nll is None else float(told.validation_nll),
         told.seconds,
-        history=_history(curves) if curves else None,
+        history=_history(curves, told.kept_step) if curves else None,
         warning=told.warning,
         loss=None if told.loss is None else float(told.loss),
         custom_name=told.name,
@@ -111,8 +111,12 @@ def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]
     return replace(fitted, train_nll=measured.train_nll, validation_nll=measured.validation_nll)
 
 
-def _history(curves: Tensors) -> History:
-    history = History(**curves)
-    even = history.nll.shape == history.loss.shape == history.rates.shape == (len(history),)
-    require(even and history.validation.shape[1:] == (2,), "a loss history is uneven")
-    return history
+def _history(curves: Tensors, kept_step: int | None) -> History:
+    nll, loss, rates = curves["nll"], curves["loss"], curves["rates"]
+    validation, updates = curves["validation"], group(curves, "updates.")
+    in_pairs = all(checks.shape[1:] == (2,) for checks in (validation, *updates.values()))
+    even = nll.shape == loss.shape == rates.shape == (nll.size,)
+    require(even and in_pairs, "a loss history is uneven")
+    kept_step = len(nll) if kept_step is None else kept_step
+    require(kept_step <= len(nll), "a model's weights come from a step that it never took")
+    return History(nll, loss, rates, validation, kept_step, updates)

@@ -148,15 +148,17 @@ def _split(tally: dict[str, float], seed: int) -> Ints:
 
 def _model(old: _Model, name: str, dataset: int, transitions: int, new: Tensors) -> SavedModel:
     settings, loss = dict(old.settings), None
+    curves = group(new, f"model.{name}.history.")
+    kept_step = _kept_step(old, curves) if curves else None
     if old.kind == "mlp":
         settings = _resolved_mlp(settings, transitions)
     elif old.kind == "blend":
         settings["mlp"] = _resolved_mlp(settings["mlp"], transitions)
         new[f"model.{name}.weights.share"] = np.array([old.mlp_share], dtype=np.float64)
-    elif old.kind == "neural" and len(losses := new[f"model.{name}.history.loss"]):
-        loss = repr(float(losses[-1]))
+    elif old.kind == "neural" and len(losses := curves["loss"]):
+        loss = repr(float(losses.min() if old.warning else losses[-1]))
         if settings["learning_rate"] is None:
-            settings["learning_rate"] = float(new[f"model.{name}.history.rates"][-1])
+            settings["learning_rate"] = float(curves["rates"][-1])
     return SavedModel(
         id=name,
         kind=old.kind,
@@ -168,7 +170,18 @@ def _model(old: _Model, name: str, dataset: int, transitions: int, new: Tensors)
         train_nll=old.train_nll,
         validation_nll=old.validation_nll,
         loss=loss,
+        kept_step=kept_step,
     )
+
+
+def _kept_step(old: _Model, curves: Tensors) -> int:
+    """A table kept its last weights, or after trouble its best. An MLP kept its best check."""
+    losses, checks = curves["loss"], curves["validation"]
+    if old.kind == "neural":
+        return int(losses.argmin()) if old.warning and len(losses) else len(losses)
+    if len(checks):
+        return int(checks[checks[:, 1].argmin(), 0])
+    return 0 if old.warning else len(losses)
 
 
 def _resolved_mlp(settings: Settings, transitions: int) -> Settings:

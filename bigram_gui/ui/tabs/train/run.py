@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.history import History
+from bigram_gui.core.history import History, RunState
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, Training, WatchedRecipe
@@ -15,9 +15,6 @@ from bigram_gui.project.choosing import may_train_on
 from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Then, Workspace
-
-if TYPE_CHECKING:
-    from bigram_gui.neural.trainer import RunState
 
 _PACED_SECONDS, _SLOWEST_STEP = 4.0, 0.1
 _MOST_EARLIER_RUNS = 5
