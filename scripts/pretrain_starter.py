@@ -11,14 +11,17 @@ import unicodedata
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
+from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.neural.starter import (
     IDS,
     LONGEST,
-    StarterNetwork,
+    Weights,
     count_features,
-    plain_letter,
+    encode_styles,
+    random_weights,
+    surprise,
 )
 from scripts import name_sources
 from scripts.make_lists import DATA
@@ -50,6 +53,9 @@ def kinds_of_thing() -> dict[str, set[str]]:
         if SMALLEST_STYLE <= len(single) <= 3000 and len(single - covered) > len(single) / 2:
             covered |= single
             kept[name] = single
+            proper = {word for word in single if word.istitle()}
+            if len(proper) < 0.8 * len(single):  # the brands among the medicines, say
+                kept[f"{name}, proper"] = proper
             kept[f"{name}, phrases"] = {word for word in words if word.count(" ") == 1}
     return kept
 
@@ -77,6 +83,8 @@ def share(name: str, style: Style) -> float:
         emphasis = 1.6
     elif name.endswith("phrases"):
         emphasis = 0.4
+    elif name.endswith("proper"):
+        emphasis = 2.5
     size = len(style) if name.startswith(("english", "people")) else min(len(style), LARGEST_STYLE)
     return float(emphasis * size**0.7)
 
@@ -98,7 +106,7 @@ def lesson(style: Style, count: int, chance: random.Random) -> list[list[int]]:
     return [[IDS[letter] for letter in word] for word in words]
 
 
-def step_loss(network: StarterNetwork, chosen: list[Style], chance: random.Random) -> torch.Tensor:
+def step_loss(weights: Weights, chosen: list[Style], chance: random.Random) -> torch.Tensor:
     counts, examples, asked = [], [], []
     for row, style in enumerate(chosen):
         shown = chance.choice([3, 10, 20, 30, 40, 60, 120])
@@ -106,51 +114,51 @@ def step_loss(network: StarterNetwork, chosen: list[Style], chance: random.Rando
         counts.append(count_features(words[WORDS_A_STYLE:]))
         examples.append(len(words) - WORDS_A_STYLE)
         asked += [(row, torch.tensor([*word, 0])) for word in words[:WORDS_A_STYLE]]
-    styles = network.styles(torch.stack(counts), torch.tensor(examples))
+    styles = encode_styles(weights, torch.stack(counts), torch.tensor(examples))
     asked.sort(key=lambda pair: len(pair[1]))
     total = torch.zeros(())
     # Words of like length go together, to save padding.
     for part in (asked[:128], asked[128:256], asked[256:]):
         rows, tensors = zip(*part, strict=True)
         with torch.autocast("cpu", torch.bfloat16):
-            total = total + network.surprise(tensors, styles[list(rows)], dropout=0.0)
+            total = total + surprise(weights, tensors, styles[list(rows)])
     return total / sum(len(word) for _, word in asked)
 
 
-def pretrain(styles: dict[str, Style], steps: int) -> StarterNetwork:
+def pretrain(styles: dict[str, Style], steps: int) -> Weights:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     chance = random.Random(0)
-    network = StarterNetwork()
+    weights = random_weights()
     optimiser = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
+        weights.values(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
     )
     lists, shares = list(styles.values()), [share(*item) for item in styles.items()]
     losses = []
     for step in range(1, steps + 1):
         optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP, 1 - step / steps)
-        loss = step_loss(network, chance.choices(lists, shares, k=STYLES_A_STEP), chance)
+        loss = step_loss(weights, chance.choices(lists, shares, k=STYLES_A_STEP), chance)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimiser.step()
         losses.append(loss.item())
         if step % 100 == 0:
             mean = sum(losses[-100:]) / 100
             print(f"step {step}: loss {mean:.3f}, {time.process_time():.0f} CPU s", flush=True)
-    return network
+    return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--steps", type=int, default=6800)
     parser.add_argument("--out", type=Path, default=DATA / "starter.safetensors")
     arguments = parser.parse_args()
     styles = all_styles()
     distinct = {word for style in styles.values() for word in style}
     print(f"{len(distinct):,} distinct words in {len(styles):,} styles", flush=True)
-    weights = pretrain(styles, arguments.steps).state_dict()
-    save_file({name: tensor.half() for name, tensor in weights.items()}, arguments.out)
+    weights = pretrain(styles, arguments.steps)
+    arguments.out.write_bytes(save({name: w.detach().half() for name, w in weights.items()}))
 
 
 if __name__ == "__main__":

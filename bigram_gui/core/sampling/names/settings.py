@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from bigram_gui.core.errors import BigramError, require_range, require_seed
+from bigram_gui.core.errors import BigramError, counted, require_range, require_seed
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 
 MAX_NAMES = 10_000
 MAX_WEIGHT = 1_000_000
 DEFAULT_BOLDNESS = 0.4
+# The fields of SampleSettings that a name must pass.
+SHAPES = (
+    *("starts_with", "ends_with", "contains", "excludes", "regex", "template", "syllables"),
+    *("min_length", "max_length"),
+)
+FILTERS = (*SHAPES, "vowels", "min_distance")
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class NameSettings:
     allow_rude: bool = False
     mix: tuple[Share, ...] = ()  # empty for the current list alone
     join: str | None = None  # what stands between a part from each list; None blends their styles
-    filters: SampleSettings = field(default_factory=SampleSettings)  # only its filters are read
+    filters: SampleSettings = field(default_factory=SampleSettings)  # only its FILTERS are read
 
     def __post_init__(self) -> None:
         require_range("The number of names", self.count, 1, MAX_NAMES, whole=True)
@@ -39,3 +45,18 @@ class NameSettings:
         require_range("The boldness", self.boldness, 0, 1)
         if self.join and not self.join.isprintable():
             raise BigramError("Join the parts with text that fits on one line, such as a space.")
+
+    @property
+    def filtered(self) -> bool:
+        return any(getattr(self.filters, name) for name in SHAPES)
+
+
+def checked_weights(weights: list[float], lists: int) -> list[float]:
+    if len(weights) != lists:
+        raise BigramError(
+            f"The mix has {counted(len(weights), 'weight')} for {counted(lists, 'list')}. "
+            "Give one weight for each list."
+        )
+    for weight in weights:
+        require_range("A list's weight", weight, 0, MAX_WEIGHT)
+    return weights

@@ -1,0 +1,69 @@
+"""What a reader holds against a name that the model likes. Costs are in nats a token."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T", str, tuple[int, ...])
+
+_ODD_LENGTH = 0.1  # for the square of the standard deviations from the usual length
+_STUTTER = 0.12  # for each run of tokens that a name repeats
+_BORROWED = 0.07  # for each long run of letters that comes from one real name
+_SAME_START = 0.2  # more, if that is how both begin: Lipity, from Lipitor
+_MISPLACED = 0.6  # for a word of the list on the wrong side: Market Great
+_CLIPPED = 0.4  # for a word of the list cut short, or lengthened: Chippe Norton
+_LONG_RUN = 5
+_BREAKS = re.compile("[ -]")
+
+
+def runs(tokens: T, length: int) -> list[T]:
+    return [tokens[start : start + length] for start in range(len(tokens) - length + 1)]
+
+
+class Flaws:
+    def __init__(self, examples: Iterable[str], lengths: Sequence[int]) -> None:
+        words = set(examples)
+        self.usual_length = statistics.median(lengths)
+        self._spread = max(1.0, statistics.pstdev(lengths))
+        self._text = "\n".join(words)
+        split = [_BREAKS.split(word) for word in words]
+        self._leading = {part for parts in split for part in parts[:-1]}
+        self._final = {parts[-1] for parts in split}
+        parts = self._leading | self._final
+        uses = Counter(run for part in parts for run in set(runs(part, _LONG_RUN)))
+        self._telltale = {run for run, count in uses.items() if count == 1}
+        self._starts = {part[:length] for part in parts for length in range(3, len(part))}
+
+    def is_a_piece(self, word: str) -> bool:
+        """Donnell, from O'Donnell, is a copy however many edits away it is."""
+        return len(word) > 3 and word in self._text
+
+    def cost(self, word: str, ids: tuple[int, ...]) -> float:
+        oddness = ((len(ids) - self.usual_length) / self._spread) ** 2
+        parts = self._cost_of_parts(_BREAKS.split(word))
+        return _ODD_LENGTH * oddness + _STUTTER * _stutters(ids) + parts
+
+    def _cost_of_parts(self, parts: Sequence[str]) -> float:
+        total = 0.0
+        for index, part in enumerate(parts):
+            last = index == len(parts) - 1
+            if len(parts) > 1 and part in (self._final if last else self._leading):
+                continue  # Little and Green are there to be used again
+            if len(parts) > 1 and part in (self._leading if last else self._final):
+                total += _MISPLACED
+            elif len(parts) > 1 and (part in self._starts or part[:-1] in self._leading):
+                total += _CLIPPED
+            else:
+                total += _BORROWED * len(self._telltale.intersection(runs(part, _LONG_RUN)))
+                if part[:_LONG_RUN] in self._telltale and part[:_LONG_RUN] in self._starts:
+                    total += _SAME_START
+        return total
+
+
+def _stutters(ids: tuple[int, ...]) -> int:
+    """`ananan` and `Little Little` are what a model writes when it loses its place."""
+    repeats = sum(len(found) - len(set(found)) for found in (runs(ids, 2), runs(ids, 3)))
+    triples = sum(len(set(run)) == 1 for run in runs(ids, 3))
+    return repeats + 4 * triples

@@ -1,0 +1,128 @@
+"""The pretrained network, adapted to a list and mixed with the list's own counts."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import ClassVar
+
+import numpy as np
+
+from bigram_gui.core.errors import BigramError, require
+from bigram_gui.core.models.mixture import Mixture, mix
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.starter import (
+    StarterModel,
+    default_steps,
+    starter_shapes,
+    starter_vocabulary,
+    unsuited_to_starter,
+)
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
+from bigram_gui.core.views.cells import Cell, Formula, probability
+from bigram_gui.core.views.insides import Insides, Walk, mixed_in
+from bigram_gui.core.views.insides_networks import recurrent_insides
+from bigram_gui.core.views.numbers import percent
+from bigram_gui.kinds.fitted import Fitted, evaluate
+from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.recipe import Recipe, Tensors, register
+from bigram_gui.kinds.setting import seed_setting, setting
+from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.paths import DATA
+
+# Saved work is rebuilt with these two, so they cannot change.
+NETWORK_SHARE = 0.85
+_COUNTS = KneserNey(context=3)
+
+_WORDS_CHECKED = 200
+_FLATTERING_SHARE = 0.3
+
+
+def adapt(dataset: Dataset, steps: int | None = None, seed: int = DEFAULT_SEED) -> Task[Model]:
+    """The network alone."""
+    yield from load_torch()
+    from bigram_gui.neural.starter_adapting import adapt_starter  # noqa: PLC0415 - loads torch
+
+    steps = default_steps(dataset) if steps is None else steps
+    return (yield from adapt_starter(dataset, steps, seed))
+
+
+@register
+@dataclass(frozen=True, kw_only=True)
+class Starter(Recipe):
+    """A small network that already knows what can be pronounced, adapted to the list."""
+
+    kind: ClassVar[str] = "starter"
+    title: ClassVar[str] = "Starter"
+    order: ClassVar[int] = 80
+    trained: ClassVar[bool] = True
+
+    steps: int | None = setting(
+        None, "Steps", "How many times the weights are updated.", 0, 10_000, whole=True
+    )
+    seed: int = seed_setting()
+
+    def fit(self, dataset: Dataset) -> Task[Fitted]:
+        if reason := unsuited_to_starter(dataset):
+            raise BigramError(
+                f"The starter cannot read this list, because {reason}. Use Kneser-Ney instead."
+            )
+        yield from load_torch()  # which is no part of the time that it takes
+        started = time.perf_counter()
+        recipe = replace(self, steps=default_steps(dataset)) if self.steps is None else self
+        model = yield from _with_counts(
+            (yield from adapt(dataset, recipe.steps, self.seed)), dataset
+        )
+        return (yield from evaluate(recipe, model, dataset, time.perf_counter() - started))
+
+    def pack(self, model: Model) -> Tensors:
+        return dict(_network(model).weights)
+
+    def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
+        vocabulary = starter_vocabulary(dataset.vocabulary)
+        shapes = {name: tensor.shape for name, tensor in tensors.items()}
+        embedding, width = (shapes.get(f"{n}.weight", ())[1:] for n in ("embedding", "state"))
+        fits = len(embedding) == len(width) == 1
+        fits = fits and shapes == starter_shapes(len(vocabulary), embedding[0], width[0])
+        require(fits, "the starter's weights do not fit its words")
+        sound = all(w.dtype == np.float32 and np.isfinite(w).all() for w in tensors.values())
+        require(sound, "the starter's weights are not numbers")
+        return (yield from _with_counts(StarterModel(vocabulary, tensors), dataset))
+
+    def explain(self, model: Model, cell: Cell) -> Formula:
+        assert isinstance(model, Mixture)
+        terms = [
+            f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
+            for share, part in ((model.weight, model.first), (1 - model.weight, model.second))
+        ]
+        return Formula(" + ".join(terms), "share × the adapted network + share × Kneser-Ney")
+
+    def insides(self, model: Model, walk: Walk) -> Insides:
+        assert isinstance(model, Mixture)
+        return mixed_in(recurrent_insides(_network(model), walk), model, KneserNey.title, walk)
+
+    def why_flattered(self, dataset: Dataset) -> str:
+        words = (dataset.validation or dataset.whole).words
+        sample = words[:: max(1, len(words) // _WORDS_CHECKED)]
+        read = sum(word.lower() in _built_in_words() for word in sample)
+        if read < _FLATTERING_SHARE * len(sample):
+            return ""
+        return "it has read the built-in lists, which hold many of these words"
+
+
+def _network(model: Model) -> StarterModel:
+    assert isinstance(model, Mixture)
+    assert isinstance(model.first, StarterModel)
+    return model.first
+
+
+def _with_counts(network: Model, dataset: Dataset) -> Task[Model]:
+    counts = yield from _COUNTS.count(dataset.in_vocabulary(network.vocabulary))
+    return mix(network, counts, NETWORK_SHARE)
+
+
+@cache
+def _built_in_words() -> frozenset[str]:
+    files = [DATA / f"{name}.txt" for name in ("names", "towns", "english")]
+    files += DATA.glob("styles/*.txt")
+    return frozenset("".join(file.read_text("utf-8") for file in files).lower().splitlines())

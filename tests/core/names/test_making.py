@@ -1,0 +1,181 @@
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.names.choosing import Chooser, Name
+from bigram_gui.core.sampling.names.flaws import Flaws
+from bigram_gui.core.sampling.names.making import make_names
+from bigram_gui.core.sampling.names.pool import Voice, pool
+from bigram_gui.core.sampling.names.rude import is_rude
+from bigram_gui.core.sampling.names.settings import NameSettings
+from bigram_gui.core.sampling.names.style import learn_style
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.starter import adapt
+from bigram_gui.paths import DATA
+from tests.helpers import FIXTURES, dataset_in, dataset_of, fit
+
+ELVES, MINERALS = FIXTURES / "elves.txt", FIXTURES / "minerals.txt"
+RUSSIAN = DATA / "styles" / "russian-men.txt"
+
+
+def no_torch(dataset):
+    raise BigramError("No PyTorch.")
+
+
+@cache
+def style(path, **options):
+    return finish(learn_style(dataset_in(path, **options), adapt))
+
+
+def by_counts(words, weights=None, **spelling):
+    return finish(learn_style(dataset_of(words, weights, **spelling), no_torch))
+
+
+def made(*styles, weights=(1, 1), shown=(), filters=None, count=20, **settings):
+    asked = NameSettings(count=count, filters=SampleSettings(**filters or {}), **settings)
+    return finish(make_names(list(zip(styles, weights, strict=False)), asked, shown))
+
+
+@pytest.mark.parametrize("path", [ELVES, RUSSIAN], ids=["starter", "counts"])
+def test_names_are_new_distinct_no_near_copies_and_like_the_list_in_length_and_case(path):
+    real = path.read_text("utf-8").splitlines()
+    names = made(style(path), count=50).names
+    assert len(set(names)) == 50
+    for name in names:
+        assert name == name.capitalize()
+        assert min(map(len, real)) <= len(name) <= max(map(len, real))
+        assert min(Levenshtein.distance(name.lower(), word.lower()) for word in real) >= 2
+
+
+def test_a_seed_gives_the_same_names_and_a_larger_count_only_adds_to_them():
+    elves = style(ELVES)
+    assert made(elves, count=70).names[:20] == made(elves).names != made(elves, seed=1).names
+
+
+def test_shown_names_do_not_come_again():
+    first = made(style(ELVES)).names
+    assert not set(first) & set(made(style(ELVES), shown=first).names)
+
+
+def test_bold_names_are_less_like_the_list():
+    counts = fit(Counts(), dataset_in(RUSSIAN)).model
+
+    def loss(boldness):
+        words = [name.lower() for name in made(style(RUSSIAN), boldness=boldness, count=80).names]
+        corpus = dataset_of(words).in_vocabulary(counts.vocabulary).whole
+        return -counts.transition_log_probs(corpus).mean()
+
+    assert loss(1) > loss(0) + 0.05
+
+
+def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
+    def minerals_among(*weights):
+        names = made(style(ELVES), style(MINERALS), weights=weights, count=30).names
+        assert all(name[0].isupper() for name in names) or not weights[0]
+        return sum(name.endswith("ite") for name in names)
+
+    assert minerals_among(9, 1) < minerals_among(1, 1) < minerals_among(0, 1)
+
+
+def test_a_pool_is_the_weighted_geometric_mean():
+    words = [["ab", "aa"], ["ba", "bb", "b"]]
+    first, second = (fit(Counts(), dataset_of(each)).model for each in words)
+    pooled = pool([Voice(first, 0.25), Voice(second, 0.75)])
+    p, q, both = (np.exp(m.next_log_probs(m.after([1])))[0] for m in (first, second, pooled))
+    expected = p**0.25 * q**0.75
+    assert both == pytest.approx(expected / expected.sum())
+
+
+def test_lists_in_two_scripts_cannot_be_blended_but_can_be_joined():
+    with pytest.raises(BigramError, match="too few letters in common"):
+        made(style(ELVES), style(RUSSIAN))
+    filters = {"starts_with": "th", "ends_with": "ий"}
+    names = made(style(ELVES), style(RUSSIAN), join="-", filters=filters, count=5).names
+    assert len(names) == 5
+    assert all(re.fullmatch("Th[a-z]+-[А-ЯЁ][а-яё]*ий", name) for name in names)
+
+
+def test_names_like_one_are_nearer_to_it_and_are_not_it():
+    def distances(**settings):
+        names = made(style(ELVES), **settings).names
+        return [Levenshtein.distance(name, "Morwenna") for name in names]
+
+    like = distances(like="Morwenna")
+    assert min(like) >= 2
+    assert np.mean(like) < np.mean(distances()) - 2
+    with pytest.raises(BigramError, match="No name can be like “иван”"):
+        made(style(ELVES), like="Иван")
+
+
+@pytest.mark.parametrize(
+    ("filters", "pattern"),
+    [
+        ({"starts_with": "zy", "ends_with": "ora"}, "Zy.*ora"),  # the list has no z
+        ({"template": "CVCVn"}, "[^AEIOU][aeiouy][^aeiou][aeiouy]n"),
+        ({"starts_with": "Galadhrimmeth"}, "Galadhrimmeth.*"),  # longer than any in the list
+    ],
+)
+def test_filters_hold(filters, pattern):
+    names = made(style(ELVES), filters=filters, count=5).names
+    assert len(names) == 5
+    assert all(re.fullmatch(pattern, name) for name in names)
+
+
+def test_too_few_names_come_with_a_reason():
+    found = made(style(RUSSIAN), filters={"template": "аV"}, count=100)
+    assert 0 < len(found.names) < 12
+    assert found.shortfall.startswith(f"Found {len(found.names)} of 100 names. Few new names pass")
+    assert "Add more examples" in made(by_counts(["aa"])).shortfall
+
+
+def test_rude_names_are_left_out_unless_allowed():
+    filters = {"starts_with": "shi", "contains": "t"}
+    assert not any(map(is_rude, made(style(MINERALS), filters=filters).names))
+    assert any(map(is_rude, made(style(MINERALS), filters=filters, allow_rude=True).names))
+
+
+def test_the_style_says_why_it_uses_counts():
+    assert style(ELVES).why_counts == ""
+    assert "Latin" in style(RUSSIAN).source
+    assert "long enough" in style(DATA / "names.txt").source
+    assert "symbols" in by_counts(["K AE T"], tokens="spaces", keep_case=True).source
+    assert "PyTorch" in by_counts(["emma"]).source
+
+
+def test_held_out_words_are_learned_and_weightless_ones_are_only_avoided():
+    words = ELVES.read_text().lower().split()
+    split = finish(dataset_of(words).with_validation())
+    assert made(finish(learn_style(split, no_torch))) == made(by_counts(words))
+    favourite = made(by_counts(words)).names[0]
+    assert favourite not in made(by_counts([*words, favourite], [1] * 40 + [0])).names
+
+
+def test_capitals_kept_as_tokens_give_the_same_names():
+    assert made(style(ELVES, keep_case=True)) == made(style(ELVES))
+
+
+def test_flaws_cost_what_a_reader_would_mind():
+    flaws = Flaws(["great yarmouth", "chipping norton", "lipitor"], [12])
+
+    def cost(word):
+        return flaws.cost(word, tuple(range(12)))
+
+    assert cost("great norton") == cost("great wexley") == 0
+    assert min(cost("norton great"), cost("chipp norton"), cost("lipitra")) > 0.2
+    assert flaws.cost("x", (1, 2) * 6) > 1
+    assert flaws.is_a_piece("yarmouth")
+
+
+def test_the_chooser_prefers_variety_and_invented_names_to_a_slightly_lower_cost():
+    def names(costs):
+        return [Name(word, tuple(map(ord, word)), cost) for word, cost in costs.items()]
+
+    chooser = Chooser(names({"zzzzzz": 0}))
+    offered = names({"daniel": 0.9, "thalin": 1.0, "thalir": 1.01, "orvesh": 1.1})
+    assert [name.word for name in chooser.choose(offered, 2)] == ["thalin", "orvesh"]
