@@ -11,10 +11,13 @@ from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.transformer import Transformer
 
 __version__ = "1.0.0"
 __all__ = [
     "MLP",
+    "RNN",
     "BigramError",
     "Blend",
     "Counts",
@@ -22,6 +25,7 @@ __all__ = [
     "KneserNey",
     "Neural",
     "Score",
+    "Transformer",
     "Words",
     "fit",
     "load_words",
