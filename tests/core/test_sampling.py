@@ -137,6 +137,7 @@ def test_words_arrive_before_the_search_ends(bigram):
         ({"ends_with": "é"}, "“é” is not among"),
         ({"regex": "(a"}, "not valid"),
         ({"regex": "((a{1000}){1000}){1000}"}, "repeats too often"),
+        ({"regex": "(){10000}"}, "repeats too often"),
         ({"regex": "(a|aa)+$", "starts_with": "a" * 60 + "b"}, "backtracks without end"),
         ({"temperature": math.nan}, "temperature must be"),
         ({"seed": 2**64}, "seed must be"),

@@ -24,7 +24,8 @@ from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 _REGEX_SECONDS = 0.25  # for one word
-_MOST_REGEX_REPEATS = 1_000_000
+# The regex module unrolls counted repeats as it compiles, with no timeout. Groups cost it most.
+_MOST_REPEATS = {r"\{(\d{1,12})": 1_000_000, r"\)\{(\d{1,12})": 2_000}
 
 
 @dataclass(frozen=True)
@@ -202,10 +203,9 @@ class Sieve:
 
     def _compile(self, pattern: str) -> regex.Pattern[str]:
         spelling = self._vocabulary.spelling
-        # The regex module unrolls counted repeats as it compiles, with no timeout.
-        repeats = regex.findall(r"\{(\d{1,12})", pattern)
-        if math.prod(max(1, int(count)) for count in repeats) > _MOST_REGEX_REPEATS:
-            raise BigramError("The regular expression repeats too often. Use smaller {counts}.")
+        for repeat, most in _MOST_REPEATS.items():
+            if math.prod(max(1, int(count)) for count in regex.findall(repeat, pattern)) > most:
+                raise BigramError("The regular expression repeats too often. Use smaller {counts}.")
         composed = Spelling(keep_case=True).fold(pattern)  # lower-casing would turn \W to \w
         try:
             return regex.compile(composed, 0 if spelling.keep_case else regex.IGNORECASE)

@@ -127,7 +127,7 @@ def _sure_weight(weights: Floats) -> float:
     kept = heavier + np.cumsum(ranked[::-1])[::-1] / ranked
     lost = ranked.sum() - kept * ranked
     too_careful = (lost <= _MOST_WEIGHT_LOST * ranked.sum()) | (kept <= _FEWEST_KEPT * len(weights))
-    return float(ranked[max(0, np.count_nonzero(too_careful) - 1)])
+    return float(ranked[max(0, int(too_careful.sum()) - 1)])
 
 
 def steer_exactly(model: Model, settings: SampleSettings, goal: Goal) -> Task[Steering]:

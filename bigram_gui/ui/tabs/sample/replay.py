@@ -107,7 +107,7 @@ class Replay(QWidget):
         self.word.show_markup(marked(before, drawn, "", vocabulary.spelling.separator))
         move = formats.arrow(vocabulary.label(unpadded(step.context)), drawn)
         chance = formats.percent(math.exp(-step.surprise))
-        ending = ", which ends the word" * (step.target == BOUNDARY)
+        ending = ", which ends the word" if step.target == BOUNDARY else ""
         self.draw.setText(f"Draw {len(steps)}: {move} had a chance of {chance}{ending}.")
         places = [place for each in steps if (place := walk.table.place(each.context, each.target))]
         self.heatmap.mark(places[-1], places)
