@@ -161,9 +161,9 @@ def test_each_model_has_its_columns_and_reasons(few_names):
         "Kneser-Ney": fit(KneserNey(), few_names).model,
         "Counts, k = 0": fit(Counts(smoothing=0), few_names).model,
     }
-    (row,) = scored(sheet_of_words("s", ["aqq"]), few_names, ["percentile"], **models).records()
+    (row,) = scored(sheet_of_words("s", ["aqq"]), few_names, **models).records()
     assert math.isfinite(row["nll"])
-    assert (row["nll_counts_k_0"], row["percentile_counts_k_0"]) == (math.inf, 0)
+    assert row["nll_counts_k_0"] == math.inf
     assert row["note"].startswith("Counts, k = 0: ")
     assert "qq" in row["note"]
 
@@ -173,8 +173,8 @@ def test_a_model_may_know_more_tokens_than_the_list():
     wide = fit(Counts(), dataset_of(["ab", "b"])).model
     narrow = in_one_vocabulary(fit(Counts(), dataset).model, wide)[0]
     sheet = sheet_of_words("s", ["ab", "b"])
-    first, second = scored(sheet, dataset, ["neighbours", "percentile"], wide=wide).records()
+    first, second = scored(sheet, dataset, ["neighbours"], wide=wide).records()
     assert (first["nll"], first["neighbours"]) == (approx(score_word(wide, "ab").nll), None)
     assert "“a”" in first["note"]
-    assert (second["neighbours"], second["percentile"]) == (1, 50)
+    assert second["neighbours"] == 1
     assert scored(sheet, dataset, narrow=narrow)["nll"].cells()[0] == math.inf

@@ -119,13 +119,14 @@ def test_a_linguist_scores_500_made_up_words(window, tmp_path):
     click(score.pages.tabBar(), score.pages.tabBar().tabRect(1).center())
     type_into(score.many.editor, "\n".join(words))
     nats = score.many.table.column("Total NLL (nats)").values[0]
+    score.many.ticks["least_likely"].trigger()
     pick(score.unit, "log10")
     click(score.many.export)
     choose_file(window, tmp_path / "scores.csv")
     rows = list(csv.DictReader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()))
-    assert [row["Word"] for row in rows] == words
-    blick, bnick, unknown = (row["Total NLL (log10)"] for row in rows[:3])
+    assert [row["word"] for row in rows] == words
+    blick, bnick, unknown = (row["total_nll"] for row in rows[:3])
     assert float(blick) == approx(nats / 2.302585)
     assert float(blick) < float(bnick)
-    assert (rows[1]["Least likely"], unknown) == ("B → N", "")
-    assert "“XX” is not among" in rows[2]["Note"]
+    assert (rows[1]["least_likely"], unknown) == ("B → N", "")
+    assert "“XX” is not among" in rows[2]["note"]

@@ -1,66 +1,105 @@
 """bigram score"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import replace
 
-from bigram_gui.cli.options.data import data_files
-from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.project import add_project_options, load_project
-from bigram_gui.cli.terminal import note, print_json, print_table, run
+import numpy as np
+
+import bigram_gui
+from bigram_gui.cli.options.project import add_project_options
+from bigram_gui.cli.options.stimuli import (
+    add_stimulus_options,
+    load_stimuli,
+    print_results,
+    write_records,
+)
+from bigram_gui.cli.terminal import note, print_json, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.scoring import UNITS, perplexity, score_word, score_words
-from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
-from bigram_gui.files.lists.reader import read_words
+from bigram_gui.core.measures.lexicon import MEASURES, Lexicon, chosen_measures
+from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
+from bigram_gui.core.measures.scoring import UNITS
+from bigram_gui.core.measures.statistics import (
+    by_condition,
+    correlations,
+    read_conditions,
+    read_ratings,
+)
+from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.project.methods import methods_record
+from bigram_gui.project.study import score_stimuli
 
-ABOUT = "print each word's negative log-likelihood"
+ABOUT = "print each word's negative log-likelihood, and other measures"
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
-    parser.add_argument("words", nargs="*", metavar="WORD")
-    parser.add_argument("--file", type=Path, metavar="FILE", help="score the words in this file")
-    parser.add_argument("--file-column", metavar="NAME|N", help="its word column")
-    parser.add_argument("--unit", choices=UNITS, default="nats")
+    add_stimulus_options(parser)
+    add = parser.add_argument
+    add("--unit", choices=UNITS, default="nats")
+    add("--csv", action="store_true", help="print the file's own rows and cells, then our columns")
+    add(
+        "--measures",
+        default="",
+        metavar="all|NAME,…",
+        help=f"all is {', '.join(MEASURES)}; there are also {', '.join(DETAILS)}",
+    )
+    add("--every-model", action="store_true", help="add columns for each model of saved work")
+    add("--ratings", metavar="NAME|N", help="print correlations with this column instead")
+    add("--conditions", metavar="NAME|N", help="print means by this column instead")
 
 
 def main(args: Namespace) -> None:
-    if bool(args.words) == bool(args.file):
-        raise BigramError("Give either the words to score, or --file FILE.")
-    layout = {"column": args.file_column}
-    if args.file and not data_files(args):  # the only file in play, so these options are about it
-        names = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
-        layout = given(args, names) | ({"column": args.file_column} if args.file_column else {})
-        vars(args).update(dict.fromkeys(names))
-    source = open_source(args.file) if args.file else None
-    project = load_project(args)
-    model, typed = project.chosen.current.model, args.words
-    if source:
-        try:
-            options = ReadOptions(**layout, **asdict(model.vocabulary.spelling))
-            listed_words, reading = run(read_words(source, options))
-        except AmbiguousFile as error:
-            flag = "--file-column" if data_files(args) else "--column"
-            raise BigramError(str(error).replace("--column", flag)) from error
-        typed = listed_words.words
-        for text in reading.notes:
-            note(f"{source.name}: {text}")
-    scores = run(score_words(model, typed))
-    if args.words and len(scores.problems) == len(typed):
-        raise BigramError(f"Cannot score {quoted(typed[0])}: {scores.problems[0]}")
-    unit, rows = UNITS[args.unit], []
-    for row, word in enumerate(scores.words):
-        nll, total = float(scores.nll[row]), float(scores.totals[row])
-        problem = scores.problems.get(row, "")
-        if total == float("inf"):
-            problem = score_word(model, word).why_infinite(model.vocabulary)
-        rows.append(
-            {"word": word, "nll": nll / unit, "total": total / unit}
-            | {"perplexity": float(perplexity(nll)), "note": problem}
-        )
-    if args.json:
-        print_json({"unit": args.unit, "words": rows})
+    measures = chosen_measures(args.measures, DETAILS)
+    summarised = bool(args.ratings or args.conditions)
+    if args.csv and args.json:
+        raise BigramError("Give --csv or --json, not both.")
+    if args.csv and args.ratings and args.conditions:
+        raise BigramError("A CSV file holds one table, so give --ratings or --conditions.")
+    stimuli = load_stimuli(args, "score")
+    words = stimuli.project.chosen
+    chosen = words.current_first if args.every_model else [words.current]
+    if args.csv or summarised:
+        sheet = items = stimuli.whole()
     else:
-        print_table([list(rows[0]), *(list(row.values()) for row in rows)])
-    if scores.problems:
-        note(f"No score for {len(scores.problems):,} of the words; each one's row says why.")
+        sheet = stimuli.words_alone()
+        items = sheet_of_words("", words.current.model.vocabulary.spelling.clean_all(sheet.words))
+        measures += ("perplexity",)
+    scored = run(score_stimuli(items, chosen, Lexicon(words.dataset), measures, args.unit))
+    if args.words and np.isnan(scored["nll"].numbers).all():
+        raise BigramError(f"Cannot score {quoted(args.words[0])}: {scored['note'].values[0]}")
+    if args.record:
+        version = bigram_gui.__version__
+        write_records(args, methods_record(version, words, chosen, sheet, measures, args.unit))
+    if summarised:
+        _print_summaries(args, sheet, scored)
+    elif args.json:
+        print_json({"unit": args.unit, "words": _word_by_word(scored).records()})
+    else:
+        print_results(scored if args.csv else _word_by_word(scored), csv=args.csv)
+    for text in scored.notes:
+        note(text)
+
+
+def _word_by_word(scored: ScoredSheet) -> Results:
+    """Without --csv there is no length, and the sum is called `total`."""
+    fields = [field for field in scored.fields if field.name != "length"]
+    return Results(tuple(replace(f, name=f.name.replace("total_nll", "total")) for f in fields))
+
+
+def _print_summaries(args: Namespace, sheet: Sheet, scored: ScoredSheet) -> None:
+    tables = {}
+    if args.ratings:
+        ratings = read_ratings(sheet, sheet.find_column(args.ratings))
+        tables["correlations"] = correlations(scored.numeric, ratings)
+        note(ratings.note)
+    if args.conditions:
+        conditions = read_conditions(sheet, sheet.find_column(args.conditions))
+        tables["conditions"] = by_condition(scored.numeric, conditions)
+    if args.json:
+        print_json({"unit": args.unit} | {name: table.records() for name, table in tables.items()})
+        return
+    for place, table in enumerate(tables.values()):
+        if place:
+            print()
+        print_results(table, csv=args.csv)

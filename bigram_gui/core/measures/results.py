@@ -16,27 +16,31 @@ _ROWS_AT_ONCE = 1000
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """One column. All but text is an array of floats, with NaN for a missing value."""
+    """One column. All but text and notes is an array of floats, with NaN for a missing value."""
 
     name: str  # its heading in a file
     title: str  # its heading in the window
     about: str
     values: Sequence[str] | Floats
-    kind: Literal["text", "number", "count", "flag"] = "number"
+    kind: Literal["text", "note", "number", "count", "flag"] = "number"
     digits: int = 4  # the decimals worth showing; a file gets them all
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in ("text", "note")
 
     @property
     def numbers(self) -> Floats:
         return np.asarray(self.values, dtype=np.float64)
 
     def cells(self, rows: slice = slice(None)) -> list[Cell]:
-        if self.kind == "text":
+        if self.is_text:
             return list(self.values[rows])
         plain = {"number": float, "count": int, "flag": bool}[self.kind]
         return [None if math.isnan(v) else plain(v) for v in self.numbers[rows].tolist()]
 
     def taken(self, rows: Ints) -> "Field":
-        if self.kind == "text":
+        if self.is_text:
             return replace(self, values=[str(self.values[row]) for row in rows.tolist()])
         return replace(self, values=self.numbers[rows])
 

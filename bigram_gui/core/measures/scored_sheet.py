@@ -1,6 +1,6 @@
 """A sheet of stimuli with our columns added: every row, in order, and every cell as it was."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from bigram_gui.core.measures.scoring import (
     Ranking,
     Scores,
     perplexity,
-    rank_words,
     score_word,
     score_words,
 )
@@ -30,7 +29,6 @@ TIPS = {
 }
 # Further columns for each model, which are asked for by name, as the measures are.
 DETAILS = {"perplexity": "Perplexity", "percentile": "Percentile", "least_likely": "Least likely"}
-Ranker = Callable[[Model], Task[Ranking]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +57,9 @@ def score_sheet(
     lexicon: Lexicon,
     measures: Collection[str] = (),
     unit: str = "nats",
-    ranker: Ranker | None = None,
+    rankings: Mapping[str, Ranking] | None = None,
 ) -> Task[ScoredSheet]:
-    """`models` are by name. `ranker` lets a caller keep the rankings behind percentiles."""
+    """`models` are by name. Each one that has a ranking gets a column of percentiles."""
     words = sheet.words
     notes = [""] * len(words)
     ours: list[Field] = []
@@ -70,28 +68,15 @@ def score_sheet(
         if not ours:
             lengths = np.where(scores.lengths > 0, scores.lengths, np.nan)
             ours.append(Field("length", "Length", "In tokens.", lengths, "count"))
-        ranking = None
-        if "percentile" in measures:
-            ranking = yield from (ranker(model) if ranker else rank_list(model, lexicon))
+        ranking = rankings.get(name) if rankings else None
         for field in (yield from _model_fields(scores, measures, unit, ranking)):
             title = f"{field.title}\n{name}" if len(models) > 1 else field.title
             ours.append(replace(field, name=field.name + suffix, title=title))
         yield from _explain(model, scores, notes, f"{name}: " if suffix else "")
     measured = yield from lexicon.measure(words, measures)
     _explain_unmeasured(lexicon, words, measured, notes)
-    ours.append(Field("note", "Note", "Why a row has no score, or an infinite one.", notes, "text"))
+    ours.append(Field("note", "Note", "Why a row has no score, or an infinite one.", notes, "note"))
     return _joined(sheet, [*ours, *measured])
-
-
-def rank_list(model: Model, lexicon: Lexicon) -> Task[Ranking]:
-    """The list's words under a model, which may know other tokens than the list does."""
-    dataset = lexicon.dataset
-    if model.vocabulary == dataset.vocabulary:
-        return (yield from rank_words(model, dataset.whole))
-    nll = (yield from score_words(model, dataset.whole.words)).nll
-    nll = np.where(np.isnan(nll), np.inf, nll)
-    order = np.argsort(nll, kind="stable")
-    return Ranking(order, nll[order])
 
 
 def _model_fields(

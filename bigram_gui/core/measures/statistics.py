@@ -119,10 +119,10 @@ def by_condition(measures: Sequence[Field], conditions: dict[str, Ints]) -> Resu
         Field("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
         Field("condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"),
         Field("n", "Items", "The rows with a finite value.", count, "count"),
-        Field("mean", "Mean", "The mean of the condition's items.", mean, digits=3),
-        Field("sd", "SD", "The sample standard deviation, with n − 1.", deviation, digits=3),
-        Field("min", "Least", "The lowest value.", least, digits=3),
-        Field("max", "Most", "The highest value.", most, digits=3),
+        Field("mean", "Mean", "The mean of the condition's items.", mean),
+        Field("sd", "SD", "The sample standard deviation, with n − 1.", deviation),
+        Field("min", "Least", "The lowest value.", least),
+        Field("max", "Most", "The highest value.", most),
     )
     return Results(fields)
 

@@ -58,11 +58,11 @@ def make_pseudowords(
         of_words["length"].taken(rows),
         Field("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's, in nats.", gaps),
         Field("good_match", "Good match", _GOOD, good, "flag"),
+        Field("note", "Note", "Why a match is poor or missing.", notes, "note"),
     ]
     for name in ("nll", "total_nll", *PAIR_MEASURES):
         for owner, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
             fields.append(replace(field, name=f"{owner}_{name}", title=f"{field.title}\n{owner}"))
-    fields.append(Field("note", "Note", "Why a match is poor or missing.", notes, "text"))
     return Results(tuple(fields), _shortfall(matches, settings))
 
 

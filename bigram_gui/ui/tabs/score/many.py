@@ -1,27 +1,32 @@
-"""Scores for a list of words."""
+"""Scores and measures for a list of words, or a whole sheet of stimuli."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QStackedWidget, QWidget
 
+import bigram_gui
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.scoring import UNITS, Scores, perplexity, score_word, score_words
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, open_source
-from bigram_gui.files.lists.reader import read_words
+from bigram_gui.core.measures.lexicon import BY_EDITS, MEASURES
+from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
+from bigram_gui.core.measures.scoring import Ranking
+from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.project.methods import Record, methods_record
+from bigram_gui.project.rankings import ranking
+from bigram_gui.project.study import score_stimuli
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
-from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
-from bigram_gui.ui.tabs.score.word import TIPS, Ranker
-from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, write_with_record
+from bigram_gui.ui.tabs.score.stimuli import Stimuli
+from bigram_gui.ui.tabs.score.summaries import Conditions, Ratings
+from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.widgets.controls import (
     Choice,
+    More,
     Notice,
     Placeholder,
     Text,
@@ -29,178 +34,195 @@ from bigram_gui.ui.widgets.controls import (
     described,
     switch,
 )
-from bigram_gui.ui.widgets.data_table import Column, Computed, DataTable
-from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file, present
-from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
+from bigram_gui.ui.widgets.data_table import DataTable
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
+from bigram_gui.ui.widgets.navigation import flat_tabs
 
 _EXTREMES = 50
-_PASTED = "The pasted list"
+_MOST_AT_ONCE = 3000  # a longer sheet shows its scores while its neighbours are being found
 
 
 @dataclass(frozen=True, eq=False)
-class _Request:
-    """A list to read, or with no source, the dataset's own extremes."""
-
-    source: Source | None = None
-    options: ReadOptions | None = None
-
-
-def _note(fitted: Fitted, scores: Scores, row: int) -> str:
-    if np.isinf(scores.totals[row]):
-        return score_word(fitted.model, scores.words[row]).why_infinite(scores.vocabulary)
-    return scores.problems.get(row, "")
-
-
-def _columns(
-    models: list[Fitted], words: Sequence[str], unit: str, ranker: Ranker
-) -> Task[list[Column]]:
-    columns: list[Column] = []
-    notes = []
-    for fitted in models:
-        scores = yield from score_words(fitted.model, words)
-        ranking = yield from ranker(fitted)
-        of = f"\n{fitted.name}" if len(models) > 1 else ""
-        numbers = {
-            "Total NLL": (f" ({unit})", scores.totals / UNITS[unit], 3),
-            "Mean NLL": (f" ({unit})", scores.nll / UNITS[unit], 4),
-            "Perplexity": ("", perplexity(scores.nll), 2),
-            "Percentile": ("", ranking.percentile(scores.nll), 1),
-        }
-        columns += [
-            Column(name + suffix + of, TIPS[name], values, partial(formats.loss, digits=digits))
-            for name, (suffix, values, digits) in numbers.items()
-        ]
-        worst = Computed(len(words), scores.worst_label)
-        columns.append(Column(f"Least likely{of}", "The most surprising transition.", worst))
-        notes.append(partial(_note, fitted, scores))
-    note = Computed(len(words), lambda row: next(filter(None, (each(row) for each in notes)), ""))
-    return [
-        Column("Word", "Double-click to look into it.", scores.words),
-        Column("Length", "In tokens.", scores.lengths),
-        *columns,
-        Column(
-            "Note", "Why a word has no score, or an infinite one.", note, ink=lambda _: "orange"
-        ),
-    ]
+class _Shown:
+    sheet: Sheet
+    scored: ScoredSheet
+    record: Callable[[], Record]
 
 
 class ScoreList(Page):
-    def __init__(self, workspace: Workspace, unit: Choice, ranker: Ranker) -> None:
+    def __init__(self, workspace: Workspace, unit: Choice, lexicons: Lexicons) -> None:
         super().__init__(workspace)
-        self._unit, self._ranker, self._scoring = unit, ranker, self.lane()
-        self._opening = self.lane()
-        self._request: _Request | None = None
+        self._unit, self._lexicons = unit, lexicons
+        self._scoring, self._ranking = self.lane(), self.lane()
+        self._shown: _Shown | None = None
+        self._scoring.busy_changed.connect(self._offer_export)
+        self._scoring.abandoned.connect(self._cancelled)
         unit.currentIndexChanged.connect(self.refresh_if_shown)
-        self.editor = QPlainTextEdit(placeholderText="Type or paste words here, one a line.")
-        described(self.editor, "Words to score", "").setTabChangesFocus(True)
-        self.editor.textChanged.connect(self._edited)
-        self.change = button("Change…", "Change how the list is read.", self._ask_how)
-        self.extremes = button(
-            "Most and least typical",
-            "Score the list's own oddest and plainest words. Typos show up among the oddest.",
-            lambda: self._set(_Request()),
-        )
-        self.every_model = switch(
-            "Every model", "Add columns for each model.", self.refresh_if_shown
-        )
-        self.export = button("Export…", "Save the scores as CSV.", self._export)
-        self.table = DataTable("Scores", "One row for each word.", workspace.jobs)
-        self.table.opened.connect(lambda i: workspace.show_score(self.table.columns[0].values[i]))
-        self.notice, self.summary = Notice(), Text(muted=True)
-        tip = "Score the words of a file."
-        opener = button("Open a list…", tip, self._choose_file, primary=True)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(Card(Placeholder("Paste words on the left, or open a file.", opener)))
-        self._stack.addWidget(self.table)
-        left = column(
-            (self.editor, 1),
-            row(button("Open…", tip, self._choose_file), self.change),
-            self.extremes,
-        )
-        right = column(
-            self.notice, (self._stack, 1), row((self.summary, 1), self.every_model, self.export)
-        )
-        page = row(split((holding(left), 18), (holding(right), 82)))
+        self.stimuli = Stimuli(workspace)
+        self.stimuli.changed.connect(self.refresh_if_shown)
+        self.first_stop = self.editor = self.stimuli.editor
+        page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
         self.forget()
 
+    def _left_side(self) -> QWidget:
+        self.extremes = button(
+            "Most and least typical",
+            "Score the list's own oddest and plainest words. Typos show up among the oddest.",
+            self._find_extremes,
+        )
+        self.every_model = switch(
+            "Every model", "Add columns for each model.", self.refresh_if_shown
+        )
+        self.weighting = WeightingChoice(self.workspace)
+        self.more = More(column(self.every_model, self.weighting, gap=4))
+        return scrolling(
+            holding(column((self.stimuli, 1), self.extremes, self.more)), sideways=False
+        )
+
+    def _right_side(self) -> QLayout:
+        self.table = DataTable("Scores", "One row for each item.", self.workspace.jobs)
+        self.table.opened.connect(self._look_into)
+        self.ratings, self.conditions = Ratings(self.workspace), Conditions(self.workspace)
+        self.ratings.column_chosen.connect(lambda at: self.stimuli.choose(rating_column=at))
+        self.conditions.column_chosen.connect(lambda at: self.stimuli.choose(condition_column=at))
+        self.views = flat_tabs()
+        self.views.addTab(self.table, "Scores")
+        self.views.addTab(self.ratings, "Ratings")
+        self.views.addTab(self.conditions, "Conditions")
+        tip = "Score a CSV, xlsx or ods file. It comes back with all its rows and columns."
+        opener = button("Open a sheet…", tip, self.stimuli.choose_file, primary=True)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(Card(Placeholder("Paste words on the left, or open a file.", opener)))
+        self._stack.addWidget(self.views)
+        self.notice, self.summary = Notice(), Text(muted=True)
+        self.with_record = switch("Methods record", RECORD_TIP, lambda: None)
+        self.export = button("Export…", "Save the table in view as CSV.", self._export)
+        foot = row((self.summary, 1), self._measures_menu(), self.with_record, self.export)
+        return column((self._stack, 1), self.notice, foot)
+
+    def _measures_menu(self) -> QPushButton:
+        self.measures = described(QPushButton("Measures"), "Measures", "Choose the columns.")
+        menu = QMenu(self.measures)
+        self.measures.setMenu(menu)
+        self.ticks = {}
+        for name, title in (DETAILS | {n: field.title for n, field in MEASURES.items()}).items():
+            self.ticks[name] = tick = menu.addAction(title)
+            tick.setCheckable(True)
+            tick.setChecked(name in MEASURES)
+            tick.toggled.connect(self.refresh_if_shown)
+        return self.measures
+
     def forget(self) -> None:
-        self._show(([], "", ""))
+        self.stimuli.show_first_sheet()
+        self._show(None)
 
     def refresh(self) -> None:
-        work, request, unit = self.workspace.chosen, self._request, self._unit.currentText()
-        models = work.current_first if self.every_model.isChecked() else [self.workspace.current]
-        self.change.setEnabled(bool(request and request.source))
-        if not self.differs("scores", request, models, unit):
-            return
-        if request:
-            self._scoring.start(self._score(request, models, unit), self._show, self._refuse)
-        else:
+        self.stimuli.refresh()
+        sheet, words = self.stimuli.sheet, self.workspace.chosen
+        measures = [name for name, tick in self.ticks.items() if tick.isChecked()]
+        models = words.current_first if self.every_model.isChecked() else [words.current]
+        items = sheet and replace(sheet, rating_column=None, condition_column=None)
+        how = measures, self._unit.currentText(), words.reading, words.name
+        if not self.differs("scores", items, words.dataset, models, how):
+            self._show_summaries()
+        elif sheet is None:
             self._scoring.cancel()
-            self.forget()
+            self._show(None)
+        elif len(sheet.rows) > _MOST_AT_ONCE and BY_EDITS.intersection(measures):
+            quick = [name for name in measures if name not in BY_EDITS]
+            self._score(sheet, models, quick, partial(self._score, sheet, models, measures))
+        else:
+            self._score(sheet, models, measures)
 
     def exports(self) -> list[Export]:
-        return [table_export("Scores", self.table, CSV)] if self.table.columns else []
+        view = self.views.currentWidget()
+        if not self._shown or self._scoring.busy:
+            return []
+        if isinstance(view, Ratings | Conditions) and view.results:
+            return [self._export_of(view.name, view.results, self._shown)]
+        return [self._export_of("Scores", self._shown.scored, self._shown)]
 
     def open(self, path: Path) -> None:
-        use = partial(self._use, options=ReadOptions())
-        self._opening.start(task_of(partial(open_source, path)), use, self.notice.warn)
+        self.stimuli.open(path)
 
     def _score(
-        self, request: _Request, models: list[Fitted], unit: str
-    ) -> Task[tuple[list[Column], str, str]]:
-        dataset = models[0].dataset
-        if request.source and request.options:
-            options = replace(request.options, **asdict(dataset.vocabulary.spelling))
-            listed, reading = yield from read_words(request.source, options)
-            words, notes = listed.words, " ".join(reading.notes)
-            summary = f"{request.source.name}: {counted(len(words), 'word')}."
-        else:
-            order = (yield from self._ranker(models[0])).order[::-1].tolist()
-            picked = dict.fromkeys(order[:_EXTREMES] + order[-_EXTREMES:])
-            words, notes = [dataset.whole.words[index] for index in picked], ""
-            summary = "The list's least typical words, and at the bottom its most typical."
-        return (yield from _columns(models, words, unit, self._ranker)), summary, notes
+        self,
+        sheet: Sheet,
+        models: list[Fitted],
+        measures: list[str],
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        words, lexicon = self.workspace.chosen, self._lexicons.current
+        unit = self._unit.currentText()
+        record = partial(
+            methods_record, bigram_gui.__version__, words, models, sheet, measures, unit
+        )
 
-    def _show(self, result: tuple[list[Column], str, str]) -> None:
-        columns, summary, notes = result
-        self.table.show_columns(columns)
-        self._stack.setCurrentIndex(bool(columns))
-        self.export.setEnabled(bool(columns))
-        self.summary.setText(summary)
-        self.notice.tell(notes)
+        def done(scored: ScoredSheet) -> None:
+            self._show(_Shown(sheet, scored, record))
+            if then:
+                self.summary.setText(f"{self.summary.text()} Neighbours are on their way.")
+                then()
+
+        task = score_stimuli(sheet, models, lexicon, measures, unit)
+        self._scoring.start(task, done, self._refuse)
+
+    def _show(self, shown: _Shown | None) -> None:
+        self._shown = shown
+        self.table.show_columns(columns_of(shown.scored.fields) if shown else [])
+        self._stack.setCurrentIndex(bool(shown))
+        self.notice.tell(" ".join(shown.scored.notes) if shown else "")
+        self._describe()
+        self._show_summaries()
+        self._offer_export()
+
+    def _describe(self) -> None:
+        text = f"{counted(len(self._shown.sheet.rows), 'row')}." if self._shown else ""
+        fitted_on = self.workspace.current.dataset
+        if text and fitted_on.holdout_seed is not None:
+            text += f" The model saw {len(fitted_on.train):,} words; the rest are held out."
+        self.summary.setText(text)
+
+    def _show_summaries(self) -> None:
+        shown, sheet = self._shown, self.stimuli.sheet
+        in_step = shown and sheet and shown.sheet.rows is sheet.rows
+        for view in (self.ratings, self.conditions):
+            view.show_sheet(sheet, shown.scored if shown and in_step else None)
+
+    def _offer_export(self) -> None:
+        self.export.setEnabled(bool(self._shown) and not self._scoring.busy)
+
+    def _cancelled(self) -> None:
+        self._describe()
+        self.notice.tell("Scoring was cancelled, so the table is not up to date.")
 
     def _refuse(self, error: BigramError) -> None:
-        self.forget()
-        if isinstance(error, AmbiguousFile):
-            self.notice.warn(f"{error.question} Press “Change…” to choose.")
-            # Ask once, and never in the middle of typing.
-            if self.differs("asked", self._request) and not self.editor.hasFocus():
-                self._ask_how()
-        else:
-            self.notice.warn(error)
+        self._show(None)
+        self.notice.warn(error)
 
-    def _set(self, request: _Request | None) -> None:
-        self._request = request
-        self.refresh_if_shown()
+    def _look_into(self, item: int) -> None:
+        if self._shown:
+            sheet = self._shown.sheet
+            self.workspace.show_score(sheet.rows[item][sheet.word_column])
 
-    def _use(self, source: Source, options: ReadOptions) -> None:
-        self._set(_Request(source, options))
+    def _find_extremes(self) -> None:
+        fitted = self.workspace.current
 
-    def _edited(self) -> None:
-        text = self.editor.toPlainText()
-        source = Source(_PASTED, text.encode(errors="replace"))
-        self._set(_Request(source, ReadOptions(encoding="utf-8")) if text.strip() else None)
+        def show(ranked: Ranking) -> None:
+            order = ranked.order[::-1]
+            picked = dict.fromkeys([*order[:_EXTREMES].tolist(), *order[-_EXTREMES:].tolist()])
+            words = [fitted.dataset.whole.words[index] for index in picked]
+            self.ticks["percentile"].setChecked(True)
+            self.stimuli.show_words(sheet_of_words("The least and most typical words", words))
 
-    def _choose_file(self) -> None:
-        pick_file(self, "Words to score", [WORD_FILES], self.open)
+        self._ranking.start(ranking(fitted), show)
 
-    def _ask_how(self) -> None:
-        if (request := self._request) and request.source and request.options:
-            spelling = self.workspace.dataset.vocabulary.spelling
-            options, jobs = replace(request.options, **asdict(spelling)), self.workspace.jobs
-            present(ReadDialog(self, jobs, request.source, options, self._use, for_scoring=True))
+    def _export_of(self, name: str, results: Results, shown: _Shown) -> Export:
+        record = shown.record if self.with_record.isChecked() else None
+        return Export(name, CSV, partial(write_with_record, results=results, record=record))
 
     def _export(self) -> None:
-        self.exports()[0].offer(self, self.workspace)
+        for export in self.exports():
+            export.offer(self, self.workspace)

@@ -1,37 +1,81 @@
-"""The Score tab: one word as it is typed, or a whole list."""
+"""The Score tab: one word as it is typed, a whole sheet, or nonwords to match some words."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from bigram_gui.core.measures.scoring import UNITS
-from bigram_gui.project.rankings import ranking
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.many import ScoreList
+from bigram_gui.ui.tabs.score.pseudowords import Pseudowords
+from bigram_gui.ui.tabs.score.shared import Lexicons
+from bigram_gui.ui.tabs.score.weighting import ScaleNotice
 from bigram_gui.ui.tabs.score.word import ScoreWord
 from bigram_gui.ui.widgets.controls import Choice
-from bigram_gui.ui.widgets.layout import holding, named, row
+from bigram_gui.ui.widgets.layout import column, holding, named, row
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
 
 class ScoreTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        lexicons = Lexicons(workspace)
         self.unit = Choice(
             "Unit", "nats use ln, as PyTorch does; nltk uses bits; KenLM, log10.", UNITS
         )
-        self.word = ScoreWord(workspace, self.unit, ranking)
-        self.many = ScoreList(workspace, self.unit, ranking)
+        self.word = ScoreWord(workspace, self.unit, lexicons)
+        self.many = ScoreList(workspace, self.unit, lexicons)
+        self.pseudowords = Pseudowords(workspace, lexicons)
+        self.scale = ScaleNotice(workspace)
         self.pages = flat_tabs()
         self.pages.addTab(self.word, "One word")
         self.pages.addTab(self.many, "A list of words")
+        self.pages.addTab(self.pseudowords, "Pseudowords")
         self.pages.setCornerWidget(holding(row(named(self.unit), self.unit)))
-        self.setLayout(row(self.pages, margin=10))
+        self.pages.currentChanged.connect(self._turned)
+        self.setLayout(column((self.pages, 1), self.scale, margin=10))
         self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
 
+    @property
+    def page(self) -> Page:
+        return (self.word, self.many, self.pseudowords)[self.pages.currentIndex()]
+
+    @property
+    def takes_files(self) -> bool:
+        """Whether a file dropped on the window is a sheet of items, and not a list to learn."""
+        return self.many.isVisible() or self.pseudowords.isVisible()
+
+    def open(self, path: Path) -> None:
+        (self.pseudowords if self.page is self.pseudowords else self.many).open(path)
+
     def refresh(self) -> None:
-        """Its pages refresh themselves."""
+        if self.differs("scale", self.workspace.dataset):
+            self.scale.refresh()
 
     def exports(self) -> list[Export]:
-        return self.many.exports() if self.many.isVisible() else []
+        return self.page.exports()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():  # as it is when a minimised window comes back
+            self._take_the_cursor()
+
+    def _turned(self) -> None:
+        self.first_stop = self.page.first_stop
+        self.unit.setEnabled(self.page is not self.pseudowords)
+        self._take_the_cursor()
+
+    def _take_the_cursor(self) -> None:
+        """But not from someone who is stepping along a row of tabs with the arrow keys."""
+        clicked = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if clicked or not isinstance(QApplication.focusWidget(), QTabBar):
+            self.first_stop.setFocus()
+            if self.page is self.word:
+                self.word.field.selectAll()
 
     def _arrive(self, tab: str) -> None:
         if tab == "Score":  # a link to a word

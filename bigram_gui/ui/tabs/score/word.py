@@ -1,6 +1,5 @@
 """One word's score, on each keystroke."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,31 +7,29 @@ import numpy as np
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.measures.scored_sheet import TIPS
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
-from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project.rankings import ranking
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.score.details import WordMeasures, WorkedScore
+from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, heading, silently
 from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.layout import Card, column, row
+from bigram_gui.ui.widgets.navigation import flat_tabs
 from bigram_gui.ui.widgets.theme import scale_text
 
-Ranker = Callable[[Fitted], Task[Ranking]]
-TIPS = {
-    "Mean NLL": "The mean surprise of a transition, the word's end included. Lower is likelier.",
-    "Total NLL": "The sum of the surprises: −log of the whole word's probability.",
-    "Perplexity": "As hard to guess as a choice among this many tokens.",
-    "Percentile": "The share of the list's own distinct words that are less likely than this one.",
-}
+_FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
 _BINS = 36
 
 
@@ -53,9 +50,9 @@ def _score(models: list[Fitted], typed: str) -> _Scored:
 
 
 class ScoreWord(Page):
-    def __init__(self, workspace: Workspace, unit: Choice, ranker: Ranker) -> None:
+    def __init__(self, workspace: Workspace, unit: Choice, lexicons: Lexicons) -> None:
         super().__init__(workspace)
-        self._unit, self._ranker = unit, ranker
+        self._unit, self._lexicons = unit, lexicons
         self._scoring, self._placing, self._editing = self.lane(), self.lane(), self.lane()
         self._scored = _Scored([], [], [])
         self._edits: list[tuple[str, float]] = []
@@ -67,7 +64,7 @@ class ScoreWord(Page):
             "Turn smoothing on", "Add 1 to every count.", lambda: workspace.set_smoothing(1)
         )
         self.notice = Notice(self.smooth)
-        self.figures = {name: Figure(name, tip) for name, tip in TIPS.items()}
+        self.figures = {name: Figure(name, TIPS[name]) for name in _FIGURES}
         self.steps = Bars(
             "Surprise of each transition",
             "Click a bar to see its cell.",
@@ -80,10 +77,18 @@ class ScoreWord(Page):
         )
         self.models = DataTable("Models", "The word under each model.", workspace.jobs)
         self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].id))
+        self.worked = WorkedScore(workspace.jobs)
+        self.worked.table.opened.connect(self._show_cell)
+        self.measures = WordMeasures(self.lane())
+        self.measures.picked.connect(self.field.setText)
+        self.details = flat_tabs()
+        self.details.addTab(self.worked, "Worked out")
+        self.details.addTab(self.measures, "Neighbours and measures")
+        self.details.addTab(self.models, "Models")
         head = Card(row((self.field, 3), (row(*self.figures.values()), 4), gap=24), self.notice)
         upper = row((self.steps, 13), (self._suggestions(), 7))
-        lower = row((self.models, 1), (self.spread, 1))
-        page = column(head, (upper, 5), (lower, 4))
+        lower = row((self.details, 13), (self.spread, 7))
+        page = column(head, (upper, 4), (lower, 5))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
 
@@ -110,7 +115,7 @@ class ScoreWord(Page):
             with silently(self.field):
                 self.field.setText(workspace.word)
         models = workspace.chosen.current_first
-        if self.differs("score", models, workspace.word, self._nats):
+        if self.differs("score", models, workspace.dataset, workspace.word, self._nats):
             self._placing.cancel()
             self._editing.cancel()
             task = task_of(partial(_score, models, workspace.word))
@@ -140,6 +145,8 @@ class ScoreWord(Page):
             rule=("guessing", dataset.uniform_nll / nats),
         )
         self.steps.set_title(f"Surprise of each transition ({self._unit.currentText()})")
+        self.worked.show_score(score, vocabulary, self._unit.currentText())
+        self.measures.measure(score.word if score else "", self._lexicons.current)
         nll = np.array([each.nll for each in scored.scores])
         numbers = {
             "Mean NLL": nll / nats,
@@ -162,7 +169,7 @@ class ScoreWord(Page):
         self._show_edits([], "")
         if score:
             fitted = scored.models[0]
-            self._placing.start(self._ranker(fitted), partial(self._place, score))
+            self._placing.start(ranking(fitted), partial(self._place, score))
             task = best_edits(fitted.model, score.word, dataset.commonest)
             self._editing.start(
                 task, partial(self._show_edits, empty="No single edit improves it.")
@@ -174,13 +181,13 @@ class ScoreWord(Page):
         """The one whose ids the scores use."""
         return (scored.models[0] if scored.models else self.workspace.current).dataset
 
-    def _place(self, score: WordScore, ranking: Ranking) -> None:
-        percentile = float(ranking.percentile(score.nll))
+    def _place(self, score: WordScore, ranked: Ranking) -> None:
+        percentile = float(ranked.percentile(score.nll))
         self.figures["Percentile"].value.setText(f"{percentile:.1f}")
-        counts, edges, place = ranking.histogram(score.nll, _BINS)
+        counts, edges, place = ranked.histogram(score.nll, _BINS)
         labels = [f"{middle / self._nats:.1f}" for middle in (edges[:-1] + edges[1:]) / 2]
         self.spread.show_bars(labels, counts.tolist(), [place])
-        self.spread.set_title(f"Likelier than {percentile:.1f} % of the list's words")
+        self.spread.set_title(f"Likelier than {percentile:.1f} % of the list")
 
     def _show_edits(self, edits: list[tuple[str, float]], empty: str) -> None:
         self._edits = edits

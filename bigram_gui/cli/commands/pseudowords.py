@@ -1,0 +1,77 @@
+"""bigram pseudowords"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from pathlib import Path
+
+import bigram_gui
+from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.project import add_project_options
+from bigram_gui.cli.options.stimuli import (
+    add_stimulus_options,
+    load_stimuli,
+    print_results,
+    write_records,
+)
+from bigram_gui.cli.terminal import note, print_json, run
+from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.measures.lexicon import Lexicon
+from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
+from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
+from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.files.lists.reader import read_words
+from bigram_gui.project.methods import methods_record
+from bigram_gui.project.study import pseudowords_for
+
+ABOUT = "print nonwords that match given words, as CSV"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_project_options(parser)
+    add_stimulus_options(parser)
+    add = parser.add_argument_group("matching").add_argument
+    add("--per-word", type=int, metavar="N", help="how many for each word (default: 5)")
+    add("--seed", type=int, metavar="S", help="default: 2147483647")
+    add("--match-pattern", action="store_true", help="keep the pattern of consonants and vowels")
+    add("--match-neighbours", action="store_true", help="have about as many neighbours")
+    add("--share", type=float, metavar="P", help="keep this part of the tokens, from 0 to 1")
+    add(
+        "--not-in",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="more real words, which no pseudoword may be",
+    )
+
+
+def main(args: Namespace) -> None:
+    settings = PseudowordSettings(**given(args, (f.name for f in fields(PseudowordSettings))))
+    stimuli = load_stimuli(args, "match")
+    words, sheet = stimuli.project.chosen, stimuli.whole()
+    model = words.current.model
+    also_real: list[str] = []
+    for path in args.not_in:
+        spelling = model.vocabulary.spelling
+        also_real += run(read_words(open_source(path), ReadOptions(), spelling=spelling))[0].words
+    results = run(pseudowords_for(model, Lexicon(words.dataset), sheet.words, settings, also_real))
+    if not any(results["pseudoword"].values):
+        word, why = (str(results[name].values[0]) for name in ("word", "note"))
+        raise BigramError(f"Cannot match {quoted(word)}: {why}")
+    if args.record:
+        record = methods_record(
+            bigram_gui.__version__,
+            words,
+            [words.current],
+            sheet,
+            PAIR_MEASURES,
+            pseudowords=settings,
+            also_real=[path.name for path in args.not_in],
+        )
+        write_records(args, record)
+    if args.json:
+        print_json({"pseudowords": results.records()})
+    else:
+        print_results(results, csv=True)
+    for text in results.notes:
+        note(text)

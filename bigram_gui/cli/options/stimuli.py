@@ -1,0 +1,134 @@
+"""The items that a command works on, and the methods record that goes with its results."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bigram_gui.cli.options.data import data_files
+from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.project import load_project, word_files
+from bigram_gui.cli.terminal import note, print_table, run
+from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.weighting import scale_warning
+from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
+from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.files.atomic import refuse_to_overwrite
+from bigram_gui.files.exports.methods import write_record
+from bigram_gui.files.exports.results import result_lines
+from bigram_gui.files.lists.reader import read_words
+from bigram_gui.files.lists.whole_table import read_table
+from bigram_gui.project.methods import Record
+from bigram_gui.project.project import Project
+from bigram_gui.project.study import find_sheet
+
+_LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
+_LAYOUT += ["list_format", "keep_all_lines"]
+
+
+def add_stimulus_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("words", nargs="*", metavar="WORD")
+    add("--file", type=Path, metavar="FILE", help="take the words from this file")
+    add("--file-column", metavar="NAME|N", help="its word column")
+    add("--stimuli", metavar="NAME", help="take them from this sheet of the saved work")
+    add(
+        "--record",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write a methods record, as JSON if FILE ends in .json; repeat it for both forms",
+    )
+
+
+@dataclass(frozen=True)
+class Stimuli:
+    """The project, and where the items come from."""
+
+    project: Project
+    args: Namespace
+    source: Source | None
+    options: ReadOptions
+
+    def whole(self) -> Sheet:
+        """Every row and cell."""
+        if self.source:
+            with self._naming_the_flag():
+                sheet, reading = run(read_table(self.source, self.options))
+            _tell_guesses(reading)
+            return sheet
+        if self.args.words:
+            return sheet_of_words("The given words", self.args.words)
+        if saved := find_sheet(self.project, self.args.stimuli):
+            return saved
+        names = listed([quoted(sheet.name) for sheet in self.project.sheets]) or "none"
+        raise BigramError(
+            f"The saved work has no sheet {quoted(self.args.stimuli)}. It has {names}."
+        )
+
+    def words_alone(self) -> Sheet:
+        """A file read as a word list is: from any layout, and with blank rows dropped."""
+        if not self.source:
+            return self.whole()
+        spelling = self.project.chosen.current.model.vocabulary.spelling
+        with self._naming_the_flag():
+            found, reading = run(read_words(self.source, self.options, spelling=spelling))
+        _tell_guesses(reading)
+        if reading.blank_rows:
+            note(f"{reading.name}: blank rows were left out ({reading.blank_rows:,}).")
+        return sheet_of_words(reading.name, found.words)
+
+    @contextmanager
+    def _naming_the_flag(self) -> Iterator[None]:
+        try:
+            yield
+        except AmbiguousFile as error:
+            flag = "--file-column" if data_files(self.args) else "--column"
+            raise BigramError(str(error).replace("--column", flag)) from error
+
+
+def load_stimuli(args: Namespace, verb: str) -> Stimuli:
+    if sum(map(bool, [args.words, args.file, args.stimuli])) != 1:
+        raise BigramError(f"Give either the words to {verb}, or --file FILE.")
+    if args.stimuli and not args.open:
+        raise BigramError("--stimuli chooses among the sheets of saved work, so it needs --open.")
+    _keep_inputs_safe(args)
+    layout = {}
+    if args.file and not data_files(args):  # the only file in play, so these options are about it
+        layout = given(args, _LAYOUT)
+        vars(args).update(dict.fromkeys(_LAYOUT))
+    if args.file_column:
+        layout["column"] = args.file_column
+    source = open_source(args.file) if args.file else None
+    project = load_project(args)
+    if warning := scale_warning(project.chosen.dataset):
+        note(f"{warning} --rescale-weights makes the mean 1.")
+    return Stimuli(project, args, source, ReadOptions(**layout))
+
+
+def _keep_inputs_safe(args: Namespace) -> None:
+    inputs = [*word_files(args), *given(args, ["file", "open"]).values()]
+    inputs += getattr(args, "not_in", [])
+    for record in args.record:
+        refuse_to_overwrite(record, inputs)
+
+
+def _tell_guesses(reading: Reading) -> None:
+    for text in reading.notes:
+        note(f"{reading.name}: {text}")
+
+
+def write_records(args: Namespace, record: Record) -> None:
+    for path in args.record:
+        run(write_record(path, record))
+
+
+def print_results(results: Results, *, csv: bool) -> None:
+    if csv:
+        sys.stdout.writelines(result_lines(results))
+    else:
+        print_table([results.header, *results.rows()])

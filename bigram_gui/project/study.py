@@ -1,0 +1,102 @@
+"""A study's work on a list, which the window, the command line and Python share."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from bigram_gui.core.measures.lexicon import Lexicon
+from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
+from bigram_gui.core.measures.pseudowords.table import make_pseudowords
+from bigram_gui.core.measures.results import Results, unused
+from bigram_gui.core.measures.scored_sheet import ScoredSheet, score_sheet
+from bigram_gui.core.measures.weighting import Weighting, weighed
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.sampling.names.rude import is_rude
+from bigram_gui.core.sampling.vowels import find_vowels
+from bigram_gui.core.text.dataset import build_dataset
+from bigram_gui.core.text.reading import ReadOptions
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project.edits import rewrite
+from bigram_gui.project.project import ListEdit, Project, ProjectList
+from bigram_gui.project.rankings import ranking
+
+
+def score_stimuli(
+    sheet: Sheet,
+    models: Sequence[Fitted],
+    lexicon: Lexicon,
+    measures: Collection[str],
+    unit: str = "nats",
+) -> Task[ScoredSheet]:
+    by_name: dict[str, Model] = {}
+    rankings = {}
+    for fitted in models:
+        name = unused(fitted.name, by_name)  # two models may have one name
+        by_name[name] = fitted.model
+        if "percentile" in measures:
+            rankings[name] = yield from ranking(fitted)
+    return (yield from score_sheet(sheet, by_name, lexicon, measures, unit, rankings))
+
+
+def pseudowords_for(
+    model: Model,
+    lexicon: Lexicon,
+    typed: Sequence[str],
+    settings: PseudowordSettings,
+    also_real: Collection[str] = (),
+) -> Task[Results]:
+    """`also_real`: words that the list lacks, and that are not to be made either."""
+    yield Progress("Matching pseudowords")
+    spelling = model.vocabulary.spelling
+    real = set(spelling.clean_all(list(also_real)))
+    vowels = find_vowels(lexicon.dataset) if settings.match_pattern else ()
+
+    def is_barred(word: str) -> bool:
+        return word in real or is_rude(word, phonemes=bool(spelling.separator))
+
+    return (yield from make_pseudowords(model, lexicon, typed, settings, vowels, is_barred))
+
+
+def reweigh(words: ProjectList, weighting: Weighting) -> Task[ListEdit]:
+    """Count models are counted again. A network keeps the weights that it was trained with."""
+
+    def chosen(options: ReadOptions) -> ReadOptions:
+        return replace(
+            options,
+            weighting=weighting.scheme,
+            rescale_weights=weighting.rescale,
+            log_weights=False,
+        )
+
+    yield Progress("Weighing")
+    listed = weighed(words.dataset.listed, weighting)
+    dataset = yield from build_dataset(listed, words.dataset.vocabulary.spelling)
+    reading = replace(words.reading, options=chosen(words.reading.options))
+    origin = words.origin and replace(words.origin, options=chosen(words.origin.options))
+    move = yield from rewrite(words, dataset, reading, origin)
+    # The choice is kept even where it changes no weight, as in a list with no repeats.
+    return lambda now: replace(move(now), reading=reading, origin=origin)
+
+
+def find_sheet(project: Project, name: str | None) -> Sheet | None:
+    return next((sheet for sheet in project.sheets if sheet.name == name), None)
+
+
+def free_sheet_name(project: Project, sheet: Sheet) -> str:
+    """Its own name, unless a sheet with other cells has that."""
+    name, number = sheet.name, 1
+    while (other := find_sheet(project, name)) and other.rows != sheet.rows:
+        number += 1
+        name = f"{sheet.name} ({number})"
+    return name
+
+
+def with_sheet(project: Project, sheet: Sheet) -> Project:
+    """It takes the place of a sheet with its name."""
+    by_name = {each.name: each for each in (*project.sheets, sheet)}
+    return replace(project, sheets=tuple(by_name.values()))
+
+
+def without_sheet(project: Project, name: str) -> Project:
+    return replace(project, sheets=tuple(each for each in project.sheets if each.name != name))

@@ -1,0 +1,187 @@
+"""Nonwords that match given words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+
+import bigram_gui
+from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.measures.pseudowords.settings import MAX_PER_WORD, PseudowordSettings
+from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
+from bigram_gui.core.measures.results import Results
+from bigram_gui.core.progress import Task
+from bigram_gui.project.methods import Record, methods_record
+from bigram_gui.project.study import pseudowords_for
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, write_with_record
+from bigram_gui.ui.tabs.score.stimuli import Stimuli
+from bigram_gui.ui.widgets.controls import More, Notice, Placeholder, Text, button, switch
+from bigram_gui.ui.widgets.data_table import DataTable
+from bigram_gui.ui.widgets.fields import Seed, whole_number
+from bigram_gui.ui.widgets.layout import Card, column, form, holding, row, scrolling, split
+
+_SHORT_CONTEXT = "A model with more context makes nonwords that are easier to say."
+
+
+class Pseudowords(Page):
+    def __init__(self, workspace: Workspace, lexicons: Lexicons) -> None:
+        super().__init__(workspace)
+        self._lexicons, self._matching = lexicons, self.lane()
+        self._made: tuple[Results, Callable[[], Record]] | None = None
+        self._matching.busy_changed.connect(self._offer_export)
+        self._matching.abandoned.connect(lambda: self._refuse("Matching was cancelled."))
+        self.stimuli = Stimuli(workspace)
+        self.stimuli.changed.connect(self.refresh_if_shown)
+        self.first_stop = self.stimuli.editor
+        page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
+        page.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(page)
+        self.forget()
+
+    def _left_side(self) -> QWidget:
+        again = self.refresh_if_shown
+        self.per_word = whole_number("Per word", "How many for each word.", 1, MAX_PER_WORD)
+        self.per_word.setValue(PseudowordSettings().per_word)
+        self.seed = Seed("Seed", "The same seed and words give the same pseudowords.")
+        self.pattern = switch("Match C/V pattern", "Keep consonants and vowels in place.", again)
+        self.neighbours = switch("Match neighbours", "Have about as many neighbours.", again)
+        tip = "The part of the word's tokens that stay in their places. The others all change."
+        self.share = whole_number("Keep tokens", tip, -1, 100, lowest_means="any")
+        self.share.setValue(-1)
+        self.share.setSuffix(" %")
+        tip = "Make no word of the project's other lists either, such as a larger dictionary."
+        self.other_lists = switch("Avoid other lists", tip, again)
+        for changed in (self.per_word.valueChanged, self.share.valueChanged, self.seed.changed):
+            changed.connect(again)
+        matching = (self.pattern, self.neighbours, self.other_lists)
+        self.more = More(column(*matching, form(self.share, self.seed), gap=4))
+        pane = column((self.stimuli, 1), form(self.per_word), self.more)
+        return scrolling(holding(pane), sideways=False)
+
+    def _right_side(self) -> QLayout:
+        self.table = DataTable("Pseudowords", "One row for each pseudoword.", self.workspace.jobs)
+        self.table.opened.connect(self._look_into)
+        opener = button(
+            "Open a sheet…", "Match a file's words.", self.stimuli.choose_file, primary=True
+        )
+        invitation = "Type real words on the left, to get nonwords as long and as likely as each."
+        self._stack = QStackedWidget()
+        self._stack.addWidget(Card(Placeholder(invitation, opener)))
+        self._stack.addWidget(self.table)
+        self.notice, self.summary = Notice(), Text(muted=True)
+        self.with_record = switch("Methods record", RECORD_TIP, lambda: None)
+        self.export = button("Export…", "Save the pseudowords as CSV.", self._export)
+        foot = row((self.summary, 1), self.with_record, self.export)
+        return column((self._stack, 1), self.notice, foot)
+
+    def forget(self) -> None:
+        self._show(None)
+
+    def refresh(self) -> None:
+        self.stimuli.refresh()
+        project, words = self.workspace.project, self.workspace.chosen
+        self.other_lists.setEnabled(len(project.lists) > 1)
+        avoided = [
+            each for each in project.lists if each is not words and self.other_lists.isChecked()
+        ]
+        try:
+            settings = self._settings()
+        except BigramError as error:
+            self.note_shown("pseudowords")
+            self._matching.cancel()
+            self._refuse(error)
+            return
+        sheet, fitted, lexicon = self.stimuli.sheet, words.current, self._lexicons.current
+        others = [each.dataset for each in avoided]
+        if not self.differs("pseudowords", sheet, fitted, lexicon, settings, others, words.reading):
+            return
+        if sheet is None:
+            self._matching.cancel()
+            self._show(None)
+            return
+
+        def match() -> Task[Results]:
+            also_real = [word for dataset in others for word in dataset.whole.words]
+            return (
+                yield from pseudowords_for(fitted.model, lexicon, sheet.words, settings, also_real)
+            )
+
+        def record() -> Record:
+            version, names = bigram_gui.__version__, [each.name for each in avoided]
+            return methods_record(
+                version,
+                words,
+                [fitted],
+                sheet,
+                PAIR_MEASURES,
+                pseudowords=settings,
+                also_real=names,
+            )
+
+        self._matching.start(match(), lambda results: self._show((results, record)), self._refuse)
+
+    def exports(self) -> list[Export]:
+        if not self._made or self._matching.busy:
+            return []
+        results, record = self._made
+        wanted = record if self.with_record.isChecked() else None
+        return [
+            Export("Pseudowords", CSV, partial(write_with_record, results=results, record=wanted))
+        ]
+
+    def open(self, path: Path) -> None:
+        self.stimuli.open(path)
+
+    def _settings(self) -> PseudowordSettings:
+        return PseudowordSettings(
+            per_word=self.per_word.value(),
+            seed=self.seed.value(),
+            match_pattern=self.pattern.isChecked(),
+            match_neighbours=self.neighbours.isChecked(),
+            share=None if self.share.value() < 0 else self.share.value() / 100,
+        )
+
+    def _show(self, made: tuple[Results, Callable[[], Record]] | None) -> None:
+        self._made = made
+        self._stack.setCurrentIndex(bool(made))
+        self._offer_export()
+        if not made:
+            self.table.show_columns([])
+            self.summary.clear()
+            self.notice.clear()
+            return
+        results = made[0]
+        good = results["good_match"].numbers
+        columns = columns_of(results.fields)
+        columns[1] = replace(columns[1], ink=lambda item: None if good[item] else "orange")
+        self.table.show_columns(columns)
+        gaps = np.abs(results["nll_gap"].numbers)
+        gaps = gaps[np.isfinite(gaps)]
+        summary = counted(len(gaps), "pseudoword")
+        self.summary.setText(
+            f"{summary}; mean NLL gap {gaps.mean():.4f} nats." if len(gaps) else summary
+        )
+        if results.notes:
+            self.notice.warn(" ".join(results.notes))
+        else:
+            self.notice.tell(_SHORT_CONTEXT if self.workspace.current.model.context < 2 else "")
+
+    def _refuse(self, problem: object) -> None:
+        self._show(None)
+        self.notice.warn(problem)
+
+    def _offer_export(self) -> None:
+        self.export.setEnabled(bool(self._made) and not self._matching.busy)
+
+    def _look_into(self, item: int) -> None:
+        word, made = (str(each.values[item]) for each in self.table.columns[:2])
+        self.workspace.show_score(made or word)
+
+    def _export(self) -> None:
+        for export in self.exports():
+            export.offer(self, self.workspace)

@@ -1,0 +1,64 @@
+"""The choice of how much each word counts. Any page can hold one."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.measures.weighting import Weighting, scale_warning
+from bigram_gui.project.study import reweigh
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.widgets.controls import Choice, Notice, button, silently, switch
+from bigram_gui.ui.widgets.layout import column, form
+
+_TITLES = {"token": "Token", "type": "Type", "log1p": "log(1 + count)", "log": "log(count)"}
+_RESCALE = "Scale the weights so that a word weighs 1 on average, as smoothing expects."
+
+
+def _weigh(workspace: Workspace, weighting: Weighting) -> None:
+    workspace.edit_slowly("Change the weighting", partial(reweigh, weighting=weighting))
+
+
+class WeightingChoice(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.scheme = Choice(
+            "Weighting",
+            "How much each word of the list counts. Token: as often as it occurs. Type: once. "
+            "The logarithms lie between.",
+            _TITLES.values(),
+            letters=8,
+        )
+        self.scheme.currentIndexChanged.connect(self._chosen)
+        self.rescale = switch("Rescale to mean 1", _RESCALE, self._chosen)
+        self.setLayout(column(form(self.scheme), self.rescale, gap=4))
+        workspace.changed.connect(self._follow)
+        workspace.editing.busy_changed.connect(self._follow)
+        self._follow()
+
+    def _chosen(self) -> None:
+        scheme = list(_TITLES)[self.scheme.currentIndex()]
+        _weigh(self._workspace, Weighting(scheme, self.rescale.isChecked()))
+
+    def _follow(self) -> None:
+        if self._workspace.settled:
+            weighting = self._workspace.chosen.reading.options.chosen_weighting
+            with silently(self.scheme, self.rescale):
+                self.scheme.setCurrentIndex(list(_TITLES).index(weighting.scheme))
+                self.rescale.setChecked(weighting.rescale)
+
+
+class ScaleNotice(Notice):
+    """Appears where the list's weights are so large or small that they change the smoothing."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        rescale = button("Rescale", _RESCALE, self._rescale)
+        super().__init__(rescale)
+        self.rescale, self._workspace = rescale, workspace
+
+    def refresh(self) -> None:
+        self.tell(scale_warning(self._workspace.dataset))
+
+    def _rescale(self) -> None:
+        scheme = self._workspace.chosen.reading.options.chosen_weighting.scheme
+        _weigh(self._workspace, Weighting(scheme, rescale=True))
