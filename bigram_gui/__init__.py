@@ -5,6 +5,7 @@ is internal.
 """
 
 from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
+from bigram_gui._api.names import make_names
 from bigram_gui.core.errors import BigramError
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
@@ -12,6 +13,7 @@ from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural
 from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.starter import Starter
 from bigram_gui.kinds.transformer import Transformer
 
 __version__ = "1.0.0"
@@ -25,9 +27,11 @@ __all__ = [
     "KneserNey",
     "Neural",
     "Score",
+    "Starter",
     "Transformer",
     "Words",
     "fit",
     "load_words",
+    "make_names",
     "open_models",
 ]

@@ -46,12 +46,12 @@ def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
     """For a command that needs no model."""
     if not (args.open or args.list):
         return read_dataset(args)
-    words = _open(args).chosen
+    words = open_saved(args).chosen
     return words.dataset, words.reading
 
 
 def load_project(args: Namespace) -> Project:
-    project = _open(args) if args.open or args.list else _fit(args)
+    project = open_saved(args) if args.open or args.list else _fit(args)
     words = project.chosen
     if args.refit and can_refit(words.current, words):
         project = project.changing(words.id, run(refit(words, words.current_id)))
@@ -60,7 +60,7 @@ def load_project(args: Namespace) -> Project:
     return project
 
 
-def _open(args: Namespace) -> Project:
+def open_saved(args: Namespace) -> Project:
     if not args.open:
         raise BigramError("--list chooses among the lists of saved work, so it needs --open.")
     extra = [*given(args, [*READ_OPTIONS, *SPLIT_OPTIONS, *model_options()])]
