@@ -10,7 +10,7 @@ from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model, as_contexts, padded
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
-_MOST_POSITIONS = 16
+_MOST_POSITIONS, _POSITIONS_AHEAD = 16, 3
 _WHOLE_ALPHABET, _LIKELIEST = 32, 26
 _MOST_UNITS = 256
 
@@ -67,8 +67,9 @@ class Walk:
 
     @property
     def shown(self) -> range:
-        """The positions to draw: all, or those of a long word that lead up to the picked one."""
-        first = max(0, self.position + 1 - _MOST_POSITIONS)
+        """The positions to draw: all, or those of a long word that are around the picked one."""
+        end = min(self.position + 1 + _POSITIONS_AHEAD, len(self.ids) + 1)
+        first = max(0, end - _MOST_POSITIONS)
         return range(first, min(first + _MOST_POSITIONS, len(self.ids) + 1))
 
     def context(self, length: int, position: int | None = None) -> tuple[int, ...]:

@@ -54,7 +54,7 @@ def _short(value: float, grid: Grid) -> str:
     elif grid.shares:
         text = f"{value:.2f}".removeprefix("0").removesuffix(".00") or "0"
     else:
-        text = f"{value:.1f}"
+        text = f"{value:z.1f}"
     return text.replace("-", "−")
 
 

@@ -1,0 +1,70 @@
+"""The slice of a table that is on show, and the words around it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.progress import Task
+from bigram_gui.core.views.slices import (
+    TableSlice,
+    cut_slice,
+    shown_tokens,
+    slice_contexts,
+)
+from bigram_gui.core.views.tables import Tables
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.ui.charts.shading import LOOKS
+from bigram_gui.ui.widgets.formats import isolated
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    fitted: Fitted
+    tables: Tables
+    table: TableSlice
+
+    @property
+    def added(self) -> float:
+        """Counts are labelled as they were seen, but coloured with the smoothing."""
+        model = self.tables.model
+        return model.smoothing if isinstance(model, AddK) and self.table.view == "counts" else 0
+
+    @property
+    def title(self) -> str:
+        look = LOOKS[self.table.view]
+        unit = "coloured by count + k" if self.added else look.unit
+        if self.table.view == "difference":
+            unit += f"; counts with k = {self.tables.counts.smoothing:g}"
+        return f"{look.name} ({unit}) · {isolated(self.fitted.name)}"
+
+
+def emptiness(tables: Tables) -> str:
+    top, size = tables.counts.ngrams.top, len(tables.model.vocabulary)
+
+    def count(power: int) -> str:
+        whole: int = size**power
+        return f"{whole:,}" if whole < 10**12 else f"{size:,}^{power}"
+
+    if tables.model.reads_whole_words:
+        return f"{top.rows_seen:,} starts of words seen"
+    rows = f"{top.rows_seen:,} of {count(tables.model.context)} rows and "
+    cells = f"{top.cells_seen:,} of {count(tables.model.context + 1)} cells seen"
+    return rows + cells if tables.model.context > 1 else cells
+
+
+def cut_table(
+    fitted: Fitted,
+    smoothing: float,
+    view: str,
+    earlier: tuple[int, ...],
+    wanted: Iterable[int],
+    last: Shown | None,
+) -> Task[Shown]:
+    """`last` is what is shown now, whose counts are used again if they can be."""
+    if last and last.fitted.model is fitted.model and not isinstance(fitted.model, AddK):
+        tables = replace(last.tables, counts=replace(last.tables.counts, smoothing=smoothing))
+    else:
+        tables = yield from fitted.tables(smoothing)
+    tokens = shown_tokens(fitted.dataset, wanted, 1)
+    contexts = slice_contexts(earlier, tokens, fitted.model.context)
+    return Shown(fitted, tables, cut_slice(tables, view, contexts, tokens))

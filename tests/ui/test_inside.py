@@ -1,0 +1,113 @@
+"""Table ▸ Inside the network, and the table of a network."""
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from pytest import approx
+
+from bigram_gui import Blend, Neural
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.transformer import Transformer
+from scripts.driving import settle
+from tests.helpers import fit
+from tests.ui.user import choose_file, click, go_to, pick, plain, press, type_into, until
+
+
+def add(window, recipe, dataset):
+    fitted = fit(recipe, dataset)
+    window.workspace.change_list("Add", lambda words: words.adding(fitted).selecting(fitted.id))
+    settle(window)
+    return fitted
+
+
+def open_inside(window):
+    tab = go_to(window, "Table")
+    click(tab.pages.tabBar(), tab.pages.tabBar().tabRect(1).center())
+    return tab.inside
+
+
+def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
+    page = open_inside(window)
+    assert plain(page.placeholder.message) == "There is no network to look into in “Counts, k = 1”."
+    assert page.train.isVisible()
+    network = add(window, Neural(steps=20), window.workspace.dataset).model
+    type_into(page.word, "Ava")
+    press(page.position, "Up")
+    loss = score_word(network, "ava").steps[2].surprise
+    assert f"after “.av”, “a” gets p = {np.exp(-loss):.3g}" in plain(page.outcome)
+
+    card = page.stages.cards[0]
+    QTest.mouseMove(card, card.cell(1, 22, 1).center().toPoint())
+    settle(window)
+    weights = network.weights["W"]
+    assert page.stages.readout.text().replace("−", "-").endswith(f"W, v → a: {weights[22, 1]:.5g}")
+    press(card, "Right")
+    assert page.stages.readout.text().replace("−", "-").endswith(f"W, v → b: {weights[22, 2]:.5g}")
+
+    card.save_wanted.emit(card)
+    choose_file(window, tmp_path / "w.png")
+    picture = QImage(str(tmp_path / "w.png"))
+    scale = picture.width() / card.width()
+    row, column = np.unravel_index(weights.argmax(), weights.shape)
+    largest = picture.pixelColor((card.cell(1, row, column).center() * scale).toPoint())
+    assert largest.red() > largest.blue() + 80
+
+    type_into(page.word, "av7")
+    assert "7" in plain(page.placeholder.message)
+    assert not page.stages.isVisible()
+    type_into(page.word, "ava")
+    click(page.to_cell)
+    assert window.table.heatmap.isVisible()
+    assert plain(window.table.inspector.title) == "v → a"
+
+
+@pytest.mark.parametrize(
+    ("recipe", "title"),
+    [(Blend(rnn=RNN(steps=3)), "State"), (Transformer(steps=3), "Block 1: attention")],
+    ids=str,
+)
+def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recipe, title):
+    model = add(window, recipe, few_names).model
+    window.table.show_inside("olivia", 0)
+    settle(window)
+    page = window.table.inside
+    card = next(card for card in page.stages.cards if card.title == title)
+    click(card, card.cell(0, 3, 1).center())
+    assert page.position.value() == 4
+    assert card.stage.marked == 3
+    click(page.to_cell)
+    assert plain(window.table.inspector.title) == ".oli → v"
+    loss = score_word(model, "olivia").steps[3].surprise
+    assert window.table.inspector.cell.probability == approx(np.exp(-loss), rel=1e-4)
+
+
+def test_it_follows_a_network_as_it_trains(window):
+    train = go_to(window, "Train")
+    click(train.start, wait=False)
+    window.table.show_inside("emma", 1)
+    page, seen = window.table.inside, set()
+
+    def has_changed_twice():
+        if "in training" in page.outcome.text():
+            seen.add(page.outcome.text())
+        return len(seen) > 2
+
+    until(has_changed_twice)
+    settle(window)
+    assert plain(page.outcome).startswith("Neural bigram: after “.e”, “m” gets p = 0.03")
+
+
+def test_the_smoothing_slider_never_edits_a_model_that_is_not_shown(window):
+    add(window, Neural(steps=20), window.workspace.dataset)
+    table, project = go_to(window, "Table"), window.workspace.project
+    assert not table.smoothing.isEnabled()
+    pick(table.view, "Network − counts")
+    before = table.heatmap.table.values
+    type_into(table.smoothing.field, "5000")
+    assert "counts with k = 5000" in table.heatmap.title
+    assert np.abs(table.heatmap.table.values - before).max() > 0.1
+    assert window.workspace.project == project
+    pick(window.model, "Counts")
+    assert table.smoothing.field.value() == 1
