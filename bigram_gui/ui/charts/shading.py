@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Bools, Floats
@@ -87,8 +86,10 @@ _RAMPS = {
 
 @cache
 def _ramp(signed: bool, dark: bool) -> NDArray[np.uint8]:
-    ramp = pg.ColorMap(None, list(_RAMPS[signed, dark]))
-    return np.asarray(ramp.getLookupTable(nPts=256, alpha=False), dtype=np.uint8)
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in _RAMPS[signed, dark]])
+    levels = np.linspace(0, len(stops) - 1, 256)
+    channels = [np.interp(levels, np.arange(len(stops)), channel) for channel in stops.T]
+    return np.rint(np.column_stack(channels)).astype(np.uint8)
 
 
 class Shading:

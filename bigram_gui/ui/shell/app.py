@@ -1,31 +1,18 @@
 """Wires the application together."""
 
-import gc
 import os
 import signal
 import sys
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSettings, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from bigram_gui.paths import RESOURCES
+from bigram_gui.ui.shell.collector import Collector
 from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.window import NAME, Window
-
-
-class _Collector(GarbageCollector):  # type: ignore[misc]
-    """Sets aside what imports leave behind: a walk over torch's objects stalls the window."""
-
-    _modules = 0
-
-    def check(self) -> None:
-        if len(sys.modules) != self._modules:
-            self._modules = len(sys.modules)
-            gc.freeze()
-        super().check()
 
 
 def run(file: Path | None, no_display: str) -> int:
@@ -43,7 +30,7 @@ def run(file: Path | None, no_display: str) -> int:
     return status
 
 
-def prepare(app: QApplication) -> GarbageCollector:
+def prepare(app: QApplication) -> Collector:
     """Keep the result. Python's own collector may run on a worker, and crash Qt from there."""
     app.setApplicationName(NAME)
     app.setOrganizationName("bigram-lab")
@@ -51,7 +38,7 @@ def prepare(app: QApplication) -> GarbageCollector:
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     # Each call from Qt into Python waits this long for a busy worker, and a paint makes hundreds.
     sys.setswitchinterval(0.0002)
-    return _Collector()
+    return Collector()
 
 
 def user_settings() -> QSettings:
