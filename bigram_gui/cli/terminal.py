@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import TypeVar
 
-from tqdm import tqdm
-
 from bigram_gui.core.progress import Task, finish
 
 T = TypeVar("T")
@@ -19,6 +17,8 @@ def run(task: Task[T]) -> T:
     """Finish a task, with a progress bar if it takes a while and someone is watching."""
     if not sys.stderr.isatty():
         return finish(task)
+    from tqdm import tqdm  # noqa: PLC0415 - a script or a pipe starts sooner without it
+
     with closing(task), tqdm(delay=0.5, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
         while True:
             try:

@@ -11,6 +11,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
 _CELLS_AT_ONCE = 1 << 20
+_KEYS_IN_CACHE = 1 << 14
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
@@ -29,7 +30,7 @@ def rank(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     distinct = np.flatnonzero(present)
     places = np.empty(bound, dtype=np.int32)
     places[distinct] = np.arange(len(distinct))
-    return distinct, places[keys]
+    return distinct, places.take(keys)
 
 
 def distinct_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
@@ -50,7 +51,14 @@ def distinct_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
 
 def find(sorted_keys: Ints, keys: Ints) -> Ints:
     """Each key's index in `sorted_keys`, or -1."""
-    places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
+    if len(sorted_keys) > _KEYS_IN_CACHE:
+        # Searches in rising order meet the same memory again, which more than pays for a sort.
+        order = np.argsort(keys)
+        places = np.empty(len(keys), dtype=np.intp)
+        places[order] = np.searchsorted(sorted_keys, keys[order])
+    else:
+        places = np.searchsorted(sorted_keys, keys)
+    places = np.minimum(places, len(sorted_keys) - 1)
     return np.where(sorted_keys[places] == keys, places, -1)
 
 

@@ -5,12 +5,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.kneser_ney import KneserNeyModel, estimate_kneser_ney
 from bigram_gui.core.models.model import Model, as_contexts
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import percent
+from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.counts import ABOUT_CONTEXT, MAX_CONTEXT, contexts_from
 from bigram_gui.kinds.recipe import CountedRecipe, register
 from bigram_gui.kinds.setting import setting
@@ -36,7 +38,18 @@ class KneserNey(CountedRecipe):
 
     def count(self, dataset: Dataset) -> Task[Model]:
         ngrams = yield from dataset.ngrams(self.context)
-        return estimate_kneser_ney(dataset.vocabulary, ngrams)
+        return (yield from estimate_kneser_ney(dataset.vocabulary, ngrams))
+
+    def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
+        assert isinstance(model, KneserNeyModel)
+        yield Progress("Scoring")
+        return model.training_nll()
+
+    def tables(self, model: Model, dataset: Dataset, smoothing: float) -> Task[Tables]:
+        """It holds the counts already."""
+        assert isinstance(model, KneserNeyModel)
+        yield Progress("Counting")
+        return Tables(model, AddK(model.vocabulary, model.ngrams, smoothing))
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         assert isinstance(model, KneserNeyModel)

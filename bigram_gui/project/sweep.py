@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.models.add_k import AddK
-from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
+from bigram_gui.core.models.kneser_ney import KneserNeyModel, Order, estimate_order
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
-from bigram_gui.kinds.fitted import evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.neural import Neural
 from bigram_gui.kinds.recipe import Recipe
@@ -35,27 +35,38 @@ def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
 
 
 def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
-    """Every context, with every smoothing and with Kneser-Ney. The words are counted once."""
-    validation = dataset.validation
-    assert validation
-    validation = validation.subset(np.flatnonzero(validation.weights))
+    """Every context, with every smoothing and with Kneser-Ney.
+
+    The training words are counted once, and the validation words are looked up once.
+    """
+    assert dataset.validation
+    validation = dataset.validation.subset(np.flatnonzero(dataset.validation.weights))
+    weights = validation.transition_weights
     ngrams = yield from dataset.ngrams(MAX_CONTEXT)
-    weights, trials = validation.transition_weights, []
+    places = ngrams.locate(validation.contexts(MAX_CONTEXT), validation.targets)
+
+    def validation_nll(log_probs: Floats) -> float:
+        return float(0.0 - np.average(log_probs, weights=weights))
+
+    trials = []
+    lower_orders: list[Order] = []  # which every longer context shares
     for context in range(MAX_CONTEXT + 1):
-        yield (progress := Progress("Trying models", context, MAX_CONTEXT + 1))
+        progress = Progress("Trying models", context, MAX_CONTEXT + 1)
         counts = ngrams.shortened(context)
-        looked_up = counts.lookup(validation.contexts(context), validation.targets)
+        looked_up = counts.top.lookup(places[context])
         for smoothing in SMOOTHINGS:
+            yield progress
             add_k = AddK(dataset.vocabulary, counts, smoothing)
-            nll = float(-np.average(add_k.smoothed(*looked_up), weights=weights))
-            trials.append(
-                Trial(Counts(context=context, smoothing=smoothing), add_k.training_nll(), nll)
-            )
-        recipe = KneserNey(context=context)
-        model = estimate_kneser_ney(dataset.vocabulary, counts)
-        fitted = yield from as_stage(evaluate(recipe, model, dataset, 0), progress)
-        assert fitted.validation_nll is not None
-        trials.append(Trial(recipe, fitted.train_nll, fitted.validation_nll))
+            losses = add_k.training_nll(), validation_nll(add_k.smoothed(*looked_up))
+            trials.append(Trial(Counts(context=context, smoothing=smoothing), *losses))
+        yield progress
+        if context:
+            lower_orders.append(estimate_order(counts, context - 1))
+        orders = (*lower_orders, estimate_order(counts, context))
+        model = KneserNeyModel(dataset.vocabulary, counts, orders)
+        yield progress
+        losses = model.training_nll(), validation_nll(model.log_probs_at(places[: context + 1]))
+        trials.append(Trial(KneserNey(context=context), *losses))
     return trials
 
 

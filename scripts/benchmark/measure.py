@@ -41,7 +41,7 @@ def timed(work: Callable[[], T], runs: int = 1) -> tuple[float, T]:
     return statistics.median(seconds), result
 
 
-def faster(work: str, ours: float, theirs: float, aim: int) -> Row:
+def faster(work: str, ours: float, theirs: float, aim: float) -> Row:
     measured = f"{theirs / ours:.{0 if aim > 9 else 1}f} × ({ours:.3g} s against {theirs:.3g} s)"
     return Row(work, measured, f"{aim} ×", theirs / ours >= aim)
 

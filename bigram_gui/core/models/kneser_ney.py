@@ -1,12 +1,14 @@
 """Interpolated modified Kneser-Ney (Chen and Goodman, 1998), with KenLM's conventions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from bigram_gui.core.arrays import Bools, Floats, Ints, log, rank
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.ngrams import Level, NGrams, pick
+from bigram_gui.core.models.ngrams import NGrams, Place, pick
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
@@ -42,7 +44,8 @@ class KneserNeyModel(Model):
         result = np.empty((len(contexts), size))
         live: Ints = np.arange(len(contexts))  # the contexts seen at every length so far
         places: Ints = np.zeros(len(contexts), dtype=np.intp)  # their rows in `table`
-        for level, order, rows in self._walk(contexts):
+        walk = zip(self.ngrams.levels, self.orders, self.ngrams.rows(contexts), strict=True)
+        for level, order, rows in walk:
             seen = rows[live] >= 0
             result[live[~seen]] = table[places[~seen]]
             live, shorter = live[seen], places[seen]
@@ -55,47 +58,71 @@ class KneserNeyModel(Model):
         return log(result)
 
     def log_probs_of(self, contexts: Ints, targets: Ints) -> Floats:
-        return log(self.contributions(contexts, targets).sum(axis=0))
+        return self.log_probs_at(self.ngrams.locate(contexts, targets))
+
+    def log_probs_at(self, places: list[Place]) -> Floats:
+        """[B]: for transitions that have been located already."""
+        return log(self._contributions_at(places).sum(axis=0))
 
     def contributions(self, contexts: Ints, targets: Ints) -> Floats:
         """[context + 2, B]: the parts of each probability: the even guess, then context 0, 1, …"""
-        parts, left = [], np.ones(len(targets))
-        for level, order, rows in reversed(self._walk(contexts)):
-            parts.append(left * pick(order.share, level.cells(rows, targets)))
-            left = left * pick(order.backoff, rows, missing=1.0)
+        return self._contributions_at(self.ngrams.locate(contexts, targets))
+
+    def seen_probs(self) -> Iterator[Floats]:
+        """For each level, the probability [cells] of every n-gram that was counted."""
+        probs = self.orders[0].share + self.orders[0].backoff / len(self.vocabulary)
+        yield probs
+        for level, order in zip(self.ngrams.levels[1:], self.orders[1:], strict=True):
+            probs = order.share + order.backoff[level.cell_rows] * probs[level.shorter_cells]
+            yield probs
+
+    def training_nll(self) -> float:
+        """Straight from the counts, with no pass over the words."""
+        *_, probs = self.seen_probs()
+        return float(0.0 - np.average(log(probs), weights=self.ngrams.top.counts))
+
+    def _contributions_at(self, places: list[Place]) -> Floats:
+        parts, left = [], np.ones(len(places[0].rows))
+        for order, place in zip(reversed(self.orders), reversed(places), strict=True):
+            parts.append(left * pick(order.share, place.cells))
+            left = left * pick(order.backoff, place.rows, missing=1.0)
         return np.array([left / len(self.vocabulary), *reversed(parts)])
 
-    def _walk(self, contexts: Ints) -> list[tuple[Level, Order, Ints]]:
-        return list(zip(self.ngrams.levels, self.orders, self.ngrams.rows(contexts), strict=True))
 
-
-def estimate_kneser_ney(vocabulary: Vocabulary, ngrams: NGrams) -> KneserNeyModel:
+def estimate_kneser_ney(vocabulary: Vocabulary, ngrams: NGrams) -> Task[KneserNeyModel]:
     orders = []
-    real = at_word_start = np.zeros(1, dtype=bool)
-    for length, level in enumerate(ngrams.levels):
-        shorter, oldest = np.divmod(level.row_keys, level.size)
-        real = ~at_word_start[shorter]
-        at_word_start = (oldest == BOUNDARY) & (length > 0)
-        counts = level.counts
-        if length < ngrams.context:
-            # Nothing can precede a word's start, so those n-grams keep their raw counts.
-            continuations = _continuations(level, ngrams.levels[length + 1])
-            counts = np.where(at_word_start[level.cell_rows], counts, continuations)
-        real_cells = real[level.cell_rows]
-        # Interpolating gives fractional counts a discount that is always below the count.
-        discount = np.interp(counts, [0, 1, 2, 3], [0, *_discounts(counts[real_cells])])
-        totals = level.row_sums(counts)
-        share = np.where(real_cells, (counts - discount) / totals[level.cell_rows], 0.0)
-        backoff = np.where(real, level.row_sums(discount) / totals, 1.0)
-        orders.append(Order(share, backoff, real))
+    for length in range(ngrams.context + 1):
+        yield Progress("Smoothing", length, ngrams.context + 1)
+        orders.append(estimate_order(ngrams, length))
     return KneserNeyModel(vocabulary, ngrams, tuple(orders))
 
 
-def _continuations(level: Level, longer: Level) -> Ints:
-    """[cells]: how many different tokens precede each n-gram."""
-    rows = (longer.row_keys // longer.size)[longer.cell_rows]
-    keys = rows * level.size + longer.cell_tokens
-    return np.bincount(rank(keys, level.rows_seen * level.size)[1])
+def estimate_order(ngrams: NGrams, length: int) -> Order:
+    """The longest context uses its counts. A shorter one counts the tokens that can precede."""
+    level = ngrams.levels[length]
+    real = np.ones(level.rows_seen, dtype=bool)
+    if length >= 2:
+        real = ~_at_word_start(ngrams, length - 1)[level.row_keys // level.size]
+    counts = level.counts
+    if length < ngrams.context:
+        # Nothing can precede a word's start, so those n-grams keep their raw counts.
+        continuations = np.bincount(ngrams.levels[length + 1].shorter_cells)
+        counts = np.where(_at_word_start(ngrams, length)[level.cell_rows], counts, continuations)
+    real_cells = real[level.cell_rows]
+    # Interpolating gives fractional counts a discount that is always below the count.
+    discount = np.interp(counts, [0, 1, 2, 3], [0, *_discounts(counts[real_cells])])
+    totals = level.row_sums(counts)
+    share = np.where(real_cells, (counts - discount) / totals[level.cell_rows], 0.0)
+    backoff = np.where(real, level.row_sums(discount) / totals, 1.0)
+    return Order(share, backoff, real)
+
+
+def _at_word_start(ngrams: NGrams, length: int) -> Bools:
+    """[rows]: whether the oldest token of each context of this length is a boundary."""
+    if length == 0:
+        return np.zeros(1, dtype=bool)
+    level = ngrams.levels[length]
+    return np.equal(level.row_keys % level.size, BOUNDARY)
 
 
 def _discounts(counts: Floats) -> tuple[float, ...]:

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, find, ranges, rank
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
+
+
+class Place(NamedTuple):
+    """Where some transitions stand in one level. -1 is for what was never seen."""
+
+    rows: Ints
+    cells: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +52,13 @@ class Level:
         return self.row_sums(self.counts)
 
     @cached_property
+    def shorter_cells(self) -> Ints:
+        """[cells]: where each n-gram stands in the level below, without its oldest token."""
+        shorter_rows = self.row_keys // self.size
+        keys = shorter_rows[self.cell_rows] * self.size + self.cell_tokens
+        return rank(keys, (int(shorter_rows[-1]) + 1) * self.size)[1]
+
+    @cached_property
     def _row_starts(self) -> Ints:
         return np.append(0, np.cumsum(np.bincount(self.cell_rows)))
 
@@ -63,6 +78,10 @@ class Level:
     def cells(self, rows: Ints, tokens: Ints) -> Ints:
         """[B]: the index of each (row, next token), or -1."""
         return find(self.cell_keys, rows * self.size + tokens)
+
+    def lookup(self, place: Place) -> tuple[Floats, Floats]:
+        """[B] twice: each cell's count, and its row's total."""
+        return pick(self.counts, place.cells), pick(self.totals, place.rows)
 
 
 def pick(values: Floats, indices: Ints, missing: float = 0.0) -> Floats:
@@ -92,6 +111,13 @@ class NGrams:
             rows.append(find(level.row_keys, rows[-1] * level.size + contexts[:, -length]))
         return rows
 
+    def locate(self, contexts: Ints, targets: Ints) -> list[Place]:
+        """For each level, where each transition stands in it."""
+        return [
+            Place(rows, level.cells(rows, targets))
+            for level, rows in zip(self.levels, self.rows(contexts), strict=True)
+        ]
+
     def table(self, contexts: Ints) -> Floats:
         """[B, V]: how often each token followed each context."""
         return self.top.dense(self.rows(contexts)[-1], self.top.counts)
@@ -99,14 +125,17 @@ class NGrams:
     def lookup(self, contexts: Ints, targets: Ints) -> tuple[Floats, Floats]:
         """[B] twice: each transition's count, and its row's total."""
         rows = self.rows(contexts)[-1]
-        return pick(self.top.counts, self.top.cells(rows, targets)), pick(self.top.totals, rows)
+        return self.top.lookup(Place(rows, self.top.cells(rows, targets)))
 
     def seen_contexts(self) -> Ints:
         """[rows, context]: the tokens of each row of the top level."""
-        contexts = np.zeros((1, 0), dtype=np.int64)
-        for level in self.levels[1:]:
-            shorter, oldest = np.divmod(level.row_keys, level.size)
-            contexts = np.column_stack([oldest, contexts[shorter]])
+        return self.contexts_of(np.arange(self.top.rows_seen))
+
+    def contexts_of(self, rows: Ints) -> Ints:
+        """[B, context]: the tokens of some rows of the top level."""
+        contexts = np.empty((len(rows), self.context), dtype=np.int64)
+        for column, level in enumerate(reversed(self.levels[1:])):
+            rows, contexts[:, column] = np.divmod(level.row_keys[rows], level.size)
         return contexts
 
 
@@ -116,12 +145,12 @@ def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
     contexts, weights = corpus.contexts(context), corpus.transition_weights
     row_keys: Ints = np.zeros(1, dtype=np.int64)
     rows: Ints = np.zeros(len(weights), dtype=np.int32)  # [transitions]
+    keys = np.empty(len(weights), dtype=np.int64)  # used over and over: fresh memory is slow
 
     def extend(tokens: Ints) -> tuple[Ints, Ints]:
-        bound = len(row_keys) * size
-        wide: Ints = rows if bound < 2**31 else rows.astype(np.int64)
-        distinct, places = rank(wide * size + tokens, bound)
-        return distinct.astype(np.int64), places
+        np.multiply(rows, size, out=keys, dtype=np.int64)
+        np.add(keys, tokens, out=keys)
+        return rank(keys, len(row_keys) * size)
 
     levels = []
     for length in range(context + 1):

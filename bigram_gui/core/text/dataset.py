@@ -10,6 +10,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, quoted, require, require_seed
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
+from bigram_gui.core.models.room import require_room_to_count
 from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
@@ -91,6 +92,7 @@ class Dataset:
     def ngrams(self, context: int) -> Task[NGrams]:
         if context <= 1:
             return self.pairs.shortened(context)
+        yield from require_room_to_count(self.train, len(self.vocabulary), context)
         return (yield from count_ngrams(self.train, len(self.vocabulary), context))
 
     def with_holdout(self, seed: int | None) -> Task["Dataset"]:
