@@ -178,8 +178,10 @@ def test_what_no_word_can_pass_is_refused_at_once(rule, settings, message):
 
 
 def test_what_the_model_never_spells_is_refused():
-    with pytest.raises(BigramError, match="probability of 0"):
+    with pytest.raises(BigramError, match=r"probability of 0\. Turn smoothing on"):
         sample(fit(Counts(smoothing=0), WORDS).model, contains="bb")
+    with pytest.raises(BigramError, match="Raise top-k"):
+        sample(count_model("add-k"), contains="bb", top_k=1)
 
 
 @pytest.mark.parametrize("pattern", [r"(.)\1", "^(?!a)", "(?i)A", "a.{12}$"])

@@ -14,7 +14,7 @@ from bigram_gui.core.sampling.draws import Draws, draw_words
 from bigram_gui.core.sampling.filters import Sieve
 from bigram_gui.core.sampling.memory import only_counts
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.sampling.supply import Supply, passing_words
+from bigram_gui.core.sampling.supply import Supply, more_freedom, passing_words
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -126,7 +126,7 @@ def _explain_shortfall(found: Samples, settings: SampleSettings, sieve: Sieve) -
     if not (strictest := sieve.strictest()):
         return (
             f"{message}. The model gives next to no chance to a word that fits the filters. "
-            "Raise the temperature, top-k or top-p, or loosen a filter."
+            f"{more_freedom(settings)}"
         )
     message += (
         f" in {counted(found.draws, 'draw')}. Of the {sieve.seen[strictest]:,} that got that far, "

@@ -16,6 +16,7 @@ from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.steering import steer_by_guide, steer_exactly
 
 _TRIAL_DRAWS = 300
+_COLD = 0.5  # a temperature below which a long word's chance may round to 0
 _COMMON = 0.1  # where this share of free draws passes, rejection is as quick as a guide, and exact
 
 
@@ -71,10 +72,19 @@ def passing_words(
     if not steering.chance:
         raise BigramError(
             "No word can pass: this model gives every word that fits the filters a probability "
-            "of 0. Turn smoothing on, raise the temperature, top-k or top-p, or loosen a filter."
+            f"of 0. {more_freedom(settings)}"
         )
     method = "guided" if steering.guided else "exact"
     return Supply(steering.batches(), method, lambda: start * steering.chance, goal.loose)
+
+
+def more_freedom(settings: SampleSettings) -> str:
+    """What to change when the model gives no chance to the words that fit."""
+    if settings.top_k or settings.top_p < 1:
+        return "Raise top-k or top-p, which leave out the rarer tokens, or loosen a filter."
+    if settings.temperature < _COLD:
+        return "Raise the temperature, or loosen a filter."
+    return "Turn smoothing on, or loosen a filter."
 
 
 def _share_passing(model: Model, settings: SampleSettings, goal: Goal) -> Task[float]:

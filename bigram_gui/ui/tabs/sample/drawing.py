@@ -19,6 +19,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.sample.by_hand import ByHand
 from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.tabs.sample.settings import SampleForm
 from bigram_gui.ui.tabs.sample.shortlist import Shortlist
@@ -77,8 +78,10 @@ class HowItDraws(Page):
         self.results.pressed_key.connect(self._pressed)
         self.notice, self.summary = Notice(), Text(muted=True)
         self.replay, self.side = Replay(workspace, self.lane()), flat_tabs()
-        self.side.addTab(self.replay, "How it was drawn")
-        self.shortlist = Shortlist(workspace)
+        self.by_hand, self.shortlist = ByHand(workspace), Shortlist(workspace)
+        self.shortlist.opened.connect(workspace.show_score)
+        self.side.addTab(self.replay, "Replay")
+        self.side.addTab(self.by_hand, "By hand")
         self.side.addTab(self.shortlist, "")
         self.export = button("Export…", "Save the words as text or CSV.", lambda: self._export(0))
         foot = row((self.summary, 1), self.export)
@@ -188,7 +191,7 @@ class HowItDraws(Page):
         shortlist = self.workspace.project.shortlist
         self._show(self._drawn, same_rows=True)
         self.shortlist.restyle(self._styled)
-        self.side.setTabText(1, f"Shortlist ({len(shortlist):,})")
+        self.side.setTabText(2, f"Shortlist ({len(shortlist):,})")
 
     @property
     def _styled(self) -> Callable[[str], str]:

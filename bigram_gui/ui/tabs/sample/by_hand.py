@@ -1,0 +1,150 @@
+"""Build a word by hand: see the odds, then pick or roll each next token."""
+
+import random
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QGridLayout, QSlider
+
+from bigram_gui.core.errors import quoted
+from bigram_gui.core.sampling.by_hand import Choices, choices_after
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.sample.odds_chart import OddsChart
+from bigram_gui.ui.tabs.sample.settings import TEMPERATURE_TIP, TOP_P_TIP
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.controls import Text, button, described, silently
+from bigram_gui.ui.widgets.fields import text_field
+from bigram_gui.ui.widgets.layout import column, named, row, scrolling
+from bigram_gui.ui.widgets.theme import scale_text
+
+_NOTCHES = 20  # of a slider, from 0 to 1
+_SLIDERS = {"temperature": ("Temperature", TEMPERATURE_TIP, 3), "top_p": ("Top-p", TOP_P_TIP, 1)}
+# Each message has two short lines, so that the bars stay put under the pointer.
+_HINT = "Pick a bar, type, or roll.\nTicks: the model's odds."
+
+
+class ByHand(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._lane = self.lane(quiet=True)
+        self._ended = False
+        self._up_to_date = False  # whether the bars belong to the word in the field
+        self.word = text_field("Your word", "The word so far. You may type it too.", "Your word")
+        scale_text(self.word, 1.3, False)
+        self.word.textChanged.connect(self._edited)
+        self.story = Text(_HINT, muted=True)
+        self.chart = OddsChart()
+        self.chart.picked.connect(self._take)
+        self.chart.pointed.connect(self._scroll_to)
+        self._scroller = scrolling(self.chart, sideways=False)
+        self.roll = button("Roll", "Draw the next token by these odds.", self._roll, primary=True)
+        self.back = button("Back", "Take the last token away.", self._go_back)
+        self.score = button("Score", "Open this word in Score.", self._show_score)
+        for each in (self.roll, self.back, self.score):
+            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(f"  {each.text()}  "))
+        self.sliders: dict[str, QSlider] = {}
+        self._values: dict[str, Text] = {}
+        buttons = row(self.roll, self.back, self.score, gap=5)
+        chart = (self._scroller, 1)
+        self.setLayout(column(self.word, buttons, self.story, chart, self._make_sliders(), gap=5))
+
+    def _make_sliders(self) -> QGridLayout:
+        grid = QGridLayout()
+        for line, (setting, (name, tip, most)) in enumerate(_SLIDERS.items()):
+            slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+            slider.setMaximum(most * _NOTCHES)
+            slider.setPageStep(2)
+            slider.valueChanged.connect(lambda notch, setting=setting: self._slid(setting, notch))
+            self.sliders[setting], self._values[setting] = slider, Text(wrap=False)
+            for place, widget in enumerate((named(slider), slider, self._values[setting])):
+                grid.addWidget(widget, line, place)
+        return grid
+
+    @property
+    def _vocabulary(self) -> Vocabulary:
+        return self.workspace.current.model.vocabulary
+
+    def _tokens(self) -> list[str]:
+        spelling = self._vocabulary.spelling
+        return spelling.split(spelling.fold(self.word.text()))
+
+    def forget(self) -> None:
+        self.word.clear()
+
+    def refresh(self) -> None:
+        model, settings = self.workspace.current.model, self.workspace.project.sampler
+        for setting, slider in self.sliders.items():
+            with silently(slider):
+                slider.setValue(round(getattr(settings, setting) * _NOTCHES))
+            self._values[setting].setText(f"{getattr(settings, setting):.2f}")
+        if self.differs("model", model) and not self._ended:
+            self.story.setText(_HINT)
+        if not self.differs("odds", model, settings, self.word.text(), self._ended):
+            return
+        tokens = self._tokens()
+        problem = self._vocabulary.unknown_in(tokens)
+        if len(tokens) > MAX_WORD_TOKENS:
+            problem = f"A word has {MAX_WORD_TOKENS} tokens at most."
+        self.back.setEnabled(bool(tokens) or self._ended)
+        self.score.setEnabled(bool(tokens) and not problem)
+        self.roll.setEnabled(not problem)
+        self.roll.setText("Again" if self._ended else "Roll")
+        self.chart.setEnabled(not self._ended)
+        if problem:
+            self._lane.cancel()
+            self.story.setText(problem)
+            self.chart.show_choices(None, self._vocabulary)
+        else:
+            ids = [self._vocabulary.ids[token] for token in tokens]
+            self._lane.start(choices_after(model, ids, settings), self._show)
+
+    def _show(self, choices: Choices) -> None:
+        self._up_to_date = True
+        self.chart.set_title("How it ended" if self._ended else "What comes next")
+        self.chart.show_choices(choices, self._vocabulary)
+
+    def _edited(self) -> None:
+        self._ended = self._up_to_date = False
+        self.story.setText(_HINT)
+        self._scroller.verticalScrollBar().setValue(0)
+        self.refresh_if_shown()
+
+    def _slid(self, setting: str, notch: int) -> None:
+        settings = replace(self.workspace.project.sampler, **{setting: notch / _NOTCHES})  # type: ignore[arg-type]
+        self.workspace.update("Change the sampler", sampler=settings)
+
+    def _roll(self) -> None:
+        if self._ended:
+            self.word.clear()
+            self._edited()  # an empty word can end too, and clearing that changes no text
+        elif self.chart.choices:
+            self._take(self.chart.choices.roll(random.random()))
+
+    def _take(self, place: int) -> None:
+        choices, vocabulary = self.chart.choices, self._vocabulary
+        if choices is None or self._ended or not self._up_to_date:
+            return
+        token, chance = int(choices.tokens[place]), formats.percent(float(choices.reshaped[place]))
+        if token == BOUNDARY:
+            self._ended = True
+            self.story.setText(f"Your word is finished.\nThe chance was {chance}.")
+            self.refresh()
+        else:
+            self.word.setText(vocabulary.spelling.join([*self._tokens(), vocabulary.tokens[token]]))
+            label = quoted(formats.isolated(vocabulary.labels[token]))
+            self.story.setText(f"Next came {label}.\nThe chance was {chance}.")
+
+    def _go_back(self) -> None:
+        if self._ended:
+            self._edited()
+        else:
+            self.word.setText(self._vocabulary.spelling.join(self._tokens()[:-1]))
+
+    def _show_score(self) -> None:
+        self.workspace.show_score(self.word.text())
+
+    def _scroll_to(self, area: QRectF) -> None:
+        self._scroller.ensureVisible(0, round(area.center().y()), 0, round(area.height()))

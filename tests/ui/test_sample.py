@@ -1,0 +1,63 @@
+"""The page "How it draws": rare filters, templates, and building a word by hand."""
+
+import re
+
+import numpy as np
+from pytest import approx
+
+from tests.ui.user import click, go_to, pick, plain, press, shown, type_into
+
+
+def test_rare_filters_templates_and_vowels(window):
+    page = go_to(window, "Sample").drawing
+    form = page.form
+    pick(form.rule, "exact")
+    form.texts["ends_with"].setText("thorpe")
+    click(form.more.toggle)
+    assert [word[-6:] for word in shown(page.results, "Word")] == ["thorpe"] * 20
+    assert re.match(r"20 words. 1 word in [\d,]{9,} fits", page.summary.text())
+
+    vowels = form.texts["vowels"]
+    assert (vowels.placeholderText(), vowels.isEnabled()) == ("a e i o u y", False)
+    type_into(form.texts["template"], "CVC")
+    assert "“ends with” and the template together" in page.notice.text()
+    type_into(form.texts["ends_with"], "")
+    type_into(vowels, "z")
+    assert all(re.fullmatch("[^z]z[^z]", word) for word in shown(page.results, "Word"))
+    assert window.workspace.project.sampler.vowels == "z"
+
+
+def test_a_word_is_built_by_hand(window):
+    page = go_to(window, "Sample").drawing
+    page.side.setCurrentWidget(hand := page.by_hand)
+    type_into(hand.word, "é")
+    assert "“é” is not among" in hand.story.text()
+    assert not hand.roll.isEnabled()
+    click(hand.back)
+    chart, words = hand.chart, window.workspace.dataset.listed.words
+    starting_with_a = sum(word[0] == "a" for word in words)
+    assert chart.labels[:3] == ["a", "k", "m"]
+    assert chart.choices.reshaped[0] == approx((starting_with_a + 1) / (len(words) + 27))
+
+    click(chart, chart.row(1).center())
+    assert hand.word.text() == "k"
+    assert re.fullmatch(r"Next came “k”. The chance was 9\.\d+ ?%\.", plain(hand.story))
+
+    hand.sliders["temperature"].setValue(11)
+    press(hand.sliders["temperature"], "Left")
+    own = chart.choices.own
+    assert chart.choices.reshaped == approx(own**2 / (own**2).sum())
+    assert page.form.numbers["temperature"].value() == 0.5
+    press(hand.sliders["top_p"], "Home")
+    assert np.count_nonzero(chart.choices.reshaped) == 1
+
+    click(hand.roll)
+    click(hand.roll)
+    assert hand.word.text() == "ka"
+    assert "finished" in hand.story.text()
+    click(hand.back)
+    press(chart, "Down")
+    press(chart, "Return")
+    assert hand.word.text() == "kan"
+    click(hand.score)
+    assert window.page.word.field.text() == "kan"
