@@ -109,8 +109,16 @@ def test_names_like_one_are_nearer_to_it_and_are_not_it():
     like = distances(like="Morwenna")
     assert min(like) >= 2
     assert np.mean(like) < np.mean(distances()) - 2
-    with pytest.raises(BigramError, match="No name can be like “иван”"):
+    with pytest.raises(BigramError, match="No name can be like “Иван”"):
         made(style(ELVES), like="Иван")
+    assert made(style(ELVES), like="Éo wyn", count=3) == made(style(ELVES), like="eowyn", count=3)
+
+
+def test_hangul_letters_make_whole_syllables():
+    words = ["윤솔", "희신", "아인", "효정", "여진", "하은", "영미", "현채", "비율", "우윤", "혜린"]
+    names = made(by_counts(words, tokens="letters"), count=100, boldness=1).names
+    assert len(names) > 30
+    assert all(re.fullmatch("[가-힣]+", name) for name in names)
 
 
 @pytest.mark.parametrize(

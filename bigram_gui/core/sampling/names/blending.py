@@ -9,6 +9,7 @@ import numpy as np
 
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.names.capitals import Capitals
 from bigram_gui.core.sampling.names.choosing import Ids, Name
@@ -16,6 +17,8 @@ from bigram_gui.core.sampling.names.flaws import Flaws
 from bigram_gui.core.sampling.names.pool import Echo, Voice, pool
 from bigram_gui.core.sampling.names.style import Style
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.vocabulary import Vocabulary
 
 Weighted: TypeAlias = tuple[Style, float]
 
@@ -48,11 +51,8 @@ def blend(styles: Sequence[Weighted], like: str) -> Task[Blend]:
     model = pool(voices)
     vocabulary = model.vocabulary
 
-    liked = vocabulary.spelling.clean(like)
-    if problem := vocabulary.unknown_in(vocabulary.spelling.split(liked)):
-        raise BigramError(f"No name can be like {quoted(liked)}: {problem}")
-    if liked:
-        model = pool([*voices, Voice(Echo(vocabulary, tuple(vocabulary.encode(liked))), 1.0)])
+    if liked := _liked_ids(like, vocabulary):
+        model = pool([*voices, Voice(Echo(vocabulary, liked), 1.0)])
 
     dataset = styles[0][0].dataset
     if len(styles) > 1:
@@ -79,9 +79,21 @@ def blend(styles: Sequence[Weighted], like: str) -> Task[Blend]:
         min(lengths),
         max(lengths),
         Capitals(spelt, vocabulary.spelling),
-        tuple(vocabulary.encode(liked)),
+        liked,
         any(not style.why_counts for style, _ in styles),
     )
+
+
+def _liked_ids(like: str, vocabulary: Vocabulary) -> Ids:
+    """As near as the vocabulary comes: Éowyn is read as eowyn, and a stray token is skipped."""
+    tokens = vocabulary.spelling.split(vocabulary.spelling.clean(like))
+    if len(tokens) > MAX_WORD_TOKENS:
+        raise BigramError(f"The name to be like is over the limit of {MAX_WORD_TOKENS} tokens.")
+    nearest = [token if token in vocabulary.ids else plain_letter(token) for token in tokens]
+    ids = tuple(vocabulary.ids[token] for token in nearest if token and token in vocabulary.ids)
+    if len(ids) < len(tokens) / 2:
+        raise BigramError(f"No name can be like {quoted(like)}: {vocabulary.unknown_in(tokens)}")
+    return ids
 
 
 def _spread(size: int, share: float) -> list[int]:

@@ -17,7 +17,6 @@ Ids: TypeAlias = tuple[int, ...]
 _START, _ENDING, _LENGTH, _RUN = 0.10, 0.08, 0.10, 0.03
 _EVERYDAY = 0.5
 _EVERYDAY_WORDS = ("names.txt", "english.txt")
-_EVERYDAY_ALLOWED = 0.3  # of the list's own share of them
 _TWIN = 0.5  # for being one edit from a name just shown
 _AHEAD, _GRACE = 1.0, 3  # so a trait that the list lacks is dear from its first use
 _MEMORY = 40  # names, about a screenful
@@ -57,8 +56,8 @@ class Chooser:
     def __init__(self, real: Sequence[Name]) -> None:
         uses = Counter(trait for name in real for trait in _traits(name))
         self._shares = {trait: count / len(real) for trait, count in uses.items()}
-        for file in _EVERYDAY_WORDS:
-            self._shares[file] = _EVERYDAY_ALLOWED * self._shares.get(file, 0.0)
+        for file in _EVERYDAY_WORDS:  # a few in the list are chance, and many are its style
+            self._shares[file] = self._shares.get(file, 0.0) ** 2 / 2
         self._recent: list[Name] = []
 
     def choose(self, candidates: Sequence[Name], count: int) -> list[Name]:

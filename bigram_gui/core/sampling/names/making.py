@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+import regex
+
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.progress import Progress, Task, as_stage
@@ -12,6 +14,7 @@ from bigram_gui.core.sampling.names.rude import is_rude
 from bigram_gui.core.sampling.names.settings import SHAPES, NameSettings
 from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.vocabulary import Vocabulary
 
 # Each setting runs from familiar to bold.
 TEMPERATURE = (0.5, 1.2)
@@ -22,6 +25,8 @@ _FRUITLESS_ROUNDS = 4
 _MOST_JUDGED, _FEW = 240, 40
 _WARMER = 1.12  # after a round that gives few new names
 _HOTTEST = 1.6
+# An empty part, as in `ash-`; a mark with no letter; a Hangul letter outside any syllable.
+_MALFORMED = regex.compile(r"(?:^|[ -])(?:'*(?:[ -]|$)|\p{M})|\p{Block=Hangul_Jamo}")
 _LIKENESS = 2.0  # nats a token, between a name just like the liked one and one with nothing of it
 
 
@@ -102,7 +107,7 @@ def _usable(
     vocabulary = blend.model.vocabulary
     phonemes = bool(vocabulary.spelling.separator)
     costs = dict(zip(samples.words, samples.nll.tolist(), strict=True))
-    words = [word for word in costs if word not in seen and _is_whole(word)]
+    words = [word for word in costs if word not in seen and _is_well_formed(word, vocabulary)]
     words = [word for word in words if not blend.flaws.is_a_piece(word)]
     if not settings.allow_rude:
         words = [word for word in words if not is_rude(word, phonemes=phonemes)]
@@ -126,9 +131,10 @@ def _least_edits(ids: Ids, blend: Blend) -> int:
     return 1 if blend.flaws.usual_length <= 3 else max(2, (len(ids) + 1) // 4)
 
 
-def _is_whole(word: str) -> bool:
-    """No part of it is empty, as in `ash-` or `new  ton`."""
-    return all(part.strip("'") for part in word.replace("-", " ").split(" "))
+def _is_well_formed(word: str, vocabulary: Vocabulary) -> bool:
+    if vocabulary.unknown_in(vocabulary.spelling.split(word)):  # two tokens fused into a new one
+        return False
+    return bool(vocabulary.spelling.separator) or not _MALFORMED.search(word)
 
 
 def _shortfall(found: int, settings: NameSettings) -> str:
@@ -144,12 +150,15 @@ def _joined(
     """A part from each list. The last part takes the ending, and the first the other filters."""
     assert settings.join is not None
     filters, columns = settings.filters, []
-    for index, style in enumerate(styles):
+    likes = settings.like.split(settings.join) if settings.join else []
+    if len(likes) != len(styles):
+        likes = [settings.like, *[""] * (len(styles) - 1)]
+    for index, (style, like) in enumerate(zip(styles, likes, strict=True)):
         if index == 0:
-            own, like = replace(filters, ends_with=""), settings.like
+            own = replace(filters, ends_with="")
         else:
             ending = filters.ends_with if index == len(styles) - 1 else ""
-            own, like = SampleSettings(ends_with=ending, excludes=filters.excludes), ""
+            own = SampleSettings(ends_with=ending, excludes=filters.excludes)
         part = replace(settings, filters=own, seed=(settings.seed + 7919 * index) % 2**63)
         making = _blended((yield from blend([style], like)), part, ())
         columns.append((yield from as_stage(making, Progress("Making names", index, len(styles)))))
