@@ -102,7 +102,7 @@ class Scatter(Picture):
             painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
             painter.setPen(ink("grey"))
             painter.drawText(label, Align.AlignCenter, f"{tick:g}")
-        for tick in round_ticks(low[1], high[1], max(3, int(plot.height() / em() / 1.8))):
+        for tick in round_ticks(low[1], high[1], max(5, int(plot.height() / em() / 1.8))):
             y = float(self.places(np.array([low[0], tick]))[1])
             painter.setPen(ink("grey", 0.18))
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))

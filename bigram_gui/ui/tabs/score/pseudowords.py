@@ -80,6 +80,7 @@ class Pseudowords(Page):
         return column((self._stack, 1), self.notice, foot)
 
     def forget(self) -> None:
+        self.stimuli.show_first_sheet()
         self._show(None)
 
     def refresh(self) -> None:

@@ -46,6 +46,7 @@ class Stimuli(QWidget):
         super().__init__()
         self._workspace, self._reading = workspace, Lane(workspace.jobs)
         self._name: str | None = None  # of the chosen sheet; None for the typed words
+        self._timeline: object = None  # each opened project has its own
         self._typed: Sheet | None = None
         self._typed_options, self._tokens = _UTF8, ""
         self._origins: dict[str | None, tuple[Source, Reading]] = {}  # to read one again
@@ -90,6 +91,8 @@ class Stimuli(QWidget):
         kept = find_sheet(project, self._name)
         self.source.offer([_TYPED, *names], names.index(kept.name) + 1 if kept else 0)
         sheet = self.sheet
+        if kept and self.editor.hasFocus():
+            self.source.setFocus()
         self.editor.setVisible(not kept)
         self._facts.setVisible(bool(kept))
         self._columns.setVisible(bool(sheet and len(sheet.header) > 1))
@@ -102,9 +105,12 @@ class Stimuli(QWidget):
             self.about.setText(f"{size}. The sheet is saved with the project.")
 
     def show_first_sheet(self) -> None:
-        """For a project that has just been opened."""
-        if not self.sheet and self._workspace.project.sheets:
-            self._name = self._workspace.project.sheets[0].name
+        """If another project has just been opened."""
+        if self._timeline is not self._workspace.timeline:
+            self._timeline = self._workspace.timeline
+            self._origins = {name: each for name, each in self._origins.items() if name is None}
+            self._name = next((sheet.name for sheet in self._workspace.project.sheets), None)
+            self.notice.clear()
 
     def choose(self, **columns: Any) -> None:
         """Set some of the sheet's chosen columns."""

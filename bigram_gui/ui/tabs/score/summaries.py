@@ -22,7 +22,7 @@ from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.shared import columns_of, shown_value
 from bigram_gui.ui.widgets.controls import Choice, Notice, Placeholder
 from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.layout import Card, column, holding, named, row
+from bigram_gui.ui.widgets.layout import Card, column, holding, named, row, scrolling
 
 
 def _title(field: Field) -> str:
@@ -111,7 +111,7 @@ class Ratings(_Summary):
         self.plot = Scatter("Ratings", "Each point is an item. Click one to look into it.")
         self.plot.picked.connect(self._look_into)
         self.table.chosen.connect(self._draw)
-        self._lay_out(holding(column((self.plot, 3), (self.table, 2))))
+        self._lay_out(scrolling(holding(column((self.plot, 3), (self.table, 2)))))
 
     def _column_of(self, sheet: Sheet) -> int | None:
         return sheet.rating_column

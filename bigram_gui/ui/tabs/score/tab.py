@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication, QSizePolicy, QTabBar
 
 from bigram_gui.core.measures.scoring import UNITS
 from bigram_gui.ui.shell.workspace import Workspace
@@ -15,7 +15,7 @@ from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.tabs.score.weighting import ScaleNotice
 from bigram_gui.ui.tabs.score.word import ScoreWord
 from bigram_gui.ui.widgets.controls import Choice
-from bigram_gui.ui.widgets.layout import column, holding, named, row
+from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
 
@@ -31,10 +31,13 @@ class ScoreTab(Page):
         self.pseudowords = Pseudowords(workspace, lexicons)
         self.scale = ScaleNotice(workspace)
         self.pages = flat_tabs()
-        self.pages.addTab(self.word, "One word")
+        # With large text this page must scroll, and it must not make the others as tall.
+        self.pages.addTab(scrolling(self.word), "One word")
         self.pages.addTab(self.many, "A list of words")
         self.pages.addTab(self.pseudowords, "Pseudowords")
         self.pages.setCornerWidget(holding(row(named(self.unit), self.unit)))
+        # Wrapped text would else make the tab ask for the height that it likes best.
+        self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.pages.currentChanged.connect(self._turned)
         self.setLayout(column((self.pages, 1), self.scale, margin=10))
         self.first_stop = self.word.field

@@ -15,7 +15,14 @@ _RESCALE = "Scale the weights so that a word weighs 1 on average, as smoothing e
 
 
 def _weigh(workspace: Workspace, weighting: Weighting) -> None:
-    workspace.edit_slowly("Change the weighting", partial(reweigh, weighting=weighting))
+    word = workspace.word
+
+    def keep_the_word() -> None:  # the workspace forgets it, as it does for any other list
+        workspace.word = word
+        workspace.changed.emit()
+
+    edit = partial(reweigh, weighting=weighting)
+    workspace.edit_slowly("Change the weighting", edit, keep_the_word)
 
 
 class WeightingChoice(QWidget):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.scored_sheet import TIPS
@@ -27,7 +27,7 @@ from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.layout import Card, column, row
 from bigram_gui.ui.widgets.navigation import flat_tabs
-from bigram_gui.ui.widgets.theme import scale_text
+from bigram_gui.ui.widgets.theme import em, scale_text
 
 _FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
 _BINS = 36
@@ -85,6 +85,8 @@ class ScoreWord(Page):
         self.details.addTab(self.worked, "Worked out")
         self.details.addTab(self.measures, "Neighbours and measures")
         self.details.addTab(self.models, "Models")
+        self.details.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.details.setMinimumHeight(11 * em())
         head = Card(row((self.field, 3), (row(*self.figures.values()), 4), gap=24), self.notice)
         upper = row((self.steps, 13), (self._suggestions(), 7))
         lower = row((self.details, 13), (self.spread, 7))
