@@ -6,6 +6,7 @@ is internal.
 
 from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
 from bigram_gui._api.names import make_names
+from bigram_gui._api.study import measure, pseudowords
 from bigram_gui.core.errors import BigramError
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
@@ -33,5 +34,7 @@ __all__ = [
     "fit",
     "load_words",
     "make_names",
+    "measure",
     "open_models",
+    "pseudowords",
 ]

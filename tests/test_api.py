@@ -12,7 +12,7 @@ from tests.helpers import INPUTS
 def test_the_public_names():
     recipes = {"Counts", "Neural", "KneserNey", "MLP", "Blend", "RNN", "Starter", "Transformer"}
     others = {"load_words", "fit", "open_models", "Words", "FittedModel", "Score", "BigramError"}
-    assert set(bg.__all__) == recipes | others | {"make_names"}
+    assert set(bg.__all__) == recipes | others | {"make_names", "measure", "pseudowords"}
 
 
 def test_the_lesson_in_four_lines(tmp_path):

@@ -197,8 +197,8 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         for url in event.mimeData().urls():
             path = Path(url.toLocalFile())
-            if self.score.many.isVisible() and path.suffix.lower() != SUFFIX:
-                self.score.many.open(path)
+            if self.score.takes_files and path.suffix.lower() != SUFFIX:
+                self.score.open(path)
             else:
                 self.documents.open(path)
 
