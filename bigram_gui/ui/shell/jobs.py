@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, T, Task
 
 _TICK_MS = 33
+_LINGER_MS = 2000
 _NOTICEABLE_SECONDS = 0.25
 
 
@@ -78,7 +79,11 @@ class Jobs(QObject):
         self._closed = True
         self._timer.stop()
         for job in self._running:
-            job.cancelled |= not job.lane.finishes
+            job.cancelled |= not (job.lane.finishes or job.lane.lingers)
+        deadline = QDeadlineTimer(_LINGER_MS)
+        for job in self._running:
+            if job.lane.lingers and not job.wait(deadline):
+                job.cancelled = True
         for job in self._running:
             job.wait()
         self._running.clear()
@@ -122,10 +127,16 @@ class Lane(QObject):
     busy_changed = Signal(bool)
     abandoned = Signal()  # the user cancelled the job, or it failed unexpectedly
 
-    def __init__(self, jobs: Jobs, *, quiet: bool = False, finishes: bool = False) -> None:
-        """A `quiet` lane stays out of the status bar. One that `finishes` outlasts a quit."""
+    def __init__(
+        self, jobs: Jobs, *, quiet: bool = False, finishes: bool = False, lingers: bool = False
+    ) -> None:
+        """A `quiet` lane stays out of the status bar. One that `finishes` outlasts a quit.
+
+        One that `lingers` gets a moment to finish at a quit, and is then cancelled.
+        """
         super().__init__()
         self._jobs, self.quiet, self.finishes = jobs, quiet, finishes
+        self.lingers = lingers
         self._job: _Job | None = None
         self._waiting: dict[object, _Request] = {}
         self._watchers: list[Callable[[], object]] = []
