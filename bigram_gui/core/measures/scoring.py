@@ -22,7 +22,8 @@ _WORDS_AT_ONCE = 10_000
 def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     """[transitions]: -log p of each."""
     result, done = np.empty(len(corpus.targets)), 0
-    for chunk in corpus.chunks(min(1 << 15, (1 << 24) // len(model.vocabulary))):
+    most = 1 << 12 if model.reads_whole_words else 1 << 15  # such a model is slow for each step
+    for chunk in corpus.chunks(min(most, (1 << 24) // len(model.vocabulary))):
         yield Progress("Scoring", done, len(result))
         log_probs = model.transition_log_probs(chunk)
         result[done : done + len(log_probs)] = 0.0 - log_probs  # a certain step gives 0, not -0

@@ -1,7 +1,7 @@
 """Scores and measures for a list of words, or a whole sheet of stimuli."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -123,7 +123,7 @@ class ScoreList(Page):
         sheet, words = self.stimuli.sheet, self.workspace.chosen
         measures = [name for name, tick in self.ticks.items() if tick.isChecked()]
         models = words.current_first if self.every_model.isChecked() else [words.current]
-        items = sheet and replace(sheet, rating_column=None, condition_column=None)
+        items = sheet and (sheet.name, sheet.header, sheet.rows, sheet.word_column)
         how = measures, self._unit.currentText(), words.reading, words.name
         if not self.differs("scores", items, words.dataset, models, how):
             self._show_summaries()
