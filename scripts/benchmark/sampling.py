@@ -1,0 +1,31 @@
+"""Sampling as whole commands: the default rule against the release, and a very rare filter."""
+
+import io
+import json
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+
+from bigram_gui.cli.main import main
+from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, timed
+from scripts.benchmark.release import against_release
+
+_RARE = "sample --json --model kneser-ney --ends-with thorpe --min-length 8 --max-length 12"
+
+
+def rows() -> Iterator[Row]:
+    yield against_release("100,000 names with the default draw rule", 5, "sample", "-n", "100000")
+
+    seconds, (printed, megabytes) = timed(lambda: in_fresh_process(__name__), 3)
+    assert len(printed["words"]) == 20
+    yield Row(
+        "20 names through a filter that 1 draw in a billion meets, as a command",
+        f"{seconds:.1f} s, {megabytes:.0f} MB (1 draw in {1 / printed['chance']:.3g})",
+        "2 s, 500 MB",
+        seconds <= 2 and megabytes < 500 and printed["chance"] < 1e-9,
+    )
+
+
+if __name__ == "__main__":
+    with redirect_stdout(io.StringIO()) as output:
+        main(_RARE.split())
+    print(json.dumps([json.loads(output.getvalue()), peak_megabytes()]))
