@@ -107,6 +107,9 @@ class Blend(WatchedRecipe):
         changes: dict[str, Any] = {network.kind: network}
         return replace(self, **changes)
 
+    def changed(self, **values: Any) -> Self:
+        return replace(super().changed(**values), kneser_ney=self.kneser_ney)
+
     def resolved(self, dataset: Dataset) -> Task[Self]:
         return self.with_network((yield from self.network_recipe.resolved(dataset)))
 

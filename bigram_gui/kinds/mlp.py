@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.layers import Shapes
+from bigram_gui.core.models.mlp import MLPNetwork, mlp_shapes
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.networks import MLPNetwork, mlp_shapes
+from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
@@ -79,7 +80,7 @@ class MLP(LayeredRecipe):
         "Starting scale",
         "Multiplies the layers’ first weights. 1 is a healthy start; try 30, or 0.",
         0,
-        1000,
+        100,
         advanced=True,
     )
 
@@ -150,6 +151,12 @@ class MLP(LayeredRecipe):
 
     def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> MLPNetwork:
         return MLPNetwork(vocabulary, weights, self.activation)
+
+    def penalty(self, network: Network) -> float:
+        if self.optimiser != "sgd":
+            return 0.0
+        matrices = [weight for weight in network.weights.values() if weight.ndim == 2]
+        return self.l2 * sum(float((matrix**2).mean()) for matrix in matrices)
 
     def insides(self, model: Model, walk: Walk) -> Insides:
         assert isinstance(model, MLPNetwork)

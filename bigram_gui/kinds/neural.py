@@ -100,6 +100,9 @@ class Neural(NetworkRecipe):
     def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> Network:
         return TableNetwork(vocabulary, weights)
 
+    def penalty(self, network: Network) -> float:
+        return self.l2 * float((network.weights["W"] ** 2).mean())
+
     def insides(self, model: Model, walk: Walk) -> Insides:
         assert isinstance(model, TableNetwork)
         return table_insides(model, walk)

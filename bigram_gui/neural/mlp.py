@@ -6,7 +6,8 @@ from torch.nn import functional
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.models.layers import NORM_EPSILON, Shapes
-from bigram_gui.core.models.networks import MLPNetwork, Network
+from bigram_gui.core.models.mlp import MLPNetwork
+from bigram_gui.core.models.networks import Network
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.neural.batches import as_ids

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.networks import MLPNetwork, Network
+from bigram_gui.core.models.networks import EmbeddingNetwork, Network
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
@@ -44,7 +44,7 @@ def glimpse(network: Network, training: Training, seed: int, last: Glimpse | Non
     """`last` is an earlier look at the same run, whose counts are used again."""
     dataset = training.dataset
     samples = yield from sample_words(network, dataset, SampleSettings(count=_SAMPLES, seed=seed))
-    if isinstance(network, MLPNetwork):
+    if isinstance(network, EmbeddingNetwork):
         tokens = shown_tokens(dataset)
         labels = [dataset.vocabulary.labels[token] for token in tokens]
         return Glimpse(samples.words, embedding=(labels, network.embedding_map()[tokens]))

@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bigram_gui import MLP, Blend, Counts, KneserNey
+from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Transformer
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.recipe import KINDS
-from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.torch_loading import load_torch
-from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.paths import DATA
 from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, read, split_files
 

@@ -7,7 +7,8 @@ from torch.nn import functional
 from bigram_gui import BigramError
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.mixture import mix
-from bigram_gui.core.models.networks import MLPNetwork, TableNetwork, mlp_shapes
+from bigram_gui.core.models.mlp import MLPNetwork, mlp_shapes
+from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.models.rnn import RecurrentNetwork, rnn_shapes
 from bigram_gui.core.models.transformer import TransformerNetwork, transformer_shapes
 from bigram_gui.core.views.insides import mixed_in, walk_through

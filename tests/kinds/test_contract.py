@@ -6,14 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from bigram_gui import MLP, Blend, Counts, KneserNey, Neural
+from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Neural, Transformer
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.cells import describe_cell
 from bigram_gui.core.views.insides import walk_through
 from bigram_gui.kinds.recipe import KINDS
-from bigram_gui.kinds.rnn import RNN
-from bigram_gui.kinds.transformer import Transformer
+from bigram_gui.kinds.starter import Starter
 from tests.helpers import (
     assert_equal_values,
     dataset_of,
@@ -33,6 +32,7 @@ RECIPES = [
     MLP(steps=20, activation="tanh", norm="batch", optimiser="sgd"),
     *(RNN(cell=cell, steps=20) for cell in ("lstm", "gru", "plain")),
     Transformer(steps=20),
+    Starter(steps=2),
     Blend(mlp=MLP(steps=20)),
     Blend(rnn=RNN(steps=20)),
 ]

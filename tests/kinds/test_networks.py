@@ -2,14 +2,14 @@
 
 import json
 
+import numpy as np
 import pytest
+from pytest import approx
 
-from bigram_gui import MLP, BigramError, Blend, Counts
+from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, Transformer
 from bigram_gui.cli.main import main
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.kinds.rnn import RNN
-from bigram_gui.kinds.transformer import Transformer
 from tests.helpers import dataset_of, draw, fit
 
 
@@ -66,6 +66,38 @@ def test_settings_that_cannot_work_are_refused(make, message):
 def test_a_blend_is_of_the_mlp_unless_told_otherwise():
     assert Blend() == Blend(mlp=MLP()) == Blend.from_values({})
     assert Blend.from_values({"network": "rnn", "cell": "gru"}) == Blend(rnn=RNN(cell="gru"))
+
+
+def test_a_blend_keeps_its_counts_when_its_network_changes():
+    counts = KneserNey(context=2)
+    changed = Blend(rnn=RNN(), kneser_ney=counts).changed(steps=7)
+    assert changed == Blend(rnn=RNN(steps=7), kneser_ney=counts)
+
+
+@pytest.mark.parametrize("recipe", [Neural(l2=2), MLP(optimiser="sgd", l2=2), MLP(l2=2)])
+def test_the_penalty_is_what_the_learner_adds(few_names, recipe):
+    learner = finish(finish(recipe.resolved(few_names)).learner(few_names))
+    nll, loss = learner.losses()
+    assert recipe.penalty(learner.snapshot()) == approx((loss - nll).item(), abs=1e-5)
+
+
+@pytest.mark.parametrize("rate", [1e4, 1e6])
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        RNN(cell="plain"),
+        Transformer(depth=3),
+        MLP(norm="none", depth=6, optimiser="sgd"),
+        MLP(norm="none", depth=6, l2=0),
+        MLP(norm="batch", depth=6, init_scale=100),
+    ],
+)
+def test_a_run_that_explodes_leaves_only_snapshots_that_can_be_used(few_names, recipe, rate):
+    dataset = finish(few_names.with_validation())
+    training = finish(recipe.changed(steps=12, learning_rate=rate).prepare(dataset))
+    finish(training.trainer.run())
+    for frame in training.trainer.state().frames:
+        assert np.isfinite(frame.network.transition_log_probs(dataset.validation)).all()
 
 
 def test_the_command_line_blends_any_network(tmp_path, few_names, capsys):

@@ -6,7 +6,7 @@ import torch
 from pytest import approx
 
 from bigram_gui.core.measures.scoring import mean_nll
-from bigram_gui.core.models.networks import mlp_shapes
+from bigram_gui.core.models.mlp import mlp_shapes
 from bigram_gui.core.progress import finish
 from bigram_gui.neural.mlp import MLPLearner
 from bigram_gui.neural.rnn import RecurrentLearner

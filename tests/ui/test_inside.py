@@ -6,10 +6,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from bigram_gui import Blend, Neural
+from bigram_gui import RNN, Blend, Neural, Transformer
 from bigram_gui.core.measures.scoring import score_word
-from bigram_gui.kinds.rnn import RNN
-from bigram_gui.kinds.transformer import Transformer
 from scripts.driving import settle
 from tests.helpers import fit
 from tests.ui.user import choose_file, click, go_to, pick, plain, press, type_into, until

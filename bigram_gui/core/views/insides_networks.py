@@ -3,8 +3,9 @@
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, log_softmax
+from bigram_gui.core.models.mlp import MLPNetwork
 from bigram_gui.core.models.model import as_contexts, unpadded
-from bigram_gui.core.models.networks import MLPNetwork, TableNetwork, Trace
+from bigram_gui.core.models.networks import TableNetwork, Trace
 from bigram_gui.core.models.rnn import RecurrentNetwork
 from bigram_gui.core.models.transformer import TransformerNetwork
 from bigram_gui.core.views.insides import (
