@@ -13,7 +13,6 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from bigram_gui.core.measures.scoring import score_words
-from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.progress import finish
@@ -22,6 +21,7 @@ from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.names.style import learn_style
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.starter import Starter, adapt
 from scripts.benchmark.measure import Row
 from scripts.pretrain_starter import all_styles
@@ -34,7 +34,7 @@ def dataset_of(words: Sequence[str]) -> Dataset:
 
 
 def kneser_ney(dataset: Dataset, context: int) -> Model:
-    return estimate_kneser_ney(dataset.vocabulary, finish(dataset.ngrams(context)))
+    return finish(KneserNey(context=context).count(dataset))
 
 
 def pooled_nll(model: Model, words: Sequence[str]) -> float:

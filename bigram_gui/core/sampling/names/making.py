@@ -22,7 +22,7 @@ KEPT_SHARE = (0.12, 0.5)  # of a round's usable draws
 CAUTION = (1.55, 0.2)  # how much a name's surprise counts against it
 _NETWORK_DRAWS, _COUNT_DRAWS = 320, 1300  # in a round. Counts are quicker, and miss more often
 _FRUITLESS_ROUNDS = 4
-_MOST_JUDGED, _FEW = 240, 40
+_MOST_JUDGED, _FEW = 260, 40
 _WARMER = 1.12  # after a round that gives few new names
 _HOTTEST = 1.6
 # An empty part, as in `ash-`; a mark with no letter; a Hangul letter outside any syllable.
@@ -59,8 +59,8 @@ def _blended(blend: Blend, settings: NameSettings, shown: Collection[str]) -> Ta
         drawing = _draw(blend, settings, temperature, rounds)
         samples = yield from as_stage(drawing, report)
         usable = yield from as_stage(_usable(samples, blend, neighbours, settings, seen), report)
-        kept = _between(KEPT_SHARE, settings.boldness) * min(len(usable), _MOST_JUDGED)
-        count = max(3, round(kept))
+        usable = sorted(usable, key=lambda name: name.cost)[:_MOST_JUDGED]
+        count = max(3, round(_between(KEPT_SHARE, settings.boldness) * len(usable)))
         for candidate in chooser.choose(usable, count):
             seen.add(candidate.word)
             names.append(blend.capitals.write(candidate.word))

@@ -41,7 +41,8 @@ def learn_style(dataset: Dataset, adapt: Adapt) -> Task[Style]:
     """`adapt` fits the starter to a dataset, or raises BigramError where torch is missing."""
     spelt = _sample_as_spelt(dataset.listed)
     words = yield from _each_word_once(dataset, spelt)
-    counts = estimate_kneser_ney(words.vocabulary, (yield from words.ngrams(best_context(words))))
+    ngrams = yield from words.ngrams(best_context(words))
+    counts = yield from estimate_kneser_ney(words.vocabulary, ngrams)
     by_counts = partial(Style, words, (Voice(counts, 1.0),), spelt)
     if reason := unsuited_to_starter(words):
         return by_counts(reason)
