@@ -1,5 +1,6 @@
 """The entry point: runs one command, and turns every way of ending into an exit status."""
 
+import errno
 import io
 import os
 import signal
@@ -8,6 +9,10 @@ from collections.abc import Sequence
 
 from bigram_gui.cli.arguments import build_parser
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.room import OUT_OF_MEMORY
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,9 +30,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except MemoryError:
+        print(f"bigram: {OUT_OF_MEMORY}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        if error.filename or error.errno not in (*_CLOSED_PIPE, *_CANNOT_WRITE):
+            raise
         # Python flushes again as it exits, which would print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in _CANNOT_WRITE:
+            print(f"bigram: The output is incomplete: {error.strerror}.", file=sys.stderr)
+            return 2
     finally:
         signal.signal(signal.SIGTERM, previous)
     return 0

@@ -4,7 +4,7 @@ import json
 import math
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import TypeVar
 
@@ -41,7 +41,21 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(_with_text_for_infinity(value), ensure_ascii=False, allow_nan=False))
+    print(_as_json(value))
+
+
+def print_json_rows(head: Mapping[str, object], key: str, rows: Iterable[object]) -> None:
+    """`head`, with `rows` as its last key. They are printed as they come, and never all held."""
+    sys.stdout.write(_as_json({**head, key: []}).removesuffix("]}"))
+    separator = ""
+    for row in rows:
+        sys.stdout.write(separator + _as_json(row))
+        separator = ", "
+    print("]}")
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(_with_text_for_infinity(value), ensure_ascii=False, allow_nan=False)
 
 
 def _with_text_for_infinity(value: object) -> object:

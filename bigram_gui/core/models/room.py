@@ -7,6 +7,10 @@ from bigram_gui.core.models.ngrams import count_ngrams
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 
+OUT_OF_MEMORY = (
+    "There is not enough free memory for this. Close other programs, or use a shorter context "
+    "or fewer words."
+)
 MAX_COUNTING_BYTES = 4 * 10**9
 # Peak memory, as measured while fitting Kneser-Ney, which takes more than add-k does.
 _BYTES_A_TRANSITION = 32

@@ -2,21 +2,60 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from bigram_gui.core.arrays import Ints, row_blocks
+from bigram_gui.core.arrays import Floats, Ints, ranges, row_blocks
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
-from bigram_gui.core.views.tables import Tables
+from bigram_gui.core.text.vocabulary import MAX_TOKENS
+from bigram_gui.core.views.tables import NETWORK_VIEWS, Tables
 from bigram_gui.files.atomic import write_bytes, write_text
 from bigram_gui.files.spreadsheet_text import csv_lines
 
+MAX_CELLS = (MAX_TOKENS + 1) ** 2  # so that every bigram table fits
+LARGE_CELLS = 10_000_000
+_CSV_BYTES_A_COUNT, _CSV_BYTES_A_FRACTION = 2, 22
 
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
+
+def row_count(tables: Tables) -> int:
+    """len(tables.all_contexts()), without listing them."""
+    if tables.model.context == 1:
+        return len(tables.model.vocabulary)
+    return tables.counts.ngrams.top.rows_seen
+
+
+def is_too_large(tables: Tables) -> bool:
+    return row_count(tables) * len(tables.model.vocabulary) > MAX_CELLS
+
+
+def size_warning(tables: Tables, view: str) -> str:
+    """What to know before the whole table is written, or "" if it is small."""
+    cells = row_count(tables) * len(tables.model.vocabulary)
+    if cells <= LARGE_CELLS:
+        return ""
+    size = cells * (_CSV_BYTES_A_COUNT if view == "counts" else _CSV_BYTES_A_FRACTION)
+    about = f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    warning = f"The whole table has {cells:,} cells, about {about} as CSV."
+    if is_too_large(tables):
+        warning += f" The limit is {MAX_CELLS // 10**6} million cells."
+    return f"{warning} Only {tables.counts.ngrams.top.cells_seen:,} were seen in training."
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[object]], total: int = 0) -> Task[None]:
+    """`total` is how many rows there are, for the progress bar."""
     # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
-    return write_text(path, chain(["\ufeff"], csv_lines(rows)))
+    return _counting(write_text(path, chain(["\ufeff"], csv_lines(rows))), total)
+
+
+def _counting(writing: Task[None], pieces: int) -> Task[None]:
+    with closing(writing):
+        for done, progress in enumerate(writing):
+            yield replace(progress, done=min(done, pieces), total=pieces) if pieces else progress
 
 
 def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
@@ -28,6 +67,19 @@ def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
 
 def table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[object]]:
     """A header of next tokens, then one labelled row for each context."""
+    _require_within_limit(tables, view)
+    return _table_rows(tables, view, contexts)
+
+
+def _require_within_limit(tables: Tables, view: str) -> None:
+    if is_too_large(tables):
+        raise BigramError(
+            f"{size_warning(tables, view)} Ask for those alone, as CSV or JSON (--seen), "
+            "or use a shorter context."
+        )
+
+
+def _table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[object]]:
     vocabulary = tables.model.vocabulary
     yield ["", *vocabulary.labels]
     for block in row_blocks(len(contexts), len(vocabulary)):
@@ -37,12 +89,55 @@ def table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[objec
             yield [vocabulary.label(context), *(row.astype(np.int64) if whole else row).tolist()]
 
 
+def seen_rows(tables: Tables, view: str) -> Iterator[list[object]]:
+    """A header, then one row for each cell that training saw, in the table's order."""
+    vocabulary, top = tables.model.vocabulary, tables.counts.ngrams.top
+    yield ["context", "next", "count"] if view == "counts" else ["context", "next", "count", view]
+    contexts = tables.counts.ngrams.seen_contexts()
+    order = np.lexsort(contexts.T[::-1]) if contexts.shape[1] else np.arange(1)
+    lengths = np.bincount(top.cell_rows)
+    in_order = ranges((np.cumsum(lengths) - lengths)[order], lengths[order])
+    counts = top.counts if (top.counts % 1).any() else top.counts.astype(np.int64)
+    for block in row_blocks(len(in_order), len(vocabulary)):
+        cells = in_order[block]
+        before, targets = contexts[top.cell_rows[cells]], top.cell_tokens[cells]
+        columns = [
+            [vocabulary.label(context) for context in before.tolist()],
+            [vocabulary.labels[target] for target in targets.tolist()],
+            counts[cells].tolist(),
+        ]
+        if view != "counts":
+            columns.append(_cell_values(tables, view, before, targets).tolist())
+        yield from map(list, zip(*columns, strict=True))
+
+
+def _cell_values(tables: Tables, view: str, contexts: Ints, targets: Ints) -> Floats:
+    if view in NETWORK_VIEWS:
+        return tables.values(view, contexts)[np.arange(len(targets)), targets]
+    log_probs = tables.model.log_probs_of(contexts, targets)  # with no row built
+    return 0.0 - log_probs if view == "surprise" else np.exp(log_probs)
+
+
 def write_npy(path: Path, tables: Tables, view: str, contexts: Ints) -> Task[None]:
     """[contexts, V] in float64, written block by block, since it can be hundreds of megabytes."""
+    _require_within_limit(tables, view)
     shape = (len(contexts), len(tables.model.vocabulary))
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(
         header, {"descr": "<f8", "fortran_order": False, "shape": shape}
     )
-    blocks = (tables.values(view, contexts[b]).astype("<f8").tobytes() for b in row_blocks(*shape))
-    return write_bytes(path, chain([header.getvalue()], blocks))
+    blocks = list(row_blocks(*shape))
+    pieces = (tables.values(view, contexts[block]).astype("<f8").tobytes() for block in blocks)
+    return _counting(write_bytes(path, chain([header.getvalue()], pieces)), len(blocks))
+
+
+def write_table(path: Path, tables: Tables, view: str, *, as_npy: bool) -> Task[None]:
+    contexts = tables.all_contexts()
+    if as_npy:
+        yield from write_npy(path, tables, view, contexts)
+    else:
+        yield from write_csv(path, table_rows(tables, view, contexts), len(contexts))
+
+
+def write_seen(path: Path, tables: Tables, view: str) -> Task[None]:
+    return write_csv(path, seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 import bigram_gui
+from bigram_gui.core.models.room import OUT_OF_MEMORY
 from bigram_gui.paths import user_folder
 from bigram_gui.ui.widgets.dialogs import ask
 
@@ -30,9 +31,8 @@ class CrashReporter:
             where = f"The log could not be written: {failure.strerror}."
         if not self._showing:  # a fault in painting would otherwise open dialogs without end
             self._showing = True
-            text = (
-                f"Something went wrong, but your work is still here.\n\n{error!r:.300}\n\n{where}"
-            )
+            cause = OUT_OF_MEMORY if isinstance(error, MemoryError) else f"{error!r:.300}"
+            text = f"Something went wrong, but your work is still here.\n\n{cause}\n\n{where}"
             QTimer.singleShot(0, self._window, lambda: self._show(text, details))
 
     def _show(self, text: str, details: str) -> None:

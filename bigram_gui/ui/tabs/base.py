@@ -2,17 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.progress import Task
-from bigram_gui.files.exports.tables import write_words
+from bigram_gui.core.views.tables import Tables
+from bigram_gui.files.exports.tables import (
+    is_too_large,
+    size_warning,
+    write_seen,
+    write_table,
+    write_words,
+)
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.dialogs import pick_target
+from bigram_gui.ui.widgets.dialogs import ask, pick_target
 
 CSV = {".csv": "CSV table"}
 TEXT_OR_CSV = {".txt": "Text"} | CSV
@@ -25,18 +33,43 @@ class Export:
     name: str
     kinds: dict[str, str]
     write: Callable[[Path], Task[None]]
+    warning: str = ""  # shown before a file is chosen
+    smaller: "Export | None" = None  # offered beside the warning
+    possible: bool = True
 
     def offer(self, parent: QWidget, workspace: Workspace) -> None:
+        if not self.warning:
+            self._pick_file(parent, workspace)
+            return
+        answers: dict[str, Callable[[], None] | None] = {}
+        if self.smaller:
+            answers[self.smaller.name] = partial(self.smaller.offer, parent, workspace)
+        if self.possible:
+            answers["Export anyway"] = partial(self._pick_file, parent, workspace)
+        ask(parent, self.warning, answers | {"Cancel": None})
+
+    def _pick_file(self, parent: QWidget, workspace: Workspace) -> None:
         def write(path: Path) -> None:
-            Lane(workspace.jobs, finishes=True).start(
-                self.write(path), lambda _: workspace.told.emit(f"Saved {path}.")
-            )
+            lane = Lane(workspace.jobs, finishes=True)
+            lane.abandoned.connect(lambda: workspace.told.emit(f"{path.name} was not written."))
+            lane.start(self.write(path), lambda _: workspace.told.emit(f"Saved {path}."))
 
         pick_target(parent, f"Export {self.name}", self.name, self.kinds, write)
 
 
 def table_export(name: str, table: DataTable, kinds: dict[str, str]) -> Export:
     return Export(name, kinds, lambda path: write_words(path, table.export_rows()))
+
+
+def model_table_exports(name: str, tables: Tables, view: str) -> list[Export]:
+    """One view of a model's table: all of it, and the cells that training saw."""
+
+    def write(path: Path) -> Task[None]:
+        return write_table(path, tables, view, as_npy=path.suffix.lower() == ".npy")
+
+    seen = Export("Seen cells alone", CSV, lambda path: write_seen(path, tables, view))
+    kinds, warning = CSV | {".npy": "NumPy array"}, size_warning(tables, view)
+    return [Export(name, kinds, write, warning, seen, possible=not is_too_large(tables)), seen]
 
 
 class Page(QWidget):
