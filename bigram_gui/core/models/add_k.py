@@ -24,6 +24,9 @@ class AddK(Model):
     def parameters(self) -> int:
         return self.ngrams.top.cells_seen
 
+    def count_tables(self) -> list[tuple[NGrams, Ints]]:
+        return [(self.ngrams, np.arange(len(self.vocabulary)))]
+
     def log_probs(self, contexts: Ints) -> Floats:
         counts = self.ngrams.table(contexts)
         return self.smoothed(counts, counts.sum(axis=1, keepdims=True))

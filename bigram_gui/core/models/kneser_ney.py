@@ -37,6 +37,9 @@ class KneserNeyModel(Model):
     def parameters(self) -> int:
         return sum(int(np.count_nonzero(order.share) + order.real.sum()) for order in self.orders)
 
+    def count_tables(self) -> list[tuple[NGrams, Ints]]:
+        return [(self.ngrams, np.arange(len(self.vocabulary)))]
+
     def log_probs(self, contexts: Ints) -> Floats:
         size = len(self.vocabulary)
         # Contexts that end alike share their lower orders, so each distinct row is built once.

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, distinct_rows, row_blocks
+from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
@@ -51,6 +52,13 @@ class Model(ABC):
             rows = self.log_probs(distinct[block])
             result[inside] = rows[places[inside] - block.start, targets[inside]]
         return result
+
+    def count_tables(self) -> list[tuple[NGrams, Ints]]:
+        """The counts that its odds follow from, each with the ids [V] that it has for the tokens.
+
+        Empty if anything else, such as a network, has a say.
+        """
+        return []
 
     def start(self, count: int) -> State:
         """So many words, with no token yet."""
