@@ -1,10 +1,15 @@
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from bigram_gui.core.text.reading import ReadOptions, Source
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import present
 from scripts.driving import settle
 from tests.ui.user import answer, click, dialog_of, drop, go_to, pick, press, shown, type_into
+
+
+def click_button(page, text):
+    click(next(each for each in page.findChildren(QPushButton) if each.text() == text))
 
 
 @pytest.fixture
@@ -70,3 +75,20 @@ def test_the_data_tab_lists_what_was_left_out(window, tmp_path):
     assert shown(tab.dropped.table, "Skipped as") == ["the header", "a comment"]
     click(tab.left_out)
     assert (tab.dropped.isVisible(), tab.tokens.isVisible()) == (False, True)
+
+
+def test_a_list_with_frequencies_can_be_weighed_anew_and_edited(window, tmp_path):
+    tab = go_to(window, "Data")
+    (path := tmp_path / "folk.csv").write_text("name,n\nAskel,9\nUlvik,2")
+    drop(window, path)
+    assert not tab.weighting.isVisible()
+    click_button(tab, "Change…")
+    pick(dialog_of(window).fields["weights"], "“n”")
+    click(dialog_of(window).use)
+    assert (tab.weighting.isVisible(), shown(tab.words, "Weight")) == (True, ["9", "2"])
+    pick(tab.weighting.scheme, "log(1")
+    weights = shown(tab.words, "Weight")
+    click_button(tab, "Edit…")
+    assert dialog_of(window).editor.toPlainText() == "Askel,9.0\nUlvik,2.0\n"
+    click(dialog_of(window).use)
+    assert shown(tab.words, "Weight") == weights != ["9", "2"]

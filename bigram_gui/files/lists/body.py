@@ -185,6 +185,10 @@ def open_body(source: Source, options: ReadOptions) -> Body:
     layout = find_layout(name, grid, options)
     columns = word_columns(name, layout, options.column)
     weights = find_column(name, layout, options.weights, "weights") if options.weights else None
+    if columns == [weights]:
+        raise BigramError(
+            f"{name} has no words apart from the weights in {layout.describe(columns[0])}."
+        )
 
     account.notes += grid.notes
     account.drop(*grid.set_aside)

@@ -20,6 +20,7 @@ _OTHER_HEADING = re.compile(
     r"|nome|nombre|vorname|wort|isim|imię|имя|姓名|名字|名前|이름|ipa|spelling|freq)s?"
 )
 _NUMERIC = re.compile(r"[-+−($€£<>~=# ]*[.,]?\d[\d.,:/'’ T-]*([eE][-+]?\d+)?[ %)$€£Z=]*")
+_THREE_LETTERS = re.compile(r"[^\W\d]{3}")
 _YEAR = re.compile(r"(1[6-9]|20)\d\d")
 _MISSING = {"na", "n/a", "nan", "null", "none", "-", "–", "?", *map(str.casefold, SHEET_ERRORS)}
 # `#hashtag` and `#1 Fan` are words. `# Pellam`, `#---` and `#from the valley` are not.
@@ -40,6 +41,14 @@ def is_heading(cell: str) -> bool:
 
 def _bare(cell: str) -> str:
     return cell[:_LONGEST].casefold().strip(" :#*")
+
+
+def opens_a_section(line: str) -> bool:
+    """`Girls:` and `my names:`, but not `s i:` or `bali:`, where the colon may mark length."""
+    line = line.strip()
+    if not line.endswith(":") or not _THREE_LETTERS.search(line):
+        return False
+    return (line[0].isupper() or " " in line) and not are_symbols([line])
 
 
 def is_numeric(cell: str) -> bool:

@@ -34,9 +34,12 @@ def word_columns(name: str, layout: Layout, wanted: str | None) -> list[int]:
     headed = [column for column in texts if is_word_heading(layout.heading(column))]
     plain = [c for c in headed if layout.heading(c).casefold().rstrip("s") in ("name", "word")]
     varied = [column for column in texts if _could_be_words(layout.columns[column])]
-    if len(texts) == 1 and _are_codes(layout.columns[texts[0]]) and not plain:
+    only_numbers = len(texts) == 1 and are_numbers(layout.columns[texts[0]])
+    only_codes = len(texts) == 1 and _are_codes(layout.columns[texts[0]])
+    if (only_numbers or only_codes) and not plain:
+        kind = "numbers" if only_numbers else "codes"
         raise AmbiguousFile(
-            f"{name} has only codes, and no words, in {layout.describe(texts[0])}.",
+            f"{name} has only {kind}, and no words, in {layout.describe(texts[0])}.",
             "column",
             "To use them anyway, name the column with --column.",
             [layout.describe(texts[0])],

@@ -43,7 +43,7 @@ def read_words(
     for block in body.blocks():
         yield Progress(label, int(block.lines[0]) if block.cells else 0, body.grid.size)
         tidy = _tidied(block, body, doubts)
-        lines = block.lines[np.array(tidy, dtype=bool)] if "" in tidy else block.lines
+        lines = block.lines if all(tidy) else block.lines[np.array(tidy, dtype=bool)]
         if len(words) + len(lines) > MAX_WORDS:
             line = lines[MAX_WORDS - len(words)]
             raise BigramError(f"{body.where(line)}, is past the limit of {MAX_WORDS:,} words.")
@@ -99,6 +99,9 @@ def _tidied(block: Block, body: Body, doubts: _Doubts) -> list[str]:
     cells = block.cells
     require_short(cells, block.lines, body.where)
     joined = "".join(cells)
+    if joined.isascii() and joined.isalpha():  # the usual case, with nothing to tidy
+        body.ledger.blank_rows += cells.count("")
+        return cells
     bracketed = has_brackets(joined)
     emptied = 0
     if bracketed and body.options.drop_brackets:

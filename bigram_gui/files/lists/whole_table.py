@@ -8,7 +8,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_rows
-from bigram_gui.files.lists.body import open_body
+from bigram_gui.files.lists.body import Body, open_body
 from bigram_gui.files.lists.grid import ROWS_AT_ONCE
 from bigram_gui.files.lists.reader import require_short, require_text
 from bigram_gui.files.spreadsheet_text import unguard
@@ -20,18 +20,20 @@ def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Readin
     """Every row in order, with each cell as it was written. Blank rows inside the table stay."""
     label = f"Reading {source.name}"
     yield Progress(label)
-    body = open_body(source, replace(options, weights=None))
+    body = _open_as_written(source, replace(options, weights=None))
     column, *others = body.columns
     if others:
         raise BigramError("Results go beside one column of words, so choose one, not all.")
     rows, lines = [], []
+    # Under a header, the first row may be blank. With none, the table starts at its first text.
+    has_header = body.layout.header is not None and body.layout.header.line > 0
     for row in body.rows():
-        if row.line >= body.layout.body[0].line:
+        if has_header or row.line >= body.layout.body[0].line:
             rows.append(list(map(unguard, row.cells)) if "'" in row.text else row.cells)
             lines.append(row.line)
             if len(rows) % ROWS_AT_ONCE == 0:
                 yield Progress(label, row.line, body.grid.size)
-    while rows and not "".join(rows[-1]).strip():
+    while rows and len(rows[-1]) <= 1 and not "".join(rows[-1]).strip():  # but not a row of ,,
         del rows[-1], lines[-1]
     if not rows:
         raise BigramError(f"{source.name} has no words in it.")
@@ -44,3 +46,13 @@ def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Readin
     require_short(words, np.array(lines), body.where)
     require_text(words, np.array(lines), body.where)
     return sheet, body.reading(options)
+
+
+def _open_as_written(source: Source, options: ReadOptions) -> Body:
+    """IPA between slashes is taken apart only if it is the words, and not a column beside them."""
+    body = open_body(source, options)
+    if body.grid.list_format != "pronouncing" or body.grid.bare or options.list_format:
+        return body
+    as_table = open_body(source, replace(options, list_format="table"))
+    first_word = as_table.layout.columns.get(as_table.columns[0], [""])[0]
+    return body if first_word.startswith("/") else as_table

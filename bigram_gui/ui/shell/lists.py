@@ -18,6 +18,7 @@ from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, present
+from bigram_gui.ui.widgets.style_picker import pick_built_in
 
 MAX_EDITED_WORDS = 100_000
 _TYPED = "Typed list"
@@ -57,19 +58,25 @@ class Lists:
 
         self._queue(task_of(partial(open_source, path)), add)
 
-    def add_built_in(self, key: str) -> None:
+    def add_built_in(self, key: str, then: Then | None = None) -> None:
         def add(origin: Origin) -> None:
             there = (each for each in self._workspace.project.lists if each.origin == origin)
             if same := next(there, None):
                 self._workspace.switch_list(same.id)
+                if then:
+                    self._workspace.when_at_rest(then)
             else:
-                self._add(origin)
+                self._add(origin, then)
 
         self._queue(task_of(partial(_built_in, key)), add)
 
     def built_in_actions(self) -> dict[str, Then]:
         """For a menu."""
-        return {each.title: partial(self.add_built_in, key) for key, each in LARGE_LISTS.items()}
+        actions: dict[str, Then] = {
+            each.title: partial(self.add_built_in, key) for key, each in LARGE_LISTS.items()
+        }
+        actions["More styles…"] = partial(pick_built_in, self._window, self.add_built_in)
+        return actions
 
     def paste(self, then: Then | None = None) -> None:
         empty = Origin(Source(_TYPED, b""), ReadOptions(encoding="utf-8"), typed=True)

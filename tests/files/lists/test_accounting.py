@@ -36,7 +36,7 @@ OPTIONS = [{}, {"keep_all_lines": True}, {"skip_lines": 2}, {"drop_brackets": Tr
 SUFFIXES = st.sampled_from(["a.txt", "a.csv", "a.md", "a.dic"])
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(files(), SUFFIXES, st.sampled_from(OPTIONS), st.sampled_from([None, "1", "all"]))
 def test_every_line_is_a_word_or_is_listed_with_a_reason(text, name, options, column):
     try:

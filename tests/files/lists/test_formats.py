@@ -132,6 +132,7 @@ def test_lines_of_several_words_are_pointed_out():
         ("mary ann,,\nnora,4,5\nelias,3,2\nmaya,1,1", ["mary ann", "nora", "elias", "maya"]),
         ("word,n\n#,9\nthe,4\nsum,12", ["#", "the", "sum"]),
         ("word,n\nnora,4\nelias,3\n\nMary Ann,", ["nora", "elias", "mary ann"]),
+        ("s i: t, k a t, d o g", ["s i: t", "k a t", "d o g"]),
         ("John F\nMary K\nAnn B", ["john f", "mary k", "ann b"]),
         ("B L IH K\nK AE T\nAE K T", ["b l ih k", "k ae t", "ae k t"]),
     ],
@@ -159,6 +160,10 @@ def test_a_total_is_a_footer_if_it_adds_up():
 )
 def test_each_guess_can_be_overruled(text, options):
     assert words_in(text, **options) == [line for line in text.splitlines() if line]
+
+
+def test_the_numbers_of_a_numbered_list_can_be_a_column():
+    assert words_in("1. Nora\n2. Elias", column="2") == ["nora", "elias"]
 
 
 def test_an_unknown_format_is_refused():

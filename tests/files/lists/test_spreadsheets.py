@@ -108,6 +108,14 @@ def test_a_whole_table_keeps_each_cell_as_written():
 
 
 def test_a_whole_table_of_one_column_or_from_a_spreadsheet():
+    assert table_of("item\n\nblick\n\nbnick\n\n").words == ["", "blick", "", "bnick"]
+    assert table_of("id,item\n,\n1,blick\n,\n\n").words == ["", "blick", ""]
     assert table_of("\nBlick\n\nBnick\n", "a.txt").words == ["Blick", "", "Bnick"]
     sheet = table_of(xlsx(A=[["id", "word", "rating"], [42.0, "blick", 1.125]]))
     assert sheet.rows == (("42", "blick", "1.125"),)
+
+
+def test_a_whole_table_keeps_the_slashes_of_a_column_beside_the_words():
+    text = "word\tipa\nblick\t/blɪk/, /blik/\nbnick\t/bnɪk/"
+    assert table_of(text).cells(1) == ["/blɪk/, /blik/", "/bnɪk/"]
+    assert table_of(text, column="ipa").words == ["blɪk", "blik", "bnɪk"]

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
-from bigram_gui.core.text.reading import Dropped
+from bigram_gui.core.text.reading import ALL_COLUMNS, Dropped
 from bigram_gui.files.lists import ledger
 from bigram_gui.files.lists.grid import Grid, Row, Rows, choose_part
 from bigram_gui.files.lists.text import Text
@@ -30,6 +30,8 @@ def fits(text: Text) -> bool:
         return True
     if any(map(_is_under_a_header, text.head[1:])):
         return True
+    if text.options.weights or text.options.column not in (None, ALL_COLUMNS):
+        return False  # the bullets or numbers are meant as a column
     items = [line for line in text.head if _ITEM.match(line)]
     # With numbers after the words, or with tabs, it is a table.
     columns = [line for line in items if "\t" in line.strip() or line.rstrip()[-1:].isdigit()]

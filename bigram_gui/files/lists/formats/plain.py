@@ -9,13 +9,17 @@ import numpy as np
 from bigram_gui.core.errors import counted, quoted
 from bigram_gui.core.text.reading import Dropped
 from bigram_gui.files.lists import ledger
-from bigram_gui.files.lists.cells import SHEET_ERRORS, split_comment, without_brackets
+from bigram_gui.files.lists.cells import (
+    SHEET_ERRORS,
+    opens_a_section,
+    split_comment,
+    without_brackets,
+)
 from bigram_gui.files.lists.grid import Block, Grid, numbered_block, rows_of
 from bigram_gui.files.lists.spelling_guess import are_symbols
 from bigram_gui.files.lists.text import Text
 
 _INNER_SEPARATOR = re.compile(r"\w[ \"]{0,9}[,;\t|、，][ \"]{0,9}\w")
-_THREE_LETTERS = re.compile(r"[^\W\d]{3}")
 
 
 def fits(text: Text) -> bool:
@@ -50,7 +54,7 @@ def _without_remarks(block: Block, has_headings: bool) -> Block:
     for number, line in zip(block.lines.tolist(), block.cells, strict=True):
         word, remark = split_comment(line)
         reason = ledger.COMMENT
-        if has_headings and _is_heading(word):
+        if has_headings and opens_a_section(word):
             word, remark, reason = "", line, ledger.HEADING
         elif line.strip() in SHEET_ERRORS:
             word, remark, reason = "", line, ledger.SHEET_ERROR
@@ -62,21 +66,15 @@ def _without_remarks(block: Block, has_headings: bool) -> Block:
     return Block(np.array(lines, dtype=np.int32), cells, dropped)
 
 
-def _is_heading(line: str) -> bool:
-    """`Girls:` and `my names:`, but not `s i:` or `bali:`, where the colon may mark length."""
-    line = line.strip()
-    if not line.endswith(":") or not _THREE_LETTERS.search(line):
-        return False
-    return (line[0].isupper() or " " in line) and not are_symbols([line])
-
-
 def _has_headings(text: Text) -> bool:
     """Only in a list whose words have no colons."""
     if text.options.skip_lines is not None or text.options.keep_all_lines:
         return False
     lines = [split_comment(line)[0] for line in text.head]
-    headings = sum(map(_is_heading, lines))
-    others = [line for line in lines if ":" in line and ": " not in line and not _is_heading(line)]
+    headings = sum(map(opens_a_section, lines))
+    others = [
+        line for line in lines if ":" in line and ": " not in line and not opens_a_section(line)
+    ]
     return not others and 2 * headings < len(lines)
 
 

@@ -14,6 +14,7 @@ from bigram_gui.files.lists.cells import (
     is_numeric,
     is_word_heading,
     opens_a_list,
+    opens_a_section,
     split_comment,
     without_brackets,
 )
@@ -68,7 +69,9 @@ def _carry_on(rows: list[Row]) -> bool:
 
 def _columns_are_alike(rows: list[Row]) -> bool:
     """Unlike a name followed by its meanings or its labels."""
-    firsts = [_LABEL.sub("", row.cells[0]).strip() for row in rows if row.cells[0]]
+    firsts = [
+        row.cells[0].removeprefix(_label(row.cells[0])).strip() for row in rows if row.cells[0]
+    ]
     others = [cell for row in rows for cell in row.cells[1:] if cell]
 
     def differ(test: Callable[[str], bool]) -> bool:
@@ -80,8 +83,14 @@ def _columns_are_alike(rows: list[Row]) -> bool:
     return len(set(others)) > 0.7 * len(others)
 
 
+def _label(line: str) -> str:
+    """The `Girls: ` of `Girls: Nora, Maya`, or nothing. In `s i: t` the colon marks length."""
+    label = match[0] if (match := _LABEL.match(line)) else ""
+    return label if "：" in label or opens_a_section(label) or is_heading(label) else ""
+
+
 def _is_labelled(line: str) -> bool:
-    return bool(_LABEL.match(line) or opens_a_list(line))
+    return bool(_label(line) or opens_a_list(line))
 
 
 def _is_title(text: Text, line: str, separator: str) -> bool:
@@ -139,9 +148,9 @@ def _content(text: Text, number: int, line: str, dropped: list[Dropped]) -> str:
     if opens_a_list(line):
         opening, _, line = line.partition("[")
         dropped.append(Dropped(number, opening + "[", ledger.MARKUP))
-    elif label := _LABEL.match(line):
-        dropped.append(Dropped(number, label[0], ledger.HEADING))
-        line = line[label.end() :]
+    elif label := _label(line):
+        dropped.append(Dropped(number, label, ledger.HEADING))
+        line = line.removeprefix(label)
     line = line.rstrip()
     return line[:-1] if line.endswith(("']", '"]', "。")) else line
 

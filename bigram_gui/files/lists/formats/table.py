@@ -118,7 +118,10 @@ def _unquoted(cell: str) -> str:
 
 def _quoted_record(first: str, later: Iterator[str], separator: str, padded: bool) -> list[str]:
     """Takes as many of the later lines as a quoted cell runs over."""
-    taken: list[str] = []
+    try:
+        return next(csv.reader([first], delimiter=separator, skipinitialspace=padded, strict=True))
+    except csv.Error:
+        taken: list[str] = []  # the cell runs on, or a quotation mark stands in mid-cell
 
     def lines() -> Iterator[str]:
         for line in chain([first], later):

@@ -20,6 +20,7 @@ from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.data.dropped import DroppedLines
 from bigram_gui.ui.tabs.data.list_bar import ListBar
 from bigram_gui.ui.tabs.holdout import Holdout
+from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
@@ -80,6 +81,7 @@ class DataTab(Page):
         self.tokens.picked.connect(lambda i: self._show_cell([self._bar_tokens[i], BOUNDARY]))
         self.lengths = Bars("Words by length", "How many words have each length.", formats.compact)
         change = button("Change…", "Change how the list is read.", documents.lists.change_reading)
+        self.weighting = WeightingChoice(workspace)
         self.dropped = DroppedLines(workspace.jobs)
         self.left_out = button(
             "Left out", "Show or hide the lines that did not become words.", self._show_dropped
@@ -98,6 +100,7 @@ class DataTab(Page):
                 self.notes,
                 row(*self.figures.values()),
                 row((self.holdout, 1), from_files),
+                row(self.weighting, None),
                 gap=10,
             ),
             (self.dropped, 2),
@@ -160,6 +163,7 @@ class DataTab(Page):
             self.left_out.setText(f"{reading.dropped_count:,} left out")
             self.left_out.setVisible(bool(reading.dropped))
             self._show_dropped()
+            self.weighting.setVisible(bool(reading.weights) or dataset.listed.weights is not None)
             self._profiling.start(task_of(partial(_profile, dataset)), self._show_profile)
         if self.differs("words", dataset.whole, self.search.text()):
             self._searching.start(_matches(dataset, self.search.text()), self._show_words)
