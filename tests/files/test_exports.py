@@ -1,8 +1,5 @@
 import csv
-import json
 import math
-import subprocess
-import sys
 
 import arpa
 import numpy as np
@@ -12,12 +9,10 @@ from pytest import approx
 from bigram_gui import BigramError, Counts, KneserNey, Neural
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.files.exports.arpa import arpa_lines
-from bigram_gui.files.exports.notebook import as_notebook, bigram_script
 from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy, write_words
-from tests.helpers import dataset_in, dataset_of, draw, fit
+from tests.helpers import dataset_in, dataset_of, fit
 
 LOOK_LIKE_CODE = ["=1+1", "-ia", "@x", "+y", "'=z", "<b>x</b>"]
 
@@ -72,28 +67,3 @@ def test_an_independent_arpa_reader_scores_the_same(few_names, context):
 def test_only_kneser_ney_exports_as_arpa(few_names):
     with pytest.raises(BigramError, match="Only a Kneser-Ney model"):
         arpa_lines(fit(Counts(), few_names).model)
-
-
-def code_of(notebook):
-    cells = json.loads(notebook)["cells"]
-    return "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
-
-
-@pytest.mark.parametrize("kind", ["names", "code", "phonemes"])
-def test_the_notebook_prints_the_apps_losses_and_names(names, tmp_path, kind):
-    dataset = {
-        "names": names,
-        "code": dataset_of(['"""; exit(3) #', "\\", "$k", "# %%", "किरण"], [1, 2, 0.5, 1, 1]),
-        "phonemes": dataset_of(["K AE T", "t͡ʃ AE"], tokens="spaces", keep_case=True),
-    }[kind]
-    models = [fit(Counts(smoothing=0.5), dataset), fit(Neural(steps=50, seed=5), dataset)]
-    script = bigram_script(dataset, models, SampleSettings(count=8, seed=11))
-    code = script if kind == "phonemes" else code_of(as_notebook(script))
-    assert "bigram_gui" not in code
-    (tmp_path / "x.py").write_text(code, "utf-8")
-    output = subprocess.check_output([sys.executable, "-X", "utf8", tmp_path / "x.py"])
-    lines = output.decode().splitlines()
-    losses = [float(lines[index].split(": ")[1]) for index in (0, 9, 10)]
-    assert losses == approx([models[0].train_nll, models[1].loss, models[1].train_nll], abs=1e-5)
-    words = [draw(fitted, count=8, seed=11, draw="torch-2.7").words for fitted in models]
-    assert [lines[1:9], lines[11:]] == words

@@ -6,10 +6,11 @@ from pathlib import Path
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.project import add_project_options, load_project, word_files
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
-from bigram_gui.cli.terminal import run
+from bigram_gui.cli.terminal import note, run
+from bigram_gui.core.errors import BigramError
 from bigram_gui.files.atomic import refuse_to_overwrite, write_text
 from bigram_gui.files.exports.arpa import arpa_lines
-from bigram_gui.files.exports.notebook import as_notebook, bigram_script
+from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy
 
 ABOUT = "write a table, an ARPA model or PyTorch code"
@@ -21,19 +22,27 @@ def add_options(parser: ArgumentParser) -> None:
         "--format", required=True, choices=("csv", "npy", "arpa", "notebook", "script")
     )
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
+    parser.add_argument(
+        "--words-beside",
+        action="store_true",
+        help="for a notebook or a script: put the words in NAME.words.json, and not inside it",
+    )
     add_view_option(parser)
 
 
 def main(args: Namespace) -> None:
+    is_code = args.format in ("notebook", "script")
+    if args.words_beside and not is_code:
+        raise BigramError("--words-beside goes with --format notebook or script.")
     refuse_to_overwrite(args.output, [*word_files(args), *given(args, ["open"]).values()])
     project = load_project(args)
     if args.format == "arpa":
         run(write_text(args.output, arpa_lines(project.chosen.current.model)))
-    elif args.format in ("notebook", "script"):
-        script = bigram_script(
-            project.chosen.dataset, project.chosen.current_first, project.sampler
-        )
-        run(write_text(args.output, [script if args.format == "script" else as_notebook(script)]))
+    elif is_code:
+        notebook = args.format == "notebook"
+        task = write_code(args.output, project, notebook=notebook, words_beside=args.words_beside)
+        if beside := run(task):
+            note(f"The words are in {beside}.")
     else:
         tables, view = tables_and_view(project.chosen, args.show)
         contexts = tables.all_contexts()

@@ -1,77 +1,97 @@
-"""The user's bigram set-up as plain PyTorch: a notebook, or a script."""
+"""A notebook or a script for the current model, with its words inside or in a file beside it."""
 
 import json
 import re
-from collections.abc import Sequence
-from itertools import groupby
-from string import Template
+from itertools import count
+from pathlib import Path
 
-from bigram_gui.core.errors import BigramError
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.neural import Neural, table_learning_rate
-from bigram_gui.paths import RESOURCES
+from bigram_gui.files.atomic import write_bytes, write_text
+from bigram_gui.files.exports.notebook_code import model_code, require_notebook
+from bigram_gui.project.project import Project
 
-_MOST_SAMPLES = 100
+_WORDS_AT_ONCE = 10_000
+_LINE_LENGTH = 88
+# The user's text enters the code only through repr(), which always gives one literal.
+_LOAD_FILE = """import json
+from pathlib import Path
 
-
-def bigram_script(dataset: Dataset, models: list[Fitted], sampler: SampleSettings) -> str:
-    """Uses the first count bigram and the first neural bigram in `models`, else the defaults."""
-    bigrams = [fitted for fitted in models if fitted.model.context == 1]
-    counts = next((m.recipe for m in bigrams if isinstance(m.recipe, Counts)), None)
-    trained = next((m for m in bigrams if isinstance(m.recipe, Neural)), None)
-    if counts is None and trained is None:
-        raise BigramError("The notebook covers bigrams: counts or a neural table, with context 1.")
-    if trained and isinstance(trained.recipe, Neural) and trained.history is not None:
-        neural, dataset = trained.recipe, trained.dataset
-        schedule = [(len(list(run)), rate) for rate, run in groupby(trained.history.rates.tolist())]
-    else:
-        neural = Neural()
-        schedule = [(neural.steps, table_learning_rate(dataset.pairs, neural.l2))]
-    vocabulary, corpus = dataset.vocabulary, dataset.train
-    plain = all(len(token) == 1 for token in vocabulary.tokens[1:])
-    separator = vocabulary.spelling.separator
-    # User's text enters only through repr(), which always gives one literal.
-    if separator:
-        words = f"[word.split() for word in {_lines(corpus.words)}]"
-    elif plain:
-        words = _lines(corpus.words)
-    else:  # a token may be several code points
-        words = repr([vocabulary.spelling.split(word) for word in corpus.words])
-    weights = [int(w) if w.is_integer() else w for w in corpus.weights.tolist()]
-    return Template((RESOURCES / "notebook.txt").read_text("utf-8")).substitute(
-        words=words,
-        weights=repr(weights),
-        tokens=repr(list(vocabulary.tokens)),
-        separator=repr(separator),
-        smoothing=repr((counts or Counts()).smoothing),
-        train_seed=neural.seed,
-        l2=repr(neural.l2),
-        schedule=repr(schedule),
-        seed=sampler.seed,
-        count=min(sampler.count, _MOST_SAMPLES),
-        cap=MAX_WORD_TOKENS,
-    )
+folder = Path(__file__).parent if "__file__" in globals() else Path()  # a script, or a notebook
+data = json.loads((folder / {name!r}).read_text("utf-8"))"""
 
 
-def _lines(words: Sequence[str]) -> str:
-    return repr("\n".join(words)) + '.split("\\n")'
+def write_code(
+    path: Path, project: Project, *, notebook: bool, words_beside: bool
+) -> Task[Path | None]:
+    """Returns where the words went, if that is another file."""
+    fitted = project.chosen.current
+    require_notebook(fitted.recipe)
+    words = yield from _as_json(fitted.dataset)
+    beside = _place_for(words.encode(), path) if words_beside else None
+    data = _LOAD_FILE.format(name=beside.name) if beside else _as_literal(words)
+    code = model_code(project.chosen, project.sampler, data)
+    if beside and not beside.exists():
+        yield from write_bytes(beside, [words.encode()])
+    yield from write_text(path, [as_notebook(code, fold_data=not beside) if notebook else code])
+    return beside
 
 
-def as_notebook(script: str) -> str:
-    """The script's `# %%` sections as cells. The long cell of words starts folded."""
+def _as_json(dataset: Dataset) -> Task[str]:
+    """One word a line. It is a string where each character is a token, and else a list."""
+    vocabulary = dataset.vocabulary
+    spelling, encode = vocabulary.spelling, json.JSONEncoder(ensure_ascii=False).encode
+    plain = not spelling.separator and all(len(token) == 1 for token in vocabulary.tokens[1:])
+    sections = [f'"tokens": {encode(vocabulary.tokens)}']
+    parts = {"training": dataset.train, "validation": dataset.validation, "test": dataset.test}
+    for name, part in parts.items():
+        lines = []
+        words, weights = (part.words, part.weights.tolist()) if part else ([], [])
+        for done, (word, weight) in enumerate(zip(words, weights, strict=True)):
+            if done % _WORDS_AT_ONCE == 0:
+                yield Progress("Writing the words", done, len(words))
+            if weight:
+                tokens = word if plain else spelling.split(word)
+                lines.append(f"\n[{encode(tokens)},{int(weight) if weight % 1 == 0 else weight}]")
+        sections.append(f'"{name}": [{",".join(lines)}]')
+    return "{" + ",\n".join(sections) + "}\n"
+
+
+def _as_literal(words: str) -> str:
+    text = words.replace("\n", "")
+    lines = (text[start : start + _LINE_LENGTH] for start in range(0, len(text), _LINE_LENGTH))
+    return "import json\n\ndata = json.loads(\n" + "".join(f"    {x!r}\n" for x in lines) + ")"
+
+
+def _place_for(words: bytes, notebook: Path) -> Path:
+    """Nobody was asked about this file, so it is a new one, or one with these very words."""
+    for number in count(1):
+        ending = "words.json" if number == 1 else f"words-{number}.json"
+        path = notebook.with_name(f"{notebook.stem}.{ending}")
+        if not (path.exists() or path.is_symlink()) or _holds(path, words):
+            break
+    return path
+
+
+def _holds(path: Path, words: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(words) and path.read_bytes() == words
+    except OSError:
+        return False
+
+
+def as_notebook(script: str, *, fold_data: bool) -> str:
+    """The script's `# %%` sections as cells."""
     cells: list[dict[str, object]] = []
-    for kind, body in re.findall(r"^# %%(.*)\n((?:(?!# %%).*\n)*)", script, re.MULTILINE):
+    for section in re.split(r"^# %%", script, flags=re.MULTILINE)[1:]:
+        kind, body = section.split("\n", 1)
         cell: dict[str, object] = {"id": f"cell-{len(cells)}", "metadata": {}}
         if "[markdown]" in kind:
             cell |= {"cell_type": "markdown"}
             body = re.sub(r"^# ?", "", body, flags=re.MULTILINE)
         else:
             cell |= {"cell_type": "code", "execution_count": None, "outputs": []}
-        if "data" in kind:
+        if "data" in kind and fold_data:
             cell["metadata"] = {"jupyter": {"source_hidden": True}}
         cells.append(cell | {"source": body.strip()})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

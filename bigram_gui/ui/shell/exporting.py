@@ -1,16 +1,24 @@
 """Exports that belong to no single tab: pictures, ARPA, and PyTorch code."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_bytes, write_text
 from bigram_gui.files.exports.arpa import arpa_lines, has_arpa_form
-from bigram_gui.files.exports.notebook import as_notebook, bigram_script
+from bigram_gui.files.exports.notebook import write_code
+from bigram_gui.files.exports.notebook_code import require_notebook
 from bigram_gui.project.project import Project
 from bigram_gui.ui.charts.pictures import Picture, png_bytes
+from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.widgets.dialogs import pick_target
 
 
 def picture_export(picture: Picture) -> Export:
@@ -22,16 +30,38 @@ def picture_export(picture: Picture) -> Export:
     return Export(picture.title, {".png": "PNG image", ".svg": "SVG drawing"}, write)
 
 
+@dataclass(frozen=True)
+class _CodeExport(Export):
+    """It writes two files and names both. For a model with no code, it asks for no file's name."""
+
+    project: Project
+
+    def offer(self, parent: QWidget, workspace: Workspace) -> None:
+        def write(path: Path) -> None:
+            Lane(workspace.jobs, finishes=True).start(self.write(path), partial(announce, path))
+
+        def announce(path: Path, words: Any) -> None:
+            text = f"Saved {path}. It reads its words from {words.name}, so keep the two together."
+            workspace.told.emit(text)
+
+        try:
+            require_notebook(self.project.chosen.current.recipe)
+        except BigramError as error:
+            workspace.jobs.failed.emit(str(error))
+        else:
+            pick_target(parent, f"Export {self.name}", self.name, self.kinds, write)
+
+
 def model_exports(project: Project) -> list[Export]:
-    words, model = project.chosen, project.chosen.current.model
+    model = project.chosen.current.model
 
-    def write_code(wrap: Callable[[str], str], path: Path) -> Task[None]:
-        script = bigram_script(words.dataset, words.current_first, project.sampler)
-        yield from write_text(path, [wrap(script)])
+    def write(path: Path) -> Task[Any]:
+        notebook = path.suffix.lower() == ".ipynb"
+        return write_code(path, project, notebook=notebook, words_beside=True)
 
-    exports = [
-        Export("Notebook", {".ipynb": "Jupyter notebook"}, partial(write_code, as_notebook)),
-        Export("Script", {".py": "Python script"}, partial(write_code, str)),
+    exports: list[Export] = [
+        _CodeExport("Notebook", {".ipynb": "Jupyter notebook"}, write, project),
+        _CodeExport("Script", {".py": "Python script"}, write, project),
     ]
     if has_arpa_form(model):
         kinds = {".arpa": "ARPA language model"}

@@ -1,0 +1,216 @@
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+import warnings
+from dataclasses import replace
+
+import matplotlib as mpl
+import pytest
+import torch
+from matplotlib import pyplot as plt
+from pytest import approx
+
+from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, Transformer
+from bigram_gui.cli.main import main
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.files.exports.notebook import write_code
+from bigram_gui.files.exports.notebook_code import require_notebook
+from bigram_gui.kinds.recipe import KINDS
+from tests.helpers import dataset_of, draw, fit, project_of
+
+mpl.use("agg")
+TINY = {"width": 16, "steps": 60, "batch_size": 32}
+NETWORKS = [
+    MLP(**TINY, depth=2),
+    replace(MLP.lecture(), **TINY, norm="batch", l2=0.01),
+    replace(MLP.lecture(), **TINY),
+    *(RNN(**TINY, cell=cell) for cell in ("lstm", "gru", "plain")),
+    Transformer(**TINY, depth=2, positions=6),
+]
+RECURRENT_NAMES = {
+    "input.weight": "recurrent.weight_ih_l0",
+    "state.weight": "recurrent.weight_hh_l0",
+    "input.bias": "recurrent.bias_ih_l0",
+    "state.bias": "recurrent.bias_hh_l0",
+}
+
+
+@pytest.fixture(scope="module")
+def split(names):
+    words = names.whole.words[:400]
+    weights = [(1, 2, 0.5, 1, 0, 1, 3.25)[index % 7] for index in range(len(words))]
+    return finish(dataset_of(words, weights).with_holdout(3))
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+    plt.close("all")
+
+
+def run_notebook(path):
+    """Cell by cell, as Jupyter would. Gives its variables, and the lines that it printed."""
+    variables, printed = {}, io.StringIO()
+    with contextlib.redirect_stdout(printed), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+        for cell in json.loads(path.read_text("utf-8"))["cells"]:
+            assert "bigram_gui" not in cell["source"]
+            if cell["cell_type"] == "code":
+                exec(cell["source"], variables)
+    return variables, printed.getvalue().splitlines()
+
+
+def export(project, path, *, words_beside=True):
+    project = replace(project, sampler=SampleSettings(count=8, seed=11))
+    notebook = path.suffix == ".ipynb"
+    return finish(write_code(path, project, notebook=notebook, words_beside=words_beside))
+
+
+def notebook_of(fitted, folder):
+    export(project_of(fitted), folder / "x.ipynb")
+    return run_notebook(folder / "x.ipynb")
+
+
+def figures(lines):
+    return {line.split(": ")[0]: float(line.split(": ")[1]) for line in lines if ": " in line}
+
+
+def plotted():
+    return {line.get_label(): list(line.get_ydata()) for line in plt.gca().lines}
+
+
+def app_words(fitted):
+    return draw(fitted, count=8, seed=11, draw="torch-2.7").words
+
+
+@pytest.mark.parametrize("words_beside", [False, True])
+@pytest.mark.parametrize("kind", ["names", "code", "phonemes"])
+def test_the_bigram_notebook_prints_the_apps_losses_and_names(split, tmp_path, kind, words_beside):
+    dataset = {
+        "names": split,
+        "code": dataset_of(['"""; exit(3) #', "\\", "$k", "# %%", "किरण"], [1, 2, 0.5, 1, 1]),
+        "phonemes": dataset_of(["K AE T", "t͡ʃ AE"], tokens="spaces", keep_case=True),
+    }[kind]
+    counts, network = fit(Counts(smoothing=0.5), dataset), fit(Neural(steps=50, seed=5), dataset)
+    project = project_of(counts)
+    project = project.changing(project.chosen_id, lambda words: words.adding(network))
+    path = tmp_path / "it's $k {x}.ipynb"
+    export(project, path, words_beside=words_beside)
+    assert len(list(tmp_path.glob("it*"))) == 1 + words_beside
+    _, lines = run_notebook(path)
+    losses = [float(lines[index].split(": ")[1]) for index in (0, 9, 10)]
+    assert losses == approx([counts.train_nll, network.history.loss[-1], network.train_nll], 1e-5)
+    assert [lines[1:9], lines[11:19]] == [app_words(counts), app_words(network)]
+    assert plotted()["network, with the penalty"] == approx(network.history.loss, abs=1e-4)
+    if dataset.validation:
+        assert figures(lines)["counts validation NLL"] == approx(counts.validation_nll, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        Counts(context=0),
+        Counts(context=3, smoothing=0.1),
+        *(KneserNey(context=context) for context in (0, 1, 4)),
+        Neural(context=2, steps=20),
+    ],
+    ids=str,
+)
+def test_a_notebook_with_no_chance_in_it_repeats_the_app(split, tmp_path, recipe):
+    fitted = fit(recipe, split)
+    _, lines = notebook_of(fitted, tmp_path)
+    expected = {"training NLL": fitted.train_nll, "validation NLL": fitted.validation_nll}
+    assert figures(lines) == approx(expected, abs=1e-5)
+    assert lines[2:] == app_words(fitted)
+    assert all(len(curve) > 5 for curve in plotted().values())
+    assert plotted()
+
+
+@pytest.mark.parametrize("recipe", NETWORKS, ids=str)
+def test_a_networks_notebook_trains_the_apps_network(split, tmp_path, recipe):
+    fitted = fit(recipe, split)
+    notebook, lines = notebook_of(fitted, tmp_path)
+    found = figures(lines)["validation NLL"]
+    assert found == approx(fitted.validation_nll, abs=0.12)
+    assert found == approx(min(plotted()["validation"]), abs=1e-5)
+    assert found < split.uniform_nll - 0.2
+
+    weights = notebook["model"].state_dict()
+    for name, values in fitted.model.weights.items():
+        theirs = name.replace(".mean", ".running_mean").replace(".variance", ".running_var")
+        weights[RECURRENT_NAMES.get(name, theirs)] = torch.tensor(values)
+    notebook["model"].load_state_dict(weights)
+    words = notebook["validation"]
+    same_weights = notebook["mean_nll"](notebook["network_probs_of"](words), words)
+    assert same_weights == approx(fitted.validation_nll, abs=1e-4)
+    assert notebook["sample"](notebook["network_next_probs"]) == app_words(fitted)
+
+
+@pytest.mark.parametrize(
+    "network", [{"mlp": NETWORKS[0]}, {"rnn": NETWORKS[3]}, {"transformer": NETWORKS[6]}], ids=list
+)
+def test_a_blends_notebook_beats_both_its_parts(split, tmp_path, network):
+    counted = KneserNey(context=2)
+    fitted = fit(Blend(**network, kneser_ney=counted), split)
+    found = figures(notebook_of(fitted, tmp_path)[1])["validation NLL"]
+    assert found == approx(fitted.validation_nll, abs=0.05)
+    assert found < min(plotted()["validation"])
+    assert found < fit(counted, split).validation_nll + 0.002
+
+
+def test_a_network_refitted_on_every_word_has_no_validation(split, tmp_path):
+    chosen = fit(Blend(mlp=NETWORKS[0]), split)
+    fitted = finish(chosen.recipe.refit(chosen, finish(split.with_holdout(None))))
+    found = figures(notebook_of(fitted, tmp_path)[1])
+    assert found.keys() == {"the network's share", "training NLL"}
+    assert found["the network's share"] == chosen.model.weight
+
+
+def test_only_the_starter_has_no_notebook():
+    for kind in ("counts", "kneser-ney", "neural", "mlp", "rnn", "transformer", "blend"):
+        require_notebook(KINDS[kind]())
+    with pytest.raises(BigramError, match=r"no notebook for .*Kneser-Ney.*Blend"):
+        require_notebook(KINDS["starter"]())
+
+
+def test_the_words_never_replace_another_file(split, tmp_path):
+    project, theirs = project_of(fit(Counts(), split)), tmp_path / "x.words.json"
+    theirs.write_text('["my", "own", "list"]')
+    beside = export(project, tmp_path / "x.ipynb")
+    assert (beside.name, theirs.read_text()) == ("x.words-2.json", '["my", "own", "list"]')
+    assert export(project, tmp_path / "x.ipynb") == beside
+    assert export(project_of(fit(Counts(), dataset_of(["ab"]))), tmp_path / "x.py") != beside
+    assert (tmp_path / "x.ipynb").stat().st_size < 8000
+    assert len(run_notebook(tmp_path / "x.ipynb")[0]["test"]) == len(split.test)
+
+
+def test_a_script_finds_its_words_from_any_folder_and_needs_no_matplotlib(split, tmp_path):
+    fitted = fit(KneserNey(context=2), split)
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "matplotlib.py").write_text("raise ImportError")
+    export(project_of(fitted), tmp_path / "code" / "x.py")
+    done = subprocess.run(
+        [sys.executable, tmp_path / "code" / "x.py"], capture_output=True, text=True, check=True
+    )
+    assert done.stdout.splitlines()[2:] == app_words(fitted)
+    assert "Install matplotlib" in done.stderr
+
+
+def test_the_command_gives_one_file_unless_asked(tmp_path, capsys):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "w.txt").write_text("anna\nemma\n")
+    command = ["export", "--data", "w.txt", "--model", "kneser-ney", "-o", "out/x.ipynb"]
+    assert main([*command, "--format", "notebook"]) == 0
+    assert os.listdir("out") == ["x.ipynb"]  # noqa: PTH208
+    assert "training NLL" in figures(run_notebook(tmp_path / "out" / "x.ipynb")[1])
+    assert main([*command, "--format", "notebook", "--words-beside"]) == 0
+    assert "x.words.json" in capsys.readouterr().err
+    assert main([*command, "--format", "csv", "--words-beside"]) == 2
