@@ -12,6 +12,8 @@ from scripts import name_sources
 from scripts.make_lists import DATA, write
 
 MOST_WORDS = 800
+# Their registers hold names from all over the world, which would blur a language's style.
+_MIXED_LOCALES = ("en_", "de_CH", "de_L", "fr_BE", "fr_DZ", "nl_BE", "es_C")
 _NAME = regex.compile(r"\p{L}{2,}(?:[ '-]\p{L}+){0,2}|\p{L}'\p{L}{2,}|\p{Lu} \p{L}{2,}")
 
 
@@ -53,7 +55,7 @@ def main() -> None:
     common = levels["10"] | levels["20"] | levels["35"]
     sources = {
         PLACES: name_sources.places(),
-        PEOPLE: name_sources.people(),
+        PEOPLE: name_sources.people(apart=_MIXED_LOCALES),
         THINGS: name_sources.things(),
     }
     english_names = sources[PEOPLE]["en women"] | sources[PEOPLE]["en men"]

@@ -53,9 +53,6 @@ def kinds_of_thing() -> dict[str, set[str]]:
         if SMALLEST_STYLE <= len(single) <= 3000 and len(single - covered) > len(single) / 2:
             covered |= single
             kept[name] = single
-            proper = {word for word in single if word.istitle()}
-            if len(proper) < 0.8 * len(single):  # the brands among the medicines, say
-                kept[f"{name}, proper"] = proper
             kept[f"{name}, phrases"] = {word for word in words if word.count(" ") == 1}
     return kept
 
@@ -83,8 +80,6 @@ def share(name: str, style: Style) -> float:
         emphasis = 1.6
     elif name.endswith("phrases"):
         emphasis = 0.4
-    elif name.endswith("proper"):
-        emphasis = 2.5
     size = len(style) if name.startswith(("english", "people")) else min(len(style), LARGEST_STYLE)
     return float(emphasis * size**0.7)
 
@@ -151,7 +146,7 @@ def pretrain(styles: dict[str, Style], steps: int) -> Weights:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=6800)
+    parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--out", type=Path, default=DATA / "starter.safetensors")
     arguments = parser.parse_args()
     styles = all_styles()
