@@ -97,7 +97,7 @@ class Trainer:
                 report, reported = Progress("Training", done, total, self.state()), started
             yield report
             is_checked = (self.step + 1) % check_every == 0 or self.step + 1 == end
-            self._take_step(measured=is_checked)
+            self._take_step(measured=is_checked or self.step == self._first)
             if is_checked:
                 yield from as_stage(self._check(), report)
             self.seconds += time.perf_counter() - started

@@ -1,5 +1,6 @@
 """The table of models, for the window and the command line alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bigram_gui.core.measures.scoring import perplexity
@@ -8,6 +9,7 @@ from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project.runs import differing, in_words
 
 _DRAWS, _SHOWN = 500, 4
 
@@ -24,6 +26,30 @@ class Summary:
     perplexity: float | None
     new_share: float
     samples: list[str]
+
+
+WHOLE_WORD = "whole word"  # the context of a model that reads each word from its start
+
+
+def telling_settings(fitted: Fitted, models: Sequence[Fitted]) -> str:
+    """A trained model's steps and rate, and what sets it apart from its kind's other models.
+
+    A count model's name holds its settings already.
+    """
+    if not fitted.trained:
+        return ""
+    recipe = fitted.recipe
+    names = {"steps", "learning_rate"}
+    for other in models:
+        if other.recipe.kind == recipe.kind:
+            names.update(differing(recipe, other.recipe))
+    for usual in recipe.suggestions()[:1]:
+        decided = usual.values()  # None stands for a choice that the list makes
+        names.update(name for name in differing(recipe, usual) if decided[name] is not None)
+    phrases = in_words(recipe, [*names])
+    if fitted.history and fitted.history.kept_step < len(fitted.history):
+        phrases.append(f"kept step {fitted.history.kept_step}")
+    return ", ".join(phrases)
 
 
 def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.networks import EmbeddingNetwork, Network
+from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.embeddings import TokenPlaces, token_places, viewing_plane
 from bigram_gui.core.views.slices import TableSlice, opening_slice, shown_tokens
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.training import Training
+from bigram_gui.kinds.training import NetworkRecipe
 
 _SAMPLES = 6
 
@@ -37,27 +39,45 @@ class TableGlimpse:
 class Glimpse:
     words: list[str]
     table: TableGlimpse | None = None
-    embedding: tuple[list[str], Floats] | None = None  # labels, and their places [tokens, 2]
+    embedding: TokenPlaces | None = None
 
 
-def glimpse(network: Network, training: Training, seed: int, last: Glimpse | None) -> Task[Glimpse]:
-    """`last` is an earlier look at the same run, whose counts are used again."""
-    dataset = training.dataset
-    samples = yield from sample_words(network, dataset, SampleSettings(count=_SAMPLES, seed=seed))
-    if isinstance(network, EmbeddingNetwork):
+class Watcher:
+    """Follows one run, one look at a time. It remembers what has to stay the same between looks."""
+
+    def __init__(self, recipe: NetworkRecipe, dataset: Dataset) -> None:
+        self._recipe, self._dataset = recipe, dataset
+        self._table: TableGlimpse | None = None
+        self._plane: Floats | None = None
+        self._plane_suits: Network | None = None
+
+    def glimpse(self, network: Network, newest: Network, seed: int) -> Task[Glimpse]:
+        """`network` is from any step of the run, and `newest` from its last so far."""
+        dataset = self._dataset.in_vocabulary(network.vocabulary)
+        settings = SampleSettings(count=_SAMPLES, seed=seed)
+        samples = yield from sample_words(network, dataset, settings)
+        if self._recipe.full_batch:
+            self._table = yield from self._look_at_table(network, dataset)
+        return Glimpse(samples.words, self._table, self._places(network, newest, dataset))
+
+    def _look_at_table(self, network: Network, dataset: Dataset) -> Task[TableGlimpse]:
+        if last := self._table:
+            tables = replace(last.tables, model=network)
+            counted, best_nll = last.counted, last.best_nll
+        else:
+            tables = yield from self._recipe.tables(network, dataset, smoothing=0.0)
+            counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
+            best_nll = tables.best_nll()
+        learned = opening_slice(tables, "probabilities", dataset)
+        penalty = self._recipe.penalty(network)
+        return TableGlimpse(tables, learned, counted, best_nll, tables.training_nll(), penalty)
+
+    def _places(self, network: Network, newest: Network, dataset: Dataset) -> TokenPlaces | None:
+        now, last = self._recipe.embeddings(network), self._recipe.embeddings(newest)
+        if now is None or last is None:
+            return None
         tokens = shown_tokens(dataset)
+        if self._plane is None or self._plane_suits is not newest:
+            self._plane, self._plane_suits = viewing_plane(last[tokens], self._plane), newest
         labels = [dataset.vocabulary.labels[token] for token in tokens]
-        return Glimpse(samples.words, embedding=(labels, network.embedding_map()[tokens]))
-    if not training.recipe.full_batch:
-        return Glimpse(samples.words)
-    if last and last.table:
-        tables = replace(last.table.tables, model=network)
-        counted, best_nll = last.table.counted, last.table.best_nll
-    else:
-        tables = yield from training.recipe.tables(network, dataset, smoothing=0.0)
-        counted = opening_slice(replace(tables, model=tables.counts), "probabilities", dataset)
-        best_nll = tables.best_nll()
-    learned = opening_slice(tables, "probabilities", dataset)
-    penalty = training.recipe.values()["l2"] * float((network.weights["W"] ** 2).mean())
-    table = TableGlimpse(tables, learned, counted, best_nll, tables.training_nll(), penalty)
-    return Glimpse(samples.words, table)
+        return token_places(labels, now[tokens], self._plane, last[tokens])

@@ -10,8 +10,9 @@ from bigram_gui import MLP, BigramError, Counts, Neural
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.networks import table_rows
 from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import open_project, save_project
 from bigram_gui.neural.table import TableLearner
-from tests.helpers import dataset_of, draw, fit, word_lists
+from tests.helpers import dataset_of, draw, fit, project_of, word_lists
 
 
 @given(word_lists, st.integers(1, 2), st.floats(0, 1), st.integers(0, 2**32))
@@ -90,3 +91,33 @@ def test_the_default_mlp_does_not_memorise_300_names(few_names):
 def test_a_table_that_would_not_fit_is_refused():
     with pytest.raises(BigramError, match=r"The limit is 30,000,000\. Use the MLP"):
         fit(Neural(context=2), dataset_of(chr(0x4E00 + index) for index in range(400)))
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3, 40])
+@pytest.mark.parametrize("kind", [Neural, MLP])
+def test_a_run_that_ends_worse_than_it_began_is_flagged(few_names, kind, steps):
+    fitted = fit(kind(steps=steps, learning_rate=2000), few_names)
+    assert "learning rate is too high" in fitted.warning
+    assert f"from step {fitted.history.kept_step}," in fitted.warning
+    assert fitted.train_nll < 4
+
+
+def test_the_loss_belongs_to_the_kept_weights(few_names):
+    fitted = fit(Neural(steps=2, learning_rate=500), few_names)
+    assert fitted.history.kept_step < 2
+    penalty = 0.01 * (fitted.model.weights["W"] ** 2).mean()
+    assert fitted.loss == approx(fitted.train_nll + penalty, abs=1e-5)
+
+
+def test_overfitting_is_named_only_where_it_happens(few_names):
+    overfitted = fit(MLP(steps=300, dropout=0, width=128, context=8), few_names).history
+    assert f"The weights from step {overfitted.kept_step} are kept" in overfitted.overfitting()
+    assert not overfitted.until(overfitted.kept_step).overfitting()
+
+
+def test_a_saved_run_keeps_its_kept_step_and_its_updates(few_names, tmp_path):
+    fitted = fit(Neural(steps=9, learning_rate=500), few_names)
+    finish(save_project(project_of(fitted), path := tmp_path / "run.bigram"))
+    history = finish(open_project(path)).chosen.current.history
+    assert history.kept_step == fitted.history.kept_step < 9
+    assert np.array_equal(history.updates["W"], fitted.history.updates["W"])

@@ -62,11 +62,11 @@ def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):
 
 def test_scrubbing_goes_back_through_the_run(window):
     tab = train(window)
-    assert plain(tab.words).startswith("junide janasah prelay")
-    assert float(tab.divergence.value.text()) < 0.02
-    press(tab.scrubber, "Home")
+    assert plain(tab.pages.the_run.words).startswith("junide janasah prelay")
+    assert float(tab.pages.the_run.divergence.value.text()) < 0.02
+    press(tab.pages.scrubber.slider, "Home")
     assert float(tab.second.value.text()) == approx(tab.run.state.history.loss[0], abs=1e-4)
-    assert float(tab.divergence.value.text()) > 1
+    assert float(tab.pages.the_run.divergence.value.text()) > 1
 
 
 def test_a_run_that_goes_wrong_leaves_the_good_model_current(window):
@@ -83,10 +83,12 @@ def test_a_run_that_goes_wrong_leaves_the_good_model_current(window):
 def test_adding_a_list_halts_the_run_and_keeps_its_model(window):
     tab = started(window)
     drop(window, INPUTS / "array.json")
-    assert (tab.run.phase, tab.run.step, tab.run.earlier) == ("idle", 0, [])
+    assert (tab.run.phase, tab.run.step, tab.pages.earlier.others()) == ("idle", 0, [])
     assert [fitted.name for fitted in window.workspace.chosen.models] == ["Counts, k = 1"]
     assert window.workspace.project.lists[0].current.name == "Neural bigram"
-    assert tab.learned.table.column_labels == window.workspace.dataset.vocabulary.labels
+    assert (
+        tab.pages.the_run.learned.table.column_labels == window.workspace.dataset.vocabulary.labels
+    )
 
 
 def test_closing_during_a_run_ends_its_thread(window):
@@ -108,8 +110,8 @@ def test_a_blend_holds_words_out_and_says_so(window):
         "blend",
     ]
     assert {"training", "validation"} <= {curve.name for curve in tab.plot.curves}
-    assert tab.embedding.isVisible()
-    assert "a" in tab.embedding.labels
+    assert tab.pages.the_run.embedding.isVisible()
+    assert "a" in tab.pages.the_run.embedding.labels
     for name in window.pages:
         go_to(window, name)
     assert window.status.loss.text().startswith("Validation NLL")

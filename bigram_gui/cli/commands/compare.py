@@ -9,7 +9,7 @@ from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.terminal import print_json, print_table, run
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.project.comparison import summarise
+from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
 
 ABOUT = "print a table of models"
@@ -41,6 +41,11 @@ def main(args: Namespace) -> None:
             del row["test_nll"]
     if args.json:
         print_json({"models": rows})
-    else:
-        lines = ([*(row | {"samples": ", ".join(row["samples"])}).values()] for row in rows)
-        print_table([list(rows[0]), *lines])
+        return
+    for row, fitted in zip(rows, models, strict=True):
+        row["samples"] = ", ".join(row["samples"])
+        if fitted.model.reads_whole_words:
+            row["context"] = WHOLE_WORD
+        if any(each.trained for each in models):
+            row["settings"] = telling_settings(fitted, models)
+    print_table([list(rows[0]), *([*row.values()] for row in rows)])

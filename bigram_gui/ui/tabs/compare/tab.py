@@ -15,7 +15,7 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_refit, ranked
-from bigram_gui.project.comparison import Summary, summarise
+from bigram_gui.project.comparison import WHOLE_WORD, Summary, summarise, telling_settings
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
@@ -28,9 +28,14 @@ from bigram_gui.ui.widgets.layout import column, row
 
 Summaries = dict[tuple[Fitted, Dataset, int, bool], Summary]
 
+
+def _context(tokens: float) -> str:
+    return WHOLE_WORD if math.isinf(tokens) else f"{tokens:.0f}"
+
+
 # A field of Summary: its title, its tooltip and its text.
 _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
-    "context": ("Context", "How many tokens it looks back.", str),
+    "context": ("Context", "How many tokens it looks back.", _context),
     "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
     "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
     "train_nll": ("Training NLL", "On words that it has seen, so it can flatter.", formats.loss),
@@ -43,6 +48,10 @@ _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
         lambda share: f"{100 * share:.0f} %",
     ),
 }
+
+
+def _reach(fitted: Fitted) -> float:
+    return math.inf if fitted.model.reads_whole_words else fitted.model.context
 
 
 def _summaries(keys: list[tuple[Fitted, Dataset, int, bool]], known: Summaries) -> Task[Summaries]:
@@ -126,9 +135,15 @@ class CompareTab(Page):
         ]
         for key, (title, tip, text) in _NUMBERS.items():
             values = [getattr(each, key) for each in rows]
+            if key == "context":
+                values = [_reach(fitted) for fitted in models]
             if key != "test_nll" or any(with_test for *_, with_test in summaries):
                 numbers = np.array([math.nan if value is None else value for value in values])
                 columns.append(Column(title, tip, numbers, text, inks.get(key, lambda _: None)))
+        settings = [telling_settings(fitted, models) for fitted in models]
+        if any(settings):
+            tip = "Its steps and rate, and whatever sets it apart from others of its kind."
+            columns.append(Column("Settings", tip, settings))
         samples = [", ".join(each.samples) for each in rows]
         self.table.show_columns([*columns, Column("Samples", "Drawn on one seed.", samples)])
         if any(current):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.kinds.recipe import all_kinds
 from bigram_gui.kinds.setting import Setting
 from bigram_gui.kinds.training import Offer, WatchedRecipe
+from bigram_gui.project.runs import differing
 from bigram_gui.ui.widgets.controls import Choice, Text, silently
 from bigram_gui.ui.widgets.layout import column, form, holding
 from bigram_gui.ui.widgets.settings_form import SettingsForm
@@ -22,6 +23,7 @@ def _open_settings(offer: Offer) -> list[Setting]:
 class TrainSettings(QWidget):
     changed = Signal()  # a setting that needs a new run
     rate_changed = Signal(float)
+    shown = Signal()  # the form was filled in, and not by the user
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,7 +47,7 @@ class TrainSettings(QWidget):
         return self._offers[self.kind.currentText()]
 
     @property
-    def is_table(self) -> bool:
+    def full_batch(self) -> bool:
         return self.offer.recipe.network_recipe.full_batch
 
     @property
@@ -60,9 +62,23 @@ class TrainSettings(QWidget):
         self.about.setText(self.offer.about)
         self.form.show_settings(_open_settings(self.offer), recipe.values())
         self._default_steps = self.steps.value()
-        self._effort.setVisible(not self.is_table)
+        self._effort.setVisible(not self.full_batch)
         with silently(self.preset):
             self.preset.setCurrentText("Standard")
+        self.shown.emit()
+
+    def show_recipe(self, recipe: WatchedRecipe) -> None:
+        """Under the entry that comes nearest to it."""
+
+        def distance(offer: Offer) -> tuple[bool, bool, int]:
+            decided = offer.recipe.values()
+            others = [name for name in differing(offer.recipe, recipe) if decided[name] is not None]
+            is_other_kind = offer.recipe.kind != recipe.kind
+            return is_other_kind, any(name in offer.fixed for name in others), len(others)
+
+        with silently(self.kind):
+            self.kind.setCurrentText(min(self._offers.values(), key=distance).title)
+        self.show_defaults(recipe)
 
     def recipe(self) -> WatchedRecipe:
         offered = self.offer.recipe

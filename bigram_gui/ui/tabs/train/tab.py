@@ -1,42 +1,24 @@
 """The Train tab: a network learns, step by step."""
 
 import math
-from bisect import bisect_right
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
-import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLayout, QSlider, QStackedWidget
+from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.history import History
-from bigram_gui.core.models.model import Transition
 from bigram_gui.files.exports.tables import write_csv
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
-from bigram_gui.project.choosing import may_train_on
-from bigram_gui.project.watching import Glimpse, glimpse
-from bigram_gui.ui.charts.heatmap import Heatmap
-from bigram_gui.ui.charts.plots import Curve, Plot, Scatter, by_step
+from bigram_gui.project.runs import runs_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.train.pages import TrainPages
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
-from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.controls import (
-    Figure,
-    Notice,
-    Placeholder,
-    Text,
-    button,
-    described,
-    silently,
-    switch,
-)
+from bigram_gui.ui.widgets.controls import Notice, button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
-_GLIMPSE_MS, _PLOT_MS = 140, 50
 _MOST_WEIGHTS_UNASKED = 1_000_000
 _START_TITLES = {
     "idle": "Start",
@@ -55,23 +37,22 @@ class TrainTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.run, self.settings = TrainingRun(workspace), TrainSettings()
-        self._watching, self._defaults = self.lane(quiet=True), self.lane()
-        self._glimpse: Glimpse | None = None
+        self._defaults = self.lane()
         self._wanted = False  # Start was pressed before the defaults were in
-        self._plot_timer = QTimer(self, singleShot=True, interval=_PLOT_MS)
-        self._plot_timer.timeout.connect(self._draw_plot)
-        self._glimpse_timer = QTimer(self, singleShot=True, interval=_GLIMPSE_MS)
-        self._glimpse_timer.timeout.connect(self._take_glimpse)
+        self._is_new_list = True
         self.notice = Notice()
-        self.plot = Plot("Loss", "Lower is better.", "step", "NLL (nats)")
-        middle = column(self._transport(), self.notice, (self.plot, 1), self._readouts())
+        self.pages = TrainPages(self, self.run, self.settings, self._go)
+        self.plot, self.second = self.pages.the_run.plot, self.pages.the_run.second
+        self.place = self.pages.scrubber.place
+        right = column(self._transport(), self.notice, (self.pages, 1), gap=6)
         settings = scrolling(Card(self.settings), sideways=False)
-        panes = split((settings, 20), (holding(middle), 46), (self._pictures(), 34))
-        self.setLayout(row(panes, margin=10))
+        self.setLayout(row(split((settings, 20), (holding(right), 80)), margin=10))
         self.first_stop = self.start
         self.run.changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
         self.settings.rate_changed.connect(self.run.set_rate)
+        self.pages.earlier.wanted.connect(self._recall)
+        self.pages.rates.chosen.connect(self._use_rate)
         workspace.training_wanted.connect(self.choose)
 
     def _transport(self) -> QLayout:
@@ -86,91 +67,95 @@ class TrainTab(Page):
         )
         for each in (self.step, self.stop, self.reset):
             each.setMinimumWidth(48)
-        return row(self.start, self.step, self.stop, self.reset, None, self.full_speed, gap=5)
-
-    def _readouts(self) -> Card:
-        self.scrubber = QSlider(Qt.Orientation.Horizontal)
-        described(self.scrubber, "Step", "Drag to go back through the run.")
-        self.scrubber.valueChanged.connect(self._schedule)
-        self.place = Text(wrap=False)
-        self.nll = Figure("NLL", "The mean surprise of the training words at this step.")
-        self.second = Figure("", "With the penalty, the loss that descends; or the held-out NLL.")
-        self.divergence = Figure(
-            "KL from the counts", "How far the network's table is from the counts. 0 is the same."
-        )
-        self.words = Chips("Samples", "Words drawn from the network at this step.")
-        self.words.picked.connect(self._score)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setMinimumHeight(2 * self.fontMetrics().height() + 4)
-        figures = row(self.nll, self.second, self.divergence)
-        return Card(row((self.scrubber, 1), self.place), figures, self.words)
-
-    def _pictures(self) -> QStackedWidget:
-        tip = "Probabilities. Click a cell to inspect it."
-        self.learned = Heatmap("The network's table", tip, with_key=False)
-        self.counted = Heatmap("The count table", tip, with_key=False)
-        for heatmap in (self.learned, self.counted):
-            heatmap.picked.connect(self._show_cell)
-            heatmap.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.embedding = Scatter(
-            "Learned embeddings", "Tokens that the network treats alike move close together."
-        )
-        self._waiting = Placeholder("")
-        self._stack = QStackedWidget()
-        tables = holding(column(self.learned, self.counted))
-        for page in (Card(self._waiting), tables, self.embedding):
-            self._stack.addWidget(page)
-        return self._stack
+        buttons = row(self.start, self.step, self.stop, self.reset, gap=5)
+        return row(buttons, self.full_speed, None, self.pages.earlier)
 
     def choose(self, network: str, *, start: bool = False) -> None:
         """Set up for a network by its name, unless a run is under way."""
-        self.workspace.went_to.emit("Train")
         if not self.run.moving:
+            self._leave_saved_runs()
             self.run.reset()
             self.settings.kind.setCurrentText(network)
-            if start:
-                self._go()
+        self.show_page("The run")
+        self.workspace.went_to.emit("Train")
+        if start and not self.run.moving:
+            self._go()
+
+    def set_up(self, recipe: WatchedRecipe, *, start: bool = False) -> None:
+        """Show exactly these settings, which leave nothing open. A run under way is halted."""
+        if self.run.moving:
+            self.run.halt(partial(self.set_up, recipe, start=start))
+            return
+        self._leave_saved_runs()
+        self._show_settings(recipe)
+        self.run.reset()
+        if start:
+            self.show_page("The run")
+            self._go()
+
+    def show_page(self, title: str) -> None:
+        self.pages.show_page(title)
 
     def forget(self) -> None:
-        self._wanted = False
-        self._show_glimpse(None)
+        self._wanted, self._is_new_list = False, True
 
     def refresh(self) -> None:
-        run, settings, dataset = self.run, self.settings, self.workspace.dataset
-        if (
-            run.training
-            and not run.moving
-            and not may_train_on(run.training.dataset, self.workspace.chosen)
-        ):
-            run.reset()  # the split changed, and going on would train on held-out words
+        run, settings = self.run, self.settings
+        if not run.moving and (saved := self._run_to_recall()):
+            self._recall(saved)  # which refreshes again
             return
-        if self.differs("defaults", dataset.whole, settings.kind.currentIndex()):
-            defaults = settings.offer.recipe.resolved(dataset)
-            self._defaults.start(defaults, self._show_defaults, self.run.refuse)
-        if self.differs("run", run.training):
-            self._watching.cancel()
-            self._glimpse = None
+        if run.is_stale and run.phase in ("idle", "paused"):
+            (run.stop if run.step else run.reset)()
+            return
+        if self.differs("defaults", self.workspace.dataset.whole, settings.kind.currentIndex()):
+            defaults = settings.offer.recipe.resolved(self.workspace.dataset)
+            self._defaults.start(defaults, self._show_defaults, run.refuse)
         self._show_state()
-        unprepared = run.phase == "idle" and not (
-            run.training or run.problem or self._defaults.busy
-        )
+        unprepared = run.phase == "idle" and not (run.state or run.problem or self._defaults.busy)
         if self.differs("prepared", unprepared, run.resets) and unprepared:
-            self._set_up()
-        self._schedule()
+            self._show_start()
+        self.pages.refresh()
 
     def exports(self) -> list[Export]:
         if not (self.run.state and self.run.step):
             return []
         history = self.run.state.history
+        checks = dict(history.validation.tolist())
+        steps = range(1, len(history) + 1)
         curves = (history.nll.tolist(), history.loss.tolist(), history.rates.tolist())
         rows = [
-            ("step", "NLL", "loss", "learning rate"),
-            *zip(range(1, len(history) + 1), *curves, strict=True),
+            ("step", "NLL", "loss", "learning rate", "validation NLL"),
+            *zip(steps, *curves, [checks.get(step, "") for step in steps], strict=True),
         ]
         return [Export("Loss curve", CSV, lambda path: write_csv(path, rows))]
 
-    def _show_cell(self, cell: Transition) -> None:
-        self.workspace.show_cell(*cell, self.workspace.dataset.vocabulary)
+    def _run_to_recall(self) -> Fitted | None:
+        """The tab follows the current model, and an undo of its own run."""
+        words, runs = self.workspace.chosen, runs_of(self.workspace.chosen)
+        was_new_list, self._is_new_list = self._is_new_list, False
+        own = {fitted.id: fitted.history for fitted in self.run.published}
+        if self.differs("current", words.current_id) and self.run.phase != "paused":
+            is_from_here = words.current_id in own.keys() | self.pages.scrubber.kept_ids
+            if words.current in runs and not is_from_here:
+                return words.current
+        if was_new_list and runs and self.run.phase == "idle":
+            return runs[-1]
+        return next((f for f in runs if f.id in own and f.history is not own[f.id]), None)
+
+    def _leave_saved_runs(self) -> None:
+        self._is_new_list = False
+        self.note_shown("current", self.workspace.chosen.current_id)
+
+    def _recall(self, fitted: Fitted) -> None:
+        assert isinstance(fitted.recipe, WatchedRecipe)
+        self._show_settings(fitted.recipe)
+        self.run.recall(fitted)
+
+    def _show_settings(self, recipe: WatchedRecipe) -> None:
+        self._wanted = False
+        self._defaults.cancel()
+        self.settings.show_recipe(recipe)
+        self.note_shown("defaults", self.workspace.dataset.whole, self.settings.kind.currentIndex())
 
     def _show_defaults(self, recipe: WatchedRecipe) -> None:
         self.settings.show_defaults(recipe)
@@ -179,34 +164,61 @@ class TrainTab(Page):
             self._go()
         self.refresh_if_shown()
 
-    def _set_up(self) -> None:
-        size = len(self.workspace.dataset.vocabulary)
+    def _show_start(self) -> None:
+        """A small table is shown at its starting weights. Anything else waits for Start."""
+        size, page = len(self.workspace.dataset.vocabulary), self.pages.the_run
         with suppress(BigramError):  # Start names a mistake in the settings
-            recipe = self.settings.recipe().network_recipe
-            if recipe.full_batch and _weights_in(recipe, size) <= _MOST_WEIGHTS_UNASKED:
-                self._waiting.message.setText("Loading PyTorch…")
+            recipe = self.settings.recipe()
+            network = recipe.network_recipe
+            if network.full_batch and _weights_in(network, size) <= _MOST_WEIGHTS_UNASKED:
+                page.waiting.message.setText("Loading PyTorch…")
                 self.run.set_up(recipe)
                 return
-        self._waiting.message.setText("Press Start, and watch the network learn here.")
-        self._show_glimpse(None)
+        page.waiting.message.setText("Press Start, and watch the network learn here.")
+        page.show_glimpse(None)
 
     def _show_state(self) -> None:
         run = self.run
-        broken = bool(run.training and run.training.trainer.broken)
-        self.start.setText("Start" if broken else _START_TITLES[run.phase])
-        self.step.setEnabled(not run.moving and not broken)
+        self.start.setText("Start" if run.is_stale and not run.moving else _START_TITLES[run.phase])
+        self.step.setEnabled(not run.moving)
         self.stop.setEnabled(run.moving or run.phase == "paused")
         self.reset.setEnabled(run.phase != "idle")
-        self.full_speed.setVisible(self.settings.is_table)
-        self.divergence.setVisible(self.settings.is_table)
-        self.second.name.setText("with the penalty" if self.settings.is_table else "validation NLL")
+        self.full_speed.setVisible(self.settings.full_batch)
         self.settings.lock(run.moving or run.phase == "paused")
-        self.notice.warn(run.problem or (run.state.warning if run.state else ""))
-        self.scrubber.setEnabled(not run.moving and run.step > 0)
-        if self.differs("scrubber", run.step, run.end, run.phase):
-            with silently(self.scrubber):
-                self.scrubber.setMaximum(run.end if run.moving else run.step)
-                self.scrubber.setValue(run.step)
+        trouble = run.problem
+        if run.state and not trouble:
+            trouble = run.state.warning or run.state.history.overfitting()
+        text = " ".join(filter(None, [trouble, self._built_on_it(), self._way_on()]))
+        self.notice.tell(text, "orange" if trouble else "blue")
+
+    def _built_on_it(self) -> str:
+        """A model that is more than its network has another loss than the one in view."""
+        run = self.run
+        if run.moving or not run.recipe or run.recipe is run.recipe.network_recipe:
+            return ""
+        whole = next((f for f in run.published if f.recipe.kind == run.recipe.kind), None)
+        if not (whole and whole.validation_nll):
+            return ""
+        return (
+            f"These curves are the network’s alone. {whole.name} has validation NLL "
+            f"{whole.validation_nll:.4f}."
+        )
+
+    def _way_on(self) -> str:
+        """What the first button will do, where that is not simply to take the next step."""
+        run = self.run
+        if run.phase != "done" or not run.state:
+            return ""
+        if run.is_stale:
+            return "The words or the split have changed since this run, so Start begins a new one."
+        if run.goes_back and run.state.kept.step < run.step:
+            return f"Continue goes on from step {run.state.kept.step:,}."
+        return ""
+
+    def _use_rate(self, rate: float) -> None:
+        self.settings.rate.setValue(rate)
+        self.show_page("The run")
+        self.start.setFocus()
 
     def _press_start(self) -> None:
         if self.run.moving:
@@ -218,95 +230,10 @@ class TrainTab(Page):
         run = self.run
         if self._defaults.busy:
             self._wanted = True
-        elif run.phase != "idle" and run.training and not run.training.trainer.broken:
+        elif run.phase != "idle" and not run.is_stale:
             run.go_on(self.settings.steps.value(), at_most)
         else:
             try:
                 run.start(self.settings.recipe(), at_most)
             except BigramError as error:
                 self.notice.warn(error)
-
-    def _schedule(self) -> None:
-        for timer in (self._plot_timer, self._glimpse_timer):
-            if not timer.isActive():
-                timer.start()
-
-    def _draw_plot(self) -> None:
-        run, step = self.run, self.scrubber.value()
-        kind = self.settings.offer.recipe.network_recipe.kind
-        earlier = [history for of_kind, history in run.earlier if of_kind == kind]
-        end = max(
-            1, run.end if run.step else self.settings.steps.value(), run.step, *map(len, earlier)
-        )
-        guess = self.workspace.dataset.uniform_nll
-        least = 1 if self.settings.is_table else max(1, end // 100)  # one batch alone is noisy
-        curves = [Curve("", *by_step(history.nll, least), "grey", 0.35) for history in earlier]
-        curves.append(Curve("guessing, log V", (0, end), (guess, guess), "grey", dashed=True))
-        if self._glimpse and self._glimpse.table:
-            best = self._glimpse.table.best_nll
-            curves.append(Curve("best possible", (0, end), (best, best), "green", dashed=True))
-        history = run.state.history if run.state and run.step else None
-        if history:
-            curves += self._curves(history, self.settings.is_table, least)
-        levels = np.concatenate([curve.y for curve in curves])
-        first = float(history.loss[0]) if history else guess
-        low, high = min(levels.min(), guess * 0.9), min(levels.max(), 3 * max(guess, first))
-        if step < run.step:
-            curves.append(Curve("", (step, step), (0, 2 * high), "blue", 0.6))
-        self.plot.show_curves(curves, (0, end), (float(low), float(high)))
-        self.place.setText(f"step {step:,} of {max(run.end, run.step):,}" if run.training else "")
-        if not self.settings.is_table:
-            self._show_batch_losses(history, step)
-
-    @staticmethod
-    def _curves(history: History, is_table: bool, least: int) -> list[Curve]:
-        curves = [Curve("with the penalty", *by_step(history.loss), "orange")] if is_table else []
-        curves.append(
-            Curve("NLL" if is_table else "training", *by_step(history.nll, least), "blue")
-        )
-        if len(history.validation):
-            steps, losses = history.validation.T
-            checks = Curve("validation", steps, losses, "orange", dots=True)
-            curves.append(replace(checks, ink="red", dots=False) if is_table else checks)
-        return curves
-
-    def _show_batch_losses(self, history: History | None, step: int) -> None:
-        nll = validation = None
-        if history and step:
-            nll = history.nll[max(0, step - 100) : step].mean()
-            checks = history.validation[history.validation[:, 0] <= step]
-            validation = checks[-1, 1] if len(checks) else None
-        self.nll.value.setText(formats.loss(nll))
-        self.second.value.setText(formats.loss(validation))
-
-    def _take_glimpse(self) -> None:
-        run, seed = self.run, self.workspace.project.sampler.seed
-        if run.training and run.state:
-            frames = run.state.frames
-            frame = frames[bisect_right(frames, self.scrubber.value(), key=lambda f: f.step) - 1]
-            if self.differs("glimpse", frame, seed):
-                task = glimpse(frame.network, run.training, seed, self._glimpse)
-                self._watching.queue("glimpse", task, self._show_glimpse)
-
-    def _show_glimpse(self, seen: Glimpse | None) -> None:
-        first, self._glimpse = self._glimpse is None, seen
-        words = seen.words if seen else []
-        short = [escaped(word if len(word) < 20 else word[:18] + "…") for word in words]
-        self.words.show_chips(((word, "") for word in short), "Samples will appear here.")
-        table = seen.table if seen else None
-        self.divergence.value.setText(formats.loss(table.divergence if table else None))
-        if table or not seen:
-            self.nll.value.setText(formats.loss(table.nll if table else None))
-            self.second.value.setText(formats.loss(table.loss if table else None))
-        if table:
-            if first:
-                self.counted.show_table(table.counted)
-                self._schedule()
-            self.learned.show_table(table.learned)
-        if seen and seen.embedding:
-            self.embedding.show_points(*seen.embedding)
-        self._stack.setCurrentIndex(1 if table else 2 if seen else 0)
-
-    def _score(self, index: int) -> None:
-        if self._glimpse:
-            self.workspace.show_score(self._glimpse.words[index])

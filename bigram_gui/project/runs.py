@@ -1,0 +1,118 @@
+"""The runs of a list. Each is a trained model with its curves, so it is saved and undone as one."""
+
+from dataclasses import replace
+from typing import Any
+
+from bigram_gui.core.history import Frame, RunState
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.training import WatchedRecipe, measured
+from bigram_gui.project.project import ProjectList
+
+_MOST_NAMED = 3  # settings in a name or a legend
+
+
+def runs_of(words: ProjectList) -> list[Fitted]:
+    return [f for f in words.models if f.history and isinstance(f.recipe, WatchedRecipe)]
+
+
+def differing(recipe: Recipe, other: Recipe) -> list[str]:
+    """The names of the settings that both have, with different values."""
+    theirs = other.values()
+    return [name for name, value in recipe.values().items() if theirs.get(name, value) != value]
+
+
+def in_words(recipe: Recipe, names: list[str]) -> list[str]:
+    """Some of a recipe's settings, such as "learning rate 5"."""
+    values, phrases = recipe.values(), []
+    for setting in recipe.settings():
+        if setting.name in names:
+            label = setting.label if setting.label.isupper() else setting.label.lower()
+            phrases.append(f"{label} {_as_text(values[setting.name])}")
+    return phrases
+
+
+def _as_text(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def what_differs(recipe: Recipe, *others: Recipe) -> str:
+    """In a few words. The steps count only if nothing else does: a curve shows its own length."""
+    names = {name for other in others for name in differing(recipe, other)}
+    phrases = in_words(recipe, [*(names - {"steps"} or names)])
+    if len(phrases) > _MOST_NAMED:
+        return ", ".join([*phrases[:_MOST_NAMED], "…"])
+    return ", ".join(phrases)
+
+
+def same_run_as(fitted: Fitted, words: ProjectList) -> list[Fitted]:
+    """The model, and the blend or the plain network that the same run left beside it."""
+
+    def is_twin(other: Fitted) -> bool:
+        if not (fitted.history and other.history) or other.recipe.kind == fitted.recipe.kind:
+            return False
+        return len(fitted.history) == len(other.history) and fitted.history.leads_to(other.history)
+
+    return [fitted, *filter(is_twin, runs_of(words))]
+
+
+def in_their_places(words: ProjectList, results: list[Fitted], old: list[Fitted]) -> list[Fitted]:
+    """A run has one place in the list, however often it halts or is repeated.
+
+    `old` are the models that it made when it last halted.
+    """
+    placed = []
+    for new in results:
+        places = [f for f in old if f.recipe.kind == new.recipe.kind and words.model(f.id)]
+        places += [fitted for fitted in words.models if fitted.is_same_run(new)]
+        if places:
+            placed.append(replace(new, id=places[0].id, on_every_word=places[0].on_every_word))
+        else:
+            placed.append(new)
+    return placed
+
+
+def with_results(words: ProjectList, results: list[Fitted]) -> ProjectList:
+    has_network = any(fitted.trained for fitted in words.models)
+    for new in results:
+        words = _with_run(words, new)
+        if not (new.warning and has_network):  # a run that went wrong does not take over
+            words = words.selecting(new.id)
+    return words
+
+
+def _with_run(words: ProjectList, new: Fitted) -> ProjectList:
+    """Add a run, or bring it up to date. A second of its kind is named for what differs."""
+    old = words.model(new.id)
+    if old is None:
+        return words.adding(replace(new, custom_name=_telling_name(words, new)))
+    words = words.replacing(new)
+    if old.custom_name and old.custom_name == _telling_name(words, old):
+        name = _telling_name(words, new)
+        if name not in {other.name for other in words.models}:
+            return words.renaming(new.id, name)
+    return words
+
+
+def _telling_name(words: ProjectList, fitted: Fitted) -> str:
+    title = str(fitted.recipe)
+    namesakes = (other for other in words.models if other.id != fitted.id and other.name == title)
+    if (first := next(namesakes, None)) and (change := what_differs(fitted.recipe, first.recipe)):
+        return f"{title}, {change}"
+    return ""
+
+
+def model_at(
+    frame: Frame, state: RunState, recipe: WatchedRecipe, dataset: Dataset, seconds: float
+) -> Task[Fitted]:
+    """One step of a run as a model of its own. `seconds` is the whole run's time."""
+    history = state.history.until(frame.step)
+    ended = RunState(history, (frame,), frame, warning="")
+    share = frame.step / len(state.history)
+    network = yield from measured(recipe.network_recipe.unmeasured(ended, dataset, share * seconds))
+    if network.loss is not None and frame.step < len(state.history):
+        network = replace(network, loss=float(state.history.loss[frame.step]))
+    fitted = yield from recipe.built_on(network)
+    return replace(fitted, custom_name=f"{fitted.recipe}, at step {frame.step:,}")

@@ -1,0 +1,42 @@
+"""Tokens at their places, on axes that have no meaning of their own."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from bigram_gui.core.views.embeddings import TokenPlaces
+from bigram_gui.ui.charts.pictures import Align, Picture
+from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+
+
+class TokenMap(Picture):
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__(title, tip, lines=10)
+        self.shown: TokenPlaces | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        return self.shown.labels if self.shown else []
+
+    def show_places(self, places: TokenPlaces) -> None:
+        self.shown = places
+        self.update()
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if not (shown := self.shown):
+            return
+        painter.setFont(self.small_font())
+        painter.setPen(ink("grey"))
+        wrapped = Align.AlignTop | Qt.TextFlag.TextWordWrap
+        caption = painter.boundingRect(area.adjusted(2, 0, 0, 0), wrapped, shown.caption)
+        painter.drawText(caption, wrapped, shown.caption)
+        painter.setFont(self.font())
+        inner = area.adjusted(em(), caption.height() + em(), -em(), -em())
+        scale = min(inner.width(), inner.height()) / 2 / shown.reach  # one for both axes
+        for label, (x, y) in zip(shown.labels, shown.points.tolist(), strict=True):
+            centre = inner.center() + QPointF(x * scale, -y * scale)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ink("blue", 0.22))
+            painter.drawEllipse(centre, 0.6 * em(), 0.6 * em())
+            painter.setPen(colour(Role.Text))
+            box = QRectF(centre, centre).adjusted(-3 * em(), -em(), 3 * em(), em())
+            painter.drawText(box, Align.AlignCenter, label)

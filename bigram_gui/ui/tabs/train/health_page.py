@@ -1,0 +1,111 @@
+"""Train ▸ Its health: what goes on in the layers, and whether that is as it should be."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QStackedWidget
+
+from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
+from bigram_gui.project.health import Health
+from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.charts.plots import Curve, Mark, Plot, one_of_many, powers_of_ten
+from bigram_gui.ui.widgets.chips import Markup, escaped
+from bigram_gui.ui.widgets.controls import Action, Placeholder, button
+from bigram_gui.ui.widgets.layout import Card, column, holding
+
+_INVITATION = "Train a network, and see here whether it starts well and learns at a good pace."
+
+
+class _Verdict(Markup):
+    """What good looks like, and after it in orange what is wrong."""
+
+    def __init__(self) -> None:
+        super().__init__(scale=0.9)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def show_sign(self, sign: Sign) -> None:
+        self.show_markup(f"<span>{escaped(sign.good)}</span> <b>{escaped(sign.fault)}</b>")
+
+
+class HealthPage(QStackedWidget):
+    def __init__(self, start: Action) -> None:
+        super().__init__()
+        self.health: Health | None = None
+        self.activations = Plot(
+            "Activations", "What each layer puts out, on one batch.", "value", "% of values", 9
+        )
+        self.gradients = Plot(
+            "Gradients", "How the loss depends on each of those values.", "", "% of values", 9
+        )
+        self.stuck = Bars(
+            "Saturated units",
+            "The share of each layer that has stopped learning.",
+            lambda share: f"{share:.0f} %",
+        )
+        self.updates = Plot(
+            "Updates against weights",
+            "The size of one step, as a share of the size of the weights that it moves.",
+            "step",
+            "update / weights",
+            9,
+        )
+        pictures: list[Picture] = [self.activations, self.gradients, self.stuck, self.updates]
+        self.verdicts = {picture: _Verdict() for picture in pictures}
+        self.beginning = _Verdict()
+        grid = QGridLayout()
+        grid.setVerticalSpacing(4)
+        for index, picture in enumerate(pictures):
+            top, side = 2 * (index // 2), index % 2
+            grid.addWidget(picture, top, side)
+            grid.addWidget(self.verdicts[picture], top + 1, side)
+            grid.setRowStretch(top, 1)
+            grid.setColumnStretch(side, 1)
+        self.start = button("Start training", "Train the network that is set up.", start)
+        self._empty = Placeholder(_INVITATION, self.start)
+        self.addWidget(Card(self._empty))
+        self.addWidget(holding(column(self.beginning, (grid, 1), gap=4)))
+
+    def wait(self, is_coming: bool) -> None:
+        self.health = None
+        self._empty.message.setText("Looking inside…" if is_coming else _INVITATION)
+        self.start.setVisible(not is_coming)
+        self.setCurrentIndex(0)
+
+    def show_health(self, health: Health, step: int, end: int) -> None:
+        self.health = health
+        self.beginning.show_sign(health.start)
+        signs = (health.activations, health.gradients, health.stuck, health.updates)
+        for (picture, verdict), sign in zip(self.verdicts.items(), signs, strict=True):
+            picture.set_title(sign.title)
+            verdict.show_sign(sign)
+        _show_histograms(self.activations, health.activations, "value")
+        _show_histograms(self.gradients, health.gradients, "gradient")
+        shares = health.stuck_shares or {"no hidden layer": 0.0}
+        per_cents = [100 * share for share in shares.values()]
+        self.stuck.show_bars([*shares], per_cents, rule=("too many", 100 * MOST_STUCK))
+        self._show_updates(health.updates, step, max(1, end))
+        self.setCurrentIndex(1)
+
+    def _show_updates(self, sign: Sign, step: int, end: int) -> None:
+        curves = [one_of_many(i, line.name, line.x, line.y) for i, line in enumerate(sign.lines)]
+        limits = [math.log10(SMALL_UPDATE), math.log10(LARGE_UPDATE)]
+        band = [Curve("", (0, end), (level, level), "grey", dashed=True) for level in limits]
+        levels = [level for line in sign.lines for level in line.y]
+        low, high = max(min([-4.0, *levels]), -7.0), min(max([-1.0, *levels]), 1.0)
+        marks = [Mark("", step, "blue")] if 0 < step < end else []
+        ticks = powers_of_ten(low, high)
+        self.updates.show_curves(
+            [*band, *curves], (0, end), (low, high), y_ticks=ticks, marks=marks
+        )
+
+
+def _show_histograms(plot: Plot, sign: Sign, x_name: str) -> None:
+    """Values far from 1 are shown in units of a power of ten, to keep the ticks short."""
+    x = sign.lines[0].x
+    power = math.floor(math.log10(max(abs(x[0]), abs(x[-1]))))
+    unit = 10.0**power if abs(power) > 2 else 1.0
+    plot.name_x(x_name if unit == 1 else f"{x_name} (× 1e{power})")
+    curves = [one_of_many(i, line.name, x / unit, line.y) for i, line in enumerate(sign.lines)]
+    top = max(float(line.y.max()) for line in sign.lines)
+    plot.show_curves(curves, (x[0] / unit, x[-1] / unit), (0, top))

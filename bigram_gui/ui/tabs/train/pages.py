@@ -1,0 +1,121 @@
+"""The Train tab's pages. The one in view follows the run, no more often than the eye can."""
+
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.project.health import Examiner
+from bigram_gui.project.watching import Watcher
+from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.train.earlier import EarlierRuns
+from bigram_gui.ui.tabs.train.health_page import HealthPage
+from bigram_gui.ui.tabs.train.loss_plot import Losses
+from bigram_gui.ui.tabs.train.rate_page import RatePage
+from bigram_gui.ui.tabs.train.run import TrainingRun
+from bigram_gui.ui.tabs.train.run_page import RunPage
+from bigram_gui.ui.tabs.train.scrubber import Scrubber
+from bigram_gui.ui.tabs.train.settings import TrainSettings
+from bigram_gui.ui.widgets.controls import Action
+from bigram_gui.ui.widgets.layout import column
+from bigram_gui.ui.widgets.navigation import flat_tabs
+
+_LOOK_MS, _PLOT_MS = 140, 50
+
+
+class TrainPages(QWidget):
+    def __init__(self, tab: Page, run: TrainingRun, settings: TrainSettings, start: Action) -> None:
+        super().__init__()
+        workspace = self._workspace = tab.workspace
+        self._tab, self._run, self._settings = tab, run, settings
+        self._looking = tab.lane(quiet=True)
+        self._lookers: tuple[Watcher, Examiner] | None = None
+        self._plot_timer = QTimer(tab, singleShot=True, interval=_PLOT_MS)
+        self._plot_timer.timeout.connect(self._draw_losses)
+        self._look_timer = QTimer(tab, singleShot=True, interval=_LOOK_MS)
+        self._look_timer.timeout.connect(self._look)
+        self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
+        self.the_run, self.health = RunPage(workspace), HealthPage(start)
+        self.rates = RatePage(workspace, settings)
+        self._by_title: dict[str, QWidget] = {
+            "The run": self.the_run,
+            "Its health": self.health,
+            "Find a rate": self.rates,
+        }
+        self.tabs = flat_tabs()
+        for title, page in self._by_title.items():
+            self.tabs.addTab(page, title)
+        self.setLayout(column((self.tabs, 1), self.scrubber, gap=6))
+        self.tabs.currentChanged.connect(tab.refresh_if_shown)
+        for signal in (self.scrubber.moved, self.earlier.changed, self.the_run.found_best_nll):
+            signal.connect(self._schedule)
+        settings.rate_changed.connect(self._schedule)
+        workspace.replaced.connect(partial(self.the_run.show_glimpse, None))
+
+    def show_page(self, title: str) -> None:
+        self.tabs.setCurrentWidget(self._by_title[title])
+
+    def refresh(self) -> None:
+        run = self._run
+        if self._tab.differs("run", run.resets, run.state is None):
+            self._looking.cancel()
+            self._lookers = None
+            self.health.wait(is_coming=run.moving or run.state is not None)
+        self.the_run.suit(self._settings.full_batch)
+        self.scrubber.follow_run()
+        self.scrubber.setVisible(self.tabs.currentWidget() is not self.rates)
+        self.earlier.setEnabled(bool(self.earlier.others()))
+        self._schedule()
+
+    def _schedule(self) -> None:
+        for timer in (self._plot_timer, self._look_timer):
+            if not timer.isActive():
+                timer.start()
+
+    def _network_in_view(self) -> NetworkRecipe:
+        """As the form has it, which is what earlier runs are told apart from."""
+        with suppress(BigramError):
+            return self._settings.recipe().network_recipe
+        return self._settings.offer.recipe.network_recipe
+
+    def _draw_losses(self) -> None:
+        run, page = self._run, self.the_run
+        if not page.isVisible():
+            return
+        history = run.state.history if run.state and run.step else None
+        network = self._network_in_view()
+        earlier = self.earlier.drawn(network)
+        if run.dropped:
+            earlier.append(("before going back", run.dropped))
+        page.plot.show_losses(
+            Losses(
+                history,
+                earlier,
+                network.full_batch,
+                end=max(run.end, run.step) if run.step else self._settings.steps.value(),
+                guessing=(run.dataset or self._workspace.dataset).uniform_nll,
+                best_possible=page.best_nll,
+                scrubbed=None if run.moving else self.scrubber.step,
+            )
+        )
+        if not network.full_batch:
+            page.show_batch_losses(history, self.scrubber.step)
+
+    def _look(self) -> None:
+        run, frame = self._run, self.scrubber.frame
+        if not (frame and run.state and run.recipe and run.dataset and self.isVisible()):
+            return
+        if self._lookers is None:
+            network = run.recipe.network_recipe
+            self._lookers = Watcher(network, run.dataset), Examiner(network, run.dataset)
+        watcher, examiner = self._lookers
+        seed = self._workspace.project.sampler.seed
+        if self.the_run.isVisible() and self._tab.differs("glimpse", watcher, frame, seed):
+            glimpse = watcher.glimpse(frame.network, run.state.frames[-1].network, seed)
+            self._looking.queue("glimpse", glimpse, self.the_run.show_glimpse)
+        if self.health.isVisible() and self._tab.differs("health", examiner, frame, run.moving):
+            show = partial(self.health.show_health, step=frame.step, end=max(run.end, run.step))
+            self._looking.queue("health", examiner.examine(frame, run.state), show)

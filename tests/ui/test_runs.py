@@ -1,0 +1,206 @@
+"""Saved, diverged, overfitted and earlier runs, and the Train tab's other pages."""
+
+import shutil
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from bigram_gui import MLP
+from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import save_project
+from scripts.driving import settle
+from tests.helpers import FIXTURES
+from tests.ui.user import click, drop, go_to, plain, press, shown, train, type_into, use_menu
+
+
+def set_rate(tab, rate):
+    type_into(tab.settings.rate, str(rate))
+    press(tab.settings.rate, "Return")
+
+
+def run_again(tab, rate):
+    click(tab.reset)
+    set_rate(tab, rate)
+    click(tab.start)
+
+
+def run_of(window, recipe):
+    tab = go_to(window, "Train")
+    tab.set_up(finish(recipe.resolved(window.workspace.dataset)), start=True)
+    settle(window)
+    return tab
+
+
+def turn_to(tab, title):
+    bar = tab.pages.tabs.tabBar()
+    index = [bar.tabText(i) for i in range(bar.count())].index(title)
+    click(bar, bar.tabRect(index).center())
+
+
+def use_runs_menu(tab, run, title):
+    menu = tab.pages.earlier.menu()
+    menu.aboutToShow.emit()
+    entry = next(each for each in menu.findChildren(type(menu))[::-1] if each.title() == run)
+    next(action for action in entry.actions() if action.text().startswith(title)).trigger()
+    settle(tab.window())
+
+
+def faint(tab):
+    return [curve.name for curve in tab.plot.curves if curve.opacity < 1]
+
+
+@pytest.fixture
+def small(window, tmp_path, few_names):
+    (path := tmp_path / "few.txt").write_text("\n".join(few_names.whole.words))
+    drop(window, path)
+    return window
+
+
+def test_a_saved_run_is_shown_and_goes_on_as_if_never_closed(new_window, tmp_path):
+    first = new_window()
+    tab = train(first, steps=40)
+    finish(save_project(first.workspace.project, path := tmp_path / "run.bigram"))
+    click(tab.start)
+    unbroken = first.workspace.current.history
+
+    window = new_window(path)
+    tab = go_to(window, "Train")
+    assert (tab.start.text(), tab.place.text()) == ("Continue", "step 40 of 40")
+    assert np.array_equal(next(c.y for c in tab.plot.curves if c.name == "NLL"), unbroken.nll[:40])
+    assert tab.pages.the_run.learned.isVisible()
+    click(tab.full_speed)
+    click(tab.start)
+    assert np.array_equal(window.workspace.current.history.loss, unbroken.loss)
+    assert len(window.workspace.chosen.models) == 2
+    use_menu(window, "Edit", "Undo")
+    assert tab.place.text() == "step 40 of 40"
+
+
+@pytest.mark.parametrize("kind", ["neural", "mlp", "blend"])
+def test_a_version_1_run_is_shown_and_goes_on(new_window, tmp_path, kind):
+    window = new_window(
+        shutil.copy(FIXTURES / "released" / f"{kind}-seed.bigram", tmp_path / "a.bigram")
+    )
+    old = window.workspace.current
+    tab = go_to(window, "Train")
+    assert tab.settings.recipe() == old.recipe
+    assert [mark.x for mark in tab.plot.marks] == [old.history.kept_step]
+    if kind == "blend":  # its curves are those of its network alone
+        assert f"validation NLL {old.validation_nll:.4f}" in tab.notice.text()
+    else:
+        assert old.history.validation_at(old.history.kept_step) == approx(old.validation_nll)
+    tab.run.set_paced(False)
+    click(tab.start)
+    new = window.workspace.current
+    assert (new.id, len(new.history)) == (old.id, old.history.kept_step + len(old.history))
+    assert new.train_nll <= old.train_nll
+
+
+def test_a_run_from_another_split_is_shown_but_starts_anew(small):
+    tab = train(small, steps=20)
+    click(go_to(small, "Data").holdout.switch)
+    go_to(small, "Train")
+    assert (tab.start.text(), tab.run.step) == ("Start", 20)
+    assert "Start begins a new one" in tab.notice.text()
+    tab.run.go_on(20)
+    settle(small)
+    assert tab.run.step == 20
+
+
+@pytest.mark.parametrize("too_high", [3000, 1_000_000])
+def test_after_diverging_continue_goes_on_from_the_good_weights(small, too_high):
+    tab = train(small, steps=40)
+    good = small.workspace.current
+    set_rate(tab, too_high)
+    click(tab.start)
+    assert "Lower it" in tab.notice.text()
+    assert "Continue goes on from step 40" in tab.notice.text()
+    assert small.workspace.current.train_nll == good.train_nll
+    assert tab.plot.y_range[1] < 6
+
+    set_rate(tab, 20)
+    click(tab.start)
+    assert (tab.notice.text(), tab.run.step, faint(tab)) == ("", 80, ["before going back"])
+    assert small.workspace.current.train_nll < good.train_nll
+
+
+def test_overfitting_is_named_and_the_kept_step_is_the_one_in_view(small):
+    tab = run_of(small, MLP(steps=300, dropout=0, width=128, context=8))
+    kept = small.workspace.current
+    step = kept.history.kept_step
+    assert tab.notice.text().startswith(f"Overfitting: after step {step} ")
+    assert [(mark.name, mark.x) for mark in tab.plot.marks] == [(f"kept: step {step}", step)]
+    assert tab.place.text() == f"step {step} of 300, kept"
+    assert tab.second.value.text() in small.status.loss.text()
+    assert "A projection: 12 dimensions" in tab.pages.the_run.embedding.shown.caption
+
+    press(tab.pages.scrubber.slider, "End")
+    in_view = float(tab.second.value.text())
+    click(tab.pages.scrubber.keep)
+    last = small.workspace.current
+    assert last.name == "MLP, context 8, at step 300"
+    assert last.validation_nll == approx(in_view, abs=1e-4)
+    assert last.validation_nll > kept.validation_nll + 0.03
+    assert small.workspace.chosen.model(kept.id) is kept
+    assert len(tab.run.state.frames) > 20
+
+
+def test_earlier_runs_are_named_hidden_shown_and_removed(small):
+    tab = train(small, steps=30)
+    for rate in (9000, 5):
+        run_again(tab, rate)
+    assert faint(tab) == ["learning rate 30", "learning rate 9000, diverged"]
+    assert tab.plot.y_range[1] < 4
+
+    compare = go_to(small, "Compare")
+    assert shown(compare.table, "Model")[-1] == "Neural bigram, learning rate 5"
+    assert shown(compare.table, "Settings")[2] == "steps 30, learning rate 9000, kept step 0"
+
+    go_to(small, "Train")
+    use_runs_menu(tab, "Neural bigram", "Hide")
+    assert faint(tab) == ["learning rate 9000, diverged"]
+    use_runs_menu(tab, "Neural bigram, learning rate 9000", "Remove")
+    assert (faint(tab), len(small.workspace.chosen.models)) == ([], 3)
+    use_runs_menu(tab, "Neural bigram", "Show")
+    assert (faint(tab), tab.settings.rate.value()) == (["learning rate 5"], 30)
+
+
+@pytest.mark.parametrize("network", ["Recurrent network", "Transformer"])
+def test_any_network_shows_its_run_and_its_health(small, network):
+    tab = train(small, network, steps=10)
+    assert "a" in tab.pages.the_run.embedding.labels
+    turn_to(tab, "Its health")
+    assert tab.pages.health.activations.curves[0].name in ("State", "Block 1")
+    assert "whole word" in shown(go_to(small, "Compare").table, "Context")
+
+
+def test_the_health_page_names_a_bad_start(small):
+    tab = go_to(small, "Train")
+    turn_to(tab, "Its health")
+    tab.set_up(
+        finish(
+            MLP(steps=10, activation="tanh", norm="none", init_scale=30).resolved(
+                small.workspace.dataset
+            )
+        )
+    )
+    click(tab.pages.health.start)
+    page = tab.pages.health
+    assert "confidently wrong" in plain(page.beginning)
+    assert "% saturated" in plain(page.verdicts[page.stuck])
+    assert page.stuck.values[0] > 80
+
+
+def test_the_rate_finder_offers_a_rate_and_changes_no_model(small):
+    tab = go_to(small, "Train")
+    before, page = small.workspace.project, tab.pages.rates
+    turn_to(tab, "Find a rate")
+    click(page.begin)
+    assert page.plot.isVisible()
+    click(page.use)
+    assert (tab.settings.rate.value(), small.workspace.project) == (30, before)
+    turn_to(tab, "Find a rate")
+    type_into(tab.settings.form.field("l2"), "5")
+    press(tab.settings.form.field("l2"), "Return")
+    assert not page.plot.isVisible()
