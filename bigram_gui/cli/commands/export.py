@@ -5,13 +5,14 @@ from pathlib import Path
 
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.project import add_project_options, load_project, word_files
+from bigram_gui.cli.options.table import add_seen_option, announce_size
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
 from bigram_gui.files.atomic import refuse_to_overwrite, write_text
-from bigram_gui.files.exports.arpa import arpa_lines
+from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
 from bigram_gui.files.exports.notebook import write_code
-from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy
+from bigram_gui.files.exports.tables import write_seen, write_table
 
 ABOUT = "write a table, an ARPA model or PyTorch code"
 
@@ -28,16 +29,21 @@ def add_options(parser: ArgumentParser) -> None:
         help="for a notebook or a script: put the words in NAME.words.json, and not inside it",
     )
     add_view_option(parser)
+    add_seen_option(parser)
 
 
 def main(args: Namespace) -> None:
     is_code = args.format in ("notebook", "script")
     if args.words_beside and not is_code:
         raise BigramError("--words-beside goes with --format notebook or script.")
+    if args.seen and args.format != "csv":
+        raise BigramError("--seen goes with --format csv.")
     refuse_to_overwrite(args.output, [*word_files(args), *given(args, ["open"]).values()])
     project = load_project(args)
     if args.format == "arpa":
-        run(write_text(args.output, arpa_lines(project.chosen.current.model)))
+        model = project.chosen.current.model
+        run(write_text(args.output, arpa_lines(model)))
+        note(arpa_warning(model))
     elif is_code:
         notebook = args.format == "notebook"
         task = write_code(args.output, project, notebook=notebook, words_beside=args.words_beside)
@@ -45,8 +51,8 @@ def main(args: Namespace) -> None:
             note(f"The words are in {beside}.")
     else:
         tables, view = tables_and_view(project.chosen, args.show)
-        contexts = tables.all_contexts()
-        if args.format == "npy":
-            run(write_npy(args.output, tables, view, contexts))
+        if args.seen:
+            run(write_seen(args.output, tables, view))
         else:
-            run(write_csv(args.output, table_rows(tables, view, contexts)))
+            announce_size(tables, view)
+            run(write_table(args.output, tables, view, as_npy=args.format == "npy"))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_bytes, write_text
-from bigram_gui.files.exports.arpa import arpa_lines, has_arpa_form
+from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning, has_arpa_form
 from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.notebook_code import require_notebook
 from bigram_gui.project.project import Project
@@ -30,7 +30,7 @@ def picture_export(picture: Picture) -> Export:
     return Export(picture.title, {".png": "PNG image", ".svg": "SVG drawing"}, write)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _CodeExport(Export):
     """It writes two files and names both. For a model with no code, it asks for no file's name."""
 
@@ -60,12 +60,17 @@ def model_exports(project: Project) -> list[Export]:
         return write_code(path, project, notebook=notebook, words_beside=True)
 
     exports: list[Export] = [
-        _CodeExport("Notebook", {".ipynb": "Jupyter notebook"}, write, project),
-        _CodeExport("Script", {".py": "Python script"}, write, project),
+        _CodeExport("Notebook", {".ipynb": "Jupyter notebook"}, write, project=project),
+        _CodeExport("Script", {".py": "Python script"}, write, project=project),
     ]
     if has_arpa_form(model):
         kinds = {".arpa": "ARPA language model"}
         exports.append(
-            Export("ARPA model", kinds, lambda path: write_text(path, arpa_lines(model)))
+            Export(
+                "ARPA model",
+                kinds,
+                lambda path: write_text(path, arpa_lines(model)),
+                warning=arpa_warning(model),
+            )
         )
     return exports
