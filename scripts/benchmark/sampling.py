@@ -2,11 +2,12 @@
 
 import io
 import json
+import time
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 
 from bigram_gui.cli.main import main
-from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, timed
+from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes
 from scripts.benchmark.release import against_release
 
 _RARE = "sample --json --model kneser-ney --ends-with thorpe --min-length 8 --max-length 12"
@@ -15,7 +16,7 @@ _RARE = "sample --json --model kneser-ney --ends-with thorpe --min-length 8 --ma
 def rows() -> Iterator[Row]:
     yield against_release("100,000 names with the default draw rule", 5, "sample", "-n", "100000")
 
-    seconds, (printed, megabytes) = timed(lambda: in_fresh_process(__name__), 3)
+    printed, seconds, megabytes = in_fresh_process(__name__)
     assert len(printed["words"]) == 20
     yield Row(
         "20 names through a filter that 1 draw in a billion meets, as a command",
@@ -26,6 +27,6 @@ def rows() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    with redirect_stdout(io.StringIO()) as output:
+    with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()):
         main(_RARE.split())
-    print(json.dumps([json.loads(output.getvalue()), peak_megabytes()]))
+    print(json.dumps([json.loads(output.getvalue()), time.process_time(), peak_megabytes()]))
