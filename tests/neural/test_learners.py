@@ -152,3 +152,10 @@ def test_words_come_up_by_their_weights(name):
     network = learner.snapshot()
     probs = np.exp(network.next_log_probs(network.after([1])))[0]
     assert probs[2:] == approx([0.75, 0.25, 0, 0], abs=0.03)
+
+
+def test_dropout_cuts_that_share_of_the_recurrent_connections(words):
+    learner = LEARNERS["lstm"](words, dropout=0.3)
+    learner.losses()[1].backward()
+    cut = learner.weights["state.weight"].grad == 0
+    assert cut.float().mean().item() == approx(0.3, abs=0.06)
