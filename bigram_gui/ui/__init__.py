@@ -1,1 +1,1 @@
-"""Internal. The window: the only importer of Qt and pyqtgraph."""
+"""Internal. The window: the only importer of Qt."""

@@ -28,7 +28,7 @@ See, train, sample and score character-level language models. {CREDIT}
 Built-in lists: names from the US Social Security Administration, towns from GeoNames, English \
 words from SCOWL, and pronunciations from CMUdict.
 
-MIT licence. Built with Qt (PySide6, LGPL), PyTorch, NumPy and pyqtgraph."""
+MIT licence. Built with Qt (PySide6, LGPL), PyTorch and NumPy."""
 _KEYS = """Ctrl+1 to Ctrl+6: the tabs. Ctrl+M: the model. Esc: cancel slow work.
 
 Heatmap: arrows select; +, − and 0 zoom; Enter goes on to the next token's row.
