@@ -94,7 +94,7 @@ class Heatmap(Picture):
             heatmap_painter.paint_axes(painter, view, self.table, area)
             if self._with_key:
                 heatmap_painter.paint_never_seen(painter, view, self.table)
-                heatmap_painter.paint_key(painter, view.screen, self.shading)
+                heatmap_painter.paint_key(painter, view, self.shading)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()

@@ -24,7 +24,7 @@ from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Align
 from bigram_gui.ui.charts.shading import Shading
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
-_SMALLEST_TEXT = 8  # pixels
+_SMALLEST_PIXELS = 8
 _WIDEST_VALUE = 2.6  # four digits, in units of the text's size
 _LEAST_MARKED_CELL = 7
 _NEVER_SEEN = "#f2622e"
@@ -58,6 +58,19 @@ class Viewport:
         width, height = self.cell_size
         offset = point - self.screen.topLeft()
         return self.cells.topLeft() + QPointF(offset.x() / width, offset.y() / height)
+
+
+def _smallest_text() -> int:
+    """In pixels. It follows the user's text size: smaller digits would be of no use to them."""
+    return max(_SMALLEST_PIXELS, em() // 2)
+
+
+def _value_size(view: Viewport) -> int:
+    """The size of the cells' numbers in pixels, or 0 where they would be too small to read."""
+    width, height = view.cell_size
+    share = 0.5 if height >= 2 * _smallest_text() else 0.75  # with room for a second line, or not
+    pixels = int(min(height * share, width / _WIDEST_VALUE, 1.2 * em()))
+    return pixels if pixels >= _smallest_text() else 0
 
 
 def _font(pixels: float) -> QFont:
@@ -146,10 +159,9 @@ def paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> No
 
 def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading: Shading) -> None:
     width, height = view.cell_size
-    both = height >= 2 * _SMALLEST_TEXT
-    pixels = int(min(height * (0.5 if both else 0.75), width / _WIDEST_VALUE, 1.2 * em()))
-    if pixels < _SMALLEST_TEXT:
+    if not (pixels := _value_size(view)):
         return
+    both = height >= 2 * pixels
     painter.setFont(_font(pixels))
     origin, values = view.rect(0, 0).center(), table.values.tolist()
     tones = np.where(shading.blank, 2, shading.light).tolist()
@@ -172,14 +184,14 @@ def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading:
 def paint_axes(painter: QPainter, view: Viewport, table: TableSlice, area: QRectF) -> None:
     (width, height), screen = view.cell_size, view.screen
     painter.setPen(colour(Role.Text))
-    pixels = max(_SMALLEST_TEXT, min(0.8 * em(), height))
+    pixels = max(_smallest_text(), min(0.8 * em(), height))
     painter.setFont(_font(pixels))
     for row in view.rows[:: math.ceil(0.85 * pixels / height)]:
         if screen.top() <= (y := view.rect(row, 0).center().y()) <= screen.bottom():
             line = QRectF(area.left(), y - em(), screen.left() - area.left() - 4, 2 * em())
             painter.drawText(line, RIGHT, table.row_labels[row])
     widest = max(_laid_out(label, 20)[1] for label in table.column_labels) / 20
-    pixels = max(_SMALLEST_TEXT, min(0.8 * em(), (0.85 if widest > 1.2 else 1) * width / widest))
+    pixels = max(_smallest_text(), min(0.8 * em(), (0.85 if widest > 1.2 else 1) * width / widest))
     painter.setFont(_font(pixels))
     for column in view.columns[:: math.ceil(0.9 * widest * pixels / width)]:
         if screen.left() <= (x := view.rect(0, column).center().x()) <= screen.right():
@@ -187,8 +199,9 @@ def paint_axes(painter: QPainter, view: Viewport, table: TableSlice, area: QRect
             painter.drawText(line, Align.AlignCenter, table.column_labels[column])
 
 
-def paint_key(painter: QPainter, screen: QRectF, shading: Shading) -> None:
+def paint_key(painter: QPainter, view: Viewport, shading: Shading) -> None:
     """The colour bar beside the cells, and a line on how to read them below."""
+    screen = view.screen
     bar = QRectF(screen.right() + 0.5 * em(), screen.top(), 0.6 * em(), screen.height())
     gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
     for level in range(0, 256, 15):
@@ -204,8 +217,12 @@ def paint_key(painter: QPainter, screen: QRectF, shading: Shading) -> None:
     legend, reading = "never seen", "rows: what came before · columns: what comes next"
     legend_width = painter.fontMetrics().horizontalAdvance(legend)
     painter.drawText(foot, RIGHT, legend)
-    if painter.fontMetrics().horizontalAdvance(reading) < foot.width() - legend_width - 2 * em():
-        painter.drawText(foot, LEFT, reading)
+    zoom = "zoom in for the numbers"
+    hints = [reading] if _value_size(view) else [f"{reading} · {zoom}", zoom]
+    for hint in hints:  # the first that fits
+        if painter.fontMetrics().horizontalAdvance(hint) < foot.width() - legend_width - 2 * em():
+            painter.drawText(foot, LEFT, hint)
+            break
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(_NEVER_SEEN))
     corner = QPointF(foot.right() - legend_width - 4, foot.top() + 0.25 * em())

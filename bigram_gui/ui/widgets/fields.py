@@ -1,6 +1,7 @@
 """Fields for numbers, seeds and text."""
 
 import math
+import re
 import secrets
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
@@ -34,7 +35,7 @@ def text_field(name: str, tip: str, example: str = "") -> QLineEdit:
 
 
 class Number(QDoubleSpinBox):
-    """Shows no needless zeros. Takes 1e-3, and a decimal comma as well as a point."""
+    """Shows no needless zeros. Follows the locale, but takes 1e-3, 0.5 and 0,5 in every one."""
 
     def __init__(self, name: str, tip: str, high: float, step: float = 0) -> None:
         super().__init__(decimals=12, maximum=high, singleStep=step or 1)
@@ -44,14 +45,15 @@ class Number(QDoubleSpinBox):
             self.setStepType(self.StepType.AdaptiveDecimalStepType)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:.10g}"
+        return f"{value:.10g}".replace(".", self.locale().decimalPoint())
 
     def valueFromText(self, text: str) -> float:
         value = self._parse(text)
         return self.value() if value is None else min(value, self.maximum())
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        if set(text) - set("0123456789.,eE+- "):
+        marks = f".,eE+- {self.locale().decimalPoint()}{self.locale().groupSeparator()}"
+        if not all(character.isdecimal() or character in marks for character in text):
             return QValidator.State.Invalid, text, position
         value = self._parse(text)
         fits = value is not None and value <= self.maximum()
@@ -61,12 +63,14 @@ class Number(QDoubleSpinBox):
     def fixup(self, text: str) -> str:
         return self.textFromValue(self.valueFromText(text))
 
-    @staticmethod
-    def _parse(text: str) -> float | None:
-        whole, comma, rest = text.partition(",")
-        thousands = comma and whole.strip("0 ") and len(rest.split(",")[0].split(".")[0]) == 3
+    def _parse(self, text: str) -> float | None:
+        point, group = self.locale().decimalPoint(), self.locale().groupSeparator()
+        text = "".join(text.split())
+        # The group mark counts as one only before three digits: in English, 1,125 but not 1,5.
+        if not text.startswith("0") and re.search(rf"\d{re.escape(group)}\d{{3}}(?!\d)", text):
+            text = text.replace(group, "")
         try:
-            value = float(text.replace(",", "" if thousands else "."))
+            value = float(text.replace(point, ".").replace(",", "."))
         except ValueError:
             return None
         return value if value >= 0 else None
