@@ -11,6 +11,8 @@ python scripts/run.py bundle         the desktop bundle, in dist/
 python scripts/run.py bundle-test    use that bundle with no Python in sight (Linux)
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import hashlib
 import os
 import shutil
@@ -25,6 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "scripts" / "pins.txt"
+OLDEST, NEWEST = (3, 11), (3, 14)  # the Pythons that the pins have wheels for
 
 _XCB = ("cursor0", "icccm4", "image0", "keysyms1", "randr0", "render-util0", "shape0", "xkb1")
 QT_PACKAGES = (
@@ -32,12 +35,19 @@ QT_PACKAGES = (
     *("libxkbcommon-x11-0", "fonts-dejavu-core", *(f"libxcb-{name}" for name in _XCB)),
 )
 
+WITHOUT_TORCH = """PyTorch is not installed, so networks cannot be trained. All the rest works.
+docs/install.md lists the systems that have it. To try again, delete .venv."""
+LONG_PATHS = """
+If a file was not found, PyTorch's paths are too long for this folder. Move Bigram Lab to a short
+one, such as C:\\bigram-lab, or turn on long paths in Windows."""
+
 
 class Task(NamedTuple):
     commands: list[list[str]]  # arguments to Python; the user's are added to the last
     extra: str = ""
     debian: tuple[str, ...] = ()
     in_root: bool = True
+    by_default: tuple[str, ...] = ()  # where the user gives no arguments
 
 
 APP = Task([["-m", "bigram_gui.ui"]], debian=QT_PACKAGES, in_root=False)
@@ -45,7 +55,12 @@ _SCREEN = (*QT_PACKAGES, "xvfb")
 _LINT_IMPORTS = "from importlinter.cli import lint_imports_command as lint; lint()"
 TASKS = {
     "bigram": Task([["-m", "bigram_gui.cli"]], in_root=False),
-    "test": Task([["-m", "pytest"]], "test", (*_SCREEN, "desktop-file-utils")),
+    "test": Task(
+        [["-m", "pytest"]],
+        "test",
+        (*_SCREEN, "desktop-file-utils", "libgtk-3-0", "openbox", "xdotool"),
+        by_default=("-n", "2", "--dist", "worksteal"),
+    ),
     "check": Task(
         [
             ["-m", "ruff", "check", "."],
@@ -89,7 +104,8 @@ def missing_debian_packages(wanted: Sequence[str]) -> list[str]:
 
 
 def install_debian_packages(wanted: Sequence[str]) -> None:
-    if not (missing := missing_debian_packages(wanted)):
+    missing = missing_debian_packages(wanted)
+    if not missing:
         return
     if subprocess.getoutput("id -u") == "0":
         apt = ["apt-get"]
@@ -110,21 +126,62 @@ def install_python_packages(extra: str) -> None:
     if PYTHON.exists() and any(ENVIRONMENT.glob(f"installed-{digest}-{extra or '*'}")):
         return
     say("Installing into .venv. The first time, this takes a few minutes.")
-    if not PYTHON.exists():
-        try:
-            venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
+    is_new, installed = not PYTHON.exists(), False
+    try:
+        if is_new:
+            make_environment()
+        installed = pip_install("-e", f"{ROOT}[{extra}]" if extra else str(ROOT))
+        if not (installed or extra):  # the tests and the bundle are nothing without PyTorch
+            installed = install_without_torch()
+    finally:
+        if is_new and not installed:  # or the next run would build on it, whatever its Python
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
-            sys.exit("Python cannot make an environment. Run:\n  sudo apt-get install python3-venv")
-    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
-    if not succeeds([*pip, "-c", PINS, "-e", f"{ROOT}[{extra}]" if extra else ROOT]):
-        sys.exit("The install failed, for the reason above. Run this again to retry.")
+    if not installed:
+        retry = "Run this again to retry." if is_new else "Retry, or delete .venv to start afresh."
+        sys.exit(f"The install failed, for the reason above. {retry} See docs/install.md.")
+    if not has_torch():
+        say(WITHOUT_TORCH + (LONG_PATHS if os.name == "nt" else ""))
     (ENVIRONMENT / f"installed-{digest}-{extra or 'app'}").touch()
 
 
+def make_environment() -> None:
+    try:
+        venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("Python cannot make an environment. Run:\n  sudo apt-get install python3-venv")
+
+
+def pip_install(*arguments: str) -> bool:
+    pip = ["-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    return succeeds([PYTHON, *pip, "-c", PINS, *arguments])
+
+
+def install_without_torch() -> bool:
+    import tomllib  # noqa: PLC0415 - an old Python has none
+
+    say("Trying again without PyTorch.")
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    others = [name for name in project["dependencies"] if not name.startswith("torch")]
+    return pip_install(*others) and pip_install("--no-deps", "-e", str(ROOT))
+
+
+def has_torch() -> bool:
+    """Asks for its record, which an install that broke off has not written."""
+    ask = [str(PYTHON), "-m", "pip", "show", "torch"]
+    return subprocess.run(ask, capture_output=True, check=False).returncode == 0
+
+
+def require_a_known_python() -> None:
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        oldest, newest, this = (f"{v[0]}.{v[1]}" for v in (OLDEST, NEWEST, sys.version_info))
+        sys.exit(
+            f"Bigram Lab needs Python {oldest} to {newest}, and this is {this}. "
+            "Install one of those from python.org, and run this script with it."
+        )
+
+
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script meets whatever Python there is
-        sys.exit("Bigram Lab needs Python 3.11 or later.")
+    require_a_known_python()
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
         return 0
@@ -135,7 +192,7 @@ def main(arguments: list[str]) -> int:
     folder = ROOT if task.in_root else None
     return max(
         abs(subprocess.call([PYTHON, *command], cwd=folder))
-        for command in (*first, last + arguments)
+        for command in (*first, [*last, *(arguments or task.by_default)])
     )
 
 

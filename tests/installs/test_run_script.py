@@ -1,0 +1,73 @@
+"""scripts/run.py, with a stand-in for pip."""
+
+import ast
+import sys
+
+import pytest
+
+from scripts import run
+
+
+class Pip:
+    def __init__(self):
+        self.refused, self.installed = set(), []
+
+    def install(self, *arguments):
+        asks_for_torch = "-e" in arguments and "--no-deps" not in arguments
+        if "all" in self.refused or ("torch" in self.refused and asks_for_torch):
+            return False
+        self.installed += [*arguments, "torch"] if asks_for_torch else arguments
+        return True
+
+
+@pytest.fixture
+def pip(monkeypatch, tmp_path):
+    def make_environment():
+        run.ENVIRONMENT.mkdir()
+        run.PYTHON.touch()
+
+    pip = Pip()
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path / "env")
+    monkeypatch.setattr(run, "PYTHON", tmp_path / "env" / "python")
+    monkeypatch.setattr(run, "make_environment", make_environment)
+    monkeypatch.setattr(run, "pip_install", pip.install)
+    monkeypatch.setattr(run, "has_torch", lambda: "torch" in pip.installed)
+    return pip
+
+
+def test_without_torch_the_rest_is_installed_and_the_user_is_told(pip, capsys):
+    pip.refused = {"torch"}
+    run.install_python_packages("")
+    assert any(name.startswith("numpy") for name in pip.installed)
+    assert not any(name.startswith("torch") for name in pip.installed)
+    assert "PyTorch is not installed" in capsys.readouterr().err
+
+
+def test_a_second_run_installs_nothing(pip, capsys):
+    run.install_python_packages("")
+    assert "PyTorch" not in capsys.readouterr().err
+    pip.installed.clear()
+    run.install_python_packages("")
+    assert not pip.installed
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_failed_install_removes_only_an_environment_that_it_made(pip, was_there):
+    if was_there:
+        run.make_environment()
+    pip.refused = {"all"}
+    with pytest.raises(SystemExit, match="The install failed"):
+        run.install_python_packages("")
+    assert run.ENVIRONMENT.exists() == was_there
+
+
+@pytest.mark.parametrize("minor", [9, 15])
+def test_another_python_is_told_the_range(pip, monkeypatch, minor):
+    monkeypatch.setattr(sys, "version_info", (3, minor, 0))
+    with pytest.raises(SystemExit, match=f"needs Python 3.11 to 3.14, and this is 3.{minor}"):
+        run.require_a_known_python()
+
+
+def test_an_old_python_can_read_the_script():
+    tree = ast.parse((run.ROOT / "scripts" / "run.py").read_text("utf-8"), feature_version=(3, 7))
+    assert ast.unparse(tree.body[1]) == "from __future__ import annotations"
