@@ -9,12 +9,44 @@ import sys
 from pathlib import Path
 
 import bigram_gui
+from bigram_gui.files.saved.project_file import SUFFIX
 from scripts.notices import third_party_notices
 
 NAME = "bigram-lab"
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "dist" / NAME
 _NOTICES = ROOT / "build" / "THIRD-PARTY-NOTICES.txt"
+
+MACOS_IDENTIFIER = "app.bigram-lab"
+_SAVED_WORK = f"{MACOS_IDENTIFIER}.project"
+MACOS_INFO = {
+    "CFBundleExecutable": "bigram-gui",
+    "CFBundleVersion": bigram_gui.__version__,
+    "LSBackgroundOnly": False,
+    "NSHighResolutionCapable": True,
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": "Bigram Lab project",
+            "CFBundleTypeRole": "Editor",
+            "LSHandlerRank": "Owner",
+            "LSItemContentTypes": [_SAVED_WORK],
+        },
+        {
+            "CFBundleTypeName": "Word list",
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+            "LSItemContentTypes": ["public.plain-text", "public.comma-separated-values-text"],
+        },
+    ],
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": _SAVED_WORK,
+            "UTTypeDescription": "Bigram Lab project",
+            "UTTypeConformsTo": ["public.data"],
+            "UTTypeTagSpecification": {"public.filename-extension": [SUFFIX.removeprefix(".")]},
+        }
+    ],
+}
 
 # PyInstaller follows imports that never run here: torch's compiler, and optional helpers.
 UNUSED_MODULES = [

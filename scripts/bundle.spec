@@ -3,7 +3,8 @@ import sys
 
 from PyInstaller.utils.hooks import collect_submodules
 
-from scripts.bundle import NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
+import bigram_gui
+from scripts.bundle import MACOS_IDENTIFIER, MACOS_INFO, NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
 
 programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli" / "__main__.py"}
 found = Analysis(
@@ -32,5 +33,11 @@ for name, script in programs.items():
     )
 folder = COLLECT(*executables, binaries, datas, name=NAME)
 if sys.platform == "darwin":
-    plist = {"CFBundleExecutable": "bigram-gui", "LSBackgroundOnly": False}
-    BUNDLE(folder, name="Bigram Lab.app", icon=icon, info_plist=plist)
+    BUNDLE(
+        folder,
+        name="Bigram Lab.app",
+        icon=icon,
+        bundle_identifier=MACOS_IDENTIFIER,
+        version=bigram_gui.__version__,
+        info_plist=MACOS_INFO,
+    )

@@ -11,7 +11,6 @@ from bigram_gui.cli.arguments import build_parser
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.room import OUT_OF_MEMORY
 
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -34,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"bigram: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except OSError as error:
-        if error.filename or error.errno not in (*_CLOSED_PIPE, *_CANNOT_WRITE):
+        if error.filename or not (_is_closed_pipe(error) or error.errno in _CANNOT_WRITE):
             raise
         # Python flushes again as it exits, which would print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -44,3 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         signal.signal(signal.SIGTERM, previous)
     return 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32"
+    return error.errno == errno.EPIPE or (on_windows and error.errno == errno.EINVAL)

@@ -20,7 +20,10 @@ _TIMEOUT_SECONDS = 10
 def get_lecture_names() -> Task[Path]:
     """The file in the user's data folder, downloaded unless a sound copy is there."""
     from http.client import HTTPException  # noqa: PLC0415 - not needed to start
+    from ssl import PROTOCOL_TLS_CLIENT  # noqa: PLC0415
     from urllib.request import urlopen  # noqa: PLC0415
+
+    from truststore import SSLContext  # noqa: PLC0415
 
     path = user_folder() / "names.txt"
     if path.is_file() and _is_sound(path.read_bytes()):
@@ -29,7 +32,8 @@ def get_lecture_names() -> Task[Path]:
     data = b""
     yield Progress("Downloading names.txt")
     try:
-        with urlopen(LECTURE_URL, timeout=_TIMEOUT_SECONDS) as response:
+        trusted = SSLContext(PROTOCOL_TLS_CLIENT)  # the system's certificates: a bundle has none
+        with urlopen(LECTURE_URL, timeout=_TIMEOUT_SECONDS, context=trusted) as response:
             while len(data) < _MOST_BYTES and (piece := response.read1(1 << 15)):
                 data += piece
                 yield Progress(

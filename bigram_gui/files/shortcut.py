@@ -1,10 +1,15 @@
 """A launcher for the app in the system's menu."""
 
+import html
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import ModuleType
 
 import platformdirs
 
@@ -84,26 +89,43 @@ def _refresh_linux_caches() -> None:
 
 
 def _add_native() -> Path:
-    import pyshortcuts  # noqa: PLC0415 - installed on Windows and macOS alone
-
     program, *arguments = _command()
     if not arguments:
         raise BigramError("This copy is a bundle: pin or drag the app itself to make a launcher.")
     windows = sys.platform == "win32"
-    pyshortcuts.make_shortcut(
-        " ".join(arguments),
-        name=_NAME,
-        icon=str(RESOURCES / ("icon.ico" if windows else "icon.icns")),
-        terminal=False,
-        desktop=not windows,
-        startmenu=windows,
-        executable=program,
-    )
+    if not windows:  # pyshortcuts pastes it as it is into a shell command, inside XML
+        program = html.escape(shlex.quote(program), quote=False)
+    with _pyshortcuts() as pyshortcuts:
+        pyshortcuts.make_shortcut(
+            " ".join(arguments),
+            name=_NAME,
+            icon=str(RESOURCES / ("icon.ico" if windows else "icon.icns")),
+            terminal=False,
+            desktop=not windows,
+            startmenu=windows,
+            executable=program,
+        )
     return _native_file()
 
 
 def _native_file() -> Path:
-    from pyshortcuts import get_folders, shortcut  # noqa: PLC0415
-
-    link = shortcut.shortcut("-m", get_folders(), name=_NAME)
+    with _pyshortcuts() as pyshortcuts:
+        link = pyshortcuts.shortcut.shortcut("-m", pyshortcuts.get_folders(), name=_NAME)
     return Path(link.startmenu_dir or link.desktop_dir, link.target)
+
+
+@contextmanager
+def _pyshortcuts() -> Iterator[ModuleType]:
+    """The library, which is installed on Windows and macOS alone, ready for this thread."""
+    with ExitStack() as stack:
+        if sys.platform == "win32":
+            import pythoncom  # noqa: PLC0415
+
+            pythoncom.CoInitialize()  # each thread that uses COM must, and a job has its own
+            stack.callback(pythoncom.CoUninitialize)
+        import pyshortcuts.shortcut  # noqa: PLC0415
+
+        try:
+            yield pyshortcuts
+        except OSError as error:
+            raise BigramError(f"Cannot make the launcher: {error}.") from error

@@ -26,6 +26,11 @@ def _torch_library(name: str) -> Path:
 
 def load_torch() -> Task[None]:
     yield Progress("Loading PyTorch")
+    if "torch" not in sys.modules and importlib.util.find_spec("torch") is None:
+        raise BigramError(
+            "PyTorch is not installed, so networks cannot be trained here. It has no build for "
+            "some systems, such as Intel Macs. Everything else works without it."
+        )
     try:
         if sys.platform == "linux" and "torch" not in sys.modules:
             # An import holds the interpreter's lock while this library starts; a C call does not.

@@ -15,6 +15,8 @@ from pytest import approx
 from scripts.bundle import FOLDER, NAME, megabytes
 from tests.helpers import INPUTS, ROOT
 
+CREDITED = ("torch", "numpy", "msgspec", "truststore", "Qt", "Python", "Word lists")
+
 
 @pytest.fixture(scope="module")
 def bundle(tmp_path_factory):
@@ -90,7 +92,7 @@ def running(command):
 def test_its_size_and_notices(bundle):
     assert megabytes(bundle) <= 650
     notices = (bundle / "THIRD-PARTY-NOTICES.txt").read_text("utf-8")
-    assert all(f"\n{name}" in notices for name in ("torch", "numpy", "Qt", "Python", "Word lists"))
+    assert all(f"\n{name}" in notices for name in CREDITED)
 
 
 def test_python_and_the_checkout_are_hidden():
@@ -107,10 +109,24 @@ def test_the_command_line(bundle, tmp_path, home):
     blend = json.loads(bigram("fit", "--json", "--model", "blend", "--steps", "50"))
     assert blend["validation_nll"] < 2.1
     assert len(bigram("sample", "--min-distance", "2", "--regex", "a$").split()) == 20
+    recurrent = ("--built-in", "towns", "--model", "rnn", "--holdout", "--steps", "100")
+    saved = tmp_path / "rnn.bigram"
+    assert json.loads(bigram("fit", "--json", *recurrent, "-o", saved))["validation_nll"] < 3
+    assert len(bigram("sample", "--open", saved, "-n", "5").splitlines()) == 5
+    assert len(bigram("sample", "--draw", "exact", "--regex", "^z.*a$").split()) == 20
     shutil.copy(INPUTS / "windows-1252.txt", tmp_path)
     assert bigram("words", "--data", tmp_path / "windows-1252.txt").startswith("åsa")
     bigram("shortcut")
     assert str(bundle / "bigram-gui") in next(home.rglob("*.desktop")).read_text("utf-8")
+
+
+def test_names_come_out_as_they_do_from_the_checkout(bundle):
+    """It takes a style, the starter's weights and the rude words, so all three are in it."""
+    names = ["names", "--built-in", "dinosaurs", "-n", "12", "--seed", "1"]
+    made = subprocess.check_output(without_python(bundle / "bigram", *names), text=True)
+    expected = subprocess.check_output([sys.executable, "-m", "bigram_gui.cli", *names], text=True)
+    assert made == expected
+    assert len({name for name in made.splitlines() if name[0].isupper()}) == 12
 
 
 def test_the_window_trains_samples_scores_saves_and_reopens(bundle, display, tmp_path):

@@ -5,14 +5,26 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from bigram_gui.paths import RESOURCES
 from bigram_gui.ui.shell.collector import Collector
 from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.window import NAME, Window
+
+
+class Application(QApplication):
+    """macOS hands over a document that was double-clicked as an event, and not as an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def run(file: Path | None, no_display: str) -> int:
@@ -23,11 +35,27 @@ def run(file: Path | None, no_display: str) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.closed.connect(app.exit)
     window.show()
-    QTimer.singleShot(0, window, lambda: window.greet(file))
+    greet_and_open(app, window, file)
     status = app.exec()
     window.workspace.jobs.shut_down()  # a logout can end the loop without closing the window
     collector.timer.stop()
     return status
+
+
+def greet_and_open(app: Application, window: Window, file: Path | None) -> None:
+    """A document that the app was started for waits for the offer to recover unsaved work."""
+    waiting = [file]
+
+    def wait(path: Path) -> None:
+        waiting.append(path)
+
+    def greet() -> None:
+        app.file_opened.disconnect(wait)
+        app.file_opened.connect(window.documents.open)
+        window.greet(waiting[-1])
+
+    app.file_opened.connect(wait)
+    QTimer.singleShot(0, window, greet)
 
 
 def prepare(app: QApplication) -> Collector:
@@ -36,6 +64,8 @@ def prepare(app: QApplication) -> Collector:
     app.setOrganizationName("bigram-lab")
     app.setDesktopFileName("bigram-lab")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    # Or on macOS, Tab would skip every button.
+    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     # Each call from Qt into Python waits this long for a busy worker, and a paint makes hundreds.
     sys.setswitchinterval(0.0002)
     return Collector()
@@ -47,7 +77,7 @@ def user_settings() -> QSettings:
     return QSettings()
 
 
-def _application(no_display: str) -> QApplication:
+def _application(no_display: str) -> Application:
     """Qt aborts if the display is unreachable. Leave with one line instead."""
     warnings: list[str] = []
 
@@ -59,6 +89,6 @@ def _application(no_display: str) -> QApplication:
         warnings.append(text)
 
     qInstallMessageHandler(on_message)
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     qInstallMessageHandler(None)
     return app
