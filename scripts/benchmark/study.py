@@ -22,9 +22,11 @@ from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project.study import pseudowords_for
 from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, timed
 
+_MOST = 100_000
+
 
 def rows() -> Iterator[Row]:
-    (short, peak), (long, _) = (in_fresh_process(__name__, count) for count in (10_000, 100_000))
+    (short, peak), (long, _) = (in_fresh_process(__name__, count) for count in (10_000, _MOST))
     work = "All measures for 10,000 nonwords, against the built-in phonemes"
     yield Row(work, f"{short:.1f} s, {peak:.0f} MB", "5 s, 500 MB", short <= 5 and peak < 500)
     measured = f"{long / short:.1f} × ({long:.1f} s against {short:.1f} s)"
@@ -54,8 +56,10 @@ def _match(fitted: Fitted) -> tuple[float, float]:
 
 def _measure(count: int) -> float:
     fitted = _fit(Counts(), "phonemes")
-    settings = SampleSettings(count=count, draw="fast", new=True, unique=True)
+    settings = SampleSettings(count=_MOST, draw="fast", new=True, unique=True)
     nonwords = finish(sample_words(fitted.model, fitted.dataset, settings)).words
+    # Spread over the whole draw: short nonwords run out, so the later ones are longer.
+    nonwords = nonwords[:: _MOST // count]
     models = {fitted.name: fitted.model}
     task = score_sheet(sheet_of_words("", nonwords), models, Lexicon(fitted.dataset), MEASURES)
     return timed(lambda: finish(task))[0]
