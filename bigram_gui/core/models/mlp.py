@@ -14,11 +14,11 @@ from bigram_gui.core.models.layers import (
     norm_shapes,
     silu,
 )
-from bigram_gui.core.models.networks import ROWS_IN_CACHE, EmbeddingNetwork, Trace
+from bigram_gui.core.models.networks import ROWS_IN_CACHE, Network, Trace
 
 
 @dataclass(frozen=True, eq=False)
-class MLPNetwork(EmbeddingNetwork):
+class MLPNetwork(Network):
     """Embeddings side by side, then layers of linear, norm and activation, then logits."""
 
     activation: str = "silu"  # or "tanh"

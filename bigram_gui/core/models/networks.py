@@ -49,16 +49,3 @@ class TableNetwork(Network):
 
     def logits(self, contexts: Ints) -> Floats:
         return self.weights["W"][table_rows(contexts, len(self.vocabulary))]
-
-
-class EmbeddingNetwork(Network):
-    """A network that starts by looking up a learned vector for each token."""
-
-    def embedding_map(self) -> Floats:
-        """[V, 2]: the embeddings along their two principal axes."""
-        embeddings = self.weights["embedding.weight"]
-        centred = embeddings - embeddings.mean(axis=0)
-        points = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-        # An axis has no sign of its own; fixing one keeps the picture from flipping as it learns.
-        oriented: Floats = points * np.where(points[0] < 0, -1, 1)
-        return oriented

@@ -8,7 +8,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax, rank
 from bigram_gui.core.models.layers import layer_norm, linear
-from bigram_gui.core.models.networks import ROWS_IN_CACHE, EmbeddingNetwork, Trace
+from bigram_gui.core.models.networks import ROWS_IN_CACHE, Network, Trace
 from bigram_gui.core.models.whole_word import WholeWordModel
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
@@ -28,7 +28,7 @@ class Prefixes:
         return replace(self, rows=self.rows[words])
 
 
-class SequenceNetwork(WholeWordModel, EmbeddingNetwork):
+class SequenceNetwork(WholeWordModel, Network):
     """A subclass says how one token is read. A norm and a linear layer then give the logits."""
 
     @abstractmethod

@@ -1,25 +1,21 @@
 """The page "The table": the current model as a heatmap."""
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from bigram_gui.core.models.model import Transition, padded
 from bigram_gui.core.models.networks import Network
-from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.slices import (
     default_token_count,
     shown_tokens,
 )
 from bigram_gui.core.views.tables import NETWORK_VIEWS, VIEWS
-from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy
 from bigram_gui.kinds.counts import MAX_CONTEXT, MAX_SMOOTHING
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import Export, Page, model_table_exports
 from bigram_gui.ui.tabs.table.inspector import Inspector
 from bigram_gui.ui.tabs.table.shown import Shown, cut_table, emptiness
 from bigram_gui.ui.widgets.controls import (
@@ -171,15 +167,8 @@ class HeatmapPage(Page):
     def exports(self) -> list[Export]:
         if not (shown := self._shown):
             return []
-
-        def write(path: Path) -> Task[None]:
-            tables, view = shown.tables, shown.table.view
-            if path.suffix.lower() == ".npy":
-                yield from write_npy(path, tables, view, tables.all_contexts())
-            else:
-                yield from write_csv(path, table_rows(tables, view, tables.all_contexts()))
-
-        return [Export(LOOKS[shown.table.view].name, CSV | {".npy": "NumPy array"}, write)]
+        view = shown.table.view
+        return model_table_exports(LOOKS[view].name, shown.tables, view)
 
     @property
     def _view(self) -> str:
