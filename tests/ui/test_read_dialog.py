@@ -70,6 +70,7 @@ def test_the_data_tab_lists_what_was_left_out(window, tmp_path):
     (path := tmp_path / "folk.csv").write_text("name,n\nAskel,1\n# <b>Pellam</b>\nUlvik,2")
     drop(window, path)
     assert tab.left_out.text() == "2 left out"
+    assert tab.notes.text().startswith("Skipped: the header and a comment. Each line counts")
     click(tab.left_out)
     assert shown(tab.dropped.table, "Text") == ["name n", "# <b>Pellam</b>"]
     assert shown(tab.dropped.table, "Skipped as") == ["the header", "a comment"]

@@ -23,6 +23,7 @@ from bigram_gui.files.lists.ledger import Ledger
 from bigram_gui.files.lists.weights import parse_weights
 from bigram_gui.files.spreadsheet_text import unguard
 
+_MOST_FOOTER_ROWS = 20
 _MAYBE_TOTALS = {"total", "totals", "sum"}
 _SURELY_TOTALS = {"grand total", "total:", "totals:", "sum:"}
 
@@ -135,6 +136,9 @@ class Body:
 
     def _without_footers(self, tail: list[Row]) -> Iterator[Row]:
         sums: dict[int, float] = {}
+        if sum(bool(row.text.strip()) for row in tail) > _MOST_FOOTER_ROWS:
+            yield from tail  # so many are data
+            return
         for row in tail:
             tidy = Row(row.line, [cell.strip() for cell in row.cells])
             if not tidy.filled or (

@@ -259,3 +259,8 @@ def test_an_unused_frequency_column_is_pointed_out(text, pointed_out):
 
 def test_a_header_over_words_and_numbers_between_spaces():
     assert read("name count\nmary ann 9\ntheo 2", weights="count")[0].weights.tolist() == [9, 2]
+
+
+def test_inputs_that_were_once_slow_are_taken_as_they_are():
+    assert len(words_in("w,n\nab,1\ncd,2\n" + "total,3\n" * 50)) == 52
+    assert words_in("- " + "[a" * 20 + " *b*", "a.md") == ["[a" * 20 + " *b*"]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _LIST, _LINES = "list", "lines"
 _LONGEST_STYLED = 1000
+_MOST_STYLE_MARKS = 16  # the parser is slow on hundreds of open brackets, which style nothing
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\] )?")
 _HEADING = re.compile(r" {0,3}#{1,6}(\s|$)")
 _RULE = re.compile(r"[-*_= ]{3,}|\s*(```|~~~)\w*")
@@ -112,7 +113,7 @@ def _item(number: int, line: str, whole: bool) -> Rows:
 
 def _unstyled(text: str) -> str:
     """`**[Nora](nora.md)**` -> `Nora`"""
-    if len(text) > _LONGEST_STYLED or not _STYLE.search(text):
+    if len(text) > _LONGEST_STYLED or not 0 < len(_STYLE.findall(text)) <= _MOST_STYLE_MARKS:
         return text
     tokens = _parser().parseInline(text)[0].children or []
     return "".join(token.content for token in tokens if token.type in ("text", "code_inline"))

@@ -1,15 +1,25 @@
 """The lines of a file that did not become words, each with its reason."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.ui.shell.jobs import Jobs
 from bigram_gui.ui.widgets.controls import heading
 from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.layout import column
+from bigram_gui.ui.widgets.theme import em
 
 _TIP = "What the file holds besides its words and their columns."
+# The notes that the summary and this table make needless.
+_SHOWN_ELSEWHERE = ("Skipped as", "If those are words", "Read as the header", "The words come from")
+
+
+def short_notes(reading: Reading) -> list[str]:
+    """For a page that shows the reading's summary, and what it left out."""
+    if not reading.dropped:
+        return reading.plain_notes
+    return [note for note in reading.plain_notes if not note.startswith(_SHOWN_ELSEWHERE)]
 
 
 class DroppedLines(QWidget):
@@ -19,7 +29,9 @@ class DroppedLines(QWidget):
         super().__init__()
         self.title = heading("", _TIP)
         self.table = DataTable("Left out", _TIP, jobs)
-        self.setLayout(column(self.title, self.table))
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.table.setMinimumHeight(6 * em())
+        self.setLayout(column(self.title, (self.table, 1)))
         self.hide()
 
     def show_reading(self, reading: Reading | None) -> None:

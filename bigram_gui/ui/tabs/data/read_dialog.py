@@ -30,7 +30,7 @@ from bigram_gui.files.lists.formats import open_grid
 from bigram_gui.files.lists.layout import find_layout
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.ui.shell.jobs import Jobs, Lane
-from bigram_gui.ui.tabs.data.dropped import DroppedLines
+from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.read_form import ReadForm
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import (
@@ -164,7 +164,7 @@ class ReadDialog(QDialog):
                 shown.append(Column("Weight", "", weights[:_SHOWN_ROWS], formats.number))
             summary = "; ".join(preview.reading.summary())
             self.summary.setText(f"{counted(len(words), 'word')}: {summary}.")
-            self.notice.tell(" ".join(preview.reading.plain_notes))
+            self.notice.tell(" ".join(short_notes(preview.reading)))
         else:
             self.summary.clear()
             self._explain(preview.error)

@@ -17,7 +17,7 @@ from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
-from bigram_gui.ui.tabs.data.dropped import DroppedLines
+from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.list_bar import ListBar
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
@@ -26,7 +26,7 @@ from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
 from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.fields import text_field
-from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
 _FACTS = {
     "words": ("Words", "Every word in the list, repeats included."),
@@ -107,7 +107,9 @@ class DataTab(Page):
             (self.tokens, 1),
             (self.lengths, 1),
         )
-        self.setLayout(row(split((holding(overview), 7), (self._word_list(), 3)), margin=10))
+        # Its own scrolling gives wrapped notes their height, which a splitter does not.
+        left = scrolling(holding(overview), sideways=False)
+        self.setLayout(row(split((left, 7), (self._word_list(), 3)), margin=10))
         self.first_stop = self.words
 
     def _sources(self, documents: Documents) -> QWidget:
@@ -192,7 +194,11 @@ class DataTab(Page):
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
         oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] if rare else []
-        self.notes.tell(" ".join([*self.workspace.chosen.reading.plain_notes, *oddities]))
+        reading = self.workspace.chosen.reading
+        notes = short_notes(reading)
+        if reasons := list(dict.fromkeys(item.reason for item in reading.dropped)):
+            notes = [f"Skipped: {listed(reasons)}.", *notes]
+        self.notes.tell(" ".join([*notes, *oddities]))
 
     def _show_words(self, columns: list[Column]) -> None:
         self.words.show_columns(columns)
