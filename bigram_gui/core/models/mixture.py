@@ -7,6 +7,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints, log
 from bigram_gui.core.measures.scoring import surprises
 from bigram_gui.core.models.model import Model, State
+from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.models.translated import in_one_vocabulary
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
@@ -49,6 +50,10 @@ class Mixture(Model):
     @property
     def parameters(self) -> int:
         return self.first.parameters + self.second.parameters + 1
+
+    def count_tables(self) -> list[tuple[NGrams, Ints]]:
+        first, second = self.first.count_tables(), self.second.count_tables()
+        return first + second if first and second else []
 
     def log_probs(self, contexts: Ints) -> Floats:
         first, second = self._windows(contexts)
