@@ -1,0 +1,150 @@
+"""Names in columns, each with a star to click."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from bigram_gui.ui.widgets.controls import described
+from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scale_text
+
+Index = QModelIndex | QPersistentModelIndex
+_STAR_WIDTH, _ROW_HEIGHT = 1.7, 2.0  # in lines of text
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, grid: "NameGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        name, area, state = index.data(), option.rect, option.state
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        has_cursor = bool(state & QStyle.StateFlag.State_HasFocus)
+        painter.setPen(ink("blue") if has_cursor else Qt.PenStyle.NoPen)
+        painter.setBrush(ink("blue", 0.16 if state & QStyle.StateFlag.State_Selected else 0))
+        painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 5, 5)
+        starred, star = name in self._grid.starred, _star_in(area)
+        painter.setPen(ink("orange") if starred else ink("grey", 0.7))
+        painter.drawText(star, Qt.AlignmentFlag.AlignCenter, "★" if starred else "☆")
+        painter.setPen(colour(Role.Text))
+        room = area.adjusted(star.width(), 0, 0, 0)
+        text = option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute, text)
+        painter.restore()
+
+
+def _star_in(cell: QRect) -> QRect:
+    return QRect(cell.left(), cell.top(), round(_STAR_WIDTH * em()), cell.height())
+
+
+class NameGrid(QListView):
+    star_wanted = Signal(list)
+    opened = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: list[str] = []
+        self.starred: Collection[str] = ()
+        self._model = QStringListModel(self)
+        described(self, "Names", "Click a star, or press Space, to keep a name.")
+        self.setToolTip("")
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scale_text(self, 1.15)
+
+    def show_names(self, names: list[str]) -> None:
+        """If they only add to those in view, the selection stays."""
+        kept = len(self.names) if names[: len(self.names)] == self.names else 0
+        self.names = names
+        if kept:
+            self._model.insertRows(kept, len(names) - kept)
+            for row in range(kept, len(names)):
+                self._model.setData(self._model.index(row), names[row])
+        else:
+            self._model.setStringList(names)
+        self._fit_columns()
+
+    def show_stars(self, starred: Collection[str]) -> None:
+        self.starred = set(starred)
+        self.viewport().update()
+
+    def selected(self) -> list[str]:
+        return [self.names[row] for row in sorted(i.row() for i in self.selectedIndexes())]
+
+    def star_of(self, row: int) -> QRect:
+        return _star_in(self.visualRect(self._model.index(row)))
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText("\n".join(self.selected()))
+
+    def _fit_columns(self) -> None:
+        widest = max(map(self.fontMetrics().horizontalAdvance, self.names), default=0)
+        # Room for the scroll bar is always left, so that the columns stay put when it comes.
+        room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 4
+        columns = max(1, room // (widest + round((_STAR_WIDTH + 0.6) * em())))
+        self.setGridSize(QSize(max(1, room // columns), round(_ROW_HEIGHT * em())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_columns()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._star_if_hit(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if not self._star_if_hit(event) and index.isValid():
+            self.opened.emit(self.names[index.row()])
+
+    def _star_if_hit(self, event: QMouseEvent) -> bool:
+        point = event.position().toPoint()
+        row = self.indexAt(point).row()
+        hit = row >= 0 and self.star_of(row).contains(point)
+        if hit and event.button() == Qt.MouseButton.LeftButton:
+            self.star_wanted.emit([self.names[row]])
+        return hit
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        selected = self.selected()
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() == Qt.Key.Key_Space and selected:
+            self.star_wanted.emit(selected)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selected:
+            self.opened.emit(selected[0])
+        else:
+            super().keyPressEvent(event)
