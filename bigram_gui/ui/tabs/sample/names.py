@@ -58,7 +58,7 @@ class NamesPage(Page):
         self.grid.selectionModel().selectionChanged.connect(self._pick_in_grid)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._offer_menu)
-        self.shortlist.table.chosen.connect(self._pick_in_shortlist)
+        self.shortlist.table.selectionModel().selectionChanged.connect(self._pick_in_shortlist)
         self.shortlist.table.model().modelReset.connect(self._enable_like)
         self.shortlist.opened.connect(workspace.show_score)
         self.notice, self.summary = Notice(), Text(muted=True)
@@ -167,7 +167,8 @@ class NamesPage(Page):
         self._enable_like()
 
     def _pick_in_shortlist(self) -> None:
-        self.grid.clearSelection()
+        if self.shortlist.table.selected_rows():
+            self.grid.clearSelection()
         self._enable_like()
 
     def _enable_like(self) -> None:
