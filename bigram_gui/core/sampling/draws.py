@@ -144,9 +144,9 @@ def _from_one_stream(
     stream, size = torch_stream(settings.seed), len(model.vocabulary)
     numbers = rule.numbers(stream, settings.longest + 1, size)  # one word may run past a block
     largest = min(16 * most_at_once(model), _CELLS_AT_ONCE // numbers.shape[1])
-    # Words that start in the wrong place are wasted, which a large alphabet makes costly.
+    # Until the usual length is known, try every place if that is cheap, or else only the first.
     block = 256
-    spacing, words_apart = (1, 3) if size <= _SMALL_ALPHABET else (block, 12)
+    spacing = 1 if size <= _SMALL_ALPHABET else block
     while True:
         numbers = np.concatenate([numbers, rule.numbers(stream, block, size)])
         block = len(numbers) - settings.longest - 1
@@ -154,7 +154,7 @@ def _from_one_stream(
         draws, used = yield from _words_in_block(model, settings, prefix, rule, numbers, starts)
         yield draws
         numbers = numbers[used:]
-        block, spacing = min(4 * block, largest), words_apart * round(used / len(draws))
+        block, spacing = min(4 * block, largest), 3 * round(used / len(draws))
 
 
 def _words_in_block(
