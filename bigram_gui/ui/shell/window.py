@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(project, self)
         self.documents = Documents(self, workspace, settings)
         self.data, self.table = DataTab(workspace, self.documents), TableTab(workspace)
-        self.train, self.sample = TrainTab(workspace), SampleTab(workspace)
+        self.train, self.sample = TrainTab(workspace), SampleTab(workspace, self.documents.lists)
         self.score, self.compare = ScoreTab(workspace), CompareTab(workspace)
         self.pages: dict[str, Page] = {
             "Data": self.data,
@@ -142,7 +142,7 @@ class Window(QMainWindow):
     def _make_names(self) -> None:
         self._leave_welcome()
         self.dock.hide()
-        self.go_to("Sample")
+        self.sample.show_names()
 
     def _score_words(self) -> None:
         self._leave_welcome()
