@@ -33,7 +33,9 @@ def count_and_score(path: Path) -> tuple[float, Tensor]:
     return -total.item() / len(pairs), probs
 
 
-def train_one_hot(pairs: list[tuple[int, int]], size: int, steps: int) -> list[float]:
+def train_one_hot(path: Path, steps: int) -> list[float]:
+    pairs, tokens = read_pairs(path)
+    size = len(tokens)
     xs, ys = torch.tensor(pairs).T
     one_hot = functional.one_hot(xs, size).float()
     generator = torch.Generator().manual_seed(DEFAULT_SEED)
@@ -75,9 +77,12 @@ def fit_markovify(words: list[str]) -> Any:
     return markovify.Chain([list(word) for word in words], state_size=5).compile()
 
 
-def new_markovify_words(chain: Any, real: set[str], count: int) -> set[str]:
+def walks_for_new_words(chain: Any, real: set[str], count: int) -> int:
+    """With no smoothing, the chain mostly spells real names, and those are drawn again."""
     found: set[str] = set()
+    walks = 0
     while len(found) < count:
+        walks += 1
         if (word := "".join(chain.walk())) not in real:
             found.add(word)
-    return found
+    return walks

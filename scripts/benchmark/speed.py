@@ -11,7 +11,8 @@ from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
+from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.paths import DATA
 from bigram_gui.project.sweep import sweep_counts
@@ -38,10 +39,9 @@ def _draw(fitted: Fitted, **settings: Any) -> tuple[float, Samples]:
 
 
 def _the_lesson(names: Dataset) -> Iterator[Row]:
-    pairs, tokens = baselines.read_pairs(NAMES)
-    ours, network = timed(lambda: finish(Neural().fit(names)), _RUNS)
-    theirs, losses = timed(lambda: baselines.train_one_hot(pairs, len(tokens), 200))
-    yield faster("200 training steps, against the one-hot form", ours, theirs, 100)
+    ours, network = timed(lambda: finish(Neural().fit(read(NAMES))), _RUNS)
+    theirs, losses = timed(lambda: baselines.train_one_hot(NAMES, 200))
+    yield faster("Read the names and train 200 steps, against the one-hot form", ours, theirs, 100)
     assert network.history
     gap = np.abs(network.history.loss - losses).max()
     yield Row("The largest gap between their losses", f"{gap:.1g}", "1e-05", gap <= 1e-5)
@@ -51,9 +51,13 @@ def _the_lesson(names: Dataset) -> Iterator[Row]:
     assert abs(nll - bigram.train_nll) < 1e-5
     yield faster("Read, count and score the names, against loops over a tensor", ours, theirs, 100)
 
-    ours, samples = _draw(bigram, count=100_000, draw="fast")
+    _, tokens = baselines.read_pairs(NAMES)
     theirs, _ = timed(lambda: baselines.sample_by_multinomial(probs, tokens, 100_000))
-    yield faster("100,000 names, against one `torch.multinomial` a token", ours, theirs, 50)
+    against = "against one `torch.multinomial` a token"
+    ours, _ = _draw(bigram, count=100_000)
+    yield faster(f"100,000 names with the default draw rule, {against}", ours, theirs, 5)
+    ours, samples = _draw(bigram, count=100_000, draw="fast")
+    yield faster(f"100,000 names with the `fast` rule, {against}", ours, theirs, 50)
 
     ours, _ = timed(lambda: finish(score_words(bigram.model, samples.words)), _RUNS)
     model = baselines.fit_nltk(list(names.listed.words), 2)
@@ -62,19 +66,29 @@ def _the_lesson(names: Dataset) -> Iterator[Row]:
 
 
 def _kneser_ney(names: Dataset, split: Dataset) -> Iterator[Row]:
-    ours, _ = timed(lambda: finish(KneserNey().count(split)), _RUNS)
-    theirs, _ = timed(lambda: baselines.fit_nltk(list(split.listed.words), 6))
-    yield faster("Fit Kneser-Ney with context 5, against nltk.lm's order 6", ours, theirs, 40)
+    words = list(split.listed.words)
+
+    def encode_and_fit() -> None:  # nltk starts from the words as text too
+        finish(KneserNey().count(finish(build_dataset(WordList(words), Spelling()))))
+
+    ours, _ = timed(encode_and_fit, _RUNS)
+    theirs, _ = timed(lambda: baselines.fit_nltk(words, 6))
+    work = "Encode the words and fit Kneser-Ney with context 5, against nltk.lm's order 6"
+    yield faster(work, ours, theirs, 40)
 
     held_out = finish(split.with_validation())
     seconds, trials = timed(lambda: finish(sweep_counts(held_out)), 3)
     yield Row(f"Sweep all {len(trials)} count models", f"{seconds:.2f} s", "3 s", seconds < 3)
 
     fitted, real = finish(KneserNey().fit(names)), set(names.whole.words)
-    ours, _ = _draw(fitted, count=10_000, new=True, unique=True)
+    ours, samples = _draw(fitted, count=10_000, new=True, unique=True)
     chain = baselines.fit_markovify(list(names.listed.words))
-    theirs, _ = timed(lambda: baselines.new_markovify_words(chain, real, 10_000), _RUNS)
-    yield faster("10,000 distinct new names, against markovify", ours, theirs, 2)
+    theirs, walks = timed(lambda: baselines.walks_for_new_words(chain, real, 10_000), _RUNS)
+    work = (
+        "10,000 distinct new names, against markovify. This mostly measures "
+        f"its rejections: it draws {walks:,} words to keep them, and we draw {samples.draws:,}"
+    )
+    yield faster(work, ours, theirs, 2)
 
     seconds, samples = _draw(fitted, count=100, ends_with="by", min_length=6)
     share = samples.draws / 100
