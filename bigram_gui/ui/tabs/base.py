@@ -50,7 +50,7 @@ class Export:
 
     def _pick_file(self, parent: QWidget, workspace: Workspace) -> None:
         def write(path: Path) -> None:
-            lane = Lane(workspace.jobs, finishes=True)
+            lane = Lane(workspace.jobs, lingers=True)
             lane.abandoned.connect(lambda: workspace.told.emit(f"{path.name} was not written."))
             lane.start(self.write(path), lambda _: workspace.told.emit(f"Saved {path}."))
 
