@@ -52,18 +52,8 @@ MACOS_INFO = {
 UNUSED_MODULES = [
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard"),
     *("sympy", "mpmath", "networkx", "jinja2", "fsspec", "setuptools", "pkg_resources"),
-    *(
-        "pytest",
-        "_pytest",
-        "hypothesis",
-        "mypy",
-        "rich",
-        "pygments",
-        "tkinter",
-        "readline",
-        "sqlite3",
-    ),
-    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "pyqtgraph.examples"),
+    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "matplotlib", "PIL"),
+    *("tkinter", "readline", "sqlite3", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
 _UNUSED_FILES = re.compile(
     r"torch/(test|include|share)/|torch/bin/(?!torch_shm_manager)|torch/lib/.*(test|\.lib$|\.a$)"
