@@ -1,0 +1,147 @@
+import csv
+import hashlib
+import io
+import json
+from dataclasses import replace
+
+import openpyxl
+import pytest
+from pytest import approx
+
+import bigram_gui
+from bigram_gui import BigramError
+from bigram_gui.cli.main import main
+from bigram_gui.core.measures.weighting import Weighting
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.sheet import sheet_of_words
+from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project.study import free_sheet_name, reweigh, with_sheet
+
+ROWS = [
+    ["id", "item", "onset", "rating"],
+    ["0042", "B L IH K", "legal", "4.5"],
+    ["0043", "", "legal", "-1"],
+    ["0044", "B N IH K", "illegal", "-0.5"],
+    ["0045", "B AX L", "legal", ""],
+    ["0046", "K AE T", "legal", "7"],
+]
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "items.csv").write_text("".join(",".join(row) + "\n" for row in ROWS))
+    (tmp_path / "counts.csv").write_text("word,count\nab,1000\nba,10\nabb,100\n")
+
+    def run(line, status=0):
+        assert main(line.split()) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def table(output):
+    return list(csv.reader(io.StringIO(output.out)))
+
+
+@pytest.mark.parametrize("name", ["items.csv", "items.xlsx"])
+def test_the_sheet_comes_back_whole(run, name):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.save("items.xlsx")
+    rows = table(run(f"score --built-in phonemes --file {name} --column item --csv --measures all"))
+    assert [row[:4] for row in rows] == ROWS
+    assert " ".join(rows[0][4:]) == (
+        "length nll total_nll note is_word neighbours old20 positional_segment "
+        "positional_biphone neighbour_words"
+    )
+    assert [row[9] for row in rows[1:]] == ["11", "", "2", "", "31"]
+    assert "“AX”" in rows[4][7]
+
+
+def test_phonemes_alone_on_their_lines_are_one_column(run, tmp_path):
+    (tmp_path / "plain.txt").write_text("B L IH K\n\nB N IH K\nF L IH K\n")
+    rows = table(run("score --built-in phonemes --file plain.txt --csv"))
+    assert [row[:2] for row in rows[:3]] == [["word", "length"], ["B L IH K", "4"], ["", ""]]
+
+
+def test_ratings_and_conditions(run):
+    line = (
+        "score --built-in phonemes --file items.csv --column item --ratings rating --conditions 3"
+    )
+    found = json.loads(run(f"{line} --json").out)
+    nll = found["correlations"][1]
+    assert (nll["measure"], nll["n"], nll["spearman"]) == ("nll", 3, approx(-1))
+    assert [row["mean"] for row in found["conditions"][:2]] == approx([10 / 3, 4])
+    assert "one table" in run(f"{line} --csv", 2).err
+
+
+def test_the_record_shows_what_changed_the_scores(run, tmp_path):
+    def record(options):
+        run(f"score blick --measures old20 --record r.json --record r.txt {options}")
+        return json.loads((tmp_path / "r.json").read_text("utf-8"))
+
+    whole, split = record("--smoothing 0.5"), record("--split-seed 7 --weighting type")
+    words = run("words").out
+    assert whole["list"]["sha256"] == hashlib.sha256(words.encode()).hexdigest()
+    assert whole["version"] == bigram_gui.__version__
+    assert whole["models"][0]["settings"] == {"context": 1, "smoothing": 0.5}
+    assert (whole["models"][0]["split"]["seed"], split["models"][0]["split"]["seed"]) == (None, 7)
+    assert [reference[:7] for reference in split["references"]] == ["Yarkoni"]
+    text = (tmp_path / "r.txt").read_text("utf-8")
+    assert "drawn with seed 7" in text
+    assert "Weighting: each distinct word once" in text
+
+
+def test_a_record_never_replaces_an_input(run):
+    assert "being read" in run("score --file items.csv --record items.csv", 2).err
+
+
+def test_pseudowords_are_new_and_never_rude(run, tmp_path):
+    (tmp_path / "list.txt").write_text("shin\nship\nwhit\nspit\nshut\nshot\n")
+    (tmp_path / "more.txt").write_text("Whin\n")
+    line = "pseudowords shin --data list.txt --per-word 100 --smoothing 0.01 --not-in more.txt"
+    made = {row[1] for row in table(run(f"{line} --record r.json --seed 3"))[1:]}
+    assert "whip" in made
+    assert not made & {"shit", "whin", "ship"}
+    settings = json.loads((tmp_path / "r.json").read_text("utf-8"))["pseudowords"]
+    assert (settings["seed"], settings["also_not_in"]) == (3, ["more.txt"])
+    assert "Cannot match “é”" in run("pseudowords é", 2).err
+
+
+def test_saved_work_keeps_its_sheets_and_can_be_weighed_again(run, tmp_path):
+    data = "--data counts.csv --weights count"
+    assert "weighs 370 on average" in run(f"score ab {data}").err
+    run(f"fit {data} --log-weights -o work.bigram")
+    path = tmp_path / "work.bigram"
+    project = finish(open_project(path))
+    edit = finish(reweigh(project.chosen, Weighting("log", rescale=True)))
+    sheet = sheet_of_words("mine", ["ab", "bab"])
+    project = with_sheet(project.changing(project.chosen_id, edit), sheet)
+    assert project.chosen.dataset.whole.weights == approx([1.5, 0.5, 1])
+    assert free_sheet_name(project, sheet) == "mine"
+    assert free_sheet_name(project, replace(sheet, rows=())) == "mine (2)"
+    finish(save_project(project, path))
+    saved = run("score --open work.bigram --stimuli mine --csv --measures all").out
+    assert (
+        saved
+        == run(f"score ab bab {data} --weighting log --rescale-weights --csv --measures all").out
+    )
+
+
+def test_python_gets_the_same_rows(run):
+    model = bigram_gui.fit(bigram_gui.load_words())
+    (row,) = bigram_gui.measure(model, ["Emma"], ["is_word"])
+    assert row == {
+        "word": "Emma",
+        "length": 4,
+        "nll": approx(model.score("emma").nll),
+        "total_nll": approx(model.score("emma").total),
+        "note": "",
+        "is_word": True,
+    }
+    printed = json.loads(run("pseudowords marina --per-word 2 --seed 5 --json").out)
+    assert bigram_gui.pseudowords(model, ["marina"], 2, seed=5) == printed["pseudowords"]
+    with pytest.raises(BigramError, match="must be a list"):
+        bigram_gui.measure(model, "emma")

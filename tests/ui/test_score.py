@@ -1,0 +1,173 @@
+import json
+import math
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+from pytest import approx
+
+from bigram_gui import KneserNey
+from bigram_gui.cli.main import main
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.ui.charts.scatter import points_of
+from tests.ui.user import (
+    choose_file,
+    click,
+    click_row,
+    drop,
+    go_to,
+    pick,
+    plain,
+    shown,
+    type_into,
+)
+
+SHEET = """id,item,kind,rating
+0042,Emma,real,6.5
+0043,,real,-1
+0044,jagqcob,odd,1.5
+0045,marilo,odd,5
+0046,=zz,odd,2
+0047,olivia,real,7
+"""
+
+
+def turn_to(tabs, index):
+    click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+    return tabs.currentWidget()
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    path = tmp_path / "items.csv"
+    path.write_text(SHEET)
+    return path
+
+
+def open_sheet(window, sheet):
+    many = turn_to(go_to(window, "Score").pages, 1)
+    click(many.stimuli.opener)
+    choose_file(window, sheet)
+    return many
+
+
+def test_one_word_is_worked_out_and_measured(window):
+    score = go_to(window, "Score")
+    word = score.word
+    assert QApplication.focusWidget() is word.field
+    type_into(word.field, "emma")
+    steps = score_word(window.workspace.current.model, "emma").steps
+    p = [math.exp(-step.surprise) for step in steps]
+    table = word.worked.table
+    assert [text.strip("\u200e") for text in shown(table, "Pair")][:2] == [". → e", "e → m"]
+    assert list(map(float, shown(table, "p"))) == approx(p, abs=1e-4)
+    assert float(shown(table, "Product")[-1]) == approx(math.prod(p), rel=1e-3)
+    assert shown(table, "Sum")[-1] == f"−{-math.log(math.prod(p)):.4f}"
+    assert f"the NLL is {word.figures['Mean NLL'].value.text()}" in word.worked.result.text()
+    assert word.measures.figures["is_word"].value.text() == "yes"
+    assert "gemma" in plain(word.measures.neighbours)
+    type_into(word.field, "q" * 200)
+    assert float(shown(table, "Product")[-1].split("e")[1]) < -400
+    assert word.measures.figures["neighbours"].value.text() == "0"
+
+
+def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
+    many = open_sheet(window, sheet)
+    assert shown(many.table, "id")[:2] == ["0042", "0043"]
+    click(many.with_record)
+    click(many.export)
+    choose_file(window, tmp_path / "out.csv")
+    main(["score", "--file", str(sheet), "--column", "item", "--csv", "--measures", "all"])
+    assert (tmp_path / "out.csv").read_text("utf-8-sig") == capsys.readouterr().out
+    record = json.loads((tmp_path / "out.methods.json").read_text("utf-8"))
+    assert record["items"]["column"] == "item"
+    assert record["list"]["sha256"] in (tmp_path / "out.methods.txt").read_text("utf-8")
+
+
+def test_ratings_and_conditions_are_chosen_and_kept(window, sheet):
+    many = open_sheet(window, sheet)
+    ratings = turn_to(many.views, 1)
+    pick(ratings.choice, "kind")
+    assert "holds no numbers" in ratings.notice.text()
+    pick(ratings.choice, "rating")
+    assert ratings.plot.points.xy[:, 1].tolist() == [6.5, 1.5, 5, 7]
+    r = np.corrcoef(ratings.plot.points.xy.T)[0, 1]
+    assert ratings.plot.title.startswith(f"r = −{-r:.3f}, ρ = −0.400")
+    click_row(ratings.table, 2)
+    assert ratings.plot.points.x_name == "Total NLL (nats)"
+    conditions = turn_to(many.views, 2)
+    pick(conditions.choice, "kind")
+    assert shown(conditions.table, "Condition")[:2] == ["real", "odd"]
+    assert shown(conditions.table, "Mean")[0] == "5.0000"
+    (kept,) = window.workspace.project.sheets
+    assert (kept.word_column, kept.condition_column, kept.rating_column) == (1, 2, 3)
+    turn_to(many.views, 1)
+    x, y = ratings.plot.places(ratings.plot.points.xy)[1]
+    click(ratings.plot, QPointF(x, y))
+    assert window.score.word.field.text() == "jagqcob"
+
+
+def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, new_window, tmp_path):
+    many = open_sheet(window, sheet)
+    window.workspace.choose(KneserNey(context=2))
+    click(many.more.toggle)
+    click(many.every_model)
+    pick(turn_to(many.views, 1).choice, "rating")
+    assert {"nll", "nll_counts_k_1"} <= set(many.ratings.results["measure"].values)
+    finish(save_project(window.workspace.project, tmp_path / "study.bigram"))
+    again = turn_to(go_to(new_window(tmp_path / "study.bigram"), "Score").pages, 1)
+    assert shown(again.table, "id") == shown(many.table, "id")
+    assert turn_to(again.views, 1).plot.title == many.ratings.plot.title
+
+
+def test_the_line_is_the_least_squares_one():
+    x, y = np.array([0, 1, 2, np.inf]), np.array([1.0, 1, 4, 9])
+    assert points_of("x", x, "y", y, "abcd").line.tolist() == [[0, 0.5], [2, 3.5]]
+
+
+def test_a_long_paste_becomes_a_sheet(window):
+    many = turn_to(go_to(window, "Score").pages, 1)
+    words = window.workspace.dataset.whole.words[:3100]
+    type_into(many.editor, "\n".join(words))
+    assert many.editor.toPlainText() == ""
+    assert window.workspace.project.sheets[0].words == list(words)
+    assert many.table.column("OLD20").values.min() >= 1
+    click(many.stimuli.remove)
+    assert many.editor.isVisible()
+    assert not many.export.isEnabled()
+
+
+def test_the_weighting_changes_scores_and_can_be_rescaled(window):
+    type_into(go_to(window, "Score").word.field, "blick")
+    many = turn_to(window.score.pages, 1)
+    type_into(many.editor, "emma")
+    before = shown(many.table, "Segment")
+    click(many.more.toggle)
+    pick(many.weighting.scheme, "Type")
+    assert window.workspace.dataset.whole.weights.max() == 1
+    assert shown(many.table, "Segment") != before
+    pick(many.weighting.scheme, "log(count)")
+    assert "stronger" in window.score.scale.text()
+    click(window.score.scale.rescale)
+    assert many.weighting.rescale.isChecked()
+    assert not window.score.scale.isVisible()
+    assert window.workspace.word == "blick"
+
+
+def test_pseudowords_are_made_and_exported(window, tmp_path, capsys):
+    page = turn_to(go_to(window, "Score").pages, 2)
+    (tmp_path / "words.txt").write_text("marina\nkaden\n")
+    drop(window, tmp_path / "words.txt")
+    click(page.more.toggle)
+    click(page.pattern)
+    assert shown(page.table, "Word") == ["marina"] * 5 + ["kaden"] * 5
+    click(page.export)
+    choose_file(window, tmp_path / "out.csv")
+    main(["pseudowords", "marina", "kaden", "--match-pattern"])
+    assert (tmp_path / "out.csv").read_text("utf-8-sig") == capsys.readouterr().out
+    type_into(page.seed.field, "x")
+    assert "whole number" in page.notice.text()
+    assert not page.export.isEnabled()
