@@ -8,6 +8,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log
 from bigram_gui.core.models.model import Model, State
+from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.models.whole_word import step_by_step
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
@@ -31,6 +32,9 @@ class Translated(Model):
     @property
     def parameters(self) -> int:
         return self.inner.parameters
+
+    def count_tables(self) -> list[tuple[NGrams, Ints]]:
+        return [(ngrams, ids[self.read_as]) for ngrams, ids in self.inner.count_tables()]
 
     def log_probs(self, contexts: Ints) -> Floats:
         return self._spread(self.inner.log_probs(self.read_as[contexts]))

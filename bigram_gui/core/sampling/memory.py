@@ -3,12 +3,8 @@
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, find, row_blocks
-from bigram_gui.core.models.add_k import AddK
-from bigram_gui.core.models.kneser_ney import KneserNeyModel
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.ngrams import NGrams
-from bigram_gui.core.models.translated import Translated
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.automata import DEAD, MAX_CELLS, START, TooLarge, pair_up
 from bigram_gui.core.sampling.draws import next_odds
@@ -19,33 +15,17 @@ _MOST_WINDOW_CELLS = 1 << 20
 _READING = Progress("Reading the model's odds")
 
 
-def only_counts(model: Model) -> bool:
-    """Whether there is no network in it."""
-    if isinstance(model, Translated):
-        return only_counts(model.inner)
-    if isinstance(model, Mixture):
-        return only_counts(model.first) and only_counts(model.second)
-    return isinstance(model, AddK | KneserNeyModel)
-
-
 def memory_table(model: Model) -> Task[Ints]:
     """[states, V]. Words that reach one state have the same odds from there on."""
-    size = len(model.vocabulary)
     if model.reads_whole_words:
         raise TooLarge
-    if isinstance(model, AddK | KneserNeyModel):
-        return (yield from _seen_contexts(model.ngrams, size))
-    if isinstance(model, Mixture):
-        first = yield from memory_table(model.first)
-        second = yield from memory_table(model.second)
-        return (yield from pair_up(first, second))[0]
-    if isinstance(model, Translated):
-        inner = yield from memory_table(model.inner)
-        if len(inner) * size > MAX_CELLS:
-            raise TooLarge
-        inner[START:, BOUNDARY] = START  # a token that it cannot read starts it afresh
-        return _without_boundary(inner[:, model.read_as])
-    return window_table(size, model.context)
+    if not (parts := model.count_tables()):
+        return window_table(len(model.vocabulary), model.context)
+    table = yield from _seen_contexts(*parts[0])
+    for part in parts[1:]:
+        other = yield from _seen_contexts(*part)
+        table, _, _ = yield from pair_up(table, other)
+    return table
 
 
 def window_table(size: int, context: int) -> Ints:
@@ -62,10 +42,11 @@ def _without_boundary(table: Ints) -> Ints:
     return table
 
 
-def _seen_contexts(ngrams: NGrams, size: int) -> Task[Ints]:
+def _seen_contexts(ngrams: NGrams, ids: Ints) -> Task[Ints]:
     """A count model's state is the longest end of the word that it has seen as a context."""
     counts = [level.rows_seen for level in ngrams.levels]
-    if sum(counts) * size > MAX_CELLS:
+    size = ngrams.top.size
+    if sum(counts) * len(ids) > MAX_CELLS:
         raise TooLarge
     # Each level's rows are numbered on from the last level's. The empty context is state 1.
     firsts = np.cumsum([1, *counts])
@@ -89,7 +70,9 @@ def _seen_contexts(ngrams: NGrams, size: int) -> Task[Ints]:
     # Boundaries sort first, so a word starts in the top level's first row. Give that the number 1.
     numbers = np.arange(len(table), dtype=np.int32)
     numbers[[START, firsts[-2]]] = firsts[-2], START
-    return _without_boundary(numbers[table[numbers]])
+    table = numbers[table[numbers]]
+    table[START:, BOUNDARY] = START  # a token that the counts lack may be read as a fresh start
+    return _without_boundary(table.take(ids, axis=1))
 
 
 def odds_by_state(model: Model, table: Ints, settings: SampleSettings) -> Task[Floats]:

@@ -12,7 +12,6 @@ from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.sampling.draw_rules import TORCH_RULES
 from bigram_gui.core.sampling.draws import Draws, draw_words
 from bigram_gui.core.sampling.filters import Sieve
-from bigram_gui.core.sampling.memory import only_counts
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.supply import Supply, more_freedom, passing_words
 from bigram_gui.core.text.corpus import Corpus
@@ -85,12 +84,12 @@ def draws_before_exact(model: Model) -> int:
     """How many fruitless draws in a row make `auto` turn to `exact`."""
     if model.reads_whole_words:
         return 300
-    return 100_000 if only_counts(model) or model.context == 1 else 20_000
+    return 100_000 if model.count_tables() or model.context == 1 else 20_000
 
 
 def _cost_of_a_token(model: Model) -> float:
     cost = max(1, len(model.vocabulary) / 100)
-    return cost if only_counts(model) else cost + model.parameters / 10_000
+    return cost if model.count_tables() else cost + model.parameters / 10_000
 
 
 def _with_more(
