@@ -1,70 +1,33 @@
 """The page "How it draws": the current model's words from a seed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QLayout
 
-from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.search import Samples, sample_words
-from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.progress import Progress
+from bigram_gui.core.sampling.search import Samples
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
+from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
 from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.tabs.sample.settings import SampleForm
 from bigram_gui.ui.tabs.sample.shortlist import Shortlist
-from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
-from bigram_gui.ui.widgets.data_table import Column, Computed, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
-
-MOST_NEIGHBOURS = 5000
-
-
-@dataclass(frozen=True, eq=False)
-class _Drawn:
-    samples: Samples = field(default_factory=Samples)
-    beside: Samples | None = None
-    nearest: list[str] = field(default_factory=list)
-    edits: Floats = field(default_factory=lambda: np.zeros(0))
-
-
-def _draw(
-    model: Model, other: Model | None, dataset: Dataset, settings: SampleSettings
-) -> Task[_Drawn]:
-    _ = dataset.part_of  # built here, so that painting the table need not
-    samples = yield from sample_words(model, dataset, settings)
-    if other is None:
-        return _Drawn(samples)
-    rule = settings.rule_for(model.context) if samples.method == "rejection" else "exact"
-    same_rule = replace(settings, draw=rule)
-    return _Drawn(samples, (yield from sample_words(other, dataset, same_rule)))
-
-
-def _with_neighbours(drawn: _Drawn, dataset: Dataset) -> Task[_Drawn]:
-    nearest, edits = yield from Neighbours(dataset).nearest(drawn.samples.words[:MOST_NEIGHBOURS])
-    return replace(drawn, nearest=nearest, edits=edits.astype(np.float64))
-
-
-def _padded(values: Floats, count: int) -> Floats:
-    return np.append(values[:count], np.full(max(0, count - len(values)), np.nan))
 
 
 class HowItDraws(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._drawing, self._drawn = self.lane(), _Drawn()
+        self._drawing, self._drawn = self.lane(), Drawn()
         self._drawing.abandoned.connect(self._stopped)
         self._vowels = self.lane(quiet=True)
         self._others: list[Fitted] = []
@@ -98,7 +61,7 @@ class HowItDraws(Page):
 
     def forget(self) -> None:
         self._beside = None
-        self._show(_Drawn())
+        self._show(Drawn())
 
     def refresh(self) -> None:
         work, model = self.workspace.project, self.workspace.current.model
@@ -113,8 +76,8 @@ class HowItDraws(Page):
         self.beside.offer(names, chosen)
         self.beside.setEnabled(bool(self._others))
         if self.differs("draw", model, self._beside, work.chosen.dataset, work.sampler):
-            task = _draw(model, self._beside, work.chosen.dataset, work.sampler)
-            self._show(_Drawn())
+            task = draw_beside(model, self._beside, work.chosen.dataset, work.sampler)
+            self._show(Drawn())
             self.summary.setText("Drawing…")
             self._drawing.start(task, self._done, self._refuse, self._arriving)
         if self.differs("shortlist", work.shortlist):
@@ -148,10 +111,10 @@ class HowItDraws(Page):
         found = progress.partial
         if isinstance(found, Samples) and self._beside is None:
             if len(found.words) > len(self._drawn.samples.words):
-                self._show(_Drawn(found))
+                self._show(Drawn(found))
             self.summary.setText(f"{counted(len(found.words), 'word')} in {found.draws:,} draws…")
 
-    def _done(self, drawn: _Drawn) -> None:
+    def _done(self, drawn: Drawn) -> None:
         self._show(drawn)
         words, settings = drawn.samples.words, self.workspace.project.sampler
         self.notice.warn(
@@ -168,23 +131,25 @@ class HowItDraws(Page):
         if words:
             self.results.select(0)
         if not drawn.beside:
-            task = _with_neighbours(drawn, self.workspace.dataset)
+            task = with_neighbours(drawn, self.workspace.dataset)
             self._drawing.start(task, partial(self._show, same_rows=True))
 
     def _stopped(self) -> None:
         self.summary.setText(f"Stopped at {counted(len(self._drawn.samples.words), 'word')}.")
 
     def _refuse(self, error: BigramError) -> None:
-        self._show(_Drawn())
+        self._show(Drawn())
         self.summary.setText("No words.")
         self.notice.warn(error)
 
-    def _show(self, drawn: _Drawn, same_rows: bool = False) -> None:
+    def _show(self, drawn: Drawn, same_rows: bool = False) -> None:
         self._drawn = drawn
         if not same_rows:
             self.notice.clear()
             self.replay.clear()
-        self.results.show_columns(self._columns(drawn), same_rows=same_rows)
+        starred = set(self.workspace.project.shortlist)
+        columns = columns_of(drawn, self.workspace.dataset, starred, self._styled)
+        self.results.show_columns(columns, same_rows=same_rows)
         self.export.setEnabled(bool(drawn.samples.words))
 
     def _restyle(self) -> None:
@@ -196,62 +161,6 @@ class HowItDraws(Page):
     @property
     def _styled(self) -> Callable[[str], str]:
         return (lambda word: word[:1].title() + word[1:]) if self.capitals.isChecked() else str
-
-    def _columns(self, drawn: _Drawn) -> list[Column]:
-        samples, dataset = drawn.samples, self.workspace.dataset
-        words, count, starred = (
-            samples.words,
-            len(samples.words),
-            set(self.workspace.project.shortlist),
-        )
-        nll_text = partial(formats.loss, digits=3)
-
-        def status(row: int) -> str:
-            return "cut short" if samples.cut[row] else dataset.part_of.get(words[row], "new")
-
-        stars = Computed(count, lambda row: "★" if words[row] in starred else "☆")
-        tones = {"new": "green", "cut short": "orange"}
-        columns = [
-            Column(
-                "★",
-                "Star a word to keep it.",
-                stars,
-                ink=lambda row: "orange" if words[row] in starred else "grey",
-                exported=False,
-            ),
-            Column("Word", "Double-click to score it.", words, self._styled),
-            Column("NLL", "Mean surprise. Lower is more typical.", samples.nll, nll_text),
-            Column("Length", "In tokens.", samples.lengths),
-            Column(
-                "Status",
-                "New, in the training words, held out, or cut short at the length cap.",
-                Computed(count, status),
-                ink=lambda row: tones.get(status(row), "grey"),
-            ),
-        ]
-        if beside := drawn.beside:
-            theirs = Computed(count, lambda row: "".join(beside.words[row : row + 1]))
-            same = Computed(count, lambda row: "=" if words[row] == theirs[row] else "≠")
-            return [
-                *columns[:3],
-                columns[4],
-                Column("=", "Whether both models drew the same word.", same, exported=False),
-                Column(
-                    "Other model",
-                    "",
-                    theirs,
-                    self._styled,
-                    lambda row: "orange" if same[row] == "≠" else None,
-                ),
-                Column("Its NLL", "Under the other model.", _padded(beside.nll, count), nll_text),
-            ]
-        nearest = Computed(count, lambda row: "".join(drawn.nearest[row : row + 1]))
-        tip = f"The real word that is fewest edits away, for the first {MOST_NEIGHBOURS:,} words."
-        return [
-            *columns,
-            Column("Edits", tip, _padded(drawn.edits, count), partial(formats.loss, digits=0)),
-            Column("Nearest real", tip, nearest, self._styled),
-        ]
 
     def _replay(self, index: int) -> None:
         self.replay.show_word(self.workspace.current, self._drawn.samples.words[index])
