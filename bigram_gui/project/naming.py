@@ -11,8 +11,9 @@ from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.kinds.starter import adapt
 from bigram_gui.project.project import Project, ProjectList
 
-# A style takes a moment to learn, and is good for as long as its words are.
-_styles: WeakKeyDictionary[WordList, Style] = WeakKeyDictionary()
+# A style takes a moment to learn, and is good for as long as its words are: those of the list,
+# and those of its held-out files.
+_styles: WeakKeyDictionary[WordList, dict[tuple[WordList, ...], Style]] = WeakKeyDictionary()
 
 
 def mixed_lists(project: Project) -> list[tuple[ProjectList, float]]:
@@ -22,10 +23,13 @@ def mixed_lists(project: Project) -> list[tuple[ProjectList, float]]:
 
 
 def styles_of(datasets: Sequence[Dataset]) -> Task[list[Style]]:
+    styles = []
     for dataset in datasets:
-        if dataset.listed not in _styles:
-            _styles[dataset.listed] = yield from learn_style(dataset, adapt)
-    return [_styles[dataset.listed] for dataset in datasets]
+        learned = _styles.setdefault(dataset.listed, {})
+        if dataset.given_parts not in learned:
+            learned[dataset.given_parts] = yield from learn_style(dataset, adapt)
+        styles.append(learned[dataset.given_parts])
+    return styles
 
 
 def names_from(

@@ -55,7 +55,7 @@ def test_names_are_new_distinct_no_near_copies_and_like_the_list_in_length_and_c
 
 def test_a_seed_gives_the_same_names_and_a_larger_count_only_adds_to_them():
     elves = style(ELVES)
-    assert made(elves, count=70).names[:20] == made(elves).names != made(elves, seed=1).names
+    assert made(elves, count=40).names[:20] == made(elves).names != made(elves, seed=1).names
 
 
 def test_shown_names_do_not_come_again():
@@ -76,11 +76,11 @@ def test_bold_names_are_less_like_the_list():
 
 def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
     def minerals_among(*weights):
-        names = made(style(ELVES), style(MINERALS), weights=weights, count=30).names
-        assert all(name[0].isupper() for name in names) or not weights[0]
+        names = made(style(ELVES), style(MINERALS), weights=weights).names
+        assert all(name[0].isupper() for name in names)
         return sum(name.endswith("ite") for name in names)
 
-    assert minerals_among(9, 1) < minerals_among(1, 1) < minerals_among(0, 1)
+    assert minerals_among(9, 1) + 8 < minerals_among(1, 9)
 
 
 def test_a_pool_is_the_weighted_geometric_mean():

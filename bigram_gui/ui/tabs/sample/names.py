@@ -87,7 +87,7 @@ class NamesPage(Page):
         self.grid.show_stars(project.shortlist)
         if self.differs("form", project.naming):
             self.form.show_settings(project.naming)
-        words = [(each.dataset.listed, weight) for each, weight in mixed_lists(project)]
+        words = [(each.dataset, weight) for each, weight in mixed_lists(project)]
         if self.differs("names", words, project.naming):
             self._batches = 0
             self._start([])
