@@ -47,6 +47,8 @@ def head_rows(lines: list[str], separator: str) -> list[Row]:
     try:
         parsed = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
+        if separator == "\t":
+            return [Row(0, [cell.strip() for cell in line.split("\t")]) for line in lines]
         parsed = [next(csv.reader([line], delimiter=separator)) for line in lines]
     return [Row(0, [cell.strip() for cell in cells]) for cells in parsed]
 

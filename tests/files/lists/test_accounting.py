@@ -69,6 +69,11 @@ def test_with_every_column_every_cell_is_a_word_or_is_listed(rows):
     assert names_in(*listed.words, *(item.text for item in reading.dropped)) == names_in(text)
 
 
+def test_every_column_means_those_of_a_long_row_far_down_too():
+    listed, _ = read("nora,theo\n" * 1500 + "iris,hugo,ada", column="all", encoding="utf-8")
+    assert listed.words[-3:] == ["iris", "hugo", "ada"]
+
+
 def test_what_is_dropped_is_listed_in_order_with_its_reason():
     text = "Births in 2024\n\nname,n\nnora,1 # most\n,2\n#N/A,3\nname,n\ntheo,4\nTotal,10"
     assert dropped_by(read(text)[1]) == [

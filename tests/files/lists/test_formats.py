@@ -234,6 +234,7 @@ def test_two_stray_quotation_marks_do_not_swallow_the_rows_between():
     with pytest.raises(BigramError, match=r"line 2.*never closed"):
         read('name,n\n"nora,1\ntheo,2\n"maya,3\n')
     assert words_in('word\tn\n"\t1\nthe\t2\n"\t3\n') == ['"', "the", '"']
+    assert words_in('word\tn\n"\t1\n"a\t2\n"b\t3\n', "a.tsv") == ['"', '"a', '"b']
 
 
 def test_glosses_are_pointed_out_or_dropped():

@@ -18,6 +18,7 @@ from tests.files.lists.helpers import read
         ("K AE1 T\nAH0\nSH IY1 P", {}, Spelling("spaces")),
         ("k a l e m\ne v", {"tokens": "characters"}, Spelling()),
         ("mary ann\nli wei\nle van an", {}, Spelling()),
+        ("li wei\nle van an\nng bo", {}, Spelling()),
         ("林 太郎\n王 小明", {}, Spelling()),
         ("S I p\ns i p", {}, Spelling("spaces", keep_case=True)),
         ("S I p\ns i p", {"keep_case": False}, Spelling("spaces")),
