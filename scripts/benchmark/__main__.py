@@ -5,22 +5,51 @@ from pathlib import Path
 
 from scripts.display import virtual_display
 
+_PARTS = (
+    "speed",
+    "commands",
+    "sampling",
+    "names",
+    "study",
+    "reading",
+    "scale",
+    "window",
+    "quality",
+)
 _OUTSIDE_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
 def main() -> None:
     parser = ArgumentParser("run.py benchmark", description="Print the figures as Markdown.")
-    parser.add_argument("--only", choices=("speed", "scale", "window", "quality"))
+    parser.add_argument("--only", choices=_PARTS, action="append", help="repeat it for several")
     parser.add_argument("--split", type=Path, default=_OUTSIDE_DATA / "split", metavar="FOLDER")
     parser.add_argument("--large-alphabet", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--short-lists", type=Path, default=_OUTSIDE_DATA / "short", metavar="FOLDER"
+    )
     parser.set_defaults(large_alphabet=_OUTSIDE_DATA / "lists" / "chinese_idioms.txt")
     args = parser.parse_args()
 
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # read as NumPy loads
-    from scripts.benchmark import quality, scale, speed, window  # noqa: PLC0415
+    from scripts.benchmark import (
+        commands,
+        names,
+        quality,
+        reading,
+        sampling,
+        scale,
+        speed,
+        study,
+        window,
+    )  # noqa: PLC0415
 
     parts = {
         "speed": speed.rows(args.split),
+        "commands": commands.rows(),
+        "sampling": sampling.rows(),
+        "names": names.rows(args.short_lists),
+        "study": study.rows(),
+        "reading": reading.rows(),
         "scale": scale.rows(),
         "window": window.rows(args.large_alphabet),
         "quality": quality.rows(args.split),
@@ -29,7 +58,7 @@ def main() -> None:
     print("| Work | Measured | Aim |\n|---|---|---|")
     with virtual_display() as variables:
         os.environ.update(variables)
-        for name in [args.only] if args.only else parts:
+        for name in args.only or _PARTS:
             for row in parts[name]:
                 print(row, flush=True)
 

@@ -73,6 +73,7 @@ class Monkey:
             ]
         )
         if isinstance(widget, QPushButton) and widget.menu():
+            widget.menu().aboutToShow.emit()
             choose(widget.menu().actions()).trigger()
         elif isinstance(widget, QAbstractButton):
             widget.click()
