@@ -31,7 +31,7 @@ def main() -> None:
     args = parser.parse_args()
 
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # read as NumPy loads
-    from scripts.benchmark import (
+    from scripts.benchmark import (  # noqa: PLC0415
         commands,
         names,
         quality,
@@ -41,7 +41,7 @@ def main() -> None:
         speed,
         study,
         window,
-    )  # noqa: PLC0415
+    )
 
     parts = {
         "speed": speed.rows(args.split),
