@@ -1,6 +1,6 @@
 """What the lesson finds in a dataset."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,49 +10,30 @@ from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sampling.search import sample_words
-from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.slices import TableSlice, opening_slice
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.neural import Neural
 
 _LECTURE_WORD = "jagqcob"
+_FEWEST_TOKENS, _MOST_TOKENS = 4, 10
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
-    raw: AddK
-    smoothed: AddK
-    word: WordScore
-    impossible: WordScore | None  # under the raw counts
-    first_counts: Floats  # [V]
-    last_counts: Floats  # [V]
-    top_pair: tuple[int, int]
-    samples: list[str]
-    rows_seen: list[int]  # by context length
+def commonest_pair(dataset: Dataset) -> tuple[int, int]:
+    top = dataset.pairs.top
+    cell = int(top.counts.argmax())
+    return int(top.row_keys[top.cell_rows[cell]]), int(top.cell_tokens[cell])
 
 
-def study(dataset: Dataset) -> Task[Findings]:
-    raw, top = AddK(dataset.vocabulary, dataset.pairs, 0.0), dataset.pairs.top
-    smoothed, everything = replace(raw, smoothing=1.0), np.arange(len(dataset.vocabulary))
-    commonest = int(top.counts.argmax())
-    samples = yield from sample_words(smoothed, dataset, SampleSettings(count=10))
-    ngrams = yield from dataset.ngrams(3)
-    return Findings(
-        raw,
-        smoothed,
-        score_word(smoothed, dataset.train.words[0]),
-        _impossible_word(raw, dataset),
-        dataset.pairs.table(as_contexts([0]))[0],
-        dataset.pairs.lookup(everything[:, None], 0 * everything)[0],
-        (int(top.row_keys[top.cell_rows[commonest]]), int(top.cell_tokens[commonest])),
-        samples.words,
-        [level.rows_seen for level in ngrams.levels],
-    )
+def typical_word(dataset: Dataset) -> str:
+    """The first training word that counts, and of a handy length if there is one."""
+    train = dataset.train
+    counts = train.weights > 0
+    handy = counts & (train.steps > _FEWEST_TOKENS) & (train.steps <= _MOST_TOKENS)
+    return train.words[int((handy if handy.any() else counts).argmax())]
 
 
-def _impossible_word(raw: AddK, dataset: Dataset) -> WordScore | None:
+def impossible_word(raw: Model, dataset: Dataset) -> WordScore | None:
     """The lecture's example if it works for this list, or else the shortest one that does."""
     vocabulary = dataset.vocabulary
     common = [vocabulary.tokens[token] for token in dataset.commonest[1:40]]

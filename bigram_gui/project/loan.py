@@ -35,13 +35,19 @@ class Loan:
         return shown
 
     def owns(self, fitted: Fitted) -> bool:
-        return any(fitted.id == lent.id for lent in self.models) or self.is_its_run(fitted)
+        return self._has_lent(fitted) or self.is_its_run(fitted.recipe)
 
-    def is_its_run(self, fitted: Fitted) -> bool:
+    def finished_run(self, shown: ProjectList, own: ProjectList) -> Fitted | None:
+        """The model that its run made. Any further one is a step that the user chose to keep."""
+        theirs = [fitted.history for fitted in own.models]
+        new = (fitted for fitted in shown.models if fitted.history not in theirs)
+        return next((f for f in new if self.is_its_run(f.recipe) and not self._has_lent(f)), None)
+
+    def is_its_run(self, recipe: Recipe) -> bool:
         """A run with any setting changed, or taken further, is the user's."""
-        if self.run is None or fitted.recipe.kind != self.run.kind:
+        if self.run is None or recipe.kind != self.run.kind:
             return False
-        planned, taken = self.run.values(), fitted.recipe.values()
+        planned, taken = self.run.values(), recipe.values()
         return bool(taken.pop("steps") <= planned.pop("steps") and taken == planned)
 
     def _lend(self, words: ProjectList) -> ProjectList:
@@ -51,13 +57,19 @@ class Loan:
             words = words.adding(fitted)
         return replace(words, dataset=self.split or words.dataset).selecting(self.current_id)
 
+    def _has_lent(self, fitted: Fitted) -> bool:
+        """A lent network that the user has trained further is theirs."""
+        return any((fitted.id, fitted.history) == (lent.id, lent.history) for lent in self.models)
+
     def _take_back(self, shown: ProjectList, own: ProjectList) -> ProjectList:
+        run = self.finished_run(shown, own)
+        lent = {fitted.id for fitted in shown.models if self._has_lent(fitted) or fitted is run}
         # A run that repeats one of the user's takes its place in the list, so that one comes back.
-        models = (own.model(f.id) if self.owns(f) else f for f in shown.models)
+        models = (own.model(f.id) if f.id in lent else f for f in shown.models)
         words = replace(shown, models=tuple(fitted for fitted in models if fitted))
         if words.counts is None and own.counts:
             raise BigramError("Your last count model stays: the other is only the lesson's.")
-        if shown.current_id == self.current_id or self.owns(shown.current):
+        if shown.current_id in (self.current_id, *lent):
             words = replace(words, current_id=words.models[0].id).selecting(own.current_id)
         return self._without_split(words, own)
 

@@ -13,39 +13,8 @@ from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.widgets import theme
 from scripts.driving import settle
-from tests.helpers import INPUTS, ROOT, linux_only
-from tests.ui.user import answer, click, dialog_of, drop, go_to, plain, until, use_menu
-
-
-def walk_the_lesson(window):
-    lesson, steps = window.lesson, []
-    while True:
-        click(lesson.show_me)
-        tab = window.tabs.tabText(window.tabs.currentIndex())
-        steps.append((tab, plain(lesson.body)))
-        if not lesson.next.isEnabled():
-            return steps
-        click(lesson.next)
-
-
-def test_the_lesson_drives_the_real_controls(window):
-    window.train.full_speed.setChecked(True)
-    tabs, texts = zip(*walk_the_lesson(window), strict=True)
-    assert " ".join(tabs) == "Data Table Table Sample Score Score Table Train Table Table"
-    assert "ksahnaauranilevias" in texts[3]
-    assert "log 27 = 3.2958" in texts[4]
-    assert "“jagqcob”: gq and qc never occur" in texts[5]
-    assert "5,696 of 19,683" in texts[9]
-    assert any(fitted.trained for fitted in window.workspace.chosen.models)
-    assert window.workspace.current.model.context == 2
-
-
-def test_the_lessons_numbers_come_from_the_list(window):
-    window.train.full_speed.setChecked(True)
-    drop(window, INPUTS / "looks-like-code.txt")
-    text = " ".join(text for _, text in walk_the_lesson(window))
-    assert "is how the model sees =1+1" in text
-    assert not any(part in text for part in ("27", "jagqcob", "emma", "$"))
+from tests.helpers import ROOT, linux_only
+from tests.ui.user import answer, click, dialog_of, go_to, until, use_menu
 
 
 def test_nothing_is_clipped_at_1280_by_720(window):

@@ -1,10 +1,11 @@
 """The lesson's two drawings."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
 from bigram_gui.core.models.add_k import AddK
@@ -15,6 +16,7 @@ from bigram_gui.kinds.counts import MAX_SMOOTHING
 from bigram_gui.project.lesson import Flattened, flatten_both, logits_of
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
+from bigram_gui.ui.lesson.stage import Stage
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets import formats
@@ -24,6 +26,8 @@ from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 _MOST_TOKENS_TO_TRAIN = 300
+_RISING_SMOOTHING = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
+_RISE_MS = 600
 
 
 def _paint_squares(painter: QPainter, area: QRectF, shading: Shading) -> None:
@@ -117,18 +121,25 @@ class _Thumbnail(Picture):
 
 
 class FlatteningFigure(Page):
-    def __init__(self, workspace: Workspace) -> None:
+    """`smooth` lends the window a bigram with some k. The user's own is never touched."""
+
+    def __init__(
+        self, workspace: Workspace, stage: Stage, smooth: Callable[[float], object]
+    ) -> None:
         super().__init__(workspace)
-        self._lane = self.lane()
+        self._lane, self._stage, self._smooth = self.lane(), stage, smooth
+        self._rising = QTimer(self, interval=_RISE_MS)
+        self._rising.timeout.connect(self._raise_smoothing)
+        stage.shown.connect(self.refresh_if_shown)
         self.pictures = (_Thumbnail("Counts"), _Thumbnail("Network"))
         self.strength = LogSlider("Smoothing k", "L2 follows, as k V² / 2N.", MAX_SMOOTHING)
-        self.strength.changed.connect(workspace.set_smoothing)
+        self.strength.changed.connect(self._drag)
         self.problem = Text(muted=True)
         self.setLayout(column(row(*self.pictures, gap=4), self.strength, self.problem, gap=4))
 
     def refresh(self) -> None:
         dataset, smoothing = self.workspace.dataset, self.workspace.smoothing
-        if self.workspace.settled:
+        if self.workspace.settled and not self._stage.busy:
             self.strength.show_value(smoothing)
         if len(dataset.vocabulary) > _MOST_TOKENS_TO_TRAIN:
             self.problem.setText("This list has too many tokens to train as you drag.")
@@ -138,6 +149,23 @@ class FlatteningFigure(Page):
     def forget(self) -> None:
         for picture in self.pictures:
             picture.shading = None
+
+    def rise(self) -> None:
+        self._rising.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rising.stop()
+
+    def _drag(self, smoothing: float) -> None:
+        self._rising.stop()
+        self._smooth(smoothing)
+
+    def _raise_smoothing(self) -> None:
+        higher = [k for k in _RISING_SMOOTHING if k > self.workspace.smoothing]
+        if higher and not self._stage.disturbed:
+            self._smooth(higher[0])
+        else:
+            self._rising.stop()
 
     def _refuse(self, error: Exception) -> None:
         self.problem.setText(str(error))

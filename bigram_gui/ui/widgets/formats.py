@@ -5,6 +5,9 @@ import math
 
 from bigram_gui.core.views.numbers import number as number  # noqa: PLC0414
 from bigram_gui.core.views.numbers import percent as percent  # noqa: PLC0414
+from bigram_gui.ui.widgets.terms import GLOSSARY_KEY, terms_in
+
+_MOST_TERMS = 3
 
 
 def loss(value: float | None, digits: int = 4) -> str:
@@ -40,7 +43,17 @@ def arrow(context: str, target: str) -> str:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so say that it is. That also makes it wrap."""
-    return f"<qt>{html.escape(text)}</qt>" if text else ""
+    return f"<qt>{html.escape(text)}{_glossary_line(text)}</qt>" if text else ""
+
+
+def _glossary_line(text: str) -> str:
+    """A tooltip vanishes when the mouse goes for it, so a key follows its links."""
+    is_sentence = " " in text and text.endswith(".")  # and not one of the user's words
+    terms = terms_in(text)[:_MOST_TERMS] if is_sentence else []
+    if not terms:
+        return ""
+    links = ", ".join(f'<a href="{term.name}">{term.name}</a>' for term in terms)
+    return f"<br><small>{GLOSSARY_KEY} explains: {links}</small>"
 
 
 def caption(text: str) -> str:

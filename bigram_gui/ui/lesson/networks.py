@@ -1,0 +1,226 @@
+"""The second chapter: from held-out words to attention. Its prose is in lesson-2.md.
+
+Its networks are small, so that each trains in a few seconds. Every answer is measured on them.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.models.networks import Network
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.core.views.insides import walk_through
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.mlp import MLP
+from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.transformer import Transformer
+from bigram_gui.project.lesson import typical_word
+from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, shortened
+from bigram_gui.ui.widgets.formats import loss, number, percent
+
+_BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
+_SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, steps=1000, learning_rate=0.3)
+_HIGH_RATE, _LARGE_SCALE, _SMALL_BATCH = 10, 50, 8
+_ALIKE = 0.05  # losses closer than this count as the same
+_SEQUENCE_STEPS = 400
+
+
+def _on_validation(fitted: Fitted) -> float:
+    assert fitted.validation_nll is not None
+    return fitted.validation_nll
+
+
+def _training(network: MLP, *others: MLP) -> tuple[Scene, Scene]:
+    """The Train tab set up, and then running."""
+    ready = Scene(lambda views: views.training(), (*others, _BIGRAM), network=network)
+    return ready, replace(ready, trains=True)
+
+
+def _held_out(dataset: Dataset) -> Task[Plan]:
+    bigram = yield from _BIGRAM.fit(dataset)
+    right = band(_on_validation(bigram) - bigram.train_nll, -0.1, 0.1)
+    verdicts = (
+        "These few words happen to be easier. A small sample can be lucky.",
+        "The table is too small to remember single words, so what it learned holds for new ones.",
+        "With so few words to count, the table has taken some accidents for rules.",
+    )
+    values = {
+        "train_nll": loss(bigram.train_nll),
+        "validation_nll": loss(bigram.validation_nll),
+        "verdict": verdicts[right],
+    }
+    return Plan(
+        values,
+        ["Lower", "The same, within 0.1", "Higher"],
+        Scene(lambda views: views.tab("Data")),
+        Scene(lambda views: views.tab("Compare"), (_BIGRAM,)),
+        lambda _: Answer(right),
+    )
+
+
+def _overfitting(dataset: Dataset) -> Task[Plan]:
+    short, long = (yield from _BIGRAM.fit(dataset)), (yield from _LONG.fit(dataset))
+    long_wins = _on_validation(long) < _on_validation(short)
+    verdict = "The long context has learned its words by heart, and new ones catch it out."
+    if long_wins:
+        verdict = "This list is large or regular enough for the long context to win all the same."
+    values = {
+        "short_train": loss(short.train_nll),
+        "long_train": loss(long.train_nll),
+        "short_validation": loss(short.validation_nll),
+        "long_validation": loss(long.validation_nll),
+        "verdict": verdict,
+    }
+    return Plan(
+        values,
+        ["The bigram", "The long context"],
+        Scene(lambda views: views.tab("Compare"), (_BIGRAM,)),
+        Scene(lambda views: views.tab("Compare"), (_BIGRAM, _LONG)),
+        lambda _: Answer(int(long_wins)),
+    )
+
+
+def _embeddings(dataset: Dataset) -> Task[Plan]:
+    labels = dataset.vocabulary.labels
+    token, *others = dataset.commonest[1:5].tolist()
+    others = others or [BOUNDARY]
+
+    def answer(models: list[Fitted]) -> Answer:
+        network = models[-1].model
+        assert isinstance(network, Network)
+        points = network.weights["embedding.weight"]  # [V, 2]
+        nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
+        return Answer(nearest, {"nearest": labels[others[nearest]]})
+
+    scenes = _training((yield from replace(_SMALL, steps=3000).resolved(dataset)))
+    return Plan({"token": labels[token]}, [labels[other] for other in others], *scenes, answer)
+
+
+def _mini_batches(dataset: Dataset) -> Task[Plan]:
+    def answer(models: list[Fitted]) -> Answer:
+        assert models[-1].history
+        rises = float((np.diff(models[-1].history.nll) > 0).mean())
+        values = {"rises": percent(rises), "validation_nll": loss(models[-1].validation_nll)}
+        return Answer(band(rises, 0.02, 0.3), values)
+
+    recipe = replace(_SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1)
+    values = {"batch_size": str(_SMALL_BATCH), "uniform": loss(dataset.uniform_nll)}
+    choices = ["Hardly ever", "Now and then", "About every other step"]
+    return Plan(values, choices, *_training((yield from recipe.resolved(dataset))), answer)
+
+
+def _rate(dataset: Dataset) -> Task[Plan]:
+    calm = yield from _SMALL.fit(dataset)
+
+    def answer(models: list[Fitted]) -> Answer:
+        right = band(_on_validation(models[-1]) - _on_validation(calm), -_ALIKE, _ALIKE)
+        verdicts = (
+            "On this list the bold rate pays, which is rare.",
+            "On this list it gains nothing.",
+            "Larger steps made it worse, not quicker.",
+        )
+        nll = loss(models[-1].validation_nll)
+        return Answer(right, {"validation_nll": nll, "verdict": verdicts[right]})
+
+    values = {
+        "rate": f"{_SMALL.learning_rate:g}",
+        "high_rate": number(_HIGH_RATE),
+        "calm_nll": loss(calm.validation_nll),
+        "steps": f"{_SMALL.steps:,}",
+    }
+    scenes = _training(replace(_SMALL, learning_rate=_HIGH_RATE), _SMALL)
+    return Plan(values, ["Lower", "About the same", "Higher"], *scenes, answer)
+
+
+def _healthy_start(dataset: Dataset) -> Task[Plan]:
+    def answer(models: list[Fitted]) -> Answer:
+        assert models[-1].history
+        first = float(models[-1].history.nll[0])
+        return Answer(band(first - dataset.uniform_nll, -0.2, 0.2), {"first_loss": loss(first)})
+
+    values = {
+        "tokens": f"{len(dataset.vocabulary):,}",
+        "uniform": loss(dataset.uniform_nll),
+        "scale": str(_LARGE_SCALE),
+    }
+    recipe = replace(_SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=300)
+    ready, running = _training((yield from recipe.resolved(dataset)))
+    running = replace(running, view=lambda views: views.health())
+    choices = ["Lower than that", "About the same", "Higher than that"]
+    return Plan(values, choices, ready, running, answer)
+
+
+def _reading(recipe: RNN | Transformer, word: str, dataset: Dataset) -> tuple[Scene, Scene]:
+    """Inside the trained network: the word's start, which gives nothing away, and then all."""
+    spelling = dataset.vocabulary.spelling
+    tokens = spelling.split(word)
+    start = spelling.separator.join(tokens[:2]).strip()
+    return (
+        Scene(lambda views: views.inside(start, 0), (recipe,)),
+        Scene(lambda views: views.inside(word, len(tokens)), (recipe,)),
+    )
+
+
+def _memory(dataset: Dataset) -> Task[Plan]:
+    bigram, word = (yield from _BIGRAM.fit(dataset)), typical_word(dataset)
+    ids = dataset.vocabulary.encode(word)
+
+    def chance_of_ending(fitted: Fitted) -> float:
+        return math.exp(-score_word(fitted.model, word).steps[-1].surprise)
+
+    def answer(models: list[Fitted]) -> Answer:
+        chance = chance_of_ending(models[-1])
+        values = {"network_end": percent(chance), "validation_nll": loss(models[-1].validation_nll)}
+        return Answer(int(chance > chance_of_ending(bigram)), values)
+
+    values = {
+        "word": shortened(word),
+        "last": dataset.vocabulary.labels[ids[-1]],
+        "bigram_end": percent(chance_of_ending(bigram)),
+        "bigram_nll": loss(bigram.validation_nll),
+    }
+    recipe = yield from RNN(embedding=16, width=64, steps=_SEQUENCE_STEPS).resolved(dataset)
+    choices = ["Less than the bigram", "More than the bigram"]
+    return Plan(values, choices, *_reading(recipe, word, dataset), answer)
+
+
+def _attention(dataset: Dataset) -> Task[Plan]:
+    word = typical_word(dataset)
+    length = len(dataset.vocabulary.encode(word))
+
+    def answer(models: list[Fitted]) -> Answer:
+        walk = walk_through(models[-1].model, word, length)
+        insides = models[-1].recipe.insides(models[-1].model, walk)
+        assert insides
+        first_head = next(stage.grids[0] for stage in insides.stages if stage.grids[0].columns)
+        shares = first_head.values[-1]  # [positions]
+        place = int(shares.argmax())
+        looked_at = f"{walk.read[place]}, token {place}" if place else "the dot at the start"
+        values = {"share": percent(float(shares[place])), "looked_at": looked_at}
+        return Answer(min(length - place, 2), values)
+
+    recipe = Transformer(width=32, depth=1, steps=_SEQUENCE_STEPS)
+    scenes = _reading((yield from recipe.resolved(dataset)), word, dataset)
+    choices = ["At the last token", "At the one before it", "Further back"]
+    return Plan({"word": shortened(word)}, choices, *scenes, answer)
+
+
+NETWORKS = Chapter(
+    "Networks",
+    (
+        _held_out,
+        _overfitting,
+        _embeddings,
+        _mini_batches,
+        _rate,
+        _healthy_start,
+        _memory,
+        _attention,
+    ),
+    holds_out=True,
+)

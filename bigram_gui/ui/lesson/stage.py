@@ -1,0 +1,165 @@
+"""Sets the window up for a scene of the lesson, and gives back all that the scene borrowed."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.project.loan import Loan, loan_of
+from bigram_gui.project.project import ProjectList
+from bigram_gui.ui.lesson.steps import Scene
+from bigram_gui.ui.lesson.views import Views
+from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.workspace import Workspace
+
+_RUN_IN_THE_WAY = (
+    "Your own run is under way, and this step would disturb it. Let it finish, or stop it in the "
+    "Train tab. Then press Show me."
+)
+
+
+class Stage(QObject):
+    shown = Signal()  # a scene is in view
+    refused = Signal(str)
+
+    def __init__(self, workspace: Workspace, views: Views) -> None:
+        super().__init__(workspace)
+        self._workspace, self._views, self._run = workspace, views, views.run
+        self._lane = Lane(workspace.jobs)
+        self._lane.abandoned.connect(partial(self._refuse, "Stopped. Show me tries again."))
+        self._wanted: Scene | None = None
+        self.scene: Scene | None = None  # that is in view
+        self._models: list[Fitted] = []  # of that scene
+        self._trained: dict[Recipe, Fitted] = {}  # so that going back to a step is quick
+        workspace.replaced.connect(self._forget)
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not self.scene
+
+    @property
+    def disturbed(self) -> bool:
+        """Whether the current model is no longer the one that the scene's text is about."""
+        if self.busy or not (self.scene and self.scene.models):
+            return False
+        loan, current = self._workspace.loan, self._workspace.current
+        if loan is None:
+            return True
+        if self.scene.network:  # the Train tab does not depend on the current model
+            return False
+        unchanged = self.scene.copies or current.recipe == self._models[-1].recipe
+        return not (current.id == loan.current_id and unchanged)
+
+    @property
+    def can_keep(self) -> bool:
+        current = self._workspace.current
+        is_lent = self._workspace.own.chosen.model(current.id) is None
+        return is_lent and current.trained and not self._run.moving
+
+    def results(self) -> list[Fitted] | None:
+        """The scene's models and then the one that it trains. None until that run is over."""
+        workspace, loan = self._workspace, self._workspace.loan
+        if self.busy or not self.scene:
+            return None
+        if not self.scene.network:
+            return self._models
+        fitted = loan and loan.finished_run(workspace.chosen, workspace.own.chosen)
+        if not (fitted and fitted.history and self._run.phase == "done"):
+            return None
+        ran_out = len(fitted.history) == self.scene.network.values()["steps"]
+        return [*self._models, fitted] if ran_out or fitted.warning else None
+
+    def show(self, scene: Scene, dataset: Dataset) -> None:
+        self._end_own_run()
+        splits = scene.models and not dataset.is_split_like(self._workspace.own.chosen.dataset)
+        if (scene.network or splits) and (self._run.moving or self._run.phase == "paused"):
+            self._refuse(_RUN_IN_THE_WAY)
+            return
+        self._wanted, self.scene = scene, None
+        self._workspace.editing.when_idle(partial(self._begin, scene, dataset))
+
+    def stop(self) -> None:
+        """End the scene. Its loan stays in view for now, so that the next one does not flicker."""
+        self._wanted = self.scene = None
+        self._lane.cancel()
+        self._end_own_run()
+
+    def clear(self) -> None:
+        self.stop()
+        self._views.restore()
+        self._workspace.editing.when_idle(partial(self._workspace.lend, None))
+
+    def keep(self) -> None:
+        """The current model becomes the user's, with the split that it was trained on."""
+        workspace = self._workspace
+        words, own = workspace.chosen, workspace.own.chosen
+        kept = (f for f in words.models if f is words.current or own.model(f.id))
+        words = replace(words, models=tuple(kept))
+        self._wanted = self.scene = None
+        workspace.lend(None)
+        workspace.change_list("Keep the lesson's model", lambda _: words)
+        workspace.told.emit(f"{words.current.name} is now among your models.")
+
+    def _begin(self, scene: Scene, dataset: Dataset) -> None:
+        if scene is self._wanted:
+            words = self._workspace.own.chosen
+            done = partial(self._enter, scene, dataset, words)
+            self._lane.start(self._borrow(scene, dataset, words), done, self._refuse)
+
+    def _borrow(
+        self, scene: Scene, dataset: Dataset, words: ProjectList
+    ) -> Task[tuple[list[Fitted], Loan]]:
+        models = []
+        for recipe in scene.models:
+            known = self._trained.get(recipe)
+            if known and known.comparable_on(dataset):
+                models.append(known)
+            else:
+                models.append((yield from recipe.fit(dataset)))
+        loan = yield from loan_of(words, dataset, models, copies=scene.copies)
+        return models, replace(loan, sampler=scene.sampler, run=scene.network)
+
+    def _enter(
+        self,
+        scene: Scene,
+        dataset: Dataset,
+        words: ProjectList,
+        borrowed: tuple[list[Fitted], Loan],
+    ) -> None:
+        workspace, (models, loan) = self._workspace, borrowed
+        self._trained |= {r: f for r, f in zip(scene.models, models, strict=True) if r.trained}
+        if scene is not self._wanted:
+            return
+        started_meanwhile = scene.network and self._run.moving
+        if workspace.own.chosen != words or not workspace.settled or started_meanwhile:
+            self.show(scene, dataset)  # the user changed something in the meantime
+            return
+        self._views.restore()
+        # The Train tab also shows the settings of a trained model that becomes the current one.
+        if network := scene.network or next((r for r in scene.models if r.trained), None):
+            self._views.borrow_settings(network)
+        workspace.lend(loan if scene.models else None)
+        self.scene, self._models = scene, models
+        if scene.network:
+            self._views.set_up(scene.network, start=scene.trains)
+        scene.view(self._views)
+        self.shown.emit()
+
+    def _end_own_run(self) -> None:
+        loan, latest = self._workspace.loan, self._run.latest()
+        recipe = latest.recipe if latest and self._run.step else self._run.recipe
+        if loan and recipe and loan.is_its_run(recipe):
+            self._run.reset()
+
+    def _refuse(self, problem: object) -> None:
+        self._wanted = self.scene = None
+        self.refused.emit(str(problem))
+
+    def _forget(self) -> None:
+        self._trained = {}
+        self._views.forget_settings()
+        self.clear()

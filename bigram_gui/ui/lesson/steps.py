@@ -1,0 +1,69 @@
+"""What a step of the lesson is made of. It is worked out in a job, for the list in view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.training import NetworkRecipe
+
+if TYPE_CHECKING:
+    from bigram_gui.ui.lesson.views import Views
+
+_LONGEST_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What the window must show for a text to be true, and all that it borrows for that."""
+
+    view: Callable[["Views"], object]
+    models: tuple[Recipe, ...] = ()  # the last becomes the current one
+    copies: bool = False  # the step changes its models, so the user's own will not do
+    sampler: SampleSettings | None = None
+    network: NetworkRecipe | None = None  # the Train tab is set up for it
+    trains: bool = False  # and starts
+
+
+@dataclass(frozen=True)
+class Answer:
+    right: int  # among the choices
+    values: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    values: dict[str, str]  # for the prose
+    choices: list[str]
+    asking: Scene
+    telling: Scene
+    # From the models of `telling`, with the one that it trained as the last. No answer is
+    # written down beforehand unless it holds for every list.
+    answer: Callable[[list[Fitted]], Answer]
+
+
+Planner: TypeAlias = Callable[[Dataset], Task[Plan]]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    planners: tuple[Planner, ...]
+    holds_out: bool = False
+
+
+def known(right: int) -> Callable[[list[Fitted]], Answer]:
+    return lambda _: Answer(right)
+
+
+def band(value: float, *limits: float) -> int:
+    """Which of the ranges between rising limits holds a value."""
+    return sum(value >= limit for limit in limits)
+
+
+def shortened(word: str) -> str:
+    return word if len(word) <= _LONGEST_SHOWN else f"{word[:_LONGEST_SHOWN]}…"

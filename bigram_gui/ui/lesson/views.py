@@ -1,0 +1,97 @@
+"""How the lesson moves the window's controls, and puts back those that were the user's choice."""
+
+from contextlib import suppress
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.model import Transition
+from bigram_gui.core.views.tables import VIEWS
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.data.tab import DataTab
+from bigram_gui.ui.tabs.score.tab import ScoreTab
+from bigram_gui.ui.tabs.table.tab import TableTab
+from bigram_gui.ui.tabs.train.tab import TrainTab
+
+_LESSON_UNIT = "nats"
+
+
+class Views:
+    def __init__(
+        self,
+        workspace: Workspace,
+        data: DataTab,
+        table: TableTab,
+        train: TrainTab,
+        score: ScoreTab,
+    ) -> None:
+        self._workspace, self._data, self._table = workspace, data, table
+        self._train, self._score = train, score
+        self.run = train.run
+        self._their_unit = ""
+        self._their_settings: WatchedRecipe | None = None
+        self._lent_settings: Recipe | None = None
+        self._lacked_defaults = False
+
+    def tab(self, name: str) -> None:
+        self._workspace.went_to.emit(name)
+
+    def first_word(self) -> None:
+        self.tab("Data")
+        self._data.search.clear()
+        self._data.words.select(0)
+
+    def table(self, view: str, cell: Transition | None = None) -> None:
+        self._workspace.show_cell(*(cell or self._workspace.cell))
+        self._table.view.setCurrentIndex(VIEWS.index(view))
+
+    def inside(self, word: str, position: int) -> None:
+        self._table.show_inside(word, position)
+
+    def score(self, word: str) -> None:
+        self._their_unit = self._score.unit.currentText()
+        self._score.unit.setCurrentText(_LESSON_UNIT)
+        self._workspace.show_score(word)
+
+    def borrow_settings(self, network: Recipe) -> None:
+        """Call it before the Train tab's form shows a network of the lesson's."""
+        self._their_settings, self._lent_settings = self._settings(), network
+        # A tab that has not been in view with this list has yet to fill its form in.
+        entry = self._train.settings.kind.currentIndex()
+        self._lacked_defaults = self._train.differs(
+            "defaults", self._workspace.dataset.whole, entry
+        )
+        if self._lacked_defaults:
+            self._train.note_shown("defaults")
+
+    def set_up(self, network: NetworkRecipe, *, start: bool) -> None:
+        self._train.set_up(network, start=start)
+
+    def training(self) -> None:
+        self.tab("Train")
+        self._train.show_page("The run")
+
+    def health(self) -> None:
+        self.tab("Train")
+        self._train.show_page("Its health")
+
+    def restore(self) -> None:
+        """But leave what the user has chosen since, and a run of theirs."""
+        if self._their_unit and self._score.unit.currentText() == _LESSON_UNIT:
+            self._score.unit.setCurrentText(self._their_unit)
+        is_under_way = self.run.moving or self.run.phase == "paused"
+        if self._their_settings and not is_under_way and self._settings() == self._lent_settings:
+            self._train.set_up(self._their_settings)
+            if self._lacked_defaults:
+                self._train.note_shown("defaults")
+                self._train.refresh_if_shown()
+        self._their_unit, self._their_settings = "", None
+
+    def forget_settings(self) -> None:
+        """They were chosen for other words."""
+        self._their_settings = None
+
+    def _settings(self) -> WatchedRecipe | None:
+        with suppress(BigramError):  # a form with a mistake in it is no loss
+            return self._train.settings.recipe()
+        return None
