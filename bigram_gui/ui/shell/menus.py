@@ -18,6 +18,7 @@ from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.formats import caption
+from bigram_gui.ui.widgets.terms import GLOSSARY_KEY
 from bigram_gui.ui.widgets.theme import THEMES
 
 Standard = QKeySequence.StandardKey
@@ -152,7 +153,7 @@ class Menus:
         _add(menu, "&Smaller text", partial(appearance.step_text_size, -1), Standard.ZoomOut)
         _add(menu, "&Normal text size", partial(appearance.set_text_size, 100), "Ctrl+0")
 
-    def add_help(self, lesson: QAction) -> None:
+    def add_help(self, lesson: QAction, open_glossary: Callable[[], object]) -> None:
         window, workspace = self._window, self._workspace
 
         def add_launcher() -> None:
@@ -167,6 +168,7 @@ class Menus:
 
         menu = window.menuBar().addMenu("&Help")
         menu.addAction(lesson)
+        _add(menu, "&Glossary", open_glossary, GLOSSARY_KEY)
         _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
         menu.addSeparator()
         _add(menu, "Add a launcher to the system's &menu", add_launcher)

@@ -11,6 +11,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.lesson.panel import Lesson
+from bigram_gui.ui.lesson.views import Views
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.exporting import model_exports, picture_export
@@ -57,14 +58,15 @@ class Window(QMainWindow):
             "Score": self.score,
             "Compare": self.compare,
         }
-        self.lesson = Lesson(workspace, self.data, self.table, self.train)
+        views = Views(workspace, self.data, self.table, self.train, self.score)
+        self.lesson = Lesson(workspace, views)
         self.status = Status(workspace)
         self._lay_out()
         menus = Menus(self, workspace)
         menus.add_file(self.documents, self._exports)
         menus.add_edit(self.documents.lists)
         menus.add_view(list(self.pages), self.go_to, self.choose_model, self.appearance)
-        menus.add_help(self.show_lesson)
+        menus.add_help(self.show_lesson, self.lesson.open_glossary)
         for picture in self.findChildren(Picture):
             picture.save_wanted.connect(self._save_picture)
         workspace.changed.connect(self._refresh)
