@@ -50,7 +50,7 @@ class Examiner:
             self._learner = yield from self._recipe.learner(self._dataset)
         found = probe(self._learner, frame.network)
         if found.activations:
-            activations = health.activations(found.activations)
+            activations = health.activations(found.activations, found.nonlinearity)
         else:
             activations = health.weights(dict(frame.network.weights))
         shares = health.stuck_shares(found.activations, found.nonlinearity)

@@ -12,6 +12,7 @@ from bigram_gui.kinds.training import WatchedRecipe, measured
 from bigram_gui.project.project import ProjectList
 
 _MOST_NAMED = 3  # settings in a name or a legend
+_SHORT_LABELS = {"learning rate": "rate"}
 
 
 def runs_of(words: ProjectList) -> list[Fitted]:
@@ -25,11 +26,12 @@ def differing(recipe: Recipe, other: Recipe) -> list[str]:
 
 
 def in_words(recipe: Recipe, names: list[str]) -> list[str]:
-    """Some of a recipe's settings, such as "learning rate 5"."""
+    """Some of a recipe's settings, such as "rate 5"."""
     values, phrases = recipe.values(), []
     for setting in recipe.settings():
         if setting.name in names:
             label = setting.label if setting.label.isupper() else setting.label.lower()
+            label = _SHORT_LABELS.get(label, label)
             phrases.append(f"{label} {_as_text(values[setting.name])}")
     return phrases
 

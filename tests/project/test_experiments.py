@@ -23,6 +23,7 @@ PLAIN = {"activation": "tanh", "norm": "none", "optimiser": "sgd", "l2": 0, "dep
     ("recipe", "faults"),
     [
         (Neural(), {}),
+        (Neural(steps=32), {}),
         (MLP(steps=100), {}),
         (MLP(steps=100, **PLAIN), {}),
         (Neural(learning_rate=0.05), {"Updates against weights": "raise the rate"}),
@@ -71,7 +72,7 @@ def test_the_view_holds_still_where_the_principal_axes_swap():
     plane = viewing_plane(before)
     assert np.abs(viewing_plane(after) - plane).max() == pytest.approx(1)
     assert viewing_plane(after, plane) == pytest.approx(plane)
-    assert "77 % of their spread" in token_places([], before, plane, before).caption
+    assert "77\u00a0% of their spread" in token_places([], before, plane, before).caption
 
 
 def test_scrubbing_shows_each_step_from_the_same_side(few_names):

@@ -94,7 +94,9 @@ def test_a_version_1_run_is_shown_and_goes_on(new_window, tmp_path, kind):
     click(tab.start)
     new = window.workspace.current
     assert (new.id, len(new.history)) == (old.id, old.history.kept_step + len(old.history))
-    assert new.train_nll <= old.train_nll
+    kept = old.history.kept_step
+    assert old.history.until(kept).leads_to(new.history)
+    assert new.history.nll[kept] < old.history.nll[0] - 0.5  # from the saved weights, not afresh
 
 
 def test_a_run_from_another_split_is_shown_but_starts_anew(small):
@@ -150,20 +152,20 @@ def test_earlier_runs_are_named_hidden_shown_and_removed(small):
     tab = train(small, steps=30)
     for rate in (9000, 5):
         run_again(tab, rate)
-    assert faint(tab) == ["learning rate 30", "learning rate 9000, diverged"]
+    assert faint(tab) == ["rate 30", "rate 9000, diverged"]
     assert tab.plot.y_range[1] < 4
 
     compare = go_to(small, "Compare")
-    assert shown(compare.table, "Model")[-1] == "Neural bigram, learning rate 5"
-    assert shown(compare.table, "Settings")[2] == "steps 30, learning rate 9000, kept step 0"
+    assert shown(compare.table, "Model")[-1] == "Neural bigram, rate 5"
+    assert shown(compare.table, "Settings")[2] == "steps 30, rate 9000, kept step 0"
 
     go_to(small, "Train")
     use_runs_menu(tab, "Neural bigram", "Hide")
-    assert faint(tab) == ["learning rate 9000, diverged"]
-    use_runs_menu(tab, "Neural bigram, learning rate 9000", "Remove")
+    assert faint(tab) == ["rate 9000, diverged"]
+    use_runs_menu(tab, "Neural bigram, rate 9000", "Remove")
     assert (faint(tab), len(small.workspace.chosen.models)) == ([], 3)
     use_runs_menu(tab, "Neural bigram", "Show")
-    assert (faint(tab), tab.settings.rate.value()) == (["learning rate 5"], 30)
+    assert (faint(tab), tab.settings.rate.value()) == (["rate 5"], 30)
 
 
 @pytest.mark.parametrize("network", ["Recurrent network", "Transformer"])

@@ -11,7 +11,7 @@ from bigram_gui.core.arrays import Floats
 class TokenPlaces:
     labels: list[str]
     points: Floats  # [tokens, 2], around the origin
-    reach: float  # from the origin to the picture's edge
+    reach: Floats  # [2]: from the origin to the picture's edges
     caption: str
 
 
@@ -39,7 +39,7 @@ def token_places(
     """The `newest` embeddings set the scale, so that earlier ones are seen to spread out."""
     centred = _centred(embeddings)
     points = centred @ plane
-    reach = max(np.abs(points).max(), np.abs(_centred(newest) @ plane).max(), 1e-9)
+    reach = np.abs(np.vstack([points, _centred(newest) @ plane])).max(axis=0) + 1e-9
     size = embeddings.shape[1]
     if size == 2:
         caption = "Each token's two numbers, as they are."
@@ -47,9 +47,9 @@ def token_places(
         share = (points**2).sum() / max((centred**2).sum(), 1e-18)
         caption = (
             f"A projection: {size} dimensions flattened to 2. "
-            f"It shows {100 * share:.0f} % of their spread."
+            f"It shows {100 * share:.0f}\u00a0% of their spread."
         )
-    return TokenPlaces(labels, points, float(reach), caption)
+    return TokenPlaces(labels, points, reach, caption)
 
 
 def _centred(embeddings: Floats) -> Floats:

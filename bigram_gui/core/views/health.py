@@ -42,12 +42,15 @@ def start(first_nll: float, guessing_nll: float) -> Sign:
     return Sign("The start", f"{facts} A good start is close to guessing.")
 
 
-def activations(layers: dict[str, Floats]) -> Sign:
+def activations(layers: dict[str, Floats], nonlinearity: str) -> Sign:
     faint = [name for name, values in layers.items() if values.std() < _LEAST_SPREAD]
     fault = ""
     if faint:
         fault = f"{faint[0]} is almost silent: make the first weights larger, or add a norm."
-    good = "Good: each layer is spread out alike, neither squeezed to 0 nor piled at the ends."
+    if nonlinearity == "tanh":
+        good = "Good: each layer is spread out alike, neither squeezed to 0 nor piled at ±1."
+    else:
+        good = "Good: many units rest near 0 and the others fire, alike in every layer."
     return Sign("Activations", good, fault, _histograms(layers))
 
 
@@ -102,13 +105,16 @@ def updates(by_matrix: dict[str, Floats], steps: int, has_diverged: bool) -> Sig
         fault = "The steps overshoot: lower the rate."
     elif measured and steps >= _FEWEST_STEPS_TO_JUDGE:
         ratios = [checks[:, 1] for checks in measured.values()]
-        typical = np.median([np.median(each) for each in ratios])
+        # The later half, since the first steps from random weights are rightly large.
+        typical = np.median([np.median(each[len(each) // 2 :]) for each in ratios])
         peak = np.median([each.max() for each in ratios])  # since updates shrink as a run settles
         if typical > LARGE_UPDATE:
             fault = f"A step changes the weights by {100 * typical:.0f} %: lower the rate."
         elif peak < SMALL_UPDATE:
             fault = "The weights have hardly moved: raise the rate."
     good = "Good: a step changes the weights by about 0.1 to 1 %, and by less toward the end."
+    if steps and not measured:
+        good += " This run was saved without its updates. Continue it to see them."
     return Sign("Updates against weights", good, fault, _update_lines(measured))
 
 

@@ -108,7 +108,8 @@ class Plot(Picture):
         """The area between the axes."""
         area = self.body()
         area.setTop(max((box.bottom() for _, box in self._legend()), default=area.top()))
-        return area.adjusted(3.4 * em(), 0.5 * em(), -0.6 * em(), -2.1 * em())
+        above = 1.1 if any(mark.name for mark in self.marks) else 0.5  # lines of text
+        return area.adjusted(3.4 * em(), above * em(), -0.6 * em(), -2.1 * em())
 
     def places(self, x: Sequence[float] | Floats, y: Sequence[float] | Floats) -> list[QPointF]:
         frame = self.frame()
@@ -190,12 +191,13 @@ class Plot(Picture):
     def _draw_mark(self, painter: QPainter, mark: Mark, frame: QRectF) -> None:
         x = self.places([mark.x], [0])[0].x()
         painter.setPen(QPen(ink(mark.ink, 0.8), 1.2))
-        painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+        top = frame.top() - em() if mark.name else frame.top()
+        painter.drawLine(QLineF(x, top + 2, x, frame.bottom()))
         painter.setPen(ink(mark.ink))
         if x < frame.center().x():
-            painter.drawText(QRectF(x + 4, frame.top(), frame.width(), em()), LEFT, mark.name)
+            painter.drawText(QRectF(x + 4, top, frame.width(), em()), LEFT, mark.name)
         else:
-            painter.drawText(QRectF(0, frame.top(), x - 4, em()), RIGHT, mark.name)
+            painter.drawText(QRectF(0, top, x - 4, em()), RIGHT, mark.name)
 
 
 def _padded(limits: Range) -> Range:

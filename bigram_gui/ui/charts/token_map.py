@@ -31,9 +31,9 @@ class TokenMap(Picture):
         painter.drawText(caption, wrapped, shown.caption)
         painter.setFont(self.font())
         inner = area.adjusted(em(), caption.height() + em(), -em(), -em())
-        scale = min(inner.width(), inner.height()) / 2 / shown.reach  # one for both axes
-        for label, (x, y) in zip(shown.labels, shown.points.tolist(), strict=True):
-            centre = inner.center() + QPointF(x * scale, -y * scale)
+        offsets = shown.points / shown.reach * (inner.width() / 2, -inner.height() / 2)
+        for label, (x, y) in zip(shown.labels, offsets.tolist(), strict=True):
+            centre = inner.center() + QPointF(x, y)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink("blue", 0.22))
             painter.drawEllipse(centre, 0.6 * em(), 0.6 * em())

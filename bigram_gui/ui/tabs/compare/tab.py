@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
-from bigram_gui.core.errors import listed
+from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.fitted import Fitted
@@ -157,7 +157,7 @@ class CompareTab(Page):
         for fitted in models:
             if dataset.validation or fitted.dataset.listed is not dataset.listed:
                 reason = fitted.standing(dataset) or fitted.recipe.why_flattered(dataset)
-                names_by_reason.setdefault(reason, []).append(fitted.name)
+                names_by_reason.setdefault(reason, []).append(quoted(fitted.name))
         names_by_reason.pop("", None)
         return [
             f"Not ranked: {listed(names, 3)} ({why})." for why, names in names_by_reason.items()

@@ -1,10 +1,12 @@
 """Train ▸ Its health: what goes on in the layers, and whether that is as it should be."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
+from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
 from bigram_gui.project.health import Health
 from bigram_gui.ui.charts.bars import Bars
@@ -31,7 +33,6 @@ class _Verdict(Markup):
 class HealthPage(QStackedWidget):
     def __init__(self, start: Action) -> None:
         super().__init__()
-        self.health: Health | None = None
         self.activations = Plot(
             "Activations", "What each layer puts out, on one batch.", "value", "% of values", 9
         )
@@ -67,14 +68,17 @@ class HealthPage(QStackedWidget):
         self.addWidget(holding(column(self.beginning, (grid, 1), gap=4)))
 
     def wait(self, is_coming: bool) -> None:
-        self.health = None
-        self._empty.message.setText("Looking inside…" if is_coming else _INVITATION)
+        self.say("Looking inside…" if is_coming else _INVITATION)
         self.start.setVisible(not is_coming)
+
+    def say(self, text: str | BigramError) -> None:
+        self._empty.message.setText(str(text))
         self.setCurrentIndex(0)
 
     def show_health(self, health: Health, step: int, end: int) -> None:
-        self.health = health
-        self.beginning.show_sign(health.start)
+        others = [title.lower() for title in health.faults if title != health.start.title]
+        pointer = f"Look at the {listed(others)}." if others else ""  # they may be out of view
+        self.beginning.show_sign(replace(health.start, fault=f"{health.start.fault} {pointer}"))
         signs = (health.activations, health.gradients, health.stuck, health.updates)
         for (picture, verdict), sign in zip(self.verdicts.items(), signs, strict=True):
             picture.set_title(sign.title)

@@ -19,8 +19,8 @@ from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.run_page import RunPage
 from bigram_gui.ui.tabs.train.scrubber import Scrubber
 from bigram_gui.ui.tabs.train.settings import TrainSettings
-from bigram_gui.ui.widgets.controls import Action
-from bigram_gui.ui.widgets.layout import column
+from bigram_gui.ui.widgets.controls import Action, Notice
+from bigram_gui.ui.widgets.layout import column, scrolling
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
 _LOOK_MS, _PLOT_MS = 140, 50
@@ -42,13 +42,14 @@ class TrainPages(QWidget):
         self.rates = RatePage(workspace, settings)
         self._by_title: dict[str, QWidget] = {
             "The run": self.the_run,
-            "Its health": self.health,
+            "Its health": scrolling(self.health, sideways=False),
             "Find a rate": self.rates,
         }
         self.tabs = flat_tabs()
         for title, page in self._by_title.items():
             self.tabs.addTab(page, title)
-        self.setLayout(column((self.tabs, 1), self.scrubber, gap=6))
+        self.notice = Notice()  # below the pages, where it moves no control
+        self.setLayout(column((self.tabs, 1), self.notice, self.scrubber, gap=6))
         self.tabs.currentChanged.connect(tab.refresh_if_shown)
         for signal in (self.scrubber.moved, self.earlier.changed, self.the_run.found_best_nll):
             signal.connect(self._schedule)
@@ -62,7 +63,7 @@ class TrainPages(QWidget):
         run = self._run
         if self._tab.differs("run", run.resets, run.state is None):
             self._looking.cancel()
-            self._lookers = None
+            self._lookers = self.the_run.glimpse = None
             self.health.wait(is_coming=run.moving or run.state is not None)
         self.the_run.suit(self._settings.full_batch)
         self.scrubber.follow_run()
@@ -118,4 +119,4 @@ class TrainPages(QWidget):
             self._looking.queue("glimpse", glimpse, self.the_run.show_glimpse)
         if self.health.isVisible() and self._tab.differs("health", examiner, frame, run.moving):
             show = partial(self.health.show_health, step=frame.step, end=max(run.end, run.step))
-            self._looking.queue("health", examiner.examine(frame, run.state), show)
+            self._looking.queue("health", examiner.examine(frame, run.state), show, self.health.say)

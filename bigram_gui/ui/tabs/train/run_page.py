@@ -28,7 +28,10 @@ class RunPage(QWidget):
         self.setLayout(row(split((left, 58), (self._pictures(), 42))))
 
     def _readouts(self) -> Card:
-        self.nll = Figure("NLL", "The mean surprise of the training words at this step.")
+        self.nll = Figure(
+            "NLL",
+            "The mean surprise of the training words at this step, or of the last few batches.",
+        )
         self.second = Figure("", "With the penalty, the loss that descends; or the held-out NLL.")
         self.divergence = Figure(
             "KL from the counts", "How far the network's table is from the counts. 0 is the same."
@@ -62,6 +65,7 @@ class RunPage(QWidget):
 
     def suit(self, full_batch: bool) -> None:
         self.divergence.setVisible(full_batch)
+        self.nll.name.setText("NLL" if full_batch else "batch NLL")
         self.second.name.setText("with the penalty" if full_batch else "validation NLL")
 
     def show_batch_losses(self, history: History | None, step: int) -> None:

@@ -16,7 +16,7 @@ from bigram_gui.ui.tabs.base import CSV, Export, Page
 from bigram_gui.ui.tabs.train.pages import TrainPages
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
-from bigram_gui.ui.widgets.controls import Notice, button, switch
+from bigram_gui.ui.widgets.controls import button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
 _MOST_WEIGHTS_UNASKED = 1_000_000
@@ -40,11 +40,10 @@ class TrainTab(Page):
         self._defaults = self.lane()
         self._wanted = False  # Start was pressed before the defaults were in
         self._is_new_list = True
-        self.notice = Notice()
         self.pages = TrainPages(self, self.run, self.settings, self._go)
         self.plot, self.second = self.pages.the_run.plot, self.pages.the_run.second
-        self.place = self.pages.scrubber.place
-        right = column(self._transport(), self.notice, (self.pages, 1), gap=6)
+        self.place, self.notice = self.pages.scrubber.place, self.pages.notice
+        right = column(self._transport(), (self.pages, 1), gap=6)
         settings = scrolling(Card(self.settings), sideways=False)
         self.setLayout(row(split((settings, 20), (holding(right), 80)), margin=10))
         self.first_stop = self.start
