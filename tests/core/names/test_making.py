@@ -7,6 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.names.blending import blend
 from bigram_gui.core.sampling.names.choosing import Chooser, Name
 from bigram_gui.core.sampling.names.flaws import Flaws
 from bigram_gui.core.sampling.names.making import make_names
@@ -81,6 +82,8 @@ def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
         return sum(name.endswith("ite") for name in names)
 
     assert minerals_among(9, 1) + 8 < minerals_among(1, 9)
+    mixed = finish(blend([(by_counts(["emma"]), 3), (by_counts(["amy"]), 1)], like=""))
+    assert [voice.weight for voice in mixed.model.voices] == [0.75, 0.25]
 
 
 def test_a_pool_is_the_weighted_geometric_mean():
