@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 
@@ -5,11 +6,15 @@ import pytest
 from PySide6.QtCore import QLocale, QRectF
 from PySide6.QtTest import QTest
 
+from bigram_gui.files.atomic import write_text
+from bigram_gui.files.exports import tables
 from bigram_gui.ui.charts import heatmap_painter
+from bigram_gui.ui.shell import jobs
+from bigram_gui.ui.tabs.base import CSV, Export
 from bigram_gui.ui.widgets.fields import Number
 from bigram_gui.ui.widgets.theme import apply_text_size
 from tests.helpers import ROOT
-from tests.ui.user import Key
+from tests.ui.user import Key, answer, choose_file, dialog_of, go_to, until, use_menu
 
 
 @pytest.mark.parametrize(
@@ -74,3 +79,32 @@ def test_a_document_from_the_finder_opens(tmp_path):
     (tmp_path / "b.txt").write_text("ida\nmax\n")
     command = [sys.executable, "-c", FROM_THE_FINDER, tmp_path / "a.txt", tmp_path / "b.txt"]
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "nora theo\nida max\n"
+
+
+def test_a_large_table_is_announced_and_a_larger_one_refused(window, monkeypatch, tmp_path):
+    def answers():
+        use_menu(window, "File", "Export", "Counts…")
+        return {button.text() for button in dialog_of(window).buttons()}
+
+    go_to(window, "Table")
+    monkeypatch.setattr(tables, "LARGE_CELLS", 100)
+    assert answers() == {"Seen cells alone", "Export anyway", "Cancel"}
+    answer(window, "Cancel")
+    monkeypatch.setattr(tables, "MAX_CELLS", 500)
+    assert answers() == {"Seen cells alone", "Cancel"}
+    answer(window, "Seen cells alone")
+    choose_file(window, tmp_path / "seen.csv")
+    header, *cells = (tmp_path / "seen.csv").read_text("utf-8-sig").splitlines()
+    assert header == "context,next,count"
+    assert len(cells) == window.workspace.dataset.pairs.top.cells_seen
+
+
+def test_a_long_export_stops_when_the_window_closes(window, monkeypatch, tmp_path):
+    monkeypatch.setattr(jobs, "_LINGER_MS", 10)
+    endless = Export("Endless", CSV, lambda path: write_text(path, itertools.repeat("")))
+    endless.offer(window, window.workspace)
+    dialog_of(window).selectFile(str(tmp_path / "endless.csv"))
+    dialog_of(window).accept()
+    until(lambda: list(tmp_path.iterdir()))
+    window.close_without_asking()
+    assert not list(tmp_path.iterdir())
