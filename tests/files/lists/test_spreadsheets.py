@@ -119,3 +119,11 @@ def test_a_whole_table_keeps_the_slashes_of_a_column_beside_the_words():
     text = "word\tipa\nblick\t/blɪk/, /blik/\nbnick\t/bnɪk/"
     assert table_of(text).cells(1) == ["/blɪk/, /blik/", "/bnɪk/"]
     assert table_of(text, column="ipa").words == ["blɪk", "blik", "bnɪk"]
+
+
+@pytest.mark.parametrize(("rows", "message"), [(10**9, "reaches to"), (-9, "outside its sheet")])
+def test_an_error_cell_out_of_bounds_is_refused(rows, message):
+    cell = '<table:table-cell xmlns:calcext="urn:x" calcext:value-type="error"/>'
+    row = f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'
+    with pytest.raises(BigramError, match=message):
+        read(ods_ending_in(row))

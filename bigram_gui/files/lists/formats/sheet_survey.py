@@ -28,6 +28,8 @@ class Survey:
     faults: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
 
     def add(self, row: int, width: int) -> None:
+        if row < 1 or width < 1:
+            raise ValueError("a cell lies outside its sheet")
         self.height, self.width = max(self.height, row), max(self.width, width)
         self.stored += 1
 
@@ -124,7 +126,7 @@ class _XlsxScanner(_Scanner):
             self.formula = "".join(self.text)
         elif tag == "c":
             kind, place = self.cell.get("t"), (self.row, self.column - 1)
-            if self.value or self.formula is not None or kind in ("str", "inlineStr"):
+            if self.value or self.formula is not None or kind in ("e", "str", "inlineStr"):
                 self.survey.add(self.row, self.column)
             if kind == "e":
                 self.survey.faults[place] = self.value or "#N/A", ledger.SHEET_ERROR
@@ -155,9 +157,10 @@ class _OdsScanner(_Scanner):
             return
         has_value = any(key.startswith("office:") for key in self.cell)
         formula, place = self.cell.get("table:formula"), (self.row, self.column - 1)
-        if has_value or formula:
+        is_error = self.cell.get("calcext:value-type") == "error"
+        if has_value or formula or is_error:
             self.survey.add(self.row, self.column)
-        if self.cell.get("calcext:value-type") == "error":
+        if is_error:
             self.survey.faults[place] = "".join(self.text).strip() or "#N/A", ledger.SHEET_ERROR
         elif formula and not has_value and not self.text:
             self.survey.faults[place] = formula.removeprefix("of:"), ledger.FORMULA
