@@ -83,7 +83,7 @@ def test_a_document_from_the_finder_opens(tmp_path):
 
 def test_a_large_table_is_announced_and_a_larger_one_refused(window, monkeypatch, tmp_path):
     def answers():
-        use_menu(window, "File", "Export", "Counts…")
+        use_menu(window, "File", "Export", "Probabilities…")
         return {button.text() for button in dialog_of(window).buttons()}
 
     go_to(window, "Table")
@@ -95,7 +95,7 @@ def test_a_large_table_is_announced_and_a_larger_one_refused(window, monkeypatch
     answer(window, "Seen cells alone")
     choose_file(window, tmp_path / "seen.csv")
     header, *cells = (tmp_path / "seen.csv").read_text("utf-8-sig").splitlines()
-    assert header == "context,next,count"
+    assert header == "context,next,count,probabilities"
     assert len(cells) == window.workspace.dataset.pairs.top.cells_seen
 
 
