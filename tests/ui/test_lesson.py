@@ -10,11 +10,13 @@ from bigram_gui import MLP, Counts, KneserNey, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.ui.lesson.text import read_chapter
+from bigram_gui.ui.lesson import networks
+from bigram_gui.ui.lesson.panel import CHAPTERS
+from bigram_gui.ui.lesson.text import as_markup, read_chapter
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.terms import all_terms, terms_in
 from scripts.driving import settle
-from tests.helpers import INPUTS
+from tests.helpers import INPUTS, dataset_of, fit
 from tests.ui.user import (
     choose_file,
     click,
@@ -30,6 +32,12 @@ from tests.ui.user import (
 
 SAMPLING, MEASURING, ZERO, DESCENT, FLATTENING, CONTEXTS = 3, 4, 5, 7, 8, 9
 HELD_OUT, BATCHES = 10, 13
+
+
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    monkeypatch.setattr(networks, "_STEPS", 20)
+    monkeypatch.setattr(networks, "_SHORT_RUN", 10)
 
 
 @pytest.fixture
@@ -258,3 +266,27 @@ def test_the_window_exports_a_notebook_with_its_words_beside_it(small, tmp_path)
     assert "mine.words.json" in small.notice.text()
     assert "# Kneser-Ney, context 5" in (tmp_path / "mine.ipynb").read_text("utf-8")
     assert len(json.loads((tmp_path / "mine.words.json").read_text("utf-8"))["training"]) == 300
+
+
+@pytest.mark.parametrize(
+    ("words", "spelling"),
+    [
+        (["a"], {}),
+        (["aa", "a"], {}),
+        ([f"K {'AE ' * n}T" for n in range(1, 30)], {"tokens": "spaces", "keep_case": True}),
+        ([f"{a} {b}$x*" for a in "אבג" for b in "<&>किरण"], {}),
+    ],
+)
+def test_every_step_has_a_right_answer_on_an_odd_list(words, spelling):
+    dataset = dataset_of(words, [*range(len(words) - 1), 2.5], **spelling)
+    for number, chapter in enumerate(CHAPTERS if len(words) > 10 else CHAPTERS[:1], start=1):
+        if chapter.holds_out:
+            dataset = finish(dataset.with_validation())
+        for prose, planner in zip(read_chapter(number), chapter.planners, strict=True):
+            plan = finish(planner(dataset))
+            recipes = filter(None, [*plan.telling.models, plan.telling.network])
+            answer = plan.answer([fit(recipe, dataset) for recipe in recipes])
+            assert 0 <= answer.right < len(plan.choices) <= 3
+            text = as_markup(f"{prose.opening} {prose.question}", plan.values)
+            text += as_markup(prose.outcome, plan.values | answer.values)
+            assert "nan" not in re.findall(r"\w+", text)

@@ -90,7 +90,7 @@ def _probabilities(dataset: Dataset) -> Task[Plan]:
     }
     return Plan(
         values,
-        ["Under 25 % of the time", "From 25 % to 50 %", "50 % or more"],
+        ["Under 25 %", "From 25 % to 50 %", "50 % or more"],
         _table(PLAIN, "counts"),
         _table(PLAIN, "probabilities", ((row,), column)),
         known(band(share, 0.25, 0.5)),
@@ -110,7 +110,7 @@ def _sampling(dataset: Dataset) -> Task[Plan]:
     }
     return Plan(
         values,
-        ["Under a quarter", "A quarter to three quarters", "Three quarters or more"],
+        ["Under a quarter", "About half", "Three quarters or more"],
         _table(BIGRAM, "probabilities"),
         Scene(lambda views: views.tab("Sample"), (BIGRAM,), sampler=settings),
         known(band(real, len(words) / 4, 3 * len(words) / 4)),
@@ -132,7 +132,7 @@ def _measuring(dataset: Dataset) -> Task[Plan]:
     }
     return Plan(
         values,
-        ["Under 1 in 10,000", "Between the two", "1 in 100 or more"],
+        ["Under 1 in 10,000", "In between", "1 in 100 or more"],
         _table(BIGRAM, "probabilities"),
         _score(BIGRAM, score.word),
         known(band(likelihood, 1e-4, 1e-2)),
@@ -162,7 +162,7 @@ def _zero(dataset: Dataset) -> Task[Plan]:
     }
     return Plan(
         values,
-        ["Better than guessing", "Worse than guessing, but finite", "Infinite"],
+        ["Better than guessing", "Worse, but finite", "Infinite"],
         _table(PLAIN, "counts"),
         _score(PLAIN, odd.word),
         known(band(odd.nll, dataset.uniform_nll, math.inf)),
@@ -188,7 +188,7 @@ def _descent(dataset: Dataset) -> Task[Plan]:
         "counted_words": _counted_words(dataset),
         "steps": str(network.steps),
     }
-    choices = ["Below the counts' NLL", "Just above it, within 0.1", "Further above it"]
+    choices = ["Below that", "Within 0.1 above it", "Further above it"]
     scene = Scene(lambda views: views.training(), (BIGRAM,), network=network)
     return Plan(values, choices, scene, replace(scene, trains=True), answer)
 
@@ -199,7 +199,7 @@ def flattened_by(smoothing: float) -> Scene:
 
 def flattening(dataset: Dataset) -> Task[Plan]:
     yield Progress("Counting")
-    choices = ["Every probability nears 0", "The likeliest token takes all", "All become equal"]
+    choices = ["They all near 0", "The largest takes all", "They become equal"]
     return Plan({}, choices, flattened_by(1), flattened_by(1), known(2))
 
 
@@ -225,7 +225,7 @@ def _contexts(dataset: Dataset) -> Task[Plan]:
 
 
 BIGRAMS = Chapter(
-    "The bigram",
+    "Bigrams",
     (
         _tokens,
         _pairs,

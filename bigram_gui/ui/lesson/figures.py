@@ -112,6 +112,7 @@ class _Thumbnail(Picture):
         super().__init__(title, "Each row's probabilities. A flat table guesses blindly.", lines=10)
         self.shading: Shading | None = None
         self.caption = ""
+        self.setMinimumWidth(90)  # or large text would widen the whole panel
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.shading:

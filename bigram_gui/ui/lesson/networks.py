@@ -24,10 +24,10 @@ from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, short
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
 _BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
-_SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, steps=1000, learning_rate=0.3)
+_SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, learning_rate=0.3)
 _HIGH_RATE, _LARGE_SCALE, _SMALL_BATCH = 10, 50, 8
 _ALIKE = 0.05  # losses closer than this count as the same
-_SEQUENCE_STEPS = 400
+_STEPS, _SHORT_RUN = 1000, 400
 
 
 def _on_validation(fitted: Fitted) -> float:
@@ -97,7 +97,7 @@ def _embeddings(dataset: Dataset) -> Task[Plan]:
         nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
         return Answer(nearest, {"nearest": labels[others[nearest]]})
 
-    scenes = _training((yield from replace(_SMALL, steps=3000).resolved(dataset)))
+    scenes = _training((yield from replace(_SMALL, steps=3 * _STEPS).resolved(dataset)))
     return Plan({"token": labels[token]}, [labels[other] for other in others], *scenes, answer)
 
 
@@ -108,14 +108,15 @@ def _mini_batches(dataset: Dataset) -> Task[Plan]:
         values = {"rises": percent(rises), "validation_nll": loss(models[-1].validation_nll)}
         return Answer(band(rises, 0.02, 0.3), values)
 
-    recipe = replace(_SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1)
+    recipe = replace(_SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=_STEPS)
     values = {"batch_size": str(_SMALL_BATCH), "uniform": loss(dataset.uniform_nll)}
     choices = ["Hardly ever", "Now and then", "About every other step"]
     return Plan(values, choices, *_training((yield from recipe.resolved(dataset))), answer)
 
 
 def _rate(dataset: Dataset) -> Task[Plan]:
-    calm = yield from _SMALL.fit(dataset)
+    recipe = replace(_SMALL, steps=_STEPS)
+    calm = yield from recipe.fit(dataset)
 
     def answer(models: list[Fitted]) -> Answer:
         right = band(_on_validation(models[-1]) - _on_validation(calm), -_ALIKE, _ALIKE)
@@ -131,9 +132,9 @@ def _rate(dataset: Dataset) -> Task[Plan]:
         "rate": f"{_SMALL.learning_rate:g}",
         "high_rate": number(_HIGH_RATE),
         "calm_nll": loss(calm.validation_nll),
-        "steps": f"{_SMALL.steps:,}",
+        "steps": f"{_STEPS:,}",
     }
-    scenes = _training(replace(_SMALL, learning_rate=_HIGH_RATE), _SMALL)
+    scenes = _training(replace(recipe, learning_rate=_HIGH_RATE), recipe)
     return Plan(values, ["Lower", "About the same", "Higher"], *scenes, answer)
 
 
@@ -148,7 +149,7 @@ def _healthy_start(dataset: Dataset) -> Task[Plan]:
         "uniform": loss(dataset.uniform_nll),
         "scale": str(_LARGE_SCALE),
     }
-    recipe = replace(_SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=300)
+    recipe = replace(_SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=_SHORT_RUN)
     ready, running = _training((yield from recipe.resolved(dataset)))
     running = replace(running, view=lambda views: views.health())
     choices = ["Lower than that", "About the same", "Higher than that"]
@@ -184,7 +185,7 @@ def _memory(dataset: Dataset) -> Task[Plan]:
         "bigram_end": percent(chance_of_ending(bigram)),
         "bigram_nll": loss(bigram.validation_nll),
     }
-    recipe = yield from RNN(embedding=16, width=64, steps=_SEQUENCE_STEPS).resolved(dataset)
+    recipe = yield from RNN(embedding=16, width=64, steps=_SHORT_RUN).resolved(dataset)
     choices = ["Less than the bigram", "More than the bigram"]
     return Plan(values, choices, *_reading(recipe, word, dataset), answer)
 
@@ -204,7 +205,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
         values = {"share": percent(float(shares[place])), "looked_at": looked_at}
         return Answer(min(length - place, 2), values)
 
-    recipe = Transformer(width=32, depth=1, steps=_SEQUENCE_STEPS)
+    recipe = Transformer(width=32, depth=1, steps=_SHORT_RUN)
     scenes = _reading((yield from recipe.resolved(dataset)), word, dataset)
     choices = ["At the last token", "At the one before it", "Further back"]
     return Plan({"word": shortened(word)}, choices, *scenes, answer)

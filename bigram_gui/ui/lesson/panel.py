@@ -90,15 +90,15 @@ class Lesson(Page):
             "Show me", "Show the answer in the window.", self._show_me, primary=True
         )
         parts = (self.body, self.question, self.outcome, *self.figures.values(), self.keep)
-        page = holding(column(self.title, *parts, None))
+        credit = Text(CREDIT, muted=True, scale=0.85)
+        page = holding(column(self.title, *parts, None, credit))
         page.setContentsMargins(0, 0, 3, 0)
         self._reader = scrolling(page, sideways=False)
         page.setAutoFillBackground(False)
         self._reader.viewport().setAutoFillBackground(False)
         head = row(self.chapter, None, self.place)
         buttons = row(self.back, (self.show_me, 1), self.next, gap=5)
-        credit = Text(CREDIT, muted=True, scale=0.85)
-        layout = column(Card(head, (self._reader, 1), self.notice, buttons, credit))
+        layout = column(Card(head, (self._reader, 1), self.notice, buttons))
         layout.setContentsMargins(0, 4, 10, 10)
         self.setLayout(layout)
 
