@@ -4,18 +4,22 @@ The names in `__all__` are public and stay stable; docs/python.md describes them
 is internal.
 """
 
-from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
-from bigram_gui._api.names import make_names
-from bigram_gui._api.study import measure, pseudowords
-from bigram_gui.core.errors import BigramError
-from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.mlp import MLP
-from bigram_gui.kinds.neural import Neural
-from bigram_gui.kinds.rnn import RNN
-from bigram_gui.kinds.starter import Starter
-from bigram_gui.kinds.transformer import Transformer
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
+    from bigram_gui._api.names import make_names
+    from bigram_gui._api.study import measure, pseudowords
+    from bigram_gui.core.errors import BigramError
+    from bigram_gui.kinds.blend import Blend
+    from bigram_gui.kinds.counts import Counts
+    from bigram_gui.kinds.kneser_ney import KneserNey
+    from bigram_gui.kinds.mlp import MLP
+    from bigram_gui.kinds.neural import Neural
+    from bigram_gui.kinds.rnn import RNN
+    from bigram_gui.kinds.starter import Starter
+    from bigram_gui.kinds.transformer import Transformer
 
 __version__ = "1.0.0"
 __all__ = [
@@ -38,3 +42,34 @@ __all__ = [
     "open_models",
     "pseudowords",
 ]
+_HOMES = {
+    "FittedModel": "_api.models",
+    "Score": "_api.models",
+    "Words": "_api.models",
+    "fit": "_api.models",
+    "load_words": "_api.models",
+    "open_models": "_api.models",
+    "make_names": "_api.names",
+    "measure": "_api.study",
+    "pseudowords": "_api.study",
+    "BigramError": "core.errors",
+    "Blend": "kinds.blend",
+    "Counts": "kinds.counts",
+    "KneserNey": "kinds.kneser_ney",
+    "MLP": "kinds.mlp",
+    "Neural": "kinds.neural",
+    "RNN": "kinds.rnn",
+    "Starter": "kinds.starter",
+    "Transformer": "kinds.transformer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """They load on first use, so that the window and the commands need not wait for them all."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"bigram_gui.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -40,6 +40,7 @@ def pause(milliseconds: int) -> None:
 def settle(window: Window) -> None:
     """Wait until no job runs, and the window has no redraw planned."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
+    window.complete()
     timers = window.train.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
     pause(1)
     while not window.workspace.jobs.idle or any(timer.isActive() for timer in timers):

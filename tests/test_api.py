@@ -15,6 +15,10 @@ def test_the_public_names():
     assert set(bg.__all__) == recipes | others | {"make_names", "measure", "pseudowords"}
 
 
+def test_each_public_name_loads():
+    assert [getattr(bg, name).__name__ for name in bg.__all__] == bg.__all__
+
+
 def test_the_lesson_in_four_lines(tmp_path):
     model = bg.fit(bg.load_words())
     assert (model.name, model.validation_nll) == ("Counts, k = 1", None)

@@ -9,8 +9,8 @@ from tests.ui.user import click
 )
 def test_the_first_launch_offers_three_ways_in(new_window, way, tab):
     window = new_window(welcomed=False)
-    click(window.welcome.buttons[way])
+    click(window.dock.welcome.buttons[way])
     assert window.page is window.pages[tab]
     assert window.lesson.isVisible() == (tab == "Data")
     window.close()
-    assert not new_window(welcomed=False).welcome.isVisible()
+    assert not new_window(welcomed=False).dock.welcome.isVisible()

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 import bigram_gui
 from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
-from bigram_gui.ui.lesson.panel import CREDIT
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import Lane
@@ -24,10 +23,11 @@ from bigram_gui.ui.widgets.theme import THEMES
 Standard = QKeySequence.StandardKey
 _ABOUT = f"""Bigram Lab {bigram_gui.__version__}
 
-See, train, sample and score character-level language models. {CREDIT}
+See, train, sample and score character-level language models. The lesson follows Andrej \
+Karpathy's makemore series.
 
-Built-in lists: names from the US Social Security Administration, towns from GeoNames, English \
-words from SCOWL, and pronunciations from CMUdict.
+Built-in data: names from the US Social Security Administration and Faker, places from GeoNames, \
+English words from SCOWL, and pronunciations from CMUdict. The data folder has the full credits.
 
 MIT licence. Built with Qt (PySide6, LGPL), PyTorch and NumPy."""
 _KEYS = """Ctrl+1 to Ctrl+6: the tabs. Ctrl+M: the model. Esc: cancel slow work.
@@ -153,7 +153,9 @@ class Menus:
         _add(menu, "&Smaller text", partial(appearance.step_text_size, -1), Standard.ZoomOut)
         _add(menu, "&Normal text size", partial(appearance.set_text_size, 100), "Ctrl+0")
 
-    def add_help(self, lesson: QAction, open_glossary: Callable[[], object]) -> None:
+    def add_help(
+        self, toggle_lesson: Callable[[], object], open_glossary: Callable[[], object]
+    ) -> None:
         window, workspace = self._window, self._workspace
 
         def add_launcher() -> None:
@@ -167,7 +169,7 @@ class Menus:
             Lane(workspace.jobs, finishes=True).start(remove_shortcut(), removed)
 
         menu = window.menuBar().addMenu("&Help")
-        menu.addAction(lesson)
+        _add(menu, "Guided &lesson", toggle_lesson, "F1")
         _add(menu, "&Glossary", open_glossary, GLOSSARY_KEY)
         _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
         menu.addSeparator()

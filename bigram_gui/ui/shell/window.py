@@ -1,39 +1,38 @@
 """The main window: six tabs over one workspace."""
 
+# Only the Data tab is needed for the first paint. The others are imported as they are built.
+# ruff: noqa: PLC0415
+
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
-from bigram_gui.ui.lesson.panel import Lesson
-from bigram_gui.ui.lesson.views import Views
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.exporting import model_exports, picture_export
 from bigram_gui.ui.shell.lists import first_project
 from bigram_gui.ui.shell.menus import Menus
 from bigram_gui.ui.shell.messages import Messages
+from bigram_gui.ui.shell.side_panel import SidePanel
 from bigram_gui.ui.shell.status import Status
-from bigram_gui.ui.shell.welcome import Welcome
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
-from bigram_gui.ui.tabs.compare.tab import CompareTab
 from bigram_gui.ui.tabs.data.tab import DataTab
-from bigram_gui.ui.tabs.sample.tab import SampleTab
-from bigram_gui.ui.tabs.score.tab import ScoreTab
-from bigram_gui.ui.tabs.table.tab import TableTab
-from bigram_gui.ui.tabs.train.tab import TrainTab
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, holding, named, order_tabs, row, scrolling
 from bigram_gui.ui.widgets.navigation import Header, Navigation
 
 NAME = "Bigram Lab"
+TABS = ("Data", "Table", "Train", "Sample", "Score", "Compare")
+_BUILD_MS = 20
 _FRAME = QSize(16, 56)  # borders and a title bar, whose size is unknown until the window shows
 
 
@@ -47,40 +46,89 @@ class Window(QMainWindow):
         project = finish(first_project())  # read before there is a window to stall, and in a blink
         self.workspace = workspace = Workspace(project, self)
         self.documents = Documents(self, workspace, settings)
-        self.data, self.table = DataTab(workspace, self.documents), TableTab(workspace)
-        self.train, self.sample = TrainTab(workspace), SampleTab(workspace, self.documents.lists)
-        self.score, self.compare = ScoreTab(workspace), CompareTab(workspace)
-        self.pages: dict[str, Page] = {
-            "Data": self.data,
-            "Table": self.table,
-            "Train": self.train,
-            "Sample": self.sample,
-            "Score": self.score,
-            "Compare": self.compare,
-        }
-        views = Views(workspace, self.data, self.table, self.train, self.score)
-        self.lesson = Lesson(workspace, views)
+        self.pages: dict[str, Page] = {}
+        self._splitters: list[QSplitter] = []
         self.status = Status(workspace)
         self._lay_out()
+        self.data = DataTab(workspace, self.documents)
+        self._add_page(self.data)
         menus = Menus(self, workspace)
         menus.add_file(self.documents, self._exports)
         menus.add_edit(self.documents.lists)
-        menus.add_view(list(self.pages), self.go_to, self.choose_model, self.appearance)
-        menus.add_help(self.show_lesson, self.lesson.open_glossary)
-        for picture in self.findChildren(Picture):
-            picture.save_wanted.connect(self._save_picture)
+        menus.add_view(list(TABS), self.go_to, self.choose_model, self.appearance)
+        menus.add_help(self.dock.toggle_lesson, self._open_glossary)
         workspace.changed.connect(self._refresh)
         workspace.went_to.connect(self.go_to)
         self.setAcceptDrops(True)
         self._restore()
         self._refresh()
+        self._unbuilt = self._build_the_rest()
+        self._builder = QTimer(self, interval=_BUILD_MS)
+        self._builder.timeout.connect(self._build_one_more)
+        self._builder.start()
+
+    def complete(self) -> None:
+        """Build now whatever is still waiting for a quiet moment."""
+        for _ in self._unbuilt:
+            pass
+
+    def _build_one_more(self) -> None:
+        if self.data.words.columns:  # the first paint has its data
+            next(self._unbuilt, None)
+
+    def _build_the_rest(self) -> Iterator[None]:
+        workspace = self.workspace
+        from bigram_gui.ui.tabs.table.tab import TableTab
+
+        self.table = TableTab(workspace)
+        self._add_page(self.table)
+        yield
+        from bigram_gui.ui.tabs.train.tab import TrainTab
+
+        self.train = TrainTab(workspace)
+        self._add_page(self.train)
+        yield
+        from bigram_gui.ui.tabs.sample.tab import SampleTab
+
+        self.sample = SampleTab(workspace, self.documents.lists)
+        self._add_page(self.sample)
+        yield
+        from bigram_gui.ui.tabs.score.tab import ScoreTab
+
+        self.score = ScoreTab(workspace)
+        self._add_page(self.score)
+        yield
+        from bigram_gui.ui.tabs.compare.tab import CompareTab
+
+        self.compare = CompareTab(workspace)
+        self._add_page(self.compare)
+        yield
+        from bigram_gui.ui.lesson.panel import Lesson
+        from bigram_gui.ui.lesson.views import Views
+
+        views = Views(workspace, self.data, self.table, self.train, self.score)
+        self.lesson = Lesson(workspace, views)
+        self.dock.hold(self.lesson)
+        self._offer_pictures(self.lesson)
+        order_tabs(self._header, self._stack, self.notice, self.dock.stack)
+        self._builder.stop()
+
+    def _add_page(self, page: Page) -> None:
+        self.pages[TABS[len(self.pages)]] = page
+        self._stack.addWidget(scrolling(page))
+        self._offer_pictures(page)
+        for splitter in page.findChildren(QSplitter):
+            splitter.restoreState(self._stored(f"splitter-{len(self._splitters)}"))
+            self._splitters.append(splitter)
+
+    def _offer_pictures(self, part: Page) -> None:
+        for picture in part.findChildren(Picture):
+            picture.save_wanted.connect(self._save_picture)
 
     def _lay_out(self) -> None:
         workspace = self.workspace
-        self.tabs, self._stack = Navigation(list(self.pages)), QStackedWidget()
-        for page in self.pages.values():
-            self._stack.addWidget(scrolling(page))
-        self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
+        self.tabs, self._stack = Navigation(list(TABS)), QStackedWidget()
+        self.tabs.currentChanged.connect(self._show_tab)
         self.model = Choice("Model", "The model that the tabs show and use.", letters=20)
         self.model.currentIndexChanged.connect(self._select_model)
         self.find_best = button(
@@ -91,30 +139,17 @@ class Window(QMainWindow):
         workspace.searching.busy_changed.connect(self.find_best.setDisabled)
         line = row(self.tabs, None, named(self.model), self.model, self.find_best)
         line.setContentsMargins(10, 2, 10, 0)
-        header = holding(line)
-        self.addToolBar(Header(header))
+        self._header = holding(line)
+        self.addToolBar(Header(self._header))
         self.notice = Messages(workspace)
         foot = row(self.notice)
         foot.setContentsMargins(10, 0, 10, 0)
         centre = holding(column((self._stack, 1), foot, gap=0))
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-        self.dock = QDockWidget("Guided lesson")
-        self.dock.setObjectName("lesson")
-        self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        self._panel = QStackedWidget()
-        self._panel.addWidget(self.lesson)
-        self.dock.setWidget(self._panel)
-        self.welcome = Welcome(self._leave_welcome, self._make_names, self._score_words)
-        self._panel.addWidget(self.welcome)
-        if not self._settings.value("welcomed", False, bool):
-            self._panel.setCurrentWidget(self.welcome)
-            self.dock.setWindowTitle("Start here")
-        self.show_lesson = QAction("Guided &lesson", self, shortcut=QKeySequence("F1"))
-        self.show_lesson.triggered.connect(self._toggle_lesson)
+        self.dock = SidePanel(self._settings, self._make_names, partial(self.go_to, "Score"))
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        order_tabs(header, centre, self._panel)
 
     @property
     def page(self) -> Page:
@@ -125,31 +160,24 @@ class Window(QMainWindow):
         self.documents.offer_recovery(partial(self.documents.open, file) if file else lambda: None)
 
     def go_to(self, name: str) -> None:
-        self.tabs.setCurrentIndex(list(self.pages).index(name))
+        self.tabs.setCurrentIndex(TABS.index(name))
         self.page.first_stop.setFocus()
 
     def choose_model(self) -> None:
         self.model.setFocus()
         self.model.showPopup()
 
-    def _leave_welcome(self) -> None:
-        self._settings.setValue("welcomed", True)
-        self._panel.setCurrentWidget(self.lesson)
-        self.dock.setWindowTitle("Guided lesson")
-
-    def _toggle_lesson(self) -> None:
-        self.dock.setVisible(not self.lesson.isVisible())
-        self._leave_welcome()
+    def _show_tab(self, index: int) -> None:
+        self.complete()
+        self._stack.setCurrentIndex(index)
 
     def _make_names(self) -> None:
-        self._leave_welcome()
-        self.dock.hide()
+        self.complete()
         self.sample.show_names()
 
-    def _score_words(self) -> None:
-        self._leave_welcome()
-        self.dock.hide()
-        self.go_to("Score")
+    def _open_glossary(self) -> None:
+        self.complete()
+        self.lesson.open_glossary()
 
     def _select_model(self, index: int) -> None:
         self.workspace.select(self.workspace.chosen.models[index].id)
@@ -163,19 +191,16 @@ class Window(QMainWindow):
             "Export as {}…": model_exports(self.workspace.project),
         }
 
-    def _restore(self) -> None:
-        def stored(key: str) -> QByteArray:
-            value = self._settings.value(key)
-            return value if isinstance(value, QByteArray) else QByteArray()
+    def _stored(self, key: str) -> QByteArray:
+        value = self._settings.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
 
-        if not self.restoreGeometry(stored("geometry")):
+    def _restore(self) -> None:
+        if not self.restoreGeometry(self._stored("geometry")):
             room = self.screen().availableSize() - _FRAME
             self.resize(room.boundedTo(QSize(1440, 860)))
-        if not self.restoreState(stored("state")):  # a first launch, which offers the lesson
+        if not self.restoreState(self._stored("state")):  # a first launch, which offers the lesson
             self.resizeDocks([self.dock], [19 * theme.em()], Qt.Orientation.Horizontal)
-        self._splitters = [s for page in self.pages.values() for s in page.findChildren(QSplitter)]
-        for index, splitter in enumerate(self._splitters):
-            splitter.restoreState(stored(f"splitter-{index}"))
 
     def _refresh(self) -> None:
         workspace, words = self.workspace, self.workspace.chosen
@@ -197,6 +222,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self.complete()
         for url in event.mimeData().urls():
             path = Path(url.toLocalFile())
             if self.score.takes_files and path.suffix.lower() != SUFFIX:
@@ -209,7 +235,8 @@ class Window(QMainWindow):
             event.ignore()
             self.documents.guard(self.close_without_asking)
             return
-        self._settings.setValue("welcomed", True)
+        self._builder.stop()
+        self.dock.end_welcome()
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("state", self.saveState())
         for index, splitter in enumerate(self._splitters):

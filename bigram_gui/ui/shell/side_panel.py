@@ -1,0 +1,52 @@
+"""The panel beside the tabs: a welcome at the first launch, and after that the lesson."""
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+
+from bigram_gui.ui.shell.welcome import Welcome
+from bigram_gui.ui.widgets.controls import Action
+from bigram_gui.ui.widgets.layout import row
+
+
+class SidePanel(QDockWidget):
+    def __init__(self, settings: QSettings, make_names: Action, score_words: Action) -> None:
+        super().__init__("Start here")
+        self.setObjectName("lesson")
+        self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        self._settings = settings
+        self.welcome = Welcome(
+            self.show_lesson,
+            lambda: self._leave_for(make_names),
+            lambda: self._leave_for(score_words),
+        )
+        self._lesson_line, self._lesson_page = row(), QWidget()
+        self._lesson_page.setLayout(self._lesson_line)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.welcome)
+        self.stack.addWidget(self._lesson_page)
+        self.setWidget(self.stack)
+        if settings.value("welcomed", False, bool):
+            self.end_welcome()
+
+    def hold(self, lesson: QWidget) -> None:
+        self._lesson_line.addWidget(lesson)
+
+    def end_welcome(self) -> None:
+        self._settings.setValue("welcomed", True)
+        self.stack.setCurrentWidget(self._lesson_page)
+        self.setWindowTitle("Guided lesson")
+
+    def show_lesson(self) -> None:
+        self.end_welcome()
+        self.show()
+
+    def toggle_lesson(self) -> None:
+        if self._lesson_page.isVisible():
+            self.hide()
+        else:
+            self.show_lesson()
+
+    def _leave_for(self, job: Action) -> None:
+        self.end_welcome()
+        self.hide()
+        job()
