@@ -169,9 +169,10 @@ def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1
                 faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
                 done[monkey.act()] += 1
                 pause(monkey.random.choice([0, 0, 2, 10, 80]))
+            monkey.check()
     finally:
         faulthandler.cancel_dump_traceback_later()
     print(dict(done))
     for _, error, _ in raised:
         raise error
-    assert done.keys() >= {"poke", "switch", "train", "load", "save", "lists", "undo", "check"}
+    assert done.keys() >= {"poke", "switch", "train", "load", "save", "lists", "undo"}

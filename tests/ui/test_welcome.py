@@ -12,5 +12,6 @@ def test_the_first_launch_offers_three_ways_in(new_window, way, tab):
     click(window.dock.welcome.buttons[way])
     assert window.page is window.pages[tab]
     assert window.lesson.isVisible() == (tab == "Data")
+    assert window.model.isEnabled() == (way != "Make names")
     window.close()
     assert not new_window(welcomed=False).dock.welcome.isVisible()

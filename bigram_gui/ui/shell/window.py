@@ -91,6 +91,7 @@ class Window(QMainWindow):
         from bigram_gui.ui.tabs.sample.tab import SampleTab
 
         self.sample = SampleTab(workspace, self.documents.lists)
+        self.sample.pages.currentChanged.connect(self._enable_models)
         self._add_page(self.sample)
         yield
         from bigram_gui.ui.tabs.score.tab import ScoreTab
@@ -136,7 +137,7 @@ class Window(QMainWindow):
             "Try every context and smoothing on held-out words, and use the winner.",
             workspace.find_best,
         )
-        workspace.searching.busy_changed.connect(self.find_best.setDisabled)
+        workspace.searching.busy_changed.connect(self._enable_models)
         line = row(self.tabs, None, named(self.model), self.model, self.find_best)
         line.setContentsMargins(10, 2, 10, 0)
         self._header = holding(line)
@@ -170,6 +171,14 @@ class Window(QMainWindow):
     def _show_tab(self, index: int) -> None:
         self.complete()
         self._stack.setCurrentIndex(index)
+        self._enable_models()
+
+    def _enable_models(self) -> None:
+        """Make names chooses a model for itself."""
+        for control in (self.model, self.find_best):
+            control.setEnabled(not ("Sample" in self.pages and self.sample.names.isVisible()))
+        if self.workspace.searching.busy:
+            self.find_best.setEnabled(False)
 
     def _make_names(self) -> None:
         self.complete()
