@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from bigram_gui.ui.shell.app import prepare, user_settings
-from bigram_gui.ui.shell.window import Window
+from bigram_gui.ui.shell.window import TABS, Window
 
 _PATIENCE_SECONDS = 120
 
@@ -47,3 +47,17 @@ def settle(window: Window) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError("The window did not come to rest.")
         pause(5)
+
+
+def every_page(window: Window) -> Iterator[str]:
+    """Opens each page of each tab in turn, and gives its name."""
+    for name in TABS:
+        window.go_to(name)
+        pages = window.page.findChild(QTabWidget)  # the outermost
+        if pages is None:
+            yield name
+            continue
+        for index in range(pages.count()):
+            pages.setCurrentIndex(index)
+            yield f"{name} ▸ {pages.tabText(index)}"
+        pages.setCurrentIndex(0)

@@ -56,21 +56,10 @@ def tour(window: Window) -> None:
     window.find_best.click()
     take(window, "compare")
 
-    window.documents.lists.add_built_in("towns")
+    window.documents.lists.add_built_in("gods")
     settle(window)
-    window.find_best.click()
-    show(window, "Sample")
-    form = window.sample.form
-    form.texts["ends_with"].setText("by")
-    for name, value in (("count", 50), ("min_length", 5), ("max_length", 8)):
-        form.numbers[name].setValue(value)
-    for box in (*form.switches.values(), window.sample.capitals):
-        box.setChecked(True)
-    settle(window)
-    window.sample.replay.slider.triggerAction(
-        window.sample.replay.slider.SliderAction.SliderToMaximum
-    )
-    take(window, "sample")
+    window.sample.show_names()
+    take(window, "names")
 
 
 if __name__ == "__main__":

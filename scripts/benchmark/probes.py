@@ -4,16 +4,17 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from bigram_gui.ui.shell.window import Window
 from scripts.benchmark.measure import peak_megabytes
-from scripts.driving import open_window, pause, settle
+from scripts.driving import every_page, open_window, pause, settle
 
-_STALL_AIM_MS = 50
+_PASTED_LINES = 320_000
 
 
 def paint(window: Window, started: str) -> float:
@@ -23,7 +24,7 @@ def paint(window: Window, started: str) -> float:
     return time.time() - float(started)
 
 
-def stalls(window: Window) -> dict[str, tuple[float, int]]:
+def stalls(window: Window) -> dict[str, float]:
     """The longest gap between the ticks of a 1 ms timer, during each piece of work."""
 
     def longest(work: Callable[[], object]) -> float:
@@ -41,46 +42,52 @@ def stalls(window: Window) -> dict[str, tuple[float, int]]:
             move(place)
             pause(16)
 
+    settle(window)
+    found = {"PyTorch loads, once": longest(lambda: window.go_to("Train"))}
     window.go_to("Table")
     settle(window)
     slider = window.table.smoothing.slider
-    found = {
-        "dragging the smoothing": (longest(lambda: drag(slider.setValue, range(82))), _STALL_AIM_MS)
-    }
+    found["dragging the smoothing"] = longest(lambda: drag(slider.setValue, range(82)))
     window.workspace.set_smoothing(1)
-    found["PyTorch loads, once"] = (longest(lambda: window.go_to("Train")), 0)
-    for network in ("Neural bigram", "MLP"):
+    for network, steps in (("Neural bigram", 200), ("MLP", 1500), ("Recurrent network", 100)):
         window.train.choose(network)
         settle(window)
-        window.train.settings.steps.setValue(min(window.train.settings.steps.value(), 1500))
-        found[f"the {network.replace('N', 'n')} trains"] = (
-            longest(window.train.start.click),
-            _STALL_AIM_MS,
-        )
+        window.train.settings.steps.setValue(steps)
+        found[f"training: {network}"] = longest(window.train.start.click)
+
+    pages, names, by_page = every_page(window), [""], {}
+    while True:
+        stall = longest(lambda: names.append(next(pages, "")))
+        if not names[-1]:
+            break
+        by_page[names[-1]] = stall
+    worst = max(by_page, key=by_page.__getitem__)
+    found[f"opening each of {len(by_page)} pages (the worst is {worst})"] = by_page[worst]
 
     window.workspace.select(window.workspace.chosen.models[0].id)
     window.go_to("Score")
     window.score.pages.setCurrentIndex(1)
-    window.score.many.editor.setPlainText(
-        "\n".join((list(window.workspace.dataset.whole.words) * 4)[:100_000])
-    )
+    many = window.score.many
+    for tick in many.ticks.values():
+        tick.setChecked(False)
+    lines = islice(cycle(window.workspace.dataset.whole.words), _PASTED_LINES)
+    QApplication.clipboard().setText("\n".join(lines))
     settle(window)
-    table = window.score.many.table
+    found[f"pasting and scoring {_PASTED_LINES:,} lines"] = longest(many.editor.paste)
 
     def sort_and_scroll() -> None:
-        table.sort_by(3)
-        drag(table.verticalScrollBar().setValue, range(0, 100_000, 1000))
+        many.table.sort_by(3)
+        drag(many.table.verticalScrollBar().setValue, range(0, 100_000, 1000))
 
-    found["sorting and scrolling 100,000 scores"] = (longest(sort_and_scroll), 0)
+    found["sorting and scrolling them"] = longest(sort_and_scroll)
     return found
 
 
 def memory(window: Window, path: str) -> tuple[int, float]:
     window.documents.open(Path(path))
-    for name in window.pages:
-        settle(window)
-        window.go_to(name)
     settle(window)
+    for _ in every_page(window):
+        settle(window)
     return len(window.workspace.dataset.vocabulary), peak_megabytes()
 
 

@@ -36,17 +36,18 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
     code = "import os, torch; os._exit(0)"
     torch, _ = timed(lambda: subprocess.run([sys.executable, "-c", code], check=True), runs=5)
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
-    yield Row("First paint with data, against importing torch", measured, "1 ×", paint < torch)
+    yield Row(
+        "First paint with data, against importing torch", measured, "0.45 ×", paint <= 0.45 * torch
+    )
     if (bundled := FOLDER / "bigram-gui").exists() and shutil.which("xdotool"):
         opens = statistics.median(_seconds_to_open(bundled) for _ in range(5))
         measured = f"{opens / torch:.2f} × ({opens:.2f} s against {torch:.2f} s)"
         yield Row("The bundle's window, against importing torch", measured, "1 ×", opens < torch)
         size = megabytes(FOLDER)
         yield Row("The bundle, unpacked", f"{size:.0f} MB", "650 MB", size <= 650)
-    for work, (stall, aim) in in_fresh_process(_PROBES, "stalls").items():
-        work, measured = f"Longest stall while {work}", f"{stall:.0f} ms"
-        yield Row(work, measured, f"{aim} ms", stall <= aim) if aim else Row(work, measured)
+    for work, stall in in_fresh_process(_PROBES, "stalls").items():
+        yield Row(f"Longest stall while {work}", f"{stall:.0f} ms", "25 ms", stall <= 25)
     if large_alphabet.exists():
         tokens, peak = in_fresh_process(_PROBES, "memory", large_alphabet)
-        work = f"Peak memory of the window, over every tab, with {tokens:,} tokens"
+        work = f"Peak memory of the window, over every page, with {tokens:,} tokens"
         yield Row(work, f"{peak:.0f} MB", "1 GB", peak < 1000)

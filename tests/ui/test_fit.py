@@ -1,23 +1,11 @@
 """No text is cut off, on any page, on a small screen or with large text."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTabWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
 
-from scripts.driving import pause, settle
+from scripts.driving import every_page, pause, settle
 from tests.helpers import linux_only
-from tests.ui.user import go_to, plain
-
-
-def every_page(window):
-    for name in window.pages:
-        tab = go_to(window, name)
-        inner = [each for each in tab.findChildren(QTabWidget) if each.isVisible()]
-        for index in range(inner[0].count() if inner else 1):
-            if inner:
-                inner[0].setCurrentIndex(index)
-            settle(window)
-            pause(20)  # layouts settle over a few turns of the event loop
-            yield f"{name} {index + 1}"
+from tests.ui.user import plain
 
 
 def clipped_in(window):
@@ -46,6 +34,8 @@ def test_no_page_clips_its_text_with_the_lesson_open(new_window, version_1, size
     window.resize(*size)
     problems = {}
     for page in every_page(window):
+        settle(window)
+        pause(20)  # layouts settle over a few turns of the event loop
         assert window.size().toTuple() == size
         problems[page] = clipped_in(window)
         areas = [each for each in window.findChildren(QScrollArea) if each.isVisible()]

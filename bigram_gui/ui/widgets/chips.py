@@ -19,7 +19,7 @@ def escaped(text: str) -> str:
 
 def marked(before: str, middle: str, after: str, separator: str = "") -> str:
     """A word as markup, with a part of it standing out."""
-    strong = f"<b>{html.escape(middle)}</b>" * bool(middle)
+    strong = f"<b>{html.escape(middle)}</b>" if middle else ""
     return isolated(separator.join(filter(None, [html.escape(before), strong, html.escape(after)])))
 
 
@@ -56,7 +56,7 @@ class Chips(Markup):
         entries, grey = list(entries), "<span>{}</span>".format
         chips = [
             f'<a href="{index}" style="text-decoration: none; white-space: nowrap">{link}</a>'
-            + grey(f"&nbsp;{html.escape(note)}") * bool(note)
+            + (grey(f"&nbsp;{html.escape(note)}") if note else "")
             for index, (link, note) in enumerate(entries)
         ]
         spaced = any(" " in re.sub("<.*?>", "", link) for link, _ in entries)
