@@ -31,7 +31,7 @@ from tests.ui.user import (
 )
 
 SAMPLING, MEASURING, ZERO, DESCENT, FLATTENING, CONTEXTS = 3, 4, 5, 7, 8, 9
-HELD_OUT, BATCHES = 10, 13
+HELD_OUT, BATCHES, MEMORY = 10, 13, 16
 
 
 @pytest.fixture(autouse=True)
@@ -186,8 +186,10 @@ def test_a_students_run_is_never_disturbed(window):
     lesson.go_to(2)
     until(lambda: lesson.stage.scene)
     assert window.workspace.current.recipe == Counts(smoothing=0)
-    lesson.go_to(DESCENT)
-    until(lambda: "Your own run is under way" in lesson.notice.text())
+    for step in (DESCENT, MEMORY):
+        lesson.go_to(step)
+        until(lambda: lesson.notice.text() or lesson.stage.scene)
+        assert "Your own run is under way" in lesson.notice.text()
     assert (run.moving, run.training) == (True, training)
     window.go_to("Train")
     click(window.train.stop)

@@ -76,7 +76,7 @@ class Stage(QObject):
     def show(self, scene: Scene, dataset: Dataset) -> None:
         self._end_own_run()
         splits = scene.models and not dataset.is_split_like(self._workspace.own.chosen.dataset)
-        if (scene.network or splits) and (self._run.moving or self._run.phase == "paused"):
+        if (scene.shown_network or splits) and (self._run.moving or self._run.phase == "paused"):
             self._refuse(_RUN_IN_THE_WAY)
             return
         self._wanted, self.scene = scene, None
@@ -134,13 +134,13 @@ class Stage(QObject):
         self._trained |= {r: f for r, f in zip(scene.models, models, strict=True) if r.trained}
         if scene is not self._wanted:
             return
-        started_meanwhile = scene.network and self._run.moving
+        started_meanwhile = scene.shown_network and self._run.moving
         if workspace.own.chosen != words or not workspace.settled or started_meanwhile:
             self.show(scene, dataset)  # the user changed something in the meantime
             return
         self._views.restore()
         # The Train tab also shows the settings of a trained model that becomes the current one.
-        if network := scene.network or next((r for r in scene.models if r.trained), None):
+        if network := scene.shown_network:
             self._views.borrow_settings(network)
         workspace.lend(loan if scene.models else None)
         self.scene, self._models = scene, models

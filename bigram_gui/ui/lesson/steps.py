@@ -28,6 +28,10 @@ class Scene:
     network: NetworkRecipe | None = None  # the Train tab is set up for it
     trains: bool = False  # and starts
 
+    @property
+    def shown_network(self) -> Recipe | None:
+        return self.network or next((recipe for recipe in self.models if recipe.trained), None)
+
 
 @dataclass(frozen=True)
 class Answer:
