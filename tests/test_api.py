@@ -66,7 +66,7 @@ def test_numpy_numbers_are_numbers(tmp_path):
         lambda _: bg.Counts(smoothing="1"),
         lambda _: bg.Neural(steps=None),
         lambda _: bg.MLP(seed=None),
-        lambda _: bg.Blend(mlp=None),
+        lambda _: bg.Blend(kneser_ney=None),
         lambda _: bg.fit(None),
         lambda _: bg.fit(bg.load_words(["a"]), bg.Counts),
         lambda _: bg.load_words(["a", None]),

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtWidgets import QApplication
 
-from bigram_gui.ui.shell import jobs
+from bigram_gui.ui.shell import jobs, messages
 from bigram_gui.ui.shell.app import prepare, user_settings
 from bigram_gui.ui.shell.window import Window
 from scripts.driving import settle
@@ -39,6 +39,12 @@ def no_leaked_threads(monkeypatch):
     leaked = [job for job in started if job.isRunning()]
     leaked += [t for t in threading.enumerate() if t not in before and "Dummy" not in t.name]
     assert not leaked
+
+
+@pytest.fixture(autouse=True)
+def lasting_news(monkeypatch):
+    """On a busy machine, a message would fade before its test reads it."""
+    monkeypatch.setattr(messages, "_NEWS_MS", 3_600_000)
 
 
 @pytest.fixture
