@@ -1,6 +1,7 @@
 """The entry point of the window. It loads Qt only once it knows that there is a display."""
 
 import ctypes
+import gc
 import io
 import os
 import sys
@@ -11,7 +12,6 @@ from contextlib import redirect_stderr
 from pathlib import Path
 
 import bigram_gui
-from bigram_gui.kinds.torch_loading import preload_torch_on_windows
 
 NO_DISPLAY = "Bigram Lab cannot open a display. In a terminal, use the `bigram` command instead."
 _LONGEST_MESSAGE = 2000
@@ -54,6 +54,9 @@ def _start(argv: Sequence[str] | None) -> int:
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, screens)):
         print(NO_DISPLAY, file=sys.stderr)
         return 1
+    gc.disable()  # imports leave no garbage to look for, and the window brings its own collector
+    from bigram_gui.kinds.torch_loading import preload_torch_on_windows  # noqa: PLC0415
+
     preload_torch_on_windows()
     try:
         from bigram_gui.ui.shell.app import run  # noqa: PLC0415

@@ -17,13 +17,6 @@ from scripts.driving import every_page, open_window, pause, settle
 _PASTED_LINES = 320_000
 
 
-def paint(window: Window, started: str) -> float:
-    while not window.data.words.columns:
-        pause(1)
-    window.repaint()
-    return time.time() - float(started)
-
-
 def stalls(window: Window) -> dict[str, float]:
     """The longest gap between the ticks of a 1 ms timer, during each piece of work."""
 
@@ -92,6 +85,6 @@ def memory(window: Window, path: str) -> tuple[int, float]:
 
 
 if __name__ == "__main__":
-    probes: dict[str, Callable[..., object]] = {"paint": paint, "stalls": stalls, "memory": memory}
+    probes: dict[str, Callable[..., object]] = {"stalls": stalls, "memory": memory}
     with open_window() as opened:
         print(json.dumps(probes[sys.argv[1]](opened, *sys.argv[2:])))

@@ -18,6 +18,12 @@ from scripts.bundle import FOLDER, megabytes
 _PROBES = "scripts.benchmark.probes"
 
 
+def _seconds_to_paint() -> float:
+    started = time.time()
+    painted: float = in_fresh_process("scripts.benchmark.first_paint")
+    return painted - started
+
+
 def _seconds_to_open(program: Path) -> float:
     find = ["xdotool", "search", "--onlyvisible", "--name", "US names 2018"]
     with tempfile.TemporaryDirectory() as home:
@@ -32,7 +38,7 @@ def _seconds_to_open(program: Path) -> float:
 
 def rows(large_alphabet: Path) -> Iterator[Row]:
     compileall.compile_dir(DATA.parent / "bigram_gui", quiet=1)  # as pip has done for torch
-    paint = statistics.median(in_fresh_process(_PROBES, "paint", time.time()) for _ in range(5))
+    paint = statistics.median(_seconds_to_paint() for _ in range(5))
     code = "import os, torch; os._exit(0)"
     torch, _ = timed(lambda: subprocess.run([sys.executable, "-c", code], check=True), runs=5)
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"

@@ -1,6 +1,6 @@
 """The main window: six tabs over one workspace."""
 
-# Only the Data tab is needed for the first paint. The others are imported as they are built.
+# Only the Data tab is needed for the first paint. The rest is imported when it is needed.
 # ruff: noqa: PLC0415
 
 from collections.abc import Iterator
@@ -16,7 +16,6 @@ from bigram_gui.files.saved.project_file import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
-from bigram_gui.ui.shell.exporting import model_exports, picture_export
 from bigram_gui.ui.shell.lists import first_project
 from bigram_gui.ui.shell.menus import Menus
 from bigram_gui.ui.shell.messages import Messages
@@ -78,6 +77,7 @@ class Window(QMainWindow):
 
     def _build_the_rest(self) -> Iterator[None]:
         workspace = self.workspace
+        yield  # the words have come, and are painted before this goes on
         from bigram_gui.ui.tabs.table.tab import TableTab
 
         self.table = TableTab(workspace)
@@ -193,6 +193,8 @@ class Window(QMainWindow):
 
     def _exports(self) -> dict[str, list[Export]]:
         """What can be exported from the open tab, by the pattern of its title in the menu."""
+        from bigram_gui.ui.shell.exporting import model_exports, picture_export
+
         pictures = [each for each in self.findChildren(Picture) if each.isVisible()]
         return {
             "{}…": self.page.exports(),
@@ -223,6 +225,8 @@ class Window(QMainWindow):
         self.setWindowModified(bool(workspace.unsaved()))
 
     def _save_picture(self, picture: Picture) -> None:
+        from bigram_gui.ui.shell.exporting import picture_export
+
         picture_export(picture).offer(self, self.workspace)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
