@@ -1,0 +1,207 @@
+"""The project that a window has open: its undo, and the jobs that change it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
+
+from PySide6.QtCore import QObject, Signal
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project import edits
+from bigram_gui.project.differences import differences
+from bigram_gui.project.loan import Loan
+from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
+from bigram_gui.project.undo import Timeline
+from bigram_gui.ui.shell.jobs import Jobs, Lane
+
+Then = Callable[[], object]
+SlowEdit = Callable[[ProjectList], Task[ListEdit]]
+
+
+class Run(Protocol):
+    """Training that is under way. It is not in the project until it halts."""
+
+    @property
+    def moving(self) -> bool: ...
+
+    def halt(self, then: Then) -> None:
+        """Pause, put the model into the project, and then call back."""
+
+    def resume(self) -> None: ...
+
+    def latest(self) -> Fitted | None:
+        """The network with its newest weights, and no losses measured."""
+
+    def with_progress(self, project: Project) -> Project:
+        """The project as it would be if the run halted now. Quick."""
+
+
+class OpenProject(QObject):
+    changed = Signal()  # the project or the selection
+    replaced = Signal()  # other words are in view: drop all that refers to the old ones
+    live_changed = Signal()  # a run has taken more steps
+    told = Signal(str)
+    offered = Signal(str, str, object)  # a message, a button's text, and what the button does
+    went_to = Signal(str)  # a tab's name
+    training_wanted = Signal(str)  # the title of a network, to set the Train tab up for
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.editing = Lane(self.jobs)
+        self.editing.abandoned.connect(self.changed)  # controls go back to what is true
+        self.run: Run | None = None
+        self.install(project, None)
+
+    def install(self, project: Project, path: Path | None, *, saved: bool = True) -> None:
+        """Start over with another project."""
+        self.editing.cancel()
+        self.timeline, self.path = Timeline(project), path
+        self.saved = project if saved else None
+        self.loan: Loan | None = None
+        self._with_loan = project
+        self.replaced.emit()
+        self.changed.emit()
+
+    @property
+    def project(self) -> Project:
+        """What is in view: the user's own project, and anything that the lesson has lent."""
+        return self._with_loan if self.loan else self.own
+
+    @property
+    def own(self) -> Project:
+        """What is saved and undone."""
+        return self.timeline.project
+
+    @property
+    def chosen(self) -> ProjectList:
+        return self.project.chosen
+
+    @property
+    def dataset(self) -> Dataset:
+        """The chosen list as it is now. A model's own `dataset` may be older, or wider."""
+        return self.chosen.dataset
+
+    @property
+    def current(self) -> Fitted:
+        return self.chosen.current
+
+    @property
+    def smoothing(self) -> float:
+        return self.chosen.smoothing
+
+    @property
+    def settled(self) -> bool:
+        """False while edits are on their way. Controls are then ahead of the project."""
+        return not self.editing.busy
+
+    @property
+    def training(self) -> bool:
+        return self.run is not None and self.run.moving
+
+    @property
+    def live(self) -> Fitted | None:
+        """The network that is training at this moment."""
+        return self.run.latest() if self.run and self.run.moving else None
+
+    def unsaved(self) -> list[str]:
+        found = differences(self.saved, self.own)
+        if self.loan and self.loan.run and (not self.live or self.loan.owns(self.live)):
+            return found  # a run that is going is the lesson's
+        return ["the run that is going", *found] if self.training else found
+
+    def lend(self, loan: Loan | None) -> None:
+        """Put a lesson's loan in view, in place of any other."""
+        if loan or self.loan:
+            self.loan = loan
+            self._with_loan = loan.laid_over(self.own) if loan else self.own
+            self.changed.emit()
+
+    def without_loan(self, shown: Project) -> Project:
+        return self.loan.taken_from(shown, self.own) if self.loan else shown
+
+    def apply(self, label: str, edit: Edit, *, gesture: object = None, costly: bool = True) -> None:
+        """The one way to change the project. Edits in a row with one `gesture` undo as one.
+
+        An edit that is not `costly` to do again leaves an untouched, untitled project untouched.
+        """
+
+        def move() -> None:
+            shown = edit(self.project)
+            own = self.without_loan(shown)
+            self._with_loan = shown
+            self.timeline.apply(label, lambda _: own, gesture)
+
+        untouched = self.path is None and self.own == self.saved
+        try:
+            self._move(move, untouched and not costly)
+        except BigramError as error:
+            self._refuse(error)
+
+    def change_list(self, label: str, edit: ListEdit) -> None:
+        self.apply(label, lambda project: project.changing(project.chosen_id, edit))
+
+    def update(self, label: str, **parts: Any) -> None:
+        """Set fields of the project from controls. A burst of typing undoes as one."""
+        self.apply(label, lambda project: replace(project, **parts), gesture=label)
+
+    def edit_slowly(
+        self,
+        label: str,
+        edit: SlowEdit,
+        then: Then | None = None,
+        *,
+        gesture: object = None,
+        on_error: Callable[[BigramError], object] | None = None,
+    ) -> None:
+        """Work a change to the chosen list out in a job, after those that were asked for before."""
+        list_id = self.chosen.id
+
+        def task() -> Task[ListEdit]:  # reads the list when its turn comes, and not before
+            words = self.project.find(list_id)
+            return (yield from edit(words)) if words else edits.unchanged
+
+        def done(change: ListEdit) -> None:
+            self.apply(label, lambda project: project.changing(list_id, change), gesture=gesture)
+            if then and self.chosen.id == list_id:
+                then()
+
+        self.editing.queue(gesture or object(), task(), done, on_error or self._refuse)
+
+    def when_at_rest(self, then: Then) -> None:
+        """Halt any run, and wait for edits on their way, so that the project holds everything."""
+        if self.run and self.run.moving:
+            self.run.halt(partial(self.when_at_rest, then))
+        elif self.editing.busy:
+            self.editing.when_idle(partial(self.when_at_rest, then))
+        else:
+            then()
+
+    def undo(self) -> None:
+        self.when_at_rest(partial(self._travel, self.timeline.undo))
+
+    def redo(self) -> None:
+        self.when_at_rest(partial(self._travel, self.timeline.redo))
+
+    def _travel(self, move: Then) -> None:
+        self.lend(None)
+        self._move(move)
+
+    def _move(self, move: Then, counts_as_saved: bool = False) -> None:
+        before = self.dataset
+        move()
+        if counts_as_saved:
+            self.saved = self.own
+        if before.listed is not self.dataset.listed or before.vocabulary != self.dataset.vocabulary:
+            self.loan = None
+            self.replaced.emit()
+        self.changed.emit()
+
+    def _refuse(self, error: BigramError) -> None:
+        self.jobs.failed.emit(str(error))
+        self.changed.emit()
