@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions
+from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.atomic import write_bytes
 from bigram_gui.files.saved.project_file import checksum, open_project, save_project
@@ -92,6 +94,15 @@ def test_held_out_files_and_infinite_losses_survive(path):
     opened = round_trip(project_of(fit(Counts(smoothing=0), dataset)), path).chosen
     assert (opened.dataset.validation.words, opened.dataset.test.words) == (["b"], ["c"])
     assert opened.models[0].validation_nll == np.inf
+
+
+def test_a_long_sheet_survives_outside_the_metadata(path):
+    rows = [(f"wörd{number}", 'a "line"\r\nbreak\u2028', "") for number in range(8000)]
+    sheets = (sheet_of_rows("long", ["a", "b", "c"], rows), sheet_of_words("empty", []))
+    project = replace(project_of(fit(Counts(), dataset_of(["ab"]))), sheets=sheets)
+    assert round_trip(project, path).sheets == sheets
+    with safe_open(path, "numpy") as file:
+        assert len(file.metadata()["bigram-lab"]) < 5000
 
 
 def test_a_full_disk_leaves_the_previous_file_whole(path, monkeypatch):

@@ -1,18 +1,32 @@
 """From a project to the schema and its tensors."""
 
+import json
+from dataclasses import replace
+
 import msgspec
 import numpy as np
 
 from bigram_gui.core.text.dataset import Dataset, WordList
-from bigram_gui.files.saved.schema import VERSION, SavedDataset, SavedList, SavedModel, SavedProject
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.files.saved.schema import (
+    VERSION,
+    SavedDataset,
+    SavedList,
+    SavedModel,
+    SavedProject,
+    Settings,
+)
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Tensors
 from bigram_gui.project.project import Project, ProjectList
+
+_CELLS_AT_ONCE = 10_000  # json holds the GIL, and so the window, for the whole of each call
 
 
 def pack(project: Project) -> tuple[SavedProject, Tensors]:
     packer = _Packer()
     lists = [packer.project_list(each) for each in project.lists]
+    sheets = [packer.sheet(index, sheet) for index, sheet in enumerate(project.sheets)]
     saved = SavedProject(
         version=VERSION,
         datasets=packer.datasets,
@@ -21,7 +35,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         sampler=msgspec.to_builtins(project.sampler),
         shortlist=[*project.shortlist],
         naming=msgspec.to_builtins(project.naming),
-        sheets=[msgspec.to_builtins(sheet) for sheet in project.sheets],
+        sheets=sheets,
     )
     return saved, {name: np.ascontiguousarray(t) for name, t in packer.tensors.items()}
 
@@ -48,6 +62,16 @@ class _Packer:
             models=[self._model(fitted) for fitted in words.models],
             current=words.current_id,
         )
+
+    def sheet(self, index: int, sheet: Sheet) -> Settings:
+        """Its rows go in a tensor, since safetensors allows only 100 MB of metadata."""
+        step = max(1, _CELLS_AT_ONCE // len(sheet.header))
+        lines = bytearray()
+        for start in range(0, len(sheet.rows), step):
+            lines += json.dumps(sheet.rows[start : start + step]).encode() + b"\n"
+        self.tensors[f"sheet.{index}.rows"] = np.frombuffer(lines, dtype=np.uint8)
+        settings: Settings = msgspec.to_builtins(replace(sheet, rows=()))
+        return settings
 
     def _model(self, fitted: Fitted) -> SavedModel:
         prefix = f"model.{fitted.id}"

@@ -60,4 +60,4 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     sampler: Settings
     shortlist: list[str]
     naming: Settings = {}
-    sheets: list[Settings] = []
+    sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each

@@ -1,5 +1,6 @@
 """From the schema and its tensors to a project. Whatever does not fit raises ValueError."""
 
+import json
 import math
 from dataclasses import replace
 from functools import cache, partial
@@ -10,7 +11,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import quoted, require
 from bigram_gui.core.history import History
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
@@ -18,7 +19,13 @@ from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.files.saved.schema import SavedDataset, SavedList, SavedModel, SavedProject
+from bigram_gui.files.saved.schema import (
+    SavedDataset,
+    SavedList,
+    SavedModel,
+    SavedProject,
+    Settings,
+)
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.recipe import KINDS, Tensors
 from bigram_gui.project.project import Project, ProjectList
@@ -33,6 +40,9 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
     lists = []
     for each in saved.lists:
         lists.append((yield from _list(each, datasets, tensors)))
+    sheets = []
+    for index, settings in enumerate(saved.sheets):
+        sheets.append((yield from _sheet(settings, group(tensors, f"sheet.{index}."))))
     require(any(each.id == saved.chosen for each in lists), "it has no current list")
     return Project(
         tuple(lists),
@@ -40,12 +50,22 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         sampler=msgspec.convert(saved.sampler, SampleSettings),
         shortlist=tuple(saved.shortlist),
         naming=msgspec.convert(saved.naming, NameSettings),
-        sheets=msgspec.convert(saved.sheets, tuple[Sheet, ...]),
+        sheets=tuple(sheets),
     )
 
 
 def group(tensors: Tensors, prefix: str) -> Tensors:
     return {name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)}
+
+
+def _sheet(settings: Settings, tensors: Tensors) -> Task[Sheet]:
+    sheet = msgspec.convert(settings, Sheet)
+    rows = list(sheet.rows)
+    lines = tensors["rows"].tobytes().splitlines() if tensors else []
+    for done, line in enumerate(lines):
+        yield Progress(f"Opening {sheet.name}", done, len(lines))
+        rows += msgspec.convert(json.loads(line), list[tuple[str, ...]])
+    return replace(sheet, rows=tuple(rows))
 
 
 def _word_list(tensors: Tensors, index: int) -> WordList:
