@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Task
@@ -63,7 +64,8 @@ def choose(words: ProjectList, recipe: Recipe) -> Task[ListEdit]:
 
 def use_counts(words: ProjectList, recipe: Counts) -> Task[ListEdit]:
     """As `choose`, but a count model with the same context is smoothed again, not doubled."""
-    alike = (f for f in words.current_first if isinstance(f.recipe, Counts))
+    on_this_split = (f for f in words.current_first if f.comparable_on(words.dataset))
+    alike = (f for f in on_this_split if isinstance(f.recipe, Counts))
     old = next((f for f in alike if f.model.context == recipe.context), None)
     if old is None:
         return (yield from choose(words, recipe))
@@ -149,11 +151,19 @@ def _resmoothed(counts: Fitted, smoothing: float) -> Task[Fitted]:
 
 
 def _same_words(old: WordList, new: WordList) -> bool:
-    if old.weights is None or new.weights is None:
-        same_weights = old.weights is new.weights
-    else:
-        same_weights = np.array_equal(old.weights, new.weights)
-    return same_weights and list(old.as_spelt) == list(new.as_spelt)
+    same_weights = _same_numbers(old.weights, new.weights)
+    same_counts = _same_numbers(_counts(old), _counts(new))  # weighting by type hides these
+    return same_weights and same_counts and list(old.as_spelt) == list(new.as_spelt)
+
+
+def _counts(words: WordList) -> Floats | None:
+    return words.weights if words.counts is None else words.counts  # version 1 kept no counts
+
+
+def _same_numbers(old: Floats | None, new: Floats | None) -> bool:
+    if old is None or new is None:
+        return old is new
+    return np.array_equal(old, new)
 
 
 def _respelt(part: WordList, spelling: Spelling) -> WordList:

@@ -48,6 +48,7 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
         name=name,
         options=first_reading.options.spelt_as(spelling),
         form=f"{len(lists)} lists, joined",
+        header_line=max(each.header_line for each in readings),
         blank_rows=sum(each.blank_rows for each in readings),
         skipped_lines=sum(each.skipped_lines for each in readings),
         notes=notes,

@@ -75,7 +75,8 @@ class ProjectList:
         return replace(self, models=tuple(models))
 
     def renaming(self, model_id: str, name: str) -> "ProjectList":
-        name = " ".join(name.split())
+        if name := " ".join(name.split()):  # with none, it goes back to its usual name
+            name = _distinct(name, {f.name for f in self.models if f.id != model_id})
         models = (replace(f, custom_name=name) if f.id == model_id else f for f in self.models)
         return replace(self, models=tuple(models))
 

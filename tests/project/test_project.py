@@ -6,8 +6,9 @@ from bigram_gui import BigramError, Counts, KneserNey, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import WordList, build_dataset
-from bigram_gui.core.text.reading import Reading
+from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.lists.loading import load
 from bigram_gui.project import edits
 from bigram_gui.project.choosing import find_best, may_train_on, ranked
 from bigram_gui.project.differences import differences
@@ -49,6 +50,28 @@ def test_editing_a_list_keeps_its_split_and_its_models(forty):
 def test_an_edit_that_changes_no_word_changes_nothing(forty):
     same = dataset_of(forty.dataset.listed.words)
     assert edited(forty, edits.rewrite, same, forty.reading, None) == forty
+
+
+def test_an_edited_frequency_is_kept_though_it_changes_no_weight():
+    def read(text):
+        options = ReadOptions(column="1", weights="2", weighting="type")
+        return finish(load(Source("herbs.csv", text), options))
+
+    words = finish(edits.new_list(*read(b"rue,3\nsage,5\n")))
+    after = edited(words, edits.rewrite, *read(b"rue,30\nsage,5\n"), None)
+    assert after.dataset.listed.counts.tolist() == [30, 5]
+
+
+def test_using_a_smoothing_leaves_a_refitted_model_alone(forty):
+    whole = edited(forty, edits.refit, forty.current_id)
+    after = edited(whole, edits.use_counts, Counts(smoothing=3))
+    assert (after.current.name, after.models[-1]) == ("Counts, k = 3", whole.current)
+
+
+def test_two_models_cannot_be_given_one_name(forty):
+    renamed = forty.renaming(forty.current_id, "Neural bigram")
+    assert [fitted.name for fitted in renamed.models] == ["Neural bigram (2)", "Neural bigram"]
+    assert renamed.renaming(forty.current_id, " ") == forty
 
 
 def test_the_best_model_can_be_refitted_on_every_word(forty):
