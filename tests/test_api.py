@@ -91,3 +91,9 @@ def test_training_leaves_the_callers_thread_count():
     after = torch.get_num_threads()
     torch.set_num_threads(before)
     assert after == 3
+
+
+def test_a_column_can_be_given_as_a_number(tmp_path):
+    path = tmp_path / "herbs.csv"
+    path.write_text("green,rue,3\ngrey,sage,5\n")
+    assert bg.load_words(path, column=2, weights=np.int64(3)).words == ["rue", "sage"]

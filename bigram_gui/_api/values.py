@@ -15,6 +15,7 @@ T = TypeVar("T")
 # The first release took None for these as "off", so it still does.
 _NONE_IS_OFF = {"top_k", "max_length", "regex", "new", "unique"}
 _NONE_IS_OFF |= {"keep_case", "log_weights", "merge_repeats"}
+_NAME_OR_NUMBER = {"column", "weights", "sheet"}
 
 
 def plain(value: Any) -> Any:
@@ -31,7 +32,9 @@ def settings_from(kind: type[T], given: dict[str, Any]) -> T:
             continue
         if value is None and default is not None:
             raise BigramError(f"{name} cannot be None. Leave it out to get its default.")
-        if isinstance(default, bool):
+        if name in _NAME_OR_NUMBER and value is not None:
+            value = str(value)
+        elif isinstance(default, bool):
             value = bool(value)
         elif isinstance(default, str):
             value = of_type(name, value, str, "text")
