@@ -1,11 +1,13 @@
 """Writing a file so that a failure at any moment leaves the previous one whole."""
 
+import errno
 import os
 import re
 import secrets
 import shutil
 import stat
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,8 +30,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as file:
                 yield file
             return
-        if target.exists() and not _is_writable(target):
-            raise BigramError(f"{path} is read-only, so it was left as it is. Choose another name.")
+        _refuse_if_read_only(path)
         remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             yield file
@@ -41,15 +42,35 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise BigramError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
+        raise _cannot_write(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def _is_writable(path: Path) -> bool:
+def require_writable(path: Path) -> None:
+    """For use before long work, whose result would be lost if it could not be written."""
+    try:
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if path.is_file() or not path.exists():  # a device or a pipe needs no draft
+            _refuse_if_read_only(path)
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+
+
+def _cannot_write(path: Path, error: OSError) -> BigramError:
+    return BigramError(f"Cannot write {path}: {error.strerror}. Nothing was changed.")
+
+
+def _refuse_if_read_only(path: Path) -> None:
     """Replacing a file needs no right to write it, and root has every right. So ask for both."""
-    return os.access(path, os.W_OK) and bool(path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP))
+    if not path.exists():
+        return
+    marked_writable = path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)
+    if not (marked_writable and os.access(path, os.W_OK)):
+        raise BigramError(f"{path} is read-only, so it was left as it is. Choose another name.")
 
 
 def remove_abandoned_drafts(folder: Path) -> None:

@@ -7,7 +7,8 @@ from bigram_gui.cli.options.data import with_validation
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.project import add_project_options, load_project
-from bigram_gui.cli.terminal import print_json, print_table, run
+from bigram_gui.cli.terminal import note, print_json, print_table, run
+from bigram_gui.core.errors import quoted
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
@@ -33,7 +34,12 @@ def main(args: Namespace) -> None:
             *(trial.recipe for trial in best_of_each_kind(run(sweep_counts(dataset)))),
         ]
         ready = {m.recipe: m for m in models if m.comparable_on(dataset)}
+        refitted = [m for m in models if m.on_every_word]
         models = [ready.get(r) or run(r.fit(dataset)) for r in dict.fromkeys(recipes + asked)]
+        models += refitted
+    for fitted in models:
+        if standing := fitted.standing(dataset):
+            note(f"{quoted(fitted.name)} cannot be judged beside the others: it was {standing}.")
     seed = project.sampler.seed if args.seed is None else args.seed
     rows = [asdict(run(summarise(fitted, dataset, seed, args.show_test))) for fitted in models]
     for row in rows:

@@ -9,7 +9,7 @@ from bigram_gui.cli.options.table import add_seen_option, announce_size
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
-from bigram_gui.files.atomic import refuse_to_overwrite, write_text
+from bigram_gui.files.atomic import refuse_to_overwrite, require_writable, write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
 from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.tables import write_seen, write_table
@@ -39,6 +39,7 @@ def main(args: Namespace) -> None:
     if args.seen and args.format != "csv":
         raise BigramError("--seen goes with --format csv.")
     refuse_to_overwrite(args.output, [*word_files(args), *given(args, ["open"]).values()])
+    require_writable(args.output)
     project = load_project(args)
     if args.format == "arpa":
         model = project.chosen.current.model

@@ -9,8 +9,8 @@ from bigram_gui.cli.options.project import (
     word_files,
 )
 from bigram_gui.cli.terminal import note, print_json, print_table, run
-from bigram_gui.files.atomic import refuse_to_overwrite
-from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.files.atomic import refuse_to_overwrite, require_writable
+from bigram_gui.files.saved.project_file import require_unchanged, save_project, stamp_of
 
 ABOUT = "fit a model and print its losses"
 
@@ -23,6 +23,8 @@ def add_options(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     if args.output:
         refuse_to_overwrite(args.output, word_files(args))
+        require_writable(args.output)
+    stamp = stamp_of(args.open) if args.open else None
     project = load_project(args)
     fitted = project.chosen.current
     losses = {
@@ -34,6 +36,8 @@ def main(args: Namespace) -> None:
         "seconds": fitted.seconds,
     }
     if args.output:
+        if args.open and args.open.resolve() == args.output.resolve():
+            require_unchanged(args.output, stamp)
         run(save_project(project, args.output))
     if fitted.model.context > 1 and fitted.validation_nll is None and not fitted.on_every_word:
         note("A longer context can memorise its training words. Add --holdout to judge it.")

@@ -69,12 +69,15 @@ def open_saved(args: Namespace) -> Project:
     if extra := [name for name in extra if name != "refit"]:
         raise BigramError(f"--open holds its own words and models, so drop {flags(extra)}.")
     project = run(open_project(args.open))
+    names = listed([quoted(each.name) for each in project.lists])
     if args.list is None:
+        if len(project.lists) > 1:  # the current one is whichever the window showed last
+            current = quoted(project.chosen.name)
+            note(f"{args.open.name} has {names}. The current list is {current}; --list picks one.")
         return project
     for each in project.lists:
         if each.name == args.list:
             return project.choosing(each.id)
-    names = listed([quoted(each.name) for each in project.lists])
     raise BigramError(f"{args.open.name} has no list {quoted(args.list)}. It has {names}.")
 
 

@@ -35,6 +35,17 @@ def stamp_of(path: Path) -> Stamp | None:
     return status.st_mtime_ns, status.st_size
 
 
+class FileChanged(BigramError):
+    """Writing the file would erase what another window or command has saved in it."""
+
+
+def require_unchanged(path: Path, stamp: Stamp | None) -> None:
+    if stamp_of(path) not in (None, stamp):
+        raise FileChanged(
+            f"{path.name} has changed since you opened it, perhaps in another window."
+        )
+
+
 def save_project(project: Project, path: Path) -> Task[None]:
     yield Progress(f"Saving {path.name}")
     saved, tensors = pack(project)
