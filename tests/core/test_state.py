@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from bigram_gui import Counts, KneserNey
-from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.measures.scoring import score_word, surprises
 from bigram_gui.core.models.mixture import mix
 from bigram_gui.core.models.whole_word import WholeWordModel, step_by_step
 from bigram_gui.core.progress import finish
@@ -45,6 +45,16 @@ def test_sampling_and_scoring_use_the_state(rule):
     assert set(samples.lengths) == {40}
     assert samples.nll == approx(40 * np.log(2) / 41)
     assert score_word(model, "ab" * 20).total == approx(40 * np.log(2))
+
+
+def test_scoring_can_be_cancelled_inside_a_word_and_a_large_model_reads_few_at_once():
+    class Large(FortyLetters):
+        parameters = 1 << 25
+
+    corpus = dataset_of(["a" * length + "b" * (40 - length) for length in range(33)]).whole
+    model = Large(WORDS.vocabulary)
+    assert [progress.done for progress in surprises(model, corpus)] == [0] * 41 + [32] * 41
+    assert finish(surprises(model, corpus)) == approx(-model.transition_log_probs(corpus))
 
 
 def test_table_state_and_scores_agree():

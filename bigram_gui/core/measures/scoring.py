@@ -17,17 +17,43 @@ from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
 UNITS = {"nats": 1.0, "bits": math.log(2), "log10": math.log(10)}  # nats in one of each
 _WORDS_AT_ONCE = 10_000
+_PRODUCTS_AT_ONCE = 1 << 30  # reading one token takes about one for each parameter
 
 
 def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     """[transitions]: -log p of each."""
+    if model.reads_whole_words:
+        return (yield from _surprises_token_by_token(model, corpus))
     result, done = np.empty(len(corpus.targets)), 0
-    most = 1 << 12 if model.reads_whole_words else 1 << 15  # such a model is slow for each step
-    for chunk in corpus.chunks(min(most, (1 << 24) // len(model.vocabulary))):
+    for chunk in corpus.chunks(min(1 << 15, (1 << 24) // len(model.vocabulary))):
         yield Progress("Scoring", done, len(result))
         log_probs = model.transition_log_probs(chunk)
         result[done : done + len(log_probs)] = 0.0 - log_probs  # a certain step gives 0, not -0
         done += len(log_probs)
+    return result
+
+
+def words_read_at_once(model: Model) -> int:
+    """For a model that reads whole words: so many get one token further in a moment."""
+    return int(np.clip(_PRODUCTS_AT_ONCE // max(1, model.parameters), 16, 512))
+
+
+def _surprises_token_by_token(model: Model, corpus: Corpus) -> Task[Floats]:
+    """A large network can take a second over one long word, so this yields at every token."""
+    result, batch = np.empty(len(corpus.targets)), words_read_at_once(model)
+    starts = corpus.starts[:-1]
+    for first in range(0, len(corpus), batch):
+        places = starts[first : first + batch]  # each unfinished word's next transition
+        state = model.start(len(places))
+        while True:
+            yield Progress("Scoring", first, len(corpus))
+            targets = corpus.targets[places]
+            result[places] = 0.0 - model.next_log_probs(state)[np.arange(len(places)), targets]
+            going = np.flatnonzero(targets != BOUNDARY)
+            if not going.size:
+                break
+            state = model.advance(state[going], targets[going])
+            places = places[going] + 1
     return result
 
 
