@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -55,6 +54,34 @@ def _mean_of_nearest(edits: Ints) -> float:
     return total / OLD_WORDS
 
 
+@dataclass(frozen=True, eq=False)
+class _Halves:
+    """Real words by their length and one half. A single edit leaves one half of a word whole."""
+
+    by_start: dict[tuple[int, str], list[str]]
+    by_end: dict[tuple[int, str], list[str]]
+
+    def sharing_a_half(self, word: str) -> list[str]:
+        """Every neighbour is among these, some of them twice."""
+        found: list[str] = []
+        for length in (len(word) - 1, len(word), len(word) + 1):
+            half = length // 2
+            found += self.by_start.get((length, word[:half]), [])
+            found += self.by_end.get((length, word[half - length :]), [])
+        return found
+
+
+def _index_halves(real: Sequence[str], label: str) -> Task[_Halves]:
+    halves = _Halves({}, {})
+    for done, word in enumerate(real):
+        if done % 10_000 == 0:
+            yield Progress(label)
+        half = len(word) // 2
+        halves.by_start.setdefault((len(word), word[:half]), []).append(word)
+        halves.by_end.setdefault((len(word), word[half:]), []).append(word)
+    return halves
+
+
 class Neighbours:
     """Looks among all of a list's distinct words, the held-out ones too."""
 
@@ -62,6 +89,7 @@ class Neighbours:
         self._vocabulary = dataset.vocabulary
         self._words = list(dataset.whole.words)
         self._coded = _coded(dataset.whole.targets)
+        self._halves: _Halves | None = None  # made on first use
         if dataset.given_parts:
             parts: list[Corpus | None] = [dataset.validation, dataset.test]
             codes = dict(zip(self._words, self._coded, strict=True))
@@ -97,25 +125,21 @@ class Neighbours:
         return Neighbourhoods(neighbours, np.array(old20))
 
     def density(self, words: Sequence[str]) -> Task[Ints]:
-        """How many neighbours each word has. Only real words of about its length can be."""
-        label = "Counting neighbours"
-        coded = yield from self._code(words, label)
-        lengths = np.array([len(word) for word in coded])
-        counts = np.zeros(len(words), dtype=np.int64)
-        for length in np.unique(lengths).tolist():
-            rows = np.flatnonzero(lengths == length)
-            real = [word for n in range(length - 1, length + 2) for word in self._sized.get(n, [])]
-            for block, edits in _edits([coded[row] for row in rows], real):
-                yield Progress(label)
-                counts[rows[block]] = [np.count_nonzero(row == 1) for row in edits]
-        return counts
+        """How many neighbours each word has."""
+        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
 
-    @cached_property
-    def _sized(self) -> dict[int, list[str]]:
-        by_length: dict[int, list[str]] = {}
-        for word in self._coded:
-            by_length.setdefault(len(word), []).append(word)
-        return by_length
+        label, scorer = "Counting neighbours", distance.Levenshtein.distance
+        coded = yield from self._code(words, label)
+        if self._halves is None:
+            self._halves = yield from _index_halves(self._coded, label)
+        counts = np.zeros(len(words), dtype=np.int64)
+        for row, word in enumerate(coded):
+            if row % 100 == 0:
+                yield Progress(label, row, len(words))
+            alike = self._halves.sharing_a_half(word)
+            near = process.extract(word, alike, scorer=scorer, score_cutoff=1, limit=None)
+            counts[row] = len({real for real, edits, _ in near if edits == 1})
+        return counts
 
     def _code(self, words: Sequence[str], label: str) -> Task[list[str]]:
         ids, split = self._vocabulary.ids, self._vocabulary.spelling.split
