@@ -97,6 +97,19 @@ def test_names_with_spaces_keep_their_length():
         assert len(" ".join(made.split())) == len(word)
 
 
+@pytest.mark.parametrize(
+    ("words", "syllables"),
+    [
+        ("민준 서연 지훈 하은 도윤 서준 예린 지우 현우 수빈 은서 준혁 나연 태양", "[가-힣]+"),
+        ("किरण अमित सुनील प्रिया राहुल नेहा विजय पूजा अनिल रीता", "([अ-औ]|[क-ह][\u093e-\u094d]?)+"),
+    ],
+)
+def test_letters_always_form_whole_syllables(words, syllables):
+    by_letter = fit(Counts(), dataset_of(words.split(), tokens="letters"))
+    made = make(by_letter, words.split()[:5], per_word=10)["pseudoword"].values
+    assert [word for word in made if not re.fullmatch(syllables, word)] == []
+
+
 def test_too_many_are_refused(fitted):
     with pytest.raises(BigramError, match="limit is 100,000"):
         make(fitted, ["ava"] * 1001, per_word=100)

@@ -1,13 +1,15 @@
 """Draw words of one length from a model, each on the plan of a given word."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from bigram_gui.core.arrays import Bools, Floats, Ints, row_blocks
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
+from bigram_gui.core.measures.scoring import words_read_at_once
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -25,6 +27,11 @@ class Candidates:
     def nll(self) -> Floats:
         nll: Floats = self.surprises.mean(axis=1)
         return nll
+
+
+def _hangul(tokens: Iterable[str], part: str) -> Bools:
+    pattern = regex.compile(rf"\p{{Hangul_Syllable_Type={part}}}")
+    return np.array([bool(pattern.fullmatch(token)) for token in tokens])
 
 
 class Drawer:
@@ -46,6 +53,8 @@ class Drawer:
         self._sorts = np.arange(len(tokens))
         self._sorts[[any(map(str.isalpha, token)) for token in tokens]] = _CONSONANT
         self._sorts[[token in vowels for token in tokens]] = _VOWEL
+        # A Hangul syllable is a leading consonant, a vowel, and perhaps a trailing consonant.
+        self._leads, self._middles, self._trails = (_hangul(tokens, part) for part in "LVT")
 
     def draw(self, plans: Ints, temperatures: Floats) -> Task[Candidates]:
         """[B, length], [B]: one candidate for each plan, at about its temperature."""
@@ -53,12 +62,14 @@ class Drawer:
         tokens, surprises = np.empty_like(plans), np.empty((count, length + 1))
         temperatures = temperatures * np.exp(self._random.uniform(-0.3, 0.3, count))
         kept = self._kept_places(count, length)
-        for block in row_blocks(count, 8 * len(self._usable)):
+        for block in self._blocks(count):
             state = self._model.start(block.stop - block.start)
             for place in range(length):
                 yield Progress("Drawing")
                 log_probs = self._model.next_log_probs(state)  # [B, V]
                 allowed = self._allowed(plans[block, place], kept[block, place])
+                if self._middles.any():
+                    allowed &= self._within_syllables(tokens[block, :place])
                 log_probs = np.where(allowed, log_probs, -np.inf)
                 drawn = self._choose(log_probs / temperatures[block, None])
                 tokens[block, place] = drawn
@@ -67,6 +78,12 @@ class Drawer:
             surprises[block, length] = -self._model.next_log_probs(state)[:, BOUNDARY]
         ended = np.column_stack([tokens, np.full(count, BOUNDARY)])
         return Candidates(self._model.vocabulary.decode_all(ended.ravel()), tokens, surprises)
+
+    def _blocks(self, count: int) -> Iterable[slice]:
+        if not self._model.reads_whole_words:
+            return row_blocks(count, 8 * len(self._usable))
+        batch = words_read_at_once(self._model)
+        return [slice(first, min(first + batch, count)) for first in range(0, count, batch)]
 
     def _kept_places(self, count: int, length: int) -> Bools:
         """[B, length]: where a candidate has its plan's own token."""
@@ -91,6 +108,14 @@ class Drawer:
         if self._settings.share is not None:
             free = free & ~same
         return np.where(kept[:, None], same, free)
+
+    def _within_syllables(self, so_far: Ints) -> Bools:
+        """[B, tokens so far] -> [B, V]. Free draws of Hangul letters seldom form syllables."""
+        last = so_far[:, -1:] if so_far.size else np.full((len(so_far), 1), BOUNDARY)
+        vowel_where_due = self._leads[last] == self._middles
+        trail_after_vowel = self._middles[last] | ~self._trails
+        fits: Bools = vowel_where_due & trail_after_vowel
+        return fits
 
     def _choose(self, logits: Floats) -> Ints:
         """[B, V] -> [B]. A row with nothing to choose from gives token 1, at no probability."""

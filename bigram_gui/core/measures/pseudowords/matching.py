@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import regex
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError
@@ -27,6 +28,12 @@ _FEWEST_DRAWS = 4000  # in a round, so that a word given alone has as wide a cho
 _MATCHES_AT_ONCE = 250
 _CLOSE_GAP = 0.01  # any closer is no better: the shape of the surprises decides then
 _SHORTLIST = 12  # candidates looked at for each match
+# Letters drawn one by one may form no syllable.
+_STRAY_LETTER = regex.compile(
+    r"\p{Block=Hangul_Jamo}"  # a Hangul letter that is left over
+    r"|(?<![\p{L}\p{M}])\p{M}"  # a mark with no letter
+    r"|(?<![\p{InSC=Consonant}\p{InSC=Nukta}])[\u093e-\u094d]"  # a Devanagari sign, misplaced
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +157,10 @@ class _Matcher:
         """Among so many candidates, a row for each distinct one that is possible and not real."""
         real = self._lexicon.dataset.part_of
         row_of = {word: row for row, word in enumerate(drawn.words[start : start + count], start)}
-        rows = np.array([row for word, row in row_of.items() if word not in real], dtype=np.intp)
+        new = [word for word in row_of if word not in real]
+        if self._model.vocabulary.spelling.tokens == "letters":
+            new = [word for word in new if not _STRAY_LETTER.search(word)]
+        rows = np.array([row_of[word] for word in new], dtype=np.intp)
         return rows[np.isfinite(drawn.nll[rows])]
 
     def _shortlist(self, drawn: Candidates, rows: Ints, target: _Target) -> dict[str, int]:
