@@ -5,13 +5,14 @@ import sys
 import pytest
 from PySide6.QtCore import QLocale, QRectF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolTip
 
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports import tables
 from bigram_gui.ui.charts import heatmap_painter
 from bigram_gui.ui.shell import jobs
 from bigram_gui.ui.tabs.base import CSV, Export
-from bigram_gui.ui.widgets.fields import Number
+from bigram_gui.ui.widgets.fields import Number, whole_number
 from bigram_gui.ui.widgets.theme import apply_text_size
 from tests.helpers import ROOT
 from tests.ui.user import Key, answer, choose_file, dialog_of, go_to, until, use_menu
@@ -42,6 +43,48 @@ def test_numbers_follow_the_locale(qtbot, locale, typed, value, shown):
     QTest.keyClick(field, Key.Key_Return)
     assert (field.value(), field.text()) == (value, shown)
     assert field.valueFromText(shown) == value
+
+
+@pytest.mark.parametrize(
+    ("whole", "locale", "typed", "value", "said"),
+    [
+        (False, "de_DE", "1.125", 7, "1.125 could mean 1,125 or 1125"),
+        (True, "de_DE", "2,5", 7, "whole number"),
+        (True, "de_DE", "2,000", 7, "whole number"),
+        (True, "en_US", "2.5", 7, "whole number"),
+        (True, "de_DE", "2.600", 2600, ""),
+        (True, "en_US", "2,600", 2600, ""),
+        (True, "en_US", "1e4", 10_000, ""),
+        (True, "en_US", "999999", 100_000, ""),
+    ],
+)
+def test_a_doubtful_number_is_refused_with_its_reason(
+    qtbot, monkeypatch, whole, locale, typed, value, said
+):
+    tips = []
+    monkeypatch.setattr(QToolTip, "showText", lambda _at, text: tips.append(text))
+    field = whole_number("n", "A count.", 1, 100_000) if whole else Number("k", "A rate.", 100_000)
+    qtbot.addWidget(field)
+    field.setLocale(QLocale(locale))
+    field.setValue(7)
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, typed)
+    QTest.keyClick(field, Key.Key_Return)
+    assert field.value() == value
+    assert bool(tips) == bool(said)
+    assert all(said in tip for tip in tips)
+
+
+def test_a_whole_number_keeps_its_unit_and_its_special_value(qtbot):
+    field = whole_number("Share", "A share.", 0, 100, lowest_means="None")
+    qtbot.addWidget(field)
+    field.setSuffix(" %")
+    for typed, shown in (("40", "40 %"), ("250", "100 %"), ("0", "None")):
+        field.selectAll()
+        QTest.keyClicks(field, typed)
+        QTest.keyClick(field, Key.Key_Return)
+        assert field.text() == shown
 
 
 def test_the_heatmaps_digits_follow_the_text_size(qapp):

@@ -73,8 +73,21 @@ class Column:
         if isinstance(self.values, np.ndarray):  # NaN comes last either way
             return np.argsort(-self.values if descending else self.values, kind="stable")
         texts = np.array(self.values[:], dtype=np.dtypes.StringDType())
+        if (numbers := _as_numbers(texts)) is not None:  # a sheet's own ratings, say
+            return np.argsort(-numbers if descending else numbers, kind="stable")
         order = np.argsort(texts, kind="stable")
         return order[::-1] if descending else order
+
+
+def _as_numbers(texts: NDArray[Any]) -> NDArray[np.float64] | None:
+    """With NaN for a blank. None, if any text is not a number."""
+    texts = np.strings.replace(np.strings.strip(texts), ",", ".")
+    if np.strings.isalpha(texts).any():  # Nan and Inf are names
+        return None
+    try:
+        return np.where(texts == "", "nan", texts).astype(np.float64)
+    except ValueError:
+        return None
 
 
 def _padded(text: str) -> str:
@@ -252,7 +265,8 @@ class DataTable(QTableView):
         texts_at = [place for place, column in enumerate(self.columns) if not column.numeric]
         if texts_at:  # the last column of text takes what room is left, or gives some up
             last, slack = texts_at[-1], self.viewport().width() - sum(widths)
-            widths[last] = max(widths[last] + slack, min(widths[last], 6 * em()))
+            if widths[last] + slack >= min(widths[last], 6 * em()):  # or it scrolls in any case
+                widths[last] += slack
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 

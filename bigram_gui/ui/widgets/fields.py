@@ -1,29 +1,97 @@
 """Fields for numbers, seeds and text."""
 
 import math
-import re
 import secrets
+from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QValidator
+from PySide6.QtCore import QEvent, QLocale, QObject, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QValidator
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QLineEdit,
     QSlider,
     QSpinBox,
     QToolButton,
+    QToolTip,
     QWidget,
 )
 
 from bigram_gui.core.errors import BigramError, quoted, require_seed
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.ui.widgets.controls import described, silently
+from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import row
 from bigram_gui.ui.widgets.theme import Role, colour
+from bigram_gui.ui.widgets.typed_numbers import could_start_a_number, typed_decimal, typed_whole
+
+
+class _Typing(QObject):
+    """Reads what is typed into a spin box. What it refuses leaves the earlier value in place."""
+
+    def __init__(
+        self, field: QSpinBox | QDoubleSpinBox, parse: Callable[[str, QLocale], float]
+    ) -> None:
+        super().__init__(field)
+        self._field, self._parse = field, parse
+        self._earlier: float | None = None  # the box's own value follows each half-typed text
+        field.installEventFilter(self)
+        field.editingFinished.connect(self._forget)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.text() and self._earlier is None:  # an arrow key has no text
+            self._earlier = self._field.value()
+        return False
+
+    def _forget(self) -> None:
+        self._earlier = None
+
+    def state(self, text: str) -> QValidator.State:
+        """A doubtful mark can be typed. Were its key ignored, 2.5 would silently become 25."""
+        field = self._field
+        if not could_start_a_number(text.removesuffix(field.suffix()), field.locale()):
+            return QValidator.State.Invalid
+        try:
+            fits = field.minimum() <= self._read(text) <= field.maximum()
+        except BigramError:
+            fits = False
+        return QValidator.State.Acceptable if fits else QValidator.State.Intermediate
+
+    def value(self, text: str, *, explain: bool = False) -> float:
+        field = self._field
+        try:
+            return max(field.minimum(), min(self._read(text), field.maximum()))
+        except BigramError as error:
+            if explain and field.cleanText():
+                below = field.mapToGlobal(field.rect().bottomLeft())
+                QToolTip.showText(below, tooltip(str(error)))
+            return field.value() if self._earlier is None else self._earlier
+
+    def _read(self, text: str) -> float:
+        if text and text == self._field.specialValueText():
+            return self._field.minimum()
+        return self._parse(text.removesuffix(self._field.suffix()), self._field.locale())
+
+
+class _Whole(QSpinBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self._typing = _Typing(self, typed_whole)
+
+    def valueFromText(self, text: str) -> int:
+        return int(self._typing.value(text))
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return self._typing.state(text), text, position
+
+    def fixup(self, text: str) -> str:
+        return self.textFromValue(int(self._typing.value(text, explain=True)))
 
 
 def whole_number(name: str, tip: str, low: int, high: int, lowest_means: str = "") -> QSpinBox:
-    field = QSpinBox(minimum=low, maximum=high)
+    field = _Whole()
+    field.setRange(low, high)
     field.setSpecialValueText(lowest_means)
     field.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
     return described(field, name, tip)
@@ -35,10 +103,14 @@ def text_field(name: str, tip: str, example: str = "") -> QLineEdit:
 
 
 class Number(QDoubleSpinBox):
-    """Shows no needless zeros. Follows the locale, but takes 1e-3, 0.5 and 0,5 in every one."""
+    """Shows no needless zeros, and follows the locale."""
 
     def __init__(self, name: str, tip: str, high: float, step: float = 0) -> None:
-        super().__init__(decimals=12, maximum=high, singleStep=step or 1)
+        super().__init__()
+        self._typing = _Typing(self, typed_decimal)
+        self.setDecimals(12)
+        self.setMaximum(high)
+        self.setSingleStep(step or 1)
         described(self, name, tip)
         self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         if not step:
@@ -48,32 +120,13 @@ class Number(QDoubleSpinBox):
         return f"{value:.10g}".replace(".", self.locale().decimalPoint())
 
     def valueFromText(self, text: str) -> float:
-        value = self._parse(text)
-        return self.value() if value is None else min(value, self.maximum())
+        return self._typing.value(text)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        marks = f".,eE+- {self.locale().decimalPoint()}{self.locale().groupSeparator()}"
-        if not all(character.isdecimal() or character in marks for character in text):
-            return QValidator.State.Invalid, text, position
-        value = self._parse(text)
-        fits = value is not None and value <= self.maximum()
-        state = QValidator.State.Acceptable if fits else QValidator.State.Intermediate
-        return state, text, position
+        return self._typing.state(text), text, position
 
     def fixup(self, text: str) -> str:
-        return self.textFromValue(self.valueFromText(text))
-
-    def _parse(self, text: str) -> float | None:
-        point, group = self.locale().decimalPoint(), self.locale().groupSeparator()
-        text = "".join(text.split())
-        # The group mark counts as one only before three digits: in English, 1,125 but not 1,5.
-        if not text.startswith("0") and re.search(rf"\d{re.escape(group)}\d{{3}}(?!\d)", text):
-            text = text.replace(group, "")
-        try:
-            value = float(text.replace(point, ".").replace(",", "."))
-        except ValueError:
-            return None
-        return value if value >= 0 else None
+        return self.textFromValue(self._typing.value(text, explain=True))
 
 
 class LogSlider(QWidget):
