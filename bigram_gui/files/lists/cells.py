@@ -69,6 +69,8 @@ def are_numbers(cells: Sequence[str]) -> bool:
 
 
 def is_comment(line: str) -> bool:
+    if "#" not in line and "//" not in line:
+        return False
     line = line.strip()[:_LONGEST]
     between_boundaries = line.endswith(" #") and are_symbols([line])  # as in `# k a t #`
     return bool(_COMMENT.match(line)) and not between_boundaries
@@ -76,6 +78,8 @@ def is_comment(line: str) -> bool:
 
 def split_comment(line: str) -> tuple[str, str]:
     """A line's content and its comment. Either may be empty."""
+    if "#" not in line and "//" not in line:
+        return line, ""
     if is_comment(line):
         return "", line
     mark = _COMMENT_AFTER.search(line)

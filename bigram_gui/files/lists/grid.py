@@ -63,6 +63,7 @@ class Grid:
     decimal_point: bool = False  # "1.500" surely means one and a half
     faults: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and column
     notes: Sequence[str] = ()
+    head_rows: int = HEAD_ROWS  # how many the guesses need
     # Whatever the format, these are filled in as the file is opened:
     list_format: str = ""
     encoding: str = ""
@@ -80,11 +81,12 @@ class Grid:
                 continue
             raw.append(Row(row.line, row.cells, after_gap))
             size, after_gap = size + len(row.cells), False
-            if len(raw) == HEAD_ROWS or (size > _HEAD_CELLS and len(raw) >= _FEWEST_HEAD_ROWS):
+            is_large = size > _HEAD_CELLS and len(raw) >= _FEWEST_HEAD_ROWS
+            if len(raw) == self.head_rows or is_large:
                 break
         short = [cell.strip()[:_LONGEST_HEAD_CELL] for row in raw for cell in row.cells]
         cells = iter(AS_WRITTEN.clean_all(short))
-        tidy = (row._replace(cells=list(islice(cells, len(row.cells)))) for row in raw)
+        tidy = (Row(row.line, list(islice(cells, len(row.cells))), row.after_gap) for row in raw)
         return [row for row in tidy if any(row.cells)]
 
 

@@ -40,6 +40,8 @@ class Layout:
 
     @cached_property
     def width(self) -> int:
+        if not self.header and all(len(row.cells) == 1 for row in self.body):
+            return 1
         rows = [self.header] if self.header and self.header.filled else self.body
         ends = Counter(max(i + 1 for i, cell in enumerate(row.cells) if cell) for row in rows)
         lengths = Counter(len(row.cells) for row in self.body)

@@ -79,8 +79,16 @@ class Text:
         return head
 
     @cached_property
+    def only_letters(self) -> bool:
+        """Whether the head is solid words, which leaves no format anything to guess."""
+        letters = "".join(self.head).replace("-", "").replace("'", "")
+        return letters.isalpha() and all(line[0].isalpha() for line in self.head)
+
+    @cached_property
     def separator(self) -> str:
         """One of the names in SEPARATORS."""
+        if self.only_letters:
+            return self.options.separator or "none"
         return self.options.separator or find_separator(self.head, self.options)
 
 

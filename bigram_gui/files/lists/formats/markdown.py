@@ -29,6 +29,8 @@ _BOLD_NAME = re.compile(r"(\*\*[^*]+\*\*)(\s*[-–—:(].*|(?<=:\*\*).+)")
 def fits(text: Text) -> bool:
     if text.source.suffix in (".md", ".markdown"):
         return True
+    if text.only_letters:
+        return False
     if any(map(_is_under_a_header, text.head[1:])):
         return True
     if text.options.weights or text.options.column not in (None, ALL_COLUMNS):

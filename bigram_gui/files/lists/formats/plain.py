@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from bigram_gui.files.lists.grid import Block, Grid, numbered_block, rows_of
 from bigram_gui.files.lists.spelling_guess import are_symbols
 from bigram_gui.files.lists.text import Text
 
+_SHORT_HEAD = 200
 _INNER_SEPARATOR = re.compile(r"\w[ \"]{0,9}[,;\t|、，][ \"]{0,9}\w")
 
 
@@ -45,8 +47,9 @@ def read(text: Text) -> Grid:
             first += len(lines)
 
     chosen = text.options.separator or text.options.list_format
-    notes = [] if chosen else _doubts(text)
-    return Grid("one word a line", rows_of(blocks), text.size, blocks, tabular=tabular, notes=notes)
+    notes = [] if chosen or text.only_letters else _doubts(text)
+    grid = Grid("one word a line", rows_of(blocks), text.size, blocks, tabular=tabular, notes=notes)
+    return replace(grid, head_rows=_SHORT_HEAD) if text.only_letters and not tabular else grid
 
 
 def _without_remarks(block: Block, has_headings: bool) -> Block:
@@ -70,6 +73,8 @@ def _has_headings(text: Text) -> bool:
     """Only in a list whose words have no colons."""
     if text.options.skip_lines is not None or text.options.keep_all_lines:
         return False
+    if text.only_letters:
+        return True  # further down, perhaps
     lines = [split_comment(line)[0] for line in text.head]
     headings = sum(map(opens_a_section, lines))
     others = [
@@ -80,6 +85,8 @@ def _has_headings(text: Text) -> bool:
 
 def _is_wrapped(text: Text) -> bool:
     """As the items of a list in a program are: `"nora",`"""
+    if text.only_letters:
+        return False
     ends = Counter(line.rstrip()[-1:] for line in text.head)
     starts = Counter(line.lstrip()[:1] for line in text.head)
     most = max(ends[","] + ends[";"] + ends["、"] + ends["，"], starts['"'] + starts["'"])

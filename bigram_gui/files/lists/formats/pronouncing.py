@@ -21,7 +21,7 @@ _FIRST_SLASH = re.compile(r"(?:^|\s)/")
 
 
 def fits(text: Text) -> bool:
-    return _is_arpabet(text) or _has_slashes(text)
+    return not text.only_letters and (_is_arpabet(text) or _has_slashes(text))
 
 
 def read(text: Text) -> Grid:
