@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -53,10 +54,8 @@ def survey_sheets(source: Source) -> dict[str, Survey]:
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         require_size(source.name, sum(part.file_size for part in archive.infolist()), ", unpacked")
         if "content.xml" in archive.namelist():
-            ods = _OdsScanner()
+            ods = _OdsScanner(source.name)
             ods.scan(archive.open("content.xml"))
-            for survey in ods.surveys.values():  # calamine reads them all as it opens the file
-                survey.require_compact(source.name)
             return ods.surveys
         surveys = {}
         for name, part in _xlsx_parts(archive).items():
@@ -135,35 +134,60 @@ class _XlsxScanner(_Scanner):
 
 
 class _OdsScanner(_Scanner):
-    def __init__(self) -> None:
+    """A row, a cell or a space is stored once, with the number of times that it repeats."""
+
+    def __init__(self, file: str) -> None:
         super().__init__()
+        self.file = file
         self.surveys: dict[str, Survey] = {}
-        self.rows_repeated = 1
+        self.rows_repeated = self.columns_repeated = 1
+        self.spaces = 0  # in the cell that is open
+        self.characters = 0  # in the file, with every repeat written out
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
             self.survey = self.surveys[attributes.get("table:name", "")] = Survey()
             self.row = 0
         elif tag == "table:table-row":
-            self.rows_repeated = int(attributes.get("table:number-rows-repeated", 1))
+            self.rows_repeated = _repeats(attributes, "table:number-rows-repeated")
             self.row, self.column = self.row + self.rows_repeated, 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self.cell = attributes
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            self.cell, self.spaces = attributes, 0
+            self.columns_repeated = _repeats(attributes, "table:number-columns-repeated")
+            self.column += self.columns_repeated
             self.text.clear()
+        elif tag == "text:s":
+            self.spaces += _repeats(attributes, "text:c")
 
     def end(self, tag: str) -> None:
         if tag not in ("table:table-cell", "table:covered-table-cell"):
             return
         has_value = any(key.startswith("office:") for key in self.cell)
-        formula, place = self.cell.get("table:formula"), (self.row, self.column - 1)
+        formula = self.cell.get("table:formula", "")
         is_error = self.cell.get("calcext:value-type") == "error"
-        if has_value or formula or is_error:
-            self.survey.add(self.row, self.column)
+        if not (has_value or formula or is_error):
+            return
+        self.survey.add(self.row, self.column)
+        self.survey.require_compact(self.file)  # calamine reads every sheet as it opens the file
+        text = self.cell.get("office:string-value") or "".join(self.text)
+        self.characters += (len(text) + self.spaces) * self.rows_repeated * self.columns_repeated
+        require_size(self.file, self.characters, ", unpacked")
         if is_error:
-            self.survey.faults[place] = "".join(self.text).strip() or "#N/A", ledger.SHEET_ERROR
+            self._mark(text.strip() or "#N/A", ledger.SHEET_ERROR)
         elif formula and not has_value and not self.text:
-            self.survey.faults[place] = formula.removeprefix("of:"), ledger.FORMULA
+            self._mark(formula.removeprefix("of:"), ledger.FORMULA)
+
+    def _mark(self, text: str, reason: str) -> None:
+        rows = range(self.row - self.rows_repeated + 1, self.row + 1)
+        columns = range(self.column - self.columns_repeated, self.column)
+        self.survey.faults.update(dict.fromkeys(product(rows, columns), (text, reason)))
+
+
+def _repeats(attributes: dict[str, str], key: str) -> int:
+    count = int(attributes.get(key, 1))
+    if count < 0:
+        raise ValueError("a cell lies outside its sheet")
+    return count
 
 
 def _local(tag: str) -> str:
