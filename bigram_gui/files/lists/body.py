@@ -24,8 +24,14 @@ from bigram_gui.files.lists.weights import parse_weights
 from bigram_gui.files.spreadsheet_text import unguard
 
 _MOST_FOOTER_ROWS = 20
-_MAYBE_TOTALS = {"total", "totals", "sum"}
+_MAYBE_TOTALS = {
+    *("total", "totals", "sum", "totale", "totalt", "totaal", "summe", "summa", "suma", "gesamt"),
+    *("insgesamt", "ensemble", "razem", "celkem", "yhteensä", "toplam", "итого", "всего"),
+    *("合計", "合计", "총계", "합계"),
+}
 _SURELY_TOTALS = {"grand total", "total:", "totals:", "sum:"}
+
+_Sums = tuple[float, float]  # if a point marks decimals, and if it marks thousands
 
 
 @dataclass(frozen=True)
@@ -135,7 +141,7 @@ class Body:
             self.ledger.notes.append(f"{problem} Check {quoted(row.text)}.")
 
     def _without_footers(self, tail: list[Row]) -> Iterator[Row]:
-        sums: dict[int, float] = {}
+        sums: dict[int, _Sums] = {}
         if sum(bool(row.text.strip()) for row in tail) > _MOST_FOOTER_ROWS:
             yield from tail  # so many are data
             return
@@ -148,7 +154,7 @@ class Body:
             else:
                 self.ledger.drop(Dropped(row.line, tidy.text, ledger.FOOTER))
 
-    def _adds_up(self, row: Row, end: int, sums: dict[int, float]) -> bool:
+    def _adds_up(self, row: Row, end: int, sums: dict[int, _Sums]) -> bool:
         """Whether a last row called `total` is one. If it is smaller than the sum, it is a word."""
         if any((row.line, column) in self.grid.faults for column in range(len(row.cells))):
             return True  # a formula
@@ -156,8 +162,11 @@ class Body:
             if column not in sums:
                 above = (r for r in self._rows_below_header(account=False) if r.line < end)
                 cells = [cell for r in above if is_numeric(cell := r.cell(column).strip())]
-                sums[column] = _sum(cells) if len(cells) > 1 else np.nan
-            if _sum([row.cell(column)]) >= 0.99 * sums[column]:  # the parts may be rounded
+                sums[column] = _sums(cells) if len(cells) > 1 else (np.nan, np.nan)
+            with_decimals, with_thousands = _sums([row.cell(column)])
+            if with_decimals >= 0.99 * sums[column][0]:  # the parts may be rounded
+                return True
+            if with_thousands == sums[column][1]:
                 return True
         return False
 
@@ -165,6 +174,12 @@ class Body:
         """The report, once the rows have been read."""
         layout, grid = self.layout, self.grid
         described = listed([*map(layout.describe, self.columns)], 12)
+        notes = [*self.ledger.notes, *self.ledger.notes_on_dropped()]
+        if grid.hides_errors and (self.ledger.blank_rows or len(self.columns) > 1):
+            notes.append(
+                "In an xls file, an error such as #N/A looks like a blank cell. "
+                "To have any errors listed, save the file as xlsx."
+            )
         return Reading(
             name=self.name,
             options=options,
@@ -175,7 +190,7 @@ class Body:
             header_line=layout.header.line if layout.header else 0,
             skipped_lines=options.skip_lines or (layout.titles[-1].line if layout.titles else 0),
             blank_rows=self.ledger.blank_rows,
-            notes=(*self.ledger.notes, *self.ledger.notes_on_dropped()),
+            notes=tuple(notes),
             list_format=grid.list_format,
             unit=grid.unit,
             dropped=self.ledger.dropped(),
@@ -224,6 +239,10 @@ def _could_be_footer(row: Row, usual: int, after_gap: bool) -> bool:
     # `Source: the register`, or after a blank row a phrase, where `Mary Ann` would be a word.
     text = row.text
     return ": " in text or (after_gap and " " in text and not text.istitle())
+
+
+def _sums(cells: list[str]) -> _Sums:
+    return _sum(cells), _sum([cell.replace(".", "") for cell in cells])
 
 
 def _sum(cells: list[str]) -> float:

@@ -62,6 +62,7 @@ class Grid:
     headings: Sequence[str] = ()  # of a bare grid's columns
     decimal_point: bool = False  # "1.500" surely means one and a half
     faults: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and column
+    hides_errors: bool = False  # a cell that holds #N/A comes as a blank one
     notes: Sequence[str] = ()
     head_rows: int = HEAD_ROWS  # how many the guesses need
     # Whatever the format, these are filled in as the file is opened:

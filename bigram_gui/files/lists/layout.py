@@ -73,7 +73,16 @@ def find_layout(name: str, grid: Grid, options: ReadOptions) -> Layout:
         return Layout(head[:titles], None, head[titles:])
     if header + 1 == len(head):
         raise BigramError(f"{name} has a header, {quoted(head[header].text)}, and no words.")
-    return Layout(head[:header], head[header], head[header + 1 :])
+    headings, body = head[header], head[header + 1 :]
+    one_short = all(len(row.cells) == len(headings.cells) + 1 and row.cells[-1] for row in body)
+    if one_short and _are_numbered(body) and is_word_heading(headings.cells[0]):
+        headings = headings._replace(cells=["", *headings.cells])  # as R writes a table
+    return Layout(head[:header], headings, body)
+
+
+def _are_numbered(rows: list[Row]) -> bool:
+    """R and pandas put a number before each row, and no heading above those numbers."""
+    return len(rows) > 1 and all(row.cell(0).isdecimal() for row in rows)
 
 
 def _has_title_sign(text: str) -> bool:
@@ -135,7 +144,8 @@ class _Top:
             if not self._has_headings(index, tabular):
                 continue
             below = head[min(index + 1, len(head) - 1)]
-            if several_columns and row.filled == 1 and below.filled > 1:
+            header_below = any(map(self._heads_a_table, top[index + 1 :]))
+            if several_columns and row.filled == 1 and (below.filled > 1 or header_below):
                 continue  # a title such as "Names"
             headings_below = below is not row and any(map(is_heading, below.cells))
             if headings_below and self._labels_numbers(below):
@@ -144,11 +154,17 @@ class _Top:
                 return index
         first = head[titles]
         if several_columns:
-            return titles if self._labels_numbers(first) else None
+            rows = head[titles + 1 :]
+            counts_up = _are_numbered(rows) and rows[0].cell(0) in ("0", "1")
+            over_row_numbers = counts_up and not first.cell(0)
+            return titles if self._labels_numbers(first) or over_row_numbers else None
         text, stem = first.text, Path(name).stem.casefold().removesuffix("s")
         names_the_file = text.casefold().removesuffix("s") == stem
         capital_alone = text != text.lower() and all(r.text.islower() for r in head[titles + 1 :])
         return titles if tabular and len(head) > 3 and (capital_alone or names_the_file) else None
+
+    def _heads_a_table(self, row: Row) -> bool:
+        return row.filled > 1 and any(map(is_heading, row.cells)) and self._labels_numbers(row)
 
     def _labels_numbers(self, row: Row) -> bool:
         cells = [row.cell(column) for column in self.number_columns]

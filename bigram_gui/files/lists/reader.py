@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from bigram_gui.core.arrays import Ints
-from bigram_gui.core.errors import BigramError, counted, listed, quoted
+from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import MAX_WORDS, WordList
 from bigram_gui.core.text.reading import Dropped, Reading, ReadOptions, Source
@@ -16,6 +16,7 @@ from bigram_gui.files.lists import ledger
 from bigram_gui.files.lists.body import Body, open_body
 from bigram_gui.files.lists.cells import has_brackets, without_brackets
 from bigram_gui.files.lists.columns import frequency_column
+from bigram_gui.files.lists.doubts import Doubts, notes_on_encoding
 from bigram_gui.files.lists.grid import Block
 from bigram_gui.files.lists.spelling_guess import settle_spelling
 from bigram_gui.files.lists.weights import parse_weights
@@ -39,7 +40,7 @@ def read_words(
     words: list[str] = []
     weight_cells: list[str] = []
     line_blocks = []
-    doubts = _Doubts()
+    doubts = Doubts()
     for block in body.blocks():
         yield Progress(label, int(block.lines[0]) if block.cells else 0, body.grid.size)
         tidy = _tidied(block, body, doubts)
@@ -61,6 +62,8 @@ def read_words(
         counts = yield from parse_weights(weight_cells, body.grid.decimal_point, place)
     notes = body.ledger.notes
     notes += doubts.notes()
+    if not options.encoding:
+        notes += notes_on_encoding(body.grid.encoding, words)
     if spelling is None:
         notes += _unused_frequencies(body)
         options = options.spelt_as((yield from settle_spelling(words, options, notes)))
@@ -72,29 +75,7 @@ def _locator(lines: Ints, unit: str) -> Where:
     return lambda number: f"{unit} {int(lines[number - 1]):,}"
 
 
-class _Doubts:
-    """Words that were kept as they are, though they may hold more than a word."""
-
-    def __init__(self) -> None:
-        self.bracketed: list[str] = []
-        self.broken: list[str] = []
-
-    def notes(self) -> list[str]:
-        notes = []
-        if self.bracketed:
-            notes.append(
-                f"There are brackets in {counted(len(self.bracketed), 'word')}, such as "
-                f"{quoted(self.bracketed[0])}. If they hold glosses, drop them (--drop-brackets)."
-            )
-        if self.broken:
-            notes.append(
-                f"There is a line break in {counted(len(self.broken), 'word')}, such as "
-                f"{quoted(self.broken[0])}. It was read as a space."
-            )
-        return notes
-
-
-def _tidied(block: Block, body: Body, doubts: _Doubts) -> list[str]:
+def _tidied(block: Block, body: Body, doubts: Doubts) -> list[str]:
     """The block's words with their capitals; "" for a cell that holds none."""
     cells = block.cells
     require_short(cells, block.lines, body.where)
@@ -117,6 +98,8 @@ def _tidied(block: Block, body: Body, doubts: _Doubts) -> list[str]:
         doubts.broken += [word for word, cell in pairs if "\n" in cell.strip()]
     if bracketed and not (body.options.drop_brackets or body.options.keep_all_lines):
         doubts.bracketed += filter(has_brackets, tidy)
+    if not (body.options.keep_all_lines or body.options.tokens == "spaces"):
+        doubts.look_at(tidy)
     body.ledger.blank_rows += tidy.count("") - emptied
     return tidy
 

@@ -63,12 +63,19 @@ def settle_spelling(spelt: list[str], options: ReadOptions, notes: list[str]) ->
     turkish = bool(options.turkish)
     if options.turkish is None and has_dotted_capital and not keep_case:
         turkish = True
-        notes.append(
-            "The list has İ, so it was lower-cased as Turkish, where I becomes ı. "
-            "If it is not Turkish, make capitals small in the usual way (--no-turkish)."
-        )
+        notes.append(_note_on_turkish(spelt))
     join_ties = has_tie if options.join_ties is None else options.join_ties
     return Spelling(tokens, keep_case, turkish, join_ties)
+
+
+def _note_on_turkish(spelt: list[str]) -> str:
+    cause = next(word for word in spelt if "İ" in word)
+    example = next((word for word in spelt if "I" in word), "I")
+    return (
+        f"{quoted(cause)} has İ, so the whole list was taken for Turkish, and {quoted(example)} "
+        f"became {quoted(Spelling(turkish=True).fold_case(example))}. "
+        "If it is not Turkish, make capitals small in the usual way (--no-turkish)."
+    )
 
 
 def _differ_by_case(symbols: set[str]) -> tuple[str, str] | None:

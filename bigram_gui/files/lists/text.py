@@ -9,16 +9,19 @@ from itertools import islice
 import chardet
 
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.text.reading import Dropped, ReadOptions, Source
+from bigram_gui.core.text.reading import ALL_COLUMNS, Dropped, ReadOptions, Source
 from bigram_gui.files.lists import ledger
 from bigram_gui.files.lists.cells import is_comment
 from bigram_gui.files.lists.grid import HEAD_ROWS
+from bigram_gui.files.lists.remarks import have_remarks
 from bigram_gui.files.lists.separators import find_separator
 
 _BLOCK_CHARACTERS = 1 << 15
 _LONGEST_HEAD_LINE = 5000
 _HEAD_CHARACTERS = 200_000
-_DOCUMENT = re.compile(r"\s*(\{\\rtf|<!doctype|<html|<\?xml|%PDF-)", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"\s*(\{\\rtf|<!doctype|<\?xml|%PDF-|<(html|[uo]l|li|table|div)[ >])", re.IGNORECASE
+)
 _FENCE = re.compile(r" *```\w*")
 
 
@@ -85,9 +88,19 @@ class Text:
         return letters.isalpha() and all(line[0].isalpha() for line in self.head)
 
     @cached_property
+    def has_remarks(self) -> bool:
+        """Whether a dash or a colon ends each word, and what follows explains it."""
+        options = self.options
+        if self.only_letters or options.keep_all_lines or options.separator or options.weights:
+            return False
+        if self.source.suffix in (".csv", ".tsv") or options.column not in (None, "1", ALL_COLUMNS):
+            return False
+        return have_remarks(self.head)
+
+    @cached_property
     def separator(self) -> str:
         """One of the names in SEPARATORS."""
-        if self.only_letters:
+        if self.only_letters or self.has_remarks:
             return self.options.separator or "none"
         return self.options.separator or find_separator(self.head, self.options)
 

@@ -9,6 +9,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import ReadOptions, Source
 from bigram_gui.files.lists.whole_table import read_table
 from tests.files.lists.helpers import dropped_by, ods, read, words_in, xlsx
+from tests.helpers import INPUTS
 
 
 def saved(book):
@@ -127,3 +128,28 @@ def test_an_error_cell_out_of_bounds_is_refused(rows, message):
     row = f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'
     with pytest.raises(BigramError, match=message):
         read(ods_ending_in(row))
+
+
+def repeated(times, attributes, text):
+    cell = f'<table:table-cell xmlns:calcext="urn:x" {attributes}><text:p>{text}</text:p>'
+    row = f'<table:table-row table:number-rows-repeated="{times}">'
+    return ods_ending_in(f"{row}{cell}</table:table-cell></table:table-row>")
+
+
+def test_each_repeat_of_an_error_cell_is_listed():
+    reading = read(repeated(3, 'calcext:value-type="error"', "#N/A"))[1]
+    assert ([item.line for item in reading.dropped], reading.blank_rows) == ([3, 4, 5], 0)
+
+
+@pytest.mark.parametrize(
+    ("times", "text"), [(4000, "x" * 30_000), (1, '<text:s text:c="999999999"/>')], ids=["x", " "]
+)
+def test_repeats_count_towards_the_size_of_an_ods_file(times, text):
+    with pytest.raises(BigramError, match="100 MB a file, unpacked"):
+        read(repeated(times, 'office:value-type="string"', text))
+
+
+def test_an_xls_file_says_that_its_blanks_may_be_errors():
+    listed, reading = read((INPUTS / "error-cell.xls").read_bytes())
+    assert listed.words == ["nora", "theo"]
+    assert "#N/A looks like a blank cell" in reading.notes[-1]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,10 +18,26 @@ from bigram_gui.files.lists.cells import (
     without_brackets,
 )
 from bigram_gui.files.lists.grid import Block, Grid, numbered_block, rows_of
+from bigram_gui.files.lists.remarks import split_remark
 from bigram_gui.files.lists.spelling_guess import are_symbols
 from bigram_gui.files.lists.text import Text
 
 _SHORT_HEAD = 200
+_SIGNS = (
+    "#",
+    "//",
+    ":",
+    "--",
+    "- -",
+    "=",
+    "*",
+    "_",
+    "~",
+    "─",
+)  # of a line that is more than a word
+_RULE = re.compile(r"([-=*_~─])( ?\1){2,200}")
+_FRAMED = re.compile(r"(--|==|──)[-=─]{0,80} ?\w[\w' ]{0,80}[-=─]{2,80}")  # `--- Girls ---`
+_EDGE_OF_A_LIST = re.compile(r"[^\"']{0,200}[\[({]|[\])}]{1,3}[;,]?")  # `names = [` and `];`
 _INNER_SEPARATOR = re.compile(r"\w[ \"]{0,9}[,;\t|、，][ \"]{0,9}\w")
 
 
@@ -38,9 +55,8 @@ def read(text: Text) -> Grid:
         for piece in text.pieces():
             lines = piece.splitlines()
             block = numbered_block(first, lines)
-            marked = "#" in piece or "//" in piece or (has_headings and ":" in piece)
-            if marked and text.has_comments:
-                block = _without_remarks(block, has_headings)
+            if unwrap or text.has_remarks or any(sign in piece for sign in _SIGNS):
+                block = _words_alone(block, text, has_headings, wrapped=bool(unwrap))
             if unwrap:
                 block.cells = list(map(unwrap, block.cells))
             yield block
@@ -48,25 +64,47 @@ def read(text: Text) -> Grid:
 
     chosen = text.options.separator or text.options.list_format
     notes = [] if chosen or text.only_letters else _doubts(text)
+    if not chosen and (initials := _initials(text.head)):
+        notes.append(f"Single letters, such as {quoted(initials[0])}, were read as words.")
     grid = Grid("one word a line", rows_of(blocks), text.size, blocks, tabular=tabular, notes=notes)
     return replace(grid, head_rows=_SHORT_HEAD) if text.only_letters and not tabular else grid
 
 
-def _without_remarks(block: Block, has_headings: bool) -> Block:
+def _words_alone(block: Block, text: Text, has_headings: bool, wrapped: bool) -> Block:
+    if not text.has_comments:
+        return block
     lines, cells, dropped = [], [], []
+    # Among lines with no letters, as in Morse code, `---` is a word.
+    has_rules = 2 * sum(any(map(str.isalpha, line)) for line in text.head) > len(text.head)
+    at_top = block.lines[0] == text.first_line
+    has_title = at_top and has_rules and _has_underlined_title(text.head)
+    title = text.head[0] if has_title else None
     for number, line in zip(block.lines.tolist(), block.cells, strict=True):
-        word, remark = split_comment(line)
-        reason = ledger.COMMENT
-        if has_headings and opens_a_section(word):
-            word, remark, reason = "", line, ledger.HEADING
+        word, comment = split_comment(line)
+        bare = word.strip()
+        if has_headings and (opens_a_section(word) or _FRAMED.fullmatch(bare) or line == title):
+            dropped.append(Dropped(number, line, ledger.HEADING))
+            title = None  # further down, the same text is a word
         elif line.strip() in SHEET_ERRORS:
-            word, remark, reason = "", line, ledger.SHEET_ERROR
-        if remark:
-            dropped.append(Dropped(number, remark, reason))
-        if word or not remark:
-            lines.append(number)
-            cells.append(word)
+            dropped.append(Dropped(number, line, ledger.SHEET_ERROR))
+        elif (has_rules and _RULE.fullmatch(bare)) or (wrapped and _EDGE_OF_A_LIST.fullmatch(bare)):
+            dropped.append(Dropped(number, line, ledger.MARKUP))
+        else:
+            word, remark = split_remark(word) if text.has_remarks else (word, "")
+            if remark:
+                dropped.append(Dropped(number, remark, ledger.REMARK))
+            if comment:
+                dropped.append(Dropped(number, comment, ledger.COMMENT))
+            if word or not comment:
+                lines.append(number)
+                cells.append(word)
     return Block(np.array(lines, dtype=np.int32), cells, dropped)
+
+
+def _has_underlined_title(head: list[str]) -> bool:
+    """Not where a rule follows every word or two."""
+    rules = [bool(_RULE.fullmatch(line.strip())) for line in head[:4]]
+    return rules == [False, True, False, False]
 
 
 def _has_headings(text: Text) -> bool:
@@ -109,6 +147,8 @@ def _unwrapper(head: list[str]) -> Callable[[str], str]:
 
 def _doubts(text: Text) -> list[str]:
     lines = [split_comment(line)[0].strip() for line in text.head]
+    if text.has_remarks:
+        lines = [split_remark(line)[0] for line in lines]
     doubts = []
     if inner := [line for line in lines if _INNER_SEPARATOR.search(without_brackets(line))]:
         doubts.append(
@@ -116,14 +156,30 @@ def _doubts(text: Text) -> list[str]:
             f"{quoted(inner[0])}. Each line was read as one word."
         )
     elif _holds_several_words(lines) and text.options.tokens != "spaces":
+        if are_symbols([line.partition(" ")[2] for line in lines]):
+            advice = "If sounds follow each word, choose that format (--list-format pronouncing)."
+        else:
+            advice = (
+                "If spaces stand between the words, choose the run-on format "
+                "(--list-format run-on)."
+            )
         doubts.append(
-            f"Each line was read as one word, even {quoted(max(lines, key=len))}. If spaces stand "
-            "between the words, choose the run-on format (--list-format run-on)."
+            f"Each line was read as one word, even {quoted(max(lines, key=len))}. {advice}"
         )
     hashed = [line for line in lines if line.startswith("#") and line not in SHEET_ERRORS]
     if hashed and 2 * len(hashed) < len(lines) and text.has_comments:
         doubts.append(f"{quoted(hashed[0])} was read as a word. A comment has a space after #.")
     return doubts
+
+
+def _initials(lines: list[str]) -> list[str]:
+    """The `A` above Ada and the `B` above Bo, in an index. One alone may well be a word."""
+    initials = [
+        line
+        for line, below in pairwise(lines)
+        if len(line) == 1 and line.isupper() and below.startswith(line) and below != line
+    ]
+    return initials if len(initials) > 2 else []
 
 
 def _holds_several_words(lines: list[str]) -> bool:

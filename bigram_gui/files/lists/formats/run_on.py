@@ -23,13 +23,17 @@ from bigram_gui.files.lists.separators import count_numbered, head_rows
 from bigram_gui.files.lists.text import Text
 
 _WIDER_THAN_A_TABLE = 200
+# `Maya, and Theo` or `Maya and Theo.` With neither comma nor stop, it may be `Trinidad and Tobago`.
+_LAST_OF_A_SENTENCE = re.compile(r"(, | (?=[^,]*\.$))(?P<link>and|or) (?P<word>[^,.()\"]+)\.?$")
 _LABEL = re.compile(r"\s{0,9}[^\W\d][^:：,;、，\t|]{2,60}(:\s|:$|：)")
 
 
 def fits(text: Text) -> bool:
     options, name = text.options, text.separator
-    if name == "none" or options.weights or options.header:
+    if options.weights or options.header:
         return False
+    if name == "none":
+        return not options.separator and not options.column and _has_arabic_commas(text)
     if options.column not in (None, ALL_COLUMNS):
         return False
     if name == "spaces" and (not options.separator or count_numbered(text.head)):
@@ -53,6 +57,10 @@ def fits(text: Text) -> bool:
     if name == "ideographic-comma":
         return True
     return (_are_uneven(rows) or _carry_on(every_row)) and _columns_are_alike(rows)
+
+
+def _has_arabic_commas(text: Text) -> bool:
+    return 2 * sum("،" in line for line in text.head) > len(text.head)
 
 
 def _are_uneven(rows: list[Row]) -> bool:
@@ -107,7 +115,9 @@ def _is_title(text: Text, line: str, separator: str) -> bool:
 
 
 def read(text: Text) -> Grid:
-    name = "spaces" if text.separator == "none" else text.separator
+    name = text.separator
+    if name == "none":
+        name = "comma" if _has_arabic_commas(text) else "spaces"
     split = _splitter(SEPARATORS[name])
     one_line = len(text.head) == 1
     if one_line and text.options.header is None:
@@ -135,7 +145,11 @@ def read(text: Text) -> Grid:
     mark = name.replace("-", " ").removesuffix("s")
     form = f"{'one line' if one_line else 'run-on words'}, {mark}-separated"
     note = f"{'The one line' if one_line else 'Each line'} was split at each {mark}."
-    return Grid(form, rows_of(blocks), text.size, blocks, bare=True, notes=[note])
+    notes = [note]
+    last = text.body.rstrip()[-100:].rpartition(SEPARATORS[name])[2].strip()
+    if " and " in last and not last.endswith("."):
+        notes.append(f"{quoted(last)} was read as one word.")
+    return Grid(form, rows_of(blocks), text.size, blocks, bare=True, notes=notes)
 
 
 def _content(text: Text, number: int, line: str, dropped: list[Dropped]) -> str:
@@ -152,6 +166,9 @@ def _content(text: Text, number: int, line: str, dropped: list[Dropped]) -> str:
         dropped.append(Dropped(number, label, ledger.HEADING))
         line = line.removeprefix(label)
     line = line.rstrip()
+    if text.separator == "comma" and (last := _LAST_OF_A_SENTENCE.search(line, len(line) - 100)):
+        dropped.append(Dropped(number, last["link"], ledger.LINK))
+        return f"{line[: last.start()]},{last['word']}"
     return line[:-1] if line.endswith(("']", '"]', "。")) else line
 
 
@@ -163,7 +180,7 @@ def _in_blocks(lines: list[int], words: list[str], dropped: list[Dropped]) -> It
 
 
 def _splitter(separator: str) -> Callable[[str], list[str]]:
-    marks = r"\s" if separator == " " else re.escape(separator) + "、，"
+    marks = r"\s" if separator == " " else re.escape(separator) + "、，،"
     # A separator inside quotation marks or brackets belongs to its word.
     in_quotes = rf"""(?:"(?:[^"]|""){{0,400}}"|'[^']{{0,400}}')(?= {{0,9}}(?:[{marks}]|$))"""
     in_brackets = r"[(（][^()（）]{0,400}[)）]"
@@ -174,7 +191,8 @@ def _splitter(separator: str) -> Callable[[str], list[str]]:
             return [bare or inner[1:-1].replace('""', '"') for inner, bare in word.findall(line)]
         if separator == " ":
             return line.split()
-        cells = line.replace("、", separator).replace("，", separator).split(separator)
-        return list(filter(str.strip, cells))
+        for comma in "、，،":
+            line = line.replace(comma, separator)
+        return list(filter(str.strip, line.split(separator)))
 
     return split

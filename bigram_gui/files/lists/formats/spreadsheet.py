@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -50,7 +51,8 @@ def read(source: Source, options: ReadOptions) -> Grid:
     # A number is never in doubt, though the text 1.500 is.
     in_doubt = any(map(_DECIMALS_OR_THOUSANDS.fullmatch, _texts(cells)))
     form = f"spreadsheet, sheet {quoted(name)}"
-    return Grid(form, rows, len(cells), unit="row", decimal_point=not in_doubt, faults=faults)
+    grid = Grid(form, rows, len(cells), unit="row", decimal_point=not in_doubt, faults=faults)
+    return replace(grid, hides_errors=source.data.startswith(_OLD_OFFICE))
 
 
 def _read_sheet(source: Source, wanted: str | None) -> tuple[str, list[list[Any]], Survey]:

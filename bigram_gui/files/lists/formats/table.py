@@ -45,6 +45,12 @@ def _between_spaces(text: Text) -> Grid:
     header = text.head[0].split() if text.head else []
     if not all(map(is_heading, header)):
         header = []
+    split = split_off_numbers if numbered else str.split
+    words = [cell for line in text.head for cell in split(line) if not is_numeric(cell)]
+    even = len({len(line.split()) for line in text.head}) == 1
+    if even and 2 * sum(map(_starts_with_a_number, words)) > len(text.head):
+        numbered, split = False, str.split  # `1 6187 the det`: rank, count, word and class
+    ending = _shared_ending(words) if numbered else ""
 
     def rows() -> Rows:
         for number, line in text.lines():
@@ -55,12 +61,27 @@ def _between_spaces(text: Text) -> Grid:
                 if not line:
                     continue
             cells = line.split()
-            yield Row(number, split_off_numbers(line) if numbered and cells != header else cells)
+            if cells != header:
+                cells = [cell.removesuffix(ending) for cell in split(line)]
+            yield Row(number, cells)
 
     notes = []
     if numbered:
         notes.append("Numbers and bullets beside the words were read as columns of their own.")
     return Grid("space-separated", rows, text.size, notes=notes)
+
+
+def _starts_with_a_number(cell: str) -> bool:
+    first, space, _ = cell.partition(" ")
+    return bool(space) and first.isdecimal()
+
+
+def _shared_ending(words: list[str]) -> str:
+    """The colon of `nora: 900`, if nearly every word has it. Where a few do, it marks length."""
+    for ending in (":", " -", " –", " —", " ="):
+        if sum(word.endswith(ending) for word in words) >= max(2, 0.9 * (len(words) - 1)):
+            return ending
+    return ""
 
 
 def _separated(text: Text, separator: str) -> Rows:
