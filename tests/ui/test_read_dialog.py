@@ -30,6 +30,7 @@ def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog)
     assert shown(dialog.words, "Word") == ["ilk (x)", "ışık"]
     assert shown(dialog.dropped.table, "Text") == ["# Old"]
     assert "Turkish" in dialog.notice.text()
+    assert "(see Capitals)" in dialog.notice.text()
     assert "--" not in dialog.notice.text()
     pick(dialog.fields["capitals"], "Make them small")
     click(dialog.switches["drop_brackets"])

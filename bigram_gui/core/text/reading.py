@@ -30,7 +30,7 @@ LIST_FORMATS = {
     "hunspell": "Hunspell dictionary",
     "spreadsheet": "Spreadsheet",
 }
-_OPTION = re.compile(r" \(--[\w -]+\)(?=\.$)")
+OPTION_IN_A_NOTE = re.compile(r" \(--([\w-]+)[\w -]*\)(?=\.$)")
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Reading:
     @property
     def plain_notes(self) -> list[str]:
         """For the window: without the options of the command line, such as (--no-turkish)."""
-        return [_OPTION.sub("", note) for note in self.notes]
+        return [OPTION_IN_A_NOTE.sub("", note) for note in self.notes]
 
     def summary(self) -> list[str]:
         options, weighting = self.options, self.options.chosen_weighting

@@ -3,8 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bigram_gui.core.text.reading import Reading
+from bigram_gui.core.text.reading import OPTION_IN_A_NOTE, Reading
 from bigram_gui.ui.shell.jobs import Jobs
+from bigram_gui.ui.tabs.data.read_form import label_of
 from bigram_gui.ui.widgets.controls import heading
 from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.layout import column
@@ -15,11 +16,15 @@ _TIP = "What the file holds besides its words and their columns."
 _SHOWN_ELSEWHERE = ("Skipped as", "If those are words", "Read as the header", "The words come from")
 
 
-def short_notes(reading: Reading) -> list[str]:
-    """For a page that shows the reading's summary, and what it left out."""
-    if not reading.dropped:
-        return reading.plain_notes
-    return [note for note in reading.plain_notes if not note.startswith(_SHOWN_ELSEWHERE)]
+def short_notes(reading: Reading, way: str = "Change… ▸ ") -> list[str]:
+    """For a page that shows the reading's summary, and what it left out.
+
+    Each option of the command line gives way to its control, and the `way` to that control.
+    """
+    notes = list(reading.notes)
+    if reading.dropped:
+        notes = [note for note in notes if not note.startswith(_SHOWN_ELSEWHERE)]
+    return [OPTION_IN_A_NOTE.sub(lambda at: f" ({way}{label_of(at[1])})", note) for note in notes]
 
 
 class DroppedLines(QWidget):

@@ -164,7 +164,7 @@ class ReadDialog(QDialog):
                 shown.append(Column("Weight", "", weights[:_SHOWN_ROWS], formats.number))
             summary = "; ".join(preview.reading.summary())
             self.summary.setText(f"{counted(len(words), 'word')}: {summary}.")
-            self.notice.tell(" ".join(short_notes(preview.reading)))
+            self.notice.tell(" ".join(short_notes(preview.reading, way="see ")))
         else:
             self.summary.clear()
             self._explain(preview.error)

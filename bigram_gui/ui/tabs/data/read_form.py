@@ -74,6 +74,16 @@ _SWITCHES = {
 _NOT_FOR_SCORING = ("weights", "tokens", "capitals", "join_ties", "merge_repeats", "log_weights")
 
 
+def label_of(option: str) -> str:
+    """The control that does what an option of the command line does: `no-turkish` -> `Capitals`."""
+    key = option.removeprefix("no-").replace("-", "_")
+    if key in ("turkish", "keep_case"):
+        key = "capitals"
+    if key in _CHOICES:
+        return _CHOICES[key][0]
+    return _SWITCHES[key][0] if key in _SWITCHES else option
+
+
 class _Options(Choice):
     """A drop-down of option values, by name."""
 
