@@ -1,6 +1,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,7 @@ from bigram_gui import BigramError, Counts, KneserNey
 from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling import search
+from bigram_gui.core.sampling import draws, search
 from bigram_gui.core.sampling.draw_rules import TORCH_RULES, torch_stream
 from bigram_gui.core.sampling.draws import reshape_odds
 from bigram_gui.core.sampling.settings import DRAW_RULES, SampleSettings
@@ -73,6 +74,29 @@ def test_asking_for_more_keeps_the_first_words(bigram, rule, settings):
     few, many = (draw(bigram, count=n, draw=rule, **settings).words for n in (7, 300))
     assert few == many[:7]
     assert few != draw(bigram, count=7, draw=rule, seed=1, **settings).words
+
+
+@pytest.mark.parametrize("rule", TORCH_RULES)
+@pytest.mark.parametrize("settings", [{}, {"starts_with": "em", "max_length": 5, "top_k": 9}])
+def test_words_drawn_one_by_one_are_those_drawn_many_at_once(bigram, monkeypatch, rule, settings):
+    together = draw(bigram, count=60, draw=rule, **settings)
+    monkeypatch.setattr(draws, "_SMALL_ALPHABET", 0)
+    singly = draw(bigram, count=60, draw=rule, **settings)
+    assert (singly.words, singly.draws) == (together.words, together.draws)
+    assert singly.nll == approx(together.nll)
+
+
+def test_a_large_alphabet_draws_no_token_in_vain(monkeypatch):
+    fitted = fit(Counts(), dataset_of([chr(0x4E00 + n) * 2 for n in range(200)]))
+    rule, picked = TORCH_RULES["torch-2.6"], []
+
+    def pick(odds, numbers):
+        picked.append(len(odds))
+        return rule.pick(odds, numbers)
+
+    monkeypatch.setitem(TORCH_RULES, "torch-2.6", replace(rule, pick=pick))
+    samples = draw(fitted, count=10)
+    assert sum(picked) == samples.lengths.sum() + samples.draws
 
 
 def test_auto_is_the_notebooks_rule_only_for_an_unfiltered_bigram():

@@ -40,8 +40,8 @@ def _one_uniform(stream: RandomState, draws: int, _size: int) -> Floats:
 
 
 def _by_cumulative_sum(odds: Floats, uniforms: Floats) -> Ints:
-    cumulative = np.cumsum(odds, axis=1)
-    return np.asarray((cumulative < uniforms * cumulative[:, -1:]).sum(axis=1))
+    cumulative = odds.cumsum(axis=1)
+    return np.asarray((cumulative >= uniforms * cumulative[:, -1:]).argmax(axis=1))
 
 
 def _one_mkl_seed(stream: RandomState, draws: int, _size: int) -> Floats:
@@ -59,7 +59,7 @@ def _waiting_times(stream: RandomState, draws: int, size: int) -> Floats:
 
 
 def _by_race(odds: Floats, waiting_times: Floats) -> Ints:
-    return np.asarray(np.argmax(odds / waiting_times, axis=1))
+    return np.asarray((odds / waiting_times).argmax(axis=1))
 
 
 TORCH_RULES = {

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
 from typing import TypeAlias
 
 import numpy as np
 
 from bigram_gui.core.arrays import Bools, Floats, Ints, rank
-from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.model import Model, as_contexts, padded
 from bigram_gui.core.sampling.draw_rules import (
     TORCH_RULES,
     TorchRule,
@@ -123,9 +124,11 @@ def batch_sizes(model: Model) -> Iterator[tuple[int, int]]:
 
 
 def draw_words(model: Model, settings: SampleSettings, prefix: list[int], rule: str) -> Batches:
-    if rule in TORCH_RULES:
-        return _from_one_stream(model, settings, prefix, TORCH_RULES[rule])
-    return _from_own_streams(model, settings, prefix)
+    if rule not in TORCH_RULES:
+        return _from_own_streams(model, settings, prefix)
+    if len(model.vocabulary) > _SMALL_ALPHABET and not model.reads_whole_words:
+        return _one_by_one(model, settings, prefix, TORCH_RULES[rule])
+    return _from_one_stream(model, settings, prefix, TORCH_RULES[rule])
 
 
 def _from_own_streams(model: Model, settings: SampleSettings, prefix: list[int]) -> Batches:
@@ -137,10 +140,46 @@ def _from_own_streams(model: Model, settings: SampleSettings, prefix: list[int])
         yield (yield from grow_words(model, settings, prefix, size, pick))
 
 
+def _one_by_one(
+    model: Model, settings: SampleSettings, prefix: list[int], rule: TorchRule
+) -> Batches:
+    """The notebook's loop. In a large alphabet a token costs too much to draw any in vain."""
+    stream, size, cap = torch_stream(settings.seed), len(model.vocabulary), settings.longest
+    numbers = chain.from_iterable(rule.numbers(stream, 32, size) for _ in repeat(None))
+
+    @lru_cache(maxsize=2 * _CELLS_AT_ONCE // size)
+    def after(*context: int) -> tuple[Floats, Floats]:
+        log_probs = model.log_probs(as_contexts(context))
+        return log_probs[0], reshape_odds(log_probs, settings)
+
+    drawn = 0
+    while True:
+        count = min(4 + drawn // 8, 256)
+        if drawn < settings.count:  # no more than are wanted
+            count = min(count, settings.count - drawn)
+        ids = np.zeros((count, cap + 1), dtype=np.uint16)
+        totals, cut, work = np.zeros(count), np.zeros(count, dtype=bool), 0
+        for index in range(count):
+            word, total = list(prefix), 0.0
+            while True:
+                log_probs, odds = after(*padded(word, model.context))
+                token = int(rule.pick(odds, next(numbers)[None])[0])
+                if token == BOUNDARY or len(word) == cap:
+                    break
+                total -= log_probs[token]
+                word.append(token)
+            ids[index, : len(word)] = word
+            totals[index], cut[index] = total - log_probs[BOUNDARY], token != BOUNDARY
+            work += len(word) - len(prefix) + 1
+            yield None
+        yield Draws(ids, totals, cut, work)
+        drawn += count
+
+
 def _from_one_stream(
     model: Model, settings: SampleSettings, prefix: list[int], rule: TorchRule
 ) -> Batches:
-    """Each word starts in the stream where the last one ended, as in the notebook's loop."""
+    """The words of `_one_by_one`, many at once. Each starts in the stream where the last ended."""
     stream, size = torch_stream(settings.seed), len(model.vocabulary)
     numbers = rule.numbers(stream, settings.longest + 1, size)  # one word may run past a block
     largest = min(16 * most_at_once(model), _CELLS_AT_ONCE // numbers.shape[1])
