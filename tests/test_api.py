@@ -43,6 +43,8 @@ def test_trouble_warns_and_mistakes_raise():
         bg.fit(words, bg.Neural(learning_rate=50))
     with pytest.warns(UserWarning, match="Found 3 of 5"):
         bg.fit(words, bg.Counts(context=4, smoothing=0)).sample(5, unique=True)
+    with pytest.warns(UserWarning, match="No word can pass “ends with” and “excludes” together"):
+        assert bg.fit(words).sample(5, ends_with="a", excludes="a") == []
     with pytest.raises(bg.BigramError, match="too small to split"):
         bg.fit(words, bg.MLP())
 

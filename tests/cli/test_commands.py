@@ -234,3 +234,11 @@ def test_the_best_model_is_refitted_on_request(bigram):
     whole = bigram("fit --json --built-in towns --model best --refit")
     assert whole["model"] == f"{chosen['model']}, on every word"
     assert "validation_nll" not in whole
+
+
+def test_filters_that_no_word_can_pass_still_print_json(capsys):
+    assert main(["sample", "--ends-with", "a", "--excludes", "a", "--json"]) == 2
+    out, err = capsys.readouterr()
+    assert json.loads(out)["words"] == []
+    assert "“ends with” and “excludes” together" in json.loads(out)["shortfall"]
+    assert json.loads(out)["shortfall"] in err

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bigram_gui import BigramError, Counts, KneserNey
+from bigram_gui import Counts, KneserNey
 from bigram_gui.core.arrays import log_softmax
 from bigram_gui.core.models.mixture import mix
 from bigram_gui.core.models.whole_word import WholeWordModel
@@ -172,16 +172,16 @@ def test_a_prefix_overrides_top_k():
         ({"regex": r"\d", "min_length": 5}, "pass the regular expression. Loosen"),
     ],
 )
-def test_what_no_word_can_pass_is_refused_at_once(rule, settings, message):
-    with pytest.raises(BigramError, match=message):
-        sample(count_model("add-k"), draw=rule, **settings)
+def test_what_no_word_can_pass_falls_short_at_once(rule, settings, message):
+    samples = sample(count_model("add-k"), draw=rule, **settings)
+    assert samples.words == []
+    assert re.match(f"Found 0 of 20 words. No word can .*{message}", samples.shortfall)
 
 
-def test_what_the_model_never_spells_is_refused():
-    with pytest.raises(BigramError, match=r"probability of 0\. Turn smoothing on"):
-        sample(fit(Counts(smoothing=0), WORDS).model, contains="bb")
-    with pytest.raises(BigramError, match="Raise top-k"):
-        sample(count_model("add-k"), contains="bb", top_k=1)
+def test_what_the_model_never_spells_falls_short():
+    unsmoothed = fit(Counts(smoothing=0), WORDS).model
+    assert "probability of 0. Turn smoothing on" in sample(unsmoothed, contains="bb").shortfall
+    assert "Raise top-k" in sample(count_model("add-k"), contains="bb", top_k=1).shortfall
 
 
 @pytest.mark.parametrize("pattern", [r"(.)\1", "^(?!a)", "(?i)A", "a.{12}$"])

@@ -15,7 +15,7 @@ from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.sampling import shapes
 from bigram_gui.core.sampling.automata import Automaton, TooLarge, anything, intersect
 from bigram_gui.core.sampling.draws import Draws
-from bigram_gui.core.sampling.lookahead import Goal
+from bigram_gui.core.sampling.lookahead import Goal, OutOfReach
 from bigram_gui.core.sampling.patterns import Unsupported, matching
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.vowels import find_vowels
@@ -137,8 +137,8 @@ class Sieve:
         elif automaton.allows_length([], 1, len(automaton.table)):
             names.append(_TOO_LONG.name)
         if len(names) == 1:
-            raise BigramError(f"No word can pass {names[0]}. {reasons[0].advice}")
-        raise BigramError(f"No word can pass {listed(names)} together. Loosen one of them.")
+            raise OutOfReach(f"No word can pass {names[0]}. {reasons[0].advice}")
+        raise OutOfReach(f"No word can pass {listed(names)} together. Loosen one of them.")
 
     def _keep(self, reason: Filter, rows: Ints, passes: Bools) -> Ints:
         self.seen[reason] += len(rows)

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from bigram_gui.core.arrays import Bools, Floats, Ints, row_blocks
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.automata import MAX_CELLS, Automaton, TooLarge, follow, pair_up
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
 _MOST_CHANCES = 16_000_000  # nodes × lengths
 _BEYOND_REAL_WORDS = 100  # longer lengths share their chances, if memory is short
+
+
+class OutOfReach(BigramError):
+    """Each filter is sound, but working them out shows that no word can pass."""
 
 
 @dataclass(frozen=True, eq=False)

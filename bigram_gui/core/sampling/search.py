@@ -12,6 +12,7 @@ from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.sampling.draw_rules import TORCH_RULES
 from bigram_gui.core.sampling.draws import Draws, draw_words
 from bigram_gui.core.sampling.filters import Sieve
+from bigram_gui.core.sampling.lookahead import OutOfReach
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.supply import Supply, more_freedom, passing_words
 from bigram_gui.core.text.corpus import Corpus
@@ -38,6 +39,14 @@ class Samples:
 
 def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
     """`dataset` says which words are real. Its progress carries the Samples found so far."""
+    try:
+        return (yield from search_for_words(model, dataset, settings))
+    except OutOfReach as reason:
+        return Samples(shortfall=f"Found 0 of {counted(settings.count, 'word')}. {reason}")
+
+
+def search_for_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
+    """The same, but it raises OutOfReach where no word can pass."""
     sieve = Sieve(settings, model.vocabulary, dataset)
     prefix_nll = _prefix_nll(model, sieve.prefix)
     found, goal = Samples(), None

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.automata import TooLarge
 from bigram_gui.core.sampling.draws import Batches, draw_words, next_odds
-from bigram_gui.core.sampling.lookahead import Goal
+from bigram_gui.core.sampling.lookahead import Goal, OutOfReach
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.steering import steer_by_guide, steer_exactly
 
@@ -70,7 +69,7 @@ def passing_words(
         except TooLarge:
             return free
     if not steering.chance:
-        raise BigramError(
+        raise OutOfReach(
             "No word can pass: this model gives every word that fits the filters a probability "
             f"of 0. {more_freedom(settings)}"
         )

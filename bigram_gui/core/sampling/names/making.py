@@ -12,7 +12,7 @@ from bigram_gui.core.sampling.names.blending import Blend, Weighted, blend
 from bigram_gui.core.sampling.names.choosing import Chooser, Ids, Name
 from bigram_gui.core.sampling.names.rude import is_rude
 from bigram_gui.core.sampling.names.settings import SHAPES, NameSettings
-from bigram_gui.core.sampling.search import Samples, sample_words
+from bigram_gui.core.sampling.search import Samples, search_for_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.vocabulary import Vocabulary
 
@@ -91,12 +91,12 @@ def _draw(blend: Blend, settings: NameSettings, temperature: float, turn: int) -
     if low <= high:
         try:
             within = replace(asked, min_length=low, max_length=high)
-            samples = yield from sample_words(blend.model, blend.dataset, within)
+            samples = yield from search_for_words(blend.model, blend.dataset, within)
             if samples.words:
                 return samples
         except BigramError:
             pass  # if the list's lengths were not the cause, it comes again below
-    return (yield from sample_words(blend.model, blend.dataset, asked))
+    return (yield from search_for_words(blend.model, blend.dataset, asked))
 
 
 def _usable(
