@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import bigram_gui
-from bigram_gui.files.saved.project_file import SUFFIX
+from bigram_gui.files.saved import SUFFIX
 from scripts.notices import third_party_notices
 
 NAME = "bigram-lab"

@@ -1,6 +1,6 @@
 import pytest
 
-from bigram_gui.files.saved.project_file import SUFFIX
+from bigram_gui.files.saved import SUFFIX
 from tests.helpers import INPUTS
 from tests.ui.user import (
     answer,
@@ -131,6 +131,5 @@ def test_held_out_words_come_from_files(window):
 
 def test_the_lectures_names_download_on_the_click_alone(server, window):
     assert server.requests == 0
-    buttons = window.data.findChildren(type(window.find_best))
-    click(next(each for each in buttons if each.text() == "Get the lecture's names.txt"))
+    use_menu(window, "File", "Built-in lists", "Download")
     assert (words_in(window), server.requests) == (["emma", "olivia", "ava"], 1)

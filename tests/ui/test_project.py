@@ -153,3 +153,13 @@ def test_undoing_back_to_the_saved_state_is_saved(new_window, version_1):
     while window.workspace.timeline.past:
         use_menu(window, "Edit", "Undo: Choose a model")
     assert (window.isWindowModified(), window.model.currentText()) == (False, "Blend")
+
+
+def test_the_sizes_of_the_split_take_a_row_of_their_own_when_narrow(window):
+    holdout = window.data.holdout
+    click(holdout.switch)
+    holdout.setFixedWidth(800)
+    until(lambda: holdout.sizes.x() > holdout.seed.width())
+    holdout.setFixedWidth(350)
+    until(lambda: holdout.sizes.x() == 0)
+    assert holdout.sizes.y() > holdout.switch.geometry().bottom()

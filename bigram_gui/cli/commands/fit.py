@@ -10,7 +10,8 @@ from bigram_gui.cli.options.project import (
 )
 from bigram_gui.cli.terminal import note, print_json, print_table, run
 from bigram_gui.files.atomic import refuse_to_overwrite, require_writable
-from bigram_gui.files.saved.project_file import require_unchanged, save_project, stamp_of
+from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.files.saved.stamps import require_unchanged, stamp_of
 
 ABOUT = "fit a model and print its losses"
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 import numpy as np
@@ -16,41 +15,21 @@ from bigram_gui.files.atomic import write_bytes
 from bigram_gui.files.saved import version_1
 from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
+from bigram_gui.files.saved.stamps import Original
 from bigram_gui.files.saved.unpacking import unpack
 from bigram_gui.kinds.recipe import Tensors
 from bigram_gui.project.project import Project
 
-SUFFIX = ".bigram"
-_DESCRIPTION, _CHECKSUM = "bigram-lab", "checksum"
-
-Stamp: TypeAlias = tuple[int, int]
+_DESCRIPTION, _CHECKSUM, _COPY_OF = "bigram-lab", "checksum", "copy-of"
 
 
-def stamp_of(path: Path) -> Stamp | None:
-    """Changes whenever the file is written. None if there is no file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
-
-
-class FileChanged(BigramError):
-    """Writing the file would erase what another window or command has saved in it."""
-
-
-def require_unchanged(path: Path, stamp: Stamp | None) -> None:
-    if stamp_of(path) not in (None, stamp):
-        raise FileChanged(
-            f"{path.name} has changed since you opened it, perhaps in another window."
-        )
-
-
-def save_project(project: Project, path: Path) -> Task[None]:
+def save_project(project: Project, path: Path, copy_of: Original | None = None) -> Task[None]:
     yield Progress(f"Saving {path.name}")
     saved, tensors = pack(project)
     text = json.dumps(msgspec.to_builtins(saved))
     metadata = {_DESCRIPTION: text, _CHECKSUM: checksum(text, tensors)}
+    if copy_of:
+        metadata[_COPY_OF] = json.dumps(msgspec.to_builtins(copy_of))
     yield from write_bytes(path, [safetensors.numpy.save(tensors, metadata)])
 
 
@@ -73,6 +52,16 @@ def open_project(path: Path) -> Task[Project]:
         f"{path.name} was saved by a newer Bigram Lab (format {version}; this one reads up to "
         f"{VERSION}). Update Bigram Lab to open it."
     )
+
+
+def original_of(copy: Path) -> Original | None:
+    """None if the copy does not say, or cannot be read. Opening it tells why."""
+    try:
+        with safe_open(copy, "numpy") as file:
+            metadata = file.metadata() or {}
+        return msgspec.convert(json.loads(metadata[_COPY_OF]), Original)
+    except (OSError, SafetensorError, KeyError, ValueError, msgspec.ValidationError):
+        return None
 
 
 def checksum(description: str, tensors: Tensors) -> str:

@@ -1,15 +1,19 @@
 """Opening and saving projects, and the questions that keep work from being lost."""
 
+# The first paint does not wait for the file format or the download: jobs import them.
+# ruff: noqa: PLC0415
+
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.errors import listed
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import Task
-from bigram_gui.files.download import get_lecture_names
-from bigram_gui.files.saved.project_file import SUFFIX, Stamp, open_project, save_project, stamp_of
+from bigram_gui.files.saved import SUFFIX
+from bigram_gui.files.saved.stamps import FileChanged, Original, Stamp, require_unchanged, stamp_of
 from bigram_gui.project.edits import with_counts
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane, task_of
@@ -23,14 +27,23 @@ _OPENABLE = WORD_FILES.replace("lists (", f"lists and saved work (*{SUFFIX} ")
 
 
 def _opened(path: Path) -> Task[tuple[Project, Stamp | None]]:
+    from bigram_gui.files.saved.project_file import open_project
+
     stamp = stamp_of(path)  # before the read, so that a write in between is noticed later
     project = yield from open_project(path)
     return (yield from with_counts(project)), stamp
 
 
-def _written(project: Project, path: Path) -> Task[Stamp | None]:
-    yield from save_project(project, path)
-    return stamp_of(path)
+def _original_of(copy: Path) -> Original | None:
+    from bigram_gui.files.saved.project_file import original_of
+
+    return original_of(copy)
+
+
+def _downloaded() -> Task[Path]:
+    from bigram_gui.files.download import get_lecture_names
+
+    return (yield from get_lecture_names())
 
 
 class Documents(QObject):
@@ -38,8 +51,9 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._workspace, self._settings = window, workspace, settings
         self._loading = Lane(workspace.jobs)
-        self._stamp: Stamp | None = None  # of the project's file, as we last read or wrote it
         self.saving = Lane(workspace.jobs, finishes=True)
+        cancelled = "The save was cancelled, so your work still counts as unsaved."
+        self.saving.abandoned.connect(partial(workspace.jobs.failed.emit, cancelled))
         self.lists = Lists(window, workspace)
         self.recovery = Recovery(workspace)
 
@@ -57,8 +71,15 @@ class Documents(QObject):
         else:
             self.lists.add_file(path, partial(self._remember, path))
 
+    def built_in_actions(self) -> dict[str, Then]:
+        """For a menu."""
+        return {
+            **self.lists.built_in_actions(),
+            "Download the makemore lecture's names.txt": self.download_lecture_names,
+        }
+
     def download_lecture_names(self) -> None:
-        self._loading.start(get_lecture_names(), self.open)
+        self._loading.start(_downloaded(), self.open)
 
     def new_project(self) -> None:
         def install(project: Project) -> None:
@@ -67,23 +88,10 @@ class Documents(QObject):
         self._loading.start(first_project(), install)
 
     def save(self, then: Then | None = None) -> None:
-        if not (path := self._workspace.path):
+        if path := self._workspace.path:
+            self.save_to(path, then, unless_changed=True)
+        else:
             self.save_as(then)
-            return
-
-        def checked(stamp: Stamp | None) -> None:
-            if stamp in (None, self._stamp):
-                self.save_to(path, then)
-                return
-            answers: Answers = {
-                "Save as…": partial(self.save_as, then),
-                "Replace it": partial(self.save_to, path, then),
-                "Cancel": None,
-            }
-            text = f"{path.name} has changed since you opened it, perhaps in another window."
-            ask(self._window, f"{text} Replacing it would erase those changes.", answers)
-
-        self.saving.queue("check", task_of(partial(stamp_of, path)), checked)
 
     def save_as(self, then: Then | None = None) -> None:
         workspace = self._workspace
@@ -93,10 +101,20 @@ class Documents(QObject):
         )
         pick_target(self._window, "Save", name, kinds, lambda path: self.save_to(path, then))
 
-    def save_to(self, path: Path, then: Then | None = None) -> None:
+    def save_to(
+        self, path: Path, then: Then | None = None, *, unless_changed: bool = False
+    ) -> None:
         """A run halts so that the file holds it, and goes on unless something is to follow."""
         workspace = self._workspace
         resume = workspace.training and then is None
+
+        def written(project: Project) -> Task[Stamp | None]:
+            from bigram_gui.files.saved.project_file import save_project
+
+            if unless_changed:  # now and not earlier, since the save may have waited for minutes
+                require_unchanged(path, workspace.stamp)
+            yield from save_project(project, path)
+            return stamp_of(path)
 
         def write() -> None:
             project, timeline = workspace.own, workspace.timeline
@@ -105,28 +123,45 @@ class Documents(QObject):
             def saved(stamp: Stamp | None) -> None:
                 self._remember(path)
                 if workspace.timeline is timeline:  # no other project has been opened meanwhile
-                    workspace.path, workspace.saved, self._stamp = path, project, stamp
+                    workspace.path, workspace.saved, workspace.stamp = path, project, stamp
                     workspace.changed.emit()
                 workspace.told.emit(f"Saved {path}.")
                 if then:
                     self.guard(then)
 
-            self.saving.queue(path, _written(project, path), saved)
+            self.saving.queue(path, written(project), saved, partial(self._not_saved, path, then))
             if resume and workspace.run:
                 workspace.run.resume()
 
         workspace.when_at_rest(write)
 
+    def _not_saved(self, path: Path, then: Then | None, error: BigramError) -> None:
+        if not isinstance(error, FileChanged):
+            self._workspace.jobs.failed.emit(str(error))
+            return
+        answers: Answers = {
+            "Save as…": partial(self.save_as, then),
+            "Replace it": partial(self.save_to, path, then),
+            "Cancel": None,
+        }
+        ask(self._window, f"{error} Replacing it would erase those changes.", answers)
+
     @property
     def at_risk(self) -> bool:
         """Whether something is unsaved, or is not yet known to be safe."""
-        return bool(self._workspace.unsaved()) or self.saving.busy
+        return bool(self._at_stake() or self.lists.typed_on_its_way or self.saving.busy)
+
+    def _at_stake(self) -> list[str]:
+        unsaved = self._workspace.unsaved()
+        return unsaved if self._workspace.settled else ["the change that is under way", *unsaved]
 
     def guard(self, then: Then) -> None:
         """Go on at once if nothing would be lost, and otherwise ask."""
         if self.saving.busy:
             self.saving.when_idle(partial(self.guard, then))
-        elif unsaved := self._workspace.unsaved():
+        elif self.lists.typed_on_its_way:
+            self.lists.when_loaded(partial(self.guard, then))
+        elif unsaved := self._at_stake():
             answers: Answers = {"Save…": partial(self.save, then), "Discard": then, "Cancel": None}
             question = f"Not saved yet: {listed(unsaved, 4)}. Save your work first?"
             ask(self._window, question, answers)
@@ -134,25 +169,43 @@ class Documents(QObject):
             then()
 
     def offer_recovery(self, otherwise: Then) -> None:
-        path = self.recovery.abandoned()
-        if path is None:
+        self._offer(self.recovery.abandoned(), otherwise)
+
+    def _offer(self, copies: list[tuple[float, Path]], otherwise: Then) -> None:
+        """Each crash copy in turn, until one is recovered."""
+        if not copies:
             otherwise()
             return
-
-        def install(opened: tuple[Project, Stamp | None]) -> None:
-            self.recovery.adopt(path)
-            self._workspace.install(opened[0], None, saved=False)
+        (written, copy), go_on = copies[0], partial(self._offer, copies[1:], otherwise)
 
         def discard() -> None:
-            self.recovery.discard(path)
-            otherwise()
+            self.recovery.discard(copy)
+            go_on()
 
-        answers: Answers = {
-            "Recover": lambda: self._loading.start(_opened(path), install),
-            "Discard": discard,
-            "Later": otherwise,
-        }
-        ask(self._window, "Bigram Lab closed unexpectedly, with unsaved work. Recover it?", answers)
+        def offer(original: Original | None) -> None:
+            answers: Answers = {
+                "Recover": partial(self._recover, copy, original),
+                "Discard": discard,
+                "Later": go_on,
+            }
+            work = f"unsaved work on {quoted(original.name)}" if original else "unsaved work"
+            when = datetime.fromtimestamp(written).strftime("%d %B at %H:%M")
+            text = f"Bigram Lab closed unexpectedly, with {work} from {when}. Recover it?"
+            ask(self._window, text, answers)
+
+        self._loading.start(task_of(partial(_original_of, copy)), offer)
+
+    def _recover(self, copy: Path, original: Original | None) -> None:
+        """Save then goes to the work's own file, and asks if that has changed since."""
+        path, stamp = None, None
+        if original and original.path:
+            path, stamp = Path(original.path), original.stamp
+
+        def install(opened: tuple[Project, Stamp | None]) -> None:
+            self.recovery.adopt(copy)
+            self._workspace.install(opened[0], path, stamp, saved=False)
+
+        self._loading.start(_opened(copy), install)
 
     def _open_project(self, path: Path) -> None:
         """Read only after the save question, since its answer may write this very file."""
@@ -162,8 +215,8 @@ class Documents(QObject):
             if workspace.project is not agreed_to_drop:  # it changed during the read
                 self.open(path)
                 return
-            project, self._stamp = opened
-            workspace.install(project, path)
+            project, stamp = opened
+            workspace.install(project, path, stamp)
             self._remember(path)
 
         self._loading.start(_opened(path), install)

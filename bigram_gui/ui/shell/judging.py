@@ -28,7 +28,16 @@ class Judging(QObject):
 
     def set_holdout(self, seed: int | None, then: Then | None = None) -> None:
         label = "Use every word" if seed is None else "Hold out words"
-        self._opened.edit_slowly(label, partial(edits.split, seed=seed), then, gesture=label)
+        had_files = bool(self._opened.dataset.given_parts)
+
+        def done() -> None:
+            if had_files:  # ticking the box again would draw words by a seed instead
+                text = "The words from the held-out files were taken out of the project."
+                self._opened.offered.emit(text, "Undo", self._opened.undo)
+            if then:
+                then()
+
+        self._opened.edit_slowly(label, partial(edits.split, seed=seed), done, gesture=label)
 
     def refit(self, model_id: str) -> None:
         def announce() -> None:

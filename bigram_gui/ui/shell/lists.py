@@ -51,6 +51,7 @@ class Lists:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
         self._loading = Lane(workspace.jobs)
+        self.typed_on_its_way = 0  # how many typed lists are being read
 
     def add_file(self, path: Path, then: Then | None = None) -> None:
         def add(source: Source) -> None:
@@ -95,6 +96,8 @@ class Lists:
         self._ask_to_rewrite(partial(_origin_of, self._workspace.chosen))
 
     def choose_held_out_files(self) -> None:
+        list_id = self._workspace.chosen.id
+
         def hold_out(paths: tuple[Path, ...], words: ProjectList) -> Task[ListEdit]:
             origin = _origin_of(words)
             dataset, reading = yield from load(
@@ -104,7 +107,8 @@ class Lists:
             return lambda now: replace(move(now), reading=replace(now.reading, notes=reading.notes))
 
         def use(*paths: Path) -> None:
-            self._workspace.edit_slowly("Hold out words from files", partial(hold_out, paths))
+            edit = partial(hold_out, paths)
+            self._workspace.edit_slowly("Hold out words from files", edit, list_id=list_id)
 
         def ask_for_test(validation: Path) -> None:
             pick = partial(pick_file, self._window, "Test words", [WORD_FILES])
@@ -116,8 +120,12 @@ class Lists:
 
         pick_file(self._window, "Validation words", [WORD_FILES], ask_for_test)
 
+    def when_loaded(self, then: Then) -> None:
+        self._loading.when_idle(then)
+
     def _add(self, origin: Origin, then: Then | None = None) -> None:
-        workspace = self._workspace
+        workspace, retry = self._workspace, partial(self._add, then=then)
+        is_read = False
 
         def add(words: ProjectList) -> None:
             workspace.apply(
@@ -126,34 +134,73 @@ class Lists:
             if then:
                 then()
 
-        self._queue(
-            _read(origin),
-            lambda words: workspace.when_at_rest(partial(add, words)),
-            partial(self._refuse, origin, partial(self._add, then=then)),
-        )
+        def read(words: ProjectList) -> None:
+            nonlocal is_read
+            is_read = True
+            workspace.leave_list(partial(add, words))
+
+        def ended() -> None:
+            self.typed_on_its_way -= 1
+            if not is_read:  # refused or cancelled, and the words exist nowhere else
+                self._ask_how(origin, retry)
+
+        self._queue(_read(origin), read, partial(self._refuse, origin, retry))
+        if origin.typed:
+            self.typed_on_its_way += 1
+            self._loading.when_idle(ended)
 
     def _ask_to_rewrite(self, get_origin: Callable[[], Origin]) -> None:
-        self._queue(task_of(get_origin), lambda origin: self._ask_how(origin, self._rewrite))
+        """Another list may be the chosen one by the time that the dialog is answered."""
+        rewrite = partial(self._rewrite, self._workspace.chosen.id)
+        self._queue(task_of(get_origin), lambda origin: self._ask_how(origin, rewrite))
 
-    def _rewrite(self, origin: Origin) -> None:
-        workspace = self._workspace
+    def _rewrite(self, list_id: str, origin: Origin) -> None:
+        workspace, retry = self._workspace, partial(self._rewrite, list_id)
+        is_applied = False
 
         def rewrite(words: ProjectList) -> Task[ListEdit]:
             dataset, reading = yield from load(origin.source, origin.options)
-            return (yield from edits.rewrite(words, dataset, reading, origin))
+            change = yield from edits.rewrite(words, dataset, reading, origin)
 
-        refuse = partial(self._refuse, origin, self._rewrite)
-        workspace.when_at_rest(
-            partial(workspace.edit_slowly, "Edit the words", rewrite, on_error=refuse)
-        )
+            def apply(now: ProjectList) -> ProjectList:
+                nonlocal is_applied
+                is_applied = True
+                return change(now)
+
+            return apply
+
+        def ended() -> None:
+            if origin.typed and not is_applied:  # refused or cancelled
+                self._ask_how(origin, retry)
+
+        def start() -> None:
+            if not (before := workspace.project.find(list_id)):
+                self._add(origin)
+                return
+            workspace.edit_slowly(
+                "Edit the words",
+                rewrite,
+                partial(self._tell_of_a_new_split, before),
+                list_id=list_id,
+                on_error=partial(self._refuse, origin, retry),
+            )
+            workspace.editing.when_idle(ended)
+
+        workspace.when_at_rest(start)
+
+    def _tell_of_a_new_split(self, before: ProjectList) -> None:
+        old, new = before.dataset.validation, self._workspace.dataset.validation
+        if old and new and before.dataset.holdout_seed is not None and old.words != new.words:
+            self._workspace.told.emit(
+                "The held-out words were drawn again from the new list, with the same seed."
+            )
 
     def _refuse(
         self, origin: Origin, retry: Callable[[Origin], object], error: BigramError
     ) -> None:
-        """Typed words come back in the editor, since they exist nowhere else."""
         if not isinstance(error, AmbiguousFile):
             self._workspace.jobs.failed.emit(f"{error} The words you had are still here.")
-        if isinstance(error, AmbiguousFile) or origin.typed:
+        elif not origin.typed:  # typed words come back in the editor whatever went wrong
             self._ask_how(origin, retry)
 
     def _ask_how(self, origin: Origin, then: Callable[[Origin], object]) -> None:

@@ -1,5 +1,8 @@
 """The menu bar."""
 
+# The first paint does not wait for the launcher's code.
+# ruff: noqa: PLC0415
+
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,11 +11,11 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 import bigram_gui
-from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.lists import Lists
+from bigram_gui.ui.shell.open_project import TRAINING
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets.dialogs import ask
@@ -83,7 +86,7 @@ class Menus:
         _add(menu, "&Open…", documents.choose_file, Standard.Open)
         _filled_on_opening(menu.addMenu("Open &recent"), fill_recent)
         built_in = menu.addMenu("&Built-in lists")
-        for title, action in documents.lists.built_in_actions().items():
+        for title, action in documents.built_in_actions().items():
             _add(built_in, title, action)
         menu.addSeparator()
         _add(menu, "&Save", documents.save, Standard.Save)
@@ -99,13 +102,13 @@ class Menus:
             getattr(QApplication.focusWidget(), method, lambda: None)()
 
         def name_the_steps() -> None:
-            timeline = workspace.timeline
-            for entry, verb, steps in (
-                (undo, "&Undo", timeline.past),
-                (redo, "&Redo", timeline.future),
-            ):
-                entry.setText(f"{verb}: {steps[-1].label}" if steps else verb)
-                entry.setEnabled(bool(steps))
+            past = [step.label for step in workspace.timeline.past[-1:]]
+            future = [step.label for step in workspace.timeline.future[-1:]]
+            if workspace.training_own:  # it halts first, and so becomes the last step
+                past, future = [TRAINING], []
+            for entry, verb, labels in ((undo, "&Undo", past), (redo, "&Redo", future)):
+                entry.setText(f"{verb}: {labels[0]}" if labels else verb)
+                entry.setEnabled(bool(labels))
 
         menu = self._window.menuBar().addMenu("&Edit")
         undo = _add(menu, "", workspace.undo, Standard.Undo)
@@ -118,7 +121,7 @@ class Menus:
         _add(menu, "&Paste", partial(to_focus, "paste"), Standard.Paste)
         _add(menu, "Select &all", partial(to_focus, "selectAll"), Standard.SelectAll)
         menu.addSeparator()
-        _add(menu, "&New list…", lists.paste, Standard.New)
+        _add(menu, "&New list: paste or type…", lists.paste, Standard.New)
         _add(menu, "&Edit the words…", lists.edit, "Ctrl+E")
         _add(menu, "Find the &best model", workspace.find_best, "Ctrl+B")
 
@@ -159,6 +162,8 @@ class Menus:
         window, workspace = self._window, self._workspace
 
         def add_launcher() -> None:
+            from bigram_gui.files.shortcut import add_shortcut
+
             lane = Lane(workspace.jobs, finishes=True)
             lane.start(add_shortcut(), lambda path: workspace.told.emit(f"Added {path}."))
 
@@ -166,6 +171,8 @@ class Menus:
             workspace.told.emit(f"Removed {path}." if path else "There was no launcher to remove.")
 
         def remove_launcher() -> None:
+            from bigram_gui.files.shortcut import remove_shortcut
+
             Lane(workspace.jobs, finishes=True).start(remove_shortcut(), removed)
 
         menu = window.menuBar().addMenu("&Help")

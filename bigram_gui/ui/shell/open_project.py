@@ -6,21 +6,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.files.saved.stamps import Stamp
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.differences import differences
 from bigram_gui.project.loan import Loan
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
-from bigram_gui.project.undo import Timeline
+from bigram_gui.project.undo import Step, Timeline
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 
 Then = Callable[[], object]
 SlowEdit = Callable[[ProjectList], Task[ListEdit]]
+
+TRAINING = "Train a network"  # the label of the step that a run makes as it halts
+_NOTICEABLE_WAIT_MS = 500
 
 
 class Run(Protocol):
@@ -56,12 +60,17 @@ class OpenProject(QObject):
         self.editing = Lane(self.jobs)
         self.editing.abandoned.connect(self.changed)  # controls go back to what is true
         self.run: Run | None = None
+        self._waiting = QTimer(self, singleShot=True, interval=_NOTICEABLE_WAIT_MS)
+        self._waiting.timeout.connect(self._explain_the_wait)
         self.install(project, None)
 
-    def install(self, project: Project, path: Path | None, *, saved: bool = True) -> None:
+    def install(
+        self, project: Project, path: Path | None, stamp: Stamp | None = None, *, saved: bool = True
+    ) -> None:
         """Start over with another project."""
         self.editing.cancel()
         self.timeline, self.path = Timeline(project), path
+        self.stamp = stamp  # of that file, as this window last read or wrote it
         self.saved = project if saved else None
         self.loan: Loan | None = None
         self._with_loan = project
@@ -109,11 +118,16 @@ class OpenProject(QObject):
         """The network that is training at this moment."""
         return self.run.latest() if self.run and self.run.moving else None
 
+    @property
+    def training_own(self) -> bool:
+        """Whether a run is going that is the user's, and not the lesson's."""
+        if self.loan and self.loan.run and (not self.live or self.loan.owns(self.live)):
+            return False
+        return self.training
+
     def unsaved(self) -> list[str]:
         found = differences(self.saved, self.own)
-        if self.loan and self.loan.run and (not self.live or self.loan.owns(self.live)):
-            return found  # a run that is going is the lesson's
-        return ["the run that is going", *found] if self.training else found
+        return ["the run that is going", *found] if self.training_own else found
 
     def lend(self, loan: Loan | None) -> None:
         """Put a lesson's loan in view, in place of any other."""
@@ -156,11 +170,12 @@ class OpenProject(QObject):
         edit: SlowEdit,
         then: Then | None = None,
         *,
+        list_id: str | None = None,
         gesture: object = None,
         on_error: Callable[[BigramError], object] | None = None,
     ) -> None:
-        """Work a change to the chosen list out in a job, after those that were asked for before."""
-        list_id = self.chosen.id
+        """Work a change to a list, by default the chosen one, out in a job. Jobs take turns."""
+        list_id = list_id or self.chosen.id
 
         def task() -> Task[ListEdit]:  # reads the list when its turn comes, and not before
             words = self.project.find(list_id)
@@ -178,19 +193,39 @@ class OpenProject(QObject):
         if self.run and self.run.moving:
             self.run.halt(partial(self.when_at_rest, then))
         elif self.editing.busy:
+            self._waiting.start()
+            self.editing.when_idle(self._waiting.stop)
             self.editing.when_idle(partial(self.when_at_rest, then))
         else:
             then()
 
+    def leave_list(self, then: Then) -> None:
+        """As `when_at_rest`, for a change that shows other words, which ends a run for good."""
+        had_run, words = self.training_own and self.live is not None, self.chosen
+
+        def leave() -> None:
+            then()
+            if had_run:
+                self.told.emit(f"The run was stopped. Its network stays with {words.name}.")
+
+        self.when_at_rest(leave)
+
     def undo(self) -> None:
-        self.when_at_rest(partial(self._travel, self.timeline.undo))
+        self.when_at_rest(lambda: self._travel("Undone", self.timeline.past, self.timeline.undo))
 
     def redo(self) -> None:
-        self.when_at_rest(partial(self._travel, self.timeline.redo))
+        self.when_at_rest(lambda: self._travel("Redone", self.timeline.future, self.timeline.redo))
 
-    def _travel(self, move: Then) -> None:
-        self.lend(None)
-        self._move(move)
+    def _travel(self, done: str, steps: list[Step], move: Then) -> None:
+        """It says what it did, since the change may be on a tab that is not in view."""
+        if steps:
+            label = steps[-1].label
+            self.lend(None)
+            self._move(move)
+            self.told.emit(f"{done}: {label}.")
+
+    def _explain_the_wait(self) -> None:
+        self.told.emit("That will follow the work that is under way. Esc cancels that work.")
 
     def _move(self, move: Then, counts_as_saved: bool = False) -> None:
         before = self.dataset

@@ -1,5 +1,8 @@
 """Unsaved work is copied to the user's data folder, and offered back after a crash."""
 
+# The first paint does not wait for the file format: it is imported by the job that needs it.
+# ruff: noqa: PLC0415
+
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +11,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import make_folder
-from bigram_gui.files.saved.project_file import SUFFIX, save_project
+from bigram_gui.files.saved import SUFFIX
+from bigram_gui.files.saved.stamps import Original
 from bigram_gui.paths import user_folder
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane
@@ -33,19 +37,20 @@ class Recovery(QObject):
         self.path = user_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self.path)
         self._copied: Project | None = None
+        self._original: Original | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
         workspace.changed.connect(self._schedule)
 
-    def abandoned(self) -> Path | None:
-        """The newest work whose window is gone."""
+    def abandoned(self) -> list[tuple[float, Path]]:
+        """The copies whose windows are gone, with the time of each. The newest comes first."""
         found = []
         for path in self.path.parent.glob(f"*{SUFFIX}"):
             if (lock := _lock_of(path)).tryLock(0):
                 with suppress(OSError):
                     found.append((path.stat().st_mtime, path))
                 lock.unlock()
-        return max(found)[1] if found else None
+        return sorted(found, reverse=True)
 
     def adopt(self, path: Path) -> None:
         """Take an abandoned file over, so that the work is never without a copy."""
@@ -74,18 +79,23 @@ class Recovery(QObject):
         if work and workspace.run and workspace.run.moving:
             work = workspace.without_loan(workspace.run.with_progress(workspace.project))
             self._timer.start(_DURING_A_RUN_MS)
-        if work is not self._copied:
-            self._copied = work
-            self._lane.queue("copy", self._write(work), lambda _: None, self._warn)
+        original = Original(name=workspace.chosen.name)
+        if path := workspace.path:
+            original = Original(name=path.name, path=str(path.absolute()), stamp=workspace.stamp)
+        if work is not self._copied or (work and original != self._original):
+            self._copied, self._original = work, original
+            self._lane.queue("copy", self._write(work, original), lambda _: None, self._warn)
 
-    def _write(self, work: Project | None) -> Task[None]:
+    def _write(self, work: Project | None, original: Original) -> Task[None]:
         if work is None:
             self.discard(self.path)
             return
+        from bigram_gui.files.saved.project_file import save_project
+
         make_folder(self.path.parent)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        yield from save_project(work, self.path)
+        yield from save_project(work, self.path, original)
 
     def _warn(self, error: Exception) -> None:
         self._workspace.jobs.failed.emit(f"Your work is not protected against a crash. {error}")

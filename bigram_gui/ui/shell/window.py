@@ -12,7 +12,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from bigram_gui.core.progress import finish
-from bigram_gui.files.saved.project_file import SUFFIX
+from bigram_gui.files.saved import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents

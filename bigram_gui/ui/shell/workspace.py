@@ -53,7 +53,8 @@ class Workspace(OpenProject):
 
     def switch_list(self, list_id: str) -> None:
         switch = partial(Project.choosing, list_id=list_id)
-        self.when_at_rest(lambda: self.apply("Switch lists", switch, costly=False))
+        if list_id != self.chosen.id or not self.settled:  # a switch away may be waiting
+            self.leave_list(lambda: self.apply("Switch lists", switch, costly=False))
 
     def rename_list(self, list_id: str, name: str) -> None:
         self.apply("Rename the list", lambda project: project.renaming(list_id, name))

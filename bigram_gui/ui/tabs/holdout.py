@@ -1,11 +1,15 @@
 """The switch that holds words out. It stands on the Data and Compare tabs."""
 
+from PySide6.QtGui import QResizeEvent
+
 from bigram_gui.core.errors import BigramError
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Text, silently, switch
 from bigram_gui.ui.widgets.fields import Seed
-from bigram_gui.ui.widgets.layout import holding, named, row
+from bigram_gui.ui.widgets.layout import column, holding, named, row
+
+_GAP = 12
 
 
 class Holdout(Page):
@@ -23,7 +27,10 @@ class Holdout(Page):
         label = named(self.seed)
         label.setText("Seed")
         self._seeding = holding(row(label, self.seed))
-        self.setLayout(row(self.switch, self._seeding, (self.sizes, 1), gap=12))
+        self._beside, self._below = row((self.sizes, 1)), row()
+        self._beside.addStretch()  # holds the room while the text is below
+        controls = row(self.switch, self._seeding, (self._beside, 1), gap=_GAP)
+        self.setLayout(column(controls, self._below, gap=4))
 
     def refresh(self) -> None:
         dataset = self.workspace.dataset
@@ -38,6 +45,20 @@ class Holdout(Page):
         if dataset.given_parts:
             sizes += ", from files"
         self.sizes.setText(sizes if dataset.validation else "Every word is used for training.")
+        self._place_sizes()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_sizes()
+
+    def _place_sizes(self) -> None:
+        """Under the controls where it would otherwise be squeezed into a column."""
+        controls = [each for each in (self.switch, self._seeding) if not each.isHidden()]
+        room = self.width() - sum(each.sizeHint().width() + _GAP for each in controls)
+        fits = self.sizes.fontMetrics().horizontalAdvance(self.sizes.text()) <= room
+        wanted, other = (self._beside, self._below) if fits else (self._below, self._beside)
+        if wanted.indexOf(self.sizes) < 0:
+            other.removeWidget(self.sizes)
+            wanted.insertWidget(0, self.sizes, 1)
 
     def _apply(self) -> None:
         try:

@@ -10,7 +10,7 @@ from bigram_gui.ui.widgets.dialogs import ask_for_text
 from bigram_gui.ui.widgets.layout import row
 from bigram_gui.ui.widgets.navigation import Navigation
 
-_LONGEST_NAME = 24
+_LETTERS_IN_ALL, _LETTERS_AT_LEAST = 72, 20
 
 
 class ListBar(Page):
@@ -32,14 +32,16 @@ class ListBar(Page):
             if self.differs("names", names):
                 while self.tabs.count():
                     self.tabs.removeTab(0)
+                longest = max(_LETTERS_AT_LEAST, _LETTERS_IN_ALL // len(names))
                 for name in names:
-                    short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+                    short = name if len(name) <= longest else f"{name[: longest - 1]}…"
                     self.tabs.setTabToolTip(self.tabs.addTab(short), formats.tooltip(name))
             self.tabs.setCurrentIndex([each.id for each in project.lists].index(project.chosen_id))
         self.remove.setEnabled(len(names) > 1)
 
     def _switch(self, index: int) -> None:
         self.workspace.switch_list(self.workspace.project.lists[index].id)
+        self.refresh()  # the switch may have to wait, and Remove must mean the list that is marked
 
     def _rename(self) -> None:
         words = self.workspace.chosen

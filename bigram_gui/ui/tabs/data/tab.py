@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.arrays import Ints
-from bigram_gui.core.errors import counted, listed, quoted
+from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.oddities import RareToken, rare_tokens
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
@@ -98,7 +98,7 @@ class DataTab(Page):
                 self.lists,
                 row((self.read_as, 1), column(None, row(self.left_out, change))),
                 self.notes,
-                row(*self.figures.values()),
+                row(*self.figures.values(), gap=16),
                 row((self.holdout, 1), from_files),
                 row(self.weighting, None),
                 gap=10,
@@ -113,7 +113,7 @@ class DataTab(Page):
         self.first_stop = self.words
 
     def _sources(self, documents: Documents) -> QWidget:
-        lists = documents.lists.built_in_actions()
+        lists = documents.built_in_actions()
         return holding(
             row(
                 button(
@@ -123,14 +123,9 @@ class DataTab(Page):
                     primary=True,
                 ),
                 button("Paste…", "Type or paste a list of your own.", documents.lists.paste),
-                button("Edit…", "Edit this list. Its models stay.", documents.lists.edit),
+                button("Edit…", "Edit this list's words. Its models stay.", documents.lists.edit),
                 menu_button("Built-in lists", "Lists that come with the app.", lists),
                 None,
-                button(
-                    "Get the lecture's names.txt",
-                    "Download the makemore lecture's own list, to get its numbers exactly.",
-                    documents.download_lecture_names,
-                ),
             )
         )
 
@@ -202,7 +197,7 @@ class DataTab(Page):
 
     def _show_words(self, columns: list[Column]) -> None:
         self.words.show_columns(columns)
-        self.found.setText(counted(len(columns[0].values), "word"))
+        self.found.setText(f"{len(columns[0].values):,} distinct")
         if columns[0].values:
             self.words.select(0)
         else:

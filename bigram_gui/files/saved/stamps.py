@@ -1,0 +1,38 @@
+"""Telling whether a file is still the one that was read or written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from bigram_gui.core.errors import BigramError
+
+Stamp: TypeAlias = tuple[int, int]
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """Changes whenever the file is written. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class FileChanged(BigramError):
+    """Writing the file would erase what another window or command has saved in it."""
+
+
+def require_unchanged(path: Path, stamp: Stamp | None) -> None:
+    if stamp_of(path) not in (None, stamp):
+        raise FileChanged(
+            f"{path.name} has changed since you opened it, perhaps in another window."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Original:
+    """What a crash copy is a copy of. It stands in the metadata, beside the description."""
+
+    name: str
+    path: str | None = None  # None for work that was never saved
+    stamp: Stamp | None = None

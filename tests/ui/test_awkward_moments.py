@@ -1,0 +1,204 @@
+"""Work that is cancelled, left, saved or recovered while something else is under way."""
+
+import shutil
+import threading
+
+import pytest
+
+from bigram_gui.core.progress import Progress, finish
+from bigram_gui.files.saved import project_file
+from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project import edits
+from bigram_gui.ui.shell import lists
+from scripts.driving import settle
+from tests.helpers import INPUTS
+from tests.ui.user import (
+    answer,
+    choose_file,
+    click,
+    dialog_of,
+    go_to,
+    type_into,
+    until,
+    use_menu,
+)
+
+
+class Gate:
+    """Holds tasks back, as a large list or a long refit would."""
+
+    def __init__(self):
+        self.opened = threading.Event()
+
+    def before(self, work):
+        def held(*arguments):
+            while not self.opened.wait(0.005):
+                yield Progress("Held")
+            return (yield from work(*arguments))
+
+        return held
+
+    def hold_an_edit(self, window):
+        window.workspace.edit_slowly("Smooth", self.before(lambda words: edits.smooth(words, 7.0)))
+
+    def open(self, window):
+        self.opened.set()
+        settle(window)
+
+
+@pytest.fixture
+def gate(new_window):
+    gate = Gate()
+    yield gate
+    gate.opened.set()
+
+
+@pytest.fixture
+def window(new_window, version_1):
+    return new_window(version_1)
+
+
+def answer_at_once(window, text):
+    """Without waiting for the work that the answer starts."""
+    dialog = dialog_of(window)
+    buttons = dialog.findChildren(type(window.find_best))
+    click(next(each for each in buttons if each.text() == text), wait=False)
+
+
+def cancel_slow_work(window):
+    def cancelled():
+        window.workspace.jobs.cancel_slow()
+        return window.workspace.jobs.idle or dialog_of(window)
+
+    until(cancelled)
+
+
+def add_a_second_list(window):
+    window.documents.open(INPUTS / "array.json")
+    settle(window)
+    return window.workspace.project.lists
+
+
+def test_quitting_asks_about_a_change_that_is_under_way(window, gate, version_1):
+    gate.hold_an_edit(window)
+    window.close()
+    assert "the change that is under way" in dialog_of(window).text()
+    answer_at_once(window, "Save…")
+    until(lambda: "will follow" in window.notice.text())
+    gate.open(window)
+    assert not window.isVisible()
+    assert finish(open_project(version_1)).chosen.smoothing == 7
+
+
+def test_a_save_that_waited_notices_what_was_saved_meanwhile(window, gate, version_1):
+    gate.hold_an_edit(window)
+    window.documents.save()
+    until(lambda: "will follow" in window.notice.text())
+    finish(save_project(window.workspace.own.starring(["theirs"], True), version_1))
+    gate.open(window)
+    answer(window, "Cancel")
+    assert "theirs" in finish(open_project(version_1)).shortlist
+
+
+def test_a_cancelled_save_says_so(window, gate, monkeypatch):
+    monkeypatch.setattr(project_file, "save_project", gate.before(save_project))
+    window.documents.save()
+    cancel_slow_work(window)
+    assert "The save was cancelled" in window.notice.text()
+
+
+def test_an_edit_goes_to_the_list_that_it_was_made_for(window, gate):
+    first, _ = add_a_second_list(window)
+    gate.hold_an_edit(window)
+    bar = window.data.lists.tabs
+    click(bar, bar.tabRect(0).center(), wait=False)
+    assert bar.currentIndex() == 1  # the switch has to wait
+    window.documents.lists.edit()
+    until(lambda: dialog_of(window))
+    gate.open(window)
+    type_into(dialog_of(window).editor, "rue\nsage")
+    answer(window, "Use these words")
+    after = [each.dataset.listed.words for each in window.workspace.project.lists]
+    assert after == [first.dataset.listed.words, ["rue", "sage"]]
+    assert window.workspace.chosen.id == first.id
+
+
+@pytest.mark.parametrize("action", ["New list", "Edit the words"])
+def test_typed_words_come_back_when_their_reading_is_cancelled(window, gate, monkeypatch, action):
+    add_a_second_list(window)
+    use_menu(window, "Edit", action)
+    type_into(dialog_of(window).editor, "rue\nsage")
+    monkeypatch.setattr(lists, "load", gate.before(lists.load))
+    answer_at_once(window, "Use these words")
+    until(lambda: not dialog_of(window))
+    cancel_slow_work(window)
+    gate.open(window)
+    answer(window, "Use these words")
+    assert window.workspace.dataset.listed.words == ["rue", "sage"]
+
+
+def test_quitting_waits_for_typed_words_and_asks(window, gate, monkeypatch):
+    use_menu(window, "Edit", "New list")
+    type_into(dialog_of(window).editor, "rue\nsage")
+    monkeypatch.setattr(lists, "load", gate.before(lists.load))
+    answer_at_once(window, "Use these words")
+    until(lambda: not dialog_of(window))
+    window.close()
+    gate.open(window)
+    assert "the list “Typed list”" in dialog_of(window).text()
+
+
+def test_what_ends_a_run_says_so(window):
+    first, _ = add_a_second_list(window)
+    tab = go_to(window, "Train")
+    type_into(tab.settings.steps, "100000")
+
+    def start():
+        step = tab.run.step
+        click(tab.start, wait=False)
+        until(lambda: tab.run.step > step)
+
+    start()
+    use_menu(window, "Edit", "Undo: Train a network")
+    assert window.notice.text() == "Undone: Train a network."
+    start()
+    use_menu(window, "View", "Word list", first.name)
+    assert window.notice.text() == "The run was stopped. Its network stays with array.json."
+    assert window.workspace.project.lists[1].current.trained
+
+
+def test_a_change_of_the_held_out_words_is_told(window):
+    window.documents.lists.edit()
+    settle(window)
+    editor = dialog_of(window).editor
+    type_into(editor, "aaron,1\n" + editor.toPlainText())
+    answer(window, "Use these words")
+    assert "drawn again" in window.notice.text()
+    add_a_second_list(window)
+    window.documents.lists.choose_held_out_files()
+    choose_file(window, INPUTS / "title-above-header.csv")
+    answer(window, "No test file")
+    click(window.data.holdout.switch)
+    assert "held-out files were taken out" in window.notice.text()
+    click(window.notice.action)
+    assert window.workspace.dataset.given_parts
+
+
+@pytest.mark.parametrize("changed_since", [False, True])
+def test_recovered_work_knows_its_file(window, new_window, version_1, changed_since):
+    window.workspace.star(["mine"], True)
+    copy = window.documents.recovery.path
+    until(copy.exists)
+    shutil.copyfile(copy, copy.with_stem("crashed"))
+    copy.with_stem("newer").write_bytes(b"cut short")
+    if changed_since:
+        finish(save_project(finish(open_project(version_1)), version_1))
+    window.close_without_asking()
+
+    window = new_window()
+    answer(window, "Later")
+    assert "“version-1.bigram”" in dialog_of(window).text()
+    answer(window, "Recover")
+    use_menu(window, "File", "Save")
+    assert bool(dialog_of(window)) == changed_since
+    assert ("mine" in finish(open_project(version_1)).shortlist) != changed_since
