@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QLocale, QRectF
@@ -14,6 +15,7 @@ from bigram_gui.ui.shell import jobs
 from bigram_gui.ui.tabs.base import CSV, Export
 from bigram_gui.ui.widgets.fields import Number, whole_number
 from bigram_gui.ui.widgets.theme import apply_text_size
+from scripts.driving import settle
 from tests.helpers import ROOT
 from tests.ui.user import Key, answer, choose_file, dialog_of, go_to, until, use_menu
 
@@ -149,5 +151,32 @@ def test_a_long_export_stops_when_the_window_closes(window, monkeypatch, tmp_pat
     dialog_of(window).selectFile(str(tmp_path / "endless.csv"))
     dialog_of(window).accept()
     until(lambda: list(tmp_path.iterdir()))
-    window.close_without_asking()
+    until(lambda: window.workspace.jobs.exporting)
+    assert not window.close()
+    assert "still being written" in dialog_of(window).text()
+    stop = next(each for each in dialog_of(window).buttons() if each.text() == "Stop it and quit")
+    stop.click()
+    assert not window.isVisible()
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_proposed_under_the_lists_name_in_the_last_folder(window, tmp_path):
+    go_to(window, "Table")
+    use_menu(window, "File", "Export", "Probabilities…")
+    assert not Path(dialog_of(window).selectedFiles()[0]).is_relative_to(ROOT)
+    choose_file(window, tmp_path / "first.csv")
+    use_menu(window, "File", "Export", "Probabilities…")
+    proposed = Path(dialog_of(window).selectedFiles()[0])
+    assert proposed == tmp_path / "US names 2018 - Probabilities"
+
+
+@pytest.mark.parametrize("action", [None, "Refit on every word"])
+def test_a_message_does_not_move_the_page(window, action):
+    before = window.page.size()
+    if action:
+        window.workspace.offered.emit("It has not seen a fifth of the list.", action, list)
+    else:
+        window.workspace.told.emit("Saved /home/someone/Documents/names for the north.csv.")
+    settle(window)
+    assert window.notice.isVisible()
+    assert window.page.size() == before

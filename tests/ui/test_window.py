@@ -12,6 +12,7 @@ from bigram_gui.core.progress import Progress
 from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.widgets import theme
+from bigram_gui.ui.widgets.controls import button
 from scripts.driving import settle
 from tests.helpers import ROOT, linux_only
 from tests.ui.user import answer, click, dialog_of, go_to, until, use_menu
@@ -142,3 +143,25 @@ def test_with_no_display_it_says_so_in_one_line(variables):
     )
     (line,) = ended.stderr.splitlines()
     assert (ended.returncode, b"`bigram` command" in line) == (1, True)
+
+
+def test_a_primary_button_shows_the_keyboards_focus(window):
+    start = button("Start", "", lambda: None, primary=True)
+    window.status.addPermanentWidget(start)
+    start.show()
+
+    def is_ringed():
+        image = start.grab().toImage()
+        return image.pixelColor(3, image.height() // 2).lightness() > 240
+
+    assert not is_ringed()
+    for _ in range(100):
+        if not start.hasFocus():
+            QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
+    assert is_ringed()
+
+
+def test_the_side_panel_closes_by_its_own_button(window):
+    window.dock.show_lesson()
+    click(window.dock.closer)
+    assert not window.dock.isVisible()

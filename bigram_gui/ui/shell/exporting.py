@@ -18,7 +18,6 @@ from bigram_gui.ui.charts.pictures import Picture, png_bytes
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
-from bigram_gui.ui.widgets.dialogs import pick_target
 
 
 def picture_export(picture: Picture) -> Export:
@@ -49,7 +48,7 @@ class _CodeExport(Export):
         except BigramError as error:
             workspace.jobs.failed.emit(str(error))
         else:
-            pick_target(parent, f"Export {self.name}", self.name, self.kinds, write)
+            self.pick_path(parent, workspace, write)
 
 
 def model_exports(project: Project) -> list[Export]:

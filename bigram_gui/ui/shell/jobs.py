@@ -69,6 +69,11 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._running
 
+    @property
+    def exporting(self) -> bool:
+        """Whether a quit would cut off a file that has been a while in the writing."""
+        return any(job.lane.lingers for job in self._slow())
+
     def cancel_slow(self) -> None:
         for job in self._slow()[-1:]:
             job.lane.cancel()

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from bigram_gui.ui.shell.welcome import Welcome
-from bigram_gui.ui.widgets.controls import Action
-from bigram_gui.ui.widgets.layout import row
+from bigram_gui.ui.widgets.controls import Action, Text, small_button
+from bigram_gui.ui.widgets.layout import holding, row
 
 
 class SidePanel(QDockWidget):
@@ -14,6 +14,7 @@ class SidePanel(QDockWidget):
         self.setObjectName("lesson")
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self._settings = settings
+        self._add_title_bar()
         self.welcome = Welcome(
             self.show_lesson,
             lambda: self._leave_for(make_names),
@@ -27,6 +28,16 @@ class SidePanel(QDockWidget):
         self.setWidget(self.stack)
         if settings.value("welcomed", False, bool):
             self.end_welcome()
+
+    def _add_title_bar(self) -> None:
+        """Qt's own follows neither the text size nor the dark theme."""
+        title = Text(self.windowTitle(), muted=True, wrap=False)
+        self.windowTitleChanged.connect(title.setText)
+        self.closer = small_button("×", "Close the panel", "F1 brings the lesson back.", self.close)
+        self.closer.setAutoRaise(True)
+        line = row(title, None, self.closer)
+        line.setContentsMargins(4, 0, 10, 0)
+        self.setTitleBarWidget(holding(line))
 
     def hold(self, lesson: QWidget) -> None:
         self._lesson_line.addWidget(lesson)

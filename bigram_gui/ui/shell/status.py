@@ -1,19 +1,23 @@
-"""The status bar: the list, slow work, and the current model's loss."""
+"""The status bar: the list or a message, slow work, and the current model's loss."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.progress import Progress
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.controls import Text, described, small_button
+from bigram_gui.ui.widgets.controls import Notice, Text, described, small_button
 from bigram_gui.ui.widgets.formats import isolated, loss
 from bigram_gui.ui.widgets.layout import holding, row
 
-_LOSS_TIP = "The current model's mean surprise, in nats. Lower is better; guessing scores log V."
+_LOSS_TIP = (
+    "How surprised the current model is by the list's words, on average. Lower is better. "
+    "Guessing is the NLL of a model that gives every token the same chance."
+)
 
 
 class Status(QStatusBar):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, notice: Notice) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
         self.words, self.loss = Text(muted=True, wrap=False), Text(wrap=False, tip=_LOSS_TIP)
@@ -25,16 +29,30 @@ class Status(QStatusBar):
         )
         self.cancel.setShortcut("Esc")
         self.activity = holding(row(self.doing, self.bar, self.cancel))
-        policy = self.activity.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # or the window would jump as work starts
-        self.activity.setSizePolicy(policy)
         self.activity.hide()
-        line = row(self.words, None, self.activity, None, self.loss)
+        self._notice = notice
+        notice.installEventFilter(self)
+        self._line = line = row((self.words, 1), (notice, 1), self.activity, self.loss, gap=16)
         line.setContentsMargins(8, 0, 8, 0)
-        self.addWidget(holding(line), 1)
+        content = holding(line)
+        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.addWidget(content, 1)
         workspace.changed.connect(self._refresh)
         workspace.jobs.activity.connect(self._show_activity)
         self._refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            # Always room for a message of one line and its buttons, so that the page holds still.
+            least = self.cancel.sizeHint().height() + 16
+            needed = self._line.heightForWidth(self.width() - 8) + 6
+            self.setFixedHeight(max(least, needed))
+        return super().event(event)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self.words.setVisible(self._notice.isHidden())
+        return False
 
     def _refresh(self) -> None:
         dataset, fitted = self._workspace.dataset, self._workspace.current

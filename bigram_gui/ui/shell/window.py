@@ -26,11 +26,13 @@ from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.data.tab import DataTab
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import Choice, button
-from bigram_gui.ui.widgets.layout import column, holding, named, order_tabs, row, scrolling
+from bigram_gui.ui.widgets.dialogs import ask
+from bigram_gui.ui.widgets.layout import holding, named, order_tabs, row, scrolling
 from bigram_gui.ui.widgets.navigation import Header, Navigation
 
 NAME = "Bigram Lab"
 TABS = ("Data", "Table", "Train", "Sample", "Score", "Compare")
+_EXPORTING = "An export is still being written. If it is stopped, it leaves no file."
 _BUILD_MS = 20
 _FRAME = QSize(16, 56)  # borders and a title bar, whose size is unknown until the window shows
 
@@ -47,7 +49,8 @@ class Window(QMainWindow):
         self.documents = Documents(self, workspace, settings)
         self.pages: dict[str, Page] = {}
         self._splitters: list[QSplitter] = []
-        self.status = Status(workspace)
+        self.notice = Messages(workspace)
+        self.status = Status(workspace, self.notice)
         self._lay_out()
         self.data = DataTab(workspace, self.documents)
         self._add_page(self.data)
@@ -142,11 +145,7 @@ class Window(QMainWindow):
         line.setContentsMargins(10, 2, 10, 0)
         self._header = holding(line)
         self.addToolBar(Header(self._header))
-        self.notice = Messages(workspace)
-        foot = row(self.notice)
-        foot.setContentsMargins(10, 0, 10, 0)
-        centre = holding(column((self._stack, 1), foot, gap=0))
-        self.setCentralWidget(centre)
+        self.setCentralWidget(self._stack)
         self.setStatusBar(self.status)
         self.dock = SidePanel(self._settings, self._make_names, partial(self.go_to, "Score"))
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
@@ -244,9 +243,13 @@ class Window(QMainWindow):
                 self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing and self.workspace.jobs.exporting:
+            event.ignore()
+            ask(self, _EXPORTING, {"Stop it and quit": self._quit, "Let it finish": None})
+            return
         if not self._closing and self.documents.at_risk:
             event.ignore()
-            self.documents.guard(self.close_without_asking)
+            self._quit()
             return
         self._builder.stop()
         self.dock.end_welcome()
@@ -258,6 +261,9 @@ class Window(QMainWindow):
         self.workspace.jobs.shut_down()
         self.documents.recovery.end()
         self.closed.emit()
+
+    def _quit(self) -> None:
+        self.documents.guard(self.close_without_asking)
 
     def close_without_asking(self) -> None:
         self._closing = True

@@ -51,10 +51,18 @@ class Export:
     def _pick_file(self, parent: QWidget, workspace: Workspace) -> None:
         def write(path: Path) -> None:
             lane = Lane(workspace.jobs, lingers=True)
-            lane.abandoned.connect(lambda: workspace.told.emit(f"{path.name} was not written."))
+            lane.abandoned.connect(
+                lambda: workspace.told.emit(f"Stopped. {path.name} was not written.")
+            )
             lane.start(self.write(path), lambda _: workspace.told.emit(f"Saved {path}."))
 
-        pick_target(parent, f"Export {self.name}", self.name, self.kinds, write)
+        self.pick_path(parent, workspace, write)
+
+    def pick_path(
+        self, parent: QWidget, workspace: Workspace, then: Callable[[Path], None]
+    ) -> None:
+        proposed = f"{Path(workspace.chosen.name).stem} - {self.name}"
+        pick_target(parent, f"Export {self.name}", proposed, self.kinds, then)
 
 
 def table_export(name: str, table: DataTable, kinds: dict[str, str]) -> Export:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,6 +24,7 @@ from bigram_gui.ui.widgets.theme import ACCENT, Role, em, ink, scale_text
 
 W = TypeVar("W", bound=QWidget)
 Action = Callable[[], object]
+_FOCUS_BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange
 
 
 def described(widget: W, name: str, tip: str) -> W:
@@ -82,16 +83,31 @@ def heading(text: str, tip: str = "") -> Text:
     return Text(text, bold=True, tip=tip)
 
 
-def button(text: str, tip: str, action: Action, *, primary: bool = False) -> QPushButton:
-    result = described(QPushButton(text, autoDefault=False), text.rstrip("…"), tip)
-    result.clicked.connect(lambda: action())
-    if primary:
+class _PrimaryButton(QPushButton):
+    """Blue, which would hide the style's blue sign of focus."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
         palette = QPalette()
         for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
             palette.setColor(group, Role.Button, QColor(ACCENT).darker(115))
             palette.setColor(group, Role.ButtonText, QColor("white"))
-        result.setPalette(palette)
-    return result
+        self.setPalette(palette)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.hasFocus() and self.window().testAttribute(_FOCUS_BY_KEYBOARD):
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(QColor("white"), 2))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(3, 3, -3, -3), 2, 2)
+
+
+def button(text: str, tip: str, action: Action, *, primary: bool = False) -> QPushButton:
+    result = _PrimaryButton(text) if primary else QPushButton(text)
+    result.setAutoDefault(False)
+    result.clicked.connect(lambda: action())
+    return described(result, text.rstrip("…"), tip)
 
 
 def small_button(text: str, name: str, tip: str, action: Action) -> QToolButton:
@@ -213,6 +229,12 @@ class Placeholder(QWidget):
         self.message = Text(text, muted=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(None, self.message, row(None, *buttons, None), None, margin=24))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Lines stay short enough to read, however wide the page."""
+        super().resizeEvent(event)
+        side = max(0, (self.width() - 36 * em()) // 2)
+        self.setContentsMargins(side, 0, side, 0)
 
 
 def restyled(event: QEvent) -> bool:

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from bigram_gui.core.errors import quoted
+from bigram_gui.paths import DATA
 from bigram_gui.ui.widgets.formats import caption
 
 WORD_FILES = "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json *.jsonl *.md *.dic *.dict)"
 ALL_FILES = "All files (*)"
+_FOLDER = "last_folder"
 Answers = Mapping[str, Callable[[], object] | None]
 
 
@@ -50,10 +52,30 @@ def ask_for_text(
     present(dialog)
 
 
+def _file_dialog(parent: QWidget, title: str) -> QFileDialog:
+    """It opens in the folder where this window's last one ended."""
+    window = parent.window()
+    dialog = QFileDialog(window, title, window.property(_FOLDER) or _first_folder())
+
+    def remember() -> None:
+        window.setProperty(_FOLDER, str(Path(dialog.selectedFiles()[0]).parent))
+
+    dialog.accepted.connect(remember)
+    return dialog
+
+
+def _first_folder() -> str:
+    """The working folder, unless the app was merely started from its own, or from a launcher."""
+    here = Path.cwd()
+    if here == here.parent or DATA.is_relative_to(here):
+        return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return str(here)
+
+
 def pick_file(
     parent: QWidget, title: str, kinds: list[str], then: Callable[[Path], object]
 ) -> None:
-    dialog = QFileDialog(parent.window(), title)
+    dialog = _file_dialog(parent, title)
     dialog.setNameFilters([*kinds, ALL_FILES])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
@@ -65,7 +87,7 @@ def pick_target(
 ) -> None:
     """`kinds` maps suffixes to their names. The path that comes back ends in one of them."""
     suffix_of = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    dialog = QFileDialog(parent.window(), title)
+    dialog = _file_dialog(parent, title)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffix_of))
     # No default suffix: Qt would add it after GTK has checked the name for overwriting.
