@@ -57,6 +57,7 @@ def test_hangul_letters_are_decoded_into_syllables():
         (["कमा", "निल"], "characters", "किमा", "(--tokens letters)."),
         (["민수", "지은"], "characters", "진수", "(--tokens letters)."),
         (["कमा"], "characters", "किमा", "is not among the list's tokens."),
+        (["ɡ l æ d", "k æ t"], "spaces", "g l æ d", "The nearest to “g” is “ɡ”."),
         (["B AE L", "K AH T"], "spaces", "B AX L", "The nearest to “AX” are “AE” and “AH”."),
         (["B AE L", "K AH T"], "spaces", "B ʒ", "Its symbols include AE AH B K."),
         (["B AE L", "K AH T"], "spaces", "blick", "spaces between them, such as AE AH B K."),

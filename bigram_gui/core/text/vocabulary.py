@@ -17,6 +17,7 @@ MAX_TOKENS = 10_000
 
 _MOST_NEAR_SYMBOLS = 6
 _BY_LETTER = Spelling("letters")
+_AS_TYPED = str.maketrans("ɡɹːˈ", "gr:'")
 _SPECIAL_LABELS = {"": ".", ".": "‘.’", " ": "␣", "␣": "‘␣’"}
 
 
@@ -28,8 +29,8 @@ def token_label(token: str) -> str:
 
 
 def _for_likeness(symbol: str) -> str:
-    """So that ã is near to a, and ah to AH."""
-    return unicodedata.normalize("NFD", symbol).casefold()
+    """So that ã is near to a, ah to AH, and IPA's ɡ to the g of a keyboard."""
+    return unicodedata.normalize("NFD", symbol).casefold().translate(_AS_TYPED)
 
 
 @dataclass(frozen=True)
