@@ -42,6 +42,15 @@ def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog)
     assert (used[0][1].list_format, used[0][1].turkish) == ("plain", False)
 
 
+def test_typed_text_shows_few_controls_until_a_note_names_one(open_dialog):
+    dialog, _ = open_dialog("Askel\nUlvik", editable=True)
+    assert not dialog.fields["capitals"].isVisible()
+    dialog.reject()
+    dialog, _ = open_dialog("Isla\nİpek", editable=True)
+    assert dialog.fields["capitals"].isVisible()
+    dialog.reject()
+
+
 def test_the_dialog_asks_which_json_list(open_dialog):
     dialog, _ = open_dialog('{"valley": ["Askel"], "coast": ["Ulvik"]}')
     assert "Choose under “Sheet or list”" in dialog.notice.text()

@@ -20,6 +20,7 @@ from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import (
+    OPTION_IN_A_NOTE,
     AmbiguousFile,
     Reading,
     ReadOptions,
@@ -165,6 +166,9 @@ class ReadDialog(QDialog):
             summary = "; ".join(preview.reading.summary())
             self.summary.setText(f"{counted(len(words), 'word')}: {summary}.")
             self.notice.tell(" ".join(short_notes(preview.reading, way="see ")))
+            for note in preview.reading.notes:
+                if option := OPTION_IN_A_NOTE.search(note):
+                    self.form.reveal(option[1])
         else:
             self.summary.clear()
             self._explain(preview.error)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.text.reading import ALL_COLUMNS, LIST_FORMATS, SEPARATORS, ReadOptions
-from bigram_gui.ui.widgets.controls import Choice, silently, switch
+from bigram_gui.ui.widgets.controls import Choice, More, silently, switch
 from bigram_gui.ui.widgets.fields import whole_number
 from bigram_gui.ui.widgets.layout import column, form
 
@@ -71,6 +71,7 @@ _SWITCHES = {
     "merge_repeats": ("Merge repeated words", "Keep each word once."),
     "log_weights": ("Weigh by log(1 + count)", "Keeps common words from drowning the rest."),
 }
+_EVERYDAY = ("list_format", "sheet", "column", "weights")
 _NOT_FOR_SCORING = ("weights", "tokens", "capitals", "join_ties", "merge_repeats", "log_weights")
 
 
@@ -122,15 +123,28 @@ class ReadForm(QWidget):
             for key, box in self.switches.items():
                 box.setChecked(bool(values[key]))
 
-        self._form = form(*self.fields.values(), self.skip)
-        self.setLayout(column(self._form, *self.switches.values(), None, gap=6))
-        self._form.setRowVisible(self.fields["sheet"], options.sheet is not None)
-        self._form.setRowVisible(self.fields["encoding"], not typed)
+        self._everyday = form(*(self.fields[key] for key in _EVERYDAY))
+        others = (field for key, field in self.fields.items() if key not in _EVERYDAY)
+        self._further = form(*others, self.skip)
+        self.more = More(column(self._further, *self.switches.values(), gap=6))
+        self.more.toggle.setChecked(not typed)
+        self.setLayout(column(self._everyday, self.more, None, gap=6))
+        self._show_field("sheet", options.sheet is not None)
+        self._show_field("encoding", not typed)
         for key in _NOT_FOR_SCORING if for_scoring else ():
             if key in self.fields:
-                self._form.setRowVisible(self.fields[key], False)
+                self._show_field(key, False)
             else:
                 self.switches[key].hide()
+
+    def reveal(self, option: str) -> None:
+        """Brings into view the control for an option of the command line."""
+        if option.replace("-", "_") not in _EVERYDAY:
+            self.more.toggle.setChecked(True)
+
+    def _show_field(self, key: str, visible: bool) -> None:
+        layout = self._everyday if key in _EVERYDAY else self._further
+        layout.setRowVisible(self.fields[key], visible)
 
     def options(self) -> ReadOptions:
         encoding = self.fields["encoding"].currentText().strip()
@@ -156,7 +170,7 @@ class ReadForm(QWidget):
     def offer_sheets(self, names: list[str]) -> None:
         field = self.fields["sheet"]
         field.fill(_AUTO | {name: name for name in names[:500]}, field.value())
-        self._form.setRowVisible(field, True)
+        self._show_field("sheet", True)
 
 
 def _capitals(options: ReadOptions) -> tuple[bool | None, bool | None]:
