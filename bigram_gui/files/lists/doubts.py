@@ -12,6 +12,7 @@ from bigram_gui.files.lists.spelling_guess import are_symbols
 _UNLIKE_A_WORD = re.compile(r'[<>{}=*%|\\"†‡\ufffd]|\w\?\w|[:;,] | [-–/] |—|^[\W\d_]+$')
 # The first two bytes of a letter in UTF-8, as Windows-1252 shows them.
 _GARBLED = re.compile("[Â-ÅÎ-ÑØÙ][\u00a1-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ˜™š›œžŸ]")
+_SAMPLE = 100
 _UNMISTAKABLE_ENCODINGS = ("utf", "ascii")
 
 
@@ -23,10 +24,12 @@ class Doubts:
         self.garbled: list[str] = []
 
     def look_at(self, words: list[str]) -> None:
-        if not are_symbols(words):  # SAMPA spells with such signs
+        text = "\n".join(words)
+        # Most lists need no pattern run on each word. SAMPA spells with signs.
+        if (_has_signs(text) or "-" in words) and not are_symbols(words[:_SAMPLE]):
             with_signs = filterfalse(str.isalpha, words)
             self.odd += filterfalse(has_brackets, filter(_UNLIKE_A_WORD.search, with_signs))
-        if _GARBLED.search("\n".join(words)):
+        if not text.isascii() and _GARBLED.search(text):
             self.garbled += filter(_is_garbled, words)
 
     def notes(self) -> list[str]:
@@ -62,6 +65,11 @@ def notes_on_encoding(encoding: str, words: Iterable[str]) -> list[str]:
         f"The encoding, {encoding}, is a guess. "
         f"If {quoted(example)} looks wrong, choose another (--encoding)."
     ]
+
+
+def _has_signs(text: str) -> bool:
+    others = set(text).difference(" -'\n")
+    return " - " in text or not all(map(str.isalpha, others))
 
 
 def _some(words: list[str]) -> str:

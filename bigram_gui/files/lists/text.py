@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-import chardet
-
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.text.reading import ALL_COLUMNS, Dropped, ReadOptions, Source
 from bigram_gui.files.lists import ledger
@@ -128,7 +126,10 @@ def open_text(source: Source, options: ReadOptions) -> Text:
 
 def _decode(source: Source, encoding: str | None) -> tuple[str, str]:
     data = source.data
-    encoding = encoding or chardet.detect(data, max_bytes=max(1, len(data)))["encoding"]
+    if not encoding:
+        import chardet  # noqa: PLC0415 - not needed to start
+
+        encoding = chardet.detect(data, max_bytes=max(1, len(data)))["encoding"]
     if encoding is None:
         raise BigramError(f"{source.name} is not text, and not a spreadsheet. Open a word list.")
     try:

@@ -23,18 +23,8 @@ from bigram_gui.files.lists.spelling_guess import are_symbols
 from bigram_gui.files.lists.text import Text
 
 _SHORT_HEAD = 200
-_SIGNS = (
-    "#",
-    "//",
-    ":",
-    "--",
-    "- -",
-    "=",
-    "*",
-    "_",
-    "~",
-    "─",
-)  # of a line that is more than a word
+# Of a line that may be more than a word.
+_SIGNS = ("#", "//", "--", "- -", "=", "*", "__", "_ _", "~", "─")
 _RULE = re.compile(r"([-=*_~─])( ?\1){2,200}")
 _FRAMED = re.compile(r"(--|==|──)[-=─]{0,80} ?\w[\w' ]{0,80}[-=─]{2,80}")  # `--- Girls ---`
 _EDGE_OF_A_LIST = re.compile(r"[^\"']{0,200}[\[({]|[\])}]{1,3}[;,]?")  # `names = [` and `];`
@@ -49,13 +39,18 @@ def read(text: Text) -> Grid:
     tabular = text.source.suffix in (".csv", ".tsv")
     unwrap = _unwrapper(text.head) if tabular or _is_wrapped(text) else None
     has_headings = _has_headings(text)
+    signs = list(_SIGNS)
+    if has_headings:
+        signs.append(":")
+    if unwrap:
+        signs += "[]{}()"
 
     def blocks() -> Iterator[Block]:
         first = text.first_line
         for piece in text.pieces():
             lines = piece.splitlines()
             block = numbered_block(first, lines)
-            if unwrap or text.has_remarks or any(sign in piece for sign in _SIGNS):
+            if text.has_remarks or any(sign in piece for sign in signs):
                 block = _words_alone(block, text, has_headings, wrapped=bool(unwrap))
             if unwrap:
                 block.cells = list(map(unwrap, block.cells))
