@@ -149,6 +149,16 @@ def test_repeats_count_towards_the_size_of_an_ods_file(times, text):
         read(repeated(times, 'office:value-type="string"', text))
 
 
+def test_a_number_keeps_the_leading_zeros_that_its_sheet_shows():
+    book = openpyxl.Workbook()
+    for row in (["id", "word", "n"], [7, "blick", 7], [12345, "bnick", 8]):
+        book.active.append(row)
+    book.active["A2"].number_format = book.active["A3"].number_format = "0000"
+    assert table_of(saved(book)).rows == (("0007", "blick", "7"), ("12345", "bnick", "8"))
+    padded = repeated(2, 'office:value-type="float" office:value="7"', "007")
+    assert words_in(padded, column="1") == ["nora", "theo", "007", "007"]
+
+
 def test_an_xls_file_says_that_its_blanks_may_be_errors():
     listed, reading = read((INPUTS / "error-cell.xls").read_bytes())
     assert listed.words == ["nora", "theo"]

@@ -1,8 +1,10 @@
-"""What calamine does not tell of a sheet: how far it reaches, and which cells have no value."""
+"""What calamine does not tell of a sheet: its reach, its cells with no value, leading zeros."""
 
 import io
 import posixpath
+import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
@@ -18,6 +20,7 @@ _MOST_CELLS = 25_000_000
 _BLANKS_ALLOWED = 2_000_000  # and so many more for each cell that the file stores:
 _BLANKS_A_CELL = 50
 _COST_OF_A_ROW = 10  # in cells
+_ZEROS, _PADDED = re.compile(r"0{2,30}"), re.compile(r"0\d{1,29}")
 
 
 @dataclass
@@ -27,6 +30,9 @@ class Survey:
     stored: int = 0
     # (text, reason), by row from 1 and column from 0
     faults: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
+
+    # Numbers as the sheet shows them, where that is with leading zeros; by place, as above
+    padded: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def add(self, row: int, width: int) -> None:
         if row < 1 or width < 1:
@@ -57,9 +63,9 @@ def survey_sheets(source: Source) -> dict[str, Survey]:
             ods = _OdsScanner(source.name)
             ods.scan(archive.open("content.xml"))
             return ods.surveys
-        surveys = {}
+        surveys, digits = {}, _xlsx_digits(archive)
         for name, part in _xlsx_parts(archive).items():
-            xlsx = _XlsxScanner()
+            xlsx = _XlsxScanner(digits)
             xlsx.scan(archive.open(part))
             surveys[name] = xlsx.survey
         return surveys
@@ -75,6 +81,23 @@ def _xlsx_parts(archive: zipfile.ZipFile) -> dict[str, str]:
         link = next(value for key, value in sheet.attrib.items() if key.endswith("}id"))
         parts[sheet.attrib["name"]] = posixpath.join("/xl", targets[link]).lstrip("/")
     return parts
+
+
+def _xlsx_digits(archive: zipfile.ZipFile) -> dict[str, int]:
+    """For each style that pads a whole number, as the format `0000` does, its length."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    codes = {
+        each.get("numFmtId"): each.get("formatCode", "")
+        for each in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    digits = {}
+    for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        code = codes.get(style.get("numFmtId"), "")
+        if _ZEROS.fullmatch(code):
+            digits[str(index)] = len(code)
+    return digits
 
 
 class _Scanner:
@@ -102,8 +125,11 @@ class _Scanner:
 
 
 class _XlsxScanner(_Scanner):
-    formula: str | None = None
-    value = ""
+    def __init__(self, digits: dict[str, int]) -> None:
+        super().__init__()
+        self.digits = digits
+        self.formula: str | None = None
+        self.value = ""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = _local(tag)
@@ -125,12 +151,15 @@ class _XlsxScanner(_Scanner):
             self.formula = "".join(self.text)
         elif tag == "c":
             kind, place = self.cell.get("t"), (self.row, self.column - 1)
+            style = self.cell.get("s", "0")
             if self.value or self.formula is not None or kind in ("e", "str", "inlineStr"):
                 self.survey.add(self.row, self.column)
             if kind == "e":
                 self.survey.faults[place] = self.value or "#N/A", ledger.SHEET_ERROR
             elif self.formula is not None and not self.value and kind != "str":
                 self.survey.faults[place] = f"={self.formula}", ledger.FORMULA
+            elif kind in (None, "n") and style in self.digits and self.value.isdecimal():
+                self.survey.padded[place] = self.value.zfill(self.digits[style])
 
 
 class _OdsScanner(_Scanner):
@@ -176,11 +205,16 @@ class _OdsScanner(_Scanner):
             self._mark(text.strip() or "#N/A", ledger.SHEET_ERROR)
         elif formula and not has_value and not self.text:
             self._mark(formula.removeprefix("of:"), ledger.FORMULA)
+        elif self.cell.get("office:value-type") == "float" and _PADDED.fullmatch(text.strip()):
+            self.survey.padded.update(dict.fromkeys(self._places(), text.strip()))
 
     def _mark(self, text: str, reason: str) -> None:
+        self.survey.faults.update(dict.fromkeys(self._places(), (text, reason)))
+
+    def _places(self) -> Iterator[tuple[int, int]]:
         rows = range(self.row - self.rows_repeated + 1, self.row + 1)
         columns = range(self.column - self.columns_repeated, self.column)
-        self.survey.faults.update(dict.fromkeys(product(rows, columns), (text, reason)))
+        return product(rows, columns)
 
 
 def _repeats(attributes: dict[str, str], key: str) -> int:

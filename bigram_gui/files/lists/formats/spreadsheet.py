@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.text.reading import Dropped, ReadOptions, Source
 from bigram_gui.files.lists import ledger
-from bigram_gui.files.lists.formats.sheet_survey import Survey, survey_sheets
 from bigram_gui.files.lists.grid import Grid, Row, Rows, choose_part, named_part
+
+if TYPE_CHECKING:
+    from bigram_gui.files.lists.formats.sheet_survey import Survey
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DECIMALS_OR_THOUSANDS = re.compile(r"\s*\d{1,3}[.,]\d{3}\s*")
@@ -32,6 +34,9 @@ def read(source: Source, options: ReadOptions) -> Grid:
             f"{source.name} cannot be read as a spreadsheet ({error}). "
             "If it is damaged, locked or another kind of document, save the words as CSV."
         ) from None
+    for (line, column), text in survey.padded.items():
+        if line <= len(cells) and column < len(cells[line - 1]):
+            cells[line - 1][column] = text
     faults = {}
     for (line, column), (text, reason) in survey.faults.items():  # calamine leaves these blank
         cells += [[] for _ in range(line - len(cells))]
@@ -55,8 +60,10 @@ def read(source: Source, options: ReadOptions) -> Grid:
     return replace(grid, hides_errors=source.data.startswith(_OLD_OFFICE))
 
 
-def _read_sheet(source: Source, wanted: str | None) -> tuple[str, list[list[Any]], Survey]:
+def _read_sheet(source: Source, wanted: str | None) -> tuple[str, list[list[Any]], "Survey"]:
     import python_calamine as calamine  # noqa: PLC0415 - not needed to start
+
+    from bigram_gui.files.lists.formats.sheet_survey import Survey, survey_sheets  # noqa: PLC0415
 
     surveys = survey_sheets(source) if source.data.startswith(_ZIP) else {}
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.data))
