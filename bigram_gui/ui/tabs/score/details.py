@@ -39,6 +39,11 @@ def _probability(log_p: float) -> str:
     return f"{math.exp(log_p - exponent * math.log(10)):.3f}e{exponent}"
 
 
+def _step_probability(log_p: float) -> str:
+    """With enough decimals that nearly every step has the same form."""
+    return f"{math.exp(log_p):.6f}" if log_p > math.log(1e-5) else _probability(log_p)
+
+
 class WorkedScore(QWidget):
     """Each step's p and log p, with the product and the sum so far, and then their mean."""
 
@@ -66,7 +71,7 @@ class WorkedScore(QWidget):
         self.table.show_columns(
             [
                 Column("Pair" if pairs else "Step", "What came before, and what follows.", labels),
-                number("p", "The model's probability of this step.", log_p, _probability),
+                number("p", "The model's probability of this step.", log_p, _step_probability),
                 number(f"{log} p", "Its logarithm: minus the surprise.", log_p / nats, _signed),
                 number("Product", "The p of the steps so far, multiplied.", sums, _probability),
                 number("Sum", f"The {log} p of the steps so far, added.", sums / nats, _signed),

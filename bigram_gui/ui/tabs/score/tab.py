@@ -77,8 +77,8 @@ class ScoreTab(Page):
         clicked = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if clicked or not isinstance(QApplication.focusWidget(), QTabBar):
             self.first_stop.setFocus()
-            if self.page is self.word:
-                self.word.field.selectAll()
+        if self.page is self.word:
+            self.word.field.selectAll()
 
     def _arrive(self, tab: str) -> None:
         if tab == "Score":  # a link to a word

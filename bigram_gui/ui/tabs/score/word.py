@@ -1,5 +1,6 @@
 """One word's score, on each keystroke."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,6 +32,7 @@ from bigram_gui.ui.widgets.theme import em, scale_text
 
 _FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
 _BINS = 36
+_EDIT_LINES, _LINE_LETTERS = 3, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,11 +189,16 @@ class ScoreWord(Page):
         percentile = float(ranked.percentile(score.nll))
         self.figures["Percentile"].value.setText(f"{percentile:.1f}")
         counts, edges, place = ranked.histogram(score.nll, _BINS)
-        labels = [f"{middle / self._nats:.1f}" for middle in (edges[:-1] + edges[1:]) / 2]
+        edges = edges / self._nats
+        digits = max(1, math.ceil(-math.log10(edges[1] - edges[0])))  # enough to tell bars apart
+        labels = [f"{middle:.{digits}f}" for middle in (edges[:-1] + edges[1:]) / 2]
         self.spread.show_bars(labels, counts.tolist(), [place])
         self.spread.set_title(f"Likelier than {percentile:.1f} % of the list")
 
     def _show_edits(self, edits: list[tuple[str, float]], empty: str) -> None:
+        if edits:  # long words would else push the page's lower half out of view
+            on_a_line = max(1, _LINE_LETTERS // len(f"{edits[0][0]} 0.00 "))
+            edits = edits[: _EDIT_LINES * on_a_line]
         self._edits = edits
         chips = ((escaped(word[:40]), formats.loss(nll / self._nats, 2)) for word, nll in edits)
         self.edits.show_chips(chips, empty)
