@@ -39,9 +39,10 @@ def pseudowords(
     """One row for each pseudoword, as `bigram pseudowords` gives. Warns of poor matches."""
     fitted = _fitted(model)
     chosen = settings_from(PseudowordSettings, {"per_word": per_word, **settings})
-    typed, also_real = _texts("The words", words), _texts("not_in", not_in)
+    sheet = sheet_of_words("The words", _texts("The words", words))
+    also_real = _texts("not_in", not_in)
     lexicon = Lexicon(fitted.dataset)
-    results = finish(pseudowords_for(fitted.model, lexicon, typed, chosen, also_real))
+    results = finish(pseudowords_for(fitted.model, lexicon, sheet, chosen, also_real))
     for note in results.notes:
         warnings.warn(note, stacklevel=2)
     return results.records()
@@ -54,4 +55,11 @@ def _fitted(model: FittedModel) -> Fitted:
 def _texts(name: str, values: Iterable[str]) -> list[str]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise BigramError(f'{name} must be a list, such as ["blick"], not {values!r:.60}.')
-    return [of_type("Each one", value, str, "text") for value in values]
+    texts = list(values)
+    for place, value in enumerate(texts, 1):
+        if not isinstance(value, str):
+            raise BigramError(
+                f"{name} must be text, but number {place:,} is {value!r:.60}. "
+                "In pandas, read a sheet with dtype=str and keep_default_na=False."
+            )
+    return texts

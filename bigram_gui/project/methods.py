@@ -1,13 +1,21 @@
 """The record of how scores or pseudowords were made, for a paper's methods section."""
 
 import hashlib
-from collections.abc import Sequence
+import inspect
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from bigram_gui.core.measures.lexicon import MEASURES
-from bigram_gui.core.measures.pseudowords.settings import GOOD_GAP, PseudowordSettings
+from bigram_gui.core.measures.pseudowords.settings import (
+    GOOD_DENSITY_SHARE,
+    GOOD_GAP,
+    PseudowordSettings,
+)
+from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
 from bigram_gui.core.measures.scored_sheet import column_suffixes
+from bigram_gui.core.measures.weighting import weightless
+from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.fitted import Fitted
@@ -32,7 +40,16 @@ _REFERENCES = {
     "positional_segment": _POSITIONAL,
     "positional_biphone": _POSITIONAL,
 }
+_KNESER_NEY = (
+    "Chen, S. F., & Goodman, J. (1998). An empirical study of smoothing techniques for language "
+    "modeling (Technical Report TR-10-98). Harvard University."
+)
 _NLL = "The mean of −log p over a word's transitions, its end included. total_nll is their sum."
+_MEANINGS = {
+    "perplexity": "e to the mean NLL in nats.",
+    "percentile": "The percentage of the list's distinct words that have a higher mean NLL.",
+    "least_likely": "The transition with the lowest p.",
+} | {name: field.about for name, field in MEASURES.items()}
 
 
 def methods_record(
@@ -42,14 +59,21 @@ def methods_record(
     sheet: Sheet,
     measures: Sequence[str],
     unit: str = "nats",
-    pseudowords: PseudowordSettings | None = None,
-    also_real: Sequence[str] = (),
+    renamed: Iterable[tuple[str, str]] = (),
 ) -> Record:
-    """`also_real` names the other lists whose words no pseudoword may be."""
+    """`renamed`: our columns that have another heading in the table, each with that heading."""
     dataset, weighting = words.dataset, words.reading.options.chosen_weighting
-    suffixes = column_suffixes([fitted.name for fitted in models])
-    used = [name for name in MEASURES if name in measures]
-    record: Record = {
+    headings = dict(renamed)
+    columns = [f"nll{suffix}" for suffix in column_suffixes([fitted.name for fitted in models])]
+    described = [
+        _model(fitted, headings.get(column, column), dataset)
+        for fitted, column in zip(models, columns, strict=True)
+    ]
+    used = [name for name in _MEANINGS if name in measures]
+    references = {_REFERENCES[name] for name in used if name in _REFERENCES}
+    if any("Kneser-Ney" in model["about"] for model in described):
+        references.add(_KNESER_NEY)
+    return {
         "app": "Bigram Lab",
         "version": version,
         "list": {
@@ -60,27 +84,54 @@ def methods_record(
             "read_as": words.reading.summary(),
             "spelling": asdict(dataset.vocabulary.spelling),
         },
-        "weighting": asdict(weighting)
-        | {"meaning": weighting.describe(), "mean_weight": float(dataset.whole.weights.mean())},
-        "split": _split(dataset),
-        "models": [
-            _model(fitted, f"nll{suffix}", dataset)
-            for fitted, suffix in zip(models, suffixes, strict=True)
-        ],
-        "items": {
-            "name": sheet.name,
-            "rows": len(sheet.rows),
-            "column": sheet.titles[sheet.word_column],
-            "sha256": _sha256(sheet.words),
+        "weighting": {
+            **asdict(weighting),
+            "meaning": weighting.describe(),
+            "mean_weight": float(dataset.whole.weights.mean()),
+            "weightless": weightless(dataset),
         },
+        "split": _split(dataset),
+        "models": described,
+        "items": {"name": sheet.name, "rows": len(sheet.rows), **_column(sheet, sheet.word_column)},
         "unit": unit,
-        "measures": {"nll": _NLL} | {name: MEASURES[name].about for name in used},
-        "references": sorted({_REFERENCES[name] for name in used if name in _REFERENCES}),
+        "measures": {"nll": _NLL} | {name: _MEANINGS[name] for name in used},
+        "renamed": headings,
+        "references": sorted(references),
     }
-    if pseudowords:
-        extras = {"good_gap": GOOD_GAP, "also_not_in": list(also_real)}
-        record["pseudowords"] = asdict(pseudowords) | extras
+
+
+def summaries_record(
+    sheet: Sheet, ratings: int | None = None, conditions: int | None = None
+) -> Record:
+    """What a table of correlations, or of means, adds to the record. Both are columns."""
+    chosen = {"ratings": ratings, "conditions": conditions}
+    return {name: _column(sheet, place) for name, place in chosen.items() if place is not None}
+
+
+def pseudowords_record(
+    version: str,
+    words: ProjectList,
+    sheet: Sheet,
+    settings: PseudowordSettings,
+    also_real: Sequence[tuple[str, Sequence[str]]],
+) -> Record:
+    """`also_real`: the name and the words of each other list that was avoided."""
+    record = methods_record(version, words, [words.current], sheet, PAIR_MEASURES)
+    record["models"][0]["column"] = "pseudoword_nll"
+    record["pseudowords"] = {
+        **asdict(settings),
+        "vowels": list(find_vowels(words.dataset)) if settings.match_pattern else [],
+        "good_gap": GOOD_GAP,
+        "good_neighbour_share": GOOD_DENSITY_SHARE,
+        "also_not_in": [
+            {"name": name, "words": len(real), "sha256": _sha256(real)} for name, real in also_real
+        ],
+    }
     return record
+
+
+def _column(sheet: Sheet, place: int) -> Record:
+    return {"column": sheet.titles[place], "sha256": _sha256(sheet.cells(place))}
 
 
 def _sha256(lines: Sequence[str]) -> str:
@@ -106,14 +157,19 @@ def _split(dataset: Dataset) -> Record:
 
 def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
     """Each model has a split of its own: a network keeps the one that it was trained on."""
-    facts = {
+    about = inspect.getdoc(fitted.recipe) or fitted.recipe.title
+    facts: Record = {
         "name": fitted.name,
         "column": column,
         "kind": fitted.recipe.kind,
+        "about": about.splitlines()[0],
+        "context": None if fitted.model.reads_whole_words else fitted.model.context,
         "settings": asdict(fitted.recipe),
         "split": _split(fitted.dataset),
         "train_nll": fitted.train_nll,
     }
+    if fitted.history:
+        facts["training"] = {"steps": len(fitted.history), "kept_step": fitted.history.kept_step}
     if fitted.dataset.listed is not dataset.listed:
         facts["earlier_list"] = _checksums(fitted.dataset.listed) | {
             "words": len(fitted.dataset.listed.words),

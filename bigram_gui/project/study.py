@@ -21,6 +21,11 @@ from bigram_gui.project.edits import rewrite
 from bigram_gui.project.project import ListEdit, Project, ProjectList
 from bigram_gui.project.rankings import ranking
 
+_AVOIDS_LITTLE = (
+    "Nearly all the words to avoid have tokens that the list lacks, so they rule little out. "
+    "Are they written as the list is?"
+)
+
 
 def score_stimuli(
     sheet: Sheet,
@@ -42,20 +47,31 @@ def score_stimuli(
 def pseudowords_for(
     model: Model,
     lexicon: Lexicon,
-    typed: Sequence[str],
+    sheet: Sheet,
     settings: PseudowordSettings,
-    also_real: Collection[str] = (),
+    also_real: Sequence[str] = (),
 ) -> Task[Results]:
     """`also_real`: words that the list lacks, and that are not to be made either."""
     yield Progress("Matching pseudowords")
     spelling = model.vocabulary.spelling
-    real = set(spelling.clean_all(list(also_real)))
+    real = set(spelling.clean_all(also_real))
     vowels = find_vowels(lexicon.dataset) if settings.match_pattern else ()
 
     def is_barred(word: str) -> bool:
         return word in real or is_rude(word, phonemes=bool(spelling.separator))
 
-    return (yield from make_pseudowords(model, lexicon, typed, settings, vowels, is_barred))
+    results = yield from make_pseudowords(model, lexicon, sheet, settings, vowels, is_barred)
+    if also_real and _spelt_otherwise(also_real, lexicon):
+        return replace(results, notes=(*results.notes, _AVOIDS_LITTLE))
+    return results
+
+
+def _spelt_otherwise(words: Sequence[str], lexicon: Lexicon) -> bool:
+    """As a dictionary in letters is, beside a list in phonemes."""
+    spelling = lexicon.dataset.vocabulary.spelling
+    some = spelling.clean_all(words[:: 1 + len(words) // 1000])
+    possible = sum(lexicon.tokens.issuperset(spelling.split(word)) for word in some)
+    return possible < len(some) / 10
 
 
 def reweigh(words: ProjectList, weighting: Weighting) -> Task[ListEdit]:

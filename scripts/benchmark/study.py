@@ -49,7 +49,8 @@ def _fit(recipe: Recipe, name: str) -> Fitted:
 def _match(fitted: Fitted) -> tuple[float, float]:
     real = fitted.dataset.whole.words
     words = [real[index] for index in np.random.RandomState(0).permutation(len(real))[:500]]
-    task = pseudowords_for(fitted.model, Lexicon(fitted.dataset), words, PseudowordSettings())
+    sheet = sheet_of_words("", words)
+    task = pseudowords_for(fitted.model, Lexicon(fitted.dataset), sheet, PseudowordSettings())
     seconds, results = timed(lambda: finish(task))
     return seconds, float(np.abs(results["nll_gap"].numbers).mean())
 

@@ -94,6 +94,45 @@ def test_the_record_shows_what_changed_the_scores(run, tmp_path):
     assert "Weighting: each distinct word once" in text
 
 
+def test_the_record_is_enough_for_a_methods_section(run, tmp_path):
+    (tmp_path / "list.csv").write_text("word,count\nab,9\nba,5\nabb,1\n")
+    (tmp_path / "again.csv").write_text("item,nll,rating,set\nab,2.5,1,x\nbab,2.1,4,\n")
+    output = run(
+        "score --data list.csv --weights count --weighting log --model kneser-ney --context 2 "
+        "--file again.csv --file-column item --ratings rating --conditions set "
+        "--measures percentile --record r.txt"
+    )
+    assert "Words of weight 0, which add nothing to a model: 1." in output.err
+    assert "1 item with nothing in “set”" in output.err
+    text = (tmp_path / "r.txt").read_text("utf-8")
+    for fact in (
+        "Weight 0: 1 distinct word.",
+        "Interpolated modified Kneser-Ney.",
+        "from the 2 tokens before: an n-gram with n = 3.",
+        "Column: nll_2.",
+        "Ratings: from “rating”.",
+        hashlib.sha256(b"1\n4\n").hexdigest(),
+        "Conditions: from “set”.",
+        "percentile: ",
+        "Chen, S. F., & Goodman, J. (1998)",
+    ):
+        assert fact in text
+
+
+def test_pseudowords_keep_their_rows_and_the_record_says_how_they_match(run, tmp_path):
+    (tmp_path / "words.csv").write_text("id,item,length\n001,marina,long\n002,,\n003,kai,short\n")
+    line = "pseudowords --file words.csv --column item --per-word 1 --match-pattern --share 0.5"
+    rows = table(run(f"{line} --record r.txt"))
+    assert [[row[0], *row[-2:]] for row in rows] == [
+        ["word", "id", "sheet_length"],
+        ["marina", "001", "long"],
+        ["kai", "003", "short"],
+    ]
+    text = (tmp_path / "r.txt").read_text("utf-8")
+    assert "Vowels: a e i o u y." in text
+    assert "50 % of the tokens stay" in text
+
+
 def test_a_record_never_replaces_an_input(run):
     assert "being read" in run("score --file items.csv --record items.csv", 2).err
 
@@ -106,7 +145,11 @@ def test_pseudowords_are_new_and_never_rude(run, tmp_path):
     assert "whip" in made
     assert not made & {"shit", "whin", "ship"}
     settings = json.loads((tmp_path / "r.json").read_text("utf-8"))["pseudowords"]
-    assert (settings["seed"], settings["also_not_in"]) == (3, ["more.txt"])
+    avoided = {"name": "more.txt", "words": 1, "sha256": hashlib.sha256(b"whin\n").hexdigest()}
+    assert (settings["seed"], settings["also_not_in"]) == (3, [avoided])
+    assert "rule little out" not in run(line).err
+    (tmp_path / "more.txt").write_text("ʃɪn\n", "utf-8")
+    assert "rule little out" in run(line).err
     assert "Cannot match “é”" in run("pseudowords é", 2).err
 
 
@@ -145,3 +188,5 @@ def test_python_gets_the_same_rows(run):
     assert bigram_gui.pseudowords(model, ["marina"], 2, seed=5) == printed["pseudowords"]
     with pytest.raises(BigramError, match="must be a list"):
         bigram_gui.measure(model, "emma")
+    with pytest.raises(BigramError, match="number 2 is nan"):
+        bigram_gui.measure(model, ["emma", float("nan")])

@@ -10,6 +10,7 @@ from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.measures.pseudowords.table import make_pseudowords
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
+from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.paths import DATA
 from tests.helpers import dataset_of, fit
 
@@ -23,7 +24,8 @@ def fitted(names):
 
 def make(fitted, words=WORDS, barred=lambda word: False, **settings):
     lexicon, chosen = Lexicon(fitted.dataset), PseudowordSettings(**settings)
-    return finish(make_pseudowords(fitted.model, lexicon, words, chosen, set("aeiouy"), barred))
+    sheet = sheet_of_words("", words)
+    return finish(make_pseudowords(fitted.model, lexicon, sheet, chosen, set("aeiouy"), barred))
 
 
 def pairs(results):

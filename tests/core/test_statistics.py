@@ -13,7 +13,7 @@ from bigram_gui.core.measures.statistics import (
     read_conditions,
     read_ratings,
 )
-from bigram_gui.core.text.sheet import sheet_of_words
+from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
 
 
 def ratings(*cells):
@@ -64,6 +64,15 @@ def test_correlations_use_complete_pairs_and_share_tied_ranks():
 def test_a_constant_has_no_correlation():
     (row,) = correlations(nll(0.1, 0.1, 0.1), ratings("1", "2", "3")).rows()
     assert row == ("nll", 3, None, None)
+
+
+def test_doubtful_conditions_are_pointed_out():
+    rows = [["ab", "legal"], ["ba", "Legal"], ["bb", " "], ["", ""], ["aa", "odd"]]
+    conditions = read_conditions(sheet_of_rows("s", ["item", "onset"], rows), 1)
+    assert by_condition(nll(1, 2, 3, math.nan, 4), conditions).notes == (
+        "“legal” and “Legal” count as different conditions.",
+        "Left out: 1 item with nothing in “onset”.",
+    )
 
 
 def test_means_and_spreads_by_condition():

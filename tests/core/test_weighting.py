@@ -5,10 +5,11 @@ import pytest
 from pytest import approx
 
 from bigram_gui import BigramError
-from bigram_gui.core.measures.weighting import Weighting, scale_warning, weighed
+from bigram_gui.core.measures.weighting import Weighting, scale_warning, unseen_words, weighed
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
+from tests.helpers import dataset_of
 
 COUNTED = WordList(["a", "b", "a", "c"], counts=np.array([10.0, 1, 5, 0]))
 REPEATED = WordList(["a", "b", "a", "a"])
@@ -54,3 +55,12 @@ def test_only_weights_far_from_one_are_warned_of():
     assert "weighs 1,000 on average" in scale_warning(dataset(heavy))
     assert not scale_warning(dataset(heavy, "token", True))
     assert not scale_warning(dataset(REPEATED))
+
+
+def test_words_of_no_weight_are_not_called_held_out():
+    dataset = dataset_of(["a" * length for length in range(1, 24)], [0] * 3 + [2] * 20)
+    assert unseen_words(dataset) == "The model saw 20 words, and not the 3 of weight 0."
+    assert unseen_words(finish(dataset.with_holdout(1))) == (
+        "The model saw 16 words, and not the 4 held out or the 3 of weight 0."
+    )
+    assert unseen_words(dataset_of(["a"])) == ""

@@ -63,7 +63,7 @@ def test_one_word_is_worked_out_and_measured(window):
     p = [math.exp(-step.surprise) for step in steps]
     table = word.worked.table
     assert [text.strip("\u200e") for text in shown(table, "Pair")][:2] == [". → e", "e → m"]
-    assert list(map(float, shown(table, "p"))) == approx(p, abs=1e-4)
+    assert list(map(float, shown(table, "p"))) == approx(p, abs=1e-6)
     assert float(shown(table, "Product")[-1]) == approx(math.prod(p), rel=1e-3)
     assert shown(table, "Sum")[-1] == f"−{-math.log(math.prod(p)):.4f}"
     assert f"the NLL is {word.figures['Mean NLL'].value.text()}" in word.worked.result.text()
@@ -74,9 +74,22 @@ def test_one_word_is_worked_out_and_measured(window):
     assert word.measures.figures["neighbours"].value.text() == "0"
 
 
+def test_one_words_page_stays_tidy(window):
+    word = go_to(window, "Score").word
+    type_into(word.field, "emma")
+    assert len(set(word.spread.labels)) == 36
+    type_into(word.field, "annaqmariaxchristopherz")
+    assert word.edits.text().count("<a ") == 3
+    go_to(window, "Table")
+    window.tabs.setFocus()
+    window.go_to("Score")
+    assert word.field.selectedText() == word.field.text()
+
+
 def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
     many = open_sheet(window, sheet)
     assert shown(many.table, "id")[:2] == ["0042", "0043"]
+    assert [many.table.column("item").ink(row) for row in (3, 4)] == [None, "orange"]
     click(many.with_record)
     click(many.export)
     choose_file(window, tmp_path / "out.csv")
@@ -85,9 +98,14 @@ def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
     record = json.loads((tmp_path / "out.methods.json").read_text("utf-8"))
     assert record["items"]["column"] == "item"
     assert record["list"]["sha256"] in (tmp_path / "out.methods.txt").read_text("utf-8")
+    click(many.with_record)
+    (tmp_path / "out.csv").unlink()
+    click(many.export)
+    choose_file(window, tmp_path / "out.csv")
+    assert "“out.methods.json” belongs to an earlier export" in many.notice.text()
 
 
-def test_ratings_and_conditions_are_chosen_and_kept(window, sheet):
+def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     many = open_sheet(window, sheet)
     ratings = turn_to(many.views, 1)
     pick(ratings.choice, "kind")
@@ -102,6 +120,11 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet):
     pick(conditions.choice, "kind")
     assert shown(conditions.table, "Condition")[:2] == ["real", "odd"]
     assert shown(conditions.table, "Mean")[0] == "5.0000"
+    click(many.with_record)
+    click(many.export)
+    choose_file(window, tmp_path / "means.csv")
+    record = json.loads((tmp_path / "means.methods.json").read_text("utf-8"))
+    assert (record["conditions"]["column"], "ratings" in record) == ("kind", False)
     (kept,) = window.workspace.project.sheets
     assert (kept.word_column, kept.condition_column, kept.rating_column) == (1, 2, 3)
     turn_to(many.views, 1)

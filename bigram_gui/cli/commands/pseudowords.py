@@ -17,10 +17,9 @@ from bigram_gui.cli.terminal import note, print_json, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
-from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
 from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.files.lists.reader import read_words
-from bigram_gui.project.methods import methods_record
+from bigram_gui.project.methods import pseudowords_record
 from bigram_gui.project.study import pseudowords_for
 
 ABOUT = "print nonwords that match given words, as CSV"
@@ -50,25 +49,20 @@ def main(args: Namespace) -> None:
     stimuli = load_stimuli(args, "match")
     words, sheet = stimuli.project.chosen, stimuli.whole()
     model = words.current.model
-    also_real: list[str] = []
+    avoided = []
     for path in args.not_in:
         spelling = model.vocabulary.spelling
-        also_real += run(read_words(open_source(path), ReadOptions(), spelling=spelling))[0].words
-    results = run(pseudowords_for(model, Lexicon(words.dataset), sheet.words, settings, also_real))
+        found, _ = run(read_words(open_source(path), ReadOptions(), spelling=spelling))
+        avoided.append((path.name, found.words))
+    also_real = [word for _, real in avoided for word in real]
+    results = run(pseudowords_for(model, Lexicon(words.dataset), sheet, settings, also_real))
     if not any(results["pseudoword"].values):
         word, why = (str(results[name].values[0]) for name in ("word", "note"))
         raise BigramError(f"Cannot match {quoted(word)}: {why}")
     if args.record:
-        record = methods_record(
-            bigram_gui.__version__,
-            words,
-            [words.current],
-            sheet,
-            PAIR_MEASURES,
-            pseudowords=settings,
-            also_real=[path.name for path in args.not_in],
+        write_records(
+            args, pseudowords_record(bigram_gui.__version__, words, sheet, settings, avoided)
         )
-        write_records(args, record)
     if args.json:
         print_json({"pseudowords": results.records()})
     else:

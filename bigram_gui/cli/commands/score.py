@@ -26,7 +26,7 @@ from bigram_gui.core.measures.statistics import (
     read_ratings,
 )
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.project.methods import methods_record
+from bigram_gui.project.methods import methods_record, summaries_record
 from bigram_gui.project.study import score_stimuli
 
 ABOUT = "print each word's negative log-likelihood, and other measures"
@@ -68,17 +68,22 @@ def main(args: Namespace) -> None:
     scored = run(score_stimuli(items, chosen, Lexicon(words.dataset), measures, args.unit))
     if args.words and np.isnan(scored["nll"].numbers).all():
         raise BigramError(f"Cannot score {quoted(args.words[0])}: {scored['note'].values[0]}")
+    ratings = sheet.find_column(args.ratings) if args.ratings else None
+    conditions = sheet.find_column(args.conditions) if args.conditions else None
+    summaries = _summaries(sheet, scored, ratings, conditions)
     if args.record:
         version = bigram_gui.__version__
-        write_records(args, methods_record(version, words, chosen, sheet, measures, args.unit))
+        record = methods_record(version, words, chosen, sheet, measures, args.unit, scored.renamed)
+        write_records(args, record | summaries_record(sheet, ratings, conditions))
     if summarised:
-        _print_summaries(args, sheet, scored)
+        _print_summaries(args, summaries)
     elif args.json:
         print_json({"unit": args.unit, "words": _word_by_word(scored).records()})
     else:
         print_results(scored if args.csv else _word_by_word(scored), csv=args.csv)
-    for text in scored.notes:
-        note(text)
+    for table in (*summaries.values(), scored):
+        for text in table.notes:
+            note(text)
 
 
 def _word_by_word(scored: ScoredSheet) -> Results:
@@ -87,15 +92,18 @@ def _word_by_word(scored: ScoredSheet) -> Results:
     return Results(tuple(replace(f, name=f.name.replace("total_nll", "total")) for f in fields))
 
 
-def _print_summaries(args: Namespace, sheet: Sheet, scored: ScoredSheet) -> None:
+def _summaries(
+    sheet: Sheet, scored: ScoredSheet, ratings: int | None, conditions: int | None
+) -> dict[str, Results]:
     tables = {}
-    if args.ratings:
-        ratings = read_ratings(sheet, sheet.find_column(args.ratings))
-        tables["correlations"] = correlations(scored.numeric, ratings)
-        note(ratings.note)
-    if args.conditions:
-        conditions = read_conditions(sheet, sheet.find_column(args.conditions))
-        tables["conditions"] = by_condition(scored.numeric, conditions)
+    if ratings is not None:
+        tables["correlations"] = correlations(scored.numeric, read_ratings(sheet, ratings))
+    if conditions is not None:
+        tables["conditions"] = by_condition(scored.numeric, read_conditions(sheet, conditions))
+    return tables
+
+
+def _print_summaries(args: Namespace, tables: dict[str, Results]) -> None:
     if args.json:
         print_json({"unit": args.unit} | {name: table.records() for name, table in tables.items()})
         return

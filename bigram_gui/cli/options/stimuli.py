@@ -13,7 +13,7 @@ from bigram_gui.cli.options.project import load_project, word_files
 from bigram_gui.cli.terminal import note, print_table, run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.measures.results import Results
-from bigram_gui.core.measures.weighting import scale_warning
+from bigram_gui.core.measures.weighting import scale_warning, weightless
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.files.atomic import refuse_to_overwrite
@@ -107,6 +107,8 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
     project = load_project(args)
     if warning := scale_warning(project.chosen.dataset):
         note(f"{warning} --rescale-weights makes the mean 1.")
+    if ignored := weightless(project.chosen.dataset):
+        note(f"Words of weight 0, which add nothing to a model: {ignored:,}.")
     return Stimuli(project, args, source, ReadOptions(**layout))
 
 

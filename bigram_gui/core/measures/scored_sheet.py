@@ -36,6 +36,7 @@ class ScoredSheet(Results):
     """The sheet's own columns come first."""
 
     own: int = 0  # how many they are
+    renamed: tuple[tuple[str, str], ...] = ()  # ours whose headings were taken, old and new
 
     @property
     def numeric(self) -> list[Field]:
@@ -136,19 +137,26 @@ def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
     fields: list[Field] = []
     taken = set(sheet.header)
     for column, heading in enumerate(sheet.header):
+        title = heading
         if not heading.strip():
             stand_in = "word" if column == sheet.word_column else f"column_{column + 1}"
             heading = unused(stand_in, taken)
+            title = heading.capitalize().replace("_", " ")
             taken.add(heading)
-        fields.append(Field(heading, heading, "As in the sheet.", sheet.cells(column), "text"))
+        fields.append(Field(heading, title, "As in the sheet.", sheet.cells(column), "text"))
     notes = _findings(sheet, Results(tuple(ours)))
+    renamed = {}
     for field in ours:
         name = unused(field.name, taken)
         taken.add(name)
         fields.append(replace(field, name=name))
         if name != field.name:
-            notes.append(f"The sheet has a column {field.name} already, so ours is {name}.")
-    return ScoredSheet(tuple(fields), tuple(notes), len(sheet.header))
+            renamed[field.name] = name
+    if renamed:
+        old, new = listed(list(renamed), most=3), listed(list(renamed.values()), most=3)
+        verb = "is" if len(renamed) == 1 else "are"
+        notes.append(f"The sheet has {old} already, so in files ours {verb} {new}.")
+    return ScoredSheet(tuple(fields), tuple(notes), len(sheet.header), tuple(renamed.items()))
 
 
 def _findings(sheet: Sheet, ours: Results) -> list[str]:

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.core.text.sheet import Sheet
 
@@ -93,8 +94,14 @@ def correlations(measures: Sequence[Field], ratings: Ratings) -> Results:
     return Results(fields, (ratings.note,) if ratings.note else ())
 
 
-def read_conditions(sheet: Sheet, column: int) -> dict[str, Ints]:
-    """Each condition's rows, in order of first sight. A blank cell is in no condition."""
+@dataclass(frozen=True, eq=False)
+class Conditions:
+    rows: dict[str, Ints]  # of each condition, in order of first sight
+    notes: tuple[str, ...] = ()
+
+
+def read_conditions(sheet: Sheet, column: int) -> Conditions:
+    """A blank cell is in no condition."""
     rows: dict[str, list[int]] = {}
     for row, cell in enumerate(sheet.cells(column)):
         if name := cell.strip():
@@ -107,13 +114,27 @@ def read_conditions(sheet: Sheet, column: int) -> dict[str, Ints]:
             f"The column {title} has {len(rows):,} different values. "
             f"The limit is {MAX_CONDITIONS} conditions."
         )
-    return {name: np.array(found) for name, found in rows.items()}
+    notes = _lookalikes(rows)
+    items = [row for row in sheet.rows if row[sheet.word_column].strip()]
+    if unplaced := sum(not row[column].strip() for row in items):
+        notes.append(f"Left out: {counted(unplaced, 'item')} with nothing in {title}.")
+    return Conditions({name: np.array(found) for name, found in rows.items()}, tuple(notes))
 
 
-def by_condition(measures: Sequence[Field], conditions: dict[str, Ints]) -> Results:
+def _lookalikes(names: Iterable[str]) -> list[str]:
+    """`legal` and `Legal` are probably a slip, but `S` and `s` may be meant."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        bare = "".join(unicodedata.normalize("NFC", name).casefold().split())
+        spellings.setdefault(bare, []).append(quoted(name))
+    alike = [listed(group) for group in spellings.values() if len(group) > 1]
+    return [f"{group} count as different conditions." for group in alike[:3]]
+
+
+def by_condition(measures: Sequence[Field], conditions: Conditions) -> Results:
     """One row for each measure in each condition, over the finite values."""
-    pairs = [(measure, name) for measure in measures for name in conditions]
-    table = np.array([_summary(measure.numbers[conditions[name]]) for measure, name in pairs])
+    pairs = [(measure, name) for measure in measures for name in conditions.rows]
+    table = np.array([_summary(measure.numbers[conditions.rows[name]]) for measure, name in pairs])
     count, mean, deviation, least, most = table.T
     fields = (
         Field("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
@@ -124,7 +145,7 @@ def by_condition(measures: Sequence[Field], conditions: dict[str, Ints]) -> Resu
         Field("min", "Least", "The lowest value.", least),
         Field("max", "Most", "The highest value.", most),
     )
-    return Results(fields)
+    return Results(fields, conditions.notes)
 
 
 def _summary(values: Floats) -> tuple[float, ...]:

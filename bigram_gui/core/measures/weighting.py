@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.text.dataset import Dataset, WordList
 
 SCHEMES = {
@@ -71,6 +71,25 @@ def _repeats(listed: WordList) -> Floats:
     lines = [first_line.setdefault(word, line) for line, word in enumerate(listed.words)]
     firsts: Ints = np.array(lines, dtype=np.int64)
     return np.bincount(firsts, minlength=len(firsts)).astype(np.float64)
+
+
+def weightless(dataset: Dataset) -> int:
+    """How many distinct words count for nothing, as one seen once does under log(count)."""
+    return int(np.count_nonzero(dataset.whole.weights == 0))
+
+
+def unseen_words(dataset: Dataset) -> str:
+    """Why a model that was fitted on it did not learn from every word; "" if it did."""
+    reasons = []
+    if dataset.holdout_seed is not None:
+        held_out = sum(len(part) for part in (dataset.validation, dataset.test) if part)
+        reasons.append(f"{held_out:,} held out")
+    if ignored := weightless(dataset):
+        reasons.append(f"{ignored:,} of weight 0")
+    if not reasons:
+        return ""
+    seen = counted(int(np.count_nonzero(dataset.train.weights)), "word")
+    return f"The model saw {seen}, and not the {' or the '.join(reasons)}."
 
 
 def scale_warning(dataset: Dataset) -> str:

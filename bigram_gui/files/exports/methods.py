@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bigram_gui.core.errors import counted
+from bigram_gui.core.measures.lexicon import MEASURES
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_text
 from bigram_gui.project.methods import Record
+
+_SUMMARIES = {
+    "ratings": "Pearson's r, and Spearman's ρ with mean ranks for ties.",
+    "conditions": "The mean, the sample standard deviation (n − 1) and the range in each.",
+}
 
 
 def record_paths(table: Path) -> list[Path]:
@@ -27,9 +33,25 @@ def record_text(record: Record) -> str:
 
 
 def _lines(record: Record) -> Iterator[str]:
-    words, items, weighting = record["list"], record["items"], record["weighting"]
     yield f"Made with {record['app']} {record['version']}."
     yield ""
+    yield from _list_lines(record)
+    for model in record["models"]:
+        yield from _model_lines(model)
+    yield from _item_lines(record)
+    if "pseudowords" in record:
+        yield from _pseudoword_lines(record["pseudowords"])
+    yield ""
+    yield from _measure_lines(record)
+    if record["references"]:
+        yield ""
+        yield "References:"
+        for reference in record["references"]:
+            yield f"  {reference}"
+
+
+def _list_lines(record: Record) -> Iterator[str]:
+    words, weighting = record["list"], record["weighting"]
     size = f"{counted(words['words'], 'word')}, {words['distinct']:,} distinct"
     yield f"List: {words['name']}; {size}."
     yield f"  SHA-256 of its words as read, one a line: {words['sha256']}"
@@ -38,25 +60,74 @@ def _lines(record: Record) -> Iterator[str]:
     yield f"  Read as: {'; '.join(words['read_as'])}."
     yield f"  Spelling: {_settings(words['spelling'])}."
     yield f"  Weighting: {weighting['meaning']}; mean weight {weighting['mean_weight']:.4g}."
+    if weighting["weightless"]:
+        yield (
+            f"  Weight 0: {counted(weighting['weightless'], 'distinct word')}. Such words are real "
+            "words and neighbours, but add nothing to a model or a positional score."
+        )
     yield f"  Split: {_split(record['split'])}."
-    for model in record["models"]:
-        yield f"Model: {model['name']}; {model['kind']}, with {_settings(model['settings'])}."
-        yield f"  Column: {model['column']}. Fitted with {_split(model['split'])}."
-        if "earlier_list" in model:
-            yield f"  It was trained on an earlier list: {_settings(model['earlier_list'])}."
+
+
+def _model_lines(model: Record) -> Iterator[str]:
+    yield f"Model: {model['name']}. {model['about']}"
+    if model["context"] is None:
+        yield "  It predicts each token, and the word's end, from all of the word so far."
+    else:
+        before = counted(model["context"], "token")
+        order = "" if "training" in model else f": an n-gram with n = {model['context'] + 1}"
+        yield f"  It predicts each token, and the word's end, from the {before} before{order}."
+    yield f"  Kind: {model['kind']}, with {_settings(model['settings'])}."
+    yield f"  Column: {model['column']}. Fitted with {_split(model['split'])}."
+    if training := model.get("training"):
+        steps = counted(training["steps"], "step")
+        yield f"  Trained for {steps}; the weights are those of step {training['kept_step']:,}."
+    if "earlier_list" in model:
+        earlier = _settings(model["earlier_list"])
+        yield f"  It was trained before the list or its weighting changed, on: {earlier}."
+
+
+def _item_lines(record: Record) -> Iterator[str]:
+    items = record["items"]
     yield f"Items: {items['name']}; {counted(items['rows'], 'row')}, from “{items['column']}”."
     yield f"  SHA-256 of that column, one cell a line: {items['sha256']}"
-    if "pseudowords" in record:
-        yield f"Pseudowords: matched on length and mean NLL; {_settings(record['pseudowords'])}."
-    yield ""
-    yield f"Measures (NLL is in {record['unit']}; the others use every word, held out or not):"
-    for name, meaning in record["measures"].items():
+    for name, method in _SUMMARIES.items():
+        if name in record:
+            yield f"{name.capitalize()}: from “{record[name]['column']}”. {method}"
+            yield "  Rows with a missing or infinite value are left out, measure by measure."
+            yield f"  SHA-256 of that column, one cell a line: {record[name]['sha256']}"
+
+
+def _pseudoword_lines(made: Record) -> Iterator[str]:
+    yield f"Pseudowords: {made['per_word']} a word, drawn from the model with seed {made['seed']}."
+    yield "  Each has its word's length in tokens, and was chosen for a close mean NLL."
+    yield f"  A match is good if the two differ by at most {made['good_gap']} nats."
+    if made["match_neighbours"]:
+        leeway = f"1 or {100 * made['good_neighbour_share']:g} % of the word's, whichever is more"
+        yield f"  Their numbers of neighbours must also differ by at most {leeway}."
+    if made["match_pattern"]:
+        yield f"  Consonants and vowels are in the same places. Vowels: {' '.join(made['vowels'])}."
+    if made["share"] is not None:
+        yield (
+            f"  {100 * made['share']:g} % of the tokens stay in place, to the nearest whole token "
+            "but never all. The others change."
+        )
+    yield "  None is in the list or among the items, is used twice, or is on the app's rude list."
+    for other in made["also_not_in"]:
+        size = counted(other["words"], "word")
+        yield f"  None is in {other['name']}; {size}, with SHA-256 {other['sha256']}"
+
+
+def _measure_lines(record: Record) -> Iterator[str]:
+    measures = record["measures"]
+    yield f"Measures (NLL is in {record['unit']}):"
+    for name, meaning in measures.items():
         yield f"  {name}: {meaning}"
-    if record["references"]:
-        yield ""
-        yield "References:"
-        for reference in record["references"]:
-            yield f"  {reference}"
+    if measures.keys() & MEASURES.keys():
+        yield "  The measures that need no model use every word of the list, held out or not."
+    if any(name.startswith("positional") for name in measures):
+        yield "  Positions count from the word's start, with no boundaries. Shares are by weight."
+    for name, heading in record["renamed"].items():
+        yield f"  The sheet has a column {name} of its own, so ours is {heading}."
 
 
 def _settings(values: Record) -> str:

@@ -9,11 +9,11 @@ from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.lexicon import MEASURES, Lexicon
 from bigram_gui.core.measures.pseudowords.matching import Match, match_words
 from bigram_gui.core.measures.pseudowords.settings import GOOD_GAP, PseudowordSettings
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Field, Results, unused
 from bigram_gui.core.measures.scored_sheet import score_sheet
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.sheet import sheet_of_words
+from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 
 PAIR_MEASURES = tuple(name for name in MEASURES if name != "neighbour_words")
 _GOOD = f"Whether the NLL gap is at most {GOOD_GAP}, and any matched neighbours are close too."
@@ -22,7 +22,7 @@ _GOOD = f"Whether the NLL gap is at most {GOOD_GAP}, and any matched neighbours 
 def make_pseudowords(
     model: Model,
     lexicon: Lexicon,
-    typed: Sequence[str],
+    sheet: Sheet,
     settings: PseudowordSettings,
     vowels: Collection[str],
     is_barred: Callable[[str], bool],
@@ -33,7 +33,8 @@ def make_pseudowords(
     """
     if settings.match_pattern and not vowels:
         raise BigramError("No vowels were found in this list, so its words have no pattern.")
-    words = [word for word in typed if word.strip()]
+    filled = [row for row in sheet.rows if row[sheet.word_column].strip()]
+    words = [row[sheet.word_column] for row in filled]
     if not words:
         raise BigramError("There are no words to match.")
     matches = yield from match_words(model, lexicon, words, settings, vowels, is_barred)
@@ -63,7 +64,22 @@ def make_pseudowords(
     for name in ("nll", "total_nll", *PAIR_MEASURES):
         for owner, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
             fields.append(replace(field, name=f"{owner}_{name}", title=f"{field.title}\n{owner}"))
+    fields += _other_columns(sheet, [filled[row] for row in rows], {f.name for f in fields})
     return Results(tuple(fields), _shortfall(matches, settings))
+
+
+def _other_columns(sheet: Sheet, rows: list[tuple[str, ...]], taken: set[str]) -> list[Field]:
+    """So that each pseudoword keeps its word's id and condition."""
+    fields = []
+    for column, heading in enumerate(sheet.header):
+        if column != sheet.word_column:
+            name = heading if heading.strip() else f"column_{column + 1}"
+            if name in taken:
+                name = unused(f"sheet_{name}", taken)
+            taken.add(name)
+            cells = [row[column] for row in rows]
+            fields.append(Field(name, name, "As in the word's row of the sheet.", cells, "text"))
+    return fields
 
 
 def _note(match: Match | None, found: list[Match], settings: PseudowordSettings) -> str:

@@ -1,7 +1,7 @@
 """Scores and measures for a list of words, or a whole sheet of stimuli."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +13,15 @@ from bigram_gui.core.measures.lexicon import BY_EDITS, MEASURES
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.core.measures.scoring import Ranking
+from bigram_gui.core.measures.weighting import unseen_words
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.project.methods import Record, methods_record
+from bigram_gui.project.methods import Record, methods_record, summaries_record
 from bigram_gui.project.rankings import ranking
 from bigram_gui.project.study import score_stimuli
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page
-from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, write_with_record
+from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
 from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.tabs.score.summaries import Conditions, Ratings
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
@@ -34,7 +35,7 @@ from bigram_gui.ui.widgets.controls import (
     described,
     switch,
 )
-from bigram_gui.ui.widgets.data_table import DataTable
+from bigram_gui.ui.widgets.data_table import Column, DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
@@ -47,6 +48,14 @@ class _Shown:
     sheet: Sheet
     scored: ScoredSheet
     record: Callable[[], Record]
+
+
+def _columns(shown: _Shown) -> list[Column]:
+    """An item with a note is coloured, since the note itself may be out of view."""
+    columns, items = columns_of(shown.scored.fields), shown.sheet.word_column
+    notes = next(field.values for field in shown.scored.fields if field.kind == "note")
+    columns[items] = replace(columns[items], ink=lambda row: "orange" if notes[row] else None)
+    return columns
 
 
 class ScoreList(Page):
@@ -140,9 +149,14 @@ class ScoreList(Page):
         view = self.views.currentWidget()
         if not self._shown or self._scoring.busy:
             return []
-        if isinstance(view, Ratings | Conditions) and view.results:
-            return [self._export_of(view.name, view.results, self._shown)]
-        return [self._export_of("Scores", self._shown.scored, self._shown)]
+        shown, sheet = self._shown, self.stimuli.sheet
+        if sheet and view is self.ratings and self.ratings.results:
+            more = partial(summaries_record, sheet, ratings=sheet.rating_column)
+            return [self._export_of("Ratings", self.ratings.results, shown.record, more)]
+        if sheet and view is self.conditions and self.conditions.results:
+            more = partial(summaries_record, sheet, conditions=sheet.condition_column)
+            return [self._export_of("Conditions", self.conditions.results, shown.record, more)]
+        return [self._export_of("Scores", shown.scored, shown.record)]
 
     def open(self, path: Path) -> None:
         self.stimuli.open(path)
@@ -161,7 +175,7 @@ class ScoreList(Page):
         )
 
         def done(scored: ScoredSheet) -> None:
-            self._show(_Shown(sheet, scored, record))
+            self._show(_Shown(sheet, scored, partial(record, scored.renamed)))
             if then:
                 self.summary.setText(f"{self.summary.text()} Neighbours are on their way.")
                 then()
@@ -171,18 +185,18 @@ class ScoreList(Page):
 
     def _show(self, shown: _Shown | None) -> None:
         self._shown = shown
-        self.table.show_columns(columns_of(shown.scored.fields) if shown else [])
-        self._stack.setCurrentIndex(bool(shown))
         self.notice.tell(" ".join(shown.scored.notes) if shown else "")
+        # The table takes its size first: once it is filled, each resize measures its columns.
+        self._stack.setCurrentIndex(bool(shown))
+        self.table.show_columns(_columns(shown) if shown else [])
         self._describe()
         self._show_summaries()
         self._offer_export()
 
     def _describe(self) -> None:
         text = f"{counted(len(self._shown.sheet.rows), 'row')}." if self._shown else ""
-        fitted_on = self.workspace.current.dataset
-        if text and fitted_on.holdout_seed is not None:
-            text += f" The model saw {len(fitted_on.train):,} words; the rest are held out."
+        if text and (unseen := unseen_words(self.workspace.current.dataset)):
+            text += f" {unseen}"
         self.summary.setText(text)
 
     def _show_summaries(self) -> None:
@@ -219,9 +233,12 @@ class ScoreList(Page):
 
         self._ranking.start(ranking(fitted), show)
 
-    def _export_of(self, name: str, results: Results, shown: _Shown) -> Export:
-        record = shown.record if self.with_record.isChecked() else None
-        return Export(name, CSV, partial(write_with_record, results=results, record=record))
+    def _export_of(self, name: str, results: Results, *parts: Callable[[], Record]) -> Export:
+        def record() -> Record:
+            return {key: value for part in parts for key, value in part().items()}
+
+        wanted = record if self.with_record.isChecked() else None
+        return results_export(name, results, wanted, self.notice)
 
     def _export(self) -> None:
         for export in self.exports():

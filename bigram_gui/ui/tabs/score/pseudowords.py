@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +10,13 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 import bigram_gui
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.pseudowords.settings import MAX_PER_WORD, PseudowordSettings
-from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.progress import Task
-from bigram_gui.project.methods import Record, methods_record
+from bigram_gui.project.methods import Record, pseudowords_record
 from bigram_gui.project.study import pseudowords_for
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page
-from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, write_with_record
+from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
 from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.widgets.controls import More, Notice, Placeholder, Text, button, switch
 from bigram_gui.ui.widgets.data_table import DataTable
@@ -108,21 +106,11 @@ class Pseudowords(Page):
 
         def match() -> Task[Results]:
             also_real = [word for dataset in others for word in dataset.whole.words]
-            return (
-                yield from pseudowords_for(fitted.model, lexicon, sheet.words, settings, also_real)
-            )
+            return (yield from pseudowords_for(fitted.model, lexicon, sheet, settings, also_real))
 
         def record() -> Record:
-            version, names = bigram_gui.__version__, [each.name for each in avoided]
-            return methods_record(
-                version,
-                words,
-                [fitted],
-                sheet,
-                PAIR_MEASURES,
-                pseudowords=settings,
-                also_real=names,
-            )
+            named = [(each.name, each.dataset.listed.words) for each in avoided]
+            return pseudowords_record(bigram_gui.__version__, words, sheet, settings, named)
 
         self._matching.start(match(), lambda results: self._show((results, record)), self._refuse)
 
@@ -131,9 +119,7 @@ class Pseudowords(Page):
             return []
         results, record = self._made
         wanted = record if self.with_record.isChecked() else None
-        return [
-            Export("Pseudowords", CSV, partial(write_with_record, results=results, record=wanted))
-        ]
+        return [results_export("Pseudowords", results, wanted, self.notice)]
 
     def open(self, path: Path) -> None:
         self.stimuli.open(path)

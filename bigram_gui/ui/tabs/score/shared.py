@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
+from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.core.progress import Task
@@ -12,13 +13,16 @@ from bigram_gui.files.exports.methods import record_paths, write_record
 from bigram_gui.files.exports.results import write_results
 from bigram_gui.project.methods import Record
 from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import CSV, Export
 from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.controls import Notice
 from bigram_gui.ui.widgets.data_table import Column
 
 RECORD_TIP = (
     "With each export, also save how it was made: the list, its weighting and split, and each "
     "model's settings. NAME.methods.txt and NAME.methods.json go beside NAME.csv."
 )
+_ADVICE = "To replace it, tick “Methods record” and export again."
 
 
 class Lexicons:
@@ -56,12 +60,27 @@ def columns_of(fields: Iterable[Field]) -> list[Column]:
         elif field.kind == "text":
             columns.append(Column(field.title, field.about, field.values))
         else:
-            text = partial(shown_value, field)
+            # A table that is being laid out measures its first rows again and again.
+            text = lru_cache(partial(shown_value, field))
             columns.append(Column(field.title, field.about, field.values, text))
     return columns
 
 
-def write_with_record(
+def results_export(
+    name: str, results: Results, record: Callable[[], Record] | None, notice: Notice
+) -> Export:
+    def write(path: Path) -> Task[None]:
+        earlier = [quoted(beside.name) for beside in record_paths(path) if beside.exists()]
+        if earlier and not record:
+            notice.warn(f"The record in {listed(earlier)} belongs to an earlier export. {_ADVICE}")
+        elif notice.text().endswith(_ADVICE):
+            notice.clear()
+        return _write_with_record(path, results, record)
+
+    return Export(name, CSV, write)
+
+
+def _write_with_record(
     path: Path, results: Results, record: Callable[[], Record] | None
 ) -> Task[None]:
     yield from write_results(path, results)

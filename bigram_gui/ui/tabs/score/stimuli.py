@@ -197,7 +197,9 @@ class Stimuli(QWidget):
         def done(result: tuple[Sheet, Reading]) -> None:
             sheet, reading = result
             project = self._workspace.project
-            sheet = replace(sheet, name=name or free_sheet_name(project, sheet))
+            wanted = name or free_sheet_name(project, sheet)
+            if wanted != sheet.name:  # a copy checks every row again
+                sheet = replace(sheet, name=wanted)
             self._origins[sheet.name] = (source, reading)
             self._add(_like(find_sheet(project, sheet.name), sheet) if not name else sheet)
 
