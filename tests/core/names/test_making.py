@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.blending import blend
+from bigram_gui.core.sampling.names.blending import blend_styles
 from bigram_gui.core.sampling.names.choosing import Chooser, Name
 from bigram_gui.core.sampling.names.flaws import Flaws
 from bigram_gui.core.sampling.names.making import make_names
@@ -82,7 +82,7 @@ def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
         return sum(name.endswith("ite") for name in names)
 
     assert minerals_among(9, 1) + 8 < minerals_among(1, 9)
-    mixed = finish(blend([(by_counts(["emma"]), 3), (by_counts(["amy"]), 1)], like=""))
+    mixed = finish(blend_styles([(by_counts(["emma"]), 3), (by_counts(["amy"]), 1)], like=""))
     assert [voice.weight for voice in mixed.model.voices] == [0.75, 0.25]
 
 
@@ -128,6 +128,10 @@ def test_hangul_letters_make_whole_syllables():
     ("filters", "pattern"),
     [
         ({"starts_with": "zy", "ends_with": "ora"}, "Zy.*ora"),  # the list has no z
+        ({"starts_with": "Ø", "contains": "ñ"}, "Ø.*ñ.*"),  # nor these
+        ({"template": "CöCV"}, ".ö.."),
+        ({"starts_with": "El-"}, r"El-[A-Z]\w+"),
+        ({"contains": "'"}, r"\w\w+'\w\w+"),
         ({"template": "CVCVn"}, "[^AEIOU][aeiouy][^aeiou][aeiouy]n"),
         ({"starts_with": "Galadhrimmeth"}, "Galadhrimmeth.*"),  # longer than any in the list
     ],
@@ -136,6 +140,28 @@ def test_filters_hold(filters, pattern):
     names = made(style(ELVES), filters=filters, count=5).names
     assert len(names) == 5
     assert all(re.fullmatch(pattern, name) for name in names)
+
+
+def test_a_count_model_takes_accents_in_any_script_but_no_new_letter():
+    for path, ending in [(DATA / "names.txt", "ë"), (RUSSIAN, "ѝн")]:
+        names = made(style(path), filters={"ends_with": ending}, like=ending[-1], count=5).names
+        assert [name[-len(ending) :] for name in names] == [ending] * 5
+    with pytest.raises(BigramError, match="“é” is not among"):
+        made(style(RUSSIAN), filters={"ends_with": "é"})
+
+
+def test_punctuation_stands_where_the_list_has_it_unless_a_filter_moves_it():
+    aliens = by_counts(["K'tharr", "Zo'Rak", "T'Vel", "Xal-Tor", "Sha'Kri", "Dra-Zhul", "Ka'Lesh"])
+    names = made(aliens, count=50, boldness=1).names
+    assert len(names) == 50
+    assert all(re.fullmatch(r"(\w+'|\w\w+-)\w\w+", name) for name in names)
+    names = made(aliens, filters={"template": "CV'CV'CV"}, count=5).names
+    assert [name.count("'") for name in names] == [2] * 5
+
+
+def test_first_names_in_lower_case_get_a_capital_and_other_words_do_not():
+    assert all(name.istitle() for name in made(style(DATA / "names.txt")).names)
+    assert all(name.islower() for name in made(by_counts(ELVES.read_text().lower().split())).names)
 
 
 def test_too_few_names_come_with_a_reason():

@@ -11,6 +11,7 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.names.borrowing import with_tokens_of
 from bigram_gui.core.sampling.names.capitals import Capitals
 from bigram_gui.core.sampling.names.choosing import Ids, Name
 from bigram_gui.core.sampling.names.flaws import Flaws
@@ -43,16 +44,17 @@ class Blend:
         return Flaws((example.word for example in self.examples), lengths)
 
 
-def blend(styles: Sequence[Weighted], like: str) -> Task[Blend]:
+def blend_styles(styles: Sequence[Weighted], like: str, asked: str = "") -> Task[Blend]:
+    """`asked` holds the tokens that the filters ask for."""
     _check_alphabets([style for style, _ in styles])
     total = sum(weight for _, weight in styles)
     shares = [(style, weight / total) for style, weight in styles]
     voices = [Voice(v.model, v.weight * share) for style, share in shares for v in style.voices]
     model = pool(voices)
+    if liked := _liked_ids(like, model.vocabulary):
+        model = pool([*voices, Voice(Echo(model.vocabulary, liked), 1.0)])
+    model = with_tokens_of(asked, model)
     vocabulary = model.vocabulary
-
-    if liked := _liked_ids(like, vocabulary):
-        model = pool([*voices, Voice(Echo(vocabulary, liked), 1.0)])
 
     dataset = styles[0][0].dataset
     if len(styles) > 1:
@@ -79,7 +81,7 @@ def blend(styles: Sequence[Weighted], like: str) -> Task[Blend]:
         min(lengths),
         max(lengths),
         Capitals(spelt, vocabulary.spelling),
-        liked,
+        _liked_ids(like, vocabulary),
         any(not style.why_counts for style, _ in styles),
     )
 

@@ -30,7 +30,7 @@ class Name:
 
 
 @cache
-def _words_in(file: str) -> frozenset[str]:
+def built_in_words(file: str) -> frozenset[str]:
     return frozenset((DATA / file).read_text("utf-8").split())
 
 
@@ -45,7 +45,7 @@ def _traits(name: Name) -> dict[Hashable, float]:
     traits["length", len(ids)] = _LENGTH
     # The starter remembers some of what it has read, and Theodore is no name for an elf.
     for file in _EVERYDAY_WORDS:
-        if name.word in _words_in(file):
+        if name.word in built_in_words(file):
             traits[file] = _EVERYDAY
     return traits
 

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+import regex
+
 T = TypeVar("T", str, tuple[int, ...])
 
 _ODD_LENGTH = 0.1  # for the square of the standard deviations from the usual length
@@ -14,12 +16,19 @@ _BORROWED = 0.07  # for each long run of letters that comes from one real name
 _SAME_START = 0.2  # more, if that is how both begin: Lipity, from Lipitor
 _MISPLACED = 0.6  # for a word of the list on the wrong side: Market Great
 _CLIPPED = 0.4  # for a word of the list cut short, or lengthened: Chippe Norton
+_STUB = 0.5  # for a lone letter, or none, beside a mark where the list has no such thing: Linnel'
 _LONG_RUN = 5
 _BREAKS = re.compile("[ -]")
+_LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def runs(tokens: T, length: int) -> list[T]:
     return [tokens[start : start + length] for start in range(len(tokens) - length + 1)]
+
+
+def _outline(word: str) -> str:
+    """Where its punctuation stands: `k'tharr` is `a'aa`, and `xal-tor` is `aa-aa`."""
+    return _LETTERS.sub(lambda letters: "a" if len(letters[0]) == 1 else "aa", word)
 
 
 class Flaws:
@@ -28,6 +37,7 @@ class Flaws:
         self.usual_length = statistics.median(lengths)
         self._spread = max(1.0, statistics.pstdev(lengths))
         self._text = "\n".join(words)
+        self._outlines = {_outline(word) for word in words}
         split = [_BREAKS.split(word) for word in words]
         self._leading = {part for parts in split for part in parts[:-1]}
         self._final = {parts[-1] for parts in split}
@@ -40,9 +50,15 @@ class Flaws:
         """Donnell, from O'Donnell, is a copy however many edits away it is."""
         return len(word) > 3 and word in self._text
 
+    def has_a_known_outline(self, word: str) -> bool:
+        """A list of K'tharr and Sha'Kri gives no `'Ek`, `Sha'l` or `K't'Rak`."""
+        return _outline(word) in self._outlines
+
     def cost(self, word: str, ids: tuple[int, ...]) -> float:
         oddness = ((len(ids) - self.usual_length) / self._spread) ** 2
         parts = self._cost_of_parts(_BREAKS.split(word))
+        if not self.has_a_known_outline(word):
+            parts += _STUB * sum(len(piece) < 2 for piece in re.split("['-]", word))
         return _ODD_LENGTH * oddness + _STUTTER * _stutters(ids) + parts
 
     def _cost_of_parts(self, parts: Sequence[str]) -> float:

@@ -8,7 +8,7 @@ import regex
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.progress import Progress, Task, as_stage
-from bigram_gui.core.sampling.names.blending import Blend, Weighted, blend
+from bigram_gui.core.sampling.names.blending import Blend, Weighted, blend_styles
 from bigram_gui.core.sampling.names.choosing import Chooser, Ids, Name
 from bigram_gui.core.sampling.names.rude import is_rude
 from bigram_gui.core.sampling.names.settings import SHAPES, NameSettings
@@ -25,8 +25,8 @@ _FRUITLESS_ROUNDS = 4
 _MOST_JUDGED, _FEW = 260, 40
 _WARMER = 1.12  # after a round that gives few new names
 _HOTTEST = 1.6
-# An empty part, as in `ash-`; a mark with no letter; a Hangul letter outside any syllable.
-_MALFORMED = regex.compile(r"(?:^|[ -])(?:'*(?:[ -]|$)|\p{M})|\p{Block=Hangul_Jamo}")
+# An empty part, as in `ash-`; a mark with no letter; a Hangul letter outside any syllable; `k''a`.
+_MALFORMED = regex.compile(r"(?:^|[ -])(?:'*(?:[ -]|$)|\p{M})|\p{Block=Hangul_Jamo}|''")
 _LIKENESS = 2.0  # nats a token, between a name just like the liked one and one with nothing of it
 
 
@@ -45,10 +45,13 @@ def make_names(
         raise BigramError("Every list has a weight of 0. Give at least one of them more.")
     if settings.join is not None and len(styles) > 1:
         return (yield from _joined(styles, settings, shown))
-    return (yield from _blended((yield from blend(styles, settings.like)), settings, shown))
+    return (yield from _blended(styles, settings, shown))
 
 
-def _blended(blend: Blend, settings: NameSettings, shown: Collection[str]) -> Task[Names]:
+def _blended(
+    styles: Sequence[Weighted], settings: NameSettings, shown: Collection[str]
+) -> Task[Names]:
+    blend = yield from blend_styles(styles, settings.like, settings.tokens_asked_for)
     chooser, neighbours = Chooser(blend.examples), Neighbours(blend.dataset)
     seen = {blend.model.vocabulary.spelling.clean(name) for name in shown}
     temperature = _between(TEMPERATURE, settings.boldness)
@@ -107,8 +110,12 @@ def _usable(
     vocabulary = blend.model.vocabulary
     phonemes = bool(vocabulary.spelling.separator)
     costs = dict(zip(samples.words, samples.nll.tolist(), strict=True))
-    words = [word for word in costs if word not in seen and _is_well_formed(word, vocabulary)]
-    words = [word for word in words if not blend.flaws.is_a_piece(word)]
+    words = [word for word in costs if _is_well_formed(word, vocabulary)]
+    if not phonemes:
+        usual = [word for word in words if blend.flaws.has_a_known_outline(word)]
+        if usual or not settings.filtered:  # a filter may ask for an outline that the list lacks
+            words = usual
+    words = [word for word in words if word not in seen and not blend.flaws.is_a_piece(word)]
     if not settings.allow_rude:
         words = [word for word in words if not is_rude(word, phonemes=phonemes)]
     _, distances = yield from neighbours.nearest(words)
@@ -159,8 +166,8 @@ def _joined(
         else:
             ending = filters.ends_with if index == len(styles) - 1 else ""
             own = SampleSettings(ends_with=ending, excludes=filters.excludes)
-        part = replace(settings, filters=own, seed=(settings.seed + 7919 * index) % 2**63)
-        making = _blended((yield from blend([style], like)), part, ())
+        seed = (settings.seed + 7919 * index) % 2**63
+        making = _blended([style], replace(settings, filters=own, like=like, seed=seed), ())
         columns.append((yield from as_stage(making, Progress("Making names", index, len(styles)))))
     if not all(column.names for column in columns):
         return Names([], _shortfall(0, settings))

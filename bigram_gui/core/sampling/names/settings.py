@@ -50,6 +50,13 @@ class NameSettings:
     def filtered(self) -> bool:
         return any(getattr(self.filters, name) for name in SHAPES)
 
+    @property
+    def tokens_asked_for(self) -> str:
+        filters = self.filters
+        texts = [filters.starts_with, filters.ends_with, filters.contains]
+        pattern = filters.regex.replace("-", " ")  # as in [a-f]
+        return " ".join([*texts, filters.template, pattern])
+
 
 def checked_weights(weights: list[float], lists: int) -> list[float]:
     if len(weights) != lists:

@@ -13,12 +13,14 @@ from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import unsuited_to_starter
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.names.capitals import Capitals
+from bigram_gui.core.sampling.names.choosing import built_in_words
 from bigram_gui.core.sampling.names.pool import Voice
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 
 LONG_LIST = 5000  # distinct words: enough for counts alone to know what can be pronounced
 STARTER_SHARE = 0.65
 _CAPITALS_READ = 3000
+_MOSTLY = 0.9
 
 Adapt: TypeAlias = Callable[[Dataset], Task[Model]]
 
@@ -66,7 +68,12 @@ def best_context(dataset: Dataset) -> int:
 
 def _sample_as_spelt(listed: WordList) -> list[str]:
     every = max(1, len(listed.words) // _CAPITALS_READ)
-    return list(listed.as_spelt[::every])
+    spelt = list(listed.as_spelt[::every])
+    # The US names are stored in lower case, as the lecture has them, but they are names.
+    first_names = built_in_words("names.txt")
+    if np.mean([word in first_names for word in spelt]) > _MOSTLY:
+        return [word.capitalize() for word in spelt]
+    return spelt
 
 
 def _each_word_once(dataset: Dataset, spelt: list[str]) -> Task[Dataset]:
