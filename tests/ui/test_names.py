@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from bigram_gui import load_words, make_names
+from bigram_gui.core.sampling.names.settings import NameSettings
 from tests.helpers import FIXTURES
 from tests.ui.user import (
     answer,
@@ -59,6 +62,7 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     click(page.like)
     assert page.form.like.text() == first[2]
     assert page.grid.names[:50] != first
+    assert f"50 names like “{first[2]}”" in plain(page.summary)
     use_menu(window, "Edit", "Undo")
     assert (page.form.like.text(), page.grid.names) == ("", first)
 
@@ -96,3 +100,20 @@ def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page):
     type_into(page.form.filters.texts["ends_with"], "слав")
     assert {name[-4:].lower() for name in page.grid.names} == {"слав"}
     assert "“q”" not in page.notice.text()
+
+
+def test_other_names_are_shown_from_the_first(window, page):
+    add_style(window, "russian surnames")
+    click(page.more)
+    click(page.more)
+    assert page.grid.verticalScrollBar().value() > 0
+    type_into(page.form.filters.numbers["min_length"], "11")
+    press(page.form.filters.numbers["min_length"], "Tab")
+    assert page.grid.verticalScrollBar().value() == 0
+
+
+def test_work_with_name_settings_opens_on_this_page(window):
+    project = window.workspace.project
+    window.workspace.install(replace(project, naming=NameSettings(boldness=1)), None)
+    go_to(window, "Sample")
+    assert window.sample.names.isVisible()

@@ -11,9 +11,9 @@ from tests.ui.user import click, go_to, pick, plain, press, shown, type_into
 def test_rare_filters_templates_and_vowels(window):
     page = go_to(window, "Sample").drawing
     form = page.form
-    pick(form.rule, "exact")
-    form.texts["ends_with"].setText("thorpe")
     click(form.more.toggle)
+    pick(form.rule, "exact")
+    type_into(form.texts["ends_with"], "thorpe")
     assert [word[-6:] for word in shown(page.results, "Word")] == ["thorpe"] * 20
     assert re.match(r"20 words. 1 word in [\d,]{9,} fits", page.summary.text())
 

@@ -20,7 +20,7 @@ class Welcome(QWidget):
             "Score words": (score, "See how typical a made-up word is, or a whole sheet of them."),
         }
         self.buttons = {}
-        page = column(Text("Welcome", scale=1.3, bold=True), Text(_PURPOSE, scale=1.05), gap=14)
+        page = column(Text(_PURPOSE, scale=1.05), gap=14)
         for title, (action, about) in ways.items():
             self.buttons[title] = button(title, about, action, primary=True)
             page.addLayout(column(self.buttons[title], Text(about, muted=True), gap=3))

@@ -30,7 +30,7 @@ def _size_and_examples(key: str) -> tuple[str, str]:
 class StylePicker(QDialog):
     def __init__(self, parent: QWidget, then: Callable[[str], object]) -> None:
         super().__init__(parent.window())
-        self.setWindowTitle("Built-in lists")
+        self.setWindowTitle("Built-in lists and styles")
         self.search = text_field(
             "Search", "Show the lists that match.", "Search: italian, places, surnames…"
         )

@@ -23,6 +23,8 @@ from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
+_SHORT_LIST = 500
+
 
 class HowItDraws(Page):
     def __init__(self, workspace: Workspace) -> None:
@@ -57,7 +59,7 @@ class HowItDraws(Page):
         self.beside = Choice("Beside", "Draw from a second model on the same seed.", letters=14)
         self.beside.currentIndexChanged.connect(self._choose_beside)
         self.capitals = switch("Capitalise", "Show a capital first letter.", self._restyle)
-        return row((self.beside, 1), self.capitals)
+        return row((self.beside, 3), None, self.capitals)
 
     def forget(self) -> None:
         self._beside = None
@@ -74,7 +76,7 @@ class HowItDraws(Page):
         self._beside = self._beside if chosen else None
         names = ["One model alone", *(f"Beside {fitted.name}" for fitted in self._others)]
         self.beside.offer(names, chosen)
-        self.beside.setEnabled(bool(self._others))
+        self.beside.setVisible(bool(self._others))
         if self.differs("draw", model, self._beside, work.chosen.dataset, work.sampler):
             task = draw_beside(model, self._beside, work.chosen.dataset, work.sampler)
             self._show(Drawn())
@@ -124,6 +126,8 @@ class HowItDraws(Page):
         summary = f"{counted(len(words), 'word')}, drawn with {rule}."
         if drawn.samples.rarity:
             summary = f"{counted(len(words), 'word')}. {drawn.samples.rarity}"
+        if len(self.workspace.dataset.whole) < _SHORT_LIST:
+            summary += " “Make names” gets far better words from so short a list."
         if drawn.beside:
             same = sum(a == b for a, b in zip(words, drawn.beside.words, strict=False))
             summary += f" The models agree on {same:,}."

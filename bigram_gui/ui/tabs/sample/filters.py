@@ -45,7 +45,7 @@ class FilterFields(QObject):
             "ends_with": text_field("Ends with", "Keep only words that end so."),
             "contains": text_field("Contains", "Keep words that hold all of these.", "an, el"),
             "excludes": text_field("Excludes", "Drop words that hold any of these.", "x, zz"),
-            "template": text_field("Template", _TEMPLATE_TIP, "CVCVC"),
+            "template": text_field("Template", _TEMPLATE_TIP, "such as CVCVC"),
             "vowels": text_field("Vowels", _VOWELS_TIP),
             "regex": text_field("Regular\nexpression", _REGEX_TIP, "^[aeiou].*n$"),
         }

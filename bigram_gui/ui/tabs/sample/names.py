@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.making import Names
 from bigram_gui.core.sampling.names.settings import NameSettings
@@ -120,6 +120,7 @@ class NamesPage(Page):
         project = self.workspace.project
         settings = replace(project.naming, seed=(project.naming.seed + self._batches) % 2**64)
         self.summary.setText("Making names…")
+        self.grid.say_while_empty("Making names…")
         self.more.setEnabled(False)
         self._making.start(
             _make(mixed_lists(project), settings, shown),
@@ -136,7 +137,11 @@ class NamesPage(Page):
     def _done(self, shown: list[str], made: _Made) -> None:
         self._show(shown + made.names.names)
         self.notice.warn(made.names.shortfall)
-        self.summary.setText(f"{counted(len(self.grid.names), 'name')}. {made.source}")
+        found = counted(len(self.grid.names), "name")
+        if like := self.workspace.project.naming.like.strip():
+            found += f" like {quoted(like)}"
+        self.summary.setText(f"{found}. {made.source}")
+        self.grid.say_while_empty("No names")
         self.form.filters.texts["vowels"].setPlaceholderText(made.vowels)
         self.more.setEnabled(not made.names.shortfall)
         if shown:
@@ -144,12 +149,14 @@ class NamesPage(Page):
 
     def _stopped(self) -> None:
         self.summary.setText("Stopped. “More names” goes on.")
+        self.grid.say_while_empty("Stopped")
         self.more.setEnabled(True)
 
     def _refuse(self, error: BigramError) -> None:
         self._show([])
         self.more.setEnabled(False)
         self.summary.setText("No names.")
+        self.grid.say_while_empty("No names")
         self.notice.warn(error)
 
     def _show(self, names: list[str]) -> None:

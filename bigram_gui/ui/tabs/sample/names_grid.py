@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QListView,
@@ -66,6 +66,7 @@ class NameGrid(QListView):
         super().__init__()
         self.names: list[str] = []
         self.starred: Collection[str] = ()
+        self._while_empty = ""
         self._model = QStringListModel(self)
         described(self, "Names", "Click a star, or press Space, to keep a name.")
         self.setToolTip("")
@@ -90,7 +91,12 @@ class NameGrid(QListView):
                 self._model.setData(self._model.index(row), names[row])
         else:
             self._model.setStringList(names)
+            self.scrollToTop()  # the best come first
         self._fit_columns()
+
+    def say_while_empty(self, text: str) -> None:
+        self._while_empty = text
+        self.viewport().update()
 
     def show_stars(self, starred: Collection[str]) -> None:
         self.starred = set(starred)
@@ -111,6 +117,14 @@ class NameGrid(QListView):
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 4
         columns = max(1, room // (widest + round((_STAR_WIDTH + 0.6) * em())))
         self.setGridSize(QSize(max(1, room // columns), round(_ROW_HEIGHT * em())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.names:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(ink("grey"))
+                area = self.viewport().rect()
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self._while_empty)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()

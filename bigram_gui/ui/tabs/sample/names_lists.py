@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from bigram_gui.core.sampling.names.settings import MAX_WEIGHT, Share
-from bigram_gui.project.project import Project
+from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Choice, button, silently, small_button, switch
 from bigram_gui.ui.widgets.fields import Number
-from bigram_gui.ui.widgets.formats import caption
+from bigram_gui.ui.widgets.formats import caption, tooltip
 from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
 from bigram_gui.ui.widgets.style_picker import pick_built_in
 
@@ -34,6 +35,11 @@ class _Row:
     weight: Number
 
 
+def _first_words(words: ProjectList) -> str:
+    """A tooltip that tells “Typed list” from “Typed list (2)”."""
+    return tooltip(", ".join(words.dataset.listed.as_spelt[:4]) + "…")
+
+
 class NameLists(QWidget):
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__()
@@ -48,7 +54,9 @@ class NameLists(QWidget):
         )
         add = partial(lists.add_built_in, then=self._mix_in_the_chosen)
         self.styles = button(
-            "Styles…", "Choose among the built-in lists.", partial(pick_built_in, self, add)
+            "Styles…",
+            "Choose among the built-in lists and styles.",
+            partial(pick_built_in, self, add),
         )
         self.mixing = switch("Mix several lists", "Make names from several lists.", self._toggle)
         self.way = Choice("How to mix", _ABOUT_WAYS, _WAYS, letters=10)
@@ -79,10 +87,12 @@ class NameLists(QWidget):
         with silently(self.mixing, self.way):
             self.mixing.setChecked(bool(weights))
             self.way.setCurrentIndex(ways.index(join if join in ways else " "))
-        for each in lists:
+        for index, each in enumerate(lists):
+            self.chosen.setItemData(index, _first_words(each), Qt.ItemDataRole.ToolTipRole)
             used, weight = self.rows[each.id].used, self.rows[each.id].weight
             used.setText(caption(each.name))
             used.setAccessibleName(each.name)
+            used.setToolTip(_first_words(each))
             used.setEnabled(list(weights) != [each.id])  # a mix keeps one list at least
             weight.setEnabled(each.id in weights and len(weights) > 1 and join is None)
             with silently(used, weight):

@@ -40,11 +40,14 @@ class SampleForm(QWidget):
         }
         self.seed = Seed("Seed", "The same seed and settings give the same words.")
         self.rule = Choice("Draw rule", _RULES_TIP, DRAW_RULES)
-        self.more = More(form(*self.filters.further, self.numbers["top_k"], self.numbers["top_p"]))
+        further = form(
+            *self.filters.further, self.numbers["top_k"], self.numbers["top_p"], self.rule
+        )
+        why_rules = Text(_WHY_RULES, muted=True, scale=0.9, tip=_RULES_TIP)
+        self.more = More(column(further, why_rules))
         self.setLayout(
             column(
-                form(self.numbers["count"], self.seed, self.numbers["temperature"], self.rule),
-                Text(_WHY_RULES, muted=True, scale=0.9, tip=_RULES_TIP),
+                form(self.numbers["count"], self.seed, self.numbers["temperature"]),
                 heading("Filters", "A word passes whole or not at all, so the model's odds hold."),
                 form(*self.filters.everyday),
                 *self.switches.values(),
@@ -76,5 +79,6 @@ class SampleForm(QWidget):
             self.seed.setValue(settings.seed)
             self.rule.setCurrentText(settings.draw)
             self.filters.show_settings(settings)
-        if self.filters.any_further() or settings.top_k or settings.top_p < 1:
+        unusual_draws = settings.top_k or settings.top_p < 1 or settings.draw != "auto"
+        if self.filters.any_further() or unusual_draws:
             self.more.toggle.setChecked(True)
