@@ -163,3 +163,9 @@ def test_the_sizes_of_the_split_take_a_row_of_their_own_when_narrow(window):
     holdout.setFixedWidth(350)
     until(lambda: holdout.sizes.x() == 0)
     assert holdout.sizes.y() > holdout.switch.geometry().bottom()
+
+
+def test_the_boundary_has_no_bar_where_it_would_flatten_the_others(window):
+    assert window.data.tokens.labels[0] == "."
+    paste(window, ["ab", "cd", "ef", "gh"])
+    assert window.data.tokens.labels == list("abcdefgh")

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.files.saved.stamps import FileChanged, Original, Stamp, require_unchanged, stamp_of
@@ -22,7 +22,7 @@ from bigram_gui.ui.shell.recovery import Recovery
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, pick_target
 
-_MOST_RECENT = 8
+_MOST_RECENT, _MOST_NAMED = 8, 6
 _OPENABLE = WORD_FILES.replace("lists (", f"lists and saved work (*{SUFFIX} ")
 
 
@@ -44,6 +44,14 @@ def _downloaded() -> Task[Path]:
     from bigram_gui.files.download import get_lecture_names
 
     return (yield from get_lecture_names())
+
+
+def _save_question(unsaved: list[str]) -> str:
+    """One a line, since the names of models hold commas."""
+    lines = [f"• {each}" for each in unsaved[:_MOST_NAMED]]
+    if len(unsaved) > _MOST_NAMED:
+        lines.append(f"• and {len(unsaved) - _MOST_NAMED} more")
+    return "\n".join(["Save your work first? Not saved yet:", "", *lines])
 
 
 class Documents(QObject):
@@ -163,8 +171,7 @@ class Documents(QObject):
             self.lists.when_loaded(partial(self.guard, then))
         elif unsaved := self._at_stake():
             answers: Answers = {"Save…": partial(self.save, then), "Discard": then, "Cancel": None}
-            question = f"Not saved yet: {listed(unsaved, 4)}. Save your work first?"
-            ask(self._window, question, answers)
+            ask(self._window, _save_question(unsaved), answers)
         else:
             then()
 

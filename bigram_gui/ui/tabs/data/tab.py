@@ -36,6 +36,7 @@ _FACTS = {
     "unseen_pairs": ("Pairs never seen", "Pairs of tokens that no training word holds."),
 }
 _MOST_BARS, _MOST_PAIRS, _WORDS_AT_ONCE = 45, 40, 20_000
+_TALLEST_BOUNDARY = 3  # times the next bar. With a large alphabet it would flatten all the others
 
 
 def _matches(dataset: Dataset, typed: str) -> Task[list[Column]]:
@@ -63,7 +64,11 @@ def _matches(dataset: Dataset, typed: str) -> Task[list[Column]]:
 
 def _profile(dataset: Dataset) -> tuple[dict[str, int], Ints, Ints, list[RareToken]]:
     lengths = np.bincount(dataset.whole.steps - 1, dataset.repeats).astype(np.int64)
-    return dataset.facts(), dataset.commonest[:_MOST_BARS], lengths, rare_tokens(dataset, most=5)
+    tokens = dataset.commonest[:_MOST_BARS]
+    boundary, commonest = dataset.frequencies[tokens[:2]]
+    if boundary > _TALLEST_BOUNDARY * commonest:
+        tokens = tokens[1:]
+    return dataset.facts(), tokens, lengths, rare_tokens(dataset, most=5)
 
 
 class DataTab(Page):
@@ -183,8 +188,11 @@ class DataTab(Page):
             figure.value.setText(f"{facts[key]:,}")
         self._bar_tokens = tokens.tolist()
         labels = [dataset.vocabulary.labels[token] for token in tokens]
-        self.tokens.show_bars(labels, dataset.frequencies[tokens].tolist(), marked=[0])
-        some = f": the {len(tokens)} commonest" if len(tokens) < facts["tokens"] else ""
+        marked = [0] if tokens[0] == BOUNDARY else []
+        self.tokens.show_bars(labels, dataset.frequencies[tokens].tolist(), marked=marked)
+        some = f": the {len(tokens)} commonest" if facts["tokens"] > _MOST_BARS else ""
+        if marked:
+            some += ", after the word boundary “.”"
         self.tokens.set_title(f"Tokens by frequency{some}")
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
