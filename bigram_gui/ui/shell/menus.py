@@ -14,6 +14,7 @@ import bigram_gui
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.shell.keys import show_keys
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.open_project import TRAINING
 from bigram_gui.ui.shell.workspace import Workspace
@@ -33,14 +34,6 @@ Built-in data: names from the US Social Security Administration and Faker, place
 English words from SCOWL, and pronunciations from CMUdict. The data folder has the full credits.
 
 MIT licence. Built with Qt (PySide6, LGPL), PyTorch and NumPy."""
-_KEYS = """Ctrl+1 to Ctrl+6: the tabs. Ctrl+M: the model. Esc: cancel slow work.
-
-Heatmap: arrows select; +, − and 0 zoom; Enter goes on to the next token's row.
-
-Bars: arrows and Enter.
-
-Tables: Ctrl+C copies; a digit sorts by that column, and 0 undoes it; Enter opens a row; Space \
-stars a sampled word."""
 
 
 def _add(menu: QMenu, title: str, action: Callable[[], object], *keys: Standard | str) -> QAction:
@@ -178,7 +171,7 @@ class Menus:
         menu = window.menuBar().addMenu("&Help")
         _add(menu, "Guided &lesson", toggle_lesson, "F1")
         _add(menu, "&Glossary", open_glossary, GLOSSARY_KEY)
-        _add(menu, "&Keys", partial(ask, window, _KEYS, {"Close": None}))
+        _add(menu, "&Keys", partial(show_keys, window))
         menu.addSeparator()
         _add(menu, "Add a launcher to the system's &menu", add_launcher)
         _add(menu, "&Remove the launcher", remove_launcher)

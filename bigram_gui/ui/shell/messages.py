@@ -1,4 +1,4 @@
-"""The strip at the foot of the window, for what the workspace has to say."""
+"""What the workspace has to say, in the status bar."""
 
 from PySide6.QtCore import QTimer
 
