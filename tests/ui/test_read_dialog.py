@@ -44,6 +44,7 @@ def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog)
 
 def test_typed_text_shows_few_controls_until_a_note_names_one(open_dialog):
     dialog, _ = open_dialog("Askel\nUlvik", editable=True)
+    assert dialog.windowTitle() == "Edit this list"
     assert not dialog.fields["capitals"].isVisible()
     dialog.reject()
     dialog, _ = open_dialog("Isla\nİpek", editable=True)

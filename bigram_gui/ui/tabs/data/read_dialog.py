@@ -90,7 +90,10 @@ class ReadDialog(QDialog):
     ) -> None:
         """An `editable` source is UTF-8. Words `for_scoring` are spelled as the model's are."""
         super().__init__(parent.window())
-        self.setWindowTitle("Type or paste words" if editable else f"How to read {source.name}")
+        if not editable:
+            self.setWindowTitle(f"How to read {source.name}")
+        else:
+            self.setWindowTitle("Edit this list" if source.data else "Type or paste words")
         self._source, self._options, self._lane = source, options, Lane(jobs)
         self._first_data, self._for_scoring = source.data, for_scoring
         self.form = ReadForm(options, typed=editable, for_scoring=for_scoring)
