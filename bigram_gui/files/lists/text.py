@@ -69,7 +69,7 @@ class Text:
     def head(self) -> list[str]:
         """The start of each of the first lines that are neither blank nor comments."""
         lines = (line for _, line in self.lines() if line.strip())
-        if self.has_comments:
+        if self.has_comments and ("#" in self.body or "/" in self.body):
             lines = (line for line in lines if not is_comment(line))
         head, size = [], 0
         for line in islice(lines, HEAD_ROWS):
@@ -83,7 +83,7 @@ class Text:
     def only_letters(self) -> bool:
         """Whether the head is solid words, which leaves no format anything to guess."""
         letters = "".join(self.head).replace("-", "").replace("'", "")
-        return letters.isalpha() and all(line[0].isalpha() for line in self.head)
+        return letters.isalpha() and "".join([line[0] for line in self.head]).isalpha()
 
     @cached_property
     def has_remarks(self) -> bool:

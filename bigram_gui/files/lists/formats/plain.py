@@ -50,7 +50,8 @@ def read(text: Text) -> Grid:
         for piece in text.pieces():
             lines = piece.splitlines()
             block = numbered_block(first, lines)
-            if text.has_remarks or any(sign in piece for sign in signs):
+            # One character is found many times faster than two.
+            if text.has_remarks or any(sign[0] in piece and sign in piece for sign in signs):
                 block = _words_alone(block, text, has_headings, wrapped=bool(unwrap))
             if unwrap:
                 block.cells = list(map(unwrap, block.cells))
@@ -169,6 +170,8 @@ def _doubts(text: Text) -> list[str]:
 
 def _initials(lines: list[str]) -> list[str]:
     """The `A` above Ada and the `B` above Bo, in an index. One alone may well be a word."""
+    if 1 not in map(len, lines):
+        return []
     initials = [
         line
         for line, below in pairwise(lines)
