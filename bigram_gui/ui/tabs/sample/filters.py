@@ -43,11 +43,11 @@ class FilterFields(QObject):
         self.texts = {
             "starts_with": text_field("Starts with", "Every word begins so."),
             "ends_with": text_field("Ends with", "Keep only words that end so."),
-            "contains": text_field("Contains", "Keep words that hold all of these.", "an, el"),
-            "excludes": text_field("Excludes", "Drop words that hold any of these.", "x, zz"),
-            "template": text_field("Template", _TEMPLATE_TIP, "such as CVCVC"),
+            "contains": text_field("Contains", "Keep words that hold all of these.", "e.g. an, el"),
+            "excludes": text_field("Excludes", "Drop words that hold any of these.", "e.g. x, zz"),
+            "template": text_field("Template", _TEMPLATE_TIP, "e.g. CVCVC"),
             "vowels": text_field("Vowels", _VOWELS_TIP),
-            "regex": text_field("Regular\nexpression", _REGEX_TIP, "^[aeiou].*n$"),
+            "regex": text_field("Regular\nexpression", _REGEX_TIP, "e.g. ^[aeiou].*n$"),
         }
         self.numbers = {
             "min_length": whole_number("Shortest", "The fewest tokens.", 0, MAX_WORD_TOKENS, "any"),
