@@ -74,6 +74,7 @@ class MLP(LayeredRecipe):
         "AdamW sizes each weight’s step for it. SGD is the rate times the gradient.",
         "adamw",
         "sgd",
+        decides=("learning_rate",),
     )
     init_scale: float = setting(
         1.0,

@@ -48,6 +48,7 @@ class RNN(LayeredRecipe):
         "How the state is updated. An LSTM and a GRU have gates that help them remember.",
         *_NAMES,
         advanced=False,
+        decides=("steps",),
     )
     embedding: int | None = size_setting("Embedding", "How many numbers describe a token.", 2, 128)
     width: int | None = size_setting("Width", "How many numbers the state holds.", 2, 1024)

@@ -18,6 +18,7 @@ class Setting:
     whole: bool = False
     choices: tuple[str, ...] = ()  # for a word, in place of a number
     advanced: bool = False  # a form keeps it behind "More"
+    decides: tuple[str, ...] = ()  # settings whose defaults depend on it, so a form renews them
     flag: str = ""  # by default, its name
     name: str = ""
     optional: bool = False  # None means "choose from the data"

@@ -143,9 +143,12 @@ def test_the_text_agrees_with_the_screen(small, holdout):
     assert f"and {text.split(', which')[0]} cells seen" in small.table.emptiness.text()
 
 
-def test_a_train_tab_that_was_never_opened_still_gets_its_defaults(small):
-    visit(small, BATCHES)
+@pytest.mark.parametrize("last", ["show_me", "next"])
+def test_a_train_tab_that_was_never_opened_still_gets_its_defaults(small, last):
+    visit(small, DESCENT)
+    click(getattr(small.lesson, last))
     use_menu(small, "Help", "Guided lesson")
+    go_to(small, "Train")
     assert small.train.settings.recipe() == finish(Neural().resolved(small.workspace.dataset))
 
 

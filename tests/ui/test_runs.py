@@ -11,7 +11,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import save_project
 from scripts.driving import settle
 from tests.helpers import FIXTURES
-from tests.ui.user import click, drop, go_to, plain, press, shown, train, type_into, use_menu
+from tests.ui.user import click, drop, go_to, pick, plain, press, shown, train, type_into, use_menu
 
 
 def set_rate(tab, rate):
@@ -206,3 +206,25 @@ def test_the_rate_finder_offers_a_rate_and_changes_no_model(small):
     type_into(tab.settings.form.field("l2"), "5")
     press(tab.settings.form.field("l2"), "Return")
     assert not page.plot.isVisible()
+
+
+def test_the_rate_follows_the_optimiser_unless_it_was_typed(small):
+    tab = run_of(small, MLP(steps=10, width=8))
+    click(tab.settings.form.more.toggle)
+    optimiser = tab.settings.form.field("optimiser")
+    pick(optimiser, "sgd")
+    assert tab.settings.recipe() == small.workspace.current.recipe.changed(
+        optimiser="sgd", learning_rate=0.1
+    )
+    set_rate(tab, 0.05)
+    pick(optimiser, "adamw")
+    assert tab.settings.rate.value() == 0.05
+
+
+def test_the_steps_follow_the_cell_and_keep_the_effort(window):
+    settings = go_to(window, "Train").settings
+    pick(settings.kind, "Blend with LSTM")
+    pick(settings.preset, "Quick")
+    assert settings.steps.value() == 2800 / 5
+    pick(settings.form.field("cell"), "gru")
+    assert (settings.steps.value(), settings.preset.currentText()) == (1800 / 5, "Quick")

@@ -31,7 +31,6 @@ class Views:
         self._their_unit = ""
         self._their_settings: WatchedRecipe | None = None
         self._lent_settings: Recipe | None = None
-        self._lacked_defaults = False
 
     def tab(self, name: str) -> None:
         self._workspace.went_to.emit(name)
@@ -56,13 +55,6 @@ class Views:
     def borrow_settings(self, network: Recipe) -> None:
         """Call it before the Train tab's form shows a network of the lesson's."""
         self._their_settings, self._lent_settings = self._settings(), network
-        # A tab that has not been in view with this list has yet to fill its form in.
-        entry = self._train.settings.kind.currentIndex()
-        self._lacked_defaults = self._train.differs(
-            "defaults", self._workspace.dataset.whole, entry
-        )
-        if self._lacked_defaults:
-            self._train.note_shown("defaults")
 
     def set_up(self, network: NetworkRecipe, *, start: bool) -> None:
         self._train.set_up(network, start=start)
@@ -82,9 +74,6 @@ class Views:
         is_under_way = self.run.moving or self.run.phase == "paused"
         if self._their_settings and not is_under_way and self._settings() == self._lent_settings:
             self._train.set_up(self._their_settings)
-            if self._lacked_defaults:
-                self._train.note_shown("defaults")
-                self._train.refresh_if_shown()
         self._their_unit, self._their_settings = "", None
 
     def forget_settings(self) -> None:

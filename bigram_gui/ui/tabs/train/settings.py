@@ -16,7 +16,7 @@ from bigram_gui.ui.widgets.settings_form import SettingsForm
 _EFFORTS = {"Quick": 0.2, "Standard": 1.0, "Thorough": 3.0}  # times the default steps
 
 
-def _open_settings(offer: Offer) -> list[Setting]:
+def _offered_settings(offer: Offer) -> list[Setting]:
     return [each for each in offer.recipe.settings() if each.name not in offer.fixed]
 
 
@@ -34,10 +34,10 @@ class TrainSettings(QWidget):
         self.preset = Choice("Effort", "How long to train.", _EFFORTS)
         self._effort = holding(form(self.preset))
         self.form = SettingsForm(
-            s for offer in self._offers.values() for s in _open_settings(offer)
+            s for offer in self._offers.values() for s in _offered_settings(offer)
         )
         self.setLayout(column(self.kind, self.about, self._effort, self.form, None))
-        self.show_defaults(self.offer.recipe)
+        self.start_over()
         self.kind.currentIndexChanged.connect(self._choose_kind)
         self.preset.currentIndexChanged.connect(self._apply_preset)
         self.form.edited.connect(self._edited)
@@ -58,13 +58,19 @@ class TrainSettings(QWidget):
     def rate(self) -> Any:
         return self.form.field("learning_rate")
 
-    def show_defaults(self, recipe: WatchedRecipe) -> None:
-        self.about.setText(self.offer.about)
-        self.form.show_settings(_open_settings(self.offer), recipe.values())
-        self._default_steps = self.steps.value()
-        self._effort.setVisible(not self.full_batch)
-        with silently(self.preset):
-            self.preset.setCurrentText("Standard")
+    def start_over(self) -> None:
+        self._show(self.offer.recipe)
+
+    def fill_in(self, resolved: WatchedRecipe) -> None:
+        """Show what the list has chosen for the blanks."""
+        values = resolved.values()
+        if "steps" in self.blanks:
+            self._default_steps = values["steps"]
+            values["steps"] = self._steps_for_effort()
+        for name in self.blanks:
+            with silently(field := self.form.field(name)):
+                field.setValue(values[name])
+        self.blanks = set()
         self.shown.emit()
 
     def show_recipe(self, recipe: WatchedRecipe) -> None:
@@ -78,11 +84,13 @@ class TrainSettings(QWidget):
 
         with silently(self.kind):
             self.kind.setCurrentText(min(self._offers.values(), key=distance).title)
-        self.show_defaults(recipe)
+        self._show(recipe)
 
     def recipe(self) -> WatchedRecipe:
+        """Its blanks are left open, whatever their fields show."""
         offered = self.offer.recipe
-        return offered.from_values(offered.values() | self.form.values())
+        values = offered.values() | self.form.values() | dict.fromkeys(self.blanks)
+        return offered.from_values(values)
 
     def lock(self, locked: bool) -> None:
         """During a run, only the learning rate can change."""
@@ -90,15 +98,35 @@ class TrainSettings(QWidget):
         self.preset.setEnabled(not locked)
         self.form.lock(locked, but="learning_rate")
 
+    def _show(self, recipe: WatchedRecipe) -> None:
+        values = recipe.values()
+        self.blanks = {name for name in values if values[name] is None}  # for the list to choose
+        self._typed: set[str] = set()
+        self.about.setText(self.offer.about)
+        self.form.show_settings(_offered_settings(self.offer), values)
+        self._default_steps: int = self.steps.value()
+        self._effort.setVisible(not self.full_batch)
+        with silently(self.preset):
+            self.preset.setCurrentText("Standard")
+        self.shown.emit()
+
     def _choose_kind(self) -> None:
-        self.show_defaults(self.offer.recipe)
+        self.start_over()
         self.changed.emit()
 
     def _edited(self, name: str) -> None:
+        self._typed.add(name)
+        setting = next(each for each in self.offer.recipe.settings() if each.name == name)
+        self.blanks = (self.blanks | set(setting.decides)) - self._typed
         if name == "learning_rate":
             self.rate_changed.emit(self.rate.value())
         elif name != "steps":
             self.changed.emit()
 
     def _apply_preset(self) -> None:
-        self.steps.setValue(round(self._default_steps * _EFFORTS[self.preset.currentText()]))
+        with silently(self.steps):
+            self.steps.setValue(self._steps_for_effort())
+        self._typed.discard("steps")
+
+    def _steps_for_effort(self) -> int:
+        return round(self._default_steps * _EFFORTS[self.preset.currentText()])

@@ -81,7 +81,7 @@ class TrainTab(Page):
             self._go()
 
     def set_up(self, recipe: WatchedRecipe, *, start: bool = False) -> None:
-        """Show exactly these settings, which leave nothing open. A run under way is halted."""
+        """Show exactly these settings. A run under way is halted."""
         if self.run.moving:
             self.run.halt(partial(self.set_up, recipe, start=start))
             return
@@ -97,18 +97,17 @@ class TrainTab(Page):
 
     def forget(self) -> None:
         self._wanted, self._is_new_list = False, True
+        self.settings.start_over()
 
     def refresh(self) -> None:
-        run, settings = self.run, self.settings
+        run = self.run
         if not run.moving and (saved := self._run_to_recall()):
             self._recall(saved)  # which refreshes again
             return
         if run.is_stale and run.phase in ("idle", "paused"):
             (run.stop if run.step else run.reset)()
             return
-        if self.differs("defaults", self.workspace.dataset.whole, settings.kind.currentIndex()):
-            defaults = settings.offer.recipe.resolved(self.workspace.dataset)
-            self._defaults.start(defaults, self._show_defaults, run.refuse)
+        self._ask_for_defaults()
         self._show_state()
         unprepared = run.phase == "idle" and not (run.state or run.problem or self._defaults.busy)
         if self.differs("prepared", unprepared, run.resets) and unprepared:
@@ -154,10 +153,18 @@ class TrainTab(Page):
         self._wanted = False
         self._defaults.cancel()
         self.settings.show_recipe(recipe)
-        self.note_shown("defaults", self.workspace.dataset.whole, self.settings.kind.currentIndex())
+        self.note_shown("defaults")
+
+    def _ask_for_defaults(self) -> None:
+        with suppress(BigramError):  # Start names a mistake in the settings
+            recipe = self.settings.recipe()
+            if self.differs("defaults", recipe) and self.settings.blanks:
+                defaults = recipe.resolved(self.workspace.dataset)
+                self._defaults.start(defaults, self._show_defaults, self.run.refuse)
 
     def _show_defaults(self, recipe: WatchedRecipe) -> None:
-        self.settings.show_defaults(recipe)
+        self.settings.fill_in(recipe)
+        self.note_shown("defaults")
         if self._wanted:
             self._wanted = False
             self._go()
