@@ -19,6 +19,7 @@ class LayeredLearner(Learner):
     """A subclass says what an example is, and gives the loss on a batch of them."""
 
     full_batch = False
+    checks_early = True
     _warm_up = 0.02  # of a run
     _probe_size = 256  # examples
 

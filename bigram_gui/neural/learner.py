@@ -29,6 +29,7 @@ class Learner(ABC):
     full_batch: bool
     weights: dict[str, Tensor]  # the live parameters, named as in the snapshot
     nonlinearity = ""
+    checks_early = False  # a long run is also checked before its first regular check
 
     @abstractmethod
     def losses(self) -> tuple[Tensor, Tensor]:

@@ -38,6 +38,7 @@ class MLPLearner(LayeredLearner):
         self.nonlinearity = activation
         self._vocabulary, self._init_scale = vocabulary, init_scale
         self._plain_descent = optimiser == "sgd"
+        self.checks_early = self._plain_descent  # with AdamW, its seeded results are promised
         self._depth = sum(name.startswith("linear.") for name in shapes) // 2
         context = shapes["linear.0.weight"][1] // shapes["embedding.weight"][1]
         self._contexts, self._targets = corpus.contexts(context), corpus.targets

@@ -17,12 +17,22 @@ from bigram_gui.neural.learner import Learner
 from bigram_gui.neural.threads import one_thread
 
 _CHECKS_PER_RUN = 25
+_EARLIEST_CHECK = 100
 _MOST_VALIDATION_WORDS = 4000
 _MOST_FRAMES, _MOST_FRAME_WEIGHTS = 512, 25_000_000
 _MOST_WEIGHTS_MEASURED = 4096  # of a matrix, for the size of its update
 _REPORT_SECONDS = 1 / 30
 _FAR_WORSE = 1.5  # times the first loss
 _CLEAR_RISE = 0.01  # of an exact loss, which a steady descent never raises at all
+
+
+def _early_checks(first_regular: int) -> set[int]:
+    """At half of it, a quarter, and so on: a short list may be learned by heart long before it."""
+    steps, step = set(), first_regular // 2
+    while step >= _EARLIEST_CHECK:
+        steps.add(step)
+        step //= 2
+    return steps
 
 
 class Trainer:
@@ -89,6 +99,9 @@ class Trainer:
     def _run(self, at_most: int | None) -> Task[None]:
         end = self._last if at_most is None else min(self._last, self.step + at_most)
         check_every = max(1, self.steps_planned // _CHECKS_PER_RUN)
+        extra_checks = {end}
+        if self._learner.checks_early:
+            extra_checks |= _early_checks(check_every)
         report, reported = Progress("Training"), -math.inf
         while self.step < end and not (self.halt or self.broken):
             started = time.perf_counter()
@@ -96,7 +109,7 @@ class Trainer:
                 done, total = self.step - self._first, self.steps_planned
                 report, reported = Progress("Training", done, total, self.state()), started
             yield report
-            is_checked = (self.step + 1) % check_every == 0 or self.step + 1 == end
+            is_checked = (self.step + 1) % check_every == 0 or self.step + 1 in extra_checks
             self._take_step(measured=is_checked or self.step == self._first)
             if is_checked:
                 yield from as_stage(self._check(), report)

@@ -121,3 +121,9 @@ def test_a_saved_run_keeps_its_kept_step_and_its_updates(few_names, tmp_path):
     history = finish(open_project(path)).chosen.current.history
     assert history.kept_step == fitted.history.kept_step < 9
     assert np.array_equal(history.updates["W"], fitted.history.updates["W"])
+
+
+def test_the_lectures_long_run_is_checked_before_it_memorises_a_short_list(few_names):
+    training = finish(MLP.lecture().prepare(finish(few_names.with_validation())))
+    finish(training.trainer.run(at_most=600))
+    assert training.trainer.state().history.validation[:, 0].tolist() == [125, 250, 500, 600]
