@@ -4,11 +4,14 @@ import shutil
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from pytest import approx
 
 from bigram_gui import MLP
 from bigram_gui.core.progress import finish
+from bigram_gui.core.views.embeddings import TokenPlaces
 from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.ui.charts.token_map import centres
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import click, drop, go_to, pick, plain, press, shown, train, type_into, use_menu
@@ -69,6 +72,8 @@ def test_a_saved_run_is_shown_and_goes_on_as_if_never_closed(new_window, tmp_pat
     assert (tab.start.text(), tab.place.text()) == ("Continue", "step 40 of 40")
     assert np.array_equal(next(c.y for c in tab.plot.curves if c.name == "NLL"), unbroken.nll[:40])
     assert tab.pages.the_run.learned.isVisible()
+    slider = tab.pages.scrubber.slider
+    assert (slider.value(), slider.maximum(), slider.isEnabled()) == (40, 40, False)
     click(tab.full_speed)
     click(tab.start)
     assert np.array_equal(window.workspace.current.history.loss, unbroken.loss)
@@ -228,3 +233,18 @@ def test_the_steps_follow_the_cell_and_keep_the_effort(window):
     assert settings.steps.value() == 2800 / 5
     pick(settings.form.field("cell"), "gru")
     assert (settings.steps.value(), settings.preset.currentText()) == (1800 / 5, "Quick")
+
+
+def test_a_diverged_network_is_shown_at_its_kept_start(small):
+    tab = run_of(small, MLP.lecture().changed(steps=200, width=64, learning_rate=10))
+    kept = small.workspace.current
+    assert (kept.history.kept_step, tab.second.value.text()) == (0, f"{kept.validation_nll:.4f}")
+    assert tab.plot.y_range[1] < 6
+    places = tab.pages.the_run.embedding.shown
+    assert np.abs(places.points).max(axis=0) == approx(places.reach)
+
+
+def test_embeddings_keep_their_distances_in_a_tall_picture():
+    places = TokenPlaces(["a", "b", "c"], np.array([[0, 0], [2, 0], [0, 1]]), np.array([2, 1]), "")
+    drawn = centres(places, QRectF(0, 0, 100, 400))
+    assert [(point.x(), point.y()) for point in drawn] == [(50, 200), (100, 200), (50, 175)]

@@ -8,6 +8,13 @@ from bigram_gui.ui.charts.pictures import Align, Picture
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 
+def centres(places: TokenPlaces, area: QRectF) -> list[QPointF]:
+    """Both axes have one scale, so that the token that looks nearest is the nearest."""
+    across, up = places.reach.tolist()
+    scale = min(area.width() / across, area.height() / up) / 2
+    return [area.center() + QPointF(x, -y) * scale for x, y in places.points.tolist()]
+
+
 class TokenMap(Picture):
     def __init__(self, title: str, tip: str) -> None:
         super().__init__(title, tip, lines=10)
@@ -31,9 +38,7 @@ class TokenMap(Picture):
         painter.drawText(caption, wrapped, shown.caption)
         painter.setFont(self.font())
         inner = area.adjusted(em(), caption.height() + em(), -em(), -em())
-        offsets = shown.points / shown.reach * (inner.width() / 2, -inner.height() / 2)
-        for label, (x, y) in zip(shown.labels, offsets.tolist(), strict=True):
-            centre = inner.center() + QPointF(x, y)
+        for label, centre in zip(shown.labels, centres(shown, inner), strict=True):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink("blue", 0.22))
             painter.drawEllipse(centre, 0.6 * em(), 0.6 * em())

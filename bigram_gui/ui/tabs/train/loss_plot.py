@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.history import History
 from bigram_gui.ui.charts.plots import Curve, Mark, Plot, Range, by_step
 
@@ -38,7 +39,7 @@ class LossPlot(Plot):
         end = max(1, losses.end, *(len(earlier) for _, earlier in losses.earlier))
         least = 1 if losses.full_batch else max(1, end // 100)  # one batch alone is noisy
         earlier = [
-            Curve(name, *by_step(past.nll, least), ink, 0.7, pattern=pattern)
+            Curve(name, *_from_the_start(past.nll, least), ink, 0.7, pattern=pattern)
             for (name, past), (ink, pattern) in zip(losses.earlier, _EARLIER_LOOKS, strict=False)
         ]
         levels = [_level("guessing, log V", losses.guessing, end, "grey")]
@@ -53,17 +54,25 @@ def _level(name: str, nll: float, end: int, ink: str) -> Curve:
     return Curve(name, (0, end), (nll, nll), ink, dashed=True)
 
 
+def _from_the_start(nll: Floats, least: int) -> tuple[Floats, Floats]:
+    """The first loss stands alone, since the first mean may lie far from it."""
+    steps, means = by_step(nll, least)
+    if steps[0] == 0:
+        return steps, means
+    return np.insert(steps, 0, 0), np.insert(means, 0, nll[0])
+
+
 def _curves(history: History, full_batch: bool, least: int) -> list[Curve]:
     steps, checks = history.validation.T
     if full_batch:
         curves = [
-            Curve("with the penalty", *by_step(history.loss), "orange"),
+            Curve("with the penalty", *by_step(history.loss), "red"),
             Curve("NLL", *by_step(history.nll), "blue"),
-            Curve("validation", steps, checks, "red"),
+            Curve("validation", steps, checks, "orange"),
         ]
     else:
         curves = [
-            Curve("training", *by_step(history.nll, least), "blue"),
+            Curve("training", *_from_the_start(history.nll, least), "blue"),
             Curve("validation", steps, checks, "orange", dots=True),
         ]
     return [curve for curve in curves if len(curve.x)]

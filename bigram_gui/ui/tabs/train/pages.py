@@ -103,7 +103,10 @@ class TrainPages(QWidget):
             )
         )
         if not network.full_batch:
-            page.show_batch_losses(history, self.scrubber.step)
+            step = self.scrubber.step
+            page.show_batch_losses(
+                history.recent_nll(step) if history else None, run.validation_at(step)
+            )
 
     def _look(self) -> None:
         run, frame = self._run, self.scrubber.frame
@@ -115,7 +118,8 @@ class TrainPages(QWidget):
         watcher, examiner = self._lookers
         seed = self._workspace.project.sampler.seed
         if self.the_run.isVisible() and self._tab.differs("glimpse", watcher, frame, seed):
-            glimpse = watcher.glimpse(frame.network, run.state.frames[-1].network, seed)
+            newest_sound = run.state.kept if run.state.warning else run.state.frames[-1]
+            glimpse = watcher.glimpse(frame.network, newest_sound.network, seed)
             self._looking.queue("glimpse", glimpse, self.the_run.show_glimpse)
         if self.health.isVisible() and self._tab.differs("health", examiner, frame, run.moving):
             show = partial(self.health.show_health, step=frame.step, end=max(run.end, run.step))

@@ -56,6 +56,14 @@ class TrainingRun(QObject):
         rate_was_lowered = self.rate < self._rate_at_halt
         return bool(self.state.warning) and (self.phase == "done" or rate_was_lowered)
 
+    def validation_at(self, step: int) -> float | None:
+        """A kept network's own loss comes first: a check may lack some words, or be missing."""
+        for fitted in self.published:
+            is_network = self.recipe and fitted.recipe.kind == self.recipe.network_recipe.kind
+            if is_network and fitted.history and fitted.history.kept_step == step:
+                return fitted.validation_nll
+        return self.state.history.validation_at(step) if self.state else None
+
     def reset(self, *, problem: str = "") -> None:
         """Back to step 0. The model stays in the workspace, with its curves."""
         self._clear()
@@ -143,7 +151,7 @@ class TrainingRun(QObject):
     def stop(self) -> None:
         self._stopping = True
         if self.phase == "paused":
-            self.phase = "done"
+            self.phase, self.end = "done", self.step
             self.changed.emit()
         else:
             self.pause()
@@ -220,6 +228,8 @@ class TrainingRun(QObject):
         placed = self.published = in_their_places(self._workspace.chosen, results, self.published)
         unfinished = trainer.steps_left and not (self._stopping or trainer.broken)
         self.phase = "paused" if unfinished else "done"
+        if self._stopping:
+            self.end = self.step
         self._workspace.change_list("Train a network", lambda words: with_results(words, placed))
         self.changed.emit()
 

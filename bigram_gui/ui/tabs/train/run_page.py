@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from bigram_gui.core.history import History
 from bigram_gui.core.models.model import Transition
 from bigram_gui.project.watching import Glimpse
 from bigram_gui.ui.charts.heatmap import Heatmap
@@ -68,9 +67,9 @@ class RunPage(QWidget):
         self.nll.name.setText("NLL" if full_batch else "batch NLL")
         self.second.name.setText("with the penalty" if full_batch else "validation NLL")
 
-    def show_batch_losses(self, history: History | None, step: int) -> None:
-        self.nll.value.setText(formats.loss(history.recent_nll(step) if history else None))
-        self.second.value.setText(formats.loss(history.validation_at(step) if history else None))
+    def show_batch_losses(self, nll: float | None, validation_nll: float | None) -> None:
+        self.nll.value.setText(formats.loss(nll))
+        self.second.value.setText(formats.loss(validation_nll))
 
     def show_glimpse(self, seen: Glimpse | None) -> None:
         before, self.glimpse = self.glimpse and self.glimpse.table, seen

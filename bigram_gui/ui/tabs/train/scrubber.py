@@ -50,15 +50,16 @@ class Scrubber(QWidget):
         run, state = self._run, self._run.state
         if self._shown != (now := (state, run.end, run.phase)):
             self._shown = now
-            if state and not run.moving:
+            can_scrub = state is not None and not run.moving and len(state.frames) > 1
+            if state and can_scrub:
                 last = len(state.frames) - 1
                 place = state.frames.index(state.kept) if run.phase == "done" else last
             else:
-                last, place = run.end, run.step
+                last, place = run.end, self.step
             with silently(self.slider):
                 self.slider.setMaximum(last)
                 self.slider.setValue(place)
-            self.slider.setEnabled(not run.moving and last > 0)
+            self.slider.setEnabled(can_scrub)
         self._show_place()
 
     def _show_place(self) -> None:
