@@ -35,11 +35,14 @@ def peak_rate_setting() -> Any:
     return rate_setting("How far a step goes at most. The rate falls later in the run.")
 
 
+def _size_of(corpus: Corpus) -> int:
+    transitions = len(corpus.targets)
+    return 0 if transitions < 10_000 else 1 if transitions < 80_000 else 2
+
+
 def by_size(corpus: Corpus, **choices: tuple[float, float, float]) -> dict[str, Any]:
     """Each setting's value for a short, a middling or a long list, whichever this is."""
-    transitions = len(corpus.targets)
-    size = 0 if transitions < 10_000 else 1 if transitions < 80_000 else 2
-    return {name: values[size] for name, values in choices.items()}
+    return {name: values[_size_of(corpus)] for name, values in choices.items()}
 
 
 def steps_for(passes: float, examples: int, batch_size: int, fewest: int, most: int) -> int:
@@ -48,9 +51,19 @@ def steps_for(passes: float, examples: int, batch_size: int, fewest: int, most: 
     return min(max(steps, fewest), most)
 
 
-def words_per_batch(corpus: Corpus, transitions: int) -> int:
-    """Long words come in smaller batches, so that a step's time and memory stay the same."""
-    return max(4, 4 * round(transitions / float(corpus.steps.mean()) / 4))
+def word_batches(
+    corpus: Corpus, batch_size: int | None, transitions: tuple[int, int, int], most_steps: int
+) -> dict[str, int]:
+    """The batch size and the steps of a network that reads whole words.
+
+    A batch has about so many `transitions`, by the list's size. Long words thus come in smaller
+    batches, and a step's time and memory stay the same.
+    """
+    if batch_size is None:
+        words = transitions[_size_of(corpus)] / float(corpus.steps.mean())
+        batch_size = max(4, 4 * round(words / 4))
+    steps = steps_for(17, len(corpus), batch_size, 200, most_steps)
+    return {"batch_size": batch_size, "steps": steps}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +83,11 @@ class LayeredRecipe(NetworkRecipe):
         """Some settings of a resolved recipe, as keyword arguments."""
         return {name: getattr(self, name) for name in names}
 
-    def training_options(self) -> dict[str, Any]:
-        """What every one of their learners takes."""
-        return self.pick("dropout", "batch_size", "seed") | {"weight_decay": self.values()["l2"]}
+    def learner_arguments(self, dataset: Dataset, *names: str) -> dict[str, Any]:
+        """What every one of their learners takes, and the settings that this one takes besides."""
+        return self.pick("dropout", "batch_size", "seed", *names) | {
+            "vocabulary": dataset.vocabulary,
+            "corpus": dataset.train,
+            "shapes": self.shapes(len(dataset.vocabulary)),
+            "weight_decay": self.values()["l2"],
+        }

@@ -138,13 +138,7 @@ class MLP(LayeredRecipe):
 
         yield Progress("Planning")
         return MLPLearner(
-            dataset.vocabulary,
-            dataset.train,
-            self.shapes(len(dataset.vocabulary)),
-            activation=self.activation,
-            optimiser=self.optimiser,
-            init_scale=self.init_scale,
-            **self.training_options(),
+            **self.learner_arguments(dataset, "activation", "optimiser", "init_scale")
         )
 
     def shapes(self, size: int) -> Shapes:

@@ -20,8 +20,7 @@ from bigram_gui.kinds.layered import (
     dropout_setting,
     peak_rate_setting,
     size_setting,
-    steps_for,
-    words_per_batch,
+    word_batches,
 )
 from bigram_gui.kinds.recipe import Tensors, register
 from bigram_gui.kinds.setting import seed_setting
@@ -75,19 +74,15 @@ class RNN(LayeredRecipe):
             dropout=(0.5, 0.3, 0.15),
             learning_rate=(0.01, 0.012, 0.012),
             l2=(0.3, 0.2, 0.1),
-            transitions=(230, 600, 920),  # in a batch
         )
-        plan["batch_size"] = self.batch_size or words_per_batch(corpus, plan["transitions"])
-        del plan["transitions"]
         most = 1800 if self.cell == "gru" else 2800  # torch has no fused GRU for the CPU
-        return plan | {"steps": steps_for(17, len(corpus), plan["batch_size"], 200, most)}
+        return plan | word_batches(corpus, self.batch_size, (230, 600, 920), most)
 
     def learner(self, dataset: Dataset) -> Task["Learner"]:
         from bigram_gui.neural.rnn import RecurrentLearner  # noqa: PLC0415 - torch takes seconds
 
         yield Progress("Planning")
-        options = self.pick("cell", "embedding", "width") | self.training_options()
-        return RecurrentLearner(dataset.vocabulary, dataset.train, **options)
+        return RecurrentLearner(**self.learner_arguments(dataset, "cell"))
 
     def shapes(self, size: int) -> Shapes:
         return rnn_shapes(size, **self.pick("cell", "embedding", "width"))

@@ -21,8 +21,7 @@ from bigram_gui.kinds.layered import (
     dropout_setting,
     peak_rate_setting,
     size_setting,
-    steps_for,
-    words_per_batch,
+    word_batches,
 )
 from bigram_gui.kinds.recipe import Tensors, register
 from bigram_gui.kinds.setting import seed_setting, setting
@@ -85,15 +84,12 @@ class Transformer(LayeredRecipe):
             depth=(1, 2, 3),
             dropout=(0.3, 0.1, 0.0),
             l2=(1.0, 0.3, 0.1),
-            transitions=(230, 400, 920),  # in a batch
         )
-        plan["batch_size"] = self.batch_size or words_per_batch(corpus, plan["transitions"])
-        del plan["transitions"]
+        plan |= word_batches(corpus, self.batch_size, (230, 400, 920), most_steps=2600)
         return plan | {
             "width": self._shareable(plan["width"]),
             "positions": int(corpus.steps.max()),
             "learning_rate": 0.008,
-            "steps": steps_for(17, len(corpus), plan["batch_size"], 200, 2600),
         }
 
     def _shareable(self, width: int) -> int:
@@ -103,8 +99,7 @@ class Transformer(LayeredRecipe):
         from bigram_gui.neural.transformer import TransformerLearner  # noqa: PLC0415 - torch takes seconds
 
         yield Progress("Planning")
-        options = self.pick("positions", "width", "depth", "heads") | self.training_options()
-        return TransformerLearner(dataset.vocabulary, dataset.train, **options)
+        return TransformerLearner(**self.learner_arguments(dataset, "depth", "heads"))
 
     def shapes(self, size: int) -> Shapes:
         return transformer_shapes(size, **self.pick("positions", "width", "depth"))

@@ -7,42 +7,18 @@ from torch import Tensor
 from torch.nn import functional
 
 from bigram_gui.core.arrays import Ints
-from bigram_gui.core.models.rnn import RecurrentNetwork, rnn_shapes
-from bigram_gui.core.text.corpus import Corpus
-from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.neural.layered import LayeredLearner, copies
+from bigram_gui.core.models.rnn import RecurrentNetwork
+from bigram_gui.neural.layered import copies
 from bigram_gui.neural.learner import Layers
-from bigram_gui.neural.words import unpadded, word_batch
-
-_WORDS_IN_A_GROUP = 64
+from bigram_gui.neural.words import WordLearner, unpadded, word_batch
 
 
-class RecurrentLearner(LayeredLearner):
+class RecurrentLearner(WordLearner):
     nonlinearity = "tanh"
-    _probe_size = 64
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        corpus: Corpus,
-        *,
-        cell: str,
-        embedding: int,
-        width: int,
-        dropout: float,
-        weight_decay: float,
-        batch_size: int,
-        seed: int,
-    ) -> None:
-        self._vocabulary, self._corpus, self._cell = vocabulary, corpus, cell
-        super().__init__(
-            rnn_shapes(len(vocabulary), cell, embedding, width),
-            corpus.weights,
-            dropout=dropout,
-            weight_decay=weight_decay,
-            batch_size=batch_size,
-            seed=seed,
-        )
+    def __init__(self, *, cell: str, **common: Any) -> None:
+        self._cell = cell
+        super().__init__(**common)
 
     def _nll(self, batch: Ints, layers: Layers, *, training: bool) -> Tensor:
         words = word_batch(self._corpus, batch)
@@ -50,7 +26,7 @@ class RecurrentLearner(LayeredLearner):
         recurrent = self.weights["state.weight"]
         if training:  # dropping connections, and not units, leaves the state's memory whole
             recurrent = self._dropout(recurrent)
-        groups = words.padded(x, -(-len(batch) // _WORDS_IN_A_GROUP))
+        groups = words.padded(x)
         x = unpadded([(self._states(grid, recurrent), real) for grid, real in groups])  # [N, width]
         layers["State"] = x
         x = self._layer_norm(x, "norm")

@@ -1,49 +1,25 @@
 """A small causal transformer. An example is one word."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from bigram_gui.core.arrays import Ints
-from bigram_gui.core.models.transformer import TransformerNetwork, transformer_shapes
-from bigram_gui.core.text.corpus import Corpus
-from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.neural.layered import LayeredLearner, copies
+from bigram_gui.core.models.transformer import TransformerNetwork
+from bigram_gui.neural.layered import copies
 from bigram_gui.neural.learner import Layers
-from bigram_gui.neural.words import WordBatch, unpadded, word_batch
-
-_WORDS_IN_A_GROUP = 64
+from bigram_gui.neural.words import WordBatch, WordLearner, unpadded, word_batch
 
 
-class TransformerLearner(LayeredLearner):
+class TransformerLearner(WordLearner):
     nonlinearity = "silu"
     _warm_up = 0.05
-    _probe_size = 64
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        corpus: Corpus,
-        *,
-        positions: int,
-        width: int,
-        depth: int,
-        heads: int,
-        dropout: float,
-        weight_decay: float,
-        batch_size: int,
-        seed: int,
-    ) -> None:
-        self._vocabulary, self._corpus = vocabulary, corpus
+    def __init__(self, *, depth: int, heads: int, **common: Any) -> None:
         self._depth, self._heads = depth, heads
-        super().__init__(
-            transformer_shapes(len(vocabulary), positions, width, depth),
-            corpus.weights,
-            dropout=dropout,
-            weight_decay=weight_decay,
-            batch_size=batch_size,
-            seed=seed,
-        )
+        super().__init__(**common)
 
     def _nll(self, batch: Ints, layers: Layers, *, training: bool) -> Tensor:
         words = word_batch(self._corpus, batch)
@@ -63,7 +39,7 @@ class TransformerLearner(LayeredLearner):
 
     def _attend(self, x: Tensor, words: WordBatch, block: str) -> Tensor:
         three = self._linear(x, f"{block}.attention")  # [N, 3 × width]
-        groups = words.padded(three, -(-len(words.steps) // _WORDS_IN_A_GROUP))
+        groups = words.padded(three)
         gathered = unpadded([(self._attention(grid), real) for grid, real in groups])
         return self._linear(gathered, f"{block}.merge")
 

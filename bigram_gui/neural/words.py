@@ -1,14 +1,21 @@
 """Whole words as a batch, for the networks that read a word from its start."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from bigram_gui.core.arrays import Ints, ranges
+from bigram_gui.core.models.layers import Shapes
 from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.neural.batches import as_ids
+from bigram_gui.neural.layered import LayeredLearner
+
+_WORDS_IN_A_GROUP = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +27,12 @@ class WordBatch:
     places: Tensor  # [N]: in the word, from 0
     steps: Ints  # [words]: each one's transitions, shortest first
 
-    def padded(self, x: Tensor, groups: int) -> list[tuple[Tensor, Tensor]]:
+    def padded(self, x: Tensor) -> list[tuple[Tensor, Tensor]]:
         """x [N, width] as groups of words of like length, each [words, longest, width].
 
         With each comes where its real transitions are, for `unpadded`.
         """
+        groups = math.ceil(len(self.steps) / _WORDS_IN_A_GROUP)
         lengths = [part for part in np.array_split(self.steps, groups) if len(part)]
         pieces = x.split([int(part.sum()) for part in lengths])  # type: ignore[no-untyped-call]
         result = []
@@ -48,3 +56,15 @@ def word_batch(corpus: Corpus, words: Ints) -> WordBatch:
     inputs, targets = corpus.stream[transitions], corpus.targets[transitions]
     places = ranges(np.zeros_like(steps), steps)
     return WordBatch(as_ids(inputs), as_ids(targets), as_ids(places), steps)
+
+
+class WordLearner(LayeredLearner):
+    """An example is one word. `options` are those of every layered learner."""
+
+    _probe_size = 64
+
+    def __init__(
+        self, vocabulary: Vocabulary, corpus: Corpus, shapes: Shapes, **options: Any
+    ) -> None:
+        self._vocabulary, self._corpus = vocabulary, corpus
+        super().__init__(shapes, corpus.weights, **options)

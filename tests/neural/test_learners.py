@@ -7,6 +7,8 @@ from pytest import approx
 
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.mlp import mlp_shapes
+from bigram_gui.core.models.rnn import rnn_shapes
+from bigram_gui.core.models.transformer import transformer_shapes
 from bigram_gui.core.progress import finish
 from bigram_gui.neural.mlp import MLPLearner
 from bigram_gui.neural.rnn import RecurrentLearner
@@ -37,15 +39,20 @@ def mlp(norm, **choices):
 
 def rnn(cell):
     def make(words, dropout):
-        settings = {"embedding": 5, "width": 12, **whole_batches(len(words.train), dropout)}
-        return RecurrentLearner(words.vocabulary, words.train, cell=cell, **settings)
+        shapes = rnn_shapes(len(words.vocabulary), cell, embedding=5, width=12)
+        return RecurrentLearner(cell=cell, shapes=shapes, **whole_words(words, dropout))
 
     return make
 
 
 def transformer(words, dropout):
-    settings = {"width": 12, "depth": 2, "heads": 3, **whole_batches(len(words.train), dropout)}
-    return TransformerLearner(words.vocabulary, words.train, positions=6, **settings)
+    shapes = transformer_shapes(len(words.vocabulary), positions=6, width=12, depth=2)
+    return TransformerLearner(depth=2, heads=3, shapes=shapes, **whole_words(words, dropout))
+
+
+def whole_words(words, dropout):
+    batches = whole_batches(len(words.train), dropout)
+    return {"vocabulary": words.vocabulary, "corpus": words.train, **batches}
 
 
 def whole_batches(examples, dropout):
