@@ -1,6 +1,6 @@
 """Trying many settings on the validation words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,6 +25,30 @@ class Trial:
     validation_nll: float
 
 
+@dataclass(frozen=True)
+class Family:
+    """Models that differ only in the setting that holds them back."""
+
+    title: str
+    recipe: Recipe  # any one of them
+    setting: str
+    symbol: str  # for that setting
+
+    def has(self, recipe: Recipe) -> bool:
+        others = {self.setting: None}
+        same_kind = recipe.kind == self.recipe.kind
+        return same_kind and recipe.values() | others == self.recipe.values() | others
+
+
+FAMILIES = (
+    *(
+        Family(f"Counts, context {context}", Counts(context=context), "smoothing", "k")
+        for context in range(MAX_CONTEXT + 1)
+    ),
+    *(Family(str(recipe), recipe, "l2", "L2") for recipe in (Neural(), Neural(context=2))),
+)
+
+
 def best(trials: list[Trial]) -> Trial:
     return min(trials, key=lambda trial: trial.validation_nll)
 
@@ -32,6 +56,15 @@ def best(trials: list[Trial]) -> Trial:
 def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
     kinds = dict.fromkeys(trial.recipe.kind for trial in trials)
     return [best([trial for trial in trials if trial.recipe.kind == kind]) for kind in kinds]
+
+
+def best_by_context(trials: list[Trial]) -> dict[str, list[Trial]]:
+    """By each kind's title: its best trial for every context, from the shortest."""
+    groups: dict[str, dict[int, list[Trial]]] = {}
+    for trial in trials:
+        of_kind = groups.setdefault(trial.recipe.title, {})
+        of_kind.setdefault(trial.recipe.values()["context"], []).append(trial)
+    return {title: [best(group[n]) for n in sorted(group)] for title, group in groups.items()}
 
 
 def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
@@ -70,12 +103,13 @@ def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
     return trials
 
 
-def sweep_l2(recipe: Neural, dataset: Dataset) -> Task[list[Trial]]:
+def sweep_l2(recipe: Recipe, dataset: Dataset) -> Task[list[Trial]]:
     """The same network, trained again under each penalty."""
     trials = []
     for done, l2 in enumerate(PENALTIES):
         progress = Progress("Trying penalties", done, len(PENALTIES))
-        fitted = yield from as_stage(replace(recipe, l2=l2).fit(dataset), progress)
+        penalised = recipe.from_values(recipe.values() | {"l2": l2})
+        fitted = yield from as_stage(penalised.fit(dataset), progress)
         assert fitted.validation_nll is not None
         trials.append(Trial(fitted.recipe, fitted.train_nll, fitted.validation_nll))
     return trials

@@ -76,7 +76,8 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
         visit_pages(go_to(window, name))
     assert checked >= {
         *("Loss", "The count table", "Learned embeddings", "Activations", "Dead units"),
-        *("Loss against learning rate", "Loss against smoothing", "Loss against context"),
+        *("Loss against learning rate", "Loss against k · Counts, context 2"),
+        "Loss against context, each at its best smoothing",
     }
 
 

@@ -31,6 +31,11 @@ class Model(ABC):
         return False
 
     @property
+    def learns_logits(self) -> bool:
+        """Whether `logits` are the output of its weights, and so worth a look."""
+        return False
+
+    @property
     @abstractmethod
     def context(self) -> int: ...
 
@@ -42,6 +47,10 @@ class Model(ABC):
     @abstractmethod
     def log_probs(self, contexts: Ints) -> Floats:
         """[B, context] -> [B, V]. A word's start is padded with boundaries on the left."""
+
+    def logits(self, contexts: Ints) -> Floats:
+        """[B, context] -> [B, V]: scores whose softmax is the probabilities."""
+        return self.log_probs(contexts)
 
     def log_probs_of(self, contexts: Ints, targets: Ints) -> Floats:
         """[B, context], [B] -> [B]. A sparse model may override this to skip building rows."""

@@ -7,9 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
-from bigram_gui.core.models.layers import (
-    Weights,
-)
+from bigram_gui.core.models.layers import Weights
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.text.vocabulary import Vocabulary
 
@@ -23,6 +21,10 @@ ROWS_IN_CACHE = 512
 class Network(Model):
     vocabulary: Vocabulary
     weights: Weights
+
+    @property
+    def learns_logits(self) -> bool:
+        return True
 
     @property
     def parameters(self) -> int:

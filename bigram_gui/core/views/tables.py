@@ -7,7 +7,6 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.networks import Network
 
 VIEWS = ("counts", "probabilities", "surprise", "weights", "exp-weights", "difference")
 NETWORK_VIEWS = VIEWS[3:]
@@ -20,14 +19,18 @@ class Tables:
     model: Model
     counts: AddK
 
+    @property
+    def model_is_counts(self) -> bool:
+        return self.model is self.counts
+
     def offers(self, view: str) -> bool:
-        return view not in NETWORK_VIEWS or isinstance(self.model, Network)
+        return view not in NETWORK_VIEWS or self.model.learns_logits
 
     def values(self, view: str, contexts: Ints) -> Floats:
         """[B, context] -> [B, V]"""
         if view == "counts":
             return self.counts.ngrams.table(contexts)
-        if view == "weights" and isinstance(self.model, Network):
+        if view == "weights":
             return self.model.logits(contexts).astype(np.float64)
         log_probs = self.model.log_probs(contexts)
         if view == "surprise":

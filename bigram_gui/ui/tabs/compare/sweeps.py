@@ -7,17 +7,14 @@ from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.dataset import DEFAULT_SEED
-from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
-from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.neural import Neural
-from bigram_gui.project.sweep import Trial, best, sweep_l2
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project.sweep import FAMILIES, Family, Trial, best, best_by_context, sweep_l2
 from bigram_gui.ui.charts.plots import Curve, Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, silently
 from bigram_gui.ui.widgets.layout import Card, column, holding, row
 
-_CONTEXTS = range(MAX_CONTEXT + 1)
 _TIP = "Where validation rises while training falls, the model is memorising."
 _WHY = (
     "A model that has memorised its training words looks perfect on them. "
@@ -43,11 +40,10 @@ class Sweeps(Page):
         self._penalising = self.lane()
         self._best: dict[Plot, Trial] = {}
         self.by_smoothing = Plot("Loss against smoothing", _TIP, "smoothing k", "NLL (nats)")
-        self.by_context = Plot("Loss against context", _TIP, "context", "NLL (nats)")
-        subjects = [f"Counts, context {n}" for n in _CONTEXTS] + [
-            "Neural bigram (L2)",
-            "Neural trigram (L2)",
-        ]
+        self.by_context = Plot(
+            "Loss against context, each at its best smoothing", _TIP, "context", "NLL (nats)"
+        )
+        subjects = [family.title for family in FAMILIES]
         self.subject = Choice("Model to sweep", "Whose smoothing, or L2, to try.", subjects)
         self.subject.setCurrentIndex(2)
         self.subject.currentIndexChanged.connect(self.refresh_if_shown)
@@ -57,7 +53,7 @@ class Sweeps(Page):
             plot: button("Use it", "Make this the current model.", partial(self._use, plot))
             for plot in plots
         }
-        left, right = (row((self.verdicts[plot], 1), self.use[plot]) for plot in plots)
+        left, right = (row(self.verdicts[plot], self.use[plot], None) for plot in plots)
         left.insertWidget(0, self.subject)
         self._proceed = button(
             "", "Try every context and smoothing on held-out words.", self._begin, primary=True
@@ -81,26 +77,26 @@ class Sweeps(Page):
             if not workspace.searching.busy:
                 workspace.sweep()
         self._show_waiting()
-        if self.differs("subject", workspace.current.model) and isinstance(
-            workspace.current.recipe, Counts
-        ):
-            with silently(self.subject):
-                self.subject.setCurrentIndex(workspace.current.model.context)
+        if self.differs("subject", workspace.current.model):
+            self._follow(workspace.current)
         if trials and self.differs("context", dataset):
             self._show_contexts(trials)
         if trials and self.differs("smoothing", dataset, subject := self.subject.currentIndex()):
             self._penalising.cancel()
-            if subject in _CONTEXTS:
-                counts = [
-                    t
-                    for t in trials
-                    if isinstance(t.recipe, Counts) and t.recipe.context == subject
-                ]
-                self._show_strengths(counts)
-            else:
+            family = FAMILIES[subject]
+            show = partial(self._show_strengths, family)
+            if family.recipe.trained:
                 self._say("Training…")
-                task = sweep_l2(Neural(context=subject - MAX_CONTEXT), dataset)
-                self._penalising.start(task, self._show_strengths, self._say)
+                self._penalising.start(sweep_l2(family.recipe, dataset), show, self._say)
+            else:
+                show([trial for trial in trials if family.has(trial.recipe)])
+
+    def _follow(self, current: Fitted) -> None:
+        """Not to a network, whose sweep takes a while."""
+        for index, family in enumerate(FAMILIES):
+            if family.has(current.recipe) and not current.trained:
+                with silently(self.subject):
+                    self.subject.setCurrentIndex(index)
 
     def _show_waiting(self) -> None:
         busy, held_out = self.workspace.searching.busy, self.workspace.dataset.validation
@@ -119,26 +115,23 @@ class Sweeps(Page):
         self.verdicts[self.by_smoothing].setText(str(text))
         self.use[self.by_smoothing].hide()
 
-    def _show_strengths(self, trials: list[Trial]) -> None:
-        plot, counted = self.by_smoothing, isinstance(trials[0].recipe, Counts)
-        setting, name = ("smoothing", "k") if counted else ("l2", "L2")
-        xs = [math.log10(getattr(trial.recipe, setting)) for trial in trials]
+    def _show_strengths(self, family: Family, trials: list[Trial]) -> None:
+        plot, winner = self.by_smoothing, best(trials)
+        xs = [math.log10(trial.recipe.values()[family.setting]) for trial in trials]
         curves = _pair("", xs, trials, "blue")
         ticks = {x: f"{10**x:g}" for x in xs if x.is_integer()}
         plot.show_curves(curves, (xs[0], xs[-1]), _range(curves), ticks)
-        plot.set_title(f"Loss against {'smoothing' if counted else 'L2'}")
-        plot.name_x("smoothing k" if counted else "L2")
-        self._conclude(plot, best(trials), f"{name} = {getattr(best(trials).recipe, setting):g}")
+        plot.set_title(f"Loss against {family.symbol} · {family.title}")
+        plot.name_x(family.symbol)
+        self._conclude(
+            plot, winner, f"{family.symbol} = {winner.recipe.values()[family.setting]:g}"
+        )
 
     def _show_contexts(self, trials: list[Trial]) -> None:
-        curves, xs = [], [float(context) for context in _CONTEXTS]
-        for kind, name, ink in (
-            (Counts, "Counts, ", "blue"),
-            (KneserNey, "Kneser-Ney, ", "orange"),
-        ):
-            of_kind = [(t, t.recipe.context) for t in trials if isinstance(t.recipe, kind)]
-            tuned = [best([t for t, context in of_kind if context == n]) for n in _CONTEXTS]
-            curves += _pair(name, xs, tuned, ink)
+        curves, kinds = [], best_by_context(trials)
+        for (title, tuned), ink in zip(kinds.items(), ("blue", "orange"), strict=True):
+            xs = [float(context) for context in range(len(tuned))]
+            curves += _pair(f"{title}, ", xs, tuned, ink)
         self.by_context.show_curves(
             curves, (xs[0], xs[-1]), _range(curves), {x: f"{x:g}" for x in xs}
         )

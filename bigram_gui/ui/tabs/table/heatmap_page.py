@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from bigram_gui.core.models.model import Transition, padded
-from bigram_gui.core.models.networks import Network
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.slices import (
     default_token_count,
@@ -139,7 +138,7 @@ class HeatmapPage(Page):
             self.note_shown("table")
             self.note_shown("cell")
             self.forget()
-        network = isinstance(fitted.model, Network)
+        network = fitted.model.learns_logits
         if self.differs("model", fitted.model) and not network and self._view in NETWORK_VIEWS:
             with silently(self.view):
                 self.view.setCurrentIndex(VIEWS.index("probabilities"))
@@ -176,7 +175,7 @@ class HeatmapPage(Page):
 
     @property
     def _compares(self) -> bool:
-        return self._view == "difference" and isinstance(self.workspace.current.model, Network)
+        return self._view == "difference" and self.workspace.current.model.learns_logits
 
     @property
     def _smoothing(self) -> float:
@@ -242,7 +241,7 @@ class HeatmapPage(Page):
         self.workspace.select_cell(() if target == BOUNDARY else (*context, target), target)
 
     def _choose_view(self) -> None:
-        networks = [f for f in self.workspace.chosen.current_first if isinstance(f.model, Network)]
+        networks = [f for f in self.workspace.chosen.current_first if f.model.learns_logits]
         if self._view in NETWORK_VIEWS and networks:
             self.workspace.select(networks[0].id)
         self.refresh_if_shown()

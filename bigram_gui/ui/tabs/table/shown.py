@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Task
 from bigram_gui.core.views.slices import (
     TableSlice,
@@ -26,8 +25,9 @@ class Shown:
     @property
     def added(self) -> float:
         """Counts are labelled as they were seen, but coloured with the smoothing."""
-        model = self.tables.model
-        return model.smoothing if isinstance(model, AddK) and self.table.view == "counts" else 0
+        if self.tables.model_is_counts and self.table.view == "counts":
+            return self.tables.counts.smoothing
+        return 0
 
     @property
     def title(self) -> str:
@@ -61,7 +61,7 @@ def cut_table(
     last: Shown | None,
 ) -> Task[Shown]:
     """`last` is what is shown now, whose counts are used again if they can be."""
-    if last and last.fitted.model is fitted.model and not isinstance(fitted.model, AddK):
+    if last and last.fitted.model is fitted.model and not last.tables.model_is_counts:
         tables = replace(last.tables, counts=replace(last.tables.counts, smoothing=smoothing))
     else:
         tables = yield from fitted.tables(smoothing)
