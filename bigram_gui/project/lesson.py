@@ -8,7 +8,6 @@ from bigram_gui.core.arrays import Floats, log
 from bigram_gui.core.measures.scoring import WordScore, score_word
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model, as_contexts
-from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.slices import TableSlice, opening_slice
@@ -46,12 +45,9 @@ def impossible_word(raw: Model, dataset: Dataset) -> WordScore | None:
     return None
 
 
-def logits_of(model: Model, token: int) -> Floats:
-    """[V]: a neural bigram's row of W, or the log-counts that stand for it."""
-    if isinstance(model, TableNetwork):
-        return np.asarray(model.logits(as_contexts([token]))[0], dtype=np.float64)
-    assert isinstance(model, AddK)
-    return log(model.ngrams.table(as_contexts([token]))[0] + model.smoothing)
+def log_counts(dataset: Dataset, token: int) -> Floats:
+    """[V]: the row of W with which a network would equal the counts at k = 1."""
+    return log(dataset.pairs.table(as_contexts([token]))[0] + 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.panel import CHAPTERS
+from bigram_gui.ui.lesson.steps import shortened
 from bigram_gui.ui.lesson.text import as_markup, read_chapter
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.terms import all_terms, terms_in
@@ -30,7 +31,7 @@ from tests.ui.user import (
     use_menu,
 )
 
-SAMPLING, MEASURING, ZERO, DESCENT, FLATTENING, CONTEXTS = 3, 4, 5, 7, 8, 9
+SAMPLING, MEASURING, ZERO, SOFTMAX, DESCENT, FLATTENING, CONTEXTS = range(3, 10)
 HELD_OUT, BATCHES, MEMORY = 10, 13, 16
 
 
@@ -118,7 +119,7 @@ def test_the_text_agrees_with_the_screen(small, holdout):
     small.score.unit.setCurrentText("bits")
     type_into(small.data.search, "z")
     text = reveal(small, 0)
-    assert f"sees {plain(small.data.spelled)}," in text
+    assert f"sees: {plain(small.data.spelled)} Each" in " ".join(text.split())
 
     inspector = small.table.inspector
     text = reveal(small, 1)
@@ -129,7 +130,8 @@ def test_the_text_agrees_with_the_screen(small, holdout):
 
     text, words = reveal(small, SAMPLING), shown(small.sample.results, "Word")
     assert f"of {len(words)}. The first draws give {', '.join(words[:3])} and {words[3]}." in text
-    assert f"longest is {max(words, key=len)}." in text
+    assert f"longest is {shortened(max(words, key=len))}." in text
+    assert small.workspace.current.recipe == Counts(smoothing=0)  # as the step before built it
 
     text = reveal(small, MEASURING)
     assert f"NLL: {small.score.word.figures['Mean NLL'].value.text()}" in text
@@ -150,6 +152,13 @@ def test_a_train_tab_that_was_never_opened_still_gets_its_defaults(small, last):
     use_menu(small, "Help", "Guided lesson")
     go_to(small, "Train")
     assert small.train.settings.recipe() == finish(Neural().resolved(small.workspace.dataset))
+
+
+def test_the_softmax_figure_works_out_the_table_beside_it(small):
+    train(small, steps=2)
+    reveal(small, SOFTMAX)
+    figure = small.lesson.figures[small.lesson.steps[SOFTMAX].planner]
+    assert small.table.inspector.formula.text().endswith(figure.picture.strips[-1][1])
 
 
 def test_a_prediction_is_marked(window):
@@ -224,7 +233,7 @@ def test_any_list_fills_the_text_in_or_says_why_not(window):
     window.train.full_speed.setChecked(True)
     drop(window, INPUTS / "looks-like-code.txt")
     text = " ".join(text for *_, text in walk(window, 10))
-    assert "sees . = 1 + 1 ." in text
+    assert "sees: . = 1 + 1 ." in " ".join(text.split())
     assert not any(part in text for part in ("has 27", "jagqcob", "emma", "$"))
     click(window.lesson.next)
     assert "too small to split" in window.lesson.notice.text()

@@ -12,13 +12,13 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.neural import Neural
 from bigram_gui.project.lesson import commonest_pair, impossible_word, typical_word
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, known, shortened
-from bigram_gui.ui.widgets.formats import loss, number, percent
+from bigram_gui.ui.widgets.formats import arrow, loss, number, percent
 
 BIGRAM, PLAIN = Counts(), Counts(smoothing=0)
 
@@ -33,6 +33,10 @@ def _score(model: Counts, word: str) -> Scene:
 
 def _counted_words(dataset: Dataset) -> str:
     return "the training words" if dataset.validation else "this list"
+
+
+def _in_prose(vocabulary: Vocabulary, token: int) -> str:
+    return "the dot" if token == BOUNDARY else vocabulary.labels[token]
 
 
 def _tokens(dataset: Dataset) -> Task[Plan]:
@@ -81,9 +85,9 @@ def _probabilities(dataset: Dataset) -> Task[Plan]:
     counts = dataset.pairs.table(as_contexts([row]))[0]
     share = counts[column] / counts.sum()
     values = {
-        "top_pair": vocabulary.label((row, column)),
-        "top_row": vocabulary.labels[row],
-        "top_column": vocabulary.labels[column],
+        "top_pair": arrow(vocabulary.labels[row], vocabulary.labels[column]),
+        "top_row": _in_prose(vocabulary, row),
+        "top_column": _in_prose(vocabulary, column),
         "top_count": number(counts[column]),
         "top_total": number(counts.sum()),
         "top_share": percent(share),
@@ -99,7 +103,7 @@ def _probabilities(dataset: Dataset) -> Task[Plan]:
 
 def _sampling(dataset: Dataset) -> Task[Plan]:
     settings = SampleSettings()
-    model = yield from BIGRAM.count(dataset)
+    model = yield from PLAIN.count(dataset)
     words = (yield from sample_words(model, dataset, settings)).words
     real = sum(word in dataset.part_of for word in words)
     values = {
@@ -111,8 +115,8 @@ def _sampling(dataset: Dataset) -> Task[Plan]:
     return Plan(
         values,
         ["Under a quarter", "About half", "Three quarters or more"],
-        _table(BIGRAM, "probabilities"),
-        Scene(lambda views: views.tab("Sample"), (BIGRAM,), sampler=settings),
+        _table(PLAIN, "probabilities"),
+        Scene(lambda views: views.tab("Sample"), (PLAIN,), sampler=settings),
         known(band(real, len(words) / 4, 3 * len(words) / 4)),
     )
 

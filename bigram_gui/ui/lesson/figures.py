@@ -8,12 +8,10 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
-from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import padded
-from bigram_gui.core.models.networks import TableNetwork
 from bigram_gui.core.views.slices import shown_tokens
 from bigram_gui.kinds.counts import MAX_SMOOTHING
-from bigram_gui.project.lesson import Flattened, flatten_both, logits_of
+from bigram_gui.project.lesson import Flattened, flatten_both, log_counts
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.lesson.stage import Stage
@@ -73,15 +71,11 @@ class SoftmaxFigure(Page):
 
     def refresh(self) -> None:
         workspace, dataset = self.workspace, self.workspace.dataset
-        bigrams = (f.model for f in workspace.chosen.current_first if f.model.context == 1)
-        bigrams = (model for model in bigrams if model.vocabulary == dataset.vocabulary)
-        network = next((model for model in bigrams if isinstance(model, TableNetwork)), None)
         history, target = workspace.cell_in(dataset.vocabulary)
         token = padded(history, 1)[0]
-        logits = logits_of(network or AddK(dataset.vocabulary, dataset.pairs, 1.0), token)
+        logits = log_counts(dataset, token)
         tokens, labels = shown_tokens(dataset, (token, target)), dataset.vocabulary.labels
-        with np.errstate(over="ignore"):
-            counts, probs = np.exp(logits), np.exp(log_softmax(logits))
+        counts, probs = np.exp(logits), np.exp(log_softmax(logits))
         one_hot = (np.arange(len(labels)) == token).astype(np.float64)
         strip = partial(self._strip, tokens)
         self.picture.strips = [
@@ -96,8 +90,7 @@ class SoftmaxFigure(Page):
                 target,
             ),
         ]
-        source = "the trained W" if network else "W = log(N + 1)"
-        self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}  ·  {source}")
+        self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}  ·  W = log(N + 1)")
 
     @staticmethod
     def _strip(

@@ -125,8 +125,10 @@ def _rate(dataset: Dataset) -> Task[Plan]:
             "On this list it gains nothing.",
             "Larger steps made it worse, not quicker.",
         )
-        nll = loss(models[-1].validation_nll)
-        return Answer(right, {"validation_nll": nll, "verdict": verdicts[right]})
+        verdict, bold = verdicts[right], models[-1]
+        if bold.history and not bold.history.kept_step:
+            verdict = f"They are those of its random start. {verdict}"
+        return Answer(right, {"validation_nll": loss(bold.validation_nll), "verdict": verdict})
 
     values = {
         "rate": f"{_SMALL.learning_rate:g}",

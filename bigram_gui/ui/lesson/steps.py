@@ -14,7 +14,7 @@ from bigram_gui.kinds.training import NetworkRecipe
 if TYPE_CHECKING:
     from bigram_gui.ui.lesson.views import Views
 
-_LONGEST_SHOWN = 40
+_LONGEST_SHOWN = 24  # a word does not wrap, so it has to fit the panel
 
 
 @dataclass(frozen=True)
