@@ -57,4 +57,4 @@ class KneserNey(CountedRecipe):
         names = ["even guess", *(f"context {length}" for length in range(self.context + 1))]
         parts = [f"{name}: {percent(s)}" for name, s in zip(names, shares, strict=True) if s]
         unbroken = [part.replace(" ", "\u00a0") for part in reversed(parts)]
-        return Formula("the orders' sum", " + ".join(unbroken))
+        return Formula("all contexts together", " + ".join(unbroken))

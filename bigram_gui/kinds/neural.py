@@ -72,7 +72,7 @@ class Neural(NetworkRecipe):
         abouts = {
             cls(): "One table of weights, W. The last token picks a row, and softmax turns the "
             "row into probabilities.",
-            cls(context=2): "The same, with a row for every two tokens.",
+            cls(context=2): "One table of weights, W, with a row for every two tokens.",
         }
         return [Offer(str(recipe), about, recipe, ("context",)) for recipe, about in abouts.items()]
 

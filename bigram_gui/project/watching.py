@@ -52,7 +52,7 @@ class Watcher:
         self._plane_suits: Network | None = None
 
     def glimpse(self, network: Network, newest: Network, seed: int) -> Task[Glimpse]:
-        """`network` is from any step of the run, and `newest` from its last sound one."""
+        """`network` is from any step of the run, and `newest` from its last or its kept one."""
         dataset = self._dataset.in_vocabulary(network.vocabulary)
         settings = SampleSettings(count=_SAMPLES, seed=seed)
         samples = yield from sample_words(network, dataset, settings)

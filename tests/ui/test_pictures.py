@@ -1,6 +1,7 @@
 """Every picture that can be exported, judged by what the exported file contains."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget
 from bigram_gui.core.progress import finish
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Curve, Plot
+from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.exporting import picture_export
 from bigram_gui.ui.widgets.theme import ink
 from scripts.driving import settle
@@ -93,3 +95,8 @@ def test_an_exported_curve_runs_through_its_points_and_stays_in_its_frame(qtbot,
             assert is_orange[y - 2 : y + 3, x - 2 : x + 3].any()
         assert abs(np.flatnonzero(is_orange.any(axis=1))[0] - plot.frame().top()) < 2
     assert ">Title<" in (tmp_path / "plot.svg").read_text("utf-8")
+
+
+def test_a_flat_table_is_coloured_from_the_middle_of_the_scale():
+    flat = np.full((3, 3), 1 / 30)
+    assert Shading(flat, LOOKS["probabilities"], log=True).position(flat) == pytest.approx(0.5)

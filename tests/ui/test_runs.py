@@ -70,7 +70,9 @@ def test_a_saved_run_is_shown_and_goes_on_as_if_never_closed(new_window, tmp_pat
     window = new_window(path)
     tab = go_to(window, "Train")
     assert (tab.start.text(), tab.place.text()) == ("Continue", "step 40 of 40")
-    assert np.array_equal(next(c.y for c in tab.plot.curves if c.name == "NLL"), unbroken.nll[:40])
+    assert np.array_equal(
+        next(c.y for c in tab.plot.curves if c.name == "training"), unbroken.nll[:40]
+    )
     assert tab.pages.the_run.learned.isVisible()
     slider = tab.pages.scrubber.slider
     assert (slider.value(), slider.maximum(), slider.isEnabled()) == (40, 40, False)
@@ -185,6 +187,10 @@ def test_any_network_shows_its_run_and_its_health(small, network):
 def test_the_health_page_names_a_bad_start(small):
     tab = go_to(small, "Train")
     turn_to(tab, "Its health")
+    assert (tab.pages.health.updates.isVisible(), tab.pages.health.stuck.isVisible()) == (
+        True,
+        False,
+    )
     tab.set_up(
         finish(
             MLP(steps=10, activation="tanh", norm="none", init_scale=30).resolved(
@@ -197,6 +203,7 @@ def test_the_health_page_names_a_bad_start(small):
     assert "confidently wrong" in plain(page.beginning)
     assert "% saturated" in plain(page.verdicts[page.stuck])
     assert page.stuck.values[0] > 80
+    assert page.stuck.isVisible()
 
 
 def test_the_rate_finder_offers_a_rate_and_changes_no_model(small):

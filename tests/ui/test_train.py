@@ -48,7 +48,7 @@ def test_step_pause_resume_continue_and_reset(window):
     assert np.array_equal(tab.run.state.history.loss, first)
     assert [curve.opacity < 1 for curve in tab.plot.curves].count(True) == 1
     names = {curve.name for curve in tab.plot.curves}
-    assert names >= {"NLL", "with the penalty", "guessing, log V", "best possible"}
+    assert names >= {"training", "with the penalty", "guessing, log V", "best possible"}
 
 
 def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):

@@ -65,10 +65,15 @@ def _smallest_text() -> int:
     return max(_SMALLEST_PIXELS, em() // 2)
 
 
+def _has_two_lines(view: Viewport) -> bool:
+    """Whether a cell has room for its pair above its number."""
+    return view.cell_size[1] >= 3 * _smallest_text()
+
+
 def _value_size(view: Viewport) -> int:
     """The size of the cells' numbers in pixels, or 0 where they would be too small to read."""
     width, height = view.cell_size
-    share = 0.5 if height >= 2 * _smallest_text() else 0.75  # with room for a second line, or not
+    share = 0.42 if _has_two_lines(view) else 0.75
     pixels = int(min(height * share, width / _WIDEST_VALUE, 1.2 * em()))
     return pixels if pixels >= _smallest_text() else 0
 
@@ -152,6 +157,8 @@ def paint_never_seen(painter: QPainter, view: Viewport, table: TableSlice) -> No
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(_NEVER_SEEN))
     shown = table.never_seen[rows.start : rows.stop, columns.start : columns.stop]
+    if shown.mean() > 0.5:  # so many marks would drown the colours
+        painter.setOpacity(0.45)
     for row, column in np.argwhere(shown).tolist():
         _paint_corner(painter, view.rect(rows[row], columns[column]).topRight(), side)
     painter.restore()
@@ -161,7 +168,7 @@ def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading:
     width, height = view.cell_size
     if not (pixels := _value_size(view)):
         return
-    both = height >= 2 * pixels
+    both = _has_two_lines(view)
     painter.setFont(_font(pixels))
     origin, values = view.rect(0, 0).center(), table.values.tolist()
     tones = np.where(shading.blank, 2, shading.light).tolist()
@@ -186,7 +193,7 @@ def paint_axes(painter: QPainter, view: Viewport, table: TableSlice, area: QRect
     painter.setPen(colour(Role.Text))
     pixels = max(_smallest_text(), min(0.8 * em(), height))
     painter.setFont(_font(pixels))
-    for row in view.rows[:: math.ceil(0.85 * pixels / height)]:
+    for row in view.rows[:: math.ceil(pixels / height)]:
         if screen.top() <= (y := view.rect(row, 0).center().y()) <= screen.bottom():
             line = QRectF(area.left(), y - em(), screen.left() - area.left() - 4, 2 * em())
             painter.drawText(line, RIGHT, table.row_labels[row])

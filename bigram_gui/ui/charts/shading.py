@@ -1,5 +1,6 @@
 """How a table's values become colours and cell labels."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -104,6 +105,9 @@ class Shading:
             high = max(-low, high, 1e-12)
             low = -high
         elif self.log:  # at least a decade, so that a nearly flat table looks flat
+            high = max(high, math.sqrt(10 * low * high))  # and lies mid-scale, not at its darkest
+            if look.text is _per_cent:
+                high = min(high, 1.0)
             low = min(max(low, high * 1e-6), high / 10)
         else:
             low, high = 0.0, high or 1.0

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
@@ -49,11 +50,13 @@ class Sweeps(Page):
         self.subject.currentIndexChanged.connect(self.refresh_if_shown)
         plots = (self.by_smoothing, self.by_context)
         self.verdicts = {plot: Text(muted=True) for plot in plots}
+        for verdict in self.verdicts.values():  # beside its own button, and not the other plot's
+            verdict.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.use = {
             plot: button("Use it", "Make this the current model.", partial(self._use, plot))
             for plot in plots
         }
-        left, right = (row(self.verdicts[plot], self.use[plot], None) for plot in plots)
+        left, right = (row((self.verdicts[plot], 1), self.use[plot]) for plot in plots)
         left.insertWidget(0, self.subject)
         self._proceed = button(
             "", "Try every context and smoothing on held-out words.", self._begin, primary=True

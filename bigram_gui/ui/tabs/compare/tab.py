@@ -36,12 +36,12 @@ def _context(tokens: float) -> str:
 # A field of Summary: its title, its tooltip and its text.
 _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "context": ("Context", "How many tokens it looks back.", _context),
-    "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
-    "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
     "train_nll": ("Training NLL", "On words that it has seen, so it can flatter.", formats.loss),
     "validation_nll": ("Validation NLL", "On held-out words. Compare by this.", formats.loss),
     "test_nll": ("Test NLL", "On words that nothing was tuned on.", formats.loss),
     "perplexity": ("Perplexity", "exp of the validation NLL.", partial(formats.loss, digits=2)),
+    "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
+    "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
     "new_share": (
         "New",
         "The share of 500 draws that are not in the list.",

@@ -1,6 +1,7 @@
 """A network's stages from top to bottom, with its output always in view beside them."""
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.views.insides import Insides
@@ -38,6 +39,9 @@ class Stages(QWidget):
             QTimer.singleShot(0, self, self._reveal_target)  # once the card has its new height
         self._panes.setStretch(0, 14)
         self._panes.setStretch(1, 4 + len(insides.output.grids))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._reveal_target)
 
     def _reveal_target(self) -> None:
         if (stage := self.output.stage) and stage.marked is not None:

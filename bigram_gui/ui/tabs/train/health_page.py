@@ -54,8 +54,9 @@ class HealthPage(QStackedWidget):
         pictures: list[Picture] = [self.activations, self.gradients, self.stuck, self.updates]
         self.verdicts = {picture: _Verdict() for picture in pictures}
         self.beginning = _Verdict()
-        grid = QGridLayout()
+        grid = self._grid = QGridLayout()
         grid.setVerticalSpacing(4)
+        grid.setHorizontalSpacing(12)
         for index, picture in enumerate(pictures):
             top, side = 2 * (index // 2), index % 2
             grid.addWidget(picture, top, side)
@@ -85,11 +86,19 @@ class HealthPage(QStackedWidget):
             verdict.show_sign(sign)
         _show_histograms(self.activations, health.activations, "value")
         _show_histograms(self.gradients, health.gradients, "gradient")
-        shares = health.stuck_shares or {"no hidden layer": 0.0}
-        per_cents = [100 * share for share in shares.values()]
-        self.stuck.show_bars([*shares], per_cents, rule=("too many", 100 * MOST_STUCK))
+        self._show_stuck(health.stuck_shares)
         self._show_updates(health.updates, step, max(1, end))
         self.setCurrentIndex(1)
+
+    def _show_stuck(self, shares: dict[str, float]) -> None:
+        """A network with no hidden layer has none, and the updates take the whole row."""
+        per_cents = [100 * share for share in shares.values()]
+        self.stuck.show_bars([*shares], per_cents, rule=("too many", 100 * MOST_STUCK))
+        for part in (self.stuck, self.verdicts[self.stuck]):
+            part.setVisible(bool(shares))
+        side, span = (1, 1) if shares else (0, 2)
+        self._grid.addWidget(self.updates, 2, side, 1, span)
+        self._grid.addWidget(self.verdicts[self.updates], 3, side, 1, span)
 
     def _show_updates(self, sign: Sign, step: int, end: int) -> None:
         curves = [one_of_many(i, line.name, line.x, line.y) for i, line in enumerate(sign.lines)]

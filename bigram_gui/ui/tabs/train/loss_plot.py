@@ -67,7 +67,7 @@ def _curves(history: History, full_batch: bool, least: int) -> list[Curve]:
     if full_batch:
         curves = [
             Curve("with the penalty", *by_step(history.loss), "red"),
-            Curve("NLL", *by_step(history.nll), "blue"),
+            Curve("training", *by_step(history.nll), "blue"),
             Curve("validation", steps, checks, "orange"),
         ]
     else:

@@ -118,8 +118,8 @@ class TrainPages(QWidget):
         watcher, examiner = self._lookers
         seed = self._workspace.project.sampler.seed
         if self.the_run.isVisible() and self._tab.differs("glimpse", watcher, frame, seed):
-            newest_sound = run.state.kept if run.state.warning else run.state.frames[-1]
-            glimpse = watcher.glimpse(frame.network, newest_sound.network, seed)
+            outcome = run.state.kept if run.phase == "done" else run.state.frames[-1]
+            glimpse = watcher.glimpse(frame.network, outcome.network, seed)
             self._looking.queue("glimpse", glimpse, self.the_run.show_glimpse)
         if self.health.isVisible() and self._tab.differs("health", examiner, frame, run.moving):
             show = partial(self.health.show_health, step=frame.step, end=max(run.end, run.step))

@@ -63,6 +63,7 @@ class RatePage(Page):
         except BigramError as error:
             self._say(error)
             return
+        self.setFocus()  # or it would leave the page with the disabled button
         self._say("Trying the rates…", busy=True)
         self._trying.start(task, self._conclude, self._say, self._progressed)
 
