@@ -166,6 +166,12 @@ def test_a_blends_notebook_beats_both_its_parts(split, tmp_path, network):
     assert found < fit(counted, split).validation_nll + 0.002
 
 
+def test_a_diverged_networks_notebook_keeps_its_start_too(split, tmp_path):
+    fitted = fit(MLP.lecture().changed(steps=50, learning_rate=30), split)
+    _, lines = notebook_of(fitted, tmp_path)
+    assert figures(lines)["validation NLL"] == approx(fitted.validation_nll, abs=0.12)
+
+
 def test_a_network_refitted_on_every_word_has_no_validation(split, tmp_path):
     chosen = fit(Blend(mlp=NETWORKS[0]), split)
     fitted = finish(chosen.recipe.refit(chosen, finish(split.with_holdout(None))))
