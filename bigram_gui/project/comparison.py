@@ -1,7 +1,8 @@
 """The table of models, for the window and the command line alike."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bigram_gui.core.measures.scoring import perplexity
 from bigram_gui.core.progress import Task
@@ -52,18 +53,14 @@ def telling_settings(fitted: Fitted, models: Sequence[Fitted]) -> str:
     return ", ".join(phrases)
 
 
-def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:
-    """Held-out losses appear only for a model that was fitted on `dataset`'s own split."""
+def outline(fitted: Fitted, dataset: Dataset) -> Summary:
+    """All that takes no work. Held-out losses are only for a model of `dataset`'s own split."""
     model = fitted.model
     comparable = fitted.comparable_on(dataset)
     validation_nll = fitted.validation_nll if comparable else None
-    test_nll = (yield from fitted.test_nll()) if with_test and comparable else None
     quality = validation_nll
     if comparable and dataset.validation is None and model.context <= 1:  # too small to memorise
         quality = fitted.train_nll
-    settings = SampleSettings(count=_DRAWS, seed=seed, draw="fast")
-    words = (yield from sample_words(model, dataset, settings)).words
-    new = sum(word not in dataset.part_of for word in words)
     return Summary(
         fitted.name,
         model.context,
@@ -71,8 +68,19 @@ def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> T
         fitted.seconds,
         fitted.train_nll,
         validation_nll,
-        test_nll,
-        None if quality is None else float(perplexity(quality)),
-        new / max(1, len(words)),
-        words[:_SHOWN],
+        test_nll=None,
+        perplexity=None if quality is None else float(perplexity(quality)),
+        new_share=math.nan,
+        samples=[],
     )
+
+
+def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:
+    test_nll = None
+    if with_test and fitted.comparable_on(dataset):
+        test_nll = yield from fitted.test_nll()
+    settings = SampleSettings(count=_DRAWS, seed=seed, draw="fast")
+    words = (yield from sample_words(fitted.model, dataset, settings)).words
+    new_share = sum(word not in dataset.part_of for word in words) / max(1, len(words))
+    known = outline(fitted, dataset)
+    return replace(known, test_nll=test_nll, new_share=new_share, samples=words[:_SHOWN])

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QLabel
 from pytest import approx
 
 from bigram_gui import MLP
@@ -255,3 +256,23 @@ def test_embeddings_keep_their_distances_in_a_tall_picture():
     places = TokenPlaces(["a", "b", "c"], np.array([[0, 0], [2, 0], [0, 1]]), np.array([2, 1]), "")
     drawn = centres(places, QRectF(0, 0, 100, 400))
     assert [(point.x(), point.y()) for point in drawn] == [(50, 200), (100, 200), (50, 175)]
+
+
+def test_the_rate_finder_names_a_mistake_in_the_form(small):
+    tab = go_to(small, "Train")
+    turn_to(tab, "Find a rate")
+    type_into(tab.settings.form.field("seed").field, "x")
+    click(tab.pages.rates.begin)
+    assert any("seed must be" in label.text() for label in tab.pages.rates.findChildren(QLabel))
+
+
+def test_compare_lists_its_models_before_their_words_are_drawn(small):
+    train(small, steps=2)
+    small.go_to("Compare")
+    table = small.compare.table
+    assert shown(table, "Training NLL")[1] == f"{small.workspace.current.train_nll:.4f}"
+    assert (shown(table, "New"), shown(table, "Samples")) == (["–", "–"], ["", ""])
+    table.select(0)
+    settle(small)
+    assert all(shown(table, "Samples"))
+    assert table.current_row() == 0

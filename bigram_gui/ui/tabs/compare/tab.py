@@ -15,7 +15,7 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_refit, ranked
-from bigram_gui.project.comparison import WHOLE_WORD, Summary, summarise, telling_settings
+from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
@@ -33,6 +33,10 @@ def _context(tokens: float) -> str:
     return WHOLE_WORD if math.isinf(tokens) else f"{tokens:.0f}"
 
 
+def _share(share: float) -> str:
+    return "–" if math.isnan(share) else f"{100 * share:.0f} %"
+
+
 # A field of Summary: its title, its tooltip and its text.
 _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "context": ("Context", "How many tokens it looks back.", _context),
@@ -45,7 +49,7 @@ _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "new_share": (
         "New",
         "The share of 500 draws that are not in the list.",
-        lambda share: f"{100 * share:.0f} %",
+        _share,
     ),
 }
 
@@ -65,7 +69,8 @@ class CompareTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._summarising = self.lane()
-        self._summaries: Summaries = {}
+        self._summaries: Summaries = {}  # in view
+        self._finished: Summaries = {}
         self.table = DataTable("Models", "Enter makes a model current.", workspace.jobs)
         self.table.opened.connect(self._make_current)
         self.table.chosen.connect(self._offer_refit)
@@ -105,7 +110,7 @@ class CompareTab(Page):
         return row(self.add, None, self.make_current, self.refit, self.rename, self.delete)
 
     def forget(self) -> None:
-        self._summaries = {}
+        self._summaries, self._finished = {}, {}
         self.table.show_columns([])
 
     def refresh(self) -> None:
@@ -114,12 +119,18 @@ class CompareTab(Page):
         with_test = self.show_test.isChecked() and work.dataset.test is not None
         keys = [(fitted, work.dataset, seed, with_test) for fitted in work.models]
         if self.differs("models", keys, work.current_id):
-            self._summarising.start(_summaries(keys, self._summaries), self._show)
+            rows = {key: self._finished.get(key) or outline(key[0], work.dataset) for key in keys}
+            self._show(rows, work.current_id)
+            self._summarising.start(_summaries(keys, self._finished), self._fill_in)
 
     def exports(self) -> list[Export]:
         return [table_export("Models", self.table, CSV)]
 
-    def _show(self, summaries: Summaries) -> None:
+    def _fill_in(self, summaries: Summaries) -> None:
+        self._finished, selected = summaries, self._selected() or self.workspace.current
+        self._show(summaries, selected.id)
+
+    def _show(self, summaries: Summaries, selected_id: str) -> None:
         self._summaries, workspace = summaries, self.workspace
         rows, models = list(summaries.values()), [key[0] for key in summaries]
         current = [fitted.id == workspace.current.id for fitted in models]
@@ -146,8 +157,8 @@ class CompareTab(Page):
             columns.append(Column("Settings", tip, settings))
         samples = [", ".join(each.samples) for each in rows]
         self.table.show_columns([*columns, Column("Samples", "Drawn on one seed.", samples)])
-        if any(current):
-            self.table.select(current.index(True))
+        if selected_id in (ids := [fitted.id for fitted in models]):
+            self.table.select(ids.index(selected_id))
         self.notice.tell(" ".join(self._caveats(models)))
 
     def _caveats(self, models: list[Fitted]) -> list[str]:

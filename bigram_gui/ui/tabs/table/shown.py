@@ -15,6 +15,8 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.shading import LOOKS
 from bigram_gui.ui.widgets.formats import isolated
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 @dataclass(frozen=True, eq=False)
 class Shown:
@@ -43,7 +45,7 @@ def emptiness(tables: Tables) -> str:
 
     def count(power: int) -> str:
         whole: int = size**power
-        return f"{whole:,}" if whole < 10**12 else f"{size:,}^{power}"
+        return f"{whole:,}" if whole < 10**12 else f"{size:,}{str(power).translate(_RAISED)}"
 
     if tables.model.reads_whole_words:
         return f"{top.rows_seen:,} starts of words seen"

@@ -1,6 +1,7 @@
 """Train ▸ Find a rate: a short run at each learning rate, and the one to use."""
 
 import math
+from contextlib import suppress
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -43,7 +44,9 @@ class RatePage(Page):
 
     def refresh(self) -> None:
         """The trials hold for one network on one split, whatever its rate and steps."""
-        values = self._settings.form.values() | {"steps": None, "learning_rate": None}
+        values = None
+        with suppress(BigramError):  # the button names a mistake in the settings
+            values = self._settings.form.values() | {"steps": None, "learning_rate": None}
         if self.differs("subject", self.workspace.dataset, self._settings.offer.title, values):
             self.forget()
 

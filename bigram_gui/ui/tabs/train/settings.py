@@ -37,6 +37,9 @@ class TrainSettings(QWidget):
             s for offer in self._offers.values() for s in _offered_settings(offer)
         )
         self.setLayout(column(self.kind, self.about, self._effort, self.form, None))
+        self.blanks: set[str] = set()  # the settings that the list has yet to choose
+        self._typed: set[str] = set()
+        self._default_steps = 0
         self.start_over()
         self.kind.currentIndexChanged.connect(self._choose_kind)
         self.preset.currentIndexChanged.connect(self._apply_preset)
@@ -100,11 +103,11 @@ class TrainSettings(QWidget):
 
     def _show(self, recipe: WatchedRecipe) -> None:
         values = recipe.values()
-        self.blanks = {name for name in values if values[name] is None}  # for the list to choose
-        self._typed: set[str] = set()
+        self.blanks = {name for name in values if values[name] is None}
+        self._typed = set()
         self.about.setText(self.offer.about)
         self.form.show_settings(_offered_settings(self.offer), values)
-        self._default_steps: int = self.steps.value()
+        self._default_steps = self.steps.value()
         self._effort.setVisible(not self.full_batch)
         with silently(self.preset):
             self.preset.setCurrentText("Standard")
