@@ -145,7 +145,7 @@ def test_quitting_waits_for_typed_words_and_asks(window, gate, monkeypatch):
     until(lambda: not dialog_of(window))
     window.close()
     gate.open(window)
-    assert "the list “Typed list”" in dialog_of(window).text()
+    assert "the list “Like rue”" in dialog_of(window).text()
 
 
 def test_what_ends_a_run_says_so(window):

@@ -66,11 +66,11 @@ def test_the_window_fits_and_gtks_save_dialog_replaces_nothing_unasked(tmp_path,
             assert int(place["HEIGHT"]) <= 768 - 30  # room for the title bar
             save_as_work()
             assert "libgtk-3" in Path(f"/proc/{app.pid}/maps").read_text()
-            xdotool("key", "Escape")
+            xdotool("key", "Return")  # a second Enter must not destroy the file
             wait_for("US names")
             assert old.read_bytes() == b"before"
             save_as_work()
-            xdotool("key", "Return")
+            xdotool("key", "Tab", "space")
             wait_for("work.bigram")
     assert old.read_bytes() != b"before"
     assert not (home / "errors.log").exists()

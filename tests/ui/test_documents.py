@@ -65,7 +65,7 @@ def test_a_pasted_list_can_be_edited_and_is_not_dropped_silently(window):
     assert "too small to split" in window.notice.text()
     assert not window.data.holdout.switch.isChecked()
     window.close()
-    assert "the list “Typed list”" in dialog_of(window).text()
+    assert "the list “Like anna”" in dialog_of(window).text()
 
 
 def test_a_trained_model_is_saved_before_other_work_opens(window, tmp_path, version_1):

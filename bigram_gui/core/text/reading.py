@@ -147,7 +147,7 @@ class Reading:
         """For the window: without the options of the command line, such as (--no-turkish)."""
         return [OPTION_IN_A_NOTE.sub("", note) for note in self.notes]
 
-    def summary(self) -> list[str]:
+    def summary(self, *, zeros: bool = True) -> list[str]:
         options, weighting = self.options, self.options.chosen_weighting
         parts = [", ".join(filter(None, [self.form, self.encoding]))]
         if self.column:
@@ -159,11 +159,11 @@ class Reading:
             parts.append(f"weighed by {self.weights}")
         if weighting != Weighting() and not only_log1p:
             parts.append(f"counted {weighting.describe()}")
-        parts += [
-            f"header on line {self.header_line:,}" if self.header_line else "no header",
-            f"{counted(self.skipped_lines, 'line')} skipped",
-            f"{counted(self.blank_rows, 'blank row')} dropped",
-        ]
+        parts.append(f"header on line {self.header_line:,}" if self.header_line else "no header")
+        if zeros or self.skipped_lines:
+            parts.append(f"{counted(self.skipped_lines, 'line')} skipped")
+        if zeros or self.blank_rows:
+            parts.append(f"{counted(self.blank_rows, 'blank row')} dropped")
         if options.merge_repeats:
             parts.append("repeats merged")
         if options.drop_brackets:

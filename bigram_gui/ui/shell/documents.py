@@ -20,7 +20,14 @@ from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.lists import Lists, first_project
 from bigram_gui.ui.shell.recovery import Recovery
 from bigram_gui.ui.shell.workspace import Then, Workspace
-from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, pick_target
+from bigram_gui.ui.widgets.dialogs import (
+    WORD_FILES,
+    Answers,
+    ask,
+    pick_file,
+    pick_target,
+    start_dialogs_in,
+)
 
 _MOST_RECENT, _MOST_NAMED = 8, 6
 _OPENABLE = WORD_FILES.replace("lists (", f"lists and saved work (*{SUFFIX} ")
@@ -107,6 +114,8 @@ class Documents(QObject):
             Path(workspace.path or workspace.chosen.name).stem,
             {SUFFIX: "Bigram Lab work"},
         )
+        if workspace.path:
+            start_dialogs_in(self._window, workspace.path.absolute().parent)
         pick_target(self._window, "Save", name, kinds, lambda path: self.save_to(path, then))
 
     def save_to(

@@ -30,7 +30,10 @@ def _built_in(key: str) -> Origin:
 
 def _read(origin: Origin) -> Task[ProjectList]:
     dataset, reading = yield from load(origin.source, origin.options)
-    return (yield from edits.new_list(dataset, reading, origin))
+    words = yield from edits.new_list(dataset, reading, origin)
+    if origin.typed:  # so that several can be told apart
+        return replace(words, name=f"Like {dataset.listed.words[0][:20]}")
+    return words
 
 
 def first_project() -> Task[Project]:

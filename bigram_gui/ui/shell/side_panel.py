@@ -47,6 +47,11 @@ class SidePanel(QDockWidget):
         self.stack.setCurrentWidget(self._lesson_page)
         self.setWindowTitle("Guided lesson")
 
+    def drop_welcome(self) -> None:
+        """Someone who has opened words of their own has found their way in."""
+        if self.welcome.isVisible():
+            self._leave_for(lambda: None)
+
     def show_lesson(self) -> None:
         self.end_welcome()
         self.show()

@@ -61,6 +61,7 @@ class Window(QMainWindow):
         menus.add_help(self.dock.toggle_lesson, self._open_glossary)
         workspace.changed.connect(self._refresh)
         workspace.went_to.connect(self.go_to)
+        workspace.replaced.connect(self.dock.drop_welcome)
         self.setAcceptDrops(True)
         self._restore()
         self._refresh()
@@ -174,8 +175,10 @@ class Window(QMainWindow):
 
     def _enable_models(self) -> None:
         """Make names chooses a model for itself."""
-        for control in (self.model, self.find_best):
-            control.setEnabled(not ("Sample" in self.pages and self.sample.names.isVisible()))
+        uses_the_model = not ("Sample" in self.pages and self.sample.names.isVisible())
+        self.model.setEnabled(uses_the_model)
+        self.find_best.setEnabled(uses_the_model)
+        self.status.loss.setVisible(uses_the_model)
         if self.workspace.searching.busy:
             self.find_best.setEnabled(False)
 
@@ -245,7 +248,12 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing and self.workspace.jobs.exporting:
             event.ignore()
-            ask(self, _EXPORTING, {"Stop it and quit": self._quit, "Let it finish": None})
+            ask(
+                self,
+                _EXPORTING,
+                {"Stop it and quit": self._quit, "Let it finish": None},
+                risky=True,
+            )
             return
         if not self._closing and self.documents.at_risk:
             event.ignore()

@@ -263,10 +263,12 @@ class DataTable(QTableView):
             title = max(map(advance, column.title.split("\n")))
             widths.append(max(widest, title + (7 * em() // 4) * (title > em())))
         texts_at = [place for place, column in enumerate(self.columns) if not column.numeric]
-        if texts_at:  # the last column of text takes what room is left, or gives some up
+        if texts_at:  # the last column of text takes spare room; it or the widest gives room up
             last, slack = texts_at[-1], self.viewport().width() - sum(widths)
-            if widths[last] + slack >= min(widths[last], 6 * em()):  # or it scrolls in any case
-                widths[last] += slack
+            for place in (last, max(texts_at, key=widths.__getitem__)):
+                if widths[place] + slack >= min(widths[place], 6 * em()):  # or it must scroll
+                    widths[place] += slack
+                    break
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 

@@ -21,15 +21,17 @@ def present(dialog: QDialog) -> None:
     dialog.open()
 
 
-def ask(parent: QWidget, text: str, answers: Answers, details: str = "") -> None:
-    """The first answer is the default, and the last is what Escape gives."""
+def ask(
+    parent: QWidget, text: str, answers: Answers, details: str = "", *, risky: bool = False
+) -> None:
+    """Escape gives the last answer. Enter gives the first, unless that one is `risky`."""
     box = QMessageBox(parent.window())
     box.setWindowTitle("Bigram Lab")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setDetailedText(details)
     buttons = [box.addButton(caption(title), box.ButtonRole.ActionRole) for title in answers]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[-1] if risky else buttons[0])
     box.setEscapeButton(buttons[-1])
 
     def answered() -> None:
@@ -58,10 +60,14 @@ def _file_dialog(parent: QWidget, title: str) -> QFileDialog:
     dialog = QFileDialog(window, title, window.property(_FOLDER) or _first_folder())
 
     def remember() -> None:
-        window.setProperty(_FOLDER, str(Path(dialog.selectedFiles()[0]).parent))
+        start_dialogs_in(window, Path(dialog.selectedFiles()[0]).parent)
 
     dialog.accepted.connect(remember)
     return dialog
+
+
+def start_dialogs_in(window: QWidget, folder: Path) -> None:
+    window.setProperty(_FOLDER, str(folder))
 
 
 def _first_folder() -> str:
@@ -100,7 +106,7 @@ def pick_target(
             path = path.with_name(path.name + suffix)
             if path.exists():  # the dialog asked about the name as typed, not about this one
                 answers = {"Replace": lambda: then(path), "Cancel": None}
-                ask(parent, f"{quoted(path.name)} exists. Replace it?", answers)
+                ask(parent, f"{quoted(path.name)} exists. Replace it?", answers, risky=True)
                 return
         then(path)
 

@@ -166,7 +166,7 @@ class ReadDialog(QDialog):
             shown.append(Column("Word", "", words[:_SHOWN_ROWS]))
             if weights is not None:
                 shown.append(Column("Weight", "", weights[:_SHOWN_ROWS], formats.number))
-            summary = "; ".join(preview.reading.summary())
+            summary = "; ".join(preview.reading.summary(zeros=False))
             self.summary.setText(f"{counted(len(words), 'word')}: {summary}.")
             self.notice.tell(" ".join(short_notes(preview.reading, way="see ")))
             for note in preview.reading.notes:

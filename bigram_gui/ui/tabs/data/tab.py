@@ -161,7 +161,7 @@ class DataTab(Page):
     def refresh(self) -> None:
         dataset, reading = self.workspace.dataset, self.workspace.chosen.reading
         if self.differs("profile", dataset, reading):
-            self.read_as.setText(f"Read as: {'; '.join(reading.summary())}.")
+            self.read_as.setText(f"Read as: {'; '.join(reading.summary(zeros=False))}.")
             self.left_out.setText(f"{reading.dropped_count:,} left out")
             self.left_out.setVisible(bool(reading.dropped))
             self._show_dropped()
