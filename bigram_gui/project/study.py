@@ -8,17 +8,13 @@ from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.measures.pseudowords.table import make_pseudowords
 from bigram_gui.core.measures.results import Results, unused
 from bigram_gui.core.measures.scored_sheet import ScoredSheet, score_sheet
-from bigram_gui.core.measures.weighting import Weighting, weighed
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.rude import is_rude
 from bigram_gui.core.sampling.vowels import find_vowels
-from bigram_gui.core.text.dataset import build_dataset
-from bigram_gui.core.text.reading import ReadOptions
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.project.edits import rewrite
-from bigram_gui.project.project import ListEdit, Project, ProjectList
+from bigram_gui.project.project import Project
 from bigram_gui.project.rankings import ranking
 
 _AVOIDS_LITTLE = (
@@ -72,27 +68,6 @@ def _spelt_otherwise(words: Sequence[str], lexicon: Lexicon) -> bool:
     some = spelling.clean_all(words[:: 1 + len(words) // 1000])
     possible = sum(lexicon.tokens.issuperset(spelling.split(word)) for word in some)
     return possible < len(some) / 10
-
-
-def reweigh(words: ProjectList, weighting: Weighting) -> Task[ListEdit]:
-    """Count models are counted again. A network keeps the weights that it was trained with."""
-
-    def chosen(options: ReadOptions) -> ReadOptions:
-        return replace(
-            options,
-            weighting=weighting.scheme,
-            rescale_weights=weighting.rescale,
-            log_weights=False,
-        )
-
-    yield Progress("Weighing")
-    listed = weighed(words.dataset.listed, weighting)
-    dataset = yield from build_dataset(listed, words.dataset.vocabulary.spelling)
-    reading = replace(words.reading, options=chosen(words.reading.options))
-    origin = words.origin and replace(words.origin, options=chosen(words.origin.options))
-    move = yield from rewrite(words, dataset, reading, origin)
-    # The choice is kept even where it changes no weight, as in a list with no repeats.
-    return lambda now: replace(move(now), reading=reading, origin=origin)
 
 
 def find_sheet(project: Project, name: str | None) -> Sheet | None:

@@ -24,6 +24,11 @@ def _seconds_to_paint() -> float:
     return painted - started
 
 
+def _seconds_to_import_torch() -> float:
+    command = [sys.executable, "-c", "import os, torch; os._exit(0)"]
+    return timed(lambda: subprocess.run(command, check=True))[0]
+
+
 def _seconds_to_open(program: Path) -> float:
     find = ["xdotool", "search", "--onlyvisible", "--name", "US names 2018"]
     with tempfile.TemporaryDirectory() as home:
@@ -38,9 +43,8 @@ def _seconds_to_open(program: Path) -> float:
 
 def rows(large_alphabet: Path) -> Iterator[Row]:
     compileall.compile_dir(DATA.parent / "bigram_gui", quiet=1)  # as pip has done for torch
-    paint = statistics.median(_seconds_to_paint() for _ in range(5))
-    code = "import os, torch; os._exit(0)"
-    torch, _ = timed(lambda: subprocess.run([sys.executable, "-c", code], check=True), runs=5)
+    in_turns = [(_seconds_to_paint(), _seconds_to_import_torch()) for _ in range(9)]
+    paint, torch = map(statistics.median, zip(*in_turns, strict=True))
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
     yield Row(
         "First paint with data, against importing torch", measured, "0.45 ×", paint <= 0.45 * torch

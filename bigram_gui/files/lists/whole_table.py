@@ -1,5 +1,6 @@
 """A file of stimuli, whole: for results that go beside the user's own columns."""
 
+from array import array
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +25,7 @@ def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Readin
     column, *others = body.columns
     if others:
         raise BigramError("Results go beside one column of words, so choose one, not all.")
-    rows, lines = [], []
+    rows, lines = [], array("q")  # NumPy takes this as it is, where a list would stall the window
     # Under a header, the first row may be blank. With none, the table starts at its first text.
     has_header = body.layout.header is not None and body.layout.header.line > 0
     for row in body.rows():
@@ -42,9 +43,9 @@ def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Readin
 
     header = body.layout.header.cells if body.layout.header else []
     sheet = sheet_of_rows(source.name, header, rows, column)
-    words = sheet.words
-    require_short(words, np.array(lines), body.where)
-    require_text(words, np.array(lines), body.where)
+    words, line_numbers = sheet.words, np.asarray(lines)
+    require_short(words, line_numbers, body.where)
+    require_text(words, line_numbers, body.where)
     return sheet, body.reading(options)
 
 

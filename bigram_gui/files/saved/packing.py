@@ -20,7 +20,7 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Tensors
 from bigram_gui.project.project import Project, ProjectList
 
-_CELLS_AT_ONCE = 10_000  # json holds the GIL, and so the window, for the whole of each call
+_CELLS_AT_ONCE = 250  # json holds the GIL for a whole call, and one paint needs it many times
 
 
 def pack(project: Project) -> tuple[SavedProject, Tensors]:

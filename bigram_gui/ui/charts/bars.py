@@ -74,16 +74,19 @@ class Bars(Picture):
         numbers_fit = max(map(advance, texts)) < width - 2
         single = max(map(len, self.labels)) == 1  # letters may stand close; words need a gap
         every = math.ceil(max(map(advance, self.labels)) * (0.7 if single else 1.25) / width) or 1
+        first, text_colour = self.slot(0), colour(Role.Text)
+        plain, marking = ink("blue", 0.9), ink("orange", 0.9)
         for index, value in enumerate(self.values):
-            slot, marked = self.slot(index), index in self._marked or math.isinf(value)
+            slot = first.translated(index * width, 0)
+            marked = index in self._marked or math.isinf(value)
             if self.hasFocus() and index == self._cursor:
                 painter.fillRect(slot, ink("blue", 0.15))
             bar = slot.adjusted(0.11 * width, 0, -0.11 * width, 0)
             bar.setTop(height(value))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ink("orange" if marked else "blue", 0.9))
+            painter.setBrush(marking if marked else plain)
             painter.drawRoundedRect(bar, 1.5, 1.5)
-            painter.setPen(colour(Role.Text))
+            painter.setPen(text_colour)
             wide = slot.adjusted(-5 * em(), 0, 5 * em(), 0)
             if index % every == 0:
                 line = QRectF(wide.left(), plot.bottom(), wide.width(), 1.2 * em())

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -37,7 +37,7 @@ class Viewport:
     screen: QRectF
     cells: QRectF
 
-    @property
+    @cached_property
     def cell_size(self) -> tuple[float, float]:
         return self.screen.width() / self.cells.width(), self.screen.height() / self.cells.height()
 
@@ -49,10 +49,16 @@ class Viewport:
     def columns(self) -> range:
         return range(int(self.cells.left()), math.ceil(self.cells.right() - 1e-6))
 
-    def rect(self, row: float, column: float) -> QRectF:
+    @cached_property
+    def _origin(self) -> tuple[float, float]:
+        """Where the table's first cell starts, which may be out of view."""
         width, height = self.cell_size
-        x = self.screen.left() + (column - self.cells.left()) * width
-        return QRectF(x, self.screen.top() + (row - self.cells.top()) * height, width, height)
+        left = self.screen.left() - self.cells.left() * width
+        return left, self.screen.top() - self.cells.top() * height
+
+    def rect(self, row: float, column: float) -> QRectF:
+        (width, height), (left, top) = self.cell_size, self._origin
+        return QRectF(left + column * width, top + row * height, width, height)
 
     def in_cells(self, point: QPointF) -> QPointF:
         width, height = self.cell_size
@@ -171,16 +177,18 @@ def _paint_labels(painter: QPainter, view: Viewport, table: TableSlice, shading:
     both = _has_two_lines(view)
     painter.setFont(_font(pixels))
     origin, values = view.rect(0, 0).center(), table.values.tolist()
+    left, top, text_of = origin.x(), origin.y(), shading.look.text
     tones = np.where(shading.blank, 2, shading.light).tolist()
     texts: list[list[tuple[str, float, float]]] = [[], [], []]  # for each pen
     for row, column in product(view.rows, view.columns):
-        x, y = origin.x() + column * width, origin.y() + row * height
-        pair = f"{table.row_labels[row]}{table.separator}{table.column_labels[column]}"
-        value, chosen = shading.look.text(values[row][column]), texts[tones[row][column]]
-        if both and _laid_out(pair, pixels)[1] < width:
-            chosen += [(pair, x, y - 0.54 * pixels), (value, x, y + 0.5 * pixels)]
-        else:
-            chosen.append((value, x, y))
+        x, y = left + column * width, top + row * height
+        value, chosen = text_of(values[row][column]), texts[tones[row][column]]
+        if both:
+            pair = f"{table.row_labels[row]}{table.separator}{table.column_labels[column]}"
+            if _laid_out(pair, pixels)[1] < width:
+                chosen.append((pair, x, y - 0.54 * pixels))
+                y += 0.5 * pixels
+        chosen.append((value, x, y))
     for pen, chosen in zip((QColor("white"), QColor("black"), ink("grey")), texts, strict=True):
         painter.setPen(pen)
         for text, x, y in chosen:

@@ -5,7 +5,7 @@ import sys
 
 from PySide6.QtCore import QTimer
 
-_INTERVAL_MS = 1000
+_INTERVAL_MS = 100  # often, so that no pass has much to walk
 
 
 class Collector:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -230,6 +230,13 @@ class Window(QMainWindow):
         from bigram_gui.ui.shell.exporting import picture_export
 
         picture_export(picture).offer(self, self.workspace)
+
+    def event(self, event: QEvent) -> bool:
+        """Through Python, a repaint keeps the interpreter's lock from start to end.
+
+        Straight from Qt, each of its calls into Python would wait for a busy job to give it up.
+        """
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -1,5 +1,6 @@
 """A sortable table over whole columns, which stays smooth at a million rows."""
 
+import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +32,7 @@ ItemRole = Qt.ItemDataRole
 _DISPLAY, _TIP = ItemRole.DisplayRole.value, ItemRole.ToolTipRole.value
 _ALIGN, _INK = ItemRole.TextAlignmentRole.value, ItemRole.ForegroundRole.value
 _ROWS_MEASURED = 60
+_PIECE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,22 +74,32 @@ class Column:
     def order(self, descending: bool) -> Ints:
         if isinstance(self.values, np.ndarray):  # NaN comes last either way
             return np.argsort(-self.values if descending else self.values, kind="stable")
-        texts = np.array(self.values[:], dtype=np.dtypes.StringDType())
+        texts = self.values[:]
         if (numbers := _as_numbers(texts)) is not None:  # a sheet's own ratings, say
             return np.argsort(-numbers if descending else numbers, kind="stable")
-        order = np.argsort(texts, kind="stable")
+        order = _text_order(texts)
         return order[::-1] if descending else order
 
 
-def _as_numbers(texts: NDArray[Any]) -> NDArray[np.float64] | None:
+def _as_numbers(texts: Sequence[str]) -> NDArray[np.float64] | None:
     """With NaN for a blank. None, if any text is not a number."""
-    texts = np.strings.replace(np.strings.strip(texts), ",", ".")
-    if np.strings.isalpha(texts).any():  # Nan and Inf are names
-        return None
-    try:
-        return np.where(texts == "", "nan", texts).astype(np.float64)
-    except ValueError:
-        return None
+    numbers = np.full(len(texts), np.nan)
+    for row, text in enumerate(texts):
+        if text.isalpha():  # Nan and Inf are names
+            return None
+        if text.strip():
+            try:
+                numbers[row] = float(text.replace(",", "."))
+            except ValueError:
+                return None
+    return numbers
+
+
+def _text_order(texts: Sequence[str]) -> Ints:
+    """Sorted in pieces and merged: one sort in C would keep the window's thread waiting."""
+    rows, key = range(len(texts)), texts.__getitem__
+    pieces = [sorted(rows[at : at + _PIECE], key=key) for at in rows[::_PIECE]]
+    return np.fromiter(heapq.merge(*pieces, key=key), np.int64, len(texts))
 
 
 def _padded(text: str) -> str:

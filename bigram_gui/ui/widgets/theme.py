@@ -1,6 +1,7 @@
 """Light and dark, the text size, and the colours of charts."""
 
 import sys
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
@@ -67,6 +68,7 @@ def apply_text_size(percent: int) -> None:
         app.setProperty("base_points", max(10.0, app.font().pointSizeF()))
     font = app.font()
     font.setPointSizeF(app.property("base_points") * percent / 100)
+    em.cache_clear()
     app.setFont(font)
     for widget in app.allWidgets():
         if scale := widget.property("text_scale"):
@@ -86,6 +88,7 @@ def scaled(font: QFont, scale: float, bold: bool = False) -> QFont:
     return result
 
 
+@cache  # a chart asks hundreds of times in one paint
 def em() -> int:
     """The height of a line of text, the unit of every size that should follow the text's."""
     return round(QApplication.font().pointSizeF() * 1.6)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.measures.weighting import Weighting, scale_warning
-from bigram_gui.project.study import reweigh
+from bigram_gui.project.reweighing import reweigh
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Choice, Notice, button, silently, switch
 from bigram_gui.ui.widgets.layout import column, form
