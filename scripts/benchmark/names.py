@@ -138,4 +138,4 @@ def rows(folder: Path) -> Iterator[Row]:
     if read:
         yield Row("The same, on words that it had not read", f"{mean['gain unread']:.3f} lower")
     seconds = mean["seconds"]
-    yield Row("From 40 words to 50 names, in CPU time", f"{seconds:.2f} s", "1 s", seconds <= 1.2)
+    yield Row("From 40 words to 50 names, in CPU time", f"{seconds:.2f} s", "1 s", seconds <= 1)

@@ -22,7 +22,7 @@ class TableTab(Page):
         self.pages.addTab(self.inside, "Inside the network")
         self.pages.currentChanged.connect(self._turn_page)
         layout = row(self.pages)
-        layout.setContentsMargins(10, 2, 10, 8)
+        layout.setContentsMargins(10, 10, 10, 8)
         self.setLayout(layout)
         self.first_stop = self.table.first_stop
         workspace.went_to.connect(self._arrive)
