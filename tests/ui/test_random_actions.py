@@ -133,14 +133,14 @@ class Monkey:
         settle(self.window)
         if workspace.timeline is not self.timeline or workspace.training:
             return
-        last, steps = workspace.project, len(self.timeline.past)
+        last, steps = workspace.own, len(self.timeline.past)  # without what a lesson has lent
         assert_equal_values(round_trip(last, self.saved.with_name("check.bigram")), last)
         for _ in range(steps):
             workspace.undo()
-        assert_equal_values(workspace.project, self.first)
+        assert_equal_values(workspace.own, self.first)
         for _ in range(steps):
             workspace.redo()
-        assert workspace.project == last
+        assert workspace.own == last
 
     def save(self):
         self.window.documents.save_to(self.saved)
