@@ -39,7 +39,7 @@ def test_no_page_clips_its_text_with_the_lesson_open(new_window, version_1, size
         assert window.size().toTuple() == size
         problems[page] = clipped_in(window)
         areas = [each for each in window.findChildren(QScrollArea) if each.isVisible()]
-        if text == 100 and any(a.widget().width() > a.viewport().width() for a in areas):
+        if any(a.widget().width() > a.viewport().width() for a in areas):
             problems[page].append("it scrolls sideways")
     window.appearance.set_text_size(100)
     assert {page: found for page, found in problems.items() if found} == {}

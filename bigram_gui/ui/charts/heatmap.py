@@ -32,7 +32,7 @@ class Heatmap(Picture):
     activated = Signal(object)  # a transition
 
     def __init__(self, title: str, tip: str, *, with_key: bool = True) -> None:
-        super().__init__(title, tip, lines=10)
+        super().__init__(title, tip, lines=10 if with_key else 7)
         self.table: TableSlice | None = None
         self.shading: Shading | None = None
         self.selected: Place | None = None

@@ -39,7 +39,7 @@ class Picture(QWidget):
         return QRectF(self.rect()).adjusted(_MARGIN, _MARGIN + 1.2 * em(), -_MARGIN, -_MARGIN / 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(8 * em(), self._lines * em())
+        return QSize(7 * em(), self._lines * em())
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

@@ -74,7 +74,7 @@ def powers_of_ten(low: float, high: float) -> Ticks:
 
 
 class Plot(Picture):
-    def __init__(self, title: str, tip: str, x_name: str, y_name: str, lines: int = 12) -> None:
+    def __init__(self, title: str, tip: str, x_name: str, y_name: str, lines: int = 10) -> None:
         super().__init__(title, tip, lines)
         self.curves: list[Curve] = []
         self.marks: Sequence[Mark] = ()

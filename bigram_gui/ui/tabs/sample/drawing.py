@@ -74,7 +74,7 @@ class HowItDraws(Page):
         self._others = [fitted for fitted in work.chosen.models if fitted.model is not model]
         chosen = next((i for i, f in enumerate(self._others, 1) if f.model is self._beside), 0)
         self._beside = self._beside if chosen else None
-        names = ["One model alone", *(f"Beside {fitted.name}" for fitted in self._others)]
+        names = ["One model", *(f"Beside {fitted.name}" for fitted in self._others)]
         self.beside.offer(names, chosen)
         self.beside.setVisible(bool(self._others))
         if self.differs("draw", model, self._beside, work.chosen.dataset, work.sampler):

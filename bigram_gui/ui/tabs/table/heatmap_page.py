@@ -55,11 +55,10 @@ class HeatmapPage(Page):
             Placeholder("This view shows a network, and there is none yet.", train)
         )
         self.problem = Notice()
-        left = column(
-            self._view_controls(), (self._stack, 1), self.problem, self._row_controls(), gap=6
-        )
+        controls = self._view_controls()
+        left = column((self._stack, 1), self.problem, self._row_controls(), gap=6)
         panes = split((holding(left), 73), (scrolling(self.inspector, sideways=False), 27))
-        page = row(panes)
+        page = column(controls, (panes, 1), gap=6)
         page.setContentsMargins(0, 6, 0, 0)
         self.setLayout(page)
         self.first_stop = self.heatmap
@@ -90,7 +89,7 @@ class HeatmapPage(Page):
         self._context_box = holding(row(named(self.context), self.context))
         smoothing = row(named(self.smoothing), self.smoothing)
         looks = row(named(self.view), self.view, self.log)
-        return row(looks, (smoothing, 1), self._context_box, gap=18)
+        return row(looks, (smoothing, 3), self._context_box, None, gap=18)
 
     def _row_controls(self) -> QLayout:
         self.finder = text_field("Find", "Type a token, or the start of a word, to see its row.")

@@ -33,13 +33,13 @@ class RunPage(QWidget):
         )
         self.second = Figure("", "With the penalty, the loss that descends; or the held-out NLL.")
         self.divergence = Figure(
-            "KL from the counts", "How far the network's table is from the counts. 0 is the same."
+            "KL gap", "The KL divergence of the network's table from the counts. 0 is the same."
         )
         self.words = Chips("Samples", "Words drawn from the network at this step.")
         self.words.picked.connect(self._score)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setMinimumHeight(2 * self.fontMetrics().height() + 4)
-        return Card(row(self.nll, self.second, self.divergence), self.words)
+        return Card(row(self.nll, self.second, self.divergence, gap=14), self.words)
 
     def _pictures(self) -> QStackedWidget:
         tip = "Probabilities. Click a cell to inspect it."
