@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import os
 import sys
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +32,8 @@ def load_torch() -> Task[None]:
             "PyTorch is not installed, so networks cannot be trained here. It has no build for "
             "some systems, such as Intel Macs. Everything else works without it."
         )
+    if getattr(sys, "frozen", False):  # the bundle holds torch as bytecode, which is all we need
+        warnings.filterwarnings("ignore", "Unable to retrieve source")
     try:
         if sys.platform == "linux" and "torch" not in sys.modules:
             # An import holds the interpreter's lock while this library starts; a C call does not.

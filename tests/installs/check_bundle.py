@@ -108,6 +108,8 @@ def test_the_command_line(bundle, tmp_path, home):
 
     blend = json.loads(bigram("fit", "--json", "--model", "blend", "--steps", "50"))
     assert blend["validation_nll"] < 2.1
+    command = without_python(bundle / "bigram", "fit", "--model", "neural")
+    assert "Warning" not in subprocess.run(command, capture_output=True, text=True).stderr
     assert len(bigram("sample", "--min-distance", "2", "--regex", "a$").split()) == 20
     recurrent = ("--built-in", "towns", "--model", "rnn", "--holdout", "--steps", "100")
     saved = tmp_path / "rnn.bigram"
@@ -136,12 +138,13 @@ def test_the_window_trains_samples_scores_saves_and_reopens(bundle, display, tmp
         keys("ctrl+4")
         words = [row[0] for row in copied("junide")]
         keys("ctrl+5", "ctrl+a", *"ava")
-        until(tab_to_the_models_table)
-        return words[:3], float(copied("Neural bigram")[0][1])
+        until(tab_to_the_worked_table)
+        steps = [row for row in copied("") if "→" in row[0]]
+        return words[:3], -float(steps[-1][-1]) / len(steps)
 
-    def tab_to_the_models_table():
+    def tab_to_the_worked_table():
         keys("Tab", "ctrl+c")
-        return "Neural bigram" in output_of("xclip", "-out", "-selection", "clipboard")
+        return "→" in output_of("xclip", "-out", "-selection", "clipboard")
 
     with running(["openbox"]):
         with running(without_python(bundle / "bigram-gui")) as app:

@@ -6,7 +6,8 @@ from operator import attrgetter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget, QWidgetItem
+from shiboken6 import Shiboken
 
 from bigram_gui.core.progress import Progress
 from bigram_gui.ui.shell.crashes import CrashReporter
@@ -165,3 +166,18 @@ def test_the_side_panel_closes_by_its_own_button(window):
     window.dock.show_lesson()
     click(window.dock.closer)
     assert not window.dock.isVisible()
+
+
+def test_ordering_the_tab_key_keeps_no_layout_item(qtbot):
+    """Qt frees an item with its widget. A wrapper that outlives it has crashed the app."""
+
+    def items():
+        return sum(isinstance(each, QWidgetItem) for each in Shiboken.getAllValidWrappers())
+
+    last, middle, first = (button(name, "", list) for name in "cba")
+    page = holding(column(first, row(middle, None, last)))
+    qtbot.addWidget(page)
+    before = items()
+    order_tabs(page)
+    assert items() == before
+    assert (first.nextInFocusChain(), middle.nextInFocusChain()) == (middle, last)

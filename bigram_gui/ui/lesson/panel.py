@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from bigram_gui.core.progress import Task
@@ -21,7 +20,7 @@ from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, silently
-from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, soon
 
 CREDIT = "This lesson follows Andrej Karpathy's makemore lecture."
 CHAPTERS = (bigrams.BIGRAMS, NETWORKS)
@@ -56,6 +55,7 @@ class Lesson(Page):
 
     def __init__(self, workspace: Workspace, views: Views) -> None:
         super().__init__(workspace)
+        self._scrolling = soon(self, self._scroll_to_question)
         self.steps, self.index = _all_steps(), 0
         self.stage = Stage(workspace, views)
         self.glossary: Glossary | None = None
@@ -207,7 +207,7 @@ class Lesson(Page):
         if figure is self._flattening:
             self._flattening.rise()
         self._show_state()
-        QTimer.singleShot(0, self, self._scroll_to_question)  # once the text has its height
+        self._scrolling.start()  # once the text has its height
 
     def _scroll_to_question(self) -> None:
         self._reader.verticalScrollBar().setValue(self.question.y())

@@ -1,9 +1,9 @@
 """Short ways to lay widgets out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -119,8 +119,7 @@ def order_tabs(*roots: QWidget) -> None:
 def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     inner: list[QWidget | QLayout | None] = []
     if isinstance(part, QLayout):
-        items = filter(None, map(part.itemAt, range(part.count())))
-        inner = [item.widget() or item.layout() for item in items]
+        inner = [*_members(part)]
     elif isinstance(part, QScrollArea):
         inner = [part.widget()]
     elif isinstance(part, QSplitter):
@@ -132,6 +131,21 @@ def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         inner = [part.layout()]
     for each in inner:
         yield from _in_reading_order(each)
+
+
+def _members(layout: QLayout) -> list[QWidget | QLayout]:
+    """Not by itemAt: PySide keeps an item after Qt frees it, and can crash on its address."""
+    owner = layout.parentWidget()
+    nearby = [*(owner.children() if owner else []), *layout.children()]
+    places = {layout.indexOf(each): each for each in nearby if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
+
+
+def soon(owner: QObject, action: Callable[[], object]) -> QTimer:
+    """Each `start` of this timer acts once, when the layouts have settled."""
+    timer = QTimer(owner, singleShot=True, interval=0)
+    timer.timeout.connect(action)
+    return timer
 
 
 def paint_card(painter: QPainter, area: QRectF) -> None:

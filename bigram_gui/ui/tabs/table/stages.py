@@ -1,13 +1,13 @@
 """A network's stages from top to bottom, with its output always in view beside them."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.views.insides import Insides
 from bigram_gui.ui.charts.grids import Grids
 from bigram_gui.ui.widgets.controls import Text
-from bigram_gui.ui.widgets.layout import column, holding, row, scrolling
+from bigram_gui.ui.widgets.layout import column, holding, row, scrolling, soon
 from bigram_gui.ui.widgets.theme import em
 
 _HINT = "Point at a cell to read its number. Where numbers have signs, blue is − and orange +."
@@ -21,6 +21,7 @@ class Stages(QWidget):
         self.cards: list[Grids] = []
         self.readout = Text(_HINT, muted=True, wrap=False, tip="The number under the pointer.")
         self.output = self._new_card()
+        self._revealing = soon(self, self._reveal_target)
         self._column = column()
         self._output_area = scrolling(self.output)
         self._panes = row(scrolling(holding(self._column)), self._output_area)
@@ -36,12 +37,12 @@ class Stages(QWidget):
         before = self.output.stage
         self.output.show_stage(insides.output)
         if not before or before.marked != insides.output.marked:
-            QTimer.singleShot(0, self, self._reveal_target)  # once the card has its new height
+            self._revealing.start()  # once the card has its new height
         self._panes.setStretch(0, 14)
         self._panes.setStretch(1, 4 + len(insides.output.grids))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self._reveal_target)
+        self._revealing.start()
 
     def _reveal_target(self) -> None:
         if (stage := self.output.stage) and stage.marked is not None:
