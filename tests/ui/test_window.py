@@ -14,6 +14,7 @@ from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import button
+from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
 from scripts.driving import settle
 from tests.helpers import ROOT, linux_only
 from tests.ui.user import answer, click, dialog_of, go_to, until, use_menu
