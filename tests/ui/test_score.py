@@ -67,6 +67,11 @@ def test_one_word_is_worked_out_and_measured(window):
     assert float(shown(table, "Product")[-1]) == approx(math.prod(p), rel=1e-3)
     assert shown(table, "Sum")[-1] == f"−{-math.log(math.prod(p)):.4f}"
     assert f"the NLL is {word.figures['Mean NLL'].value.text()}" in word.worked.result.text()
+    _, *copied = table.export_rows()
+    assert [float(row[1]) for row in copied] == approx(
+        [math.exp(row[2]) for row in copied], abs=1e-6
+    )
+    assert math.log(float(copied[-1][3])) == approx(copied[-1][4], abs=0.01)
     assert word.measures.figures["is_word"].value.text() == "yes"
     assert "gemma" in plain(word.measures.neighbours)
     type_into(word.field, "q" * 200)

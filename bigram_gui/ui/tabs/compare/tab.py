@@ -21,8 +21,9 @@ from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Action, Notice, button, menu_button, switch
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask, ask_for_text
 from bigram_gui.ui.widgets.layout import column, row
 

@@ -34,13 +34,14 @@ from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.read_form import ReadForm
 from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Notice,
     Text,
     described,
     heading,
 )
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.layout import column, row, scrolling
 from bigram_gui.ui.widgets.theme import em

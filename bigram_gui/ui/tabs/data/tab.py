@@ -23,8 +23,9 @@ from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 

@@ -14,7 +14,7 @@ from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.data_table import Column, Computed
+from bigram_gui.ui.widgets.columns import Column, Computed
 
 MOST_NEIGHBOURS = 5000
 

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, Signal
 
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Text, button
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import column, row
 
 

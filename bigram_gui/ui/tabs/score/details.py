@@ -16,8 +16,9 @@ from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.score.shared import shown_value
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Figure, Text
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, row
 
 _LOGS = {"nats": "ln", "bits": "log₂", "log10": "log₁₀"}
@@ -67,14 +68,14 @@ class WorkedScore(QWidget):
             labels.append(formats.arrow(before, vocabulary.labels[target]))
         pairs = all(len(step.run) == 2 for step in steps)
         sums = np.cumsum(log_p)
-        number = partial(Column, exported=False)
+        from_log = partial(Column, exported_as_shown=True)
         self.table.show_columns(
             [
                 Column("Pair" if pairs else "Step", "What came before, and what follows.", labels),
-                number("p", "The model's probability of this step.", log_p, _step_probability),
-                number(f"{log} p", "Its logarithm: minus the surprise.", log_p / nats, _signed),
-                number("Product", "The p of the steps so far, multiplied.", sums, _probability),
-                number("Sum", f"The {log} p of the steps so far, added.", sums / nats, _signed),
+                from_log("p", "The model's probability of this step.", log_p, _step_probability),
+                Column(f"{log} p", "Its logarithm: minus the surprise.", log_p / nats, _signed),
+                from_log("Product", "The p of the steps so far, multiplied.", sums, _probability),
+                Column("Sum", f"The {log} p of the steps so far, added.", sums / nats, _signed),
             ]
         )
         if score:

@@ -25,6 +25,7 @@ from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, re
 from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.tabs.score.summaries import Conditions, Ratings
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Choice,
     More,
@@ -35,7 +36,7 @@ from bigram_gui.ui.widgets.controls import (
     described,
     switch,
 )
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
 

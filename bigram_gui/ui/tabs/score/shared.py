@@ -15,8 +15,8 @@ from bigram_gui.project.methods import Record
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export
 from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Notice
-from bigram_gui.ui.widgets.data_table import Column
 
 RECORD_TIP = (
     "With each export, also save how it was made: the list, its weighting and split, and each "

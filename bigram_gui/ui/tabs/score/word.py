@@ -23,8 +23,9 @@ from bigram_gui.ui.tabs.score.details import WordMeasures, WorkedScore
 from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, heading, silently
-from bigram_gui.ui.widgets.data_table import Column, DataTable
+from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.layout import Card, column, row
 from bigram_gui.ui.widgets.navigation import flat_tabs

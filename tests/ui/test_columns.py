@@ -1,7 +1,7 @@
 import pytest
 
-from bigram_gui.ui.widgets import data_table
-from bigram_gui.ui.widgets.data_table import Column
+from bigram_gui.ui.widgets import columns
+from bigram_gui.ui.widgets.columns import Column
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ def test_text_that_is_all_numbers_sorts_as_numbers(cells, ascending):
 
 
 def test_a_long_column_of_text_sorts_stably(monkeypatch):
-    monkeypatch.setattr(data_table, "_PIECE", 7)
+    monkeypatch.setattr(columns, "_PIECE", 7)
     cells = [f"é{number * 37 % 11}" for number in range(100)]
     expected = sorted(range(100), key=cells.__getitem__)
     assert Column("", "", cells).order(descending=False).tolist() == expected
