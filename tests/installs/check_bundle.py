@@ -142,6 +142,10 @@ def test_the_window_trains_samples_scores_saves_and_reopens(bundle, display, tmp
         steps = [row for row in copied("") if "→" in row[0]]
         return words[:3], -float(steps[-1][-1]) / len(steps)
 
+    def results_of_the_finished_run():
+        first, again = samples_and_score(), samples_and_score()
+        return first == again and "prelay" in first[0] and first
+
     def tab_to_the_worked_table():
         keys("Tab", "ctrl+c")
         return "→" in output_of("xclip", "-out", "-selection", "clipboard")
@@ -154,7 +158,7 @@ def test_the_window_trains_samples_scores_saves_and_reopens(bundle, display, tmp
             assert ("libQt6Widgets" in libraries, "libtorch" in libraries) == (True, False)
             keys("ctrl+3", "space")
             until(lambda: "*" in title())
-            before = samples_and_score()
+            before = until(results_of_the_finished_run)
             keys("ctrl+s")
             until(lambda: title().startswith("Save"))
             subprocess.run(["xdotool", "type", saved], check=True)
