@@ -238,7 +238,7 @@ def test_the_steps_follow_the_cell_and_keep_the_effort(window):
     settings = go_to(window, "Train").settings
     pick(settings.kind, "Blend with LSTM")
     pick(settings.preset, "Quick")
-    assert settings.steps.value() == 2800 / 5
+    assert settings.steps.value() == 2400 / 5
     pick(settings.form.field("cell"), "gru")
     assert (settings.steps.value(), settings.preset.currentText()) == (1800 / 5, "Quick")
 
