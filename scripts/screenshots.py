@@ -7,7 +7,7 @@ from pathlib import Path
 from bigram_gui import Counts
 from bigram_gui.ui.shell.window import Window
 from scripts.display import virtual_display
-from scripts.driving import open_window, settle
+from scripts.driving import open_window, pause, settle
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
 
@@ -18,6 +18,7 @@ def take(window: Window, name: str) -> None:
     window.tabs.setFocus()
     window.tabs.clearFocus()
     settle(window)
+    pause(100)  # the status bar drops finished work on its next tick
     if not window.grab().save(str(FOLDER / f"{name}.png")):
         raise SystemExit(f"Cannot write {name}.png.")
 
