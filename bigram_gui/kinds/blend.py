@@ -11,9 +11,8 @@ from bigram_gui.core.models.mixture import Mixture, fit_mixture, mix
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.views.cells import Cell, Formula, probability
+from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in
-from bigram_gui.core.views.numbers import percent
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
@@ -134,11 +133,7 @@ class Blend(WatchedRecipe):
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         assert isinstance(model, Mixture)
-        terms = [
-            f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
-            for share, part in ((model.weight, model.first), (1 - model.weight, model.second))
-        ]
-        return Formula(" + ".join(terms), "share × the network + share × Kneser-Ney")
+        return mixture_formula(model, cell, "the network", KneserNey.title)
 
     def insides(self, model: Model, walk: Walk) -> Insides | None:
         assert isinstance(model, Mixture)

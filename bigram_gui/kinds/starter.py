@@ -19,10 +19,9 @@ from bigram_gui.core.models.starter import (
 )
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
-from bigram_gui.core.views.cells import Cell, Formula, probability
+from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in
 from bigram_gui.core.views.insides_networks import recurrent_insides
-from bigram_gui.core.views.numbers import percent
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.recipe import Recipe, Tensors, register
@@ -91,11 +90,7 @@ class Starter(Recipe):
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         assert isinstance(model, Mixture)
-        terms = [
-            f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
-            for share, part in ((model.weight, model.first), (1 - model.weight, model.second))
-        ]
-        return Formula(" + ".join(terms), "share × the adapted network + share × Kneser-Ney")
+        return mixture_formula(model, cell, "the adapted network", KneserNey.title)
 
     def insides(self, model: Model, walk: Walk) -> Insides:
         assert isinstance(model, Mixture)

@@ -1,5 +1,8 @@
 """What every kind of model must do."""
 
+import re
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,8 +11,9 @@ from pytest import approx
 
 from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Neural, Transformer
 from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.models.model import padded
 from bigram_gui.core.progress import finish
-from bigram_gui.core.views.cells import describe_cell
+from bigram_gui.core.views.cells import describe_cell, probability
 from bigram_gui.core.views.insides import walk_through
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.kinds.starter import Starter
@@ -129,3 +133,16 @@ def test_it_can_be_refitted_on_every_word(recipe, few_names):
     again = finish(chosen.recipe.refit(chosen, few_names))
     assert (len(again.dataset.train), again.validation_nll) == (300, None)
     assert again.train_nll == approx(chosen.train_nll, abs=0.15)
+
+
+@pytest.mark.parametrize("mixed", [Blend(mlp=MLP(steps=20)), Starter(steps=2)], ids=str)
+def test_a_mixtures_formula_adds_up_to_its_cell(mixed, few_names):
+    model = fit(mixed, few_names).model
+    context, target = padded((model.vocabulary.ids["a"],), model.context), model.vocabulary.ids["n"]
+    formula = mixed.explain(model, SimpleNamespace(context=context, target=target))
+    terms = re.findall(r"([\d.]+) × ([\d.]+)\s%", formula.numbers)
+    assert [float(share) for share, _ in terms] == approx(
+        [model.weight, 1 - model.weight], abs=0.006
+    )
+    total = sum(float(share) * float(percent) for share, percent in terms)
+    assert total == approx(100 * probability(model, context, target), rel=0.03)

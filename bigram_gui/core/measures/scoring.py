@@ -10,6 +10,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.models.model import Model, unpadded
+from bigram_gui.core.models.whole_word import read_in_batches
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
@@ -23,7 +24,9 @@ _PRODUCTS_AT_ONCE = 1 << 30  # reading one token takes about one for each parame
 def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     """[transitions]: -log p of each."""
     if model.reads_whole_words:
-        return (yield from _surprises_token_by_token(model, corpus))
+        size = words_read_at_once(model)
+        batches = (slice(first, first + size) for first in range(0, len(corpus), size))
+        return 0.0 - (yield from read_in_batches(model, corpus, batches))
     result, done = np.empty(len(corpus.targets)), 0
     for chunk in corpus.chunks(min(1 << 15, (1 << 24) // len(model.vocabulary))):
         yield Progress("Scoring", done, len(result))
@@ -36,25 +39,6 @@ def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
 def words_read_at_once(model: Model) -> int:
     """For a model that reads whole words: so many get one token further in a moment."""
     return int(np.clip(_PRODUCTS_AT_ONCE // max(1, model.parameters), 16, 512))
-
-
-def _surprises_token_by_token(model: Model, corpus: Corpus) -> Task[Floats]:
-    """A large network can take a second over one long word, so this yields at every token."""
-    result, batch = np.empty(len(corpus.targets)), words_read_at_once(model)
-    starts = corpus.starts[:-1]
-    for first in range(0, len(corpus), batch):
-        places = starts[first : first + batch]  # each unfinished word's next transition
-        state = model.start(len(places))
-        while True:
-            yield Progress("Scoring", first, len(corpus))
-            targets = corpus.targets[places]
-            result[places] = 0.0 - model.next_log_probs(state)[np.arange(len(places)), targets]
-            going = np.flatnonzero(targets != BOUNDARY)
-            if not going.size:
-                break
-            state = model.advance(state[going], targets[going])
-            places = places[going] + 1
-    return result
 
 
 def word_totals(model: Model, corpus: Corpus) -> Task[Floats]:

@@ -1,11 +1,13 @@
 """A model whose memory is not a window: it may depend on all of the word so far."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, row_blocks
 from bigram_gui.core.models.model import Model, State
+from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
@@ -56,11 +58,17 @@ class WholeWordModel(Model):
 
 def step_by_step(model: Model, corpus: Corpus) -> Floats:
     """[transitions]: log-probabilities, found by feeding the words in a token at a time."""
-    result = np.empty(len(corpus.targets))
-    for words in row_blocks(len(corpus), len(model.vocabulary)):
-        places = corpus.starts[words]  # each unfinished word's next transition
+    return finish(read_in_batches(model, corpus, row_blocks(len(corpus), len(model.vocabulary))))
+
+
+def read_in_batches(model: Model, corpus: Corpus, batches: Iterable[slice]) -> Task[Floats]:
+    """A large network can take a second over one long word, so this yields at every token."""
+    result, starts = np.empty(len(corpus.targets)), corpus.starts[:-1]
+    for words in batches:
+        places = starts[words]  # each unfinished word's next transition
         state = model.start(len(places))
         while True:
+            yield Progress("Scoring", words.start, len(corpus))
             targets = corpus.targets[places]
             result[places] = model.next_log_probs(state)[np.arange(len(places)), targets]
             going = np.flatnonzero(targets != BOUNDARY)

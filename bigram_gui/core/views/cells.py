@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
+from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model, as_contexts, padded, unpadded
 from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.views.numbers import percent
 from bigram_gui.core.views.tables import Tables
 
 _EXAMPLES = 10
@@ -40,6 +42,15 @@ class Formula:
 def probability(model: Model, history: tuple[int, ...], target: int) -> float:
     contexts = as_contexts(padded(history, model.context))
     return float(np.exp(model.log_probs_of(contexts, np.array([target]))[0]))
+
+
+def mixture_formula(model: Mixture, cell: Cell, first: str, second: str) -> Formula:
+    """`first` and `second` name its two parts."""
+    terms = [
+        f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
+        for share, part in ((model.weight, model.first), (1 - model.weight, model.second))
+    ]
+    return Formula(" + ".join(terms), f"share × {first} + share × {second}")
 
 
 def describe_cell(
