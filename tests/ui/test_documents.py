@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from bigram_gui.files.saved import SUFFIX
@@ -133,3 +135,9 @@ def test_the_lectures_names_download_on_the_click_alone(server, window):
     assert server.requests == 0
     use_menu(window, "File", "Built-in lists", "Download")
     assert (words_in(window), server.requests) == (["emma", "olivia", "ava"], 1)
+
+
+def test_save_as_starts_beside_the_open_file(new_window, version_1):
+    window = new_window(version_1)
+    use_menu(window, "File", "Save as")
+    assert Path(dialog_of(window).selectedFiles()[0]).parent == version_1.parent
