@@ -192,6 +192,7 @@ def test_pseudowords_are_made_and_exported(window, tmp_path, capsys):
     click(page.more.toggle)
     click(page.pattern)
     assert shown(page.table, "Word") == ["marina"] * 5 + ["kaden"] * 5
+    assert "A bigram allows unsayable ones" in page.summary.text()
     click(page.export)
     choose_file(window, tmp_path / "out.csv")
     main(["pseudowords", "marina", "kaden", "--match-pattern"])

@@ -150,9 +150,11 @@ class Pseudowords(Page):
         gaps = np.abs(results["nll_gap"].numbers)
         gaps = gaps[np.isfinite(gaps)]
         summary = counted(len(gaps), "pseudoword")
-        self.summary.setText(
-            f"{summary}; mean NLL gap {gaps.mean():.4f} nats." if len(gaps) else summary
-        )
+        if len(gaps):
+            summary += f"; mean NLL gap {gaps.mean():.4f} nats."
+            if self.workspace.current.model.context <= 1:
+                summary += " A bigram allows unsayable ones: try Kneser-Ney, context 3."
+        self.summary.setText(summary)
         if results.notes:
             self.notice.warn(" ".join(results.notes))
         else:
