@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bigram_gui.kinds.starter import Starter
     from bigram_gui.kinds.transformer import Transformer
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "MLP",
     "RNN",

@@ -12,11 +12,12 @@ _CLEAR_RISE = 0.03  # nats: more than a validation loss wanders by chance
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Entry i of the first three belongs to step i + 1, and is measured before its update."""
+    """Entry i of the first four belongs to step i + 1. Its losses come before its update."""
 
     nll: Floats
     loss: Floats  # with the penalty
     rates: Floats
+    seconds: Floats  # of work, from the start of the run to the end of the step
     validation: Floats  # [checks, 2]: steps done, and NLL
     kept_step: int  # the model's weights are those after so many steps
     # For each matrix, [checks, 2]: a step, and the size of its update over that of the weights.
@@ -36,6 +37,7 @@ class History:
             self.nll[:step],
             self.loss[:step],
             self.rates[:step],
+            self.seconds[:step],
             _checks_until(self.validation, step),
             step,
             {name: _checks_until(checks, step) for name, checks in self.updates.items()},

@@ -50,6 +50,7 @@ class Trainer:
             validation = validation.subset(np.arange(0, len(validation), stride))
         self._validation = validation
         self._nll, self._loss, self._rates = array("d"), array("d"), array("d")
+        self._seconds = array("d")
         self._checks: list[tuple[int, float]] = []
         self._updates: dict[str, list[tuple[int, float]]] = {}
         self._frames, self._frame_stride = [Frame(0, learner.snapshot())], 1
@@ -81,6 +82,7 @@ class Trainer:
         self._nll.extend(history.nll)
         self._loss.extend(history.loss)
         self._rates.extend(history.rates)
+        self._seconds.extend(history.seconds)
         self._checks = [(int(step), nll) for step, nll in history.validation.tolist()]
         for name, checks in history.updates.items():
             self._updates[name] = [(int(step), ratio) for step, ratio in checks.tolist()]
@@ -127,6 +129,7 @@ class Trainer:
             np.array(self._nll),
             np.array(self._loss),
             np.array(self._rates),
+            np.array(self._seconds),
             np.array(self._checks).reshape(-1, 2),
             kept.step,
             {name: np.array(checks).reshape(-1, 2) for name, checks in self._updates.items()},
@@ -159,6 +162,7 @@ class Trainer:
         self._nll.append(nll.item())
         self._loss.append(value)
         self._rates.append(rate)
+        self._seconds.append(self.seconds)
         if self._learner.full_batch:
             self._keep_frame()
 

@@ -78,7 +78,7 @@ class _Packer:
         for name, tensor in fitted.recipe.pack(fitted.model).items():
             self.tensors[f"{prefix}.weights.{name}"] = tensor
         if (history := fitted.history) is not None:
-            for curve in ("nll", "loss", "rates", "validation"):
+            for curve in ("nll", "loss", "rates", "seconds", "validation"):
                 self.tensors[f"{prefix}.history.{curve}"] = getattr(history, curve)
             for name, checks in history.updates.items():
                 self.tensors[f"{prefix}.history.updates.{name}"] = checks

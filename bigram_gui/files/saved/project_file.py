@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.files.atomic import write_bytes
-from bigram_gui.files.saved import version_1
+from bigram_gui.files.saved import version_1, version_2
 from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
 from bigram_gui.files.saved.stamps import Original
@@ -39,11 +39,14 @@ def open_project(path: Path) -> Task[Project]:
     try:
         description = json.loads(metadata[_DESCRIPTION])
         version = description["version"]
-        if version == 1:
-            return (yield from unpack(*version_1.migrate(description, tensors)))
         if version <= VERSION:
-            intact = metadata[_CHECKSUM] == checksum(metadata[_DESCRIPTION], tensors)
-            require(intact, "its checksum does not match")
+            if version == 1:
+                description, tensors = version_1.migrate(description, tensors)
+            else:
+                intact = metadata[_CHECKSUM] == checksum(metadata[_DESCRIPTION], tensors)
+                require(intact, "its checksum does not match")
+            if version <= 2:
+                version_2.migrate(description, tensors)
             return (yield from unpack(msgspec.convert(description, SavedProject), tensors))
     except (BigramError, LookupError, TypeError, ValueError, msgspec.ValidationError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")

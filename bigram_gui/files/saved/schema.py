@@ -1,14 +1,14 @@
-"""Format version 2, as docs/files.md describes it. These are not the classes in memory.
+"""Format version 3, as docs/files.md describes it. These are not the classes in memory.
 
-Settings stand as plain objects. A setting that a file lacks takes its default, so a new one
-needs no new version, as long as its default means what the app did without it.
+Settings stand as plain objects, in full. Where an earlier version lacks one, its migration says
+what that version meant.
 """
 
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
-VERSION = 2
+VERSION = 3
 
 Index: TypeAlias = Annotated[int, Meta(ge=0)]
 Settings: TypeAlias = dict[str, Any]

@@ -132,11 +132,11 @@ def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]
 
 
 def _history(curves: Tensors, kept_step: int | None) -> History:
-    nll, loss, rates = curves["nll"], curves["loss"], curves["rates"]
+    nll, loss, rates, seconds = (curves[name] for name in ("nll", "loss", "rates", "seconds"))
     validation, updates = curves["validation"], group(curves, "updates.")
     in_pairs = all(checks.shape[1:] == (2,) for checks in (validation, *updates.values()))
-    even = nll.shape == loss.shape == rates.shape == (nll.size,)
+    even = nll.shape == loss.shape == rates.shape == seconds.shape == (nll.size,)
     require(even and in_pairs, "a loss history is uneven")
     kept_step = len(nll) if kept_step is None else kept_step
     require(kept_step <= len(nll), "a model's weights come from a step that it never took")
-    return History(nll, loss, rates, validation, kept_step, updates)
+    return History(nll, loss, rates, seconds, validation, kept_step, updates)

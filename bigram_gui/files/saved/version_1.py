@@ -16,13 +16,7 @@ from msgspec import Struct
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import require
-from bigram_gui.files.saved.schema import (
-    SavedDataset,
-    SavedList,
-    SavedModel,
-    SavedProject,
-    Settings,
-)
+from bigram_gui.files.saved.schema import Settings
 from bigram_gui.files.saved.unpacking import group
 from bigram_gui.kinds.recipe import Tensors
 
@@ -50,7 +44,7 @@ class _Work(Struct):
     shortlist: list[str]
 
 
-def migrate(description: Settings, old: Tensors) -> tuple[SavedProject, Tensors]:
+def migrate(description: Settings, old: Tensors) -> tuple[Settings, Tensors]:
     work = msgspec.convert(description, _Work)
     contents = b"".join(old[name].tobytes() for name in sorted(old))
     require(hashlib.sha256(contents).hexdigest() == work.checksum, "its checksum does not match")
@@ -79,7 +73,7 @@ def migrate(description: Settings, old: Tensors) -> tuple[SavedProject, Tensors]
         transitions.append(int(steps.sum()))
         numbers = list(range(len(parts)))
         datasets.append(
-            SavedDataset(parts=numbers, spelling=spelling, tokens=work.tokens, holdout_seed=seed)
+            {"parts": numbers, "spelling": spelling, "tokens": work.tokens, "holdout_seed": seed}
         )
 
     models = []
@@ -87,22 +81,24 @@ def migrate(description: Settings, old: Tensors) -> tuple[SavedProject, Tensors]
         new |= {f"model.{number}.{name}": t for name, t in group(old, f"model.{number}.").items()}
         index = seeds.index(model.holdout_seed)
         models.append(_model(model, str(number), index, transitions[index], new))
-    only = SavedList(
-        id="0",
-        name=work.reading["name"],
-        reading=work.reading | {"options": options},
-        dataset=0,
-        models=models,
-        current=str(work.current),
-    )
-    saved = SavedProject(
-        version=2,
-        datasets=datasets,
-        lists=[only],
-        chosen=only.id,
-        sampler=work.sampler,
-        shortlist=work.shortlist,
-    )
+    only = {
+        "id": "0",
+        "name": work.reading["name"],
+        "reading": work.reading | {"options": options},
+        "dataset": 0,
+        "models": models,
+        "current": str(work.current),
+    }
+    saved = {
+        "version": 2,
+        "datasets": datasets,
+        "lists": [only],
+        "chosen": "0",
+        "sampler": work.sampler,
+        "shortlist": work.shortlist,
+        "naming": {},
+        "sheets": [],
+    }
     return saved, new
 
 
@@ -146,7 +142,7 @@ def _split(tally: dict[str, float], seed: int) -> Ints:
     return split
 
 
-def _model(old: _Model, name: str, dataset: int, transitions: int, new: Tensors) -> SavedModel:
+def _model(old: _Model, name: str, dataset: int, transitions: int, new: Tensors) -> Settings:
     settings, loss = dict(old.settings), None
     curves = group(new, f"model.{name}.history.")
     kept_step = _kept_step(old, curves) if curves else None
@@ -159,19 +155,20 @@ def _model(old: _Model, name: str, dataset: int, transitions: int, new: Tensors)
         loss = repr(float(losses.min() if old.warning else losses[-1]))
         if settings["learning_rate"] is None:
             settings["learning_rate"] = float(curves["rates"][-1])
-    return SavedModel(
-        id=name,
-        kind=old.kind,
-        settings=settings,
-        dataset=dataset,
-        name=old.name,
-        warning=old.warning,
-        seconds=old.seconds,
-        train_nll=old.train_nll,
-        validation_nll=old.validation_nll,
-        loss=loss,
-        kept_step=kept_step,
-    )
+    return {
+        "id": name,
+        "kind": old.kind,
+        "settings": settings,
+        "dataset": dataset,
+        "name": old.name,
+        "warning": old.warning,
+        "seconds": old.seconds,
+        "train_nll": old.train_nll,
+        "validation_nll": old.validation_nll,
+        "loss": loss,
+        "on_every_word": False,
+        "kept_step": kept_step,
+    }
 
 
 def _kept_step(old: _Model, curves: Tensors) -> int:

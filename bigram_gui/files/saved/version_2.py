@@ -1,0 +1,20 @@
+"""From format version 2 to version 3. It works on plain JSON and tensors, and changes them."""
+
+import numpy as np
+
+from bigram_gui.files.saved.schema import Settings
+from bigram_gui.kinds.recipe import Tensors
+
+
+def migrate(description: Settings, tensors: Tensors) -> None:
+    description["version"] = 3
+    for words in description["lists"]:
+        for model in words["models"]:
+            _time_the_steps(model, tensors)
+
+
+def _time_the_steps(model: Settings, tensors: Tensors) -> None:
+    """Version 2 knew only the whole run's time, so each step gets an equal share."""
+    prefix = f"model.{model['id']}.history"
+    if (nll := tensors.get(f"{prefix}.nll")) is not None:
+        tensors[f"{prefix}.seconds"] = np.linspace(0, model["seconds"], nll.size + 1)[1:]
