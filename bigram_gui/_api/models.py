@@ -86,9 +86,12 @@ def load_words(
     source: str | PathLike[str] | Iterable[str] | None = None,
     *,
     holdout_seed: int | None = None,
+    log_weights: bool | None = False,
     **options: Any,
 ) -> Words:
     """Read a file, take the given words, or with no source load the built-in names."""
+    if log_weights and options.get("weights") and not options.get("weighting"):
+        options["weighting"] = "log1p"
     if source is None:
         opened, options = BUILT_IN["names"].source(), vars(BUILT_IN["names"].options) | options
     elif isinstance(source, str | PathLike):

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # The first release took None for these as "off", so it still does.
 _NONE_IS_OFF = {"top_k", "max_length", "regex", "new", "unique"}
-_NONE_IS_OFF |= {"keep_case", "log_weights", "merge_repeats"}
+_NONE_IS_OFF |= {"keep_case", "weighting", "merge_repeats"}
 _NAME_OR_NUMBER = {"column", "weights", "sheet"}
 
 

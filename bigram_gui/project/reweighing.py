@@ -14,12 +14,7 @@ def reweigh(words: ProjectList, weighting: Weighting) -> Task[ListEdit]:
     """Count models are counted again. A network keeps the weights that it was trained with."""
 
     def chosen(options: ReadOptions) -> ReadOptions:
-        return replace(
-            options,
-            weighting=weighting.scheme,
-            rescale_weights=weighting.rescale,
-            log_weights=False,
-        )
+        return replace(options, weighting=weighting.scheme, rescale_weights=weighting.rescale)
 
     yield Progress("Weighing")
     listed = weighed(words.dataset.listed, weighting)

@@ -15,6 +15,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.names.settings import NameSettings, Share
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.files.saved import version_2
 from bigram_gui.files.saved.project_file import open_project
 from tests.helpers import FIXTURES, assert_equal_values, draw, round_trip
 
@@ -93,6 +94,16 @@ def test_its_settings_shortlist_and_sheet_are_there(project):
         condition_column=3,
     )
     assert project.sheets == (items,)
+
+
+@pytest.mark.parametrize(
+    ("weights", "named", "weighting"),
+    [("n", None, "log1p"), ("n", "type", "type"), (None, None, "token")],
+)
+def test_its_switch_for_logarithms_becomes_a_weighting(weights, named, weighting):
+    options = {"log_weights": True, "weights": weights, "weighting": named}
+    version_2._name_the_weighting(options)
+    assert options == {"weights": weights, "weighting": weighting}
 
 
 def test_it_is_the_same_once_saved_again(project, tmp_path):

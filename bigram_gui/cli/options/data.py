@@ -15,7 +15,8 @@ from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
 from bigram_gui.files.lists.loading import load
 from bigram_gui.project.joining import join
 
-READ_OPTIONS = [field.name for field in fields(ReadOptions)]
+_FIELDS = [field.name for field in fields(ReadOptions)]
+READ_OPTIONS = [*_FIELDS, "log_weights"]
 _OPTIONS_ON_WORDS = [
     *(field.name for field in fields(Spelling)),
     *("merge_repeats", "drop_brackets", "weighting", "rescale_weights"),
@@ -92,13 +93,15 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
     chosen, lists = args.lists or ["names"], []
     held_out = [open_source(path) for path in given(args, ["validation", "test"]).values()]
     for each in chosen:
-        options = given(args, READ_OPTIONS)
+        options = given(args, _FIELDS)
         if isinstance(each, Path):
             source, defaults = open_source(each), ReadOptions()
         else:
             source, defaults = BUILT_IN[each].source(), BUILT_IN[each].options
             if data_files(args):  # then the layout options are about those
                 options = given(args, _OPTIONS_ON_WORDS)
+        if args.log_weights and "weights" in options:
+            options["weighting"] = "log1p"
         dataset, reading = run(load(source, replace(defaults, **options), *held_out))
         for text in reading.notes:
             note(f"{reading.name}: {text}" if len(chosen) > 1 else text)

@@ -64,7 +64,6 @@ class ReadOptions:
 
     column: str | None = None  # a heading, a number from 1, or "all"
     weights: str | None = None
-    log_weights: bool = False
     merge_repeats: bool = False
     tokens: str | None = None
     keep_case: bool | None = None
@@ -78,7 +77,7 @@ class ReadOptions:
     list_format: str | None = None
     keep_all_lines: bool = False  # take none for a comment, a title, a heading or a footer
     drop_brackets: bool = False
-    weighting: str | None = None  # overrules log_weights
+    weighting: str = "token"
     rescale_weights: bool = False
 
     def __post_init__(self) -> None:
@@ -87,12 +86,11 @@ class ReadOptions:
             raise BigramError(f"The separator must be one of {', '.join(SEPARATORS)}.")
         if self.list_format not in (None, *LIST_FORMATS):
             raise BigramError(f"The list's format must be one of {', '.join(LIST_FORMATS)}.")
-        Weighting(self.weighting or "token")  # refuses an unknown one
+        Weighting(self.weighting)  # refuses an unknown one
 
     @property
     def chosen_weighting(self) -> Weighting:
-        usual = "log1p" if self.log_weights and self.weights else "token"
-        return Weighting(self.weighting or usual, self.rescale_weights)
+        return Weighting(self.weighting, self.rescale_weights)
 
     @property
     def spelling(self) -> Spelling:

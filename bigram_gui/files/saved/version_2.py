@@ -9,8 +9,15 @@ from bigram_gui.kinds.recipe import Tensors
 def migrate(description: Settings, tensors: Tensors) -> None:
     description["version"] = 3
     for words in description["lists"]:
+        _name_the_weighting(words["reading"]["options"])
         for model in words["models"]:
             _time_the_steps(model, tensors)
+
+
+def _name_the_weighting(options: Settings) -> None:
+    """Version 2 also had a switch for log(1 + count), which a named weighting overruled."""
+    logged = options.pop("log_weights") and options["weights"]
+    options["weighting"] = options.get("weighting") or ("log1p" if logged else "token")
 
 
 def _time_the_steps(model: Settings, tensors: Tensors) -> None:

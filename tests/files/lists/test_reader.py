@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from bigram_gui import BigramError
+from bigram_gui import BigramError, fit, load_words
 from bigram_gui.core.measures.oddities import rare_tokens
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text import reading
@@ -134,7 +134,7 @@ def test_a_bad_weight_is_refused_with_its_row(cell, problem):
 
 
 def test_repeats_are_merged_before_the_logarithm():
-    listed, _ = read("a,1\nbo,2\nA,3", weights="2", merge_repeats=True, log_weights=True)
+    listed, _ = read("a,1\nbo,2\nA,3", weights="2", merge_repeats=True, weighting="log1p")
     assert listed.words == ["a", "bo"]
     assert listed.weights == approx([math.log(5), math.log(3)])
 
@@ -252,3 +252,10 @@ def test_a_real_list_with_credit_lines():
 
 def test_json_is_words_and_nothing_else():
     assert read(json.dumps(["name", "a, b", "1. x"]))[0].words == ["name", "a, b", "1. x"]
+
+
+def test_pythons_log_weights_is_a_weighting(tmp_path):
+    (path := tmp_path / "a.csv").write_text("ab,1\nba,9")
+    ways = [{"log_weights": True}, {"weighting": "log1p"}, {"weighting": None}]
+    short, named, plain = (fit(load_words(path, weights=2, **way)).score("ab").nll for way in ways)
+    assert short == named != plain

@@ -69,7 +69,7 @@ def test_words_keep_their_own_capitals_beside_the_small_ones():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"weights": "2", "log_weights": True}, {"weighting": "type"}, {"join_ties": False}],
+    [{}, {"weights": "2", "weighting": "log1p"}, {"weighting": "type"}, {"join_ties": False}],
 )
 def test_a_list_comes_back_from_the_editor_as_it_was(options):
     text = "İt͡ʃ,3\n# no comment,1.125\nMcKay (x),2\nMcKay (x),2"

@@ -109,7 +109,7 @@ class ReadForm(QWidget):
         super().__init__()
         self._first = options
         values = vars(options) | {"capitals": _capitals(options)}
-        values["log_weights"] = self._was_log1p = options.chosen_weighting.scheme == "log1p"
+        values["log_weights"] = options.weighting == "log1p"
         self.fields = {key: _Options(*spec, values[key]) for key, spec in _CHOICES.items()}
         self.fields["encoding"].setEditable(True)
         self.fields["encoding"].setInsertPolicy(Choice.InsertPolicy.NoInsert)
@@ -151,8 +151,12 @@ class ReadForm(QWidget):
         chosen = {key: field.value() for key, field in self.fields.items() if key != "encoding"}
         chosen |= {key: box.isChecked() for key, box in self.switches.items()}
         chosen["keep_case"], chosen["turkish"] = chosen.pop("capitals")  # type: ignore[misc]
-        if chosen["log_weights"] != self._was_log1p:
-            chosen["weighting"] = None  # which would overrule the switch
+        # With no column, the logarithm is of the repeats, and is chosen on the Score tab.
+        of_repeats = self._first.weighting == "log1p" and self._first.weights is None
+        if chosen.pop("log_weights") and (chosen["weights"] or of_repeats):
+            chosen["weighting"] = "log1p"
+        elif self._first.weighting == "log1p":
+            chosen["weighting"] = "token"
         return replace(
             self._first,
             encoding=None if encoding in ("", _AUTOMATIC) else encoding,
