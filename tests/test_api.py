@@ -58,7 +58,7 @@ def test_numpy_numbers_are_numbers(tmp_path):
     (opened,) = bg.open_models(tmp_path / "m.bigram")
     assert opened.name == "Counts, context 2, k = 0.5"
     drawn = opened.sample(np.uint8(3), seed=np.int64(4), top_p=np.float32(0.5), new=np.False_)
-    assert drawn == model.sample(3, seed=4, top_p=0.5, max_length=None)
+    assert drawn == model.sample(3, seed=4, top_p=0.5)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,7 @@ def test_numpy_numbers_are_numbers(tmp_path):
         lambda _: bg.open_models(None),
         lambda model: model.sample(None),
         lambda model: model.sample(seed=None),
+        lambda model: model.sample(unique=None),
         lambda model: model.sample(starts_with=None),
         lambda model: model.score(None),
         lambda model: model.save(None),

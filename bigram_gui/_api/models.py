@@ -17,11 +17,14 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import load, typed_source
-from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.files.overwriting import Targets, WouldLose
+from bigram_gui.files.saved.project_file import is_saved_work, open_project, save_project
+from bigram_gui.files.saved.saving import HoldsOtherWork, save_fit
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.kinds.recipe import Recipe
-from bigram_gui.project.project import Project, list_with
+from bigram_gui.project.merging import with_list
+from bigram_gui.project.project import list_with
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,9 @@ class Score:
 class Words:
     """A word list, from `load_words`."""
 
-    def __init__(self, _dataset: Dataset, _reading: Reading) -> None:
+    def __init__(self, _dataset: Dataset, _reading: Reading, _source: str = "") -> None:
         self._dataset, self._reading = _dataset, _reading
+        self._source = _source  # the file and the options, if the words can be read again
 
     @property
     def words(self) -> list[str]:
@@ -50,8 +54,13 @@ class Words:
 class FittedModel:
     """A model, from `fit` or `open_models`."""
 
-    def __init__(self, _fitted: Fitted, _reading: Reading) -> None:
-        self._fitted, self._reading = _fitted, _reading
+    def __init__(self, _fitted: Fitted, _words: Words, _asked: Recipe | None = None) -> None:
+        self._fitted, self._words, self._asked = _fitted, _words, _asked
+
+    @property
+    def words(self) -> Words:
+        """Its list, to fit other models on."""
+        return self._words
 
     @property
     def name(self) -> str:
@@ -77,32 +86,51 @@ class FittedModel:
         scored = score_word(self._fitted.model, of_type("The word", word, str, "text"))
         return Score(scored.word, scored.nll, scored.total)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        only = list_with(self._fitted, self._fitted.dataset, self._reading)
-        finish(save_project(Project.of(only), path_from(path)))
+    def save(self, path: str | PathLike[str], *, add: bool = False, replace: bool = False) -> None:
+        """Refuses to lose what the file holds. `add` joins the work in it; `replace` drops it."""
+        target = path_from(path)
+        if add and replace:
+            raise BigramError("Give add=True or replace=True, not both.")
+        only = list_with(self._fitted, self._fitted.dataset, self._words._reading)
+        if add and is_saved_work(target):
+            finish(save_project(with_list(finish(open_project(target)), only), target))
+            return
+        # The same fit of the same file may write over itself, though the file's words have changed.
+        maker = f"{self._words._source} {self._asked!r}" if self._words._source else new_id()
+        try:
+            finish(save_fit(Targets(maker, target, replace=replace), only))
+        except WouldLose as error:
+            adding = "add=True or " if isinstance(error, HoldsOtherWork) else ""
+            raise BigramError(
+                f"{error} Choose another name, or give {adding}replace=True."
+            ) from None
 
 
 def load_words(
     source: str | PathLike[str] | Iterable[str] | None = None,
     *,
     holdout_seed: int | None = None,
-    log_weights: bool | None = False,
+    log_weights: bool = False,
     **options: Any,
 ) -> Words:
     """Read a file, take the given words, or with no source load the built-in names."""
     if log_weights and options.get("weights") and not options.get("weighting"):
         options["weighting"] = "log1p"
+    place = ""
     if source is None:
         opened, options = BUILT_IN["names"].source(), vars(BUILT_IN["names"].options) | options
     elif isinstance(source, str | PathLike):
+        if is_saved_work(Path(source)):
+            raise BigramError(f"{source} is saved work, not a word list. Use open_models.")
         opened = open_source(Path(source))
+        place = f"{Path(source).resolve()} {sorted(options.items())} {holdout_seed}"
     else:
         if not isinstance(source, Iterable):
             raise BigramError(f"The source must be a path or some words, not {source!r:.60}.")
         words = [of_type("Each word", word, str, "text") for word in source]
         opened, options = typed_source(words), {"encoding": "utf-8"} | options
     dataset, reading = finish(load(opened, settings_from(ReadOptions, options)))
-    return Words(finish(dataset.with_holdout(plain(holdout_seed))), reading)
+    return Words(finish(dataset.with_holdout(plain(holdout_seed))), reading, place)
 
 
 def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
@@ -112,11 +140,15 @@ def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
     fitted = finish(recipe.fit(words._dataset))
     if fitted.warning:
         warnings.warn(fitted.warning, stacklevel=2)
-    return FittedModel(fitted, words._reading)
+    return FittedModel(fitted, words, recipe)
 
 
 def open_models(path: str | PathLike[str]) -> list[FittedModel]:
     """The models in a .bigram file, the current one first."""
     project = finish(open_project(path_from(path)))
     lists = sorted(project.lists, key=lambda each: each.id != project.chosen_id)
-    return [FittedModel(fitted, each.reading) for each in lists for fitted in each.current_first]
+    return [
+        FittedModel(fitted, Words(each.dataset, each.reading))
+        for each in lists
+        for fitted in each.current_first
+    ]

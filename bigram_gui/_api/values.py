@@ -12,9 +12,6 @@ from bigram_gui.core.errors import BigramError
 
 T = TypeVar("T")
 
-# The first release took None for these as "off", so it still does.
-_NONE_IS_OFF = {"top_k", "max_length", "regex", "new", "unique"}
-_NONE_IS_OFF |= {"keep_case", "weighting", "merge_repeats"}
 _NAME_OR_NUMBER = {"column", "weights", "sheet"}
 
 
@@ -28,8 +25,6 @@ def settings_from(kind: type[T], given: dict[str, Any]) -> T:
     values = {}
     for name, raw in given.items():
         value, default = plain(raw), defaults.get(name)
-        if value is None and name in _NONE_IS_OFF:
-            continue
         if value is None and default is not None:
             raise BigramError(f"{name} cannot be None. Leave it out to get its default.")
         if name in _NAME_OR_NUMBER and value is not None:

@@ -8,8 +8,10 @@ import sys
 from collections.abc import Sequence
 
 from bigram_gui.cli.arguments import build_parser
+from bigram_gui.cli.options.project import refuse_saved_work_as_words
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.room import OUT_OF_MEMORY
+from bigram_gui.files.overwriting import WouldLose
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -17,13 +19,18 @@ _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # The same bytes on every system, so that a checksum of them is the same too.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # An exception, unlike the default sudden end, lets a half-written file be removed.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args = build_parser().parse_args(argv)
+        refuse_saved_work_as_words(args)
         args.run(args)
         sys.stdout.flush()
+    except WouldLose as error:
+        print(f"bigram: {error} Choose another name, or give --replace.", file=sys.stderr)
+        return 2
     except BigramError as error:
         print(f"bigram: {error}", file=sys.stderr)
         return 2

@@ -1,10 +1,6 @@
-"""Results to standard output; notes and progress to standard error."""
+"""Notes and progress, which go to standard error."""
 
-import json
-import math
 import sys
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import TypeVar
 
@@ -34,58 +30,3 @@ def run(task: Task[T]) -> T:
 def note(text: str) -> None:
     if text:
         print(f"note: {text}", file=sys.stderr)
-
-
-def print_lines(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in lines)
-
-
-def print_json(value: object) -> None:
-    print(_as_json(value))
-
-
-def print_json_rows(head: Mapping[str, object], key: str, rows: Iterable[object]) -> None:
-    """`head`, with `rows` as its last key. They are printed as they come, and never all held."""
-    sys.stdout.write(_as_json({**head, key: []}).removesuffix("]}"))
-    separator = ""
-    for row in rows:
-        sys.stdout.write(separator + _as_json(row))
-        separator = ", "
-    print("]}")
-
-
-def _as_json(value: object) -> str:
-    return json.dumps(_with_text_for_infinity(value), ensure_ascii=False, allow_nan=False)
-
-
-def _with_text_for_infinity(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _with_text_for_infinity(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_text_for_infinity(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value
-
-
-def shown(value: object) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return "-"
-    return f"{value:.6f}" if isinstance(value, float) else str(value)
-
-
-def print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[shown(value) for value in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    print_lines(
-        "".join(c + " " * (w + 2 - _width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
-        for row in cells
-    )
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c)
-    )

@@ -7,8 +7,6 @@ import secrets
 import shutil
 import stat
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,14 +15,18 @@ from typing import BinaryIO
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task
 
-_DRAFT = re.compile(r"\.(?:bigram-lab-(?P<process>\d{1,9})-)?[0-9a-f]{12}\.part")
-_DAY = 24 * 3600
+_DRAFT = re.compile(r"\.bigram-lab-(?P<process>\d{1,9})-[0-9a-f]{12}\.part")
+
+
+def _draft_beside(target: Path) -> Path:
+    """Not from `tempfile`, which on Windows retries a denied write for ever (cpython#66305)."""
+    return target.parent / f".bigram-lab-{os.getpid()}-{secrets.token_hex(6)}.part"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()  # write through a link, not over it
-    draft = target.parent / f".bigram-lab-{os.getpid()}-{secrets.token_hex(6)}.part"
+    draft = _draft_beside(target)
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             with path.open("wb") as file:
@@ -55,7 +57,9 @@ def require_writable(path: Path) -> None:
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
         if path.is_file() or not path.exists():  # a device or a pipe needs no draft
             _refuse_if_read_only(path)
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            draft = _draft_beside(path.resolve())
+            draft.open("xb").close()
+            draft.unlink()
     except OSError as error:
         raise _cannot_write(path, error) from error
 
@@ -77,13 +81,8 @@ def remove_abandoned_drafts(folder: Path) -> None:
     """A process that is killed as it writes cannot tidy up, so the next one does."""
     for path in folder.glob(".*.part"):
         with suppress(OSError):
-            if not (match := _DRAFT.fullmatch(path.name)):
-                continue
-            if match["process"]:
-                abandoned = not _may_be_writing(int(match["process"]))
-            else:  # an earlier release's, which does not name its process
-                abandoned = time.time() - path.stat().st_mtime > _DAY
-            if abandoned:
+            match = _DRAFT.fullmatch(path.name)
+            if match and not _may_be_writing(int(match["process"])):
                 path.unlink()
 
 
@@ -97,23 +96,24 @@ def _may_be_writing(process: int) -> bool:
     return True
 
 
-def refuse_to_overwrite(target: Path, inputs: Iterable[Path]) -> None:
-    for path in inputs:
-        with suppress(OSError):
-            if target.is_file() and target.samefile(path):
-                raise BigramError(f"{target} is also what is being read. Write to another file.")
-
-
-def write_bytes(path: Path, pieces: Iterable[bytes]) -> Task[None]:
-    progress = Progress(f"Writing {path.name}")
+def write_bytes(path: Path, pieces: Iterable[bytes], total: int = 0) -> Task[None]:
+    """`total` is about how many pieces there are, for the progress bar."""
+    label = f"Writing {path.name}"
     with replacing(path) as file:
-        for piece in pieces:
+        for done, piece in enumerate(pieces):
             file.write(piece)
-            yield progress
+            yield Progress(label, min(done, total), total)
 
 
-def write_text(path: Path, pieces: Iterable[str]) -> Task[None]:
-    return write_bytes(path, (piece.encode() for piece in pieces))
+def write_text(path: Path, pieces: Iterable[str], total: int = 0) -> Task[None]:
+    return write_bytes(path, (piece.encode(errors="backslashreplace") for piece in pieces), total)
+
+
+def remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise BigramError(f"Cannot remove {path}: {error.strerror}.") from error
 
 
 def make_folder(folder: Path) -> None:

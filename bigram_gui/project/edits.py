@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Task
@@ -104,7 +103,7 @@ def rewrite(
 ) -> Task[ListEdit]:
     """Other words, or other weights, in the same list. Its hold-out and its models stay."""
     old, spelling = words.dataset, dataset.vocabulary.spelling
-    if old.vocabulary.spelling == spelling and _same_words(old.listed, dataset.listed):
+    if old.has_words_of(dataset):
         return unchanged
     if old.given_parts:
         parts = tuple(_respelt(part, spelling) for part in old.given_parts)
@@ -148,22 +147,6 @@ def _resmoothed(counts: Fitted, smoothing: float) -> Task[Fitted]:
     model = replace(counts.model, smoothing=smoothing)
     new = yield from evaluate(recipe, model, counts.dataset, counts.seconds)
     return _in_place_of(counts, new)
-
-
-def _same_words(old: WordList, new: WordList) -> bool:
-    same_weights = _same_numbers(old.weights, new.weights)
-    same_counts = _same_numbers(_counts(old), _counts(new))  # weighting by type hides these
-    return same_weights and same_counts and list(old.as_spelt) == list(new.as_spelt)
-
-
-def _counts(words: WordList) -> Floats | None:
-    return words.weights if words.counts is None else words.counts  # version 1 kept no counts
-
-
-def _same_numbers(old: Floats | None, new: Floats | None) -> bool:
-    if old is None or new is None:
-        return old is new
-    return np.array_equal(old, new)
 
 
 def _respelt(part: WordList, spelling: Spelling) -> WordList:

@@ -18,26 +18,6 @@ EXPECTED = json.loads((INPUTS / "expected.json").read_text("utf-8"))
 COMMAND = [sys.executable, "-m", "bigram_gui.cli"]
 
 
-@pytest.fixture
-def bigram(capsys, tmp_path, monkeypatch):
-    """Runs a command. Gives its lines, or its JSON; or with `fails`, its one message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, *more, fails=False):
-        try:
-            status = main([*line.split(), *map(str, more)])
-        except SystemExit as end:
-            status = end.code
-        out, run.notes = capsys.readouterr()
-        assert status == (2 if fails else 0), run.notes
-        if fails:
-            (message,) = [text for text in run.notes.splitlines() if not text.startswith("note:")]
-            return message
-        return json.loads(out) if "--json" in line else out.splitlines()
-
-    return run
-
-
 @pytest.mark.parametrize("name", EXPECTED)
 def test_each_kind_of_input(bigram, name):
     expected = EXPECTED[name]
@@ -144,6 +124,14 @@ def test_export(bigram, tmp_path, kind, start):
         ("fit --steps 5", "no use for --steps"),
         ("fit -o nowhere/x.bigram", "Cannot write"),
         ("fit --open x.bigram --context 2", "drop --context"),
+        ("info --open a.bigram --open b.bigram", "--open is given twice"),
+        ("sample --contains a --contains b", "--contains is given twice"),
+        ("score a --unit nats --unit bits", "--unit is given twice"),
+        ("sample --new --no-new", "give --new or --no-new, not both"),
+        ("score --file a.csv --column 1 --file-column 2", "not both"),
+        ("words -o list.doc", "must end in one of .csv, .xlsx"),
+        ("words --json -o list.csv", "drop --json"),
+        ("score a -o a.txt --record ./a.txt", "named twice"),
         ("fit --test x.txt", "needs --validation"),
         ("table --show weights", "needs a network"),
         ("score", "either the words"),

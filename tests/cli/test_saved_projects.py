@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bigram_gui import Counts
-from bigram_gui.cli.commands import export, fit
+from bigram_gui import MLP, Counts
+from bigram_gui.cli.commands import fit
 from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import Reading
@@ -32,30 +32,38 @@ def test_a_command_says_which_of_several_lists_it_uses(project, capsys):
 
 
 def test_fit_does_not_erase_what_was_saved_while_it_ran(project, tmp_path, monkeypatch, capsys):
-    path, load_project = tmp_path / "work.bigram", fit.load_project
+    path, carry_out = tmp_path / "work.bigram", fit.carry_out
 
-    def load_while_a_window_saves(args):
-        loaded = load_project(args)
+    def load_while_a_window_saves(plan, args):
+        loaded = carry_out(plan, args)
         finish(save_project(project.starring(["wenna"], True), path))
         return loaded
 
-    monkeypatch.setattr(fit, "load_project", load_while_a_window_saves)
+    monkeypatch.setattr(fit, "carry_out", load_while_a_window_saves)
     assert main(["fit", "--open", "work.bigram", "--refit", "-o", str(path)]) == 2
     assert "has changed" in capsys.readouterr().err
     assert finish(open_project(path)).shortlist == ("wenna",)
+    assert finish(open_project(tmp_path / "work (2).bigram")).chosen.current.on_every_word
 
 
 @pytest.mark.parametrize("command", [["fit"], ["export", "--format", "csv"]])
 @pytest.mark.parametrize(
     ("target", "message"),
-    [("gone/x", "Cannot write"), (".", "Cannot write"), ("work.bigram", "read-only")],
+    [
+        ("gone/x", "Cannot write"),
+        (".", "Cannot write"),
+        ("work.bigram", "read-only"),
+        ("notes.txt", "--replace"),
+        ("other.bigram", "--replace"),
+    ],
 )
 def test_a_bad_target_is_refused_before_any_training(
     project, tmp_path, monkeypatch, capsys, command, target, message
 ):
+    (tmp_path / "notes.txt").write_text("mine")
+    finish(save_project(project, tmp_path / "other.bigram"))
     (tmp_path / "work.bigram").chmod(0o444)
-    for module in (fit, export):
-        monkeypatch.setattr(module, "load_project", lambda _: pytest.fail("It began to train."))
+    monkeypatch.setattr(MLP, "fit", lambda *_: pytest.fail("It began to train."))
     assert main([*command, "--model", "mlp", "-o", target]) == 2
     assert message in capsys.readouterr().err
 

@@ -120,7 +120,7 @@ def test_a_kill_leaves_the_previous_file_whole(path):
     path.write_bytes(b"before")
     code = (
         "import os, sys, bigram_gui; os.fsync = lambda _: os._exit(9);"
-        "bigram_gui.open_models(sys.argv[1])[0].save(sys.argv[2])"
+        "bigram_gui.open_models(sys.argv[1])[0].save(sys.argv[2], replace=True)"
     )
     assert subprocess.call([sys.executable, "-c", code, VERSION_1, path]) == 9
     assert path.read_bytes() == b"before"

@@ -6,9 +6,11 @@ from dataclasses import asdict
 from bigram_gui.cli.options.data import with_validation
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.model import model_options
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options, load_project
-from bigram_gui.cli.terminal import note, print_json, print_table, run
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import quoted
+from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
@@ -18,12 +20,14 @@ ABOUT = "print a table of models"
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    add_output_options(parser)
     parser.add_argument("--show-test", action="store_true", help="add the test NLL")
     parser.add_argument("--seed", type=int, metavar="S", help="the samples' seed")
 
 
 def main(args: Namespace) -> None:
     """Saved work's models, or else the bigram, the best count models and any model asked for."""
+    output = Output(args)
     project = load_project(args)
     dataset, models = project.chosen.dataset, list(project.chosen.models)
     if not args.open:
@@ -45,13 +49,10 @@ def main(args: Namespace) -> None:
     for row in rows:
         if not args.show_test:
             del row["test_nll"]
-    if args.json:
-        print_json({"models": rows})
-        return
-    for row, fitted in zip(rows, models, strict=True):
-        row["samples"] = ", ".join(row["samples"])
+    shown = [row | {"samples": ", ".join(row["samples"])} for row in rows]
+    for row, fitted in zip(shown, models, strict=True):
         if fitted.model.reads_whole_words:
             row["context"] = WHOLE_WORD
         if any(each.trained for each in models):
             row["settings"] = telling_settings(fitted, models)
-    print_table([list(rows[0]), *([*row.values()] for row in rows)])
+    output.give(records_table("models", shown), document=lambda: {"models": rows})

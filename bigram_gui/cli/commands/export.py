@@ -3,16 +3,24 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.project import add_project_options, load_project, word_files
+from bigram_gui.cli.options.output import add_output_options, targets_of, trains, write_files
+from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.options.table import add_seen_option, announce_size
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
-from bigram_gui.cli.terminal import note, run
+from bigram_gui.cli.terminal import note
 from bigram_gui.core.errors import BigramError
-from bigram_gui.files.atomic import refuse_to_overwrite, require_writable, write_text
+from bigram_gui.core.progress import Task
+from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
 from bigram_gui.files.exports.notebook import write_code
-from bigram_gui.files.exports.tables import write_seen, write_table
+from bigram_gui.files.exports.table_files import write_tables
+from bigram_gui.files.exports.tables import (
+    seen_cells,
+    whole_table,
+    write_npy,
+)
+from bigram_gui.files.overwriting import Writer
+from bigram_gui.project.project import Project
 
 ABOUT = "write a table, an ARPA model or PyTorch code"
 
@@ -22,7 +30,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format", required=True, choices=("csv", "npy", "arpa", "notebook", "script")
     )
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
+    add_output_options(parser, "write it here", required=True)
     parser.add_argument(
         "--words-beside",
         action="store_true",
@@ -38,22 +46,31 @@ def main(args: Namespace) -> None:
         raise BigramError("--words-beside goes with --format notebook or script.")
     if args.seen and args.format != "csv":
         raise BigramError("--seen goes with --format csv.")
-    refuse_to_overwrite(args.output, [*word_files(args), *given(args, ["open"]).values()])
-    require_writable(args.output)
+    if args.output.suffix.lower() == ".xlsx":
+        raise BigramError(f"For a workbook, use bigram table -o {args.output}.")
+    targets = targets_of(args, f"export {args.format}")
+    targets.check(quick=not trains(args))
     project = load_project(args)
+    write_files(targets, {args.output: _writer(args, project)})
     if args.format == "arpa":
-        model = project.chosen.current.model
-        run(write_text(args.output, arpa_lines(model)))
-        note(arpa_warning(model))
-    elif is_code:
+        note(arpa_warning(project.chosen.current.model))
+
+
+def _writer(args: Namespace, project: Project) -> Writer:
+    def code(path: Path) -> Task[None]:
         notebook = args.format == "notebook"
-        task = write_code(args.output, project, notebook=notebook, words_beside=args.words_beside)
-        if beside := run(task):
+        task = write_code(path, project, notebook=notebook, words_beside=args.words_beside)
+        if (beside := (yield from task)) and path == args.output:
             note(f"The words are in {beside}.")
-    else:
-        tables, view = tables_and_view(project.chosen, args.show)
-        if args.seen:
-            run(write_seen(args.output, tables, view))
-        else:
-            announce_size(tables, view)
-            run(write_table(args.output, tables, view, as_npy=args.format == "npy"))
+
+    if args.format in ("notebook", "script"):
+        return code
+    if args.format == "arpa":
+        return lambda path: write_text(path, arpa_lines(project.chosen.current.model))
+    tables, view = tables_and_view(project.chosen, args.show)
+    if args.seen:
+        return lambda path: write_tables(path, seen_cells(tables, view), suffix=".csv")
+    announce_size(tables, view)
+    if args.format == "npy":
+        return lambda path: write_npy(path, tables, view, tables.all_contexts())
+    return lambda path: write_tables(path, whole_table(tables, view)[0], suffix=".csv")

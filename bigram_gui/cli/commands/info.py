@@ -3,22 +3,26 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import (
     add_project_options,
     load_dataset,
 )
-from bigram_gui.cli.terminal import note, print_json, print_table
+from bigram_gui.cli.terminal import note
 from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.oddities import rare_tokens
+from bigram_gui.files.exports.table_files import facts_table
 
 ABOUT = "print the list's facts"
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    add_output_options(parser)
 
 
 def main(args: Namespace) -> None:
+    output = Output(args)
     dataset, reading = load_dataset(args)
     facts: dict[str, object] = dict(dataset.facts())
     if dataset.validation:
@@ -26,13 +30,14 @@ def main(args: Namespace) -> None:
         facts |= {f"{name}_distinct": len(part) for name, part in parts.items() if part}
     facts["read_as"] = "; ".join(reading.summary())
     rare = rare_tokens(dataset)
-    if args.json:
-        facts["rare_tokens"] = {token.label: token.words for token in rare}
-        facts["list_format"] = reading.list_format
-        facts["spelling"] = asdict(dataset.vocabulary.spelling)
-        facts["dropped_count"] = reading.dropped_count
-        print_json(facts)
-        return
-    print_table(list(facts.items()))
-    for token in rare:
-        note(f"{quoted(token.label)} is very rare: only in {listed([*map(quoted, token.words)])}.")
+    details = {
+        "rare_tokens": {token.label: token.words for token in rare},
+        "list_format": reading.list_format,
+        "spelling": asdict(dataset.vocabulary.spelling),
+        "dropped_count": reading.dropped_count,
+    }
+    output.give(facts_table("facts", facts), document=lambda: facts | details)
+    if output.format != ".json":
+        for token in rare:
+            words = listed([*map(quoted, token.words)])
+            note(f"{quoted(token.label)} is very rare: only in {words}.")

@@ -7,8 +7,9 @@ from pathlib import Path
 from bigram_gui.cli.options.data import add_data_options, read_lists
 from bigram_gui.cli.options.filters import add_filter_options
 from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import open_saved
-from bigram_gui.cli.terminal import note, print_json, print_lines, run
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.sampling.names.settings import (
     DEFAULT_BOLDNESS,
@@ -16,6 +17,7 @@ from bigram_gui.core.sampling.names.settings import (
     NameSettings,
     checked_weights,
 )
+from bigram_gui.files.exports.table_files import list_table
 from bigram_gui.project.naming import mixed_lists, names_from, styles_of
 
 ABOUT = "make good new names in a list's style"
@@ -27,6 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--open", type=Path, metavar="FILE", help="use the lists and name settings of saved work")
     add("--list", metavar="NAME", help="one of its lists (default: its mix, or the current one)")
     add("--json", action="store_true", help="print JSON")
+    add_output_options(parser)
     add_data_options(parser)
     add = parser.add_argument_group("names").add_argument
     add("-n", dest="count", type=int, metavar="N", help=f"how many (default: {DEFAULT_COUNT})")
@@ -43,6 +46,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     settings = _as_asked(NameSettings(), args)  # refuse a mistake before any list is read
+    output = Output(args, slow=True)
     if args.open or args.list:
         project = open_saved(args)
         settings = _as_asked(project.naming, args)
@@ -60,11 +64,10 @@ def main(args: Namespace) -> None:
     datasets = [dataset for dataset, _ in lists]
     made = run(names_from(list(zip(datasets, weights, strict=True)), settings))
     styles = run(styles_of(datasets))
-    if args.json:
-        models = ["counts" if style.why_counts else "starter" for style in styles]
-        print_json({"names": made.names, "models": models, "shortfall": made.shortfall})
-    else:
-        print_lines(made.names)
+    models = ["counts" if style.why_counts else "starter" for style in styles]
+    document = {"names": made.names, "models": models, "shortfall": made.shortfall}
+    if made.names or not args.output:
+        output.give(list_table("names", "name", made.names), document=lambda: document)
     for (_, name), style in zip(lists, styles, strict=True):
         if style.why_counts:
             note(f"{name}: names come from {style.source}.")

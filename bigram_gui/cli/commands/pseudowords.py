@@ -6,18 +6,18 @@ from pathlib import Path
 
 import bigram_gui
 from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import (
     add_stimulus_options,
     load_stimuli,
-    print_results,
-    write_records,
 )
-from bigram_gui.cli.terminal import note, print_json, run
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.project.methods import pseudowords_record
 from bigram_gui.project.study import pseudowords_for
@@ -27,6 +27,7 @@ ABOUT = "print nonwords that match given words, as CSV"
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    add_output_options(parser)
     add_stimulus_options(parser)
     add = parser.add_argument_group("matching").add_argument
     add("--per-word", type=int, metavar="N", help="how many for each word (default: 5)")
@@ -46,6 +47,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     settings = PseudowordSettings(**given(args, (f.name for f in fields(PseudowordSettings))))
+    output = Output(args, printed=".csv")
     stimuli = load_stimuli(args, "match")
     words, sheet = stimuli.project.chosen, stimuli.whole()
     model = words.current.model
@@ -59,13 +61,9 @@ def main(args: Namespace) -> None:
     if not any(results["pseudoword"].values):
         word, why = (str(results[name].values[0]) for name in ("word", "note"))
         raise BigramError(f"Cannot match {quoted(word)}: {why}")
-    if args.record:
-        write_records(
-            args, pseudowords_record(bigram_gui.__version__, words, sheet, settings, avoided)
-        )
-    if args.json:
-        print_json({"pseudowords": results.records()})
-    else:
-        print_results(results, csv=True)
+    output.give(
+        results_table("pseudowords", results),
+        record=lambda: pseudowords_record(bigram_gui.__version__, words, sheet, settings, avoided),
+    )
     for text in results.notes:
         note(text)

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 import bigram_gui
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import (
     add_stimulus_options,
     load_stimuli,
-    print_results,
-    write_records,
 )
-from bigram_gui.cli.terminal import note, print_json, run
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.lexicon import MEASURES, Lexicon, chosen_measures
 from bigram_gui.core.measures.results import Results
@@ -26,7 +25,8 @@ from bigram_gui.core.measures.statistics import (
     read_ratings,
 )
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.project.methods import methods_record, summaries_record
+from bigram_gui.files.exports.table_files import results_table
+from bigram_gui.project.methods import Record, methods_record, summaries_record
 from bigram_gui.project.study import score_stimuli
 
 ABOUT = "print each word's negative log-likelihood, and other measures"
@@ -34,6 +34,7 @@ ABOUT = "print each word's negative log-likelihood, and other measures"
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    add_output_options(parser)
     add_stimulus_options(parser)
     add = parser.add_argument
     add("--unit", choices=UNITS, default="nats")
@@ -54,12 +55,14 @@ def main(args: Namespace) -> None:
     summarised = bool(args.ratings or args.conditions)
     if args.csv and args.json:
         raise BigramError("Give --csv or --json, not both.")
-    if args.csv and args.ratings and args.conditions:
+    output = Output(args, printed=".csv" if args.csv else ".txt")
+    whole = args.csv or output.format in (".csv", ".xlsx")
+    if output.format == ".csv" and args.ratings and args.conditions:
         raise BigramError("A CSV file holds one table, so give --ratings or --conditions.")
     stimuli = load_stimuli(args, "score")
     words = stimuli.project.chosen
     chosen = words.current_first if args.every_model else [words.current]
-    if args.csv or summarised:
+    if whole or summarised:
         sheet = items = stimuli.whole()
     else:
         sheet = stimuli.words_alone()
@@ -71,16 +74,19 @@ def main(args: Namespace) -> None:
     ratings = sheet.find_column(args.ratings) if args.ratings else None
     conditions = sheet.find_column(args.conditions) if args.conditions else None
     summaries = _summaries(sheet, scored, ratings, conditions)
-    if args.record:
+    results = summaries or {"words": scored if whole else _word_by_word(scored)}
+    tables = [results_table(name, each) for name, each in results.items()]
+
+    def record() -> Record:
         version = bigram_gui.__version__
-        record = methods_record(version, words, chosen, sheet, measures, args.unit, scored.renamed)
-        write_records(args, record | summaries_record(sheet, ratings, conditions))
-    if summarised:
-        _print_summaries(args, summaries)
-    elif args.json:
-        print_json({"unit": args.unit, "words": _word_by_word(scored).records()})
-    else:
-        print_results(scored if args.csv else _word_by_word(scored), csv=args.csv)
+        made = methods_record(version, words, chosen, sheet, measures, args.unit, scored.renamed)
+        return made | summaries_record(sheet, ratings, conditions)
+
+    output.give(
+        *tables,
+        document=lambda: {"unit": args.unit} | {table.name: table.records() for table in tables},
+        record=record,
+    )
     for table in (*summaries.values(), scored):
         for text in table.notes:
             note(text)
@@ -101,13 +107,3 @@ def _summaries(
     if conditions is not None:
         tables["conditions"] = by_condition(scored.numeric, read_conditions(sheet, conditions))
     return tables
-
-
-def _print_summaries(args: Namespace, tables: dict[str, Results]) -> None:
-    if args.json:
-        print_json({"unit": args.unit} | {name: table.records() for name, table in tables.items()})
-        return
-    for place, table in enumerate(tables.values()):
-        if place:
-            print()
-        print_results(table, csv=args.csv)

@@ -3,42 +3,44 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import (
     add_project_options,
     load_dataset,
 )
-from bigram_gui.cli.terminal import note, print_json, print_lines, print_table
+from bigram_gui.cli.terminal import note
 from bigram_gui.core.text.reading import Reading
+from bigram_gui.files.exports.table_files import Table, list_table
 
 ABOUT = "print the list as it was read"
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    add_output_options(parser)
     parser.add_argument(
         "--dropped", action="store_true", help="print what was left out, and why, instead"
     )
 
 
 def main(args: Namespace) -> None:
+    output = Output(args)
     dataset, reading = load_dataset(args)
     if args.dropped:
-        _print_dropped(reading, args.json)
-    elif args.json:
-        print_json({"words": list(dataset.listed.words)})
+        _give_dropped(reading, output)
     else:
-        print_lines(dataset.listed.words)
+        words = dataset.listed.words
+        output.give(list_table("words", "word", words), document=lambda: {"words": list(words)})
 
 
-def _print_dropped(reading: Reading, as_json: bool) -> None:
+def _give_dropped(reading: Reading, output: Output) -> None:
     dropped, count = reading.dropped, reading.dropped_count
-    if as_json:
-        print_json({"dropped": list(map(asdict, dropped)), "dropped_count": count})
-        return
+    rows = [(item.line or None, item.reason, " ".join(item.text.split())) for item in dropped]
+    output.give(
+        Table("dropped", lambda: [(reading.unit, "skipped_as", "text"), *rows]),
+        document=lambda: {"dropped": list(map(asdict, dropped)), "dropped_count": count},
+    )
     if not dropped:
         note("Nothing was left out.")
-        return
-    rows = [(item.line or "-", item.reason, " ".join(item.text.split())) for item in dropped]
-    print_table([(reading.unit, "skipped_as", "text"), *rows])
-    if len(dropped) < count:
+    elif len(dropped) < count:
         note(f"{count - len(dropped):,} more were left out for the same reasons.")

@@ -1,6 +1,7 @@
 """From saved work, or from the data, split and model options, to the project to act on."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
 from pathlib import Path
 
 from bigram_gui.cli.options.data import (
@@ -12,15 +13,17 @@ from bigram_gui.cli.options.data import (
     read_dataset,
     with_validation,
 )
-from bigram_gui.cli.options.given import flags, given
+from bigram_gui.cli.options.given import files_read, flags, given
 from bigram_gui.cli.options.model import add_model_options, model_options, recipe_from
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading
-from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.files.saved.project_file import is_saved_work, open_project
+from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project.choosing import can_refit
 from bigram_gui.project.edits import refit
+from bigram_gui.project.merging import fitted_already, with_model
 from bigram_gui.project.project import Project, list_with
 from bigram_gui.project.sweep import best, sweep_counts
 
@@ -37,9 +40,10 @@ def add_project_options(parser: ArgumentParser, *, json: bool = True) -> None:
     add_model_options(parser)
 
 
-def word_files(args: Namespace) -> list[Path]:
-    """The files that words are read from, which no output may replace."""
-    return [*data_files(args), *given(args, ["validation", "test"]).values()]
+def refuse_saved_work_as_words(args: Namespace) -> None:
+    for path in files_read(Namespace(**vars(args) | {"open": None})):
+        if is_saved_work(path):
+            raise BigramError(f"{path} is saved work, not a word list. Use --open {path}.")
 
 
 def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
@@ -50,8 +54,37 @@ def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
     return words.dataset, words.reading
 
 
+@dataclass(frozen=True)
+class Plan:
+    """All that is known before any training."""
+
+    dataset: Dataset
+    reading: Reading
+    recipe: Recipe | None  # None takes the saved work's current model
+    saved: Project | None = None
+
+
 def load_project(args: Namespace) -> Project:
-    project = open_saved(args) if args.open or args.list else _fit(args)
+    return carry_out(make_plan(args), args)
+
+
+def make_plan(args: Namespace) -> Plan:
+    if args.open or args.list:
+        saved = open_saved(args, may_fit=bool(args.model))
+        dataset, reading = saved.chosen.dataset, saved.chosen.reading
+        if not args.model:
+            return Plan(dataset, reading, None, saved)
+        recipe = recipe_from(args)
+    else:
+        saved, recipe = None, recipe_from(args)  # first, so that a mistake is refused at once
+        dataset, reading = read_dataset(args)
+    if recipe is None or recipe.needs_validation:
+        dataset = with_validation(dataset)
+    return Plan(dataset, reading, recipe or best(run(sweep_counts(dataset))).recipe, saved)
+
+
+def carry_out(plan: Plan, args: Namespace) -> Project:
+    project = _with_the_model(plan)
     words = project.chosen
     if args.refit and can_refit(words.current, words):
         project = project.changing(words.id, run(refit(words, words.current_id)))
@@ -60,14 +93,32 @@ def load_project(args: Namespace) -> Project:
     return project
 
 
-def open_saved(args: Namespace) -> Project:
+def _with_the_model(plan: Plan) -> Project:
+    saved, recipe = plan.saved, plan.recipe
+    if saved and recipe and (there := run(fitted_already(saved.chosen, recipe, plan.dataset))):
+        return saved.changing(saved.chosen_id, lambda words: words.selecting(there.id))
+    if recipe is None:
+        assert saved
+        return saved
+    fitted = run(recipe.fit(plan.dataset))
+    note(fitted.warning)
+    if saved:
+        return saved.changing(saved.chosen_id, lambda words: with_model(words, fitted))
+    return Project.of(list_with(fitted, plan.dataset, plan.reading))
+
+
+def open_saved(args: Namespace, *, may_fit: bool = False) -> Project:
     if not args.open:
         raise BigramError("--list chooses among the lists of saved work, so it needs --open.")
-    extra = [*given(args, [*READ_OPTIONS, *SPLIT_OPTIONS, *model_options()])]
+    extra = [*given(args, [*READ_OPTIONS, *SPLIT_OPTIONS])]
     if args.lists:
         extra.insert(0, "data" if data_files(args) else "built_in")
-    if extra := [name for name in extra if name != "refit"]:
-        raise BigramError(f"--open holds its own words and models, so drop {flags(extra)}.")
+    if extra:
+        raise BigramError(f"--open holds its own words and split, so drop {flags(extra)}.")
+    settings = [name for name in given(args, model_options()) if name != "refit"]
+    if settings and not may_fit:
+        remedy = "" if args.model else ", or name a new one with --model"
+        raise BigramError(f"--open holds its own models, so drop {flags(settings)}{remedy}.")
     project = run(open_project(args.open))
     names = listed([quoted(each.name) for each in project.lists])
     if args.list is None:
@@ -79,14 +130,3 @@ def open_saved(args: Namespace) -> Project:
         if each.name == args.list:
             return project.choosing(each.id)
     raise BigramError(f"{args.open.name} has no list {quoted(args.list)}. It has {names}.")
-
-
-def _fit(args: Namespace) -> Project:
-    recipe = recipe_from(args)  # before the list is read, so that a mistake is refused at once
-    dataset, reading = read_dataset(args)
-    if recipe is None or recipe.needs_validation:
-        dataset = with_validation(dataset)
-    recipe = recipe or best(run(sweep_counts(dataset))).recipe
-    fitted = run(recipe.fit(dataset))
-    note(fitted.warning)
-    return Project.of(list_with(fitted, dataset, reading))

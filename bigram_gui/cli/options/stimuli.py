@@ -1,6 +1,5 @@
 """The items that a command works on, and the methods record that goes with its results."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,19 +8,14 @@ from pathlib import Path
 
 from bigram_gui.cli.options.data import data_files
 from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.project import load_project, word_files
-from bigram_gui.cli.terminal import note, print_table, run
+from bigram_gui.cli.options.project import load_project
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.weighting import scale_warning, weightless
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.files.atomic import refuse_to_overwrite
-from bigram_gui.files.exports.methods import write_record
-from bigram_gui.files.exports.results import result_lines
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.whole_table import read_table
-from bigram_gui.project.methods import Record
 from bigram_gui.project.project import Project
 from bigram_gui.project.study import find_sheet
 
@@ -96,12 +90,13 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
         raise BigramError(f"Give either the words to {verb}, or --file FILE.")
     if args.stimuli and not args.open:
         raise BigramError("--stimuli chooses among the sheets of saved work, so it needs --open.")
-    _keep_inputs_safe(args)
     layout = {}
     if args.file and not data_files(args):  # the only file in play, so these options are about it
         layout = given(args, _LAYOUT)
         vars(args).update(dict.fromkeys(_LAYOUT))
     if args.file_column:
+        if "column" in layout:
+            raise BigramError("With one file, give --column or --file-column, not both.")
         layout["column"] = args.file_column
     source = open_source(args.file) if args.file else None
     project = load_project(args)
@@ -112,25 +107,6 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
     return Stimuli(project, args, source, ReadOptions(**layout))
 
 
-def _keep_inputs_safe(args: Namespace) -> None:
-    inputs = [*word_files(args), *given(args, ["file", "open"]).values()]
-    inputs += getattr(args, "not_in", [])
-    for record in args.record:
-        refuse_to_overwrite(record, inputs)
-
-
 def _tell_guesses(reading: Reading) -> None:
     for text in reading.notes:
         note(f"{reading.name}: {text}")
-
-
-def write_records(args: Namespace, record: Record) -> None:
-    for path in args.record:
-        run(write_record(path, record))
-
-
-def print_results(results: Results, *, csv: bool) -> None:
-    if csv:
-        sys.stdout.writelines(result_lines(results))
-    else:
-        print_table([results.header, *results.rows()])

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, quoted, require, require_seed
@@ -36,6 +38,20 @@ class WordList:
     @property
     def as_spelt(self) -> Sequence[str]:
         return self.words if self.spelt is None else self.spelt
+
+    def equals(self, other: "WordList") -> bool:
+        """The same words, capitals and numbers, wherever they were read from."""
+        if not _same_numbers(self.weights, other.weights):
+            return False
+        # Weighting by type hides the counts in the weights, and version 1 kept none.
+        counts = [each.weights if each.counts is None else each.counts for each in (self, other)]
+        return _same_numbers(*counts) and list(self.as_spelt) == list(other.as_spelt)
+
+
+def _same_numbers(one: NDArray[Any] | None, other: NDArray[Any] | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return np.array_equal(one, other)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +135,21 @@ class Dataset:
         """Whether both train on the very same words, and hold the same ones out."""
         same_words = self.listed is other.listed and self.given_parts == other.given_parts
         return same_words and self.holdout_seed == other.holdout_seed
+
+    def has_words_of(self, other: "Dataset") -> bool:
+        """Whether both are the same list, though read twice or split otherwise."""
+        same_tokens = self.vocabulary.spelling == other.vocabulary.spelling
+        return same_tokens and (self.listed is other.listed or self.listed.equals(other.listed))
+
+    def sharing_words_with(self, other: "Dataset") -> "Dataset":
+        """Lists are told apart by identity, so one that was read twice takes the other's."""
+        if self.listed is other.listed or not self.has_words_of(other):
+            return self
+        parts = self.given_parts
+        if len(parts) == len(other.given_parts):
+            pairs = zip(parts, other.given_parts, strict=True)
+            parts = tuple(theirs if ours.equals(theirs) else ours for ours, theirs in pairs)
+        return replace(self, listed=other.listed, given_parts=parts)
 
     def with_validation(self) -> Task["Dataset"]:
         """This dataset if it has validation words, else its default split."""

@@ -1,7 +1,9 @@
 """A methods record as text, or as JSON."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from bigram_gui.core.errors import counted
@@ -10,6 +12,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_text
 from bigram_gui.project.methods import Record
 
+_START = re.compile(rb'(\xef\xbb\xbf)?(Made with |\{\s*"app": ")Bigram Lab')
 _SUMMARIES = {
     "ratings": "Pearson's r, and Spearman's ρ with mean ranks for ties.",
     "conditions": "The mean, the sample standard deviation (n − 1) and the range in each.",
@@ -19,6 +22,24 @@ _SUMMARIES = {
 def record_paths(table: Path) -> list[Path]:
     """The record of scores.csv goes beside it, as scores.methods.txt and scores.methods.json."""
     return [table.with_suffix(f".methods{suffix}") for suffix in (".txt", ".json")]
+
+
+def is_record(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_START.match(file.read(100)))
+    except OSError:
+        return False
+
+
+def record_writers(
+    paths: Iterable[Path], record: Record, table: Path | None
+) -> dict[Path, Callable[[Path], Task[None]]]:
+    """The record names its table, where that is a file."""
+    named = record | {"table": table.name} if table else record
+    return dict.fromkeys(paths, partial(write_record, record=named))
 
 
 def write_record(path: Path, record: Record) -> Task[None]:
@@ -34,6 +55,8 @@ def record_text(record: Record) -> str:
 
 def _lines(record: Record) -> Iterator[str]:
     yield f"Made with {record['app']} {record['version']}."
+    if "table" in record:
+        yield f"This is the record of {record['table']}."
     yield ""
     yield from _list_lines(record)
     for model in record["models"]:

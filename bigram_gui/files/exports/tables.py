@@ -1,9 +1,7 @@
-"""Tables as CSV and .npy."""
+"""A model's table: all of it or the cells that were seen, as rows or as .npy."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 from bigram_gui.core.views.tables import NETWORK_VIEWS, Tables
 from bigram_gui.files.atomic import write_bytes, write_text
+from bigram_gui.files.exports.table_files import Document, Table
 from bigram_gui.files.spreadsheet_text import csv_lines
 
 MAX_CELLS = (MAX_TOKENS + 1) ** 2  # so that every bigram table fits
@@ -49,13 +48,7 @@ def size_warning(tables: Tables, view: str) -> str:
 def write_csv(path: Path, rows: Iterable[Sequence[object]], total: int = 0) -> Task[None]:
     """`total` is how many rows there are, for the progress bar."""
     # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
-    return _counting(write_text(path, chain(["\ufeff"], csv_lines(rows))), total)
-
-
-def _counting(writing: Task[None], pieces: int) -> Task[None]:
-    with closing(writing):
-        for done, progress in enumerate(writing):
-            yield replace(progress, done=min(done, pieces), total=pieces) if pieces else progress
+    return write_text(path, chain(["\ufeff"], csv_lines(rows)), total)
 
 
 def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
@@ -63,6 +56,25 @@ def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
     if path.suffix.lower() == ".txt":
         return write_text(path, (f"{row[0]}\n" for row in islice(rows, 1, None)))
     return write_csv(path, rows)
+
+
+def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
+    """With its form in JSON. One that is too large is refused."""
+    _require_within_limit(tables, view)
+
+    def rows() -> Iterator[list[object]]:
+        return _table_rows(tables, view, tables.all_contexts())
+
+    def document() -> dict[str, object]:
+        lines = rows()
+        tokens = next(lines)[1:]
+        return {"tokens": tokens, "rows": ({"context": r[0], "values": r[1:]} for r in lines)}
+
+    return Table(view, rows, row_count(tables)), document
+
+
+def seen_cells(tables: Tables, view: str) -> Table:
+    return Table("cells", lambda: seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
 
 
 def table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[object]]:
@@ -128,7 +140,7 @@ def write_npy(path: Path, tables: Tables, view: str, contexts: Ints) -> Task[Non
     )
     blocks = list(row_blocks(*shape))
     pieces = (tables.values(view, contexts[block]).astype("<f8").tobytes() for block in blocks)
-    return _counting(write_bytes(path, chain([header.getvalue()], pieces)), len(blocks))
+    return write_bytes(path, chain([header.getvalue()], pieces), len(blocks))
 
 
 def write_table(path: Path, tables: Tables, view: str, *, as_npy: bool) -> Task[None]:

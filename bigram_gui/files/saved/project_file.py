@@ -57,6 +57,16 @@ def open_project(path: Path) -> Task[Project]:
     )
 
 
+def is_saved_work(path: Path) -> bool:
+    if not path.is_file():  # a pipe can be read only once
+        return False
+    try:
+        with safe_open(path, "numpy") as file:
+            return _DESCRIPTION in (file.metadata() or {})
+    except (OSError, SafetensorError):
+        return False
+
+
 def original_of(copy: Path) -> Original | None:
     """None if the copy does not say, or cannot be read. Opening it tells why."""
     try:

@@ -1,0 +1,74 @@
+"""Where a command's result goes: to standard output, or with -o to a file.
+
+A command calls `add_output_options`, makes an `Output` before its work, and `give`s it the result.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from bigram_gui.cli.options.given import files_read
+from bigram_gui.cli.terminal import note, run
+from bigram_gui.core.errors import BigramError, listed
+from bigram_gui.files.exports.methods import record_writers
+from bigram_gui.files.exports.table_files import FORMATS, Document, Table, as_text, write_tables
+from bigram_gui.files.overwriting import Targets, Writer
+from bigram_gui.kinds.recipe import KINDS
+from bigram_gui.project.methods import Record
+
+_SUFFIXES = ", ".join(FORMATS)
+
+
+def add_output_options(
+    parser: ArgumentParser, about: str = f"write it here: {_SUFFIXES}", *, required: bool = False
+) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", type=Path, metavar="FILE", required=required, help=about)
+    add("--replace", action="store_true", help="write even where that loses what a file holds")
+
+
+def targets_of(args: Namespace, maker: str = "") -> Targets:
+    """Unless `maker` is narrower, a command may write over any unedited result of its own."""
+    records = getattr(args, "record", [])
+    return Targets(maker or args.command, args.output, records, files_read(args), args.replace)
+
+
+def trains(args: Namespace) -> bool:
+    kind = KINDS.get(getattr(args, "model", ""))
+    return bool(getattr(args, "refit", False) or (kind and kind.trained))
+
+
+def write_files(targets: Targets, writers: dict[Path, Writer]) -> None:
+    if removed := run(targets.write(writers)):
+        names = listed([path.name for path in removed])
+        note(f"Removed {names}, which described the earlier {targets.result}.")
+
+
+class Output:
+    def __init__(self, args: Namespace, *, printed: str = ".txt", slow: bool = False) -> None:
+        """Checks every target. `printed` is the format on standard output, without --json."""
+        self._targets = targets_of(args)
+        self.format = ".json" if args.json else printed
+        if args.output:
+            self.format = args.output.suffix.lower()
+            if self.format not in FORMATS:
+                raise BigramError(f"The name after -o must end in one of {_SUFFIXES}.")
+            if args.json and self.format != ".json":
+                raise BigramError(f"{args.output} is not a .json file. Rename it, or drop --json.")
+        self._targets.check(quick=not (slow or trains(args)))
+
+    def give(
+        self,
+        *tables: Table,
+        document: Document | None = None,
+        record: Callable[[], Record] | None = None,
+    ) -> None:
+        """`document` is for JSON, where that is more than the tables' records."""
+        path, records = self._targets.result, self._targets.records
+        writers = record_writers(records, record(), path) if record and records else {}
+        if path:
+            writers[path] = lambda to: write_tables(to, *tables, document=document)
+        write_files(self._targets, writers)
+        if not path:
+            sys.stdout.writelines(as_text(self.format, tables, document))

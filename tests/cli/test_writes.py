@@ -1,0 +1,196 @@
+"""One rule for every write, and one writer of tables."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import bigram_gui as lab
+from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import open_project, save_project
+from tests.helpers import FIXTURES
+
+DATA = "--data elves.txt"
+PRINTING = ["words", "words --dropped", "info", "table", "table --seen", "sample", "score ara"]
+PRINTING += ["pseudowords aragon", "compare"]
+WRITING = [
+    *(f"sample -o out{suffix}" for suffix in (".csv", ".xlsx", ".json", ".txt")),
+    *(f"export --format {kind} -o out" for kind in ("csv", "npy", "script --words-beside")),
+    "score ara --record out.txt",
+    "fit -o out.bigram",
+]
+
+
+@pytest.fixture(autouse=True)
+def elves(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Path(shutil.copy(FIXTURES / "elves.txt", tmp_path))
+
+
+def files():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+def models_in(name):
+    return [model.name for model in lab.open_models(name)]
+
+
+def refused(bigram, line):
+    before = files()
+    message = bigram(line, fails=True)
+    assert files() == before
+    return message
+
+
+@pytest.mark.parametrize("command", PRINTING)
+def test_every_format_holds_what_is_printed(bigram, command):
+    line = f"{command} {DATA}"
+    for suffix in ("csv", "xlsx", "json", "txt"):
+        assert bigram(f"{line} -o out.{suffix}") == []
+    assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    rows = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
+    cells = list(openpyxl.load_workbook("out.xlsx").active.values)
+    assert [str(row[0] or "") for row in cells] == [row[0] for row in rows]
+    assert len(cells[0]) == len(rows[0])
+    if command != "compare":  # which tells the time taken
+        assert json.loads(Path("out.json").read_text("utf-8")) == bigram(f"{line} --json")
+        suffix = "csv" if command.startswith(("table", "pseudowords")) else "txt"
+        assert Path(f"out.{suffix}").read_text("utf-8-sig").splitlines() == bigram(line)
+
+
+def test_a_workbook_has_a_sheet_for_each_summary_and_scores_keep_their_rows(bigram):
+    Path("items.csv").write_text("id,item,rating,set\n007,ara,1,x\n008,lor,2,x\n009,el,4,y\n")
+    line = f"score {DATA} --file items.csv --file-column item"
+    bigram(f"{line} --ratings rating --conditions set -o both.xlsx")
+    assert openpyxl.load_workbook("both.xlsx").sheetnames == ["correlations", "conditions"]
+    bigram(f"{line} -o scores.xlsx")
+    assert list(openpyxl.load_workbook("scores.xlsx").active.values)[1][:2] == ("007", "ara")
+
+
+@pytest.mark.parametrize("command", WRITING)
+def test_a_script_runs_again_on_another_computer_and_on_new_words(
+    bigram, command, elves, monkeypatch, tmp_path_factory
+):
+    bigram(f"{command} {DATA}")
+    monkeypatch.setenv("BIGRAM_LAB_HOME", str(tmp_path_factory.mktemp("elsewhere")))
+    bigram(f"{command} {DATA}")
+    (out,) = (path for path in Path().glob("out*") if "words" not in path.name)
+    before = out.read_bytes()
+    elves.write_text("ara\nlor\n")
+    bigram(f"{command} {DATA}")
+    assert out.read_bytes() != before or "script" in command
+
+
+@pytest.mark.parametrize("command", WRITING)
+@pytest.mark.parametrize("holds", ["a word list", "saved work", "an edited result"])
+def test_a_write_that_would_lose_something_needs_replace(bigram, command, holds, elves):
+    out = Path(command.split()[-1])
+    if holds == "an edited result":
+        bigram(f"{command} {DATA}")
+        out.write_bytes(out.read_bytes() + b"my note")
+    else:
+        shutil.copy(elves if holds == "a word list" else FIXTURES / "version-2.bigram", out)
+    before = out.read_bytes()
+    assert "--replace" in refused(bigram, f"{command} {DATA}")
+    bigram(f"{command} {DATA} --replace")
+    assert out.read_bytes() != before
+
+
+def test_one_command_does_not_write_over_anothers_result_or_its_own_input(bigram):
+    bigram(f"sample {DATA} -o out.txt")
+    Path("out.txt").write_bytes(Path("out.txt").read_bytes().replace(b"\n", b"\r\n"))
+    bigram(f"sample {DATA} --seed 2 -o out.txt")
+    assert "holds something else" in refused(bigram, f"words {DATA} -o out.txt")
+    assert "being read" in refused(bigram, "sample --data out.txt -o out.txt")
+    assert "No word" in refused(bigram, f"sample {DATA} --ends-with a --excludes a -o out.txt")
+
+
+def test_a_side_file_stops_the_whole_write(bigram):
+    Path("notes.txt").write_text("mine")
+    assert "notes.txt" in refused(bigram, f"score ara {DATA} -o new.csv --record notes.txt")
+
+
+def test_a_record_goes_when_its_table_changes(bigram):
+    line = f"score ara {DATA} -o scores.csv"
+    bigram(f"{line} --record how.txt")
+    assert "the record of scores.csv" in Path("how.txt").read_text("utf-8")
+    assert "record of scores.csv" in refused(bigram, f"score el {DATA} --record how.txt")
+    bigram(line)
+    assert Path("how.txt").exists()
+    Path("scores.methods.txt").write_text("My own notes")
+    bigram(f"{line} --smoothing 2")
+    assert "Removed how.txt" in bigram.notes
+    assert set(files()) == {"elves.txt", "scores.csv", "scores.methods.txt"}
+
+    bigram(f"{line} --record how.txt")
+    Path("how.txt").write_bytes(Path("how.txt").read_bytes() + b"My note")
+    assert "how.txt is the record" in refused(bigram, f"{line} --smoothing 2")
+
+
+def test_a_script_that_adds_models_runs_twice(bigram, monkeypatch):
+    network = "fit --open w.bigram --model mlp --steps 2 --width 4 -o w.bigram"
+    script = [f"fit {DATA} -o w.bigram", network, "fit --open w.bigram --model best -o w.bigram"]
+    first = [bigram(f"{line} --json")["train_nll"] for line in script]
+    models = models_in("w.bigram")
+    assert len(models) == 3
+    monkeypatch.setattr(lab.MLP, "fit", lambda *_: pytest.fail("It trained again."))
+    assert [bigram(f"{line} --json")["train_nll"] for line in script] == first
+    assert models_in("w.bigram") == models
+    assert finish(open_project(Path("w.bigram"))).chosen.dataset.validation is None
+
+
+def test_a_fit_replaces_neither_another_model_nor_a_project_with_more_in_it(bigram, elves):
+    line, path = f"fit {DATA} -o w.bigram", Path("w.bigram")
+    bigram(line)
+    assert "1 list, with 1 model. “fit --open w.bigram" in refused(bigram, f"{line} --context 2")
+    project = finish(open_project(path))
+    finish(save_project(project.adding(project.chosen), path))
+    assert "2 lists, with 2 models" in refused(bigram, line)
+
+    bigram(f"{line} --replace")
+    bigram("fit --open w.bigram --model kneser-ney -o w.bigram")
+    bigram(line)
+    elves.write_text("ara\nlor\n")
+    assert "1 list, with 2 models" in refused(bigram, line)
+
+
+def test_saved_work_is_no_word_list(bigram):
+    bigram(f"fit {DATA} -o w.bigram")
+    for line in ("sample --data w.bigram", "names --data w.bigram", "score --file w.bigram"):
+        assert "Use --open w.bigram" in bigram(line, fails=True)
+    with pytest.raises(lab.BigramError, match="Use open_models"):
+        lab.load_words("w.bigram")
+
+
+def test_python_adds_models_and_lists_and_loses_none(elves):
+    def script():
+        lab.fit(lab.load_words(elves)).save("w.bigram")
+        lab.fit(lab.open_models("w.bigram")[0].words, lab.KneserNey()).save("w.bigram", add=True)
+        lab.fit(lab.load_words(elves), lab.Neural(steps=2)).save("w.bigram", add=True)
+
+    script()
+    script()
+    (words,) = finish(open_project(Path("w.bigram"))).lists
+    assert [fitted.standing(words.dataset) for fitted in words.models] == ["", "", ""]
+    other = lab.fit(lab.load_words(["ara"]))
+    with pytest.raises(lab.BigramError, match=r"with 3 models.*add=True or replace=True"):
+        other.save("w.bigram")
+    other.save("w.bigram", add=True)
+    assert len(finish(open_project(Path("w.bigram"))).lists) == 2
+    with pytest.raises(lab.BigramError, match="give replace=True"):
+        other.save(elves, add=True)
+    other.save("w.bigram", replace=True)
+    assert len(models_in("w.bigram")) == 1
+
+
+def test_python_saves_again_after_its_file_has_changed_but_not_other_typed_words(elves):
+    lab.fit(lab.load_words(elves)).save("w.bigram")
+    elves.write_text("ara\nlor\n")
+    lab.fit(lab.load_words(elves)).save("w.bigram")
+    assert lab.open_models("w.bigram")[0].words.words == ["ara", "lor"]
+    lab.fit(lab.load_words(["one"])).save("typed.bigram")
+    with pytest.raises(lab.BigramError, match="other work"):
+        lab.fit(lab.load_words(["two"])).save("typed.bigram")
