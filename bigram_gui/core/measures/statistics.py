@@ -1,7 +1,6 @@
 """How measures go with a sheet's ratings, and how they differ between its conditions."""
 
 import math
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,13 +10,11 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.text.numbers import NumberColumn
 from bigram_gui.core.text.sheet import Sheet
 
 MAX_CONDITIONS = 200
-_LONGEST_NUMBER = 40
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "."}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +25,20 @@ class Ratings:
 
 
 def read_ratings(sheet: Sheet, column: int) -> Ratings:
-    """The whole column settles whether a comma marks decimals or thousands."""
     title = sheet.titles[column]
-    cells = [cell.strip().replace("−", "-") for cell in sheet.cells(column)]
+    cells = [cell.strip() for cell in sheet.cells(column)]
     distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in _MISSING]
-    short = [cell for cell in distinct if len(cell) <= _LONGEST_NUMBER]
-    numbers = [cell for cell in short if _NUMBER.fullmatch(cell) or _THOUSANDS.fullmatch(cell)]
-    if not numbers:
+    numbers = NumberColumn()
+    numbers.add(distinct)
+    value_of = numbers.values()
+    if not value_of:
         raise BigramError(f"The column {quoted(title)} holds no numbers.")
-    with_comma = [cell for cell in numbers if "," in cell]
-    decimal_comma = any(not _THOUSANDS.fullmatch(cell) for cell in with_comma)
-    decimal_point = any("." in cell for cell in numbers)
-    if with_comma and decimal_comma == decimal_point:
+    with_comma = next((cell for cell in value_of if "," in cell), "")
+    if with_comma and len(numbers.marks) != 1:
         raise BigramError(
-            f"In the column {quoted(title)}, the comma of {quoted(with_comma[0])} could mark "
+            f"In the column {quoted(title)}, the comma of {quoted(with_comma)} could mark "
             "decimals or thousands. Save the column with decimal points and no commas."
         )
-    value_of = {cell: float(cell.replace(",", "." if decimal_comma else "")) for cell in numbers}
     note = ""
     if others := set(distinct) - value_of.keys():
         left_out = [cell for cell in cells if cell in others]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Ints
+from bigram_gui.core.text.numbers import NumberColumn, read_number
 
 _PIECE = 1000
 
@@ -62,16 +63,15 @@ class Column:
 
 def _as_numbers(texts: Sequence[str]) -> NDArray[np.float64] | None:
     """With NaN for a blank. None, if any text is not a number."""
-    numbers = np.full(len(texts), np.nan)
-    for row, text in enumerate(texts):
-        if text.isalpha():  # Nan and Inf are names
-            return None
-        if text.strip():
-            try:
-                numbers[row] = float(text.replace(",", "."))
-            except ValueError:
-                return None
-    return numbers
+    if read_number(next(filter(str.strip, texts), "")) is None:  # words, as is usual
+        return None
+    filled = set(filter(str.strip, texts))
+    numbers = NumberColumn()
+    numbers.add(filled)
+    values = numbers.values()
+    if len(values) < len(filled):
+        return None
+    return np.array([values.get(text, np.nan) for text in texts])
 
 
 def _text_order(texts: Sequence[str]) -> Ints:

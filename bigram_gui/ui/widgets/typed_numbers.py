@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import QLocale
 
 from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.text.numbers import read_number
 
 
 def could_start_a_number(text: str, locale: QLocale) -> bool:
@@ -23,26 +24,20 @@ def typed_decimal(text: str, locale: QLocale) -> float:
 
 def typed_whole(text: str, locale: QLocale) -> int:
     value = _value(text, locale)
-    has_decimals = re.search(r"[.,]\d+$", _ungrouped(text, locale))  # in German, so has 2,000
+    has_decimals = re.search(rf"{re.escape(locale.decimalPoint())}\d+$", text)  # German's 2,000
     if has_decimals or not value.is_integer():
         raise BigramError(f"This takes a whole number, not {quoted(text)}.")
     return int(value)
 
 
 def _value(text: str, locale: QLocale) -> float:
-    plain = _ungrouped(text, locale).replace(locale.decimalPoint(), ".").replace(",", ".")
-    try:
-        value = float(plain)
-    except ValueError:
-        raise BigramError(f"{quoted(text)} is not a number.") from None
+    """Only the locale's own group mark stands for thousands: in French, 1.125 has decimals."""
+    plain, group = "".join(text.split()), locale.groupSeparator()
+    if group not in (".", ","):
+        plain = plain.replace(group, "").replace(locale.decimalPoint(), ",").replace(".", ",")
+    value = read_number(plain, decimal="." if group == "," else ",")
+    if value is None:
+        raise BigramError(f"{quoted(text)} is not a number.")
     if value < 0:
         raise BigramError("This cannot be negative.")
     return value
-
-
-def _ungrouped(text: str, locale: QLocale) -> str:
-    """The group mark counts as one only before three digits: in English, 1,125 but not 1,5."""
-    text, group = "".join(text.split()), locale.groupSeparator()
-    if not text.startswith("0") and re.search(rf"\d{re.escape(group)}\d{{3}}(?!\d)", text):
-        return text.replace(group, "")
-    return text

@@ -1,0 +1,71 @@
+"""Numbers as people write them: `1,5`, `1 200`, `18.688,5`, `85%`, `$2.50` or `1e-3`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+_LONGEST = 400
+_PLAIN = re.compile(r"-?\d+(\.(\d{1,2}|\d{4,}))?")  # three decimals might be thousands
+_SPACED_GROUP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_CURRENCY = re.compile(r"[$€£¥] ?(?=\d)|(?<=\d)\s?[$€£¥]$")
+
+
+def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"([1-9]\d{{0,2}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}|\d+)"
+    return re.compile(rf"[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?")
+
+
+_WAYS = {".": (_pattern(".", ","), ","), ",": (_pattern(",", "."), ".")}
+
+
+def _meanings(text: str) -> dict[str, float]:
+    """The value for each decimal mark that the text could have. `1,200` has two."""
+    text = text.strip()
+    if len(text) > _LONGEST:
+        return {}
+    if text.isdecimal():
+        return dict.fromkeys(_WAYS, float(text))
+    if "." in text and _PLAIN.fullmatch(text):
+        return {".": float(text)}
+    text = _CURRENCY.sub("", _SPACED_GROUP.sub("", text.replace("−", "-")))
+    scale, text = 100 if text.endswith("%") else 1, text.removesuffix("%").rstrip()
+    return {
+        decimal: float(text.replace(thousands, "").replace(decimal, ".")) / scale
+        for decimal, (pattern, thousands) in _WAYS.items()
+        if pattern.fullmatch(text)
+    }
+
+
+def read_number(text: str, decimal: str = ".") -> float | None:
+    """`decimal` decides only where the text leaves it open. None if the text is no number."""
+    meanings = _meanings(text)
+    return meanings.get(decimal, next(iter(meanings.values()), None))
+
+
+@dataclass
+class NumberColumn:
+    """The whole column settles whether a comma marks decimals or thousands."""
+
+    marks: set[str] = field(default_factory=set)  # the decimal marks that some cell must have
+    _sure: dict[str, float] = field(default_factory=dict)
+    _open: dict[str, dict[str, float]] = field(default_factory=dict)
+
+    def add(self, cells: Iterable[str]) -> None:
+        for cell in cells:
+            meanings = _meanings(cell)
+            if len(meanings) == 1:
+                self.marks.update(meanings)
+            if len(values := set(meanings.values())) == 1:
+                self._sure[cell] = values.pop()
+            elif values:
+                self._open[cell] = meanings
+
+    def in_doubt(self, usually_a_point: bool) -> str:
+        """A cell such as `1,200` that nothing settles, or "" if there is none."""
+        settled = len(self.marks) == 1 or (usually_a_point and not self.marks)
+        return "" if settled else next(iter(self._open), "")
+
+    def values(self) -> dict[str, float]:
+        """Of the cells that are numbers."""
+        decimal = "," if self.marks == {","} else "."
+        return self._sure | {cell: meanings[decimal] for cell, meanings in self._open.items()}
