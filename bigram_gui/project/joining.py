@@ -41,8 +41,14 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
         for each in readings
         for item in each.dropped
     )
-    has_ties = any(dataset.vocabulary.spelling.join_ties for dataset, _ in lists)
-    spelling = replace(spelling, join_ties=has_ties)
+    spellings = [dataset.vocabulary.spelling for dataset, _ in lists]
+    segments = dict.fromkeys(segment for each in spellings for segment in each.declared)
+    spelling = replace(
+        spelling,
+        join_ties=any(each.join_ties for each in spellings),
+        join_marks=any(each.join_marks for each in spellings),
+        segments=",".join(segments) or None,
+    )
     dataset = yield from build_dataset(words, spelling, first.given_parts)
     return dataset, Reading(
         name=name,

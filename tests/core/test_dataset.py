@@ -68,10 +68,10 @@ def test_an_unknown_token_gets_fitting_advice(words, tokens, unknown, advice):
     assert vocabulary.unknown_in(vocabulary.spelling.split(unknown)).endswith(advice)
 
 
-SPELLINGS = st.builds(Spelling, st.sampled_from(TOKEN_KINDS), *[st.booleans()] * 3)
+SPELLINGS = st.builds(Spelling, st.sampled_from(TOKEN_KINDS), *[st.booleans()] * 4)
 
 
-@given(st.lists(st.text() | st.text("tIİ\u0361 민"), min_size=1), SPELLINGS)
+@given(st.lists(st.text() | st.text("tIİ\u0361 민.ʰ"), min_size=1), SPELLINGS)
 def test_cleaning_and_splitting_in_bulk_equal_doing_so_one_by_one(typed, spelling):
     words = spelling.clean_all(typed)
     assert words == [spelling.clean(word) for word in typed]

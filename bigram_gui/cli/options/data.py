@@ -53,10 +53,12 @@ def add_data_options(parser: ArgumentParser) -> None:
     )
     add("--rescale-weights", action="store_const", const=True, help="to a mean of 1")
     add("--merge-repeats", action="store_const", const=True, help="keep each word once")
-    add("--tokens", choices=TOKEN_KINDS, help="default: characters, or spaces for phonemes")
+    add("--tokens", choices=TOKEN_KINDS, help="default: characters, or spaces or dots for phonemes")
+    add("--segments", metavar="A,B", help="letters that together are one token, such as ng,wh")
     add("--keep-case", action=BooleanOptionalAction, help="default: only where case marks a sound")
     add("--turkish", action=BooleanOptionalAction, help="lower-case as Turkish (default: detected)")
     add("--join-ties", action=BooleanOptionalAction, help="a tie bar joins two letters (default)")
+    add("--join-marks", action=BooleanOptionalAction, help="IPA's ː and ʰ join a letter (default)")
     add("--drop-brackets", action="store_const", const=True, help="drop glosses in brackets")
     add("--list-format", choices=LIST_FORMATS, help="default: detected")
     add(

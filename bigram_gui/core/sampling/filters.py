@@ -45,6 +45,7 @@ _EXCLUDES = Filter("“excludes”", "Exclude less.")
 _TEMPLATE = Filter("the template", "Loosen it, or check the vowels.")
 _SYLLABLES = Filter("the number of syllables", "Ask for another number, or check the vowels.")
 _REGEX = Filter("the regular expression", "Loosen it.")
+_FUSED = Filter("the segments", "Try less smoothing.")
 _NEW = Filter("“only new words”", _LESS_MEMORY)
 _UNIQUE = Filter("“no repeats”", _LESS_MEMORY)
 _NEAR_COPY = Filter("the distance from real words", "Allow closer words, or longer ones.")
@@ -79,6 +80,8 @@ class Sieve:
             rows = self._keep(reason, rows, np.array(passes, dtype=bool))
             words = [word for word, passed in zip(words, passes, strict=True) if passed]
 
+        if self._vocabulary.spelling.segments and (self._settings.filtered or self.prefix):
+            keep(_FUSED, list(map(self._reads_as_drawn, words, ids)))
         if self._pattern:
             keep(_REGEX, (yield from _matches(self._pattern, words)))
         if self._real:
@@ -158,6 +161,11 @@ class Sieve:
             passes = [shape.passes(ids) for owner, shape in self._shapes if owner is reason]
             rows = self._keep(reason, rows, np.all(passes, axis=0))
         return rows
+
+    def _reads_as_drawn(self, word: str, ids: Ints) -> bool:
+        """An n and then a g would read as the segment ng, and so slip past a filter."""
+        tokens = self._vocabulary.spelling.split(word)
+        return tokens == [self._vocabulary.tokens[index] for index in ids[: len(tokens)]]
 
     def _first_sight(self, word: str) -> bool:
         first = word not in self._kept

@@ -8,10 +8,11 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore
 from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.spelling import IPA_MARKS, MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 Slot = frozenset[int] | None  # the tokens that may stand in one place; None is any run of tokens
+_MARKED_CLASS = regex.compile(f"[CV?][{IPA_MARKS}]+")
 
 
 def ending_with(run: Sequence[int], size: int) -> Task[Automaton]:
@@ -59,7 +60,11 @@ def like_template(text: str, vocabulary: Vocabulary, vowels: Collection[str]) ->
         if piece in classes:
             slots.append(classes[piece])
             continue
-        tokens = spelling.split(spelling.fold(piece.removeprefix("\\") or piece))
+        if _MARKED_CLASS.fullmatch(piece) and spelling.join_marks:  # Vː is any long vowel
+            members = classes[piece[0]] or ()
+            slots.append(frozenset(i for i in members if piece[1:] in vocabulary.tokens[i]))
+            continue
+        tokens = spelling.split(spelling.fold(regex.sub(r"\\(.)", r"\1", piece)))
         if problem := vocabulary.unknown_in(tokens):
             raise BigramError(
                 f"No word can pass the template: {problem} In a template, C is a consonant, "
@@ -75,14 +80,16 @@ def like_template(text: str, vocabulary: Vocabulary, vowels: Collection[str]) ->
 
 
 def _template_pieces(text: str, vocabulary: Vocabulary) -> list[str]:
-    if regex.fullmatch(r"[cv?* ]+", text) and "c" in text and "v" in text:
+    if regex.fullmatch(r"[cv?* .]+", text) and "c" in text and "v" in text:
         text = text.upper()  # nobody means the word “cvcvc”
     if not vocabulary.spelling.separator:
         if " " not in vocabulary.ids:
             text = text.replace(" ", "")
-        return regex.findall(r"\\?\X", text)
+        marks = f"[{IPA_MARKS}]*" if vocabulary.spelling.join_marks else ""
+        # Letters side by side stay together, since several of them may be one token.
+        return regex.findall(rf"[CV?](?!\p{{M}}){marks}|\*|(?:\\.|[CV]\p{{M}}|[^CV?*])+", text)
     pieces = []
-    for symbol in text.split():
+    for symbol in vocabulary.spelling.split(text):
         if regex.fullmatch(r"[CV?*]+", symbol) and symbol not in vocabulary.ids:
             pieces += list(symbol)
         else:

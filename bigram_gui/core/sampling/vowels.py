@@ -61,7 +61,7 @@ def vowel_text(dataset: Dataset) -> str:
 
 def is_letter(token: str, spelling: Spelling) -> bool:
     """False for a space, a hyphen, an apostrophe or a digit: they are no consonants."""
-    return bool(spelling.separator or _LETTER.match(token))
+    return bool(spelling.separator or _LETTER.search(token))
 
 
 def shares_a_syllable(vowel: str, spelling: Spelling) -> bool:

@@ -69,6 +69,8 @@ class ReadOptions:
     keep_case: bool | None = None
     turkish: bool | None = None
     join_ties: bool | None = None
+    join_marks: bool | None = None
+    segments: str | None = None
     encoding: str | None = None
     skip_lines: int | None = None
     header: bool | None = None
@@ -100,6 +102,8 @@ class ReadOptions:
             bool(self.keep_case),
             bool(self.turkish),
             bool(self.join_ties),
+            bool(self.join_marks),
+            self.segments or None,
         )
 
     def spelt_as(self, spelling: Spelling) -> "ReadOptions":

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import regex
@@ -10,20 +11,18 @@ import regex
 from bigram_gui.core.arrays import Ints, rank
 from bigram_gui.core.errors import BigramError
 
-TOKEN_KINDS = ("characters", "letters", "spaces")
+TOKEN_KINDS = ("characters", "letters", "spaces", "dots")
 TIE_BARS = "\u0361\u035c"  # above and below, as in t͡ʃ
+IPA_MARKS = "ːˑʰʱʷʲˠˤˀˡⁿᵐᵑᶣ˞"  # of length, breath and the like. Stress and tone are a syllable's
 MAX_WORD_TOKENS = 200
+_MOST_SEGMENTS = 500
 
 # Zero-width space, direction marks, word joiner, byte-order mark and soft hyphen: they ride
 # along with pasted text, and a reader sees none of them.
 _INVISIBLE = regex.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
-_GRAPHEME = regex.compile(r"\X")
-_TIED_GRAPHEMES = regex.compile(rf"\X(?:(?<=[{TIE_BARS}]\p{{M}}*)(?!\s)\X)*")
-_TIED_LETTERS = regex.compile(rf"\S(?:[{TIE_BARS}]\S)*|\s")
-_LETTER = regex.compile(r".", regex.DOTALL)
 _HANGUL_SYLLABLES = regex.compile("[가-힣]+")
 _JOINS_A_NEIGHBOUR = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\n]")
-_SYMBOL = regex.compile(r"[^ \n]+|\n")
+_NASAL_ONSET = r"[ᵐⁿᵑ](?=[bdgɡɟɖptkczv])"  # the ⁿ of ⁿd leads its letter
 
 
 @dataclass(frozen=True)
@@ -34,14 +33,33 @@ class Spelling:
     keep_case: bool = False
     turkish: bool = False  # the small letter of I is ı
     join_ties: bool = False  # t͡ʃ is one token
+    join_marks: bool = False  # so are aː and kʰ
+    segments: str | None = None  # letters that are one token, such as "ng,wh"
 
     def __post_init__(self) -> None:
         if self.tokens not in TOKEN_KINDS:
-            raise BigramError(f"Tokens must be characters, letters or spaces, not {self.tokens}.")
+            raise BigramError(f"Tokens must be one of {', '.join(TOKEN_KINDS)}, not {self.tokens}.")
+        if not isinstance(self.segments, str | None):
+            raise BigramError("The segments must be one text, with commas between them: ng,wh.")
+        if self.segments and self.separator:
+            raise BigramError(f"Symbols between {self.tokens} need no segments. Leave those out.")
+        if len(self.declared) > _MOST_SEGMENTS:
+            raise BigramError(f"The limit is {_MOST_SEGMENTS} segments.")
 
     @property
     def separator(self) -> str:
-        return " " if self.tokens == "spaces" else ""
+        """What stands between the tokens of a word."""
+        return {"spaces": " ", "dots": "."}.get(self.tokens, "")
+
+    @property
+    def gap(self) -> str:
+        """What stands between tokens in a label, where a dot is the boundary."""
+        return " " if self.separator else ""
+
+    @property
+    def declared(self) -> list[str]:
+        """The segments, spelt as words are."""
+        return regex.findall(r"[^\s,;，、]+", self.fold(self.segments)) if self.segments else []
 
     def fold(self, text: str) -> str:
         """Normalise letters and case, leaving white space as it is."""
@@ -59,13 +77,15 @@ class Spelling:
         return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
 
     def clean(self, word: str) -> str:
+        if self.tokens == "dots":  # which a user may type as spaces
+            return ".".join(self.split(self.fold(word)))
         return " ".join(self.fold(word).split())
 
     def clean_all(self, words: Sequence[str]) -> list[str]:
         """`clean` for each word, in one pass over their joined text."""
         text = self.fold("\n".join(words))
         folded = text.split("\n")
-        if len(folded) != len(words):
+        if len(folded) != len(words) or self.tokens == "dots":
             return [self.clean(word) for word in words]
         solid = text.replace("\n", "")
         if " " not in solid and solid.isprintable():
@@ -74,7 +94,7 @@ class Spelling:
 
     def split(self, word: str) -> list[str]:
         if self.separator:
-            return word.split()
+            return word.replace(self.separator, " ").split()
         return self._token_pattern.findall(self._taken_apart(word))
 
     def join(self, tokens: Iterable[str]) -> str:
@@ -91,7 +111,7 @@ class Spelling:
         The token "\\n" follows each word.
         """
         text = self._taken_apart("\n".join([*words, ""]))
-        if not self.separator:
+        if not (self.separator or self.segments or self.join_marks):
             points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
             distinct, indices = rank(points, int(points.max(initial=0)) + 1)
             characters = [chr(point) for point in distinct.tolist()]
@@ -101,13 +121,24 @@ class Spelling:
         index_of = {token: index for index, token in enumerate(dict.fromkeys(pieces))}
         return list(index_of), np.fromiter(map(index_of.get, pieces), np.int32, len(pieces))
 
-    @property
+    @cached_property
     def _token_pattern(self) -> "regex.Pattern[str]":
-        if self.tokens == "spaces":
-            return _SYMBOL
-        if self.tokens == "letters":
-            return _TIED_LETTERS if self.join_ties else _LETTER
-        return _TIED_GRAPHEMES if self.join_ties else _GRAPHEME
+        if self.separator:
+            return regex.compile(rf"[^{self.separator} \n]+|\n")
+        by_letter = self.tokens == "letters"
+        letter = r"\S" if by_letter else r"(?!\s)\X"
+        if self.segments:
+            longest_first = sorted(map(self._taken_apart, self.declared), key=len, reverse=True)
+            accents = "" if by_letter else r"\p{M}*"
+            segments = [regex.escape(segment) + accents for segment in longest_first]
+            letter = f"(?:{'|'.join([*segments, letter])})"
+        if self.join_marks:  # an ejective's ʼ too, though alone it is no sign of IPA
+            letter = rf"(?:{_NASAL_ONSET})?{letter}(?:(?!{_NASAL_ONSET})[{IPA_MARKS}ʼ]\p{{M}}*)*"
+        if self.join_ties and by_letter:
+            letter = f"{letter}(?:[{TIE_BARS}]{letter})*"
+        elif self.join_ties:
+            letter = rf"{letter}(?:(?<=[{TIE_BARS}]\p{{M}}*){letter})*"
+        return regex.compile(letter + (r"|\s" if by_letter else r"|\X"))
 
     def _taken_apart(self, text: str) -> str:
         """Unicode stores a Hangul syllable whole, but a Devanagari one as its letters already."""

@@ -51,7 +51,7 @@ class Vocabulary:
 
     def label(self, ids: Iterable[int]) -> str:
         """A run of tokens as shown: `em`, `.e`, or `K AE`."""
-        return self.spelling.separator.join(self.labels[index] for index in ids)
+        return self.spelling.gap.join(self.labels[index] for index in ids)
 
     def encode(self, word: str) -> list[int]:
         """The ids of a clean word. An unknown token is an error, never dropped."""
@@ -69,6 +69,9 @@ class Vocabulary:
         problem = f"{names} {'is' if len(unknown) == 1 else 'are'} not among the list's tokens."
         if self.spelling.separator:
             return f"{problem} {self._advice_on_symbols(unknown[0], alone=len(tokens) == 1)}"
+        if self.spelling.segments or self.spelling.join_marks:
+            wholes = [quoted(token) for token in self.tokens if unknown[0] in token]
+            return f"{problem} It stands only inside {listed(wholes, 3)}." if wholes else problem
         if self._letters.issuperset(_BY_LETTER.split("".join(unknown))):
             return (
                 f"{problem} The list has every letter of it, so read the list with "
@@ -80,10 +83,11 @@ class Vocabulary:
         from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
 
         symbols = self.tokens[1:]
-        example = " ".join(symbols[:: max(1, len(self) // 4)][:4])
+        example = self.spelling.separator.join(symbols[:: max(1, len(self) // 4)][:4])
         run_together = len(unknown) > max(map(len, symbols), default=0) + 1
         if run_together or (alone and len(unknown) > 1):
-            return f"This model expects symbols with spaces between them, such as {example}."
+            marks = self.spelling.tokens
+            return f"This model expects symbols with {marks} between them, such as {example}."
         matches = process.extract(
             unknown,
             symbols,

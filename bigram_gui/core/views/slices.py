@@ -68,7 +68,7 @@ def cut_slice(tables: Tables, view: str, contexts: Ints, tokens: Ints) -> TableS
         tables.values("counts", contexts)[:, tokens] == 0,
         [vocabulary.label(unpadded(context)) for context in contexts.tolist()],
         [vocabulary.labels[token] for token in tokens],
-        vocabulary.spelling.separator,
+        vocabulary.spelling.gap,
     )
 
 
