@@ -1,30 +1,34 @@
 """What would be lost if a project went back to how it was saved, in a user's words."""
 
-from dataclasses import fields, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 from bigram_gui.core.errors import quoted
 from bigram_gui.project.project import Project, ProjectList
 
 _PARTS = {
-    "shortlist": "the shortlist",
     "sampler": "the sampler's settings",
     "naming": "the settings for making names",
     "sheets": "the stimulus sheets",
+    "pseudowords": "your marks on the pseudowords",
     "chosen_id": "the choice of list",
 }
 
 
-def differences(saved: Project | None, now: Project) -> list[str]:
-    """Empty only where the two are equal."""
+def differences(saved: Project | None, now: Project, input_names: Mapping[str, str]) -> list[str]:
+    """Empty only where the two are equal. `input_names` has the words for each key of `inputs`."""
     if saved is None:
         return ["the recovered work"]
     found = []
     for each in now.lists:
         found += _in_list(saved.find(each.id), each)
     found += [f"the removal of {quoted(old.name)}" for old in saved.lists if not now.find(old.id)]
-    for part in (each.name for each in fields(Project) if each.name in _PARTS):
-        if getattr(saved, part) != getattr(now, part):
-            found.append(_PARTS[part])
+    if saved.names != now.names:
+        found.append("the shortlist" if saved.shortlist != now.shortlist else "the names")
+    found += [words for part, words in _PARTS.items() if getattr(saved, part) != getattr(now, part)]
+    for key in {**saved.inputs, **now.inputs}:
+        if saved.inputs.get(key) != now.inputs.get(key):
+            found.append(input_names.get(key, "your settings"))
     if not found and saved != now:
         return ["your changes"]
     return list(dict.fromkeys(found))

@@ -1,6 +1,6 @@
 """All that a user works on, as one frozen value. Every change makes a new one."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TypeAlias
@@ -13,6 +13,9 @@ from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
+from bigram_gui.project.picks import Pick, Picks, Topic
+
+Value: TypeAlias = str | bool | int | float  # of one of the window's controls
 
 
 @dataclass(frozen=True)
@@ -92,9 +95,13 @@ class Project:
     lists: tuple[ProjectList, ...]
     chosen_id: str
     sampler: SampleSettings = field(default_factory=SampleSettings)
-    shortlist: tuple[str, ...] = ()
     naming: NameSettings = field(default_factory=NameSettings)
     sheets: tuple[Sheet, ...] = ()
+    names: Picks = field(default_factory=Picks)
+    pseudowords: Picks = field(default_factory=Picks)
+    # The window's other controls, by key: see ui/shell/inputs.py.
+    inputs: Mapping[str, Value] = field(default_factory=dict)  # those not at their default
+    view: Mapping[str, Value] = field(default_factory=dict, compare=False)  # as it was saved
 
     @classmethod
     def of(cls, only: ProjectList) -> "Project":
@@ -104,6 +111,10 @@ class Project:
     def chosen(self) -> ProjectList:
         """The list that the tabs show and the commands use."""
         return next(each for each in self.lists if each.id == self.chosen_id)
+
+    @property
+    def shortlist(self) -> tuple[str, ...]:
+        return tuple(pick.text for pick in self.names.having("kept"))
 
     def find(self, list_id: str) -> ProjectList | None:
         return next((each for each in self.lists if each.id == list_id), None)
@@ -131,11 +142,19 @@ class Project:
             raise BigramError("A project needs one list. Add another before you remove this one.")
         return kept if list_id != self.chosen_id else kept.choosing(kept.lists[-1].id)
 
-    def starring(self, words: list[str], starred: bool) -> "Project":
-        if starred:
-            return replace(self, shortlist=tuple(dict.fromkeys([*self.shortlist, *words])))
-        dropped = set(words)
-        return replace(self, shortlist=tuple(w for w in self.shortlist if w not in dropped))
+    def picks(self, topic: Topic) -> Picks:
+        return self.names if topic == "names" else self.pseudowords
+
+    def with_picks(self, topic: Topic, picks: Picks) -> "Project":
+        return replace(self, names=picks) if topic == "names" else replace(self, pseudowords=picks)
+
+    def marking(self, topic: Topic, picks: list[Pick]) -> "Project":
+        return self.with_picks(topic, self.picks(topic).marking(picks))
+
+    def with_inputs(self, values: Mapping[str, Value | None]) -> "Project":
+        """None puts one back to its default."""
+        merged = {**self.inputs, **values}
+        return replace(self, inputs={key: v for key, v in merged.items() if v is not None})
 
 
 Edit: TypeAlias = Callable[[Project], Project]

@@ -17,22 +17,29 @@ class Timeline:
         self.past: list[Step] = []
         self.future: list[Step] = []
         self._gesture: object = None
+        self._leads_to = ""
 
     def apply(self, label: str, edit: Edit, gesture: object = None) -> None:
         """Edits in a row with one `gesture`, such as a slider's drag, are undone as one."""
         before, self.project = self.project, edit(self.project)
         if self.project == before:
             return
-        if gesture is None or gesture != self._gesture:
+        if label == self._leads_to:
+            self.past[-1] = Step(label, self.past[-1].project)
+        elif gesture is None or gesture != self._gesture:
             self.past.append(Step(label, before))
         elif self.project == self.past[-1].project:  # it ended where it began
-            self.past.pop()
+            self.project = self.past.pop().project  # with what was on offer then
             gesture = None
         self.future.clear()
-        self._gesture = gesture
+        self._gesture, self._leads_to = gesture, ""
+
+    def lead_to(self, label: str) -> None:
+        """The last step only prepared for one with this label. If that is next, they are one."""
+        self._gesture, self._leads_to = None, label
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self._leads_to = None, ""
 
     def undo(self) -> None:
         self._move(self.past, self.future)

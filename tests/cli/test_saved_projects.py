@@ -10,6 +10,7 @@ from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project.picks import Pick
 from tests import helpers
 
 
@@ -36,7 +37,7 @@ def test_fit_does_not_erase_what_was_saved_while_it_ran(project, tmp_path, monke
 
     def load_while_a_window_saves(plan, args):
         loaded = carry_out(plan, args)
-        finish(save_project(project.starring(["wenna"], True), path))
+        finish(save_project(project.marking("names", [Pick("wenna", state="kept")]), path))
         return loaded
 
     monkeypatch.setattr(fit, "carry_out", load_while_a_window_saves)

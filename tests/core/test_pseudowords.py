@@ -7,7 +7,7 @@ from pytest import approx
 from bigram_gui import BigramError, Counts, KneserNey
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
-from bigram_gui.core.measures.pseudowords.table import make_pseudowords
+from bigram_gui.core.measures.pseudowords.table import make_pseudowords, measure_pseudowords
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.sheet import sheet_of_words
@@ -25,7 +25,8 @@ def fitted(names):
 def make(fitted, words=WORDS, barred=lambda word: False, **settings):
     lexicon, chosen = Lexicon(fitted.dataset), PseudowordSettings(**settings)
     sheet = sheet_of_words("", words)
-    return finish(make_pseudowords(fitted.model, lexicon, sheet, chosen, set("aeiouy"), barred))
+    made = finish(make_pseudowords(fitted.model, lexicon, sheet, chosen, set("aeiouy"), barred))
+    return finish(measure_pseudowords(fitted.model, lexicon, sheet, chosen, made))
 
 
 def pairs(results):

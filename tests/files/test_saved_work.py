@@ -200,7 +200,7 @@ def test_open_settings_of_version_1_are_filled_in_as_that_release_did(path):
     ("spoil", "seal", "message"),
     [
         (lambda told: told["datasets"][0].update(holdout_seed=8), False, "checksum does not match"),
-        (lambda told: told["shortlist"].pop(), False, "checksum does not match"),
+        (lambda told: told["names"]["marked"].pop(), False, "checksum does not match"),
         (lambda told: told.update(version=1), False, "damaged"),
         (lambda told: told.update(chosen="x"), True, "no current list"),
         (lambda told: told["lists"][0].update(dataset=-1), True, "Expected `int` >= 0"),

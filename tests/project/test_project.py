@@ -13,6 +13,7 @@ from bigram_gui.project import edits
 from bigram_gui.project.choosing import find_best, may_train_on, ranked
 from bigram_gui.project.differences import differences
 from bigram_gui.project.joining import join
+from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
 from bigram_gui.project.sweep import sweep_counts
 from bigram_gui.project.undo import Timeline
@@ -94,8 +95,8 @@ def test_a_run_may_not_go_on_once_other_words_are_held_out(forty):
 
 def test_undo_goes_back_a_step_and_a_drag_is_one_step(forty):
     timeline = Timeline(first := Project.of(forty))
-    timeline.apply("Star", lambda p: p.starring(["emma"], True))
-    timeline.apply("Star", lambda p: p.starring(["emma"], True))
+    timeline.apply("Star", lambda p: p.marking("names", [Pick("emma", state="kept")]))
+    timeline.apply("Star", lambda p: p.marking("names", [Pick("emma", state="kept")]))
     for count in (1, 2, 3):
         sampler = SampleSettings(count=count)
         timeline.apply("Sample", lambda p, s=sampler: replace(p, sampler=s), gesture="typing")
@@ -127,18 +128,18 @@ def test_undo_goes_back_a_step_and_a_drag_is_one_step(forty):
         (lambda p, w: p.changing(w.id, finish(edits.split(w, 4))), "the held-out words"),
         (lambda p, w: p.changing(w.id, with_one_more), "the words of “forty”"),
         (lambda p, w: p.renaming(w.id, "Elves"), "the name “Elves”"),
-        (lambda p, w: p.starring(["emma"], False), "the shortlist"),
+        (lambda p, w: p.marking("names", [Pick("emma")]), "the shortlist"),
         (lambda p, w: replace(p, sampler=SampleSettings(seed=1)), "the sampler's settings"),
     ],
 )
 def test_every_change_counts_as_unsaved(forty, edit, named):
-    saved = Project.of(forty).starring(["emma"], True)
-    assert differences(saved, edit(saved, forty)) == [named]
+    saved = Project.of(forty).marking("names", [Pick("emma", state="kept")])
+    assert differences(saved, edit(saved, forty), {}) == [named]
 
 
 def test_smoothing_there_and_back_is_no_change(forty):
     there = edited(forty, edits.smooth, 2.0)
-    assert differences(Project.of(forty), Project.of(there)) == ["Counts, k = 2"]
+    assert differences(Project.of(forty), Project.of(there), {}) == ["Counts, k = 2"]
     assert edited(there, edits.smooth, 1.0) == forty
 
 

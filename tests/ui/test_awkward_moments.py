@@ -9,6 +9,7 @@ from bigram_gui.core.progress import Progress, finish
 from bigram_gui.files.saved import project_file
 from bigram_gui.files.saved.project_file import open_project, save_project
 from bigram_gui.project import edits
+from bigram_gui.project.picks import Pick
 from bigram_gui.ui.shell import lists
 from scripts.driving import settle
 from tests.helpers import INPUTS
@@ -94,7 +95,11 @@ def test_a_save_that_waited_notices_what_was_saved_meanwhile(window, gate, versi
     gate.hold_an_edit(window)
     window.documents.save()
     until(lambda: "will follow" in window.notice.text())
-    finish(save_project(window.workspace.own.starring(["theirs"], True), version_1))
+    finish(
+        save_project(
+            window.workspace.own.marking("names", [Pick("theirs", state="kept")]), version_1
+        )
+    )
     gate.open(window)
     answer(window, "Cancel")
     assert "theirs" in finish(open_project(version_1)).shortlist
@@ -186,7 +191,7 @@ def test_a_change_of_the_held_out_words_is_told(window):
 
 @pytest.mark.parametrize("changed_since", [False, True])
 def test_recovered_work_knows_its_file(window, new_window, version_1, changed_since):
-    window.workspace.star(["mine"], True)
+    window.workspace.mark("names", [Pick("mine", state="kept")], "Keep")
     copy = window.documents.recovery.path
     until(copy.exists)
     shutil.copyfile(copy, copy.with_stem("crashed"))

@@ -10,6 +10,7 @@ from bigram_gui import MLP, Counts, KneserNey, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.picks import Pick
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.panel import CHAPTERS
 from bigram_gui.ui.lesson.steps import shortened
@@ -178,7 +179,7 @@ def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path
     until(lambda: workspace.smoothing >= 3)
     type_into(small.lesson.figures[small.lesson.steps[FLATTENING].planner].strength.field, "10000")
     assert workspace.smoothing == 10_000
-    workspace.star(["zed"], True)
+    workspace.mark("names", [Pick("zed", state="kept")], "Keep")
     small.documents.save_to(tmp_path / "x.bigram")
     settle(small)
     saved = finish(open_project(tmp_path / "x.bigram"))

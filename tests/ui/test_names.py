@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import pytest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from bigram_gui import load_words, make_names
-from bigram_gui.core.sampling.names.settings import NameSettings
 from tests.helpers import FIXTURES
 from tests.ui.user import (
     answer,
@@ -54,17 +51,18 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
 
     click(page.more)
     assert (page.grid.names[:50], len(set(page.grid.names))) == (first, 100)
+    hundred = page.grid.names
     click(page.export)
     choose_file(window, tmp_path / "elves.txt")
     assert (tmp_path / "elves.txt").read_text().splitlines() == page.grid.names
 
-    click_row(page.shortlist.table, 0, 0)
+    click_row(page.shortlist.table, 0)
     click(page.like)
     assert page.form.like.text() == first[2]
     assert page.grid.names[:50] != first
     assert f"50 names like “{first[2]}”" in plain(page.summary)
     use_menu(window, "Edit", "Undo")
-    assert (page.form.like.text(), page.grid.names) == ("", first)
+    assert (page.form.like.text(), page.grid.names) == ("", hundred)
 
 
 def test_styles_are_searched_blended_and_joined(window, page):
@@ -110,10 +108,3 @@ def test_other_names_are_shown_from_the_first(window, page):
     type_into(page.form.filters.numbers["min_length"], "11")
     press(page.form.filters.numbers["min_length"], "Tab")
     assert page.grid.verticalScrollBar().value() == 0
-
-
-def test_work_with_name_settings_opens_on_this_page(window):
-    project = window.workspace.project
-    window.workspace.install(replace(project, naming=NameSettings(boldness=1)), None)
-    go_to(window, "Sample")
-    assert window.sample.names.isVisible()

@@ -4,6 +4,7 @@ import os
 
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.picks import Pick
 from tests.helpers import INPUTS
 from tests.ui.user import (
     answer,
@@ -68,7 +69,7 @@ def test_editing_a_list_keeps_the_project(window, few_names):
     train(window)
     sample = go_to(window, "Sample")
     type_into(sample.form.texts["starts_with"], "a")
-    window.workspace.star(["amela"], True)
+    window.workspace.mark("names", [Pick("amela", state="kept")], "Keep")
     before = shown(sample.results, "Word")
     use_menu(window, "Edit", "Edit the words")
     editor = dialog_of(window).editor
@@ -127,7 +128,7 @@ def test_a_run_that_is_going_is_copied_and_saved(window, tmp_path):
 def test_a_file_that_another_window_saved_is_not_replaced_unasked(new_window, version_1):
     os.utime(version_1, (0, 0))
     first, second = new_window(version_1), new_window(version_1)
-    first.workspace.star(["first"], True)
+    first.workspace.mark("names", [Pick("first", state="kept")], "Keep")
     use_menu(first, "File", "Save")
     use_menu(first, "File", "Save")
     assert dialog_of(first) is None

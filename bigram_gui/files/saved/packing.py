@@ -33,9 +33,12 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         lists=lists,
         chosen=project.chosen_id,
         sampler=msgspec.to_builtins(project.sampler),
-        shortlist=[*project.shortlist],
         naming=msgspec.to_builtins(project.naming),
         sheets=sheets,
+        names=msgspec.to_builtins(project.names),
+        pseudowords=msgspec.to_builtins(project.pseudowords),
+        inputs=dict(project.inputs),
+        view=dict(project.view),
     )
     return saved, {name: np.ascontiguousarray(t) for name, t in packer.tensors.items()}
 

@@ -58,6 +58,9 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     lists: list[SavedList]
     chosen: str
     sampler: Settings
-    shortlist: list[str]
     naming: Settings = {}
     sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each
+    names: Settings = {}  # picks, as project/picks.py has them
+    pseudowords: Settings = {}
+    inputs: dict[str, str | bool | int | float] = {}  # by the keys that the window's pages give
+    view: dict[str, str | bool | int | float] = {}

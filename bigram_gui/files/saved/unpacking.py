@@ -28,6 +28,7 @@ from bigram_gui.files.saved.schema import (
 )
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.recipe import KINDS, Tensors
+from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
 
 
@@ -48,9 +49,12 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         tuple(lists),
         saved.chosen,
         sampler=msgspec.convert(saved.sampler, SampleSettings),
-        shortlist=tuple(saved.shortlist),
         naming=msgspec.convert(saved.naming, NameSettings),
         sheets=tuple(sheets),
+        names=msgspec.convert(saved.names, Picks),
+        pseudowords=msgspec.convert(saved.pseudowords, Picks),
+        inputs=saved.inputs,
+        view=saved.view,
     )
 
 

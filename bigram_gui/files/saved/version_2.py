@@ -8,6 +8,8 @@ from bigram_gui.kinds.recipe import Tensors
 
 def migrate(description: Settings, tensors: Tensors) -> None:
     description["version"] = 3
+    _keep_the_shortlist(description)
+    _choose_the_first_sheet(description)
     for words in description["lists"]:
         _name_the_weighting(words["reading"]["options"])
         for model in words["models"]:
@@ -18,6 +20,20 @@ def _name_the_weighting(options: Settings) -> None:
     """Version 2 also had a switch for log(1 + count), which a named weighting overruled."""
     logged = options.pop("log_weights") and options["weights"]
     options["weighting"] = options.get("weighting") or ("log1p" if logged else "token")
+
+
+def _keep_the_shortlist(description: Settings) -> None:
+    """Version 2 had the starred words alone, with no source and no note."""
+    words = description.pop("shortlist")
+    description["names"] = {"marked": [{"text": word, "state": "kept"} for word in words]}
+
+
+def _choose_the_first_sheet(description: Settings) -> None:
+    """Version 2 did not store which sheet a page showed, and both opened on the first."""
+    if sheets := description.get("sheets"):
+        description["inputs"] = dict.fromkeys(
+            ("scores.sheet", "pseudowords.sheet"), sheets[0]["name"]
+        )
 
 
 def _time_the_steps(model: Settings, tensors: Tensors) -> None:

@@ -3,15 +3,18 @@
 # The first paint does not wait for the file format or the download: jobs import them.
 # ruff: noqa: PLC0415
 
+import json
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import T, Task
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.files.saved.stamps import FileChanged, Original, Stamp, require_unchanged, stamp_of
 from bigram_gui.project.edits import with_counts
@@ -53,6 +56,10 @@ def _downloaded() -> Task[Path]:
     return (yield from get_lecture_names())
 
 
+def _identity(path: Path, stamp: Stamp | None) -> str:
+    return f"{path.absolute()} {stamp}"
+
+
 def _save_question(unsaved: list[str]) -> str:
     """One a line, since the names of models hold commas."""
     lines = [f"• {each}" for each in unsaved[:_MOST_NAMED]]
@@ -62,10 +69,13 @@ def _save_question(unsaved: list[str]) -> str:
 
 
 class Documents(QObject):
+    replacing = Signal(bool)  # whether other work is being read, to take the place of this
+
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         super().__init__(window)
         self._window, self._workspace, self._settings = window, workspace, settings
-        self._loading = Lane(workspace.jobs)
+        self._loading, self._replacing = Lane(workspace.jobs), Lane(workspace.jobs)
+        self._replacing.busy_changed.connect(self.replacing)
         self.saving = Lane(workspace.jobs, finishes=True)
         cancelled = "The save was cancelled, so your work still counts as unsaved."
         self.saving.abandoned.connect(partial(workspace.jobs.failed.emit, cancelled))
@@ -82,7 +92,7 @@ class Documents(QObject):
     def open(self, path: Path) -> None:
         """A word list joins the project. Saved work takes its place."""
         if path.suffix.lower() == SUFFIX:
-            self.guard(partial(self._open_project, path))
+            self._replace_with(partial(_opened, path), partial(self._install, path))
         else:
             self.lists.add_file(path, partial(self._remember, path))
 
@@ -97,10 +107,7 @@ class Documents(QObject):
         self._loading.start(_downloaded(), self.open)
 
     def new_project(self) -> None:
-        def install(project: Project) -> None:
-            self.guard(partial(self._workspace.install, project, None))
-
-        self._loading.start(first_project(), install)
+        self._replace_with(first_project, lambda project: self._workspace.install(project, None))
 
     def save(self, then: Then | None = None) -> None:
         if path := self._workspace.path:
@@ -134,7 +141,7 @@ class Documents(QObject):
             return stamp_of(path)
 
         def write() -> None:
-            project, timeline = workspace.own, workspace.timeline
+            project, timeline = workspace.with_view(workspace.own), workspace.timeline
             timeline.end_gesture()  # so that undo can come back to what was saved
 
             def saved(stamp: Stamp | None) -> None:
@@ -184,6 +191,19 @@ class Documents(QObject):
         else:
             then()
 
+    def offer_last_work(self) -> None:
+        path = next((each for each in self.recent() if each.suffix.lower() == SUFFIX), None)
+        if path and stamp_of(path):
+            text = f"You last worked on {quoted(path.name)}."
+            self._workspace.offered.emit(text, "Open it", partial(self.open, path))
+
+    def note_where_it_was_left(self) -> None:
+        """For a quit with nothing to save, so that the work opens again as it was left."""
+        workspace = self._workspace
+        if workspace.path and not workspace.unsaved():
+            left = [_identity(workspace.path, workspace.stamp), workspace.view()]
+            self._settings.setValue("left", json.dumps(left))
+
     def offer_recovery(self, otherwise: Then) -> None:
         self._offer(self.recovery.abandoned(), otherwise)
 
@@ -221,21 +241,33 @@ class Documents(QObject):
             self.recovery.adopt(copy)
             self._workspace.install(opened[0], path, stamp, saved=False)
 
-        self._loading.start(_opened(copy), install)
+        self._replace_with(partial(_opened, copy), install)
 
-    def _open_project(self, path: Path) -> None:
+    def _install(self, path: Path, opened: tuple[Project, Stamp | None]) -> None:
+        project, stamp = opened
+        file, view = json.loads(str(self._settings.value("left", '["", {}]')))
+        if file == _identity(path, stamp):
+            project = replace(project, view=view)
+        self._workspace.install(project, path, stamp)
+        self._remember(path)
+
+    def _replace_with(self, read: Callable[[], Task[T]], install: Callable[[T], object]) -> None:
         """Read only after the save question, since its answer may write this very file."""
-        workspace, agreed_to_drop = self._workspace, self._workspace.project
+        workspace = self._workspace
 
-        def install(opened: tuple[Project, Stamp | None]) -> None:
-            if workspace.project is not agreed_to_drop:  # it changed during the read
-                self.open(path)
-                return
-            project, stamp = opened
-            workspace.install(project, path, stamp)
-            self._remember(path)
+        def begin() -> None:
+            agreed_to_drop = workspace.own, workspace.training_own
 
-        self._loading.start(_opened(path), install)
+            def done(result: T) -> None:
+                # The window takes no input meanwhile, but a dialog that was open does.
+                if (workspace.own, workspace.training_own) == agreed_to_drop:
+                    install(result)
+                else:
+                    self._replace_with(read, install)
+
+            self._replacing.start(read(), done)
+
+        self.guard(begin)
 
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent()])

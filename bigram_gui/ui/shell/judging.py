@@ -9,7 +9,9 @@ from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.project import choosing, edits
 from bigram_gui.project.sweep import Trial, sweep_counts
 from bigram_gui.ui.shell.jobs import Lane
-from bigram_gui.ui.shell.open_project import OpenProject, Then
+from bigram_gui.ui.shell.open_project import TRAINING, OpenProject, Then
+
+_FINDING = "Find the best model"
 
 
 class Judging(QObject):
@@ -47,10 +49,13 @@ class Judging(QObject):
             "Refit on every word", partial(edits.refit, model_id=model_id), announce
         )
 
-    def with_validation(self, reason: str, then: Then) -> None:
-        """Hold words out if none are, and say so."""
+    def with_validation(self, reason: str, then: Then, label: str = TRAINING) -> None:
+        """Hold words out if none are, and say so. That undoes with the step that has `label`."""
+        before = self._opened.own
 
         def proceed() -> None:
+            if self._opened.own != before:
+                self._opened.timeline.lead_to(label)
             self._opened.told.emit(
                 f"{reason} needs validation words, so words are now held out 80/10/10."
             )
@@ -83,9 +88,9 @@ class Judging(QObject):
 
         def choose_best(trials: list[Trial]) -> None:
             edit = partial(choosing.find_best, trials=trials)
-            self._opened.edit_slowly("Find the best model", edit, announce)
+            self._opened.edit_slowly(_FINDING, edit, announce)
 
-        self.with_validation("Finding the best model", lambda: self.sweep(choose_best))
+        self.with_validation("Finding the best model", lambda: self.sweep(choose_best), _FINDING)
 
     def sweep(self, then: Callable[[list[Trial]], object] | None = None) -> None:
         """Try every count model on the present validation words, unless that is done."""

@@ -13,7 +13,7 @@ from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, ope
 from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
 from bigram_gui.files.lists.loading import as_text, load
 from bigram_gui.project import edits
-from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList
+from bigram_gui.project.project import Edit, ListEdit, Origin, Project, ProjectList
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
@@ -50,6 +50,10 @@ def _origin_of(words: ProjectList) -> Origin:
     return words.origin or _as_typed(words)  # saved work holds its words, but not their file
 
 
+def _as_it_is(project: Project) -> Project:
+    return project
+
+
 class Lists:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
@@ -58,19 +62,19 @@ class Lists:
 
     def add_file(self, path: Path, then: Then | None = None) -> None:
         def add(source: Source) -> None:
-            self._add(Origin(source, ReadOptions()), then)
+            self._add(Origin(source, ReadOptions()), then=then)
 
         self._queue(task_of(partial(open_source, path)), add)
 
-    def add_built_in(self, key: str, then: Then | None = None) -> None:
+    def add_built_in(self, key: str, also: Edit = _as_it_is) -> None:
+        """`also` is an edit that belongs to the same step, once the list is the chosen one."""
+
         def add(origin: Origin) -> None:
             there = (each for each in self._workspace.project.lists if each.origin == origin)
             if same := next(there, None):
-                self._workspace.switch_list(same.id)
-                if then:
-                    self._workspace.when_at_rest(then)
+                self._workspace.switch_list(same.id, also)
             else:
-                self._add(origin, then)
+                self._add(origin, also)
 
         self._queue(task_of(partial(_built_in, key)), add)
 
@@ -82,9 +86,9 @@ class Lists:
         actions["More styles…"] = partial(pick_built_in, self._window, self.add_built_in)
         return actions
 
-    def paste(self, then: Then | None = None) -> None:
+    def paste(self, also: Edit = _as_it_is) -> None:
         empty = Origin(Source(_TYPED, b""), ReadOptions(encoding="utf-8"), typed=True)
-        self._ask_how(empty, partial(self._add, then=then))
+        self._ask_how(empty, partial(self._add, also=also))
 
     def edit(self) -> None:
         words = self._workspace.chosen
@@ -126,13 +130,13 @@ class Lists:
     def when_loaded(self, then: Then) -> None:
         self._loading.when_idle(then)
 
-    def _add(self, origin: Origin, then: Then | None = None) -> None:
-        workspace, retry = self._workspace, partial(self._add, then=then)
+    def _add(self, origin: Origin, also: Edit = _as_it_is, then: Then | None = None) -> None:
+        workspace, retry = self._workspace, partial(self._add, also=also, then=then)
         is_read = False
 
         def add(words: ProjectList) -> None:
             workspace.apply(
-                "Add a list", lambda project: project.adding(words), costly=origin.typed
+                "Add a list", lambda project: also(project.adding(words)), costly=origin.typed
             )
             if then:
                 then()

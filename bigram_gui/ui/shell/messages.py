@@ -42,7 +42,7 @@ class Messages(Notice):
         self.action.show()
 
     def _withdraw(self) -> None:
-        if self._offer and self._offer[1] is not self._workspace.project:
+        if self._offer and self._offer[1] != self._workspace.project:
             self.clear()
 
     def _accept(self) -> None:

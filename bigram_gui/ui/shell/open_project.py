@@ -1,7 +1,7 @@
 """The project that a window has open: its undo, and the jobs that change it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -45,9 +45,19 @@ class Run(Protocol):
         """The project as it would be if the run halted now. Quick."""
 
 
+def _changed(old: Any, new: Any) -> list[str]:
+    """The names of the settings that differ, at any depth."""
+    names: list[str] = []
+    for name, value in vars(new).items():
+        if value != getattr(old, name):
+            names += _changed(getattr(old, name), value) if is_dataclass(value) else [name]
+    return names
+
+
 class OpenProject(QObject):
     changed = Signal()  # the project or the selection
     replaced = Signal()  # other words are in view: drop all that refers to the old ones
+    installed = Signal()  # another project was opened. It comes between `replaced` and `changed`
     live_changed = Signal()  # a run has taken more steps
     told = Signal(str)
     offered = Signal(str, str, object)  # a message, a button's text, and what the button does
@@ -60,6 +70,7 @@ class OpenProject(QObject):
         self.editing = Lane(self.jobs)
         self.editing.abandoned.connect(self.changed)  # controls go back to what is true
         self.run: Run | None = None
+        self.input_names: dict[str, str] = {}  # what the user knows each of `Project.inputs` as
         self._waiting = QTimer(self, singleShot=True, interval=_NOTICEABLE_WAIT_MS)
         self._waiting.timeout.connect(self._explain_the_wait)
         self.install(project, None)
@@ -74,7 +85,10 @@ class OpenProject(QObject):
         self.saved = project if saved else None
         self.loan: Loan | None = None
         self._with_loan = project
+        self.installing = True  # pages wait, until all their controls are set
         self.replaced.emit()
+        self.installed.emit()
+        self.installing = False
         self.changed.emit()
 
     @property
@@ -126,7 +140,7 @@ class OpenProject(QObject):
         return self.training
 
     def unsaved(self) -> list[str]:
-        found = differences(self.saved, self.own)
+        found = differences(self.saved, self.own, self.input_names)
         return ["the run that is going", *found] if self.training_own else found
 
     def lend(self, loan: Loan | None) -> None:
@@ -161,8 +175,9 @@ class OpenProject(QObject):
         self.apply(label, lambda project: project.changing(project.chosen_id, edit))
 
     def update(self, label: str, **parts: Any) -> None:
-        """Set fields of the project from controls. A burst of typing undoes as one."""
-        self.apply(label, lambda project: replace(project, **parts), gesture=label)
+        """Set the project's settings from a form. A burst of typing in one field undoes as one."""
+        fields = [_changed(getattr(self.project, name), new) for name, new in parts.items()]
+        self.apply(label, lambda project: replace(project, **parts), gesture=(label, fields))
 
     def edit_slowly(
         self,

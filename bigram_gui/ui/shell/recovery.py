@@ -37,7 +37,7 @@ class Recovery(QObject):
         self.path = user_folder() / "recovery" / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self.path)
         self._copied: Project | None = None
-        self._original: Original | None = None
+        self._details: object = None  # of the last copy: its view, and whose copy it is
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
         workspace.changed.connect(self._schedule)
@@ -79,11 +79,15 @@ class Recovery(QObject):
         if work and workspace.run and workspace.run.moving:
             work = workspace.without_loan(workspace.run.with_progress(workspace.project))
             self._timer.start(_DURING_A_RUN_MS)
+        elif work:
+            self._timer.start(_DELAY_MS)  # a change of view sends no signal
         original = Original(name=workspace.chosen.name)
         if path := workspace.path:
             original = Original(name=path.name, path=str(path.absolute()), stamp=workspace.stamp)
-        if work is not self._copied or (work and original != self._original):
-            self._copied, self._original = work, original
+        details = (workspace.view(), original) if work else None
+        if work is not self._copied or details != self._details:
+            self._copied, self._details = work, details
+            work = workspace.with_view(work) if work else None
             self._lane.queue("copy", self._write(work, original), lambda _: None, self._warn)
 
     def _write(self, work: Project | None, original: Original) -> Task[None]:

@@ -1,18 +1,21 @@
-"""The word and the cell that the tabs point at. They are no part of the project."""
+"""The word and the cell that the tabs point at. They are part of the project's view."""
 
 from PySide6.QtCore import QObject
 
 from bigram_gui.core.models.model import Transition
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.ui.shell.inputs import Access, Inputs, attribute
 from bigram_gui.ui.shell.open_project import OpenProject
 
 
 class Selection(QObject):
-    def __init__(self, opened: OpenProject) -> None:
+    def __init__(self, opened: OpenProject, inputs: Inputs) -> None:
         super().__init__(opened)
         self._opened = opened
         opened.replaced.connect(self._point_at_the_first_word)
         self._point_at_the_first_word()
+        cell = Access(lambda: "\n".join(self._cell), self._restore_cell)
+        inputs.remember({"word": attribute(self, "word"), "cell": cell})
 
     @property
     def cell(self) -> Transition:
@@ -44,6 +47,9 @@ class Selection(QObject):
         self.word = word
         self._opened.changed.emit()
         self._opened.went_to.emit("Score")
+
+    def _restore_cell(self, tokens: str) -> None:
+        self._cell = tokens.split("\n")
 
     def _point_at_the_first_word(self) -> None:
         dataset = self._opened.dataset

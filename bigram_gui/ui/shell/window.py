@@ -62,6 +62,8 @@ class Window(QMainWindow):
         workspace.changed.connect(self._refresh)
         workspace.went_to.connect(self.go_to)
         workspace.replaced.connect(self.dock.drop_welcome)
+        workspace.remember({"tab": self.tabs})
+        self.documents.replacing.connect(self._hold_still)
         self.setAcceptDrops(True)
         self._restore()
         self._refresh()
@@ -158,7 +160,10 @@ class Window(QMainWindow):
 
     def greet(self, file: Path | None) -> None:
         """Call once the window is up."""
-        self.documents.offer_recovery(partial(self.documents.open, file) if file else lambda: None)
+        documents = self.documents
+        documents.offer_recovery(
+            partial(documents.open, file) if file else documents.offer_last_work
+        )
 
     def go_to(self, name: str) -> None:
         self.tabs.setCurrentIndex(TABS.index(name))
@@ -172,6 +177,14 @@ class Window(QMainWindow):
         self.complete()
         self._stack.setCurrentIndex(index)
         self._enable_models()
+
+    def _hold_still(self, is_opening: bool) -> None:
+        """Nothing can be typed into work that is about to go. The status bar can still cancel."""
+        was_held = not self._stack.isEnabled()
+        for part in (self.menuBar(), self._header, self._stack, self.dock):
+            part.setEnabled(not is_opening)
+        if was_held and not is_opening:
+            self.page.first_stop.setFocus()
 
     def _enable_models(self) -> None:
         """Make names chooses a model for itself."""
@@ -268,6 +281,7 @@ class Window(QMainWindow):
             return
         self._builder.stop()
         self.dock.end_welcome()
+        self.documents.note_where_it_was_left()
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("state", self.saveState())
         for index, splitter in enumerate(self._splitters):

@@ -1,5 +1,6 @@
 """All that a tab may ask of the project, under one name."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -8,8 +9,10 @@ from bigram_gui.core.models.model import Transition
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import edits
-from bigram_gui.project.project import Project
+from bigram_gui.project.picks import Pick, Picks, Topic
+from bigram_gui.project.project import Edit, Project
 from bigram_gui.project.sweep import Trial
+from bigram_gui.ui.shell.inputs import Inputs
 from bigram_gui.ui.shell.judging import Judging
 from bigram_gui.ui.shell.open_project import OpenProject, Then
 from bigram_gui.ui.shell.selection import Selection
@@ -18,11 +21,13 @@ __all__ = ["Then", "Workspace"]
 
 
 class Workspace(OpenProject):
-    """The open project with its everyday edits. It hands the rest to `Selection` and `Judging`."""
+    """The open project with its everyday edits. Its helpers do the rest."""
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(project, parent)
-        self._selection = selection = Selection(self)
+        self._inputs = inputs = Inputs(self)
+        self.keep, self.remember, self.view = inputs.keep, inputs.remember, inputs.view
+        self._selection = selection = Selection(self, inputs)
         self.cell_in = selection.cell_in
         self.select_cell = selection.select_cell
         self.show_cell = selection.show_cell
@@ -51,10 +56,19 @@ class Workspace(OpenProject):
     def trials(self) -> list[Trial] | None:
         return self._judging.trials
 
-    def switch_list(self, list_id: str) -> None:
-        switch = partial(Project.choosing, list_id=list_id)
+    def with_view(self, project: Project) -> Project:
+        """For writing to a file."""
+        return replace(project, view=self._inputs.view())
+
+    def switch_list(self, list_id: str, also: Edit | None = None) -> None:
+        def switch(project: Project) -> Project:
+            return also(project.choosing(list_id)) if also else project.choosing(list_id)
+
+        apply = partial(self.apply, "Switch lists", switch, costly=False)
         if list_id != self.chosen.id or not self.settled:  # a switch away may be waiting
-            self.leave_list(lambda: self.apply("Switch lists", switch, costly=False))
+            self.leave_list(apply)
+        else:
+            apply()
 
     def rename_list(self, list_id: str, name: str) -> None:
         self.apply("Rename the list", lambda project: project.renaming(list_id, name))
@@ -77,9 +91,12 @@ class Workspace(OpenProject):
     def delete(self, model_id: str) -> None:
         self.change_list("Delete the model", lambda words: words.deleting(model_id))
 
-    def star(self, words: list[str], starred: bool) -> None:
-        label = "Add to the shortlist" if starred else "Remove from the shortlist"
-        self.apply(label, lambda project: project.starring(words, starred))
+    def mark(self, topic: Topic, picks: list[Pick], label: str) -> None:
+        self.apply(label, lambda project: project.marking(topic, picks))
+
+    def set_picks(self, topic: Topic, picks: Picks, label: str = "") -> None:
+        """A new offer needs no label, since it is no step to undo."""
+        self.apply(label, lambda project: project.with_picks(topic, picks))
 
     def set_smoothing(self, smoothing: float) -> None:
         edit = partial(edits.smooth, smoothing=smoothing)
@@ -90,11 +107,10 @@ class Workspace(OpenProject):
         self.edit_slowly("Change the context", edit, gesture="context")
 
     def choose(self, recipe: Recipe, then: Then | None = None) -> None:
-        choose = partial(
-            self.edit_slowly, "Add a model", partial(edits.choose, recipe=recipe), then
-        )
+        label = "Add a model"
+        choose = partial(self.edit_slowly, label, partial(edits.choose, recipe=recipe), then)
         if recipe.needs_validation:
-            self.with_validation(recipe.title, choose)
+            self.with_validation(recipe.title, choose, label)
         else:
             choose()
 

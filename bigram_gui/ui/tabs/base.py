@@ -102,7 +102,7 @@ class Page(QWidget):
         return []
 
     def refresh_if_shown(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and not self.workspace.installing:
             self.refresh()
 
     def differs(self, part: object, *inputs: object) -> bool:
@@ -122,7 +122,8 @@ class Page(QWidget):
         return lane
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        if not self.workspace.installing:
+            self.refresh()
 
     def _start_over(self) -> None:
         self._seen.clear()

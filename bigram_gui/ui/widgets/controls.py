@@ -126,9 +126,10 @@ def menu_button(text: str, tip: str, actions: Mapping[str, Action]) -> QPushButt
     return result
 
 
-def switch(text: str, tip: str, action: Action) -> QCheckBox:
+def switch(text: str, tip: str, action: Action | None = None) -> QCheckBox:
     result = described(QCheckBox(text), text, tip)
-    result.toggled.connect(lambda: action())
+    if action:
+        result.toggled.connect(lambda: action())
     return result
 
 

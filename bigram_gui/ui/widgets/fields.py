@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QValidator
@@ -207,7 +208,8 @@ class Seed(QWidget):
         super().__init__()
         described(self, name, tip)
         self.field = described(_Digits(str(DEFAULT_SEED), maxLength=40), name, tip)
-        self.field.textChanged.connect(self.changed)
+        self.accepted = DEFAULT_SEED  # the last seed in the field, which may now hold a mistake
+        self.field.textChanged.connect(self._edited)
         self.dice = described(_Dice(), f"Random {name.lower()}", "Pick a seed at random.")
         self.dice.clicked.connect(lambda: self.field.setText(str(secrets.randbelow(10**9))))
         self.setLayout(row((self.field, 1), self.dice, gap=3))
@@ -225,3 +227,8 @@ class Seed(QWidget):
 
     def setValue(self, seed: int) -> None:
         self.field.setText(str(seed))
+
+    def _edited(self) -> None:
+        with suppress(BigramError):
+            self.accepted = self.value()
+        self.changed.emit()

@@ -11,10 +11,10 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.candidates import Candidates, Drawer
 from bigram_gui.core.measures.pseudowords.settings import (
-    GOOD_DENSITY_SHARE,
     GOOD_GAP,
     MAX_PSEUDOWORDS,
     PseudowordSettings,
+    is_good_match,
 )
 from bigram_gui.core.measures.scoring import score_words, surprises
 from bigram_gui.core.models.model import Model
@@ -182,11 +182,10 @@ class _Matcher:
         gaps = np.abs(differences.mean(axis=1)).tolist()
         shape_gaps = np.abs(differences).mean(axis=1).tolist()
         densities = yield from self._densities(list(shortlist))
-        leeway = max(1, GOOD_DENSITY_SHARE * target.density)
         found = []
         for place, (word, row) in enumerate(shortlist.items()):
             gap, density_gap = gaps[place], abs(densities[place] - target.density)
-            good = gap <= GOOD_GAP and density_gap <= leeway
+            good = is_good_match(gap, density_gap, target.density)
             tokens = drawn.tokens[row].copy()  # a view would keep the whole round in memory
             found.append(Match(word, tokens, gap, density_gap, shape_gaps[place], good))
         return found

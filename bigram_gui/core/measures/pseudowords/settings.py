@@ -11,6 +11,11 @@ GOOD_GAP = 0.05  # in nats of mean NLL
 GOOD_DENSITY_SHARE = 0.2  # of the word's neighbours, or one neighbour if that is more
 
 
+def is_good_match(gap: float, density_gap: float, density: float) -> bool:
+    """`density` is the word's number of neighbours. Both gaps are between it and its match."""
+    return gap <= GOOD_GAP and density_gap <= max(1, GOOD_DENSITY_SHARE * density)
+
+
 @dataclass(frozen=True, kw_only=True)
 class PseudowordSettings:
     per_word: int = 5

@@ -16,6 +16,7 @@ from bigram_gui.kinds.recipe import Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_refit, ranked
 from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings
+from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
@@ -88,6 +89,13 @@ class CompareTab(Page):
         )
         self.setLayout(parts)
         self.first_stop = self.table
+        workspace.remember(
+            {
+                "compare.order": self.table,
+                "compare.show_test": self.show_test,
+                "compare.sweep": Access(self._swept, self._restore_swept),
+            }
+        )
 
     def _toolbar(self) -> QLayout:
         additions: dict[str, Action] = {}
@@ -126,6 +134,13 @@ class CompareTab(Page):
 
     def exports(self) -> list[Export]:
         return [table_export("Models", self.table, CSV)]
+
+    def _swept(self) -> str:
+        return self.sweeps.subject.currentText()
+
+    def _restore_swept(self, title: str) -> None:
+        self.sweeps.note_shown("subject", self.workspace.current.model)  # or it would follow that
+        self.sweeps.subject.setCurrentText(title)
 
     def _fill_in(self, summaries: Summaries) -> None:
         self._finished, selected = summaries, self._selected() or self.workspace.current

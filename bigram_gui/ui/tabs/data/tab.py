@@ -117,6 +117,14 @@ class DataTab(Page):
         left = scrolling(holding(overview), sideways=False)
         self.setLayout(row(split((left, 7), (self._word_list(), 3)), margin=10))
         self.first_stop = self.words
+        workspace.remember(
+            {
+                "data.search": self.search,
+                "data.order": self.words,
+                "data.left_out": self.left_out,
+                "data.left_out_order": self.dropped.table,
+            }
+        )
 
     def _sources(self, documents: Documents) -> QWidget:
         lists = documents.built_in_actions()

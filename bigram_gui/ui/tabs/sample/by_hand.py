@@ -10,6 +10,7 @@ from bigram_gui.core.errors import quoted
 from bigram_gui.core.sampling.by_hand import Choices, choices_after
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.sample.odds_chart import OddsChart
@@ -50,6 +51,7 @@ class ByHand(Page):
         buttons = row(self.roll, self.back, self.score, gap=5)
         chart = (self._scroller, 1)
         self.setLayout(column(self.word, buttons, self.story, chart, self._make_sliders(), gap=5))
+        workspace.remember({"by_hand.word": self.word, "by_hand.ended": attribute(self, "_ended")})
 
     def _make_sliders(self) -> QGridLayout:
         grid = QGridLayout()
@@ -73,6 +75,7 @@ class ByHand(Page):
 
     def forget(self) -> None:
         self.word.clear()
+        self._ended = False
 
     def refresh(self) -> None:
         model, settings = self.workspace.current.model, self.workspace.project.sampler
@@ -80,8 +83,8 @@ class ByHand(Page):
             with silently(slider):
                 slider.setValue(round(getattr(settings, setting) * _NOTCHES))
             self._values[setting].setText(f"{getattr(settings, setting):.2f}")
-        if self.differs("model", model) and not self._ended:
-            self.story.setText(_HINT)
+        if self.differs("model", model):
+            self.story.setText("Your word is finished.\n" if self._ended else _HINT)
         if not self.differs("odds", model, settings, self.word.text(), self._ended):
             return
         tokens = self._tokens()

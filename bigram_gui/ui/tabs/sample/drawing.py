@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.search import Samples
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
@@ -19,9 +18,9 @@ from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.tabs.sample.settings import SampleForm
 from bigram_gui.ui.tabs.sample.shortlist import Shortlist
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
-from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.picks import PickTable
 
 _SHORT_LIST = 500
 
@@ -33,27 +32,34 @@ class HowItDraws(Page):
         self._drawing.abandoned.connect(self._stopped)
         self._vowels = self.lane(quiet=True)
         self._others: list[Fitted] = []
-        self._beside: Model | None = None
+        self._beside_id = ""
         self.form = SampleForm()
         self.form.changed.connect(self._settings_changed)
-        self.results = DataTable("Sampled words", "Space stars a word.", workspace.jobs)
+        self.results = PickTable("Sampled words", workspace, "names")
         self.results.chosen.connect(self._replay)
         self.results.opened.connect(lambda i: workspace.show_score(self._drawn.samples.words[i]))
-        self.results.clicked.connect(self._clicked)
-        self.results.pressed_key.connect(self._pressed)
         self.notice, self.summary = Notice(), Text(muted=True)
         self.replay, self.side = Replay(workspace, self.lane()), flat_tabs()
         self.by_hand, self.shortlist = ByHand(workspace), Shortlist(workspace)
-        self.shortlist.opened.connect(workspace.show_score)
         self.side.addTab(self.replay, "Replay")
         self.side.addTab(self.by_hand, "By hand")
-        self.side.addTab(self.shortlist, "")
+        self.side.addTab(self.shortlist, "Shortlist")
         self.export = button("Export…", "Save the words as text or CSV.", lambda: self._export(0))
         foot = row((self.summary, 1), self.export)
         middle = holding(column(self._toolbar(), self.notice, (self.results, 1), foot))
         settings = scrolling(Card(self.form), sideways=False)
         self.setLayout(row(split((settings, 21), (middle, 47), (self.side, 32))))
         self.first_stop = self.results
+        workspace.remember(
+            {
+                "draws.more": self.form.more.toggle,
+                "draws.beside": attribute(self, "_beside_id"),
+                "draws.capitals": self.capitals,
+                "draws.order": self.results,
+                "draws.side": self.side,
+                "draws.shortlist_order": self.shortlist.table,
+            }
+        )
 
     def _toolbar(self) -> QLayout:
         self.beside = Choice("Beside", "Draw from a second model on the same seed.", letters=14)
@@ -62,7 +68,7 @@ class HowItDraws(Page):
         return row((self.beside, 3), None, self.capitals)
 
     def forget(self) -> None:
-        self._beside = None
+        self._beside_id = ""
         self._show(Drawn())
 
     def refresh(self) -> None:
@@ -72,18 +78,25 @@ class HowItDraws(Page):
         if self.differs("vowels", work.chosen.dataset):
             self.form.filters.show_vowels(work.chosen.dataset, self._vowels)
         self._others = [fitted for fitted in work.chosen.models if fitted.model is not model]
-        chosen = next((i for i, f in enumerate(self._others, 1) if f.model is self._beside), 0)
-        self._beside = self._beside if chosen else None
+        chosen = next((i for i, f in enumerate(self._others, 1) if f.id == self._beside_id), 0)
+        beside = self._others[chosen - 1].model if chosen else None
         names = ["One model", *(f"Beside {fitted.name}" for fitted in self._others)]
         self.beside.offer(names, chosen)
         self.beside.setVisible(bool(self._others))
-        if self.differs("draw", model, self._beside, work.chosen.dataset, work.sampler):
-            task = draw_beside(model, self._beside, work.chosen.dataset, work.sampler)
+        if self.differs("shortlist", work.shortlist):
+            self._restyle()
+        try:
+            self.form.seed.value()
+        except BigramError as error:
+            self._drawing.cancel()
+            self._refuse(error)
+            self.note_shown("draw")
+            return
+        if self.differs("draw", model, beside, work.chosen.dataset, work.sampler):
+            task = draw_beside(model, beside, work.chosen.dataset, work.sampler)
             self._show(Drawn())
             self.summary.setText("Drawing…")
             self._drawing.start(task, self._done, self._refuse, self._arriving)
-        if self.differs("shortlist", work.shortlist):
-            self._restyle()
 
     def exports(self) -> list[Export]:
         return [
@@ -95,23 +108,17 @@ class HowItDraws(Page):
         self.exports()[which].offer(self, self.workspace)
 
     def _settings_changed(self) -> None:
-        try:
-            settings = self.form.settings()
-        except BigramError as error:
-            self._drawing.cancel()
-            self._refuse(error)
-            self.note_shown("draw")
-            return
+        settings = self.form.settings()
         self.note_shown("form", settings)  # the form already shows them
         self.workspace.update("Change the sampler", sampler=settings)
 
     def _choose_beside(self, index: int) -> None:
-        self._beside = self._others[index - 1].model if index else None
+        self._beside_id = self._others[index - 1].id if index else ""
         self.refresh_if_shown()
 
     def _arriving(self, progress: Progress) -> None:
         found = progress.partial
-        if isinstance(found, Samples) and self._beside is None:
+        if isinstance(found, Samples) and not self.beside.currentIndex():
             if len(found.words) > len(self._drawn.samples.words):
                 self._show(Drawn(found))
             self.summary.setText(f"{counted(len(found.words), 'word')} in {found.draws:,} draws…")
@@ -151,9 +158,9 @@ class HowItDraws(Page):
         if not same_rows:
             self.notice.clear()
             self.replay.clear()
-        starred = set(self.workspace.project.shortlist)
-        columns = columns_of(drawn, self.workspace.dataset, starred, self._styled)
-        self.results.show_columns(columns, same_rows=same_rows)
+        words = self.workspace.chosen
+        columns = columns_of(drawn, words.dataset, self._styled)
+        self.results.show_picks(columns, 0, lambda _: words.id, same_rows=same_rows)
         self.export.setEnabled(bool(drawn.samples.words))
 
     def _restyle(self) -> None:
@@ -168,15 +175,3 @@ class HowItDraws(Page):
 
     def _replay(self, index: int) -> None:
         self.replay.show_word(self.workspace.current, self._drawn.samples.words[index])
-
-    def _clicked(self, index: QModelIndex) -> None:
-        if index.column() == 0:
-            self._toggle_stars([self.results.row_at(index)])
-
-    def _pressed(self, key: int) -> None:
-        if key == Qt.Key.Key_Space:
-            self._toggle_stars(self.results.selected_rows())
-
-    def _toggle_stars(self, rows: list[int]) -> None:
-        words = [self._drawn.samples.words[row] for row in rows]
-        self.workspace.star(words, not set(words) <= set(self.workspace.project.shortlist))

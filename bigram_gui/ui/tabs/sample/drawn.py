@@ -48,9 +48,7 @@ def _padded(values: Floats, count: int) -> Floats:
     return np.append(values[:count], np.full(max(0, count - len(values)), np.nan))
 
 
-def columns_of(
-    drawn: Drawn, dataset: Dataset, starred: set[str], styled: Callable[[str], str]
-) -> list[Column]:
+def columns_of(drawn: Drawn, dataset: Dataset, styled: Callable[[str], str]) -> list[Column]:
     samples = drawn.samples
     words, count = samples.words, len(samples.words)
     nll_text = partial(formats.loss, digits=3)
@@ -58,16 +56,8 @@ def columns_of(
     def status(row: int) -> str:
         return "cut short" if samples.cut[row] else dataset.part_of.get(words[row], "new")
 
-    stars = Computed(count, lambda row: "★" if words[row] in starred else "☆")
     tones = {"new": "green", "cut short": "orange"}
     columns = [
-        Column(
-            "★",
-            "Star a word to keep it.",
-            stars,
-            ink=lambda row: "orange" if words[row] in starred else "grey",
-            exported=False,
-        ),
         Column("Word", "Double-click to score it.", words, styled),
         Column("NLL", "Mean surprise. Lower is more typical.", samples.nll, nll_text),
         Column("Length", "In tokens.", samples.lengths),
@@ -82,8 +72,8 @@ def columns_of(
         theirs = Computed(count, lambda row: "".join(beside.words[row : row + 1]))
         same = Computed(count, lambda row: "=" if words[row] == theirs[row] else "≠")
         return [
-            *columns[:3],
-            columns[4],
+            *columns[:2],
+            columns[3],
             Column("=", "Whether both models drew the same word.", same, exported=False),
             Column(
                 "Other model",

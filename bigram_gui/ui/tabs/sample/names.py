@@ -1,19 +1,17 @@
 """The page Make names: good new names from the project's lists, with no setting touched."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
 
 from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.making import Names
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.vowels import vowel_text
 from bigram_gui.files.exports.tables import write_words
 from bigram_gui.project.naming import mixed_lists, names_from, styles_of
-from bigram_gui.project.project import ProjectList
+from bigram_gui.project.picks import Pick, digest
+from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page
@@ -23,25 +21,40 @@ from bigram_gui.ui.tabs.sample.names_lists import NameLists
 from bigram_gui.ui.tabs.sample.shortlist import Shortlist
 from bigram_gui.ui.widgets.controls import Notice, Text, button, heading
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
+from bigram_gui.ui.widgets.picks import PickActions
 
 
 @dataclass(frozen=True)
 class _Made:
     names: Names
-    source: str
+    about: str
     vowels: str
 
 
-def _make(
-    lists: list[tuple[ProjectList, float]], settings: NameSettings, shown: list[str]
-) -> Task[_Made]:
-    names = yield from names_from([(words.dataset, w) for words, w in lists], settings, shown)
+def _wanted(project: Project) -> tuple[object, ...]:
+    """What the names in view depend on."""
+    words = [(each.dataset, each.name, weight) for each, weight in mixed_lists(project)]
+    return words, project.naming, project.names.offer
+
+
+def _source(project: Project) -> str:
+    return " ".join(words.id for words, _ in mixed_lists(project))
+
+
+def _make(project: Project, had: list[str], more: bool) -> Task[_Made]:
+    """Names that the project has already are not made again."""
+    lists, settings = mixed_lists(project), project.naming
+    names = Names([], project.names.shortfall)
+    if more or not had:
+        batch = replace(settings, seed=(settings.seed + len(had) // settings.count) % 2**64)
+        unwanted = [*had, *(pick.text for pick in project.names.having("rejected"))]
+        names = yield from names_from([(words.dataset, w) for words, w in lists], batch, unwanted)
     styles = yield from styles_of([words.dataset for words, _ in lists])
     pairs = list(zip(lists, styles, strict=True))
-    source = " ".join(f"{words.name}: {style.source}." for (words, _), style in pairs)
+    about = " ".join(f"{words.name}: {style.source}." for (words, _), style in pairs)
     if len({style.source for style in styles}) == 1:
-        source = f"From {styles[0].source}."
-    return _Made(names, source, vowel_text(styles[0].dataset))
+        about = f"From {styles[0].source}."
+    return _Made(names, about, vowel_text(styles[0].dataset))
 
 
 class NamesPage(Page):
@@ -49,20 +62,21 @@ class NamesPage(Page):
         super().__init__(workspace)
         self._making = self.lane()
         self._making.abandoned.connect(self._stopped)
-        self._batches = 0  # that "More names" has added
+        self._keep_partial: Callable[[], object] | None = None  # for when the work is stopped
         self.lists, self.form = NameLists(workspace, lists), NameForm()
         self.form.changed.connect(self._settings_changed)
         self.grid, self.shortlist = NameGrid(), Shortlist(workspace)
-        self.grid.star_wanted.connect(self._toggle_stars)
+        marking = PickActions(self.grid, workspace, "names", self._selected_in_grid)
+        marking.others = {"More like this": self._make_like_picked, "Copy": self.grid.copy}
+        self.grid.star_clicked.connect(lambda name: marking.toggle("kept", [self._pick(name)]))
         self.grid.opened.connect(workspace.show_score)
         self.grid.selectionModel().selectionChanged.connect(self._pick_in_grid)
-        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.grid.customContextMenuRequested.connect(self._offer_menu)
         self.shortlist.table.selectionModel().selectionChanged.connect(self._pick_in_shortlist)
         self.shortlist.table.model().modelReset.connect(self._enable_like)
-        self.shortlist.opened.connect(workspace.show_score)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.more = button("More names", "Add more names to these.", self._add_more, primary=True)
+        self.more = button(
+            "More names", "Add more names to these.", partial(self._start, more=True), primary=True
+        )
         self.like = button(
             "More like this", "Make names that resemble the selected one.", self._make_like_picked
         )
@@ -70,6 +84,9 @@ class NamesPage(Page):
         self._lay_out()
         self._enable_like()
         self.first_stop = self.grid
+        workspace.remember(
+            {"names.more": self.form.more.toggle, "names.shortlist_order": self.shortlist.table}
+        )
 
     def _lay_out(self) -> None:
         settings = scrolling(Card(self.lists, self.form, None, gap=14), sideways=False)
@@ -84,16 +101,22 @@ class NamesPage(Page):
     def refresh(self) -> None:
         project = self.workspace.project
         self.lists.show_project(project)
-        self.grid.show_stars(project.shortlist)
+        self.grid.show_marks(project.names)
         if self.differs("form", project.naming):
             self.form.show_settings(project.naming)
-        words = [(each.dataset, weight) for each, weight in mixed_lists(project)]
-        if self.differs("names", words, project.naming):
-            self._batches = 0
-            self._start([])
+        try:
+            self.form.seed.value()
+        except BigramError as error:
+            self._making.cancel()
+            self._refuse(error)
+            self.note_shown("names")
+            return
+        if self.differs("names", *_wanted(project)):
+            self._start(more=False)
 
     def exports(self) -> list[Export]:
-        rows = [["Name"], *([name] for name in self.grid.names)]
+        wanted = (name for name in self.grid.names if self._pick(name).state != "rejected")
+        rows = [["Name"], *([name] for name in wanted)]
         names = Export("Names", TEXT_OR_CSV, lambda path: write_words(path, rows))
         return [names, self.shortlist.export()]
 
@@ -101,53 +124,65 @@ class NamesPage(Page):
         self.exports()[0].offer(self, self.workspace)
 
     def _settings_changed(self) -> None:
-        try:
-            settings = self.form.applied_to(self.workspace.project.naming)
-        except BigramError as error:
-            self._making.cancel()
-            self._refuse(error)
-            self.note_shown("names")
-            return
+        settings = self.form.applied_to(self.workspace.project.naming)
         self.note_shown("form", settings)  # the form already shows them
         self.workspace.update("Change the name settings", naming=settings)
 
-    def _add_more(self) -> None:
-        self._batches += 1
-        self._start(self.grid.names)
-
-    def _start(self, shown: list[str]) -> None:
+    def _start(self, *, more: bool) -> None:
         """The old names stay until new ones come, so that dragging the slider does not flicker."""
         project = self.workspace.project
-        settings = replace(project.naming, seed=(project.naming.seed + self._batches) % 2**64)
         self.summary.setText("Making names…")
         self.grid.say_while_empty("Making names…")
         self.more.setEnabled(False)
-        self._making.start(
-            _make(mixed_lists(project), settings, shown),
-            partial(self._done, shown),
-            self._refuse,
-            partial(self._arriving, shown),
-        )
+        self._keep_partial = None
 
-    def _arriving(self, shown: list[str], progress: Progress) -> None:
+        def make(request: str) -> None:
+            if had := [pick.text for pick in project.names.offer_for(request)]:
+                self._show(had)
+            self._making.start(
+                _make(project, had, more),
+                partial(self._done, project, request),
+                self._refuse,
+                partial(self._arriving, project, request, had),
+            )
+
+        lists = [(words.dataset, weight) for words, weight in mixed_lists(project)]
+        self._making.start(digest(lists, project.naming), make)
+
+    def _arriving(self, asked: Project, request: str, had: list[str], progress: Progress) -> None:
         self.summary.setText(f"{progress.label}…")
         if isinstance(progress.partial, Names) and progress.partial.names:
-            self._show(shown + progress.partial.names)
+            self._show(had + progress.partial.names)
+            self._keep_partial = partial(self._keep, asked, request, progress.partial)
 
-    def _done(self, shown: list[str], made: _Made) -> None:
-        self._show(shown + made.names.names)
+    def _keep(self, asked: Project, request: str, names: Names) -> None:
+        """Put them into the project, unless that has changed while the page was out of view."""
+        project = self.workspace.project
+        if _wanted(project) != _wanted(asked):
+            self.note_shown("names")
+            return
+        new = [Pick(name, _source(project)) for name in names.names]
+        picks = project.names.offering(new, request, names.shortfall)
+        self.note_shown("names", *_wanted(replace(project, names=picks)))
+        self.workspace.set_picks("names", picks, "More names")
+        self._show([pick.text for pick in picks.offer])
+
+    def _done(self, asked: Project, request: str, made: _Made) -> None:
+        self._keep(asked, request, made.names)
         self.notice.warn(made.names.shortfall)
         found = counted(len(self.grid.names), "name")
         if like := self.workspace.project.naming.like.strip():
             found += f" like {quoted(like)}"
-        self.summary.setText(f"{found}. {made.source}")
+        self.summary.setText(f"{found}. {made.about}")
         self.grid.say_while_empty("No names")
         self.form.filters.texts["vowels"].setPlaceholderText(made.vowels)
         self.more.setEnabled(not made.names.shortfall)
-        if shown:
+        if made.names.names and asked.names.offer_for(request):
             self.grid.scrollToBottom()
 
     def _stopped(self) -> None:
+        if self._keep_partial:
+            self._keep_partial()
         self.summary.setText("Stopped. “More names” goes on.")
         self.grid.say_while_empty("Stopped")
         self.more.setEnabled(True)
@@ -165,8 +200,12 @@ class NamesPage(Page):
         self.export.setEnabled(bool(names))
         self._enable_like()
 
-    def _toggle_stars(self, names: list[str]) -> None:
-        self.workspace.star(names, not set(names) <= set(self.workspace.project.shortlist))
+    def _pick(self, name: str) -> Pick:
+        project = self.workspace.project
+        return project.names.find(name, _source(project))
+
+    def _selected_in_grid(self) -> list[Pick]:
+        return [self._pick(name) for name in self.grid.selected()]
 
     def _pick_in_grid(self) -> None:
         if self.grid.selected():
@@ -182,18 +221,6 @@ class NamesPage(Page):
         self.like.setEnabled(bool(self.grid.selected() or self.shortlist.table.selected_rows()))
 
     def _make_like_picked(self) -> None:
-        if picked := self.grid.selected() or self.shortlist.selected_words():
-            naming = replace(self.workspace.project.naming, like=picked[0])
-            self.workspace.update("Make names like one", naming=naming)
-
-    def _offer_menu(self, point: QPoint) -> None:
-        if not (names := self.grid.selected()):
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        starred = set(names) <= set(self.workspace.project.shortlist)
-        menu.addAction("Remove the star" if starred else "Star", partial(self._toggle_stars, names))
-        menu.addAction("More like this", self._make_like_picked)
-        menu.addAction("Copy", self.grid.copy)
-        menu.addAction("Score", partial(self.workspace.show_score, names[0]))
-        menu.popup(self.grid.viewport().mapToGlobal(point))
+        if picked := self._selected_in_grid() or self.shortlist.table.selected_picks():
+            naming = replace(self.workspace.project.naming, like=picked[0].text)
+            self.workspace.apply("Make names like one", partial(replace, naming=naming))

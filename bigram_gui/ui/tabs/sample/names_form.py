@@ -44,7 +44,7 @@ class NameForm(QWidget):
     def applied_to(self, settings: NameSettings) -> NameSettings:
         return replace(
             settings,
-            seed=self.seed.value(),
+            seed=self.seed.accepted,
             boldness=self.boldness.value() / _STEPS,
             like=self.like.text(),
             allow_rude=self.allow_rude.isChecked(),

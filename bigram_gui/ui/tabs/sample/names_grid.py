@@ -1,7 +1,5 @@
 """Names in columns, each with a star to click."""
 
-from collections.abc import Collection
-
 from PySide6.QtCore import (
     QEvent,
     QModelIndex,
@@ -12,16 +10,29 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QApplication,
     QListView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QToolTip,
 )
 
+from bigram_gui.project.picks import Picks
 from bigram_gui.ui.widgets.controls import described
+from bigram_gui.ui.widgets.formats import tooltip
+from bigram_gui.ui.widgets.picks import INKS, KEYS_TIP, SIGNS
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scale_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -44,14 +55,25 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(ink("blue") if has_cursor else Qt.PenStyle.NoPen)
         painter.setBrush(ink("blue", 0.16 if state & QStyle.StateFlag.State_Selected else 0))
         painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 5, 5)
-        starred, star = name in self._grid.starred, _star_in(area)
-        painter.setPen(ink("orange") if starred else ink("grey", 0.7))
-        painter.drawText(star, Qt.AlignmentFlag.AlignCenter, "★" if starred else "☆")
-        painter.setPen(colour(Role.Text))
+        pick, star = self._grid.picks.find(name), _star_in(area)
+        painter.setPen(ink(INKS[pick.state], 0.7 if pick.state == "offered" else 1))
+        painter.drawText(star, Qt.AlignmentFlag.AlignCenter, SIGNS[pick.state])
+        font = painter.font()
+        font.setStrikeOut(pick.state == "rejected")
+        font.setUnderline(bool(pick.note))
+        painter.setFont(font)
+        painter.setPen(ink("grey") if pick.state == "rejected" else colour(Role.Text))
         room = area.adjusted(star.width(), 0, 0, 0)
         text = option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute, text)
         painter.restore()
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, _: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        note = self._grid.picks.find(index.data()).note if index.isValid() else ""
+        QToolTip.showText(event.globalPos(), tooltip(note), view)
+        return True
 
 
 def _star_in(cell: QRect) -> QRect:
@@ -59,16 +81,16 @@ def _star_in(cell: QRect) -> QRect:
 
 
 class NameGrid(QListView):
-    star_wanted = Signal(list)
+    star_clicked = Signal(str)
     opened = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.names: list[str] = []
-        self.starred: Collection[str] = ()
+        self.picks = Picks()
         self._while_empty = ""
         self._model = QStringListModel(self)
-        described(self, "Names", "Click a star, or press Space, to keep a name.")
+        described(self, "Names", KEYS_TIP)
         self.setToolTip("")
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self))
@@ -98,8 +120,8 @@ class NameGrid(QListView):
         self._while_empty = text
         self.viewport().update()
 
-    def show_stars(self, starred: Collection[str]) -> None:
-        self.starred = set(starred)
+    def show_marks(self, picks: Picks) -> None:
+        self.picks = picks
         self.viewport().update()
 
     def selected(self) -> list[str]:
@@ -149,15 +171,13 @@ class NameGrid(QListView):
         row = self.indexAt(point).row()
         hit = row >= 0 and self.star_of(row).contains(point)
         if hit and event.button() == Qt.MouseButton.LeftButton:
-            self.star_wanted.emit([self.names[row]])
+            self.star_clicked.emit(self.names[row])
         return hit
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         selected = self.selected()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif event.key() == Qt.Key.Key_Space and selected:
-            self.star_wanted.emit(selected)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selected:
             self.opened.emit(selected[0])
         else:

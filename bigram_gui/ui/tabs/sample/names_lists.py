@@ -40,6 +40,14 @@ def _first_words(words: ProjectList) -> str:
     return tooltip(", ".join(words.dataset.listed.as_spelt[:4]) + "…")
 
 
+def _mixing_in_the_chosen(project: Project) -> Project:
+    """Or a list that is added while mixing would seem to do nothing."""
+    mix = [share for share in project.naming.mix if project.find(share.list_id)]
+    if not mix or project.chosen_id in [share.list_id for share in mix]:
+        return project
+    return replace(project, naming=replace(project.naming, mix=(*mix, Share(project.chosen_id))))
+
+
 class NameLists(QWidget):
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__()
@@ -50,9 +58,9 @@ class NameLists(QWidget):
         self.paste = button(
             "Paste a list…",
             "Type or paste your own examples. Forty are plenty.",
-            partial(lists.paste, self._mix_in_the_chosen),
+            partial(lists.paste, _mixing_in_the_chosen),
         )
-        add = partial(lists.add_built_in, then=self._mix_in_the_chosen)
+        add = partial(lists.add_built_in, also=_mixing_in_the_chosen)
         self.styles = button(
             "Styles…",
             "Choose among the built-in lists and styles.",
@@ -137,12 +145,6 @@ class NameLists(QWidget):
         if not self.rows[list_id].used.isChecked():
             del shares[list_id]
         self._set(list(shares.values()))
-
-    def _mix_in_the_chosen(self) -> None:
-        """Or a list that is added while mixing would seem to do nothing."""
-        mix, chosen = self._mix, self._workspace.project.chosen_id
-        if mix and chosen not in [share.list_id for share in mix]:
-            self._set([*mix, Share(chosen)])
 
     def _reverse(self) -> None:
         self._set(self._mix[::-1])

@@ -64,7 +64,7 @@ class SampleForm(QWidget):
         self.rule.currentIndexChanged.connect(self.changed)
 
     def settings(self) -> SampleSettings:
-        values: dict[str, object] = {"seed": self.seed.value(), "draw": self.rule.currentText()}
+        values: dict[str, object] = {"seed": self.seed.accepted, "draw": self.rule.currentText()}
         values |= {name: field.value() for name, field in self.numbers.items()}
         values |= {name: field.text() for name, field in self.texts.items()}
         values |= {name: field.isChecked() for name, field in self.switches.items()}

@@ -1,6 +1,5 @@
 """The Sample tab: how a model draws words, and good names from a list."""
 
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
@@ -25,7 +24,7 @@ class SampleTab(Page):
         self.pages.currentChanged.connect(self._turned)
         self.setLayout(row(self.pages, margin=10))
         self._turned()
-        self.forget()
+        workspace.remember({"sample.page": self.pages})
         workspace.went_to.connect(self._arrive)
 
     @property
@@ -34,13 +33,6 @@ class SampleTab(Page):
 
     def refresh(self) -> None:
         """Its pages refresh themselves."""
-
-    def forget(self) -> None:
-        """Work that was saved with name settings opens where they were set."""
-        project = self.workspace.project
-        just_opened = project is self.workspace.saved
-        if just_opened and project.naming != NameSettings() and not self.isVisible():
-            self.pages.setCurrentWidget(self.names)
 
     def exports(self) -> list[Export]:
         return self._page.exports()

@@ -68,13 +68,25 @@ class ScoreList(Page):
         self._scoring.busy_changed.connect(self._offer_export)
         self._scoring.abandoned.connect(self._cancelled)
         unit.currentIndexChanged.connect(self.refresh_if_shown)
-        self.stimuli = Stimuli(workspace)
+        self.stimuli = Stimuli(workspace, "scores", "the words to score")
         self.stimuli.changed.connect(self.refresh_if_shown)
         self.first_stop = self.editor = self.stimuli.editor
         page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
         self.forget()
+        measures = {f"scores.measure.{name}": tick for name, tick in self.ticks.items()}
+        workspace.keep("the scores' columns", {**measures, "scores.every_model": self.every_model})
+        workspace.remember(
+            {
+                "scores.more": self.more.toggle,
+                "scores.view": self.views,
+                "scores.order": self.table,
+                "scores.ratings_order": self.ratings.table,
+                "scores.conditions_order": self.conditions.table,
+                "scores.with_record": self.with_record,
+            }
+        )
 
     def _left_side(self) -> QWidget:
         self.extremes = button(
@@ -82,9 +94,7 @@ class ScoreList(Page):
             "Score the list's own oddest and plainest words. Typos show up among the oddest.",
             self._find_extremes,
         )
-        self.every_model = switch(
-            "Every model", "Add columns for each model.", self.refresh_if_shown
-        )
+        self.every_model = switch("Every model", "Add columns for each model.")
         self.weighting = WeightingChoice(self.workspace)
         self.more = More(column(self.every_model, self.weighting, gap=4))
         return scrolling(
@@ -107,7 +117,7 @@ class ScoreList(Page):
         self._stack.addWidget(Card(Placeholder("Paste words on the left, or open a file.", opener)))
         self._stack.addWidget(self.views)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.with_record = switch("Methods record", RECORD_TIP, lambda: None)
+        self.with_record = switch("Methods record", RECORD_TIP)
         self.export = button("Export…", "Save the table in view as CSV.", self._export)
         foot = row((self.summary, 1), self._measures_menu(), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)
@@ -121,11 +131,9 @@ class ScoreList(Page):
             self.ticks[name] = tick = menu.addAction(title)
             tick.setCheckable(True)
             tick.setChecked(name in MEASURES)
-            tick.toggled.connect(self.refresh_if_shown)
         return self.measures
 
     def forget(self) -> None:
-        self.stimuli.show_first_sheet()
         self._show(None)
 
     def refresh(self) -> None:
@@ -229,8 +237,8 @@ class ScoreList(Page):
             order = ranked.order[::-1]
             picked = dict.fromkeys([*order[:_EXTREMES].tolist(), *order[-_EXTREMES:].tolist()])
             words = [fitted.dataset.whole.words[index] for index in picked]
-            self.ticks["percentile"].setChecked(True)
-            self.stimuli.show_words(sheet_of_words("The least and most typical words", words))
+            sheet = sheet_of_words("The least and most typical words", words)
+            self.stimuli.add(sheet, {"scores.measure.percentile": True})
 
         self._ranking.start(ranking(fitted), show)
 

@@ -13,15 +13,16 @@ from bigram_gui.core.measures.pseudowords.settings import MAX_PER_WORD, Pseudowo
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.progress import Task
 from bigram_gui.project.methods import Record, pseudowords_record
-from bigram_gui.project.study import pseudowords_for
+from bigram_gui.project.picks import Pick, digest
+from bigram_gui.project.study import picked_pseudowords, with_marks
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
 from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.widgets.controls import More, Notice, Placeholder, Text, button, switch
-from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import Seed, whole_number
 from bigram_gui.ui.widgets.layout import Card, column, form, holding, row, scrolling, split
+from bigram_gui.ui.widgets.picks import PickTable
 
 _SHORT_CONTEXT = "A model with more context makes nonwords that are easier to say."
 
@@ -33,36 +34,51 @@ class Pseudowords(Page):
         self._made: tuple[Results, Callable[[], Record]] | None = None
         self._matching.busy_changed.connect(self._offer_export)
         self._matching.abandoned.connect(lambda: self._refuse("Matching was cancelled."))
-        self.stimuli = Stimuli(workspace)
+        self.stimuli = Stimuli(workspace, "pseudowords", "the words to match")
         self.stimuli.changed.connect(self.refresh_if_shown)
         self.first_stop = self.stimuli.editor
         page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
         self.forget()
+        workspace.keep(
+            "the pseudowords' settings",
+            {
+                "pseudowords.per_word": self.per_word,
+                "pseudowords.seed": self.seed.field,
+                "pseudowords.match_pattern": self.pattern,
+                "pseudowords.match_neighbours": self.neighbours,
+                "pseudowords.share": self.share,
+                "pseudowords.avoid_other_lists": self.other_lists,
+            },
+        )
+        workspace.remember(
+            {
+                "pseudowords.more": self.more.toggle,
+                "pseudowords.order": self.table,
+                "pseudowords.with_record": self.with_record,
+            }
+        )
 
     def _left_side(self) -> QWidget:
-        again = self.refresh_if_shown
         self.per_word = whole_number("Per word", "How many for each word.", 1, MAX_PER_WORD)
         self.per_word.setValue(PseudowordSettings().per_word)
         self.seed = Seed("Seed", "The same seed and words give the same pseudowords.")
-        self.pattern = switch("Match C/V pattern", "Keep consonants and vowels in place.", again)
-        self.neighbours = switch("Match neighbours", "Have about as many neighbours.", again)
+        self.pattern = switch("Match C/V pattern", "Keep consonants and vowels in place.")
+        self.neighbours = switch("Match neighbours", "Have about as many neighbours.")
         tip = "The part of the word's tokens that stay in their places. The others all change."
         self.share = whole_number("Keep tokens", tip, -1, 100, lowest_means="any")
         self.share.setValue(-1)
         self.share.setSuffix(" %")
         tip = "Make no word of the project's other lists either, such as a larger dictionary."
-        self.other_lists = switch("Avoid other lists", tip, again)
-        for changed in (self.per_word.valueChanged, self.share.valueChanged, self.seed.changed):
-            changed.connect(again)
+        self.other_lists = switch("Avoid other lists", tip)
         matching = (self.pattern, self.neighbours, self.other_lists)
         self.more = More(column(*matching, form(self.share, self.seed), gap=4))
         pane = column((self.stimuli, 1), form(self.per_word), self.more)
         return scrolling(holding(pane), sideways=False)
 
     def _right_side(self) -> QLayout:
-        self.table = DataTable("Pseudowords", "One row for each pseudoword.", self.workspace.jobs)
+        self.table = PickTable("Pseudowords", self.workspace, "pseudowords")
         self.table.opened.connect(self._look_into)
         opener = button(
             "Open a sheet…", "Match a file's words.", self.stimuli.choose_file, primary=True
@@ -72,13 +88,12 @@ class Pseudowords(Page):
         self._stack.addWidget(Card(Placeholder(invitation, opener)))
         self._stack.addWidget(self.table)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.with_record = switch("Methods record", RECORD_TIP, lambda: None)
+        self.with_record = switch("Methods record", RECORD_TIP)
         self.export = button("Export…", "Save the pseudowords as CSV.", self._export)
         foot = row((self.summary, 1), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)
 
     def forget(self) -> None:
-        self.stimuli.show_first_sheet()
         self._show(None)
 
     def refresh(self) -> None:
@@ -97,27 +112,46 @@ class Pseudowords(Page):
             return
         sheet, fitted, lexicon = self.stimuli.sheet, words.current, self._lexicons.current
         others = [each.dataset for each in avoided]
-        if not self.differs("pseudowords", sheet, fitted, lexicon, settings, others, words.reading):
+        wanted, picks = (
+            (sheet, fitted, lexicon, settings, others, words.reading),
+            project.pseudowords,
+        )
+        if self.stimuli.reading.busy or not self.differs("pseudowords", wanted, picks.offer):
             return
         if sheet is None:
             self._matching.cancel()
             self._show(None)
             return
 
-        def match() -> Task[Results]:
+        def match() -> Task[tuple[str, list[Pick], Results]]:
+            model = fitted.id, fitted.train_nll
+            request = yield from digest(sheet.words, model, words.dataset, settings, others)
             also_real = [word for dataset in others for word in dataset.whole.words]
-            return (yield from pseudowords_for(fitted.model, lexicon, sheet, settings, also_real))
+            new, results = yield from picked_pseudowords(
+                fitted.model, lexicon, sheet, settings, also_real, picks, request
+            )
+            return request, new, results
+
+        def done(made: tuple[str, list[Pick], Results]) -> None:
+            request, new, results = made
+            now = self.workspace.project.pseudowords
+            if now.offer == picks.offer:  # or an undo came while the page was out of view
+                now = now.offering(new, request)
+                self.note_shown("pseudowords", wanted, now.offer)
+                self.workspace.set_picks("pseudowords", now)
+                self._show((results, record))
 
         def record() -> Record:
             named = [(each.name, each.dataset.listed.words) for each in avoided]
             return pseudowords_record(bigram_gui.__version__, words, sheet, settings, named)
 
-        self._matching.start(match(), lambda results: self._show((results, record)), self._refuse)
+        self._matching.start(match(), done, self._refuse)
 
     def exports(self) -> list[Export]:
         if not self._made or self._matching.busy:
             return []
         results, record = self._made
+        results = with_marks(results, self.workspace.project.pseudowords)
         wanted = record if self.with_record.isChecked() else None
         return [results_export("Pseudowords", results, wanted, self.notice)]
 
@@ -138,7 +172,7 @@ class Pseudowords(Page):
         self._stack.setCurrentIndex(bool(made))
         self._offer_export()
         if not made:
-            self.table.show_columns([])
+            self.table.show_picks([], 0, str)
             self.summary.clear()
             self.notice.clear()
             return
@@ -146,7 +180,7 @@ class Pseudowords(Page):
         good = results["good_match"].numbers
         columns = columns_of(results.fields)
         columns[1] = replace(columns[1], ink=lambda item: None if good[item] else "orange")
-        self.table.show_columns(columns)
+        self.table.show_picks(columns, 1, lambda item: str(columns[0].values[item]))
         gaps = np.abs(results["nll_gap"].numbers)
         gaps = gaps[np.isfinite(gaps)]
         summary = counted(len(gaps), "pseudoword")
@@ -168,7 +202,7 @@ class Pseudowords(Page):
         self.export.setEnabled(bool(self._made) and not self._matching.busy)
 
     def _look_into(self, item: int) -> None:
-        word, made = (str(each.values[item]) for each in self.table.columns[:2])
+        word, made = (str(self.table.column(each).values[item]) for each in ("Word", "Pseudoword"))
         self.workspace.show_score(made or word)
 
     def _export(self) -> None:

@@ -1,10 +1,13 @@
 """The items of a page: typed into it, or one of the project's sheets."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -13,16 +16,18 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.files.lists.whole_table import read_table
+from bigram_gui.project.project import Edit, Project, Value
 from bigram_gui.project.study import find_sheet, free_sheet_name, with_sheet, without_sheet
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
-from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, described, silently
+from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, described
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file, present
 from bigram_gui.ui.widgets.layout import column, form, holding, row
 
 _TYPED, _PASTED = "Typed words", "Pasted words"
 _UTF8 = ReadOptions(encoding="utf-8")
+_CHOSEN_COLUMNS = ("word_column", "rating_column", "condition_column")
 _MOST_PASTED_LINES, _MOST_PASTED_BYTES = 2000, 50_000
 
 
@@ -40,21 +45,23 @@ class _Editor(QPlainTextEdit):
 
 
 class Stimuli(QWidget):
-    changed = Signal()
+    """Its inputs are saved under `key`: the typed text, how that is read, and the chosen sheet."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    changed = Signal()  # the typed words have been read
+
+    def __init__(self, workspace: Workspace, key: str, what: str) -> None:
         super().__init__()
-        self._workspace, self._reading = workspace, Lane(workspace.jobs)
-        self._name: str | None = None  # of the chosen sheet; None for the typed words
-        self._timeline: object = None  # each opened project has its own
+        self._workspace, self._key = workspace, key
+        self.reading, self._opening = Lane(workspace.jobs), Lane(workspace.jobs)
         self._typed: Sheet | None = None
-        self._typed_options, self._tokens = _UTF8, ""
+        self._typed_from: object = None
+        self._problem = ""  # with the typed words
+        self._noted: object = None
         self._origins: dict[str | None, tuple[Source, Reading]] = {}  # to read one again
         self.source = Choice("Items", "Typed words, or a sheet of the project.", letters=8)
         self.source.currentIndexChanged.connect(self._picked)
         self.editor = _Editor(placeholderText="Type or paste words here, one a line.")
         described(self.editor, "Words", "").setTabChangesFocus(True)
-        self.editor.textChanged.connect(self._edited)
         self.editor.flooded.connect(lambda data: self._read_sheet(Source(_PASTED, data), _UTF8))
         self.word_column = Choice("Column", "The column that holds the items.", letters=8)
         self.word_column.currentIndexChanged.connect(lambda i: self.choose(word_column=i))
@@ -62,7 +69,7 @@ class Stimuli(QWidget):
         self.opener = button("Open…", "Add a CSV, xlsx or ods file of items.", self.choose_file)
         self.change = button("Change…", "Change how the items are read.", self._read_again)
         self.keep = button(
-            "Keep as a sheet", "Save the typed words with the project.", self._keep_typed
+            "Keep as a sheet", "Make the typed words a sheet, and type others.", self._keep_typed
         )
         self.remove = button("Remove", "Take this sheet out of the project.", self._remove)
         self._columns = holding(form(self.word_column))
@@ -79,16 +86,37 @@ class Stimuli(QWidget):
                 gap=6,
             )
         )
+        workspace.keep(what, {f"{key}.typed": self.editor})
+        workspace.input_names |= {f"{key}.{part}": what for part in ("sheet", "read_as", "columns")}
+        self.editor.textChanged.connect(self._edited)
+        self.reading.abandoned.connect(partial(self._refuse_typed, "Reading was cancelled."))
+        workspace.installed.connect(self._forget)
+
+    def _input(self, part: str) -> str:
+        return str(self._workspace.project.inputs.get(f"{self._key}.{part}", ""))
+
+    def _setting(self, **parts: str | None) -> Edit:
+        values = {f"{self._key}.{part}": value for part, value in parts.items()}
+        return partial(Project.with_inputs, values=values)
+
+    @property
+    def _kept(self) -> Sheet | None:
+        return find_sheet(self._workspace.project, self._input("sheet"))
 
     @property
     def sheet(self) -> Sheet | None:
-        return find_sheet(self._workspace.project, self._name) or self._typed
+        if self._kept or not self._typed:
+            return self._kept
+        header, columns = json.loads(self._input("columns") or "[[], {}]")
+        return (
+            replace(self._typed, **columns) if tuple(header) == self._typed.header else self._typed
+        )
 
     def refresh(self) -> None:
-        self._follow_the_tokens()
-        project = self._workspace.project
-        names = [sheet.name for sheet in project.sheets]
-        kept = find_sheet(project, self._name)
+        names, kept = [sheet.name for sheet in self._workspace.project.sheets], self._kept
+        if not kept:
+            self._read_typed()
+        self._show_notes()
         self.source.offer([_TYPED, *names], names.index(kept.name) + 1 if kept else 0)
         sheet = self.sheet
         if kept and self.editor.hasFocus():
@@ -102,62 +130,56 @@ class Stimuli(QWidget):
         if sheet:
             self.word_column.offer(sheet.titles, sheet.word_column)
             size = f"{counted(len(sheet.rows), 'row')}, {counted(len(sheet.header), 'column')}"
-            self.about.setText(f"{size}. The sheet is saved with the project.")
-
-    def show_first_sheet(self) -> None:
-        """If another project has just been opened."""
-        if self._timeline is not self._workspace.timeline:
-            self._timeline = self._workspace.timeline
-            self._origins = {name: each for name, each in self._origins.items() if name is None}
-            self._name = next((sheet.name for sheet in self._workspace.project.sheets), None)
-            self.notice.clear()
+            self.about.setText(f"{size}.")
 
     def choose(self, **columns: Any) -> None:
         """Set some of the sheet's chosen columns."""
-        if kept := find_sheet(self._workspace.project, self._name):
-            edit = partial(with_sheet, sheet=replace(kept, **columns))
-            self._workspace.apply("Choose a column", edit)
-        elif self._typed:
-            self._typed = replace(self._typed, **columns)
-            self.changed.emit()
+        if not (sheet := self.sheet):
+            return
+        sheet = replace(sheet, **columns)
+        if self._kept:
+            edit: Edit = partial(with_sheet, sheet=sheet)
+        else:  # the choice lasts while the header does
+            chosen = {name: getattr(sheet, name) for name in _CHOSEN_COLUMNS}
+            edit = self._setting(columns=json.dumps([sheet.header, chosen]))
+        self._workspace.apply("Choose a column", edit)
 
     def choose_file(self) -> None:
         pick_file(self, "Open a sheet of items", [WORD_FILES], self.open)
 
     def open(self, path: Path) -> None:
         use = partial(self._read_sheet, options=ReadOptions())
-        self._reading.start(task_of(partial(open_source, path)), use, self.notice.warn)
+        self._opening.start(task_of(partial(open_source, path)), use, self.notice.warn)
 
-    def show_words(self, sheet: Sheet) -> None:
-        """As if they had been typed."""
-        self._reading.cancel()
-        with silently(self.editor):
-            self.editor.setPlainText("\n".join(sheet.words))
-        self._origins.pop(None, None)
-        self._typed = sheet
-        self._select(None)
+    def add(self, sheet: Sheet, inputs: Mapping[str, Value] | None = None) -> None:
+        """Put it into the project and choose it. Other `inputs` may change in the same step."""
+
+        def edit(project: Project) -> Project:
+            chosen = self._setting(sheet=sheet.name)(with_sheet(project, sheet))
+            return chosen.with_inputs(inputs or {})
+
+        self._workspace.apply("Add a sheet", edit)
 
     @property
     def _origin(self) -> tuple[Source, Reading] | None:
-        kept = find_sheet(self._workspace.project, self._name)
-        return self._origins.get(kept.name if kept else None)
+        return self._origins.get(self._kept.name if self._kept else None)
 
-    def _select(self, name: str | None) -> None:
-        self._name = name
-        origin = self._origin
-        self.notice.tell(" ".join(origin[1].plain_notes) if origin else "")
-        self.changed.emit()
+    def _forget(self) -> None:
+        self._origins, self._typed, self._typed_from, self._problem = {}, None, None, ""
+
+    def _show_notes(self) -> None:
+        """Only as they change, so that the refusal of a file stays in view."""
+        reading = self._origin[1] if self._origin else None
+        problem = "" if self._kept else self._problem
+        if self._noted != (noted := (reading, problem, self._workspace.timeline)):
+            self._noted = noted
+            self.notice.tell(" ".join(reading.plain_notes) if reading else "")
+            if problem:
+                self.notice.warn(problem)
 
     def _picked(self, index: int) -> None:
-        self._select(self._workspace.project.sheets[index - 1].name if index else None)
-
-    def _follow_the_tokens(self) -> None:
-        """Typed words are read again for a list with another kind of token."""
-        tokens = self._workspace.dataset.vocabulary.spelling.tokens
-        if tokens != self._tokens:
-            self._tokens = tokens
-            if self._name is None and self._origin:
-                self._edited()
+        name = self._workspace.project.sheets[index - 1].name if index else None
+        self._workspace.apply("Choose the items", self._setting(sheet=name), gesture=self)
 
     def _table(self, source: Source, options: ReadOptions) -> Task[tuple[Sheet, Reading]]:
         # Spaces part the symbols of a phoneme model's words, and not the columns.
@@ -165,31 +187,45 @@ class Stimuli(QWidget):
         return read_table(source, replace(options, tokens=tokens))
 
     def _edited(self) -> None:
-        text = self.editor.toPlainText()
-        if text.strip():
-            self._read_typed(Source(_TYPED, text.encode(errors="replace")), self._typed_options)
-        else:
-            self._reading.cancel()
-            self._origins.pop(None, None)
-            self._typed, self._typed_options = None, _UTF8
-            self._select(None)
+        """Words that are typed into the emptied editor are read afresh."""
+        if self.editor.document().isEmpty() and not self._input("typed"):
+            edit = self._setting(read_as=None, columns=None)
+            self._workspace.apply("Clear the words", edit, gesture=f"{self._key}.typed")
 
-    def _read_typed(self, source: Source, options: ReadOptions) -> None:
-        self._typed_options = options
+    def _read_typed(self) -> None:
+        """Again too for a list with another kind of token."""
+        text, read_as = self._input("typed"), self._input("read_as")
+        typed_from = text, read_as, self._workspace.dataset.vocabulary.spelling.tokens
+        if typed_from == self._typed_from:
+            return
+        self._typed_from = typed_from
+        if not text.strip():
+            self.reading.cancel()
+            self._origins.pop(None, None)
+            self._typed, self._problem = None, ""
+            return
+        source = Source(_TYPED, text.encode(errors="replace"))
+        options = msgspec.json.decode(read_as, type=ReadOptions) if read_as else _UTF8
 
         def done(result: tuple[Sheet, Reading]) -> None:
-            sheet, reading = result
-            self._typed, self._origins[None] = _like(self._typed, sheet), (source, reading)
-            self._select(None)
+            self._typed, self._problem = result[0], ""
+            self._origins[None] = (source, result[1])
+            self.changed.emit()
 
         def refused(error: BigramError) -> None:
-            self._typed = None
             self._origins[None] = (source, Reading(name=source.name, options=options))
-            self._select(None)
             ambiguous = isinstance(error, AmbiguousFile) and error.question
-            self.notice.warn(f"{ambiguous} Press “Change…” to choose." if ambiguous else error)
+            self._refuse_typed(f"{ambiguous} Press “Change…” to choose." if ambiguous else error)
 
-        self._reading.start(self._table(source, options), done, refused)
+        self.reading.start(self._table(source, options), done, refused)
+
+    def _refuse_typed(self, problem: object) -> None:
+        self._typed, self._problem = None, str(problem)
+        self.changed.emit()
+
+    def _read_typed_as(self, _source: Source, options: ReadOptions) -> None:
+        edit = self._setting(read_as=msgspec.json.encode(options).decode(), columns=None)
+        self._workspace.apply("Change how the words are read", edit)
 
     def _read_sheet(self, source: Source, options: ReadOptions, name: str | None = None) -> None:
         """With a `name`, it takes the place of that sheet."""
@@ -201,7 +237,7 @@ class Stimuli(QWidget):
             if wanted != sheet.name:  # a copy checks every row again
                 sheet = replace(sheet, name=wanted)
             self._origins[sheet.name] = (source, reading)
-            self._add(_like(find_sheet(project, sheet.name), sheet) if not name else sheet)
+            self.add(_like(find_sheet(project, sheet.name), sheet) if not name else sheet)
 
         def refused(error: BigramError) -> None:
             if isinstance(error, AmbiguousFile):
@@ -209,29 +245,26 @@ class Stimuli(QWidget):
             else:
                 self.notice.warn(error)
 
-        self._reading.start(self._table(source, options), done, refused)
-
-    def _add(self, sheet: Sheet) -> None:
-        self._name = sheet.name
-        self._workspace.apply("Add a sheet", partial(with_sheet, sheet=sheet))
-        self._select(sheet.name)
+        self._opening.start(self._table(source, options), done, refused)
 
     def _keep_typed(self) -> None:
-        if self._typed:
-            named = replace(self._typed, name="My words")
-            self._add(replace(named, name=free_sheet_name(self._workspace.project, named)))
+        if sheet := self.sheet:
+            named = replace(sheet, name="My words")
+            self.add(replace(named, name=free_sheet_name(self._workspace.project, named)))
 
     def _remove(self) -> None:
-        if name := self._name:
-            self.notice.clear()
-            self._workspace.apply("Remove the sheet", partial(without_sheet, name=name))
+        def edit(project: Project) -> Project:
+            return self._setting(sheet=None)(without_sheet(project, name))
+
+        if name := self._input("sheet"):
+            self._workspace.apply("Remove the sheet", edit)
             self._workspace.offered.emit(f"Removed {name}.", "Undo", self._workspace.undo)
 
     def _read_again(self) -> None:
         if origin := self._origin:
             source, reading = origin
-            kept = find_sheet(self._workspace.project, self._name)
-            then = partial(self._read_sheet, name=kept.name) if kept else self._read_typed
+            kept = self._kept
+            then = partial(self._read_sheet, name=kept.name) if kept else self._read_typed_as
             self._ask_how(source, reading.options, then)
 
     def _ask_how(self, source: Source, options: ReadOptions, then: Any) -> None:

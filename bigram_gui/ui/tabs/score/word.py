@@ -96,6 +96,13 @@ class ScoreWord(Page):
         page = column(head, (upper, 4), (lower, 5))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
+        workspace.remember(
+            {
+                "word.details": self.details,
+                "word.worked_order": self.worked.table,
+                "word.models_order": self.models,
+            }
+        )
 
     def _suggestions(self) -> QLayout:
         self.following = Chips("Likeliest next", "Click a token to add it.", 1.15)

@@ -1,5 +1,7 @@
 """The page "The table": the current model as a heatmap."""
 
+from collections.abc import Iterable
+
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from bigram_gui.core.models.model import Transition, padded
@@ -13,6 +15,7 @@ from bigram_gui.kinds.counts import MAX_CONTEXT, MAX_SMOOTHING
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.shading import LOOKS, Shading
+from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, model_table_exports
 from bigram_gui.ui.tabs.table.inspector import Inspector
@@ -40,9 +43,9 @@ class HeatmapPage(Page):
         self._shown: Shown | None = None
         self._slice_tokens: list[int] = []
         self._earlier: tuple[int, ...] = ()  # the tokens that all the slice's rows begin with
-        self._found: set[int] = set()
+        self._found: set[int] = set()  # tokens in view beside the commonest
         self._hover: Transition | None = None
-        self._compared_smoothing: float | None = None  # of the counts that a network is set against
+        self._compared_smoothing = -1.0  # of the counts that a network is set against, once set
         self.heatmap = Heatmap("Table", "")
         self.heatmap.picked.connect(lambda cell: workspace.select_cell(*cell))
         self.heatmap.hovered.connect(self._preview)
@@ -63,6 +66,17 @@ class HeatmapPage(Page):
         self.setLayout(page)
         self.first_stop = self.heatmap
         self.forget()
+        workspace.remember(
+            {
+                "table.view": Access(lambda: self._view, self._restore_view),
+                "table.log": self.log,
+                "table.find": self.finder,
+                "table.tokens": self.count,
+                "table.compared_smoothing": attribute(self, "_compared_smoothing"),
+                "table.slice": Access(lambda: self._spelt(self._earlier), self._restore_slice),
+                "table.found": Access(lambda: self._spelt(self._found), self._restore_found),
+            }
+        )
 
     def _view_controls(self) -> QLayout:
         self.view = Choice("Show", "What the cells hold.", (LOOKS[view].name for view in VIEWS))
@@ -119,7 +133,8 @@ class HeatmapPage(Page):
 
     def forget(self) -> None:
         self._shown, self._earlier, self._found, self._hover = None, (), set(), None
-        self._compared_smoothing = None
+        self._compared_smoothing = -1.0
+        self.note_shown("vocabulary", self.workspace.current.model.vocabulary)
         self.heatmap.show_table(None)
         self.inspector.clear()
         self.finder.clear()
@@ -178,7 +193,7 @@ class HeatmapPage(Page):
 
     @property
     def _smoothing(self) -> float:
-        if self._compares and self._compared_smoothing is not None:
+        if self._compares and self._compared_smoothing >= 0:
             return self._compared_smoothing
         return self.workspace.smoothing
 
@@ -244,6 +259,28 @@ class HeatmapPage(Page):
         if self._view in NETWORK_VIEWS and networks:
             self.workspace.select(networks[0].id)
         self.refresh_if_shown()
+
+    def _restore_view(self, view: str) -> None:
+        """Without making a network the current model."""
+        if view in VIEWS:
+            with silently(self.view):
+                self.view.setCurrentIndex(VIEWS.index(view))
+            self.note_shown("model", self.workspace.current.model)
+
+    def _spelt(self, ids: Iterable[int]) -> str:
+        return " ".join(map(str, ids))
+
+    def _ids(self, text: str) -> list[int]:
+        size = len(self.workspace.current.model.vocabulary)
+        return [int(part) for part in text.split() if part.isdecimal() and int(part) < size]
+
+    def _restore_slice(self, ids: str) -> None:
+        self._earlier = tuple(self._ids(ids))
+        history, target = self.workspace.cell
+        self.note_shown("cell", padded(history, self.workspace.current.model.context), target)
+
+    def _restore_found(self, ids: str) -> None:
+        self._found = set(self._ids(ids))
 
     def _choose_slice(self, index: int) -> None:
         (history, target), token = self.workspace.cell, self._slice_tokens[index]

@@ -11,6 +11,7 @@ from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import Insides, Walk, walk_through
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
@@ -91,6 +92,7 @@ class InsidePage(Page):
         self.first_stop = self.word
         workspace.live_changed.connect(self.refresh_if_shown)
         self.forget()
+        workspace.remember({"inside.word": self.word, "inside.read": attribute(self, "_position")})
 
     def follow(self, word: str, position: int) -> None:
         with silently(self.word):

@@ -26,6 +26,7 @@ class TableTab(Page):
         self.setLayout(layout)
         self.first_stop = self.table.first_stop
         workspace.went_to.connect(self._arrive)
+        workspace.remember({"table.page": self.pages})
 
     def refresh(self) -> None:
         """Each page follows the workspace for itself."""

@@ -1,0 +1,110 @@
+"""Picks: candidates that the app offers, and that the user keeps, rejects or makes a note on."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+from weakref import WeakKeyDictionary
+
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.dataset import Dataset
+
+State: TypeAlias = Literal["offered", "kept", "rejected"]
+Topic: TypeAlias = Literal["names", "pseudowords"]  # the fields of Project that hold picks
+
+_LINES_AT_ONCE = 20_000
+_digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Pick:
+    text: str  # no two picks of a topic have the same
+    source: str = ""  # for a name, the ids of its lists; for a pseudoword, its word
+    state: State = "offered"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Picks:
+    """An offer follows from the settings, so its arrival is no change: nothing to undo, and
+    nothing to ask about on quitting. It is saved all the same, and not drawn again on opening.
+    """
+
+    marked: tuple[Pick, ...] = ()  # kept, rejected or with a note. They outlast every offer
+    asked_for_more: int = 0  # how often. That is a change, since no setting brings those back
+    offer: tuple[Pick, ...] = field(default=(), compare=False)  # as it came, with no marks
+    request: str = field(default="", compare=False)  # the `digest` of what the offer answers
+    shortfall: str = field(default="", compare=False)  # why no more could be offered
+
+    @cached_property
+    def _marked_by_text(self) -> dict[str, Pick]:
+        return {pick.text: pick for pick in self.marked}
+
+    def find(self, text: str, source: str = "") -> Pick:
+        """With its marks, if it has any."""
+        return self._marked_by_text.get(text) or Pick(text, source)
+
+    def having(self, state: State) -> list[Pick]:
+        return [pick for pick in self.marked if pick.state == state]
+
+    def marking(self, picks: Iterable[Pick]) -> "Picks":
+        """Each takes the place of the one with its text. A change of state puts it last."""
+        marked = dict(self._marked_by_text)
+        for pick in picks:
+            if pick.state != self.find(pick.text).state:
+                marked.pop(pick.text, None)
+            marked[pick.text] = pick
+        kept = (pick for pick in marked.values() if pick.state != "offered" or pick.note)
+        return replace(self, marked=tuple(kept))
+
+    def offering(self, picks: Iterable[Pick], request: str, shortfall: str = "") -> "Picks":
+        """An offer for the same request adds to the one that is there."""
+        earlier, new = self.offer_for(request), tuple(picks)
+        more = self.asked_for_more + bool(earlier and new)
+        return Picks(self.marked, more, earlier + new, request, shortfall)
+
+    def offer_for(self, request: str) -> tuple[Pick, ...]:
+        return self.offer if request == self.request else ()
+
+
+def digest(*parts: object) -> Task[str]:
+    """Stands for a request, and is the same after saving and opening.
+
+    Its parts are datasets, settings, and plain values, alone or in lists and tuples.
+    """
+    texts = []
+    for part in parts:
+        if isinstance(part, Dataset):
+            texts.append((yield from _digest_of_words(part)))
+        elif isinstance(part, list | tuple):
+            texts.append((yield from digest(*part)))
+        elif is_dataclass(part):
+            # Without those at their default, so that a release which adds one draws nothing again.
+            chosen = [f.name for f in fields(part) if getattr(part, f.name) != f.default]
+            texts.append((yield from digest(*((name, getattr(part, name)) for name in chosen))))
+        else:
+            texts.append(str(part).removesuffix(".0") if isinstance(part, float) else repr(part))
+    return (yield from _checksum(texts))
+
+
+def _digest_of_words(dataset: Dataset) -> Task[str]:
+    """Whichever of them a seed holds out."""
+    if dataset not in _digests:
+        texts = []
+        for words in (dataset.listed, *dataset.given_parts):
+            texts.append((yield from _checksum(words.as_spelt)))
+        for numbers in (dataset.whole.weights, dataset.whole.steps):
+            texts.append(hashlib.sha256(numbers.astype("<f8").data).hexdigest())
+        _digests[dataset] = yield from _checksum([*texts, *dataset.vocabulary.tokens])
+    return _digests[dataset]
+
+
+def _checksum(lines: Sequence[str]) -> Task[str]:
+    total = hashlib.sha256()
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        yield Progress("Working")
+        total.update(
+            "\n".join([*lines[start : start + _LINES_AT_ONCE], ""]).encode("utf-8", "replace")
+        )
+    return total.hexdigest()[:16]

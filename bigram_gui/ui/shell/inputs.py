@@ -1,0 +1,159 @@
+"""How a page's controls become part of the project: one line for each, in one of two ways.
+
+`keep` is for work: typed words, and settings that decide what is made. A change goes into
+`Project.inputs` at once, as a step to undo, and counts as unsaved.
+
+`remember` is for how the work is looked at: the open tab, a search, a table's order. It is read
+into `Project.view` whenever the project is written. It is never undone, and prompts no question.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, SignalInstance
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QTabBar,
+    QTableView,
+    QTabWidget,
+)
+
+from bigram_gui.project.project import Project, Value
+from bigram_gui.ui.shell.open_project import OpenProject
+
+
+@dataclass(frozen=True)
+class Access:
+    """A value that is not simply a standard control's."""
+
+    get: Callable[[], Value]
+    put: Callable[[Any], object]  # is given only values of the type that `get` returns
+    changed: SignalInstance | None = None  # `keep` needs it
+
+    def restore(self, value: object) -> None:
+        """Another release may have stored something else under the same key."""
+        if type(value) is type(self.get()):
+            self.put(value)
+
+
+Controls = Mapping[str, QObject | Access]  # by the key that each is saved under
+
+
+def attribute(owner: object, name: str) -> Access:
+    return Access(partial(getattr, owner, name), partial(setattr, owner, name))
+
+
+def _access_to(control: QObject | Access) -> Access:
+    """A choice goes by its text, which stays right when a release adds another."""
+    match control:
+        case Access():
+            return control
+        case QLineEdit():
+            return Access(control.text, control.setText, control.textChanged)
+        case QPlainTextEdit():
+            return Access(control.toPlainText, control.setPlainText, control.textChanged)
+        case QAbstractButton() | QAction():
+            return Access(control.isChecked, control.setChecked, control.toggled)
+        case QSpinBox() | QDoubleSpinBox() | QAbstractSlider():
+            return Access(control.value, control.setValue, control.valueChanged)
+        case QComboBox():
+            return Access(control.currentText, control.setCurrentText, control.currentTextChanged)
+        case QTableView():
+            return Access(partial(_sorting, control), partial(_sort, control))
+        case QTabWidget():
+            return _access_to(control.tabBar())
+        case QTabBar():
+            return Access(lambda: _title(control, control.currentIndex()), partial(_turn, control))
+    raise TypeError(f"A {type(control).__name__} needs an Access.")
+
+
+def _sorting(table: QTableView) -> int:
+    """The column that it is sorted by, from 1, and negative if descending. 0 is for none."""
+    header = table.horizontalHeader()
+    descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+    return (header.sortIndicatorSection() + 1) * (-1 if descending else 1)
+
+
+def _sort(table: QTableView, sorting: int) -> None:
+    order = Qt.SortOrder.DescendingOrder if sorting < 0 else Qt.SortOrder.AscendingOrder
+    table.horizontalHeader().setSortIndicator(abs(sorting) - 1, order)
+
+
+def _title(tabs: QTabBar, index: int) -> str:
+    return tabs.tabText(index).partition(" (")[0]  # without a count, as in "Shortlist (3)"
+
+
+def _turn(tabs: QTabBar, title: str) -> None:
+    for index in range(tabs.count()):
+        if _title(tabs, index) == title:
+            tabs.setCurrentIndex(index)
+
+
+@dataclass
+class _Kept:
+    access: Access
+    default: Value
+    shown: Value
+
+
+class Inputs(QObject):
+    def __init__(self, opened: OpenProject) -> None:
+        super().__init__(opened)
+        self._opened = opened
+        self._kept: dict[str, _Kept] = {}
+        self._remembered: dict[str, Access] = {}
+        self._is_showing = False
+        opened.changed.connect(self._show_inputs)  # before any page, which may read the controls
+        opened.installed.connect(self._show_view)
+
+    def keep(self, what: str, controls: Controls) -> None:
+        """`what` names them to the user, as "the typed words". Call it with their defaults set."""
+        for key, control in controls.items():
+            access = _access_to(control)
+            assert access.changed
+            self._opened.input_names[key] = what
+            self._kept[key] = _Kept(access, access.get(), access.get())
+            access.changed.connect(lambda *_, key=key: self._edited(key))
+        self._show_inputs()
+
+    def remember(self, controls: Controls) -> None:
+        """They are set in this order, after the pages have forgotten the project before."""
+        for key, control in controls.items():
+            self._remembered[key] = access = _access_to(control)
+            access.restore(self._opened.own.view.get(key))
+
+    def view(self) -> dict[str, Value]:
+        """A page that is not built yet keeps what it was opened with."""
+        now = {key: access.get() for key, access in self._remembered.items()}
+        return {**self._opened.own.view, **now}
+
+    def _edited(self, key: str) -> None:
+        if not self._is_showing:
+            kept = self._kept[key]
+            kept.shown = kept.access.get()
+            value = None if kept.shown == kept.default else kept.shown
+            edit = partial(Project.with_inputs, values={key: value})
+            self._opened.apply(f"Change {self._opened.input_names[key]}", edit, gesture=key)
+
+    def _show_inputs(self) -> None:
+        was_showing, self._is_showing = self._is_showing, True
+        try:
+            for key, kept in self._kept.items():
+                if (value := self._opened.own.inputs.get(key, kept.default)) != kept.shown:
+                    kept.shown = value
+                    kept.access.restore(value)
+        finally:
+            self._is_showing = was_showing
+
+    def _show_view(self) -> None:
+        for key, access in list(self._remembered.items()):  # turning to a tab may build the rest
+            access.restore(self._opened.own.view.get(key))
