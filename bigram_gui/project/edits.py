@@ -89,6 +89,11 @@ def split(words: ProjectList, seed: int | None) -> Task[ListEdit]:
     dataset = words.dataset
     if dataset.given_parts:
         dataset = yield from build_dataset(dataset.listed, dataset.vocabulary.spelling)
+    # Off and on again brings back the parts that a network was trained on, as edits left them.
+    earlier = (fitted.dataset for fitted in words.models if fitted.dataset.listed is dataset.listed)
+    known = next((each for each in earlier if each.holdout_seed == seed), None)
+    if known and seed != dataset.holdout_seed:
+        dataset = yield from dataset.with_split(seed, known.split)
     return (yield from _move_to(words, (yield from dataset.with_holdout(seed))))
 
 
@@ -114,7 +119,7 @@ def rewrite(
                 f"Holding words out takes {MIN_WORDS_TO_SPLIT} distinct words. "
                 "Add more, or first turn “Hold out words” off."
             )
-        dataset = yield from dataset.with_holdout(old.holdout_seed)
+        dataset = yield from dataset.with_parts_of(old)
     move = yield from _move_to(words, dataset)
     return lambda now: replace(move(now), reading=reading, origin=origin)
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
+
+import numpy as np
 
 from bigram_gui.core.measures.lexicon import MEASURES
 from bigram_gui.core.measures.pseudowords.settings import (
@@ -14,7 +16,9 @@ from bigram_gui.core.measures.pseudowords.settings import (
 )
 from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
 from bigram_gui.core.measures.scored_sheet import column_suffixes
-from bigram_gui.core.measures.weighting import weightless
+from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
+from bigram_gui.core.models.kneser_ney import KneserNeyModel
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.sheet import Sheet
@@ -71,13 +75,14 @@ def methods_record(
     ]
     used = [name for name in _MEANINGS if name in measures]
     references = {_REFERENCES[name] for name in used if name in _REFERENCES}
-    if any("Kneser-Ney" in model["about"] for model in described):
+    if any("discounts" in model for model in described):
         references.add(_KNESER_NEY)
     return {
         "app": "Bigram Lab",
         "version": version,
         "list": {
             "name": words.name,
+            "read_from": words.reading.name,
             "words": len(dataset.listed.words),
             "distinct": len(dataset.whole),
             **_checksums(dataset.listed),
@@ -86,7 +91,8 @@ def methods_record(
         },
         "weighting": {
             **asdict(weighting),
-            "meaning": weighting.describe(),
+            "meaning": meaning_of(weighting, dataset),
+            "scale": _scale(dataset.listed, weighting),
             "mean_weight": float(dataset.whole.weights.mean()),
             "weightless": weightless(dataset),
         },
@@ -124,25 +130,40 @@ def pseudowords_record(
         "good_gap": GOOD_GAP,
         "good_neighbour_share": GOOD_DENSITY_SHARE,
         "also_not_in": [
-            {"name": name, "words": len(real), "sha256": _sha256(real)} for name, real in also_real
+            {"name": name, "words": len(real), "sha256": sha256_of(real)}
+            for name, real in also_real
         ],
     }
     return record
 
 
 def _column(sheet: Sheet, place: int) -> Record:
-    return {"column": sheet.titles[place], "sha256": _sha256(sheet.cells(place))}
+    return {"column": sheet.titles[place], "sha256": sha256_of(sheet.cells(place))}
 
 
-def _sha256(lines: Sequence[str]) -> str:
-    return hashlib.sha256("\n".join([*lines, ""]).encode(errors="replace")).hexdigest()
+def sha256_of(lines: Sequence[str]) -> str:
+    """A line break within a cell counts the same from every system."""
+    text = "\n".join([*lines, ""]).replace("\r\n", "\n").replace("\r", "\n")
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def _scale(listed: WordList, weighting: Weighting) -> float:
+    """What the frequencies were multiplied by, to make counts of them."""
+    counts, weights = listed.counts, listed.weights
+    if counts is None or weights is None or weighting.scheme == "type":
+        return 1.0
+    if np.array_equal(weights, counts):
+        return 1.0
+    return float(as_counts(counts).max() / counts.max())
 
 
 def _checksums(listed: WordList) -> Record:
     """Of the words as read, one a line, so that a file's layout and encoding do not count."""
-    checksums = {"sha256": _sha256(listed.words)}
+    checksums = {"sha256": sha256_of(listed.words)}
     if listed.counts is not None:
-        checksums["counts_sha256"] = _sha256([f"{count:.12g}" for count in listed.counts.tolist()])
+        checksums["counts_sha256"] = sha256_of(
+            [f"{count:.12g}" for count in listed.counts.tolist()]
+        )
     return checksums
 
 
@@ -152,7 +173,22 @@ def _split(dataset: Dataset) -> Record:
         kind = "files" if dataset.given_parts else "random"
     parts = {"train": dataset.train, "validation": dataset.validation, "test": dataset.test}
     sizes = {name: len(part) if part else 0 for name, part in parts.items()}
-    return {"kind": kind, "seed": dataset.holdout_seed, **sizes}
+    split: Record = {"kind": kind, "seed": dataset.holdout_seed, **sizes}
+    if kind == "random" and not dataset.is_split_by_seed_alone:
+        split["before_edits"] = True
+    for name in ("validation", "test"):
+        if part := parts[name]:
+            split[f"{name}_sha256"] = sha256_of(sorted(part.words))
+    return split
+
+
+def _kneser_ney_in(model: object) -> Iterator[KneserNeyModel]:
+    """The model itself, or a part of a mixture."""
+    if isinstance(model, KneserNeyModel):
+        yield model
+    elif isinstance(model, Model | tuple):
+        for part in model if isinstance(model, tuple) else vars(model).values():
+            yield from _kneser_ney_in(part)
 
 
 def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
@@ -168,6 +204,8 @@ def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
         "split": _split(fitted.dataset),
         "train_nll": fitted.train_nll,
     }
+    if counted := next(_kneser_ney_in(fitted.model), None):
+        facts["discounts"] = [list(order.discounts) for order in counted.orders]
     if fitted.history:
         facts["training"] = {"steps": len(fitted.history), "kept_step": fitted.history.kept_step}
     if fitted.dataset.listed is not dataset.listed:

@@ -19,22 +19,11 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.files.exports.results import result_lines
+from bigram_gui.files.exports.table_files import as_text, results_table
 from bigram_gui.paths import DATA
 from tests.helpers import dataset_of, fit
 
-REFERENCE = {
-    "phonemes": {
-        "B L IH K": (False, 11, 1.45, 0.189117, 0.016749),
-        "B N IH K": (False, 2, 1.90, 0.202880, 0.006463),
-        "K AE T": (True, 31, 1.00, 0.219544, 0.013322),
-    },
-    "english": {
-        "blick": (False, 8, 1.60, 0.241115, 0.029316),
-        "bnick": (False, 2, 1.90, 0.258162, 0.016815),
-        "cat": (True, 25, 1.00, 0.297702, 0.027925),
-    },
-}
+PROBES = {"phonemes": ["B L IH K", "B N IH K", "K AE T"], "english": ["blick", "bnick", "cat"]}
 
 
 def measure(dataset, words):
@@ -47,18 +36,8 @@ def scored(sheet, dataset, measures=(), **models):
 
 
 def written(results):
-    return list(csv.reader(io.StringIO("".join(result_lines(results)), newline="")))
-
-
-@pytest.mark.parametrize("name", REFERENCE)
-def test_the_reference_values(name):
-    spelling = {"tokens": "spaces", "keep_case": True} if name == "phonemes" else {}
-    dataset = dataset_of((DATA / f"{name}.txt").read_text().splitlines(), **spelling)
-    rows = measure(dataset, list(REFERENCE[name])).rows()
-    for row, expected in zip(rows, REFERENCE[name].values(), strict=True):
-        assert row[0] is expected[0]
-        assert row[1:5] == approx(expected[1:], abs=1e-6)
-        assert len(row[5].split("; ")) == expected[1]
+    text = "".join(as_text(".csv", [results_table("scores", results)], None))
+    return list(csv.reader(io.StringIO(text, newline="")))
 
 
 def edits(one, other):
@@ -79,6 +58,23 @@ def positional(word, weights, width):
                 there[real[place : place + width]] += weight
         total += there[word[place : place + width]] / (there.total() or 1)
     return total
+
+
+@pytest.mark.parametrize("name", PROBES)
+def test_the_built_in_lists_measure_as_brute_force_does(name):
+    lines = (DATA / f"{name}.txt").read_text().splitlines()
+    spelling = {"tokens": "spaces", "keep_case": True} if name == "phonemes" else {}
+    found = measure(dataset_of(lines, **spelling), PROBES[name]).rows()
+    split = str.split if spelling else list
+    repeats = Counter(tuple(split(line)) for line in lines)
+    for text, row in zip(PROBES[name], found, strict=True):
+        word = tuple(split(text))
+        close = (real for real in repeats if real != word and len(real) <= len(word) + 2)
+        distances = sorted(edits(word, real) for real in close)
+        assert distances[19] <= 3  # so no longer word is nearer
+        scores = [positional(word, repeats.items(), width) for width in (1, 2)]
+        assert row[:2] == (word in repeats, distances.count(1))
+        assert row[2:5] == approx([np.mean(distances[:20]), *scores])
 
 
 short_words = st.text("abc", min_size=1, max_size=5)

@@ -2,10 +2,12 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from pytest import approx
 
 from bigram_gui import BigramError
-from bigram_gui.core.measures.weighting import Weighting, scale_warning, unseen_words, weighed
+from bigram_gui.core.measures.weighting import Weighting, unseen_words, weighed
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
@@ -44,17 +46,29 @@ def test_switching_back_restores_the_list():
 
 
 def test_a_logarithm_that_cannot_weigh_is_refused():
-    with pytest.raises(BigramError, match=r"“b” \(word 2\) has the count 0.25"):
-        weighed(WordList(["a", "b"], counts=np.array([3, 0.25])), Weighting("log"))
     with pytest.raises(BigramError, match="nothing would count"):
         weighed(WordList(["a", "b"]), Weighting("log"))
 
 
-def test_only_weights_far_from_one_are_warned_of():
-    heavy = WordList(["a", "b"], counts=np.array([1500.0, 500]))
-    assert "weighs 1,000 on average" in scale_warning(dataset(heavy))
-    assert not scale_warning(dataset(heavy, "token", True))
-    assert not scale_warning(dataset(REPEATED))
+@given(st.lists(st.integers(1, 999), min_size=2, max_size=9), st.sampled_from(["token", "log1p"]))
+@example([50, 30, 19], "token")
+def test_shares_and_per_cents_weigh_the_same(counts, scheme):
+    counts = np.array([1.0, *counts])
+    words = ["a" * length for length in range(1, len(counts) + 1)]
+
+    def weights(numbers):
+        return dataset(WordList(words, counts=numbers), scheme).whole.weights.tolist()
+
+    shares, per_cents = counts / counts.sum(), 100 * counts / counts.sum()
+    assert weights(shares) == weights(per_cents)
+    if (per_cents % 1).any():
+        assert weights(shares) == weights(counts)
+
+
+def test_numbers_that_are_no_counts_make_the_rarest_word_count_once():
+    listed = WordList(["a", "b", "c"], counts=np.array([0.0006, 0.0002, 0]))
+    assert dataset(listed).whole.weights.tolist() == [3, 1, 0]
+    assert dataset(listed, "log").whole.weights == approx([math.log(3), 0, 0])
 
 
 def test_words_of_no_weight_are_not_called_held_out():

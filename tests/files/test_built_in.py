@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bigram_gui.core.progress import finish
@@ -7,12 +9,28 @@ from bigram_gui.paths import DATA
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 38015), ("phonemes", 31469)]
+    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 40483), ("phonemes", 36273)]
 )
 def test_the_large_lists(name, count):
     dataset, how = finish(load(BUILT_IN[name].source(), BUILT_IN[name].options))
     assert (len(dataset.listed.words), how.notes) == (count, ())
     assert f"`{name}.txt` | {count:,}" in (DATA / "README.md").read_text("utf-8")
+
+
+def test_the_english_lists_have_every_dialects_spellings_and_second_pronunciations():
+    english, phonemes = (
+        set((DATA / f"{name}.txt").read_text().splitlines()) for name in ("english", "phonemes")
+    )
+    assert english >= {"among", "okay", "color", "colour", "center", "centre", "grey", "gray"}
+    assert phonemes >= {"L IH V", "L AY V", "W IH N D", "W IH TH", "K AO F", "K AH L ER"}
+
+
+def test_each_list_credits_the_packages_that_its_script_reads():
+    readme = (DATA / "README.md").read_text("utf-8")
+    for each in BUILT_IN.values():
+        packages = re.findall(r"(\S+) (\d+\.\d+\.\d+)", each.credit)
+        assert packages
+        assert all(f"{name}@{at}`" in readme or f"{name}=={at}`" in readme for name, at in packages)
 
 
 def test_every_style_is_a_clean_list_with_its_capitals():

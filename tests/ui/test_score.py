@@ -178,10 +178,8 @@ def test_the_weighting_changes_scores_and_can_be_rescaled(window):
     assert window.workspace.dataset.whole.weights.max() == 1
     assert shown(many.table, "Segment") != before
     pick(many.weighting.scheme, "log(count)")
-    assert "stronger" in window.score.scale.text()
-    click(window.score.scale.rescale)
-    assert many.weighting.rescale.isChecked()
-    assert not window.score.scale.isVisible()
+    click(many.weighting.rescale)
+    assert window.workspace.dataset.whole.weights.mean() == approx(1)
     assert window.workspace.word == "blick"
 
 

@@ -11,7 +11,7 @@ from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.project import load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.measures.weighting import scale_warning, weightless
+from bigram_gui.core.measures.weighting import weightless
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.files.lists.reader import read_words
@@ -100,8 +100,6 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
         layout["column"] = args.file_column
     source = open_source(args.file) if args.file else None
     project = load_project(args)
-    if warning := scale_warning(project.chosen.dataset):
-        note(f"{warning} --rescale-weights makes the mean 1.")
     if ignored := weightless(project.chosen.dataset):
         note(f"Words of weight 0, which add nothing to a model: {ignored:,}.")
     return Stimuli(project, args, source, ReadOptions(**layout))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.text.dataset import Dataset, WordList
 
 SCHEMES = {
@@ -14,7 +14,7 @@ SCHEMES = {
     "log1p": "by log(1 + count)",
     "log": "by log(count)",
 }
-_HARMLESS_SCALES = (0.5, 2.0)
+_LARGEST_COUNT = 1e15  # as for a count that is read
 
 
 @dataclass(frozen=True)
@@ -44,25 +44,46 @@ def weighed(listed: WordList, weighting: Weighting) -> WordList:
 
 def _weights(listed: WordList, scheme: str) -> Floats | None:
     if scheme == "token":
-        return listed.counts
+        return None if listed.counts is None else as_counts(listed.counts)
     if scheme == "type":
         once = np.minimum(_repeats(listed), 1.0)
         return None if once.all() else once
-    counts = _repeats(listed) if listed.counts is None else listed.counts
+    counts = _repeats(listed) if listed.counts is None else as_counts(listed.counts)
     if scheme == "log1p":
         return np.log1p(counts)
-    if (fractions := np.flatnonzero((counts > 0) & (counts < 1))).size:
-        row = int(fractions[0])
-        raise BigramError(
-            f"{quoted(listed.words[row])} ({listed.place(row + 1)}) has the count {counts[row]:g}, "
-            "whose logarithm is negative. Use log(1 + count)."
-        )
     if counts.max(initial=0) <= 1:
         raise BigramError(
             "No word occurs more than once, and log(1) is 0, so nothing would count. "
             "Read the list with a column of frequencies, or use log(1 + count)."
         )
     return np.log(np.maximum(counts, 1))
+
+
+def as_counts(numbers: Floats) -> Floats:
+    """Smoothing and logarithms expect counts. Other numbers have no unit, so they are given one.
+
+    The rarest word then counts once, which gives back the counts behind most shares.
+    """
+    if not (numbers % 1).any():
+        return numbers
+    # Whole per cents cannot be told from counts, so their shares must come out the same.
+    per_cents = np.round(100 * numbers, 9)
+    if per_cents.sum() <= 105 and not (per_cents % 1).any() and per_cents[numbers > 0].all():
+        return per_cents
+    unit = max(numbers[numbers > 0].min(), numbers.max() / _LARGEST_COUNT)
+    # To 12 digits, since shares and per cents differ in the last of their 16.
+    distinct, places = np.unique(numbers / unit, return_inverse=True)
+    return np.array([float(f"{count:.12g}") for count in distinct.tolist()])[places]
+
+
+def meaning_of(weighting: Weighting, dataset: Dataset) -> str:
+    """As `Weighting.describe`, but true of this list, which may have no frequencies."""
+    listed = dataset.listed
+    if listed.weights is None and weighting.scheme == "token":
+        if len(listed.words) == len(dataset.whole):
+            return "none, so each word counts once"
+        return "none, so a word counts once for each line that holds it"
+    return weighting.describe()
 
 
 def _repeats(listed: WordList) -> Floats:
@@ -90,17 +111,3 @@ def unseen_words(dataset: Dataset) -> str:
         return ""
     seen = counted(int(np.count_nonzero(dataset.train.weights)), "word")
     return f"The model saw {seen}, and not the {' or the '.join(reasons)}."
-
-
-def scale_warning(dataset: Dataset) -> str:
-    """What to tell the user of a smoothed model, if the weights are far from 1; else ""."""
-    mean = float(dataset.whole.weights.mean())
-    low, high = _HARMLESS_SCALES
-    if dataset.listed.weights is None or low <= mean <= high:
-        return ""
-    shown = f"{mean:,.0f}" if mean >= 100 else f"{mean:.3g}"
-    effect = "weaker" if mean > 1 else "stronger"
-    return (
-        f"A word weighs {shown} on average. Smoothing takes weights for counts, so it is {effect} "
-        "than with weights near 1, and scores change."
-    )

@@ -21,6 +21,7 @@ class Order:
     share: Floats  # [cells]
     backoff: Floats  # [rows]
     real: Bools  # [rows]: False for a context that only pads a shorter one with boundaries
+    discounts: tuple[float, ...]  # from counts of 1, 2, and 3 or more
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,12 +113,13 @@ def estimate_order(ngrams: NGrams, length: int) -> Order:
         continuations = np.bincount(ngrams.levels[length + 1].shorter_cells)
         counts = np.where(_at_word_start(ngrams, length)[level.cell_rows], counts, continuations)
     real_cells = real[level.cell_rows]
+    discounts = _discounts(counts[real_cells])
     # Interpolating gives fractional counts a discount that is always below the count.
-    discount = np.interp(counts, [0, 1, 2, 3], [0, *_discounts(counts[real_cells])])
+    discount = np.interp(counts, [0, 1, 2, 3], [0, *discounts])
     totals = level.row_sums(counts)
     share = np.where(real_cells, (counts - discount) / totals[level.cell_rows], 0.0)
     backoff = np.where(real, level.row_sums(discount) / totals, 1.0)
-    return Order(share, backoff, real)
+    return Order(share, backoff, real, discounts)
 
 
 def _at_word_start(ngrams: NGrams, length: int) -> Bools:

@@ -21,7 +21,7 @@ from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Vocabulary
 DEFAULT_SEED = 2147483647
 MAX_WORDS = 5_000_000
 MIN_WORDS_TO_SPLIT = 10
-TRAINING, VALIDATION, TEST, UNUSED = range(4)  # the last is for words of weight 0
+TRAINING, VALIDATION, TEST, UNDEALT = range(4)
 _WORDS_AT_ONCE = 50_000
 
 
@@ -51,7 +51,7 @@ class WordList:
 def _same_numbers(one: NDArray[Any] | None, other: NDArray[Any] | None) -> bool:
     if one is None or other is None:
         return one is other
-    return np.array_equal(one, other)
+    return one is other or np.array_equal(one, other)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Dataset:
     test: Corpus | None = None
     holdout_seed: int | None = None  # set where the parts were drawn from `whole`
     given_parts: tuple[WordList, ...] = ()  # validation and test, where they came from files
-    split: Ints | None = None  # [distinct words]: the part that the seed put each in
+    split: Ints | None = None  # [distinct words]: the part of each. Those of weight 0 sit out
 
     @property
     def transitions(self) -> int:
@@ -116,15 +116,38 @@ class Dataset:
         require_seed(seed)
         if seed == self.holdout_seed or self.given_parts:
             return self
-        return (
-            yield from self.with_split(seed, None if seed is None else _split(self.whole, seed))
-        )
+        if seed is None:
+            return (yield from self.with_split(None, None))
+        return (yield from self.with_split(seed, _dealt(self.whole, seed)))
+
+    def with_parts_of(self, earlier: "Dataset") -> Task["Dataset"]:
+        """Each word stays in the part that it had before an edit. Only new words are dealt."""
+        seed = earlier.holdout_seed
+        assert seed is not None
+        yield Progress("Holding words out")
+        split = _dealt(self.whole, seed, earlier.parts_of(self.whole.words))
+        return (yield from self.with_split(seed, split))
+
+    def parts_of(self, words: Sequence[str]) -> Ints:
+        """[words]: UNDEALT for one that is not here. Capitals decide only between twins."""
+        assert self.split is not None
+        exact = dict(zip(self.whole.words, self.split.tolist(), strict=True))
+        lower = {word.lower(): part for word, part in exact.items()}
+        parts = [exact.get(word, lower.get(word.lower(), UNDEALT)) for word in words]
+        return np.array(parts, dtype=np.uint8)
+
+    @property
+    def is_split_by_seed_alone(self) -> bool:
+        """False if words have kept their parts through an edit, where the seed would move them."""
+        if self.holdout_seed is None or self.split is None:
+            return False
+        return np.array_equal(self.split, _dealt(self.whole, self.holdout_seed))
 
     def with_split(self, seed: int | None, split: Ints | None) -> Task["Dataset"]:
         train, validation, test = self.whole, None, None
         if split is not None:
             train, validation, test = (
-                self.whole.subset(np.flatnonzero(split == part))
+                self.whole.subset(np.flatnonzero((split == part) & (self.whole.weights > 0)))
                 for part in (TRAINING, VALIDATION, TEST)
             )
         pairs = yield from count_ngrams(train, len(self.vocabulary), 1)
@@ -134,7 +157,8 @@ class Dataset:
     def is_split_like(self, other: "Dataset") -> bool:
         """Whether both train on the very same words, and hold the same ones out."""
         same_words = self.listed is other.listed and self.given_parts == other.given_parts
-        return same_words and self.holdout_seed == other.holdout_seed
+        same_seed = self.holdout_seed == other.holdout_seed
+        return same_words and same_seed and _same_numbers(self.split, other.split)
 
     def has_words_of(self, other: "Dataset") -> bool:
         """Whether both are the same list, though read twice or split otherwise."""
@@ -176,20 +200,29 @@ class Dataset:
         )
 
 
-def _split(whole: Corpus, seed: int) -> Ints:
-    usable = sorted(np.flatnonzero(whole.weights).tolist(), key=whole.words.__getitem__)
-    if len(usable) < MIN_WORDS_TO_SPLIT:
+def _dealt(whole: Corpus, seed: int, kept: Ints | None = None) -> Ints:
+    """Weights play no part in the deal, so that another weighting holds out the same words."""
+    usable = whole.weights > 0
+    if usable.sum() < MIN_WORDS_TO_SPLIT:
         raise BigramError(
             f"This list is too small to split: holding words out takes {MIN_WORDS_TO_SPLIT} "
-            f"distinct words, and it has {len(usable)}."
+            f"distinct words, and it has {usable.sum()}."
         )
+    split = np.full(len(whole), UNDEALT, dtype=np.uint8) if kept is None else kept.copy()
     # A seed gives the same split everywhere: NumPy promises never to change RandomState's streams.
-    shuffled = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32]).permutation(usable)
-    tenth = round(len(usable) / 10)
-    split = np.full(len(whole), UNUSED, dtype=np.uint8)
-    split[shuffled] = TRAINING
-    split[shuffled[-2 * tenth :]] = VALIDATION
-    split[shuffled[-tenth:]] = TEST
+    random = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32])
+    new = sorted(np.flatnonzero(split == UNDEALT).tolist(), key=whole.words.__getitem__)
+    deck = random.permutation(np.array(new, dtype=np.intp))[::-1]
+    for part in (TEST, VALIDATION):
+        wanted = max(0, round(len(whole) / 10) - np.count_nonzero(split == part))
+        split[deck[:wanted]], deck = part, deck[wanted:]
+    split[deck] = TRAINING
+    # A part may be left with no word that counts. Only then do some words move.
+    for part in (TRAINING, VALIDATION, TEST):
+        sizes = np.bincount(split[usable], minlength=3)
+        if not sizes[part]:
+            largest = np.flatnonzero(usable & (split == sizes.argmax()))
+            split[random.permutation(largest)[: round(usable.sum() / 10)]] = part
     return split
 
 

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.measures.lexicon import MEASURES
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Task, finish
 from bigram_gui.files.atomic import write_text
-from bigram_gui.project.methods import Record
+from bigram_gui.files.lists.built_in import built_ins_named
+from bigram_gui.files.lists.loading import load
+from bigram_gui.project.methods import Record, sha256_of
 
 _START = re.compile(rb'(\xef\xbb\xbf)?(Made with |\{\s*"app": ")Bigram Lab')
 _SUMMARIES = {
@@ -38,8 +40,21 @@ def record_writers(
     paths: Iterable[Path], record: Record, table: Path | None
 ) -> dict[Path, Callable[[Path], Task[None]]]:
     """The record names its table, where that is a file."""
-    named = record | {"table": table.name} if table else record
-    return dict.fromkeys(paths, partial(write_record, record=named))
+    whole = record | {"list": record["list"] | _source(record["list"])}
+    if table:
+        whole["table"] = table.name
+    return dict.fromkeys(paths, partial(write_record, record=whole))
+
+
+def _source(words: Record) -> Record:
+    """Where built-in words come from, and whether they are still as this version has them."""
+    if not (found := built_ins_named(words["read_from"])):
+        return {}
+    dataset, _ = finish(load(found[0].source(), found[0].options))
+    return {
+        "source": "; ".join(dict.fromkeys(each.credit for each in found)),
+        "as_built_in": sha256_of(dataset.listed.words) == words["sha256"],
+    }
 
 
 def write_record(path: Path, record: Record) -> Task[None]:
@@ -77,18 +92,28 @@ def _list_lines(record: Record) -> Iterator[str]:
     words, weighting = record["list"], record["weighting"]
     size = f"{counted(words['words'], 'word')}, {words['distinct']:,} distinct"
     yield f"List: {words['name']}; {size}."
+    if "source" in words:
+        yield f"  Source: {words['source']}."
+        built_in = f"the list that is built into {record['app']} {record['version']}"
+        yield f"  It {'is' if words['as_built_in'] else 'differs from'} {built_in}."
     yield f"  SHA-256 of its words as read, one a line: {words['sha256']}"
     if "counts_sha256" in words:
         yield f"  SHA-256 of their counts: {words['counts_sha256']}"
     yield f"  Read as: {'; '.join(words['read_as'])}."
     yield f"  Spelling: {_settings(words['spelling'])}."
     yield f"  Weighting: {weighting['meaning']}; mean weight {weighting['mean_weight']:.4g}."
+    if weighting["scale"] != 1:
+        scale = f"{weighting['scale']:.6g}"
+        yield f"  The frequencies are not whole counts, so they were first multiplied by {scale}."
     if weighting["weightless"]:
         yield (
             f"  Weight 0: {counted(weighting['weightless'], 'distinct word')}. Such words are real "
             "words and neighbours, but add nothing to a model or a positional score."
         )
     yield f"  Split: {_split(record['split'])}."
+    for part in ("validation", "test"):
+        if checksum := record["split"].get(f"{part}_sha256"):
+            yield f"  SHA-256 of the distinct {part} words, sorted: {checksum}"
 
 
 def _model_lines(model: Record) -> Iterator[str]:
@@ -100,6 +125,9 @@ def _model_lines(model: Record) -> Iterator[str]:
         order = "" if "training" in model else f": an n-gram with n = {model['context'] + 1}"
         yield f"  It predicts each token, and the word's end, from the {before} before{order}."
     yield f"  Kind: {model['kind']}, with {_settings(model['settings'])}."
+    for context, discounts in enumerate(model.get("discounts", [])):
+        shown = ", ".join(f"{discount:.4f}" for discount in discounts)
+        yield f"  Kneser-Ney's discounts for {context + 1}-grams seen 1, 2 and 3+ times: {shown}."
     yield f"  Column: {model['column']}. Fitted with {_split(model['split'])}."
     if training := model.get("training"):
         steps = counted(training["steps"], "step")
@@ -169,6 +197,8 @@ def _split(split: Record) -> str:
     if split["kind"] == "none":
         return "no word held out"
     how = "given in files" if split["kind"] == "files" else f"drawn with seed {split['seed']}"
+    if split.get("before_edits"):
+        how += " from an earlier state of the list, and kept through its changes"
     return (
         f"{split['train']:,} training, {split['validation']:,} validation "
         f"and {split['test']:,} test words, {how}"

@@ -189,7 +189,7 @@ def test_json_records_give_weights_and_inner_lists():
     text = (
         '[{"clan": "a1", "n": 1.500, "kin": ["nora", "elias"]}, {"clan": "b2", "n": 2, "kin": []}]'
     )
-    assert read(text, column="clan", weights="n")[0].weights.tolist() == [1.5, 2]
+    assert read(text, column="clan", weights="n")[0].counts.tolist() == [1.5, 2]
     assert words_in(text, column="kin") == ["nora", "elias"]
 
 

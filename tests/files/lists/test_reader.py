@@ -65,7 +65,7 @@ def test_a_plain_list_loses_nothing(words):
 @pytest.mark.parametrize("make", [lambda rows: xlsx(Names=rows), ods], ids=["xlsx", "ods"])
 def test_spreadsheets(make):
     listed, how = read(make([["Births in 2024"], [], *ROWS]), "list.dat", weights="count")
-    assert (listed.words, listed.weights.tolist()) == (WORDS, [900, 1.5, 40, 7])
+    assert (listed.words, listed.counts.tolist()) == (WORDS, [900, 1.5, 40, 7])
     assert how.header_line == 3
 
 
@@ -114,7 +114,7 @@ def test_a_named_encoding_is_used():
 def test_weights_however_they_are_written(cells, weights):
     text = "name;n\nnora;{}\ntheo;{}".format(*cells)
     assert read(text)[0].weights is None
-    assert read(text, weights="n")[0].weights == approx(weights)
+    assert read(text, weights="n")[0].counts == approx(weights)
 
 
 @pytest.mark.parametrize(
@@ -256,6 +256,6 @@ def test_json_is_words_and_nothing_else():
 
 def test_pythons_log_weights_is_a_weighting(tmp_path):
     (path := tmp_path / "a.csv").write_text("ab,1\nba,9")
-    ways = [{"log_weights": True}, {"weighting": "log1p"}, {"weighting": None}]
+    ways = [{"log_weights": True}, {"weighting": "log1p"}, {}]
     short, named, plain = (fit(load_words(path, weights=2, **way)).score("ab").nll for way in ways)
     assert short == named != plain

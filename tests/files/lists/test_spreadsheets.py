@@ -92,7 +92,7 @@ def test_a_stray_cell_in_an_ods_file():
 
 
 def test_a_number_is_never_in_doubt_though_its_text_is():
-    assert read(xlsx(A=[["nora", 1.125], ["theo", 2]]), weights="2")[0].weights[0] == 1.125
+    assert read(xlsx(A=[["nora", 1.125], ["theo", 2]]), weights="2")[0].counts[0] == 1.125
     with pytest.raises(BigramError, match="decimals or thousands"):
         read(xlsx(A=[["nora", "1.125"], ["theo", 2]]), weights="2")
 

@@ -12,7 +12,6 @@ from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.many import ScoreList
 from bigram_gui.ui.tabs.score.pseudowords import Pseudowords
 from bigram_gui.ui.tabs.score.shared import Lexicons
-from bigram_gui.ui.tabs.score.weighting import ScaleNotice
 from bigram_gui.ui.tabs.score.word import ScoreWord
 from bigram_gui.ui.widgets.controls import Choice
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
@@ -29,7 +28,6 @@ class ScoreTab(Page):
         self.word = ScoreWord(workspace, self.unit, lexicons)
         self.many = ScoreList(workspace, self.unit, lexicons)
         self.pseudowords = Pseudowords(workspace, lexicons)
-        self.scale = ScaleNotice(workspace)
         self.pages = flat_tabs()
         # With large text this page must scroll, and it must not make the others as tall.
         self.pages.addTab(scrolling(self.word), "One word")
@@ -39,7 +37,7 @@ class ScoreTab(Page):
         # Wrapped text would else make the tab ask for the height that it likes best.
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.pages.currentChanged.connect(self._turned)
-        self.setLayout(column((self.pages, 1), self.scale, margin=10))
+        self.setLayout(column((self.pages, 1), margin=10))
         self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
 
@@ -56,8 +54,7 @@ class ScoreTab(Page):
         (self.pseudowords if self.page is self.pseudowords else self.many).open(path)
 
     def refresh(self) -> None:
-        if self.differs("scale", self.workspace.dataset):
-            self.scale.refresh()
+        """Each page follows the workspace for itself."""
 
     def exports(self) -> list[Export]:
         return self.page.exports()

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.measures.weighting import Weighting, scale_warning
+from bigram_gui.core.measures.weighting import Weighting
 from bigram_gui.project.reweighing import reweigh
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.controls import Choice, Notice, button, silently, switch
+from bigram_gui.ui.widgets.controls import Choice, silently, switch
 from bigram_gui.ui.widgets.layout import column, form
 
 _TITLES = {"token": "Token", "type": "Type", "log1p": "log(1 + count)", "log": "log(count)"}
-_RESCALE = "Scale the weights so that a word weighs 1 on average, as smoothing expects."
+_RESCALE = "Scale the weights so that a word weighs 1 on average."
 
 
 def _weigh(workspace: Workspace, weighting: Weighting) -> None:
@@ -53,19 +53,3 @@ class WeightingChoice(QWidget):
             with silently(self.scheme, self.rescale):
                 self.scheme.setCurrentIndex(list(_TITLES).index(weighting.scheme))
                 self.rescale.setChecked(weighting.rescale)
-
-
-class ScaleNotice(Notice):
-    """Appears where the list's weights are so large or small that they change the smoothing."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        rescale = button("Rescale", _RESCALE, self._rescale)
-        super().__init__(rescale)
-        self.rescale, self._workspace = rescale, workspace
-
-    def refresh(self) -> None:
-        self.tell(scale_warning(self._workspace.dataset))
-
-    def _rescale(self) -> None:
-        scheme = self._workspace.chosen.reading.options.chosen_weighting.scheme
-        _weigh(self._workspace, Weighting(scheme, rescale=True))
