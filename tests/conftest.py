@@ -25,6 +25,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--actions", type=int, default=250, help="length of the random-action test")
+    parser.addoption("--seed", type=int, default=1, help="of the random-action test")
 
 
 @pytest.fixture(autouse=True)

@@ -40,6 +40,7 @@ class ScoreTab(Page):
         self.setLayout(column((self.pages, 1), margin=10))
         self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
+        workspace.remember({"score.page": self.pages, "score.unit": self.unit})
 
     @property
     def page(self) -> Page:
