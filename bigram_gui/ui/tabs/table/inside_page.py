@@ -148,6 +148,8 @@ class InsidePage(Page):
         self.outcome.clear()
         self.transitions.show_chips([])
         self.position.setEnabled(False)
+        with silently(self.position):
+            self.position.setValue(1)
         self.to_cell.setEnabled(False)
 
     def _go_to(self, position: int) -> None:
