@@ -21,6 +21,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import remove, require_writable
 from bigram_gui.files.exports.methods import is_record, record_paths
+from bigram_gui.files.exports.table_files import FORMATS
 from bigram_gui.files.saved.project_file import is_saved_work
 from bigram_gui.paths import user_folder
 
@@ -76,16 +77,21 @@ class Targets:
     def losses(self) -> dict[Path, Loss]:
         if self.replace:
             return {}
-        found = {path: self._loss(path) for path in self.paths}
+        loss = self._loss(self.result) if self.result else None
+        return ({self.result: loss} if self.result and loss else {}) | self.side_losses()
+
+    def side_losses(self) -> dict[Path, Loss]:
+        """Of the files beside the result, which no file dialog has asked about."""
+        found = {path: loss for path in self.records if (loss := self._loss(path))}
         for path in self.earlier_records():
             if loss := self._loss(path):
-                text = f"{path} is the record of an earlier {self.result}, so it cannot stay."
+                text = f"{path} is the record of the earlier table, so it would be removed."
                 found[path] = Loss(text, loss.certain)
-        return {path: loss for path, loss in found.items() if loss}
+        return found
 
     def earlier_records(self) -> list[Path]:
         """The records of the result's earlier contents that are not to be written again."""
-        if not self.result:
+        if not self.result or self.result.suffix.lower() not in FORMATS:
             return []
         receipt = _receipt(self.result)
         known = [*map(Path, receipt.records if receipt else []), *record_paths(self.result)]

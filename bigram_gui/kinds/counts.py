@@ -1,21 +1,39 @@
 """Add-k smoothed counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
+
+import numpy as np
 
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import number
 from bigram_gui.core.views.tables import Tables
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import CountedRecipe, register
 from bigram_gui.kinds.setting import setting
 
 MAX_CONTEXT = 9
 MAX_SMOOTHING = 100_000
 ABOUT_CONTEXT = "How many tokens the model looks back: 1 is a bigram, 2 a trigram."
+_ABOUT_SMOOTHING = "Added to every count. By default 1, or less for a large alphabet."
+# Where smoothing takes over, a word ends once in V draws. Up to this V, that is soon enough.
+_SMALL_ALPHABET = 64
+
+
+def _smoothing_for(ngrams: NGrams, size: int) -> float:
+    """The largest of 1, 0.1, 0.01, … that leaves nearly all of the probability to the counts."""
+    # With a longer context, one odd token leads to rows that were never seen, and on from there.
+    most = 0.1 if ngrams.context <= 1 else 0.005
+    totals = ngrams.top.totals
+    for k in (10.0**-power for power in range(10)):
+        if np.average(k * size / (totals + k * size), weights=totals) <= most:
+            break
+    return k
 
 
 def contexts_from(first: int) -> list[int]:
@@ -34,20 +52,32 @@ class Counts(CountedRecipe):
     first_view: ClassVar[str] = "counts"
 
     context: int = setting(1, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT, whole=True)
-    smoothing: float = setting(1.0, "Smoothing", "Added to every count.", 0, MAX_SMOOTHING)
+    smoothing: float | None = setting(None, "Smoothing", _ABOUT_SMOOTHING, 0, MAX_SMOOTHING)
 
     def __str__(self) -> str:
-        if self.context == 1:
-            return f"Counts, k = {self.smoothing:g}"
-        return f"Counts, context {self.context}, k = {self.smoothing:g}"
+        context = "" if self.context == 1 else f", context {self.context}"
+        return f"Counts{context}" + ("" if self.smoothing is None else f", k = {self.smoothing:g}")
 
     @classmethod
     def suggestions(cls) -> list[Self]:
         return [cls(context=context) for context in contexts_from(2)]
 
     def count(self, dataset: Dataset) -> Task[Model]:
+        smoothing = (yield from self.resolved(dataset)).smoothing
+        assert smoothing is not None
+        return AddK(dataset.vocabulary, (yield from dataset.ngrams(self.context)), smoothing)
+
+    def resolved(self, dataset: Dataset) -> Task[Self]:
+        """With its smoothing chosen, if that was left open."""
+        if self.smoothing is not None:
+            return self
+        if len(dataset.vocabulary) <= _SMALL_ALPHABET:
+            return replace(self, smoothing=1.0)
         ngrams = yield from dataset.ngrams(self.context)
-        return AddK(dataset.vocabulary, ngrams, self.smoothing)
+        return replace(self, smoothing=_smoothing_for(ngrams, len(dataset.vocabulary)))
+
+    def fit(self, dataset: Dataset) -> Task[Fitted]:
+        return (yield from CountedRecipe.fit((yield from self.resolved(dataset)), dataset))
 
     def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
         assert isinstance(model, AddK)

@@ -37,7 +37,8 @@ def with_counts(project: Project) -> Task[Project]:
     return replace(project, lists=tuple(lists))
 
 
-def smooth(words: ProjectList, smoothing: float) -> Task[ListEdit]:
+def smooth(words: ProjectList, smoothing: float | None) -> Task[ListEdit]:
+    """None is the default for these words."""
     assert words.counts
     new = yield from _resmoothed(words.counts, smoothing)
     return lambda now: now.replacing(new)
@@ -47,18 +48,29 @@ def set_context(words: ProjectList, context: int) -> Task[ListEdit]:
     old = words.current
     if old.trained or "context" not in old.recipe.values():
         return unchanged
-    recipe = old.recipe.from_values(old.recipe.values() | {"context": context})
+    values = (yield from _as_asked(old)).values()
+    recipe = old.recipe.from_values(values | {"context": context})
     new = _in_place_of(old, (yield from recipe.fit(old.dataset)))
     return lambda now: now.replacing(new)
 
 
 def choose(words: ProjectList, recipe: Recipe) -> Task[ListEdit]:
     """Select the model with these settings, and fit it first if there is none."""
+    if isinstance(recipe, Counts):
+        recipe = yield from recipe.resolved(words.dataset)
     for same in words.models:
         if same.recipe == recipe and same.comparable_on(words.dataset):
             return lambda now: now.selecting(same.id)
     new = yield from recipe.fit(words.dataset)
     return lambda now: now.adding(new).selecting(new.id)
+
+
+def next_suggestion(words: ProjectList, kind: type[Recipe]) -> Recipe:
+    """What "Add a model" adds. A context that has a count model is taken, whatever its k."""
+    taken = {fitted.recipe for fitted in words.models}
+    taken |= {Counts(context=each.context) for each in taken if isinstance(each, Counts)}
+    recipes = kind.suggestions()
+    return next((each for each in recipes if each not in taken), recipes[0])
 
 
 def use_counts(words: ProjectList, recipe: Counts) -> Task[ListEdit]:
@@ -131,7 +143,9 @@ def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
         if not old.trained:
             target = (yield from dataset.with_holdout(None)) if old.on_every_word else dataset
             if not old.comparable_on(target):
-                counted.append(_in_place_of(old, (yield from old.recipe.fit(target))))
+                other_words = old.dataset.listed is not target.listed
+                recipe = (yield from _as_asked(old)) if other_words else old.recipe
+                counted.append(_in_place_of(old, (yield from recipe.fit(target))))
 
     def move(now: ProjectList) -> ProjectList:
         for new in counted:
@@ -141,15 +155,25 @@ def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
     return move
 
 
+def _as_asked(fitted: Fitted) -> Task[Recipe]:
+    """A smoothing that was left at its default follows the words and the context."""
+    if isinstance(recipe := fitted.recipe, Counts):
+        left_open = Counts(context=recipe.context)
+        if recipe == (yield from left_open.resolved(fitted.dataset)):
+            return left_open
+    return recipe
+
+
 def _in_place_of(old: Fitted, new: Fitted) -> Fitted:
     return replace(new, id=old.id, on_every_word=old.on_every_word)
 
 
-def _resmoothed(counts: Fitted, smoothing: float) -> Task[Fitted]:
+def _resmoothed(counts: Fitted, smoothing: float | None) -> Task[Fitted]:
     """The same counts with another k. Nothing is counted again."""
     assert isinstance(counts.model, AddK)
-    recipe = Counts(context=counts.model.context, smoothing=smoothing)
-    model = replace(counts.model, smoothing=smoothing)
+    asked = Counts(context=counts.model.context, smoothing=smoothing)
+    recipe = yield from asked.resolved(counts.dataset)
+    model = replace(counts.model, smoothing=recipe.values()["smoothing"])
     new = yield from evaluate(recipe, model, counts.dataset, counts.seconds)
     return _in_place_of(counts, new)
 

@@ -6,6 +6,7 @@ from itertools import count
 from typing import TypeAlias
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
@@ -54,7 +55,7 @@ class ProjectList:
 
     @property
     def smoothing(self) -> float:
-        recipe = self.counts.recipe if self.counts else Counts()
+        recipe = self.counts.recipe if self.counts else finish(Counts().resolved(self.dataset))
         return float(recipe.values()["smoothing"])
 
     def model(self, model_id: str) -> Fitted | None:

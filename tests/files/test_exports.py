@@ -1,8 +1,10 @@
 import csv
+import json
 import math
 
 import arpa
 import numpy as np
+import openpyxl
 import pytest
 from pytest import approx
 
@@ -11,7 +13,8 @@ from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.files.exports.arpa import arpa_lines
-from bigram_gui.files.exports.tables import table_rows, write_csv, write_npy, write_words
+from bigram_gui.files.exports.table_files import Table, write_tables
+from bigram_gui.files.exports.tables import whole_table, write_npy
 from tests.helpers import dataset_in, dataset_of, fit
 
 LOOK_LIKE_CODE = ["=1+1", "-ia", "@x", "+y", "'=z", "<b>x</b>"]
@@ -24,9 +27,8 @@ def rows_in(path):
 @pytest.mark.parametrize("view", VIEWS)
 def test_csv_and_npy_hold_the_same_table(few_names, tmp_path, view):
     tables = finish(fit(Neural(steps=3), few_names).tables())
-    contexts = tables.all_contexts()
-    finish(write_csv(tmp_path / "t.csv", table_rows(tables, view, contexts)))
-    finish(write_npy(tmp_path / "t.npy", tables, view, contexts))
+    finish(write_tables(tmp_path / "t.csv", whole_table(tables, view)[0]))
+    finish(write_npy(tmp_path / "t.npy", tables, view))
     header, *rows = rows_in(tmp_path / "t.csv")
     assert header[1:] == [row[0] for row in rows] == few_names.vocabulary.labels
     assert np.array_equal(np.array(rows)[:, 1:].astype(float), np.load(tmp_path / "t.npy"))
@@ -47,11 +49,34 @@ def test_each_view_is_what_it_says(few_names):
 def test_words_stay_text_in_a_spreadsheet_and_read_back(tmp_path):
     rows = [["word", "score"], *([word, -1.5] for word in LOOK_LIKE_CODE)]
     for name in ("w.csv", "w.txt"):
-        finish(write_words(tmp_path / name, rows))
+        finish(write_tables(tmp_path / name, Table("words", lambda: rows, shape="list")))
         assert dataset_in(tmp_path / name).listed.words == LOOK_LIKE_CODE
     words, scores = zip(*rows_in(tmp_path / "w.csv")[1:], strict=True)
     assert words == ("'=1+1", "'-ia", "'@x", "'+y", "''=z", "<b>x</b>")
     assert set(scores) == {"-1.5"}
+
+
+def test_a_workbook_and_json_keep_each_cell_and_its_type(tmp_path):
+    texts = [*LOOK_LIKE_CODE, "{=1+1}", "<r><t>x</t></r>", "007", "mailto:x", " a\nb", "ʃ雪"]
+    cells = [*texts, 7, -1.5, True, None, math.nan, math.inf]
+    table = Table("Odd cells", lambda: [["n", "n"], *enumerate(cells)])
+    for name in ("t.xlsx", "t.json"):
+        finish(write_tables(tmp_path / name, table))
+    expected = [*texts, 7, -1.5, True, None, None, "inf"]
+    column = openpyxl.load_workbook(tmp_path / "t.xlsx")["odd_cells"]["B"][1:]
+    assert [cell.value for cell in column] == expected
+    assert "".join(cell.data_type for cell in column) == "s" * len(texts) + "nnbnns"
+    records = json.loads((tmp_path / "t.json").read_text("utf-8"))["odd_cells"]
+    assert records == [{"n": place, "n_2": cell} for place, cell in enumerate(expected)]
+
+
+@pytest.mark.parametrize(
+    ("row", "length"), [(["a"], 1_048_576), (["a"] * 16_385, 0), (["a" * 32_768], 0)]
+)
+def test_what_a_workbook_would_cut_short_is_refused(tmp_path, row, length):
+    with pytest.raises(BigramError, match="Use CSV"):
+        finish(write_tables(tmp_path / "t.xlsx", Table("t", lambda: [row], length)))
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("context", [0, 1, 3, 5])

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.files.exports import tables as exports
 from bigram_gui.files.exports.arpa import arpa_warning
+from bigram_gui.files.exports.table_files import FORMATS, write_tables
 from tests.helpers import dataset_of, fit, linux_only
 
 
@@ -26,7 +28,7 @@ def test_the_seen_cells_are_those_of_the_whole_table(few_names, recipe):
         for row, column in np.argwhere(counts)
     ]
     for view in filter(tables.offers, VIEWS):
-        _, *rows = exports.seen_rows(tables, view)
+        _, *rows = exports.seen_cells(tables, view).rows()
         assert [row[:3] for row in rows] == expected
         assert [row[-1] for row in rows] == approx(tables.values(view, contexts)[counts > 0])
 
@@ -42,7 +44,9 @@ def wide_words():
 def test_a_table_past_the_limit_is_refused_before_it_is_written(wide_words, tmp_path, as_npy):
     tables = finish(fit(KneserNey(context=3), dataset_of(wide_words)).tables())
     with pytest.raises(BigramError, match=r"GB as CSV\. The limit is 100 million cells.*--seen"):
-        next(exports.write_table(tmp_path / "t", tables, "probabilities", as_npy=as_npy))
+        (partial(exports.write_npy, tmp_path / "t") if as_npy else exports.whole_table)(
+            tables, "probabilities"
+        )
     assert not list(tmp_path.iterdir())
 
 
@@ -63,9 +67,10 @@ def test_the_announced_size_is_near_the_real_one(monkeypatch, capsys):
     assert f"about {len(printed) / 1e6:.0f} MB as CSV" in notes
 
 
-def test_a_cancelled_export_shows_progress_and_leaves_nothing(few_names, tmp_path):
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_cancelled_export_shows_progress_and_leaves_nothing(few_names, tmp_path, suffix):
     tables = finish(fit(Counts(), few_names).tables())
-    task = exports.write_table(tmp_path / "t.csv", tables, "counts", as_npy=False)
+    task = write_tables(tmp_path / f"t{suffix}", exports.whole_table(tables, "counts")[0])
     progress = [next(task) for _ in range(5)][-1]
     assert (progress.done, progress.total) == (4, len(few_names.vocabulary))
     task.close()

@@ -173,12 +173,21 @@ def test_what_ends_a_run_says_so(window):
 
 
 def test_a_change_of_the_held_out_words_is_told(window):
-    window.documents.lists.edit()
-    settle(window)
-    editor = dialog_of(window).editor
-    type_into(editor, "aaron,1\n" + editor.toPlainText())
-    answer(window, "Use these words")
-    assert "drawn again" in window.notice.text()
+    def edit(change):
+        window.documents.lists.edit()
+        settle(window)
+        editor = dialog_of(window).editor
+        type_into(editor, "\n".join(change(editor.toPlainText().splitlines())))
+        answer(window, "Use these words")
+        return window.notice.text()
+
+    held_out = window.workspace.dataset.test.words
+    assert "split" not in edit(lambda lines: ["aaron,1", *lines])
+    assert set(held_out) <= set(window.workspace.dataset.test.words)
+    held_out = window.workspace.dataset.test.words
+    assert "left empty" in edit(
+        lambda lines: [x for x in lines if x.split(",")[0].lower() not in held_out]
+    )
     add_a_second_list(window)
     window.documents.lists.choose_held_out_files()
     choose_file(window, INPUTS / "title-above-header.csv")

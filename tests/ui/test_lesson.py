@@ -183,7 +183,10 @@ def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path
     small.documents.save_to(tmp_path / "x.bigram")
     settle(small)
     saved = finish(open_project(tmp_path / "x.bigram"))
-    assert ([f.recipe for f in saved.chosen.models], saved.shortlist) == ([Counts()], ("zed",))
+    assert ([f.recipe for f in saved.chosen.models], saved.shortlist) == (
+        [Counts(smoothing=1)],
+        ("zed",),
+    )
     assert workspace.smoothing == 10_000
     use_menu(small, "Edit", "Undo")
     assert (workspace.smoothing, workspace.project.shortlist) == (1, ())

@@ -12,7 +12,7 @@ from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports import tables
 from bigram_gui.ui.charts import heatmap_painter
 from bigram_gui.ui.shell import jobs
-from bigram_gui.ui.tabs.base import CSV, Export
+from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets.fields import Number, whole_number
 from bigram_gui.ui.widgets.theme import apply_text_size
 from scripts.driving import settle
@@ -146,7 +146,9 @@ def test_a_large_table_is_announced_and_a_larger_one_refused(window, monkeypatch
 
 def test_a_long_export_stops_when_the_window_closes(window, monkeypatch, tmp_path):
     monkeypatch.setattr(jobs, "_LINGER_MS", 10)
-    endless = Export("Endless", CSV, lambda path: write_text(path, itertools.repeat("")))
+    endless = Export(
+        "Endless", {".csv": "CSV"}, lambda path: write_text(path, itertools.repeat(""))
+    )
     endless.offer(window, window.workspace)
     dialog_of(window).selectFile(str(tmp_path / "endless.csv"))
     dialog_of(window).accept()

@@ -2,6 +2,7 @@ import json
 import math
 
 import numpy as np
+import openpyxl
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
@@ -13,10 +14,13 @@ from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.ui.charts.scatter import points_of
+from scripts.driving import settle
 from tests.ui.user import (
+    answer,
     choose_file,
     click,
     click_row,
+    dialog_of,
     drop,
     go_to,
     pick,
@@ -103,11 +107,34 @@ def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
     record = json.loads((tmp_path / "out.methods.json").read_text("utf-8"))
     assert record["items"]["column"] == "item"
     assert record["list"]["sha256"] in (tmp_path / "out.methods.txt").read_text("utf-8")
+
+
+def test_an_export_loses_no_side_file_and_leaves_no_stale_record(window, sheet, tmp_path):
+    def export(name):
+        click(many.export)
+        choose_file(window, tmp_path / name)
+
+    many, record = open_sheet(window, sheet), tmp_path / "out.methods.txt"
+    record.write_text("My own notes")
     click(many.with_record)
-    (tmp_path / "out.csv").unlink()
-    click(many.export)
-    choose_file(window, tmp_path / "out.csv")
-    assert "“out.methods.json” belongs to an earlier export" in many.notice.text()
+    export("out.xlsx")
+    assert "out.methods.txt exists" in dialog_of(window).text()
+    answer(window, "Cancel")
+    assert [path.read_text() for path in tmp_path.glob("out*")] == ["My own notes"]
+    export("out.xlsx")
+    answer(window, "Replace")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"].value == "0042"
+    export("out.json")
+    assert "is the record of out.xlsx" in dialog_of(window).text()
+    answer(window, "Cancel")
+
+    click(many.with_record)
+    window.workspace.set_smoothing(2)
+    settle(window)
+    (tmp_path / "out.xlsx").unlink()
+    export("out.xlsx")
+    assert "Removed out.methods.txt and out.methods.json" in window.notice.text()
+    assert [path.name for path in tmp_path.glob("out*")] == ["out.xlsx"]
 
 
 def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):

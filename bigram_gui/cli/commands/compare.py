@@ -34,7 +34,7 @@ def main(args: Namespace) -> None:
         dataset = with_validation(dataset)
         asked = [models[0].recipe] if given(args, model_options()) else []
         recipes = [
-            Counts(),
+            run(Counts().resolved(dataset)),
             *(trial.recipe for trial in best_of_each_kind(run(sweep_counts(dataset)))),
         ]
         ready = {m.recipe: m for m in models if m.comparable_on(dataset)}

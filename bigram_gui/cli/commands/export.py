@@ -72,5 +72,5 @@ def _writer(args: Namespace, project: Project) -> Writer:
         return lambda path: write_tables(path, seen_cells(tables, view), suffix=".csv")
     announce_size(tables, view)
     if args.format == "npy":
-        return lambda path: write_npy(path, tables, view, tables.all_contexts())
+        return lambda path: write_npy(path, tables, view)
     return lambda path: write_tables(path, whole_table(tables, view)[0], suffix=".csv")

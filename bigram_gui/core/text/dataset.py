@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -127,6 +128,17 @@ class Dataset:
         yield Progress("Holding words out")
         split = _dealt(self.whole, seed, earlier.parts_of(self.whole.words))
         return (yield from self.with_split(seed, split))
+
+    def has_refilled_a_part(self, earlier: "Dataset") -> bool:
+        """Whether an edit moved words. They would fill a whole part, so its first word tells."""
+        if self.split is None or earlier.split is None:
+            return False
+        for part, corpus in enumerate((self.train, self.validation, self.test)):
+            assert corpus
+            with suppress(ValueError):
+                if earlier.split[earlier.whole.words.index(corpus.words[0])] not in (part, UNDEALT):
+                    return True
+        return False
 
     def parts_of(self, words: Sequence[str]) -> Ints:
         """[words]: UNDEALT for one that is not here. Capitals decide only between twins."""

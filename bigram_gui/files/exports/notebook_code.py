@@ -11,6 +11,7 @@ from string import Template
 
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.models.mixture import Mixture
+from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.kinds.counts import Counts
@@ -83,7 +84,8 @@ def _both_bigrams(words: ProjectList) -> dict[str, object]:
     """The lecture's notebook holds the counted and the learned bigram, so it takes one of each."""
     dataset = words.current.dataset
     bigrams = [f for f in words.current_first if _is_plain_bigram(f) and f.comparable_on(dataset)]
-    counts = next((fitted.recipe for fitted in bigrams if not fitted.trained), Counts())
+    counts = next((fitted.recipe for fitted in bigrams if not fitted.trained), None)
+    counts = counts or finish(Counts().resolved(dataset))
     if trained := next((fitted for fitted in bigrams if fitted.trained), None):
         return counts.values() | _settings(trained)
     neural = Neural()

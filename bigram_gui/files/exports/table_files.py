@@ -22,6 +22,8 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _WORKBOOK_CELLS = 5_000_000  # a workbook is built in memory
 
 Row: TypeAlias = Sequence[object]
+# As text, a list is its first column alone, and facts are names and values with no header.
+Shape: TypeAlias = Literal["table", "list", "facts"]
 # What stands in JSON in place of the tables' records. An iterator in it is written as it comes.
 Document: TypeAlias = Callable[[], Mapping[str, object]]
 
@@ -31,8 +33,7 @@ class Table:
     name: str  # its key in JSON, and its worksheet's name
     rows: Callable[[], Iterable[Row]]  # the header first. It may be called again
     length: int = 0  # for the progress bar
-    # As text, a list is its first column alone, and facts are names and values with no header.
-    shape: Literal["table", "list", "facts"] = "table"
+    shape: Shape = "table"
     guarded: Callable[[object], object] = guard  # a cell, as CSV holds it
 
     def records(self) -> Iterator[dict[str, object]]:

@@ -1,8 +1,8 @@
 """A model's table: all of it or the cells that were seen, as rows or as .npy."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +12,8 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 from bigram_gui.core.views.tables import NETWORK_VIEWS, Tables
-from bigram_gui.files.atomic import write_bytes, write_text
+from bigram_gui.files.atomic import write_bytes
 from bigram_gui.files.exports.table_files import Document, Table
-from bigram_gui.files.spreadsheet_text import csv_lines
 
 MAX_CELLS = (MAX_TOKENS + 1) ** 2  # so that every bigram table fits
 LARGE_CELLS = 10_000_000
@@ -45,19 +44,6 @@ def size_warning(tables: Tables, view: str) -> str:
     return f"{warning} Only {tables.counts.ngrams.top.cells_seen:,} were seen in training."
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[object]], total: int = 0) -> Task[None]:
-    """`total` is how many rows there are, for the progress bar."""
-    # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
-    return write_text(path, chain(["\ufeff"], csv_lines(rows)), total)
-
-
-def write_words(path: Path, rows: Iterable[Sequence[object]]) -> Task[None]:
-    """`rows` has a header. A .txt file gets the first column alone, one word a line."""
-    if path.suffix.lower() == ".txt":
-        return write_text(path, (f"{row[0]}\n" for row in islice(rows, 1, None)))
-    return write_csv(path, rows)
-
-
 def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
     """With its form in JSON. One that is too large is refused."""
     _require_within_limit(tables, view)
@@ -74,13 +60,7 @@ def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
 
 
 def seen_cells(tables: Tables, view: str) -> Table:
-    return Table("cells", lambda: seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
-
-
-def table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[object]]:
-    """A header of next tokens, then one labelled row for each context."""
-    _require_within_limit(tables, view)
-    return _table_rows(tables, view, contexts)
+    return Table("cells", lambda: _seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
 
 
 def _require_within_limit(tables: Tables, view: str) -> None:
@@ -101,7 +81,7 @@ def _table_rows(tables: Tables, view: str, contexts: Ints) -> Iterator[list[obje
             yield [vocabulary.label(context), *(row.astype(np.int64) if whole else row).tolist()]
 
 
-def seen_rows(tables: Tables, view: str) -> Iterator[list[object]]:
+def _seen_rows(tables: Tables, view: str) -> Iterator[list[object]]:
     """A header, then one row for each cell that training saw, in the table's order."""
     vocabulary, top = tables.model.vocabulary, tables.counts.ngrams.top
     yield ["context", "next", "count"] if view == "counts" else ["context", "next", "count", view]
@@ -130,9 +110,10 @@ def _cell_values(tables: Tables, view: str, contexts: Ints, targets: Ints) -> Fl
     return 0.0 - log_probs if view == "surprise" else np.exp(log_probs)
 
 
-def write_npy(path: Path, tables: Tables, view: str, contexts: Ints) -> Task[None]:
+def write_npy(path: Path, tables: Tables, view: str) -> Task[None]:
     """[contexts, V] in float64, written block by block, since it can be hundreds of megabytes."""
     _require_within_limit(tables, view)
+    contexts = tables.all_contexts()
     shape = (len(contexts), len(tables.model.vocabulary))
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(
@@ -141,15 +122,3 @@ def write_npy(path: Path, tables: Tables, view: str, contexts: Ints) -> Task[Non
     blocks = list(row_blocks(*shape))
     pieces = (tables.values(view, contexts[block]).astype("<f8").tobytes() for block in blocks)
     return write_bytes(path, chain([header.getvalue()], pieces), len(blocks))
-
-
-def write_table(path: Path, tables: Tables, view: str, *, as_npy: bool) -> Task[None]:
-    contexts = tables.all_contexts()
-    if as_npy:
-        yield from write_npy(path, tables, view, contexts)
-    else:
-        yield from write_csv(path, table_rows(tables, view, contexts), len(contexts))
-
-
-def write_seen(path: Path, tables: Tables, view: str) -> Task[None]:
-    return write_csv(path, seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)

@@ -144,7 +144,7 @@ def _measuring(dataset: Dataset) -> Task[Plan]:
 
 
 def _zero(dataset: Dataset) -> Task[Plan]:
-    plain, smoothed = (yield from PLAIN.fit(dataset)), (yield from BIGRAM.fit(dataset))
+    plain, smoothed = (yield from PLAIN.fit(dataset)), (yield from Counts(smoothing=1).fit(dataset))
     odd = impossible_word(plain.model, dataset) or score_word(plain.model, typical_word(dataset))
     if why := odd.why_infinite(dataset.vocabulary):
         verdict = f"Infinite: {why}. The logarithm of 0 has no floor, so one such pair is enough."

@@ -187,7 +187,7 @@ class Lists:
             workspace.edit_slowly(
                 "Edit the words",
                 rewrite,
-                partial(self._tell_of_a_new_split, before),
+                partial(self._tell_of_moved_words, before),
                 list_id=list_id,
                 on_error=partial(self._refuse, origin, retry),
             )
@@ -195,12 +195,9 @@ class Lists:
 
         workspace.when_at_rest(start)
 
-    def _tell_of_a_new_split(self, before: ProjectList) -> None:
-        old, new = before.dataset.validation, self._workspace.dataset.validation
-        if old and new and before.dataset.holdout_seed is not None and old.words != new.words:
-            self._workspace.told.emit(
-                "The held-out words were drawn again from the new list, with the same seed."
-            )
+    def _tell_of_moved_words(self, before: ProjectList) -> None:
+        if self._workspace.dataset.has_refilled_a_part(before.dataset):
+            self._workspace.told.emit("A part of the split was left empty, so it took some words.")
 
     def _refuse(
         self, origin: Origin, retry: Callable[[Origin], object], error: BigramError

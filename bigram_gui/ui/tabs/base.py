@@ -1,29 +1,31 @@
 """What the tabs have in common."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from bigram_gui.core.errors import listed
 from bigram_gui.core.progress import Task
 from bigram_gui.core.views.tables import Tables
+from bigram_gui.files.exports.methods import record_paths, record_writers
+from bigram_gui.files.exports.table_files import FORMATS, Shape, Table, write_tables
 from bigram_gui.files.exports.tables import (
     is_too_large,
+    seen_cells,
     size_warning,
-    write_seen,
-    write_table,
-    write_words,
+    whole_table,
+    write_npy,
 )
+from bigram_gui.files.overwriting import Targets
+from bigram_gui.project.methods import Record
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask, pick_target
-
-CSV = {".csv": "CSV table"}
-TEXT_OR_CSV = {".txt": "Text"} | CSV
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Export:
     warning: str = ""  # shown before a file is chosen
     smaller: "Export | None" = None  # offered beside the warning
     possible: bool = True
+    record: Callable[[], Record] | None = None  # goes beside it, and is made in the job
 
     def offer(self, parent: QWidget, workspace: Workspace) -> None:
         if not self.warning:
@@ -49,14 +52,37 @@ class Export:
         ask(parent, self.warning, answers | {"Cancel": None})
 
     def _pick_file(self, parent: QWidget, workspace: Workspace) -> None:
-        def write(path: Path) -> None:
-            lane = Lane(workspace.jobs, lingers=True)
-            lane.abandoned.connect(
-                lambda: workspace.told.emit(f"Stopped. {path.name} was not written.")
-            )
-            lane.start(self.write(path), lambda _: workspace.told.emit(f"Saved {path}."))
+        self.pick_path(parent, workspace, partial(self._ask_about_side_files, parent, workspace))
 
-        self.pick_path(parent, workspace, write)
+    def _ask_about_side_files(self, parent: QWidget, workspace: Workspace, path: Path) -> None:
+        """The file dialog has asked about the file itself."""
+        targets = Targets("the window", path, record_paths(path) if self.record else ())
+        start = partial(self._start, workspace, replace(targets, replace=True), path)
+        if losses := targets.side_losses():
+            text = "\n".join(loss.text for loss in losses.values())
+            answers = {"Replace": start, "Cancel": None}
+            ask(parent, f"Exporting {path.name} would lose this:\n\n{text}", answers, risky=True)
+        else:
+            start()
+
+    def _start(self, workspace: Workspace, targets: Targets, path: Path) -> None:
+        writing = self.write(path)
+
+        def write_all() -> Task[list[Path]]:
+            targets.require_writable()
+            records = record_writers(targets.records, self.record(), path) if self.record else {}
+            return (yield from targets.write({path: lambda _: writing, **records}))
+
+        def tell(removed: list[Path]) -> None:
+            names = listed([each.name for each in removed])
+            gone = f" Removed {names}, which described the earlier table." if removed else ""
+            workspace.told.emit(f"Saved {path}.{gone}")
+
+        lane = Lane(workspace.jobs, lingers=True)
+        lane.abandoned.connect(
+            lambda: workspace.told.emit(f"Stopped. {path.name} was not written.")
+        )
+        lane.start(write_all(), tell)
 
     def pick_path(
         self, parent: QWidget, workspace: Workspace, then: Callable[[Path], None]
@@ -65,18 +91,39 @@ class Export:
         pick_target(parent, f"Export {self.name}", proposed, self.kinds, then)
 
 
-def table_export(name: str, table: DataTable, kinds: dict[str, str]) -> Export:
-    return Export(name, kinds, lambda path: write_words(path, table.export_rows()))
+def _formats(shape: Shape) -> dict[str, str]:
+    """A list of words is offered as text first."""
+    return {".txt": FORMATS[".txt"]} | FORMATS if shape == "list" else FORMATS
+
+
+def rows_export(name: str, table: Table, record: Callable[[], Record] | None = None) -> Export:
+    return Export(
+        name, _formats(table.shape), lambda path: write_tables(path, table), record=record
+    )
+
+
+def table_export(name: str, table: DataTable, shape: Shape = "table") -> Export:
+    """What the table shows when the file is chosen, in its order."""
+
+    def write(path: Path) -> Task[None]:
+        shown = table.export_rows()
+        rows = cache(lambda: [[None if cell == "" else cell for cell in row] for row in shown])
+        return write_tables(path, Table(name, rows, shape=shape))
+
+    return Export(name, _formats(shape), write)
 
 
 def model_table_exports(name: str, tables: Tables, view: str) -> list[Export]:
     """One view of a model's table: all of it, and the cells that training saw."""
 
     def write(path: Path) -> Task[None]:
-        return write_table(path, tables, view, as_npy=path.suffix.lower() == ".npy")
+        if path.suffix.lower() == ".npy":
+            return write_npy(path, tables, view)
+        table, document = whole_table(tables, view)
+        return write_tables(path, table, document=document)
 
-    seen = Export("Seen cells alone", CSV, lambda path: write_seen(path, tables, view))
-    kinds, warning = CSV | {".npy": "NumPy array"}, size_warning(tables, view)
+    seen = rows_export("Seen cells alone", seen_cells(tables, view))
+    kinds, warning = FORMATS | {".npy": "NumPy array"}, size_warning(tables, view)
     return [Export(name, kinds, write, warning, seen, possible=not is_too_large(tables)), seen]
 
 

@@ -16,9 +16,10 @@ from bigram_gui.kinds.recipe import Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_refit, ranked
 from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings
+from bigram_gui.project.edits import next_suggestion
 from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.compare.sweeps import Sweeps
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.widgets import formats
@@ -133,7 +134,7 @@ class CompareTab(Page):
             self._summarising.start(_summaries(keys, self._finished), self._fill_in)
 
     def exports(self) -> list[Export]:
-        return [table_export("Models", self.table, CSV)]
+        return [table_export("Models", self.table)]
 
     def _swept(self) -> str:
         return self.sweeps.subject.currentText()
@@ -195,9 +196,7 @@ class CompareTab(Page):
         return None if index is None else list(self._summaries)[index][0]
 
     def _add(self, kind: type[Recipe]) -> None:
-        taken = {fitted.recipe for fitted in self.workspace.chosen.models}
-        recipes = kind.suggestions()
-        self.workspace.choose(next((each for each in recipes if each not in taken), recipes[0]))
+        self.workspace.choose(next_suggestion(self.workspace.chosen, kind))
 
     def _offer_refit(self) -> None:
         fitted = self._selected()

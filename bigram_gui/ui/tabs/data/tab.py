@@ -16,7 +16,7 @@ from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.list_bar import ListBar
 from bigram_gui.ui.tabs.holdout import Holdout
@@ -180,7 +180,7 @@ class DataTab(Page):
             self._searching.start(_matches(dataset, self.search.text()), self._show_words)
 
     def exports(self) -> list[Export]:
-        return [table_export("Words", self.words, TEXT_OR_CSV)]
+        return [table_export("Words", self.words, "list")]
 
     def _show_dropped(self) -> None:
         """In place of the charts, for which a small window has no room beside it."""

@@ -11,7 +11,7 @@ from bigram_gui.core.sampling.search import Samples
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
 from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
 from bigram_gui.ui.tabs.sample.replay import Replay
@@ -44,7 +44,7 @@ class HowItDraws(Page):
         self.side.addTab(self.replay, "Replay")
         self.side.addTab(self.by_hand, "By hand")
         self.side.addTab(self.shortlist, "Shortlist")
-        self.export = button("Export…", "Save the words as text or CSV.", lambda: self._export(0))
+        self.export = button("Export…", "Save the words to a file.", lambda: self._export(0))
         foot = row((self.summary, 1), self.export)
         middle = holding(column(self._toolbar(), self.notice, (self.results, 1), foot))
         settings = scrolling(Card(self.form), sideways=False)
@@ -100,7 +100,7 @@ class HowItDraws(Page):
 
     def exports(self) -> list[Export]:
         return [
-            table_export("Samples", self.results, TEXT_OR_CSV),
+            table_export("Samples", self.results, "list"),
             self.shortlist.export(),
         ]
 

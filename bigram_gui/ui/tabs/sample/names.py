@@ -8,13 +8,13 @@ from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.making import Names
 from bigram_gui.core.sampling.vowels import vowel_text
-from bigram_gui.files.exports.tables import write_words
+from bigram_gui.files.exports.table_files import list_table
 from bigram_gui.project.naming import mixed_lists, names_from, styles_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page
+from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.sample.names_form import NameForm
 from bigram_gui.ui.tabs.sample.names_grid import NameGrid
 from bigram_gui.ui.tabs.sample.names_lists import NameLists
@@ -80,7 +80,7 @@ class NamesPage(Page):
         self.like = button(
             "More like this", "Make names that resemble the selected one.", self._make_like_picked
         )
-        self.export = button("Export…", "Save the names as text or CSV.", self._offer_export)
+        self.export = button("Export…", "Save the names to a file.", self._offer_export)
         self._lay_out()
         self._enable_like()
         self.first_stop = self.grid
@@ -115,9 +115,8 @@ class NamesPage(Page):
             self._start(more=False)
 
     def exports(self) -> list[Export]:
-        wanted = (name for name in self.grid.names if self._pick(name).state != "rejected")
-        rows = [["Name"], *([name] for name in wanted)]
-        names = Export("Names", TEXT_OR_CSV, lambda path: write_words(path, rows))
+        wanted = [name for name in self.grid.names if self._pick(name).state != "rejected"]
+        names = rows_export("Names", list_table("Names", "Name", wanted))
         return [names, self.shortlist.export()]
 
     def _offer_export(self) -> None:

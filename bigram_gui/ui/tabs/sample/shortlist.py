@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import TEXT_OR_CSV, Export, Page, table_export
+from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Text, button
 from bigram_gui.ui.widgets.layout import column, row
@@ -20,7 +20,7 @@ class Shortlist(Page):
         )
         self._buttons = [
             button("Remove", "Take the selected words off the shortlist.", self._remove),
-            button("Export…", "Save the shortlist as text or CSV.", self._offer_export),
+            button("Export…", "Save the shortlist to a file.", self._offer_export),
         ]
         hint = Text("Click ☆ beside a word, or press Space, to keep it here.", muted=True)
         hint.setMargin(4)
@@ -42,7 +42,7 @@ class Shortlist(Page):
 
     def export(self) -> Export:
         self.refresh()  # it may be out of view
-        return table_export("Shortlist", self.table, TEXT_OR_CSV)
+        return table_export("Shortlist", self.table, "list")
 
     def _offer_export(self) -> None:
         self.export().offer(self, self.workspace)

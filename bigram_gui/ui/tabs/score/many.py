@@ -118,7 +118,7 @@ class ScoreList(Page):
         self._stack.addWidget(self.views)
         self.notice, self.summary = Notice(), Text(muted=True)
         self.with_record = switch("Methods record", RECORD_TIP)
-        self.export = button("Export…", "Save the table in view as CSV.", self._export)
+        self.export = button("Export…", "Save the table in view to a file.", self._export)
         foot = row((self.summary, 1), self._measures_menu(), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)
 
@@ -247,7 +247,7 @@ class ScoreList(Page):
             return {key: value for part in parts for key, value in part().items()}
 
         wanted = record if self.with_record.isChecked() else None
-        return results_export(name, results, wanted, self.notice)
+        return results_export(name, results, wanted)
 
     def _export(self) -> None:
         for export in self.exports():

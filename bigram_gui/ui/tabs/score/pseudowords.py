@@ -89,7 +89,7 @@ class Pseudowords(Page):
         self._stack.addWidget(self.table)
         self.notice, self.summary = Notice(), Text(muted=True)
         self.with_record = switch("Methods record", RECORD_TIP)
-        self.export = button("Export…", "Save the pseudowords as CSV.", self._export)
+        self.export = button("Export…", "Save the pseudowords to a file.", self._export)
         foot = row((self.summary, 1), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)
 
@@ -153,7 +153,7 @@ class Pseudowords(Page):
         results, record = self._made
         results = with_marks(results, self.workspace.project.pseudowords)
         wanted = record if self.with_record.isChecked() else None
-        return [results_export("Pseudowords", results, wanted, self.notice)]
+        return [results_export("Pseudowords", results, wanted)]
 
     def open(self, path: Path) -> None:
         self.stimuli.open(path)

@@ -3,26 +3,20 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from pathlib import Path
 
-from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.results import Field, Results
-from bigram_gui.core.progress import Task
-from bigram_gui.files.exports.methods import record_paths, write_record
-from bigram_gui.files.exports.results import write_results
+from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.project.methods import Record
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export
+from bigram_gui.ui.tabs.base import Export, rows_export
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.columns import Column
-from bigram_gui.ui.widgets.controls import Notice
 
 RECORD_TIP = (
     "With each export, also save how it was made: the list, its weighting and split, and each "
-    "model's settings. NAME.methods.txt and NAME.methods.json go beside NAME.csv."
+    "model's settings. NAME.methods.txt and NAME.methods.json go beside the table."
 )
-_ADVICE = "To replace it, tick “Methods record” and export again."
 
 
 class Lexicons:
@@ -66,25 +60,5 @@ def columns_of(fields: Iterable[Field]) -> list[Column]:
     return columns
 
 
-def results_export(
-    name: str, results: Results, record: Callable[[], Record] | None, notice: Notice
-) -> Export:
-    def write(path: Path) -> Task[None]:
-        earlier = [quoted(beside.name) for beside in record_paths(path) if beside.exists()]
-        if earlier and not record:
-            notice.warn(f"The record in {listed(earlier)} belongs to an earlier export. {_ADVICE}")
-        elif notice.text().endswith(_ADVICE):
-            notice.clear()
-        return _write_with_record(path, results, record)
-
-    return Export(name, CSV, write)
-
-
-def _write_with_record(
-    path: Path, results: Results, record: Callable[[], Record] | None
-) -> Task[None]:
-    yield from write_results(path, results)
-    if record:
-        made = record()
-        for beside in record_paths(path):
-            yield from write_record(beside, made)
+def results_export(name: str, results: Results, record: Callable[[], Record] | None) -> Export:
+    return rows_export(name, results_table(name, results), record)

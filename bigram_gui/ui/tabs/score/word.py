@@ -14,6 +14,7 @@ from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project import edits
 from bigram_gui.project.rankings import ranking
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import task_of
@@ -64,7 +65,11 @@ class ScoreWord(Page):
         scale_text(self.field, 1.7)
         self.field.textChanged.connect(self._typed)
         self.smooth = button(
-            "Turn smoothing on", "Add 1 to every count.", lambda: workspace.set_smoothing(1)
+            "Turn smoothing on",
+            "Add a little to every count.",
+            lambda: workspace.edit_slowly(
+                "Change the smoothing", partial(edits.smooth, smoothing=None)
+            ),
         )
         self.notice = Notice(self.smooth)
         self.figures = {name: Figure(name, TIPS[name]) for name in _FIGURES}

@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.files.exports.tables import write_csv
+from bigram_gui.files.exports.table_files import Table
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
 from bigram_gui.project.runs import runs_of
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import CSV, Export, Page
+from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.train.pages import TrainPages
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
@@ -123,9 +123,9 @@ class TrainTab(Page):
         curves = (history.nll.tolist(), history.loss.tolist(), history.rates.tolist())
         rows = [
             ("step", "NLL", "loss", "learning rate", "validation NLL"),
-            *zip(steps, *curves, [checks.get(step, "") for step in steps], strict=True),
+            *zip(steps, *curves, [checks.get(step) for step in steps], strict=True),
         ]
-        return [Export("Loss curve", CSV, lambda path: write_csv(path, rows))]
+        return [rows_export("Loss curve", Table("Loss curve", lambda: rows))]
 
     def _run_to_recall(self) -> Fitted | None:
         """The tab follows the current model, and an undo of its own run."""
