@@ -140,6 +140,7 @@ def test_a_script_that_adds_models_runs_twice(bigram, monkeypatch):
     assert [bigram(f"{line} --json")["train_nll"] for line in script] == first
     assert models_in("w.bigram") == models
     assert finish(open_project(Path("w.bigram"))).chosen.dataset.validation is None
+    assert all(row["validation_nll"] for row in bigram("compare --json --open w.bigram")["models"])
 
 
 def test_a_fit_replaces_neither_another_model_nor_a_project_with_more_in_it(bigram, elves):

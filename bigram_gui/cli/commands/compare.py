@@ -13,6 +13,8 @@ from bigram_gui.core.errors import quoted
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings
+from bigram_gui.project.edits import split
+from bigram_gui.project.project import ProjectList
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
 
 ABOUT = "print a table of models"
@@ -29,7 +31,8 @@ def main(args: Namespace) -> None:
     """Saved work's models, or else the bigram, the best count models and any model asked for."""
     output = Output(args)
     project = load_project(args)
-    dataset, models = project.chosen.dataset, list(project.chosen.models)
+    words = _on_one_split(project.chosen)
+    dataset, models = words.dataset, list(words.models)
     if not args.open:
         dataset = with_validation(dataset)
         asked = [models[0].recipe] if given(args, model_options()) else []
@@ -56,3 +59,13 @@ def main(args: Namespace) -> None:
         if any(each.trained for each in models):
             row["settings"] = telling_settings(fitted, models)
     output.give(records_table("models", shown), document=lambda: {"models": rows})
+
+
+def _on_one_split(words: ProjectList) -> ProjectList:
+    """A network that was added to a list with no split has its own. The counts then follow it."""
+    on_these_words = (f.dataset for f in words.models if f.dataset.listed is words.dataset.listed)
+    seeds = [each.holdout_seed for each in on_these_words if each.holdout_seed is not None]
+    if words.dataset.validation or not seeds:
+        return words
+    note("The count models are counted again without the words that the others held out.")
+    return run(split(words, seeds[-1]))(words)
