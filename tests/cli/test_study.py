@@ -15,6 +15,7 @@ from bigram_gui.core.measures.weighting import Weighting
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project.methods import sha256_of
 from bigram_gui.project.reweighing import reweigh
 from bigram_gui.project.study import free_sheet_name, with_sheet
 
@@ -157,15 +158,14 @@ def test_the_record_tells_of_a_lists_source_its_lack_of_weights_and_the_discount
     )
 
 
-def test_a_checksum_is_the_same_for_every_line_ending(run, tmp_path):
-    checksums = set()
-    for ending in ("\n", "\r\n"):
-        (tmp_path / "two.csv").write_bytes(
-            'item,n\n"a\nb",1\nab,2\n'.replace("\n", ending).encode()
-        )
-        run("score --file two.csv --column item --csv --record r.json")
-        checksums.add(json.loads((tmp_path / "r.json").read_text("utf-8"))["items"]["sha256"])
-    assert len(checksums) == 1
+def test_checksums_do_not_depend_on_the_systems_line_endings(run, tmp_path, monkeypatch):
+    assert sha256_of(["a\r\nb"]) == sha256_of(["a\nb"])
+    as_on_windows = io.TextIOWrapper(printed := io.BytesIO(), newline="\r\n")
+    monkeypatch.setattr("sys.stdout", as_on_windows)
+    run("words --data counts.csv")
+    run("score ab --data counts.csv --record r.json -o s.csv")
+    record = json.loads((tmp_path / "r.json").read_text("utf-8"))
+    assert record["list"]["sha256"] == hashlib.sha256(printed.getvalue()).hexdigest()
 
 
 def test_a_record_never_replaces_an_input(run):

@@ -59,9 +59,14 @@ class Export:
         targets = Targets("the window", path, record_paths(path) if self.record else ())
         start = partial(self._start, workspace, replace(targets, replace=True), path)
         if losses := targets.side_losses():
-            text = "\n".join(loss.text for loss in losses.values())
+            text = "\n".join(loss.text.replace(str(at), at.name) for at, loss in losses.items())
             answers = {"Replace": start, "Cancel": None}
-            ask(parent, f"Exporting {path.name} would lose this:\n\n{text}", answers, risky=True)
+            ask(
+                parent,
+                f"Exporting {path.name} would replace files beside it.\n\n{text}",
+                answers,
+                risky=True,
+            )
         else:
             start()
 
