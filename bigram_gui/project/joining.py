@@ -59,6 +59,7 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
         skipped_lines=sum(each.skipped_lines for each in readings),
         notes=notes,
         dropped=dropped,
+        has_other_columns=any(each.has_other_columns for each in readings),
         dropped_count=sum(each.dropped_count for each in readings),
     )
 

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from bigram_gui.core.text.reading import ReadOptions, Source
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
@@ -58,6 +58,44 @@ def test_the_dialog_asks_which_json_list(open_dialog):
     pick(dialog.fields["sheet"], "coast")
     assert shown(dialog.words, "Word") == ["ulvik"]
     dialog.reject()
+
+
+def previews(dialog):
+    cards = {label: button.parentWidget() for label, button in dialog.question.buttons.items()}
+    return {label: card.findChildren(QLabel)[-1].text() for label, card in cards.items()}
+
+
+def test_a_doubt_is_asked_with_each_reading_previewed(open_dialog):
+    dialog, used = open_dialog("Ada Bo Cy\nDi Eve Flo")
+    assert previews(dialog) == {
+        "Words between spaces": "ada\nbo\ncy",
+        "Each line is one word": "ada bo cy\ndi eve flo",
+    }
+    assert shown(dialog.cells, "Column 1") == ["Ada Bo Cy", "Di Eve Flo"]
+    assert not dialog.use.isEnabled()
+    click(dialog.question.buttons["Words between spaces"])
+    assert (dialog.question.isVisible(), len(shown(dialog.words, "Word"))) == (False, 6)
+    assert dialog.fields["list_format"].currentText() == "Run-on words"
+    click(dialog.use)
+    assert used[0][1].separator == "spaces"
+
+
+def test_previews_start_where_the_readings_part(open_dialog):
+    dialog, _ = open_dialog("Ada\nBo\nCy\nDi\nIrene\nİpek\nŞule")
+    assert previews(dialog)["It is Turkish"] == "…\nırene\nipek\nşule"
+    click(dialog.question.buttons["It is not"])
+    assert shown(dialog.words, "Word")[4] == "irene"
+    dialog.reject()
+
+
+def test_segments_are_typed_in_the_dialog(window, tmp_path):
+    tab = go_to(window, "Data")
+    (path := tmp_path / "a.txt").write_text("whanga\nngaio")
+    drop(window, path)
+    click_button(tab, "Change…")
+    type_into(dialog_of(window).form.segments, "ng, wh")
+    click(dialog_of(window).use)
+    assert window.workspace.dataset.vocabulary.tokens == ("", "a", "i", "ng", "o", "wh")
 
 
 def test_typed_words_are_not_discarded_unasked(window, open_dialog):

@@ -11,12 +11,13 @@ from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import (
     add_stimulus_options,
     load_stimuli,
+    without_options,
 )
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
-from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.project.methods import pseudowords_record
@@ -54,7 +55,10 @@ def main(args: Namespace) -> None:
     avoided = []
     for path in args.not_in:
         spelling = model.vocabulary.spelling
-        found, _ = run(read_words(open_source(path), ReadOptions(), spelling=spelling))
+        try:
+            found, _ = run(read_words(open_source(path), ReadOptions(), spelling=spelling))
+        except AmbiguousFile as doubt:
+            raise without_options(doubt, path) from doubt
         avoided.append((path.name, found.words))
     also_real = [word for _, real in avoided for word in real]
     results = run(pseudowords_for(model, Lexicon(words.dataset), sheet, settings, also_real))

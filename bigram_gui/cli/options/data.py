@@ -60,6 +60,7 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--join-ties", action=BooleanOptionalAction, help="a tie bar joins two letters (default)")
     add("--join-marks", action=BooleanOptionalAction, help="IPA's ː and ʰ join a letter (default)")
     add("--drop-brackets", action="store_const", const=True, help="drop glosses in brackets")
+    add("--drop-remarks", action=BooleanOptionalAction, help="cut “Nora - light” at its dash")
     add("--list-format", choices=LIST_FORMATS, help="default: detected")
     add(
         "--keep-all-lines",
@@ -71,7 +72,7 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--skip-lines", type=int, metavar="N", help="ignore the first N lines")
     add("--header", action=BooleanOptionalAction, help="default: detected")
     add("--separator", choices=SEPARATORS, help="default: detected")
-    add("--sheet", metavar="NAME|N", help="which sheet, or which list of a JSON or Markdown file")
+    add("--sheet", metavar="NAME|N", help="which sheet, or which of a file's named lists")
 
 
 def add_split_options(parser: ArgumentParser) -> None:

@@ -20,7 +20,7 @@ from bigram_gui.project.project import Project
 from bigram_gui.project.study import find_sheet
 
 _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
-_LAYOUT += ["list_format", "keep_all_lines"]
+_LAYOUT += ["list_format", "keep_all_lines", "drop_remarks"]
 
 
 def add_stimulus_options(parser: ArgumentParser) -> None:
@@ -81,8 +81,18 @@ class Stimuli:
         try:
             yield
         except AmbiguousFile as error:
-            flag = "--file-column" if data_files(self.args) else "--column"
-            raise BigramError(str(error).replace("--column", flag)) from error
+            if not data_files(self.args):
+                raise
+            if list(error.answers[0].options) != ["column"]:
+                raise without_options(error, self.args.file) from error
+            hint = "Choose with --file-column NAME or --file-column NUMBER."
+            raise BigramError(f"{error.question} {hint}") from error
+
+
+def without_options(doubt: AmbiguousFile, path: Path) -> BigramError:
+    """For a file that the options on reading are not about."""
+    command = f"bigram words --data {path} -o settled.json"
+    return BigramError(f"{doubt.question} Settle that with “{command}”, and use the new file.")
 
 
 def load_stimuli(args: Namespace, verb: str) -> Stimuli:

@@ -321,7 +321,7 @@ def _encode(
             raise refuse(
                 start + int(too_long[0]),
                 f"has {lengths[too_long[0]]:,} tokens. The limit is {MAX_WORD_TOKENS} tokens a "
-                "word. Put one word on each line.",
+                "word.",
             )
         fresh = [index for index, token in enumerate(tokens) if token not in ids]
         room = MAX_TOKENS + 1 - len(ids)

@@ -1,5 +1,6 @@
 """Numbers as people write them: `1,5`, `1 200`, `18.688,5`, `85%`, `$2.50` or `1e-3`."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ _LONGEST = 400
 _PLAIN = re.compile(r"-?\d+(\.(\d{1,2}|\d{4,}))?")  # three decimals might be thousands
 _SPACED_GROUP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _CURRENCY = re.compile(r"[$€£¥] ?(?=\d)|(?<=\d)\s?[$€£¥]$")
+# A piece of a sheet's number format: "text", \x, [$€-407], what shows nothing, or another sign
+_PIECE = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(?<=[0#]),|(.)')
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -69,3 +72,33 @@ class NumberColumn:
         """Of the cells that are numbers."""
         decimal = "," if self.marks == {","} else "."
         return self._sure | {cell: meanings[decimal] for cell, meanings in self._open.items()}
+
+
+def as_formatted(cell: str, code: str) -> str:
+    """A sheet's number as its format shows it, such as 85% or S007; never rounded or grouped."""
+    value = read_number(cell)
+    pieces = _PIECE.findall(code.partition(";")[0][:200])
+    signs = "".join(sign for *_, sign in pieces)
+    if value is None or re.search(r"[?/@dDeEhmy]", signs):  # a date, a fraction or "General"
+        return cell
+    whole, _, decimals = signs.partition(".")
+    scaled = abs(value) * (100 if "%" in signs else 1)
+    integer, _, fraction = f"{scaled:.{decimals.count('0')}f}".partition(".")
+    places = whole.count("0") + whole.count("#")
+    digits = integer.zfill(whole.count("0")).rjust(places)
+    first = len(digits) - places + 1  # the first place takes the digits that have no other
+    fill = iter([digits[:first], *digits[first:], *fraction])
+    shown = "".join(
+        next(fill, "").strip() if sign in ("0", "#") else "".join([*texts, sign])
+        for *texts, sign in pieces
+    ).strip()
+    if not (places and math.isclose(float(f"{integer}.{fraction}"), scaled)):
+        return cell
+    return "-" * (value < 0) + shown
+
+
+def format_like(shown: str, cell: str) -> str:
+    """The format that shows this number so, or "" if the text is rounded or grouped."""
+    shown = shown.replace(",", ".").lstrip("-−")
+    code = re.sub(r"\d", "0", re.sub(r"[^\d.%]", r"\\\g<0>", shown))
+    return code if as_formatted(cell.lstrip("-"), code) == shown else ""

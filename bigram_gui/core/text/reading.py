@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from bigram_gui.core.errors import BigramError, counted, require_range
 from bigram_gui.core.measures.weighting import Weighting
@@ -25,6 +27,7 @@ LIST_FORMATS = {
     "run-on": "Run-on words",
     "table": "Table",
     "json": "JSON",
+    "yaml": "YAML",
     "markdown": "Markdown",
     "pronouncing": "Pronouncing dictionary",
     "hunspell": "Hunspell dictionary",
@@ -37,19 +40,28 @@ OPTION_IN_A_NOTE = re.compile(r" \(--([\w-]+)[\w -]*\)(?=\.$)")
 class Source:
     name: str
     data: bytes = field(repr=False)
+    affixes: bytes | None = field(default=None, repr=False)  # the .aff file beside a .dic
 
     @property
     def suffix(self) -> str:
-        return Path(self.name).suffix.lower()
+        return Path(self.name.lower().removesuffix(".gz")).suffix
 
 
 def open_source(path: Path) -> Source:
+    source = Source(path.name, _bytes_of(path))
+    if source.suffix == ".dic":
+        for affixes in map(path.with_suffix, (".aff", ".AFF")):
+            if affixes.is_file():
+                return replace(source, affixes=_bytes_of(affixes))
+    return source
+
+
+def _bytes_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise BigramError(f"Cannot read {path}: {error.strerror}.") from error
-    return Source(path.name, data)
 
 
 def require_size(name: str, size: int, state: str = "") -> None:
@@ -75,11 +87,12 @@ class ReadOptions:
     skip_lines: int | None = None
     header: bool | None = None
     separator: str | None = None
-    sheet: str | None = None  # or one of several lists in JSON or Markdown
+    sheet: str | None = None  # or one of several lists in a file
     list_format: str | None = None
     keep_all_lines: bool = False  # take none for a comment, a title, a heading or a footer
     drop_brackets: bool = False
-    weighting: str = "token"
+    drop_remarks: bool | None = None  # the “– light” of “Nora – light”
+    weighting: str | None = None
     rescale_weights: bool = False
 
     def __post_init__(self) -> None:
@@ -88,11 +101,15 @@ class ReadOptions:
             raise BigramError(f"The separator must be one of {', '.join(SEPARATORS)}.")
         if self.list_format not in (None, *LIST_FORMATS):
             raise BigramError(f"The list's format must be one of {', '.join(LIST_FORMATS)}.")
-        Weighting(self.weighting)  # refuses an unknown one
+        Weighting(self.weighting or "token")  # refuses an unknown one
+
+    @property
+    def takes_all(self) -> bool:
+        return self.column == ALL_COLUMNS
 
     @property
     def chosen_weighting(self) -> Weighting:
-        return Weighting(self.weighting, self.rescale_weights)
+        return Weighting(self.weighting or "token", self.rescale_weights)
 
     @property
     def spelling(self) -> Spelling:
@@ -114,6 +131,38 @@ class ReadOptions:
 AS_IT_IS = ReadOptions(
     encoding="utf-8", separator="none", header=False, skip_lines=0, keep_all_lines=True
 )
+
+
+class Skipped(StrEnum):
+    """Why a line is left out. Each reads well after "Skipped as"."""
+
+    ASKED = "asked"
+    BOUND = "a form that never stands alone"
+    BRACKETS = "a gloss in brackets"
+    COMMENT = "a comment"
+    ELSEWHERE = "no part of the chosen list"
+    FOOTER = "a footer"
+    FORBIDDEN = "a forbidden form"
+    FORMULA = "a formula with no saved value"
+    HEADER = "the header"
+    HEADING = "a heading"
+    HIDDEN = "a hidden row"
+    LINK = "a link between two words"
+    MARKUP = "markup"
+    NO_SOUNDS = "a line with no pronunciation"
+    NO_WORD = "a row with no word"
+    REMARK = "a remark after the word"
+    REPEATED_HEADER = "a repeat of the header"
+    SHEET_ERROR = "a spreadsheet error"
+    STRUCK = "a struck-out word"
+    TITLE = "a title"
+    WORD_COUNT = "the number of words"
+
+
+# What is left out for these reasons is data that the user did not choose, even in a plain list.
+UNCHOSEN = frozenset(
+    [Skipped.ASKED, Skipped.BRACKETS, Skipped.ELSEWHERE, Skipped.HIDDEN, Skipped.NO_WORD]
+) | {Skipped.REMARK, Skipped.STRUCK}
 
 
 @dataclass(frozen=True)
@@ -143,6 +192,15 @@ class Reading:
     unit: str = "line"  # what the numbers in `dropped` count
     dropped: tuple[Dropped, ...] = ()  # the first few hundred for each reason
     dropped_count: int = 0
+    has_other_columns: bool = False  # so any line that is left out may hold their cells
+
+    def is_private(self, reason: str) -> bool:
+        """Whether text that was left out for this reason stays out of notes and saved work."""
+        return self.has_other_columns or reason in UNCHOSEN
+
+    def to_save(self) -> "Reading":
+        dropped = (replace(d, text="") if self.is_private(d.reason) else d for d in self.dropped)
+        return replace(self, dropped=tuple(dropped))
 
     @property
     def plain_notes(self) -> list[str]:
@@ -175,9 +233,26 @@ class Reading:
         return [part for part in parts if part]
 
 
-class AmbiguousFile(BigramError):
-    """The reader will not guess. `option` names the ReadOptions field that settles it."""
+@dataclass(frozen=True)
+class Answer:
+    """One way to read a file that is in doubt."""
 
-    def __init__(self, question: str, option: str, hint: str, choices: list[str]) -> None:
-        super().__init__(f"{question} {hint}")
-        self.question, self.option, self.choices = question, option, choices
+    label: str
+    options: dict[str, Any]  # the fields of ReadOptions that give it
+
+    @property
+    def flags(self) -> str:
+        flags = []
+        for name, value in self.options.items():
+            flag = f"--{'no-' if value is False else ''}{name.replace('_', '-')}"
+            flags.append(flag if isinstance(value, bool) else f"{flag} {value}")
+        return " ".join(flags)
+
+
+class AmbiguousFile(BigramError):
+    """The reader will not guess. The window offers the answers, and the message names them."""
+
+    def __init__(self, question: str, answers: list[Answer], hint: str = "") -> None:
+        ways = " ".join(f"{answer.label}: give {answer.flags}." for answer in answers)
+        super().__init__(f"{question} {hint or ways}")
+        self.question, self.answers = question, answers

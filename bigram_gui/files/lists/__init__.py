@@ -1,1 +1,1 @@
-"""Word lists: bytes become a grid in one of the named formats, and the grid becomes words."""
+"""Word lists. `reader` runs the stages: decode, guess, rows, frame, column, words and report."""

@@ -1,87 +1,106 @@
-"""How a list is spelt, where the user has not said: phonemes, capitals that matter, Turkish."""
+"""How a list is spelt, where the user has not said: its tokens, its capitals, Turkish."""
 
-from collections.abc import Sequence
+import re
+from dataclasses import replace
 
-import regex
-
-from bigram_gui.core.errors import quoted
+from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.reading import ReadOptions
-from bigram_gui.core.text.spelling import TIE_BARS, Spelling
+from bigram_gui.core.text.reading import AmbiguousFile, Answer, ReadOptions
+from bigram_gui.core.text.spelling import IPA_MARKS, TIE_BARS, Spelling
+from bigram_gui.files.lists.looks import are_symbols, has_odd_capitals, most, sample_of
+from bigram_gui.files.lists.table import Table
 
-_SAMPLE = 1000
 _WORDS_AT_ONCE = 50_000
-_LONGEST_SYMBOL = 8  # in code points: a tied pair with a few marks
-# Stress, length, tone and diacritics do not make a symbol longer, nor does its tied half.
-_MARKS = regex.compile(rf"[{TIE_BARS}].|[^\p{{L}} ]|\p{{Lm}}")
-_SYLLABLES = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]{2}")
 
 
-def are_symbols(words: Sequence[str]) -> bool:
-    """True of `k a t` and `K AE1 T`, and false of `mary ann`, `Le Van An` and `林 太郎`."""
-    sample = [word[:400] for word in words[:: max(1, len(words) // _SAMPLE)]]
-    spaced = [word for word in sample if " " in word]
-    if 3 * len(spaced) < 2 * len(sample):
-        return False
-    text = " ".join(sample)
-    symbols, letters = text.split(), _MARKS.sub("", text).split()
-    if not letters or _SYLLABLES.search(text):
-        return False
-    mean_length = sum(map(len, letters)) / len(letters)
-    long = sum(len(s) > 3 for s in letters) + sum(len(s) > _LONGEST_SYMBOL for s in symbols)
-    return mean_length <= 1.7 and 20 * long <= len(symbols)
-
-
-def settle_spelling(spelt: list[str], options: ReadOptions, notes: list[str]) -> Task[Spelling]:
+def settle_spelling(spelt: list[str], options: ReadOptions, table: Table) -> Task[Spelling]:
     """Fills in what `options` leaves open, and adds a note for each guess that changes a word."""
-    tokens = options.tokens or "characters"
-    if options.tokens is None and len(spelt) > 1 and are_symbols(spelt):
-        tokens = "spaces"
-        example = next(word for word in spelt if " " in word)
-        notes.append(
-            f"Read as symbols between spaces, such as the phonemes of {quoted(example)}. "
-            "If the spaces belong to the words, choose characters as tokens (--tokens characters)."
-        )
-
+    sample = sample_of(spelt)
+    spelling = replace(options, tokens=options.tokens or _tokens(sample, options, table)).spelling
+    signs: set[str] = set()
     symbols: set[str] = set()
-    has_dotted_capital = has_tie = False
+    missing = spelling.declared
     for start in range(0, len(spelt), _WORDS_AT_ONCE):
         yield Progress("Checking the spelling", start, len(spelt))
         text = " ".join(spelt[start : start + _WORDS_AT_ONCE])
-        has_dotted_capital |= "İ" in text
-        has_tie |= any(bar in text for bar in TIE_BARS)
-        if tokens == "spaces":
-            symbols.update(text.split())
+        signs.update(sign for sign in f"Iİı{TIE_BARS}{IPA_MARKS}" if sign in text)
+        symbols.update(spelling.split(text) if spelling.separator else ())
+        missing = [segment for segment in missing if segment not in spelling.fold_case(text)]
+    if missing:
+        table.notes.append(f"No word holds the segment {listed([*map(quoted, missing)], 5)}.")
 
-    keep_case = bool(options.keep_case)
-    if options.keep_case is None and (pair := _differ_by_case(symbols)):
-        keep_case = True
-        notes.append(
-            f"Capitals were kept, because {quoted(pair[0])} and {quoted(pair[1])} are both symbols "
-            "here. If they are the same, make capitals small (--no-keep-case)."
-        )
-    turkish = bool(options.turkish)
-    if options.turkish is None and has_dotted_capital and not keep_case:
-        turkish = True
-        notes.append(_note_on_turkish(spelt))
-    join_ties = has_tie if options.join_ties is None else options.join_ties
-    return Spelling(tokens, keep_case, turkish, join_ties)
+    guesses = {
+        "join_ties": not signs.isdisjoint(TIE_BARS),
+        "join_marks": not (signs.isdisjoint(IPA_MARKS) or spelling.separator),
+    }
+    if options.keep_case is None and not options.turkish:
+        guesses["keep_case"] = _case_marks_sounds(sample, symbols, table)
+    if options.turkish is None and not guesses.get("keep_case", options.keep_case):
+        guesses["turkish"] = _is_turkish(spelt, sample, signs, table)
+    chosen = {name: guess for name, guess in guesses.items() if getattr(options, name) is None}
+    return replace(spelling, **chosen)  # type: ignore[arg-type]
 
 
-def _note_on_turkish(spelt: list[str]) -> str:
-    cause = next(word for word in spelt if "İ" in word)
-    example = next((word for word in spelt if "I" in word), "I")
-    return (
-        f"{quoted(cause)} has İ, so the whole list was taken for Turkish, and {quoted(example)} "
-        f"became {quoted(Spelling(turkish=True).fold_case(example))}. "
-        "If it is not Turkish, make capitals small in the usual way (--no-turkish)."
-    )
+def _tokens(sample: list[str], options: ReadOptions, table: Table) -> str:
+    # Initials, as in `J. R.` and `U.S.A.`, are not symbols between dots.
+    dotted = [word.replace(".", " ") for word in sample if " " not in word and word[-1] != "."]
+    for tokens, mark, words in (("spaces", " ", sample), ("dots", ".", dotted)):
+        if len(words) > max(1, 0.9 * len(sample)) and are_symbols(words) and not options.segments:
+            example = quoted(next(word for word in sample if mark in word))
+            table.notes.append(
+                f"Read as symbols between {tokens}, such as the phonemes of {example}. If the "
+                f"{tokens} belong to the words, choose characters as tokens (--tokens characters)."
+            )
+            return tokens
+    return "characters"
 
 
-def _differ_by_case(symbols: set[str]) -> tuple[str, str] | None:
+def _case_marks_sounds(sample: list[str], symbols: set[str], table: Table) -> bool:
     seen: dict[str, str] = {}
+    cause = ""
     for symbol in sorted(symbols):
-        first = seen.setdefault(symbol.lower(), symbol)
-        if first != symbol:
-            return first, symbol
-    return None
+        if not cause and (first := seen.setdefault(symbol.lower(), symbol)) != symbol:
+            cause = f"{quoted(first)} and {quoted(symbol)} are both symbols here"
+    odd = [] if symbols else [*filter(has_odd_capitals, sample)]
+    # Names have their capitals in the usual places. A few slips of the shift key prove nothing.
+    names = sum(word[0].isupper() and not has_odd_capitals(word) for word in sample) if odd else 0
+    if len(odd) >= max(2, 0.05 * len(sample), names):
+        letters = {letter for word in sample for letter in word if letter.isalpha()}
+        some_stay_small = most([letter.upper() not in letters for letter in letters], 0.15)
+        unlike_camels = [re.search("[A-Z]([^a-z]|$)", word) for word in odd]  # not `getName`
+        if not (len(odd) > 0.25 * len(sample) and some_stay_small and most(unlike_camels, 0.2)):
+            question = f"In {table.name}, capitals may be sounds, as in {quoted(odd[0])}."
+            answers = [Answer("Keep capitals", {"keep_case": True})]
+            raise AmbiguousFile(
+                question, [*answers, Answer("Make them small", {"keep_case": False})]
+            )
+        cause = f"they stand inside words as sounds do, as in {quoted(odd[0])}"
+    if cause:
+        advice = "If case means nothing, make capitals small (--no-keep-case)."
+        table.notes.append(f"Capitals were kept, because {cause}. {advice}")
+    return bool(cause)
+
+
+def _is_turkish(spelt: list[str], sample: list[str], signs: set[str], table: Table) -> bool:
+    """A sixth or more of Turkish names have one of its own letters. One İpek proves nothing."""
+    if signs.isdisjoint("İı"):
+        return False
+    marked = sum(bool(re.search("[İıŞşĞğ]", word)) for word in sample)
+    with_i = [word for word in spelt if "I" in word]
+    # By vowel harmony, ı seldom shares a word with e or i, as it would in Isabel.
+    foreign = [word for word in with_i if re.search("[eEiİqQwWxX]", word)]
+    example = [*foreign, *with_i, "I"][0]
+    change = f"{quoted(example)} became {quoted(Spelling(turkish=True).fold_case(example))}"
+    is_marked = marked >= min(0.5 * len(sample), max(3, 0.1 * len(sample)))
+    if "İ" in signs and is_marked and 3 * len(foreign) <= len(with_i):
+        cause = quoted(next(word for word in spelt if "İ" in word))
+        table.notes.append(
+            f"{cause} has İ, so the whole list was taken for Turkish, and {change}. "
+            "If it is not Turkish, make capitals small in the usual way (--no-turkish)."
+        )
+        return True
+    if with_i and marked >= max(2, 0.05 * len(sample)):
+        question = f"{table.name} may be Turkish, where {change.replace('became', 'becomes')}."
+        turkish = Answer("It is Turkish", {"turkish": True})
+        raise AmbiguousFile(question, [turkish, Answer("It is not", {"turkish": False})])
+    return False

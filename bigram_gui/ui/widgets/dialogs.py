@@ -10,7 +10,10 @@ from bigram_gui.core.errors import quoted
 from bigram_gui.paths import DATA
 from bigram_gui.ui.widgets.formats import caption
 
-WORD_FILES = "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json *.jsonl *.md *.dic *.dict)"
+WORD_FILES = (
+    "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json *.jsonl *.jsonc *.yaml *.yml *.md "
+    "*.dic *.dict *.gz)"
+)
 ALL_FILES = "All files (*)"
 _FOLDER = "last_folder"
 Answers = Mapping[str, Callable[[], object] | None]

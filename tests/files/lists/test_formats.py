@@ -7,12 +7,16 @@ from bigram_gui import BigramError
 from bigram_gui.cli.main import main
 from bigram_gui.core.text.reading import LIST_FORMATS, AmbiguousFile, ReadOptions
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.files.lists.formats import TEXT_FORMATS
+from bigram_gui.files.lists.reader import TEXT_FORMATS
 from tests.files.lists.helpers import dropped_by, read, words_in
 from tests.helpers import INPUTS
 
 FORMATS = INPUTS / "formats"
-EXPECTED = json.loads((FORMATS / "expected.json").read_text("utf-8"))
+EXPECTED = {
+    f"{folder}/{name}": expected
+    for folder in ("formats", "doubtful")
+    for name, expected in json.loads((INPUTS / folder / "expected.json").read_bytes()).items()
+}
 WORDS = ["nora", "elias", "maya", "theo"]
 SEVEN = [*WORDS, "iris", "hugo", "ada"]
 
@@ -22,17 +26,19 @@ def test_each_kind_of_file_gives_its_words(name, capsys):
     expected = EXPECTED[name]
 
     def bigram(*command):
-        status = main([*command, "--json", "--data", str(FORMATS / name), *expected["args"]])
+        status = main([*command, "--json", "--data", str(INPUTS / name), *expected["args"]])
         printed = capsys.readouterr()
         return json.loads(printed.out) if status == 0 else printed.err
 
-    if "refused" in expected:
-        assert re.search(".*".join(expected["refused"]), bigram("words"))
+    printed = bigram("words")
+    if "refused" in expected or isinstance(printed, str):
+        assert re.search(".*".join(expected.get("refused") or expected["or_refused"]), printed)
         return
-    assert bigram("words")["words"] == expected["words"]
+    if "words" in expected:
+        assert printed["words"] == expected["words"]
     if "has_tokens" in expected:
         spelling = Spelling(**bigram("info")["spelling"])
-        tokens = {token for word in expected["words"] for token in spelling.split(word)}
+        tokens = {token for word in printed["words"] for token in spelling.split(word)}
         assert tokens >= set(expected["has_tokens"])
         assert tokens.isdisjoint(expected.get("lacks_tokens", []))
         assert bigram("info")["tokens"] == len(tokens) + 1
@@ -112,8 +118,9 @@ def test_names_with_their_meanings_are_not_run_on_words():
         read("Nora, light, honour\nElias, prophet\nMaya, water, dream, spring")
 
 
-def test_lines_of_several_words_are_pointed_out():
-    assert "--list-format run-on" in read("Nora Elias Maya\nTheo Iris Hugo Ada")[1].notes[0]
+def test_lines_of_several_words_are_asked_about():
+    with pytest.raises(AmbiguousFile, match="--list-format run-on"):
+        read("Nora Elias Maya\nTheo Iris Hugo Ada")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +175,7 @@ def test_the_numbers_of_a_numbered_list_can_be_a_column():
 
 def test_an_unknown_format_is_refused():
     with pytest.raises(BigramError, match="must be one of plain, run-on"):
-        ReadOptions(list_format="yaml")
+        ReadOptions(list_format="toml")
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_a_piece_of_a_web_page_is_refused():
 @pytest.mark.parametrize(
     ("line", "note"),
     [
-        ("% from the register", "unusual signs"),
+        ("100% Ada", "unusual signs"),
         ("<b>Ada</b>", "unusual signs"),
         ("I?aki", "unusual signs"),
         ("2020-03-01", "no letters, in 1 word, such as “2020-03-01”"),
@@ -112,7 +112,9 @@ def test_a_guessed_encoding_is_pointed_out():
 
 def test_words_with_their_sounds_get_advice_that_works():
     text = "kato k a t o\nhundo h u n d o"
-    assert "--list-format pronouncing" in notes_on(text)
+    with pytest.raises(AmbiguousFile, match="column 1 “spelling” and column 2"):
+        read(text)
+    assert words_in(text, column="1") == ["kato", "hundo"]
     assert words_in(text, list_format="pronouncing", column="spelling") == ["kato", "hundo"]
 
 

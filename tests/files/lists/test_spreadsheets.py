@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from bigram_gui import BigramError
 from bigram_gui.core.progress import finish
@@ -159,7 +160,69 @@ def test_a_number_keeps_the_leading_zeros_that_its_sheet_shows():
     assert words_in(padded, column="1") == ["nora", "theo", "007", "007"]
 
 
-def test_an_xls_file_says_that_its_blanks_may_be_errors():
+def test_an_xls_files_errors_are_not_blanks():
     listed, reading = read((INPUTS / "error-cell.xls").read_bytes())
     assert listed.words == ["nora", "theo"]
-    assert "#N/A looks like a blank cell" in reading.notes[-1]
+    assert (dropped_by(reading), reading.blank_rows) == ([(2, "#N/A", "a spreadsheet error")], 0)
+
+
+SHOWN = [
+    (0.85, "0%", "85%"),
+    (7, '"S"000', "S007"),
+    (7, r"\S000", "S007"),
+    (2.5, "0.00", "2.50"),
+    (-1200.5, "#,##0.00_);[Red](#,##0.00)", "-1200.50"),
+    (5551234, "000-0000", "555-1234"),
+    (2.4987, "0.00", "2.4987"),  # what the sheet rounds comes back whole
+    (2.5, "General", "2.5"),
+    (45000, "yyyy-mm-dd", "2023-03-15"),
+]
+
+
+def workbook(kind, rows, hidden=()):
+    """Each row is a word, a number and its format."""
+    if kind == "xlsx":
+        book = openpyxl.Workbook()
+        for line, (word, value, code) in enumerate(rows, start=1):
+            book.active.append([word, value])
+            book.active.cell(line, 2).number_format = code
+            book.active.row_dimensions[line].hidden = line in hidden
+        return saved(book)
+    sheet = (book := xlwt.Workbook()).add_sheet("A")
+    for row, (word, value, code) in enumerate(rows):
+        sheet.write(row, 0, word)
+        sheet.write(row, 1, value, xlwt.easyxf(num_format_str=code))
+        sheet.row(row).hidden = row + 1 in hidden
+    return saved(book)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+def test_numbers_come_back_as_written_and_weigh_what_they_are_worth(kind):
+    rows = [("blick", value, code) for value, code, _ in SHOWN]
+    assert table_of(workbook(kind, rows), column="1").cells(1) == [text for *_, text in SHOWN]
+    assert read(workbook(kind, rows[:4]), weights="2")[0].counts.tolist() == [0.85, 7, 7, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "text"),
+    [
+        ("0.85", "85%", "85%"),
+        ("7", "S007", "S007"),
+        ("-2.5", "-2,50", "-2.50"),
+        ("1200", "1,200", "1200"),
+    ],
+)
+def test_numbers_come_back_as_an_ods_file_shows_them(value, shown, text):
+    content = repeated(1, f'office:value-type="float" office:value="{value}"', shown)
+    assert table_of(content).words[-1] == text
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_hidden_rows_are_left_out_and_can_be_kept(kind):
+    cell = '<table:table-cell office:value-type="string"><text:p>ada</text:p></table:table-cell>'
+    content = ods_ending_in(f'<table:table-row table:visibility="filter">{cell}</table:table-row>')
+    if kind != "ods":
+        content = workbook(kind, [(word, 7, "0") for word in ("nora", "theo", "ada")], hidden=[3])
+    listed, reading = read(content)
+    assert (listed.words, reading.dropped[0].reason) == (["nora", "theo"], "a hidden row")
+    assert words_in(content, keep_all_lines=True) == ["nora", "theo", "ada"]

@@ -49,11 +49,12 @@ class DroppedLines(QWidget):
             title += f", of which {len(dropped):,} are shown"
         self.title.setText(title)
         lines = np.array([item.line or np.nan for item in dropped], dtype=float)
+        texts = [item.text or "(not saved with the work)" for item in dropped]
         self.table.show_columns(
             [
                 Column(reading.unit.title(), "Where it stands in the file.", lines, _place),
                 Column("Skipped as", "Why it is no word.", [item.reason for item in dropped]),
-                Column("Text", "What stands there.", [item.text for item in dropped]),
+                Column("Text", "What stands there.", texts),
             ]
         )
 

@@ -1,8 +1,8 @@
 """How a file is read, or a list is typed, against a live preview."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from typing import cast
 
 from PySide6.QtCore import QSize
@@ -27,12 +27,13 @@ from bigram_gui.core.text.reading import (
     Source,
 )
 from bigram_gui.core.text.spelling import AS_WRITTEN, Spelling
-from bigram_gui.files.lists.formats import open_grid
-from bigram_gui.files.lists.layout import find_layout
-from bigram_gui.files.lists.reader import read_words
+from bigram_gui.files.lists.frame import take_off_frame
+from bigram_gui.files.lists.reader import read_rows, words_of
+from bigram_gui.files.lists.table import CELL, Table
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
-from bigram_gui.ui.tabs.data.read_form import ReadForm
+from bigram_gui.ui.tabs.data.question import Outcome, Question, try_answers
+from bigram_gui.ui.tabs.data.read_form import ReadForm, label_of
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
@@ -43,7 +44,7 @@ from bigram_gui.ui.widgets.controls import (
 )
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask
-from bigram_gui.ui.widgets.layout import column, row, scrolling
+from bigram_gui.ui.widgets.layout import column, holding, row, scrolling
 from bigram_gui.ui.widgets.theme import em
 
 _SHOWN_ROWS, _SHOWN_COLUMNS = 200, 12
@@ -51,30 +52,40 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 200, 12
 
 @dataclass
 class _Preview:
-    cells: list[Column]
-    columns: list[str]
+    cells: list[Column] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    lists: list[str] = field(default_factory=list)
     words: WordList | None = None
     reading: Reading | None = None
     error: BigramError | None = None
+    outcomes: list[Outcome] = field(default_factory=list)  # of the answers, if the error asks
 
 
 def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) -> Task[_Preview]:
-    preview = _Preview([], [])
+    preview, table = _Preview(), Table(source.name)
     try:
-        preview.words, preview.reading = yield from read_words(source, options, spelling)
+        try:
+            yield from read_rows(source, options, table)
+        finally:  # the rows as far as they got
+            preview.cells, preview.lists = _first_cells(table), table.lists
+        frame = yield from take_off_frame(table, options)
+        preview.columns = [frame.describe(c) for c in range(min(frame.width, 500))]
+        preview.words, preview.reading = yield from words_of(table, frame, options, spelling)
     except BigramError as error:
         preview.error = error
-    with suppress(BigramError):  # the reader has met the same one
-        grid = open_grid(source, options)
-        head = grid.head()[:_SHOWN_ROWS]
-        width = min(_SHOWN_COLUMNS, max((len(line.cells) for line in head), default=0))
-        preview.cells = [Column(grid.unit.title(), "", [str(line.line) for line in head])] + [
-            Column(f"Column {c + 1}", "", [line.cell(c)[:200] for line in head])
-            for c in range(width)
-        ]
-        layout = find_layout(source.name, grid, options)
-        preview.columns = [layout.describe(c) for c in range(min(layout.width, 500))]
+    if isinstance(preview.error, AmbiguousFile):
+        preview.outcomes = yield from try_answers(source, options, spelling, preview.error)
     return preview
+
+
+def _first_cells(table: Table) -> list[Column]:
+    filled = (at for at, row in enumerate(table.rows) if row.strip())
+    shown = {at: table.rows[at].split(CELL, _SHOWN_COLUMNS) for at in islice(filled, _SHOWN_ROWS)}
+    columns = islice(zip_longest(*shown.values(), fillvalue=""), _SHOWN_COLUMNS)
+    return [Column(table.unit.title(), "", [str(table.lines[at]) for at in shown])] + [
+        Column(f"Column {number}", "", [" ".join(cell[:200].split()) for cell in cells])
+        for number, cells in enumerate(columns, start=1)
+    ]
 
 
 class ReadDialog(QDialog):
@@ -104,6 +115,9 @@ class ReadDialog(QDialog):
         described(self.editor, "Words", "").setTabChangesFocus(True)
         self.cells = DataTable("The file", "The first rows of the file.", jobs)
         self.words = DataTable("The words", "The first words, as they will be used.", jobs)
+        self.question = Question()
+        self.question.answered.connect(self.form.take)
+        self._words_pane = holding(column(heading("The words"), self.words))
         self.dropped = DroppedLines(jobs)
         self.summary, self.notice = Text(muted=True), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -119,7 +133,7 @@ class ReadDialog(QDialog):
         left.addWidget(self.dropped, 2)
         panes = row(
             (left, 3),
-            (column(heading("The words"), self.words), 2),
+            (column(self._words_pane, self.question), 2),
             column(heading("How to read it"), scrolling(self.form, sideways=False)),
             gap=14,
         )
@@ -153,12 +167,16 @@ class ReadDialog(QDialog):
     def _read(self) -> None:
         self._options = self.form.options()
         self.use.setEnabled(False)
-        spelling = AS_WRITTEN if self._for_scoring else None
+        as_written = replace(AS_WRITTEN, tokens=self._options.tokens or "characters")
+        spelling = as_written if self._for_scoring else None
         self._lane.start(_preview(self._source, self._options, spelling), self._show)
 
     def _show(self, preview: _Preview) -> None:
         self.cells.show_columns(preview.cells)
         self.form.offer_columns(preview.columns)
+        self.form.offer_sheets(preview.lists)
+        self._words_pane.setVisible(not preview.outcomes)
+        self.question.offer(preview.outcomes)
         self.dropped.show_reading(preview.reading)
         self.use.setEnabled(preview.error is None)
         shown: list[Column] = []
@@ -182,9 +200,7 @@ class ReadDialog(QDialog):
         if not isinstance(error, AmbiguousFile):
             self.notice.warn(error if self._source.data.strip() else "")
             return
-        if error.option == "sheet":
-            self.form.offer_sheets(error.choices)
-        field = self.fields[error.option]
-        self.notice.warn(f"{error.question} Choose under “{field.accessibleName()}”.")
-        if not self.editor.hasFocus():
-            field.setFocus()
+        control = label_of(next(iter(error.answers[0].options)))
+        self.notice.warn(f"{error.question} Choose under “{control}”, or among the previews.")
+        if not (self.editor.hasFocus() or self.form.isAncestorOf(self.focusWidget() or self)):
+            next(iter(self.question.buttons.values())).setFocus()

@@ -1,13 +1,14 @@
 """The controls that overrule the reader's guesses."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.text.reading import ALL_COLUMNS, LIST_FORMATS, SEPARATORS, ReadOptions
 from bigram_gui.ui.widgets.controls import Choice, More, silently, switch
-from bigram_gui.ui.widgets.fields import whole_number
+from bigram_gui.ui.widgets.fields import text_field, whole_number
 from bigram_gui.ui.widgets.layout import column, form
 
 _AUTOMATIC = "Automatic"
@@ -26,15 +27,16 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
     "tokens": (
         "Tokens",
         "Characters; each letter of a Devanagari or Hangul syllable; or symbols with spaces "
-        "between them, such as K AE T.",
+        "or dots between them, such as K AE T or k.ae.t.",
         _AUTO
         | {
             "Characters": "characters",
             "Letters of syllables": "letters",
             "Symbols between spaces": "spaces",
+            "Symbols between dots": "dots",
         },
     ),
-    "capitals": (  # (keep_case, turkish)
+    "capitals": (
         "Capitals",
         "Whether A and a are one token. In Turkish, the small letter of I is ı.",
         {
@@ -44,10 +46,21 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
             "Small, as in Turkish": (False, True),
         },
     ),
-    "join_ties": (
-        "Tie bars",
-        "Whether t͡ʃ is one token or two.",
-        _AUTO | {"Join their letters": True, "Join nothing": False},
+    "ipa": (
+        "IPA",
+        "Whether a tie bar makes t͡ʃ one token, and marks make aː and kʰ one each.",
+        {
+            _AUTOMATIC: (None, None),
+            "Join ties and marks": (True, True),
+            "Join ties only": (True, False),
+            "Join marks only": (False, True),
+            "Join nothing": (False, False),
+        },
+    ),
+    "drop_remarks": (
+        "Remarks",
+        "Whether “Nora - light” is a word and a remark, or one word.",
+        _AUTO | {"Drop them": True, "Part of the word": False},
     ),
     "header": (
         "Header",
@@ -71,15 +84,15 @@ _SWITCHES = {
     "merge_repeats": ("Merge repeated words", "Keep each word once."),
     "log_weights": ("Weigh by log(1 + count)", "Keeps common words from drowning the rest."),
 }
+_PAIRS = {"capitals": ("keep_case", "turkish"), "ipa": ("join_ties", "join_marks")}
 _EVERYDAY = ("list_format", "sheet", "column", "weights")
-_NOT_FOR_SCORING = ("weights", "tokens", "capitals", "join_ties", "merge_repeats", "log_weights")
+_NOT_FOR_SCORING = ("weights", "tokens", "capitals", "ipa", "merge_repeats", "log_weights")
 
 
 def label_of(option: str) -> str:
     """The control that does what an option of the command line does: `no-turkish` -> `Capitals`."""
     key = option.removeprefix("no-").replace("-", "_")
-    if key in ("turkish", "keep_case"):
-        key = "capitals"
+    key = next((field for field, pair in _PAIRS.items() if key in pair), key)
     if key in _CHOICES:
         return _CHOICES[key][0]
     return _SWITCHES[key][0] if key in _SWITCHES else option
@@ -95,8 +108,11 @@ class _Options(Choice):
     def fill(self, values: dict[str, object], chosen: object) -> None:
         if chosen not in values.values():
             values = values | {str(chosen): chosen}
-        self._values = list(values.values())
+        self._offered, self._values = values, list(values.values())
         self.offer(list(values), self._values.index(chosen))
+
+    def choose(self, value: object) -> None:
+        self.fill(self._offered, value)
 
     def value(self) -> object:
         return self._values[self.currentIndex()]
@@ -108,8 +124,7 @@ class ReadForm(QWidget):
     def __init__(self, options: ReadOptions, *, typed: bool, for_scoring: bool) -> None:
         super().__init__()
         self._first = options
-        values = vars(options) | {"capitals": _capitals(options)}
-        values["log_weights"] = options.weighting == "log1p"
+        values = _values_of(options)
         self.fields = {key: _Options(*spec, values[key]) for key, spec in _CHOICES.items()}
         self.fields["encoding"].setEditable(True)
         self.fields["encoding"].setInsertPolicy(Choice.InsertPolicy.NoInsert)
@@ -118,14 +133,19 @@ class ReadForm(QWidget):
         self.skip = whole_number("Skip lines", "Lines to ignore at the top.", -1, 10**6, _AUTOMATIC)
         self.skip.setValue(-1 if options.skip_lines is None else options.skip_lines)
         self.skip.valueChanged.connect(self.changed)
+        tip = "Letters that together are one token, with commas between them."
+        self.segments = text_field("Segments", tip, "such as ng, wh")
+        self.segments.setText(options.segments or "")
+        self.segments.textChanged.connect(self.changed)
         self.switches = {key: switch(*spec, self.changed.emit) for key, spec in _SWITCHES.items()}
         with silently(*self.switches.values()):
             for key, box in self.switches.items():
                 box.setChecked(bool(values[key]))
 
         self._everyday = form(*(self.fields[key] for key in _EVERYDAY))
-        others = (field for key, field in self.fields.items() if key not in _EVERYDAY)
-        self._further = form(*others, self.skip)
+        tokens, *others = (field for key, field in self.fields.items() if key not in _EVERYDAY)
+        self._further = form(tokens, self.segments, *others, self.skip)
+        self._further.setRowVisible(self.segments, not for_scoring)
         self.more = More(column(self._further, *self.switches.values(), gap=6))
         self.more.toggle.setChecked(not typed)
         self.setLayout(column(self._everyday, self.more, None, gap=6))
@@ -150,7 +170,9 @@ class ReadForm(QWidget):
         encoding = self.fields["encoding"].currentText().strip()
         chosen = {key: field.value() for key, field in self.fields.items() if key != "encoding"}
         chosen |= {key: box.isChecked() for key, box in self.switches.items()}
-        chosen["keep_case"], chosen["turkish"] = chosen.pop("capitals")  # type: ignore[misc]
+        for key, pair in _PAIRS.items():
+            chosen |= zip(pair, chosen.pop(key), strict=True)  # type: ignore[call-overload]
+        chosen["segments"] = self.segments.text().strip() or None
         # With no column, the logarithm is of the repeats, and is chosen on the Score tab.
         of_repeats = self._first.weighting == "log1p" and self._first.weights is None
         if chosen.pop("log_weights") and (chosen["weights"] or of_repeats):
@@ -164,6 +186,15 @@ class ReadForm(QWidget):
             **chosen,  # type: ignore[arg-type]
         )
 
+    def take(self, answer: dict[str, Any]) -> None:
+        """Sets the controls to an answer's options."""
+        values = _values_of(replace(self.options(), **answer))
+        with silently(self):
+            for key, field in self.fields.items():
+                if key != "encoding":
+                    field.choose(values[key])
+        self.changed.emit()
+
     def offer_columns(self, columns: list[str]) -> None:
         numbered: dict[str, object] = {name: str(n) for n, name in enumerate(columns, start=1)}
         words, weights = self.fields["column"], self.fields["weights"]
@@ -174,10 +205,13 @@ class ReadForm(QWidget):
     def offer_sheets(self, names: list[str]) -> None:
         field = self.fields["sheet"]
         field.fill(_AUTO | {name: name for name in names[:500]}, field.value())
-        self._show_field("sheet", True)
+        self._show_field("sheet", len(names) > 1 or field.value() is not None)
 
 
-def _capitals(options: ReadOptions) -> tuple[bool | None, bool | None]:
-    if options.keep_case is None and options.turkish is None:
-        return None, None
-    return bool(options.keep_case), bool(options.turkish and not options.keep_case)
+def _values_of(options: ReadOptions) -> dict[str, object]:
+    """For each control."""
+    values = vars(options) | {"log_weights": options.weighting == "log1p"}
+    for key, (first, second) in _PAIRS.items():
+        pair = values[first], values[second]
+        values[key] = pair if pair == (None, None) else (bool(pair[0]), bool(pair[1]))
+    return values | ({"capitals": (True, False)} if options.keep_case else {})

@@ -1,0 +1,192 @@
+"""The fifth stage: which columns hold the words, and which their frequencies."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from bigram_gui.core.arrays import Floats
+from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.numbers import NumberColumn
+from bigram_gui.core.text.reading import ALL_COLUMNS, SEPARATORS, AmbiguousFile, Answer, ReadOptions
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.files.lists import looks
+from bigram_gui.files.lists.frame import Frame
+from bigram_gui.files.lists.looks import are_numbers, are_symbols, most
+from bigram_gui.files.lists.table import AT_ONCE, CELL, Table
+
+_FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
+_SURELY_WORDS = re.compile(r"(name|(non|pseudo)?word)s?|stimul(us|i)", re.IGNORECASE)
+_FREQUENCY = re.compile(r"freq|\bcount|count\b|weight|occurr|births|babies|^(n|number|total)$")
+_INNER_MARK = re.compile(r"\w[ \"]{0,9}([,;\t|、，])[ \"]{0,9}\w")
+_AS_LINES = "Each line is one word"
+_SMALLEST, _LARGEST = 1e-30, 1e15
+
+
+@dataclass(frozen=True)
+class Columns:
+    words: list[int]
+    weights: int | None
+    every: bool  # all but the numbers, even those of a row that is longer than any in the frame
+
+
+def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Columns]:
+    is_loose = table.list_format in ("plain", "markdown") and not table.headed
+    if is_loose and not (options.list_format or options.separator):
+        _judge_lines(table, options)
+    every = options.column == ALL_COLUMNS and ALL_COLUMNS not in frame.header
+    if every:
+        words = [column for column in frame.columns if column not in frame.number_columns]
+    elif options.column:
+        words = [_find(table, frame, options.column, "column")]
+    else:
+        words = [_guess(table, frame) if frame.width > 1 else 0]
+    weights = _find(table, frame, options.weights, "weights") if options.weights else None
+    if words == [weights]:
+        raise BigramError(
+            f"{table.name} has no words apart from the weights in {frame.describe(words[0])}."
+        )
+    if frame.width > 1 and not options.column:
+        table.notes.append(f"The words come from {frame.describe(words[0])}.")
+    if not every and (line := (yield from _first_overfull_line(table, frame.width))):
+        problem = f"{table.where(line)}, has more cells than the {frame.width} of the other rows."
+        if words != [0] or weights is not None:  # the wrong cell might be read
+            raise BigramError(f"{problem} Put quotation marks around a cell with a separator.")
+        table.notes.append(f"{problem} Only its first was read.")
+    return Columns(words, weights, every)
+
+
+def _judge_lines(table: Table, options: ReadOptions) -> None:
+    """Lines with no separator that most of them share are words, unless they may be several."""
+    lines = [
+        looks.without_brackets(row[:1000]).strip() for row in table.rows[:1000] if not row.isalpha()
+    ]
+    inner = [*filter(None, map(_INNER_MARK.search, lines))]
+    size = len([*filter(str.strip, table.rows[:1000])])
+    pieces = [line.lower().split(" ") for line in lines if " " in line]
+    # Phrases share their small words, as in The Red Lion and The Old Bell.
+    commonest = max(Counter(chain.from_iterable(map(set, pieces))).values(), default=0)
+    several = most([len(each) > 2 for each in pieces]) or any(len(each) > 5 for each in pieces)
+    spaced = 2 * len(pieces) > size and options.tokens != "spaces" and not are_symbols(lines)
+    spaced &= table.headings is None  # a bullet says where its word starts
+    longest = max(table.rows, key=len, default="")[:1000].strip()
+    mark = max("\t,;|、， ", key=lambda mark: longest.count(mark) * (1 if mark == " " else 4))
+    if len(longest) > MAX_WORD_TOKENS and mark in longest and not are_symbols([longest]):
+        line = longest
+    elif inner and len(inner) >= 0.05 * size:
+        line, mark = inner[0].string, inner[0][1]
+    elif spaced and several and commonest < max(2, 0.15 * size):
+        line, mark = max(lines, key=len), " "
+    else:
+        return
+    name = next(name for name in SEPARATORS if SEPARATORS[name] == mark)
+    noun = name.replace("-", " ").removesuffix("s")
+    answers = [Answer(f"Words between {noun}s", {"list_format": "run-on", "separator": name})]
+    if mark != " " and table.list_format == "plain":
+        first = {"list_format": "table", "separator": name, "column": "1"}
+        answers.append(Answer(f"The word ends at the first {noun}", first))
+    question = f"In {table.name}, a line such as {quoted(line)} may be one word or several."
+    raise AmbiguousFile(question, [*answers, Answer(_AS_LINES, {"list_format": table.list_format})])
+
+
+def _first_overfull_line(table: Table, width: int) -> Task[int]:
+    for progress, lines, rows in table.blocks():
+        yield progress
+        if CELL in "".join(rows):
+            for line, row in zip(lines, rows, strict=True):
+                if row.rstrip().count(CELL) >= width:
+                    return line
+    return 0
+
+
+def _guess(table: Table, frame: Frame) -> int:
+    texts = [column for column in frame.columns if column not in frame.number_columns]
+    texts = [column for column in texts if column < frame.width] or texts
+    headed = [column for column in texts if looks.is_word_heading(frame.heading(column))]
+    sure = [column for column in headed if _SURELY_WORDS.fullmatch(frame.heading(column))]
+    cells, first = frame.columns[texts[0]], frame.describe(texts[0])
+    if len(texts) == 1 and not sure and (are_numbers(cells) or _are_codes(cells)):
+        kind = "numbers" if are_numbers(cells) else "codes"
+        answer = Answer("Use them anyway", {"column": str(texts[0] + 1)})
+        raise AmbiguousFile(f"{table.name} has only {kind}, and no words, in {first}.", [answer])
+    varied = [column for column in texts if _could_be_words(frame.columns[column])]
+    for candidates in (texts, sure if len(headed) == 1 else [], varied):
+        if len(candidates) == 1:
+            return candidates[0]
+    answers = _answers(frame, varied or texts, "column")
+    question = (
+        f"{table.name} has words in several columns: {listed([a.label for a in answers], 12)}."
+    )
+    answers.append(Answer("All the text columns", {"column": ALL_COLUMNS}))
+    hint = "Choose with --column NAME, --column NUMBER or --column all."
+    if table.list_format in ("table", "pronouncing"):
+        answers.append(Answer(_AS_LINES, {"list_format": "plain"}))
+        hint += " If each line is one word, use --list-format plain."
+    raise AmbiguousFile(question, answers, hint)
+
+
+def _answers(frame: Frame, columns: Iterable[int], option: str) -> list[Answer]:
+    return [Answer(frame.describe(column), {option: str(column + 1)}) for column in columns]
+
+
+def _could_be_words(cells: list[str]) -> bool:
+    """False for codes, and for a label that repeats down the column."""
+    distinct = len({cell.casefold() for cell in cells})
+    return not ((distinct <= 3 and len(cells) >= 3 * distinct) or _are_codes(cells))
+
+
+def _are_codes(cells: list[str]) -> bool:
+    """Such as F and M."""
+    distinct = {cell.casefold() for cell in cells}
+    return distinct <= _FLAGS or all(len(cell) == 1 and cell.isascii() for cell in distinct)
+
+
+def _find(table: Table, frame: Frame, wanted: str, option: str) -> int:
+    columns = range(frame.width)
+    if wanted.isdecimal() and len(wanted) < 10 and int(wanted) - 1 in columns:
+        return int(wanted) - 1
+    matches = [c for c in columns if frame.heading(c).casefold() == wanted.strip().casefold()]
+    if len(matches) == 1:
+        return matches[0]
+    answers = _answers(frame, columns, option)
+    problem = f"has {'more than one' if matches else 'no'} column {quoted(wanted)}"
+    question = f"{table.name} {problem}. It has {listed([a.label for a in answers], 12)}."
+    raise AmbiguousFile(question, answers, f"Give --{option} one of those numbers.")
+
+
+def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -> Task[Floats]:
+    def refuse(cell: str, problem: str) -> BigramError:
+        shown = f" {quoted(cell.strip())}" if cell.strip() else ""
+        return BigramError(f"The weight{shown} ({place(cells.index(cell) + 1)}) {problem}.")
+
+    numbers, distinct = NumberColumn(), list(dict.fromkeys(cells))
+    for start in range(0, len(distinct), AT_ONCE):
+        yield Progress("Reading weights", start, len(distinct))
+        numbers.add(distinct[start : start + AT_ONCE])
+    values = numbers.values()
+    for cell in distinct:
+        if (value := values.get(cell)) is None:
+            raise refuse(cell, "is not a number" if cell.strip() else "is missing")
+        if value and not _SMALLEST <= value <= _LARGEST:
+            outside = f"is outside {_SMALLEST:g} to {_LARGEST:g}"
+            raise refuse(cell, "is negative" if value < 0 else outside)
+    if cell := numbers.in_doubt(usually_a_point=table.decimal_point):
+        problem = "could have decimals or thousands. Save the column without thousands separators"
+        raise refuse(cell, f"{problem}, or with another number of decimals")
+    return np.array([values[cell] for cell in cells])
+
+
+def frequency_column(frame: Frame, words: int) -> int | None:
+    """A column headed as counts or, with no heading, numbers that are neither ranks nor years."""
+    for column in frame.number_columns:
+        cells, heading = frame.columns[column], frame.heading(column).casefold()
+        if _FREQUENCY.search(heading.replace("_", " ")):
+            return column
+        are_ranks = cells == [str(rank + 1) for rank in range(len(cells))]
+        if not heading and column > words and not (are_ranks or all(map(looks.is_year, cells))):
+            return column
+    return None

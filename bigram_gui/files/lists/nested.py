@@ -1,0 +1,175 @@
+"""The rows of JSON and YAML: an array of words or of records, alone or among named lists."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, filterfalse
+from typing import Any
+
+from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.reading import ReadOptions, Skipped
+from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.looks import are_numbers
+from bigram_gui.files.lists.table import AT_ONCE, CELL, Path, Table, lists_named, row_of
+
+_DEEPEST = 20
+_MOST_FIELDS = 200
+
+
+class _Number(str):
+    """A number, as it is written."""
+
+
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=_Number)
+Lists = dict[Path, list[Any]]
+
+
+def read_json(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+    return _read(_parse_json(text), "JSON", options, table)
+
+
+def _parse_json(text: Text) -> Any:
+    try:
+        return _DECODER.decode(text.body)
+    except (ValueError, RecursionError) as error:
+        problem = f"is not valid JSON: {error}"
+    if "Extra data" in problem:  # JSON Lines
+        values = []
+        try:
+            for line in text.body.split("\n"):
+                values.append(_DECODER.decode(line) if line.strip() else None)
+            return [value for value in values if value is not None]
+        except (ValueError, RecursionError):
+            line_number = text.first_line + len(values)
+            problem = f"has more than one JSON value, and line {line_number:,} is not a whole one"
+    import pyjson5  # noqa: PLC0415 - not needed to start
+
+    with suppress(pyjson5.Json5Exception):
+        return pyjson5.decode(text.body)  # which allows comments and trailing commas
+    raise BigramError(f"{text.source.name} {problem}.")
+
+
+def read_yaml(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+    import yaml  # noqa: PLC0415 - not needed to start
+
+    # Every value stays text, so that the name No is not false, and no tag can run code.
+    loader, depth = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader, 0
+    try:
+        for done, event in enumerate(yaml.parse(text.body, loader)):
+            if done % AT_ONCE == 0:
+                yield Progress(f"Reading {table.name}")
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):  # either can be endless
+                problem = "is nested too deeply" if depth > _DEEPEST else "repeats a part by *alias"
+                raise BigramError(f"{table.name} {problem}. Save the list by itself.")
+        documents = [each for each in yaml.load_all(text.body, loader) if each]
+    except yaml.YAMLError as error:
+        raise BigramError(
+            f"{table.name} is not valid YAML: {' '.join(str(error).split())}."
+        ) from None
+    numbered = {f"document {number}": each for number, each in enumerate(documents, start=1)}
+    yield from _read(documents[0] if len(documents) == 1 else numbered, "YAML", options, table)
+
+
+def _read(value: Any, kind: str, options: ReadOptions, table: Table) -> Task[None]:
+    if not isinstance(value, list | dict):
+        raise BigramError(f'{table.name} must hold a {kind} array, such as ["nora", "elias"].')
+    parts: dict[Path, Any] = _leaves(value) if isinstance(value, dict) else {("",): value}
+    lists = {path: each for path, each in parts.items() if isinstance(each, list) and each}
+    table.unit, table.decimal_point, table.form = "item", True, f"{kind} array"
+    if not lists and [] in parts.values():
+        raise BigramError(f"{table.name} has no words in it: its lists are empty.")
+    if lists or isinstance(value, list):
+        chosen, items = _choose(lists, options, table)
+        name = ".".join(chosen[0]) if len(chosen) == 1 else ""
+        table.form = f"{kind}, list {quoted(name)}" if name else table.form
+    else:  # such as {"nora": 900, "elias": 40}, alone or beside a description
+        inside = [key for key, each in value.items() if isinstance(each, dict)]
+        is_inside = len(inside) == 1 and len(value[inside[0]]) >= len(value)
+        chosen = [path for path in parts if not is_inside or path[0] == _plain(inside[0])]
+        pairs = (value[inside[0]] if is_inside else value).items()
+        items, name = [{"key": key, "value": each} for key, each in pairs], ""
+        table.form = f"{kind} object"
+    for path in filterfalse(set(chosen).__contains__, parts):
+        if parts[path] != []:
+            shown = _shown(parts[path][:20] if path in lists else parts[path])
+            table.drop(0, f"{'.'.join(path)}: {shown}", Skipped.ELSEWHERE)
+    yield from _add_items(items, kind, name, table)
+
+
+def _choose(lists: Lists, options: ReadOptions, table: Table) -> tuple[list[Path], list[Any]]:
+    """The chosen lists and their items. `--column` can name a list too."""
+    wanted = options.sheet or ("" if options.weights else options.column or "")
+    flat = [path for path, items in lists.items() if not isinstance(items[0], list | dict)]
+    words = [path for path in flat if not are_numbers([*map(_shown, lists[path][:100])])]
+    if wanted and lists_named(wanted, [*lists] if options.sheet else flat):
+        options = replace(options, sheet=wanted)
+    elif wanted and (members := _members(lists, wanted)):
+        return [(wanted,)], members
+    side_by_side = len(flat) == len(lists) > 1 and len({*map(len, lists.values())}) == 1
+    if side_by_side and len(words) == 1 and not options.sheet:  # and the others are numbers
+        rows = zip(*lists.values(), strict=True)
+        return [*lists], [dict(zip(map(".".join, lists), row, strict=True)) for row in rows]
+    chosen = table.choose_lists([*lists], options, joinable=len(words) == len(lists) or not flat)
+    return chosen, [*chain.from_iterable(map(lists.__getitem__, chosen))]
+
+
+def _members(lists: Lists, key: str) -> list[Any]:
+    """In `[{"clan": …, "members": […]}, …]`, all the members are a list too."""
+    records = (item for item in chain(*lists.values()) if isinstance(item, dict))
+    values = (v for record in records for k, v in record.items() if k.casefold() == key.casefold())
+    return [*chain.from_iterable(each for each in values if isinstance(each, list))]
+
+
+def _add_items(items: list[Any], kind: str, name: str, table: Table) -> Task[None]:
+    shape = type(items[0]) if items and isinstance(items[0], list | dict) else str
+    if number := next((n for n, item in enumerate(items, start=1) if type(item) is not shape), 0):
+        wanted = {str: "a string", list: "an array", dict: "an object"}[shape]
+        raise BigramError(
+            f"{table.name} must hold a {kind} array of strings, or of records. "
+            f"Item {number:,} is not {wanted}."
+        )
+    keys: dict[Path, None] = {}  # in order of first sight
+    for start in range(0, len(items), AT_ONCE):
+        yield Progress(f"Reading {table.name}", start, len(items))
+        block = items[start : start + AT_ONCE]
+        if shape is dict:
+            records = [*map(_leaves, block)]
+            keys |= dict.fromkeys(chain.from_iterable(records))
+            if len(keys) > _MOST_FIELDS:
+                raise BigramError(f"The records of {table.name} have over {_MOST_FIELDS} keys.")
+            block = [map(record.get, keys) for record in records]
+        if shape is not str:
+            block = [row_of([*map(_shown, values)]) for values in block]
+        elif CELL in "".join(block):
+            block = [row_of([word]) for word in block]
+        table.add(start + 1, block)
+    table.tabular = shape is not str
+    table.headings = {str: [name], dict: [*map(".".join, keys)], list: None}[shape]
+
+
+def _leaves(value: dict[str, Any], path: Path = ()) -> dict[Path, Any]:
+    """What an object holds, and the objects inside it, by path."""
+    leaves = {}
+    for key, each in value.items():
+        name = (*path, key if key.isascii() else _plain(key))
+        if isinstance(each, dict) and len(path) < _DEEPEST:
+            leaves.update(_leaves(each, name))
+        else:
+            leaves[name] = each
+    return leaves
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return ", ".join(each if isinstance(each, str) else "…" for each in value)
+    return "" if value is None else "…" if isinstance(value, dict) else str(value).lower()
+
+
+def _plain(key: str) -> str:
+    """With no half of a surrogate pair, which could be neither printed nor saved."""
+    return key.encode(errors="replace").decode()

@@ -1,0 +1,82 @@
+"""The ways to read a file that is in doubt, each with the first words that it would give."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.reading import AmbiguousFile, Answer, ReadOptions, Source
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.lists.reader import read_words
+from bigram_gui.ui.widgets.controls import Text, button, heading
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling
+
+_MOST_ANSWERS = 6  # each costs a reading of the file. The form offers the rest
+_SHOWN_WORDS = 3
+_LONGEST_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Outcome:
+    answer: Answer
+    words: list[str]
+    size: str  # or why there are no words
+
+
+def try_answers(
+    source: Source, options: ReadOptions, spelling: Spelling | None, doubt: AmbiguousFile
+) -> Task[list[Outcome]]:
+    answers = doubt.answers
+    if len(answers) > _MOST_ANSWERS:  # the last are such as "All of them"
+        answers = answers[: _MOST_ANSWERS - 2] + answers[-2:]
+    tried: list[tuple[Answer, list[str], str]] = []
+    for answer in answers:
+        try:
+            found, _ = yield from read_words(source, replace(options, **answer.options), spelling)
+        except AmbiguousFile as further:
+            tried.append((answer, [], f"Then one more question: {further.question}"))
+        except BigramError as error:
+            tried.append((answer, [], str(error)))
+        else:
+            tried.append((answer, list(found.words[:1000]), counted(len(found.words), "word")))
+    # Readings may agree on their first words, so each is shown from where they part.
+    abreast = zip(*(words for _, words, _ in tried if words), strict=False)
+    start = next((at for at, words in enumerate(abreast) if len(set(words)) > 1), 0)
+    lead = ["…"] if start else []
+    return [
+        Outcome(answer, lead + words[start : start + _SHOWN_WORDS] if words else [], size)
+        for answer, words, size in tried
+    ]
+
+
+class Question(QWidget):
+    """Takes no room while nothing is in doubt."""
+
+    answered = Signal(dict)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: dict[str, QPushButton] = {}  # by the answer's label
+        self._area = scrolling(QWidget())
+        self.setLayout(column(heading("Which is right?"), (self._area, 1)))
+        self.hide()
+
+    def offer(self, outcomes: list[Outcome]) -> None:
+        self.buttons = {}
+        self._area.setWidget(holding(column(*map(self._card, outcomes), None)))
+        self.setVisible(bool(outcomes))
+
+    def _card(self, outcome: Outcome) -> Card:
+        label = outcome.answer.label
+        choose = partial(self.answered.emit, outcome.answer.options)
+        self.buttons[label] = button("Choose", label, choose)
+        self.buttons[label].setAccessibleName(f"Choose: {label}")
+        lines = [
+            word[:_LONGEST_SHOWN] + "…" * (len(word) > _LONGEST_SHOWN) for word in outcome.words
+        ]
+        title = column(heading(label), Text(outcome.size, muted=True), gap=0)
+        words = Text("\n".join(lines), wrap=False)
+        return Card(row((title, 1), self.buttons[label]), words, margin=8, gap=4)

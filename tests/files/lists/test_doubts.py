@@ -1,0 +1,183 @@
+"""Where two readings are plausible, the reader asks, and each answer that it offers works."""
+
+import gzip
+import re
+
+import pytest
+
+from bigram_gui import BigramError
+from bigram_gui.cli.main import main
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text import reading
+from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.lists.reader import read_words
+from tests.files.lists.helpers import dropped_by, read, words_in
+
+WORDS = ["nora", "elias", "maya", "theo"]
+MANY = [a + b for a in ("bel", "dor", "kal", "mun", "tav") for b in ("ka", "rin", "vo", "sta")]
+
+
+def readings_of(text, name="list.txt"):
+    """The words that each answer gives, with a bar between them."""
+    with pytest.raises(AmbiguousFile) as doubt:
+        read(text, name)
+    return ["|".join(words_in(text, name, **answer.options)) for answer in doubt.value.answers]
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("Ada Bo Cy\nDi Eve Flo", ["ada|bo|cy|di|eve|flo", "ada bo cy|di eve flo"]),
+        ("Ada\nBo, Cy\nDi", ["ada|bo|cy|di", "ada|bo|di", "ada|bo, cy|di"]),
+        ("- Ada, Bo\n- Cy, Di", ["ada|bo|cy|di", "ada, bo|cy, di"]),
+        ("chat ʃa\nbon bɔ", ["chat|bon", "ʃa|bɔ", "chat|ʃa|bon|bɔ", "chat ʃa|bon bɔ"]),
+        ("Anne - Marie\nAl - Jo\nBo - Ann", ["anne - marie|al - jo|bo - ann", "anne|al|bo"]),
+        ("- Anne - Marie\n- Al - x\n- Bo - y", ["anne - marie|al - x|bo - y", "anne|al|bo"]),
+        ("getName\nsetSize\nrun", ["getName|setSize|run", "getname|setsize|run"]),
+        ("Irene\nİpek\nŞule", ["ırene|ipek|şule", "irene|ipek|şule"]),
+        ("霧，きり\n星，ほし", ["霧|星", "きり|ほし", "霧|きり|星|ほし", "霧，きり|星，ほし"]),
+        (
+            "# Names\n- Ada\n# Advice\n- Say it out loud",
+            ["ada", "say it out loud", "ada|say it out loud"],
+        ),
+    ],
+)
+def test_each_answer_gives_its_own_reading(text, readings):
+    assert readings_of(text) == readings
+
+
+def test_the_message_names_the_option_for_each_answer():
+    with pytest.raises(AmbiguousFile, match=r"give --keep-case\..*give --no-keep-case\.$"):
+        read("getName\nsetSize")
+
+
+def test_uneven_rows_of_a_csv_file_are_columns():
+    text = "abel,abe,eb\nada,adie\nalex,al,lex,sandy\nann,nan,annie,nanny,nana"
+    assert readings_of(text, "a.csv")[0] == "abel|ada|alex|ann"
+
+
+def test_a_long_line_far_down_gets_advice_that_works():
+    text = "nora\n" * 1200 + ",".join(MANY * 3)
+    with pytest.raises(AmbiguousFile) as doubt:
+        read(text)
+    assert words_in(text, **doubt.value.answers[0].options)[1200:] == MANY * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Red Lion\nThe Old Bell\nFox and Hounds\nThe Plough",
+        "Mary Ann\nJohn Smith\nLi Wei\nAda King\nBo Berg\nAna de Sa",
+        "McKay\nDeShawn\nnora\nNORA\nnORA\nELias\nO'Neil\nMaya",
+        "iPhone\neBay\nOpenAI\nNokia\nPayPal\nSony\nLego",
+        "Isabel\nİpek\nIvan\nNora",
+        "U.S.A.\nU.K.\nE.U.",
+        "[kat]\n[dog]\n[hen]",
+        "% k a t\n% d o g\nh e n",
+    ],
+)
+def test_an_ordinary_list_raises_no_question(text):
+    assert words_in(text) == Spelling().clean_all(text.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("Sa\nsa\nbElRo\nkaS\nmaRi\nlyn", Spelling(keep_case=True)),
+        ("b.l.i.k\nsh.i.p", Spelling("dots")),
+        ("S.i.p\ns.i.p", Spelling("dots", keep_case=True)),
+        ("kʰa\ntaː", Spelling(join_marks=True)),
+        ("hawaiʻi\nmʼyaso", Spelling()),
+        ("\n".join([*MANY, "İpek", "Şule", "Irmak", "Çağla"]), Spelling(turkish=True)),
+    ],
+)
+def test_the_whole_list_settles_its_spelling(text, spelling):
+    assert read(text)[1].options.spelling == spelling
+
+
+def test_a_segment_that_no_word_holds_is_pointed_out():
+    assert read("Nga\nWai", segments="ng,wh")[1].notes == ("No word holds the segment “wh”.",)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("[Valley]\nNora\nElias\n\n[Coast]\nMaya\nTheo", "a.txt"),
+        ("[Valley]\nNora,9\nElias,8\n[Coast]\nMaya,7\nTheo,6", "a.txt"),
+        ("Valley:\nNora\nElias\n\nCoast:\nMaya\nTheo", "a.txt"),
+        ("Valley|4|9|lt|0|Nora,Elias\nCoast|4|9||0.1|Maya,Theo", "a.txt"),
+        ("# Folk\n## Valley\n- Nora\n- Elias\n## Coast\n### A\n- Maya\n### B\n- Theo", "a.md"),
+        ("# Valley\n- Nora\n- Elias\n# Coast\n|Name|d6|\n|-|-|\n|Maya|1|\n|Theo|2|", "a.md"),
+        ("folk:\n  valley: [Nora, Elias]  # old\n  coast:\n  - Maya\n  - Theo", "a.yml"),
+        ('// folk\n{"valley": ["Nora", "Elias",], /* new */ "coast": ["Maya", "Theo"]}', "a.txt"),
+    ],
+)
+def test_named_lists_are_picked_or_joined(text, name):
+    assert words_in(text, name, sheet="coast") == WORDS[2:]
+    assert words_in(text, name, column="all") == WORDS
+    with pytest.raises(AmbiguousFile, match="has no list “hills”"):
+        read(text, name, sheet="hills")
+
+
+def test_yaml_is_text_and_never_runs_code():
+    assert words_in("- No\n- On\n- !!python/name:os.system Ada", "a.yaml") == ["no", "on", "ada"]
+    for text, problem in (("[" * 50 + "]" * 50, "too deeply"), ("a: &a [x]\nb: *a", "alias")):
+        with pytest.raises(BigramError, match=problem):
+            read(text, "a.yml")
+
+
+def test_gzip_is_unpacked_within_the_size_limit(monkeypatch):
+    packed = gzip.compress("\n".join(f"- {word}" for word in WORDS).encode())
+    assert read(packed, "a.yml.gz")[1].list_format == "yaml"
+    assert words_in(packed, "a.gz") == WORDS
+    with pytest.raises(BigramError, match="damaged gzip"):
+        read(packed[:-9])
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(BigramError, match="unpacked"):
+        read(gzip.compress(b"a\n" * 1000))
+
+
+def test_what_markdown_strikes_out_is_listed():
+    listed, how = read("- Nora ~~Ada~~\n- <s>Bo</s>\n- Elias<br/>Maya\n- Theo")
+    assert listed.words == WORDS
+    assert dropped_by(how)[0] == (1, "~~Ada~~", "a struck-out word")
+
+
+@pytest.mark.parametrize(
+    ("affixes", "flags"),
+    [
+        ("FLAG long\nFORBIDDENWORD Fw\nNEEDAFFIX Na", ["xFwN", "AaFw", "Na"]),
+        ("FORBIDDENWORD !\nNEEDAFFIX X\nSFX S 0 0 .\nSFX T 0 0/X .\n", ["SX", "S!", "TX"]),
+        ("FLAG num\nFORBIDDENWORD 1\nONLYINCOMPOUND 2", ["12,21", "7,1", "2 po:noun"]),
+        ("AF 3\nAF A # 1\nAF A!\nAF X\nFORBIDDENWORD !\nNEEDAFFIX X", ["1", "2", "3"]),
+    ],
+)
+def test_hunspells_flags_come_from_the_file_beside_it(tmp_path, affixes, flags):
+    (path := tmp_path / "a.dic").write_text("3\nnora/{}\nnorra/{}\nnor/{}".format(*flags))
+    assert "no .aff" in read(path.read_bytes(), "a.dic")[1].notes[0]
+    (tmp_path / "a.aff").write_text(affixes)
+    listed, how = finish(read_words(open_source(path), ReadOptions()))
+    assert listed.words == ["nora"]
+    assert [item.reason for item in how.dropped[1:]] == [
+        "a forbidden form",
+        "a form that never stands alone",
+    ]
+
+
+@pytest.mark.parametrize("last", ["-2", "", "many", "7"])
+def test_weights_are_suggested_only_if_they_can_be_used(last):
+    text = "".join(f"{word},{n % 9}\n" for n, word in enumerate(MANY * 60)) + f"nora,{last}"
+    advice = re.findall(r"--weights (\d)", " ".join(read(text)[1].notes))
+    assert advice == (["2"] if last == "7" else [])
+
+
+def test_advice_on_a_second_file_works_when_followed(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("ada\nbo\ncy")
+    (tmp_path / "b.txt").write_text("ab oc yd\nba co dy")
+    assert main(["score", "--data", "a.txt", "--file", "b.txt"]) == 2
+    command = re.search("“bigram (.*)”", capsys.readouterr().err)[1].split()
+    assert main([*command, "--list-format", "run-on"]) == 0
+    assert main(["score", "--data", "a.txt", "--file", command[-1], "--csv"]) == 0
+    assert len(capsys.readouterr().out.splitlines()) == 7
