@@ -1,5 +1,6 @@
 """The runs of a list. Each is a trained model with its curves, so it is saved and undone as one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,12 +42,38 @@ def _as_text(value: Any) -> str:
 
 
 def what_differs(recipe: Recipe, *others: Recipe) -> str:
-    """In a few words. The steps count only if nothing else does: a curve shows its own length."""
-    names = {name for other in others for name in differing(recipe, other)}
-    phrases = in_words(recipe, [*(names - {"steps"} or names)])
-    if len(phrases) > _MOST_NAMED:
-        return ", ".join([*phrases[:_MOST_NAMED], "…"])
-    return ", ".join(phrases)
+    """In a few words, but never so few that two of the recipes would get the same.
+
+    The steps count only if nothing else does: a curve shows its own length.
+    """
+    differ = {name for other in others for name in differing(recipe, other)}
+    names = [each.name for each in recipe.settings() if each.name in (differ - {"steps"} or differ)]
+    every = [each.values() for each in (recipe, *others)]
+
+    def told_by(some: list[str]) -> int:
+        return len({tuple(str(values.get(name)) for name in some) for values in every})
+
+    chosen: list[str] = []
+    for name in [*names, "steps"]:
+        if told_by([*chosen, name]) > told_by(chosen):
+            chosen.append(name)
+    spare = [name for name in names if name not in chosen]
+    room = max(0, _MOST_NAMED - len(chosen))
+    return ", ".join(in_words(recipe, chosen + spare[:room]) + ["…"] * (len(spare) > room))
+
+
+def told_apart(recipes: Sequence[Recipe]) -> list[str]:
+    """A name for each in a legend: its kind, if kinds differ, and what differs within its kind."""
+    kinds = [str(recipe).split(",")[0] for recipe in recipes]
+    names: list[str] = []
+    for recipe, kind in zip(recipes, kinds, strict=True):
+        alike = [other for other, its in zip(recipes, kinds, strict=True) if its == kind]
+        parts = [kind * (len(alike) < len(recipes)), what_differs(recipe, *alike)]
+        names.append(", ".join(filter(None, parts)) or kind)
+    return [
+        f"{name}, run {names[: place + 1].count(name)}" if name in names[:place] else name
+        for place, name in enumerate(names)
+    ]
 
 
 def same_run_as(fitted: Fitted, words: ProjectList) -> list[Fitted]:
@@ -100,10 +127,12 @@ def _with_run(words: ProjectList, new: Fitted) -> ProjectList:
 
 def _telling_name(words: ProjectList, fitted: Fitted) -> str:
     title = str(fitted.recipe)
-    namesakes = (other for other in words.models if other.id != fitted.id and other.name == title)
-    if (first := next(namesakes, None)) and (change := what_differs(fitted.recipe, first.recipe)):
-        return f"{title}, {change}"
-    return ""
+    others = {other.name: other.recipe for other in words.models if other.id != fitted.id}
+    name, rivals = title, []
+    while name in others:  # more settings are named, until no other model has the name
+        rivals.append(others.pop(name))
+        name = ", ".join(filter(None, [title, what_differs(fitted.recipe, *rivals)]))
+    return "" if name == title else name
 
 
 def model_at(

@@ -44,7 +44,7 @@ def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
     press(card, "Right")
     assert page.stages.readout.text().replace("−", "-").endswith(f"W, v → b: {weights[22, 2]:.5g}")
 
-    card.save_wanted.emit(card)
+    card.save_wanted.emit(card, False)
     choose_file(window, tmp_path / "w.png")
     picture = QImage(str(tmp_path / "w.png"))
     scale = picture.width() / card.width()

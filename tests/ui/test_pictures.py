@@ -1,20 +1,25 @@
 """Every picture that can be exported, judged by what the exported file contains."""
 
+import re
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QByteArray, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QTabWidget
+import resvg_py
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontInfo, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from bigram_gui.core.progress import finish
+from bigram_gui.ui.charts.canvas import DOT, Curve
+from bigram_gui.ui.charts.grids import Grids
 from bigram_gui.ui.charts.pictures import Picture
-from bigram_gui.ui.charts.plots import Curve, Plot
+from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.exporting import picture_export
 from bigram_gui.ui.widgets.theme import ink
-from scripts.driving import settle
-from tests.ui.user import click, drop, go_to, train
+from scripts.driving import pause, settle
+from tests.ui.user import click, drop, go_to, press, train, until
 
 
 def pixels(image):
@@ -23,17 +28,21 @@ def pixels(image):
     return np.frombuffer(image.constBits(), np.uint8).reshape(shape)[..., :3].astype(float)
 
 
-def exported(picture, path):
-    """As the file looks at the picture's size on screen."""
-    finish(picture_export(picture).write(path))
-    if path.suffix == ".png":
-        how = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
-        return QImage(str(path)).scaled(picture.size(), *how)
-    image = QImage(picture.size(), QImage.Format.Format_RGB32)
-    image.fill(Qt.GlobalColor.white)
-    with QPainter(image) as painter:
-        QSvgRenderer(QByteArray(path.read_bytes())).render(painter, QRectF(image.rect()))
-    return image
+def rendered(svg, width):
+    """By resvg, which shares no code with Qt."""
+    family = QFontInfo(QApplication.font()).family()
+    png = resvg_py.svg_to_bytes(svg.decode(), width=width, dpi=96, sans_serif_family=family)
+    return QImage.fromData(bytes(png))
+
+
+def exported(picture, suffix):
+    """As the file looks at the picture's size on screen, without the credit below it."""
+    if suffix == ".png":
+        smooth = Qt.TransformationMode.SmoothTransformation
+        image = picture.image("A list").scaledToWidth(picture.width(), smooth)
+    else:
+        image = rendered(picture.svg("A list"), picture.width())
+    return image.copy(picture.rect())
 
 
 def ink_by_region(image):
@@ -51,7 +60,7 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
             on_screen = ink_by_region(picture.grab().toImage())
             assert on_screen.sum() > 0, picture.title
             for suffix in (".png", ".svg"):
-                in_file = ink_by_region(exported(picture, tmp_path / f"picture{suffix}"))
+                in_file = ink_by_region(exported(picture, suffix))
                 missed = np.abs(in_file - on_screen).sum() / on_screen.sum()
                 assert missed < 0.3, (picture.title, suffix)
             checked.add(picture.title)
@@ -83,18 +92,62 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
     }
 
 
-def test_an_exported_curve_runs_through_its_points_and_stays_in_its_frame(qtbot, tmp_path):
+@pytest.mark.parametrize("suffix", [".png", ".svg"])
+def test_an_exported_curve_runs_through_its_points_and_stays_in_its_frame(qtbot, suffix):
     qtbot.addWidget(plot := Plot("Title", "", "x", "y"))
     plot.resize(400, 300)
-    plot.show_curves([Curve("", [0, 1, 2, 3], [1, 3, 1, np.inf], "orange")], (0, 3), (0, 4))
-    for suffix in (".png", ".svg"):
-        image = pixels(exported(plot, tmp_path / f"plot{suffix}"))
-        is_orange = np.abs(image - ink("orange").getRgb()[:3]).max(axis=2) < 70
-        for place in plot.places([0.5, 1, 1.5], [2, 3, 2]):
-            x, y = round(place.x()), round(place.y())
-            assert is_orange[y - 2 : y + 3, x - 2 : x + 3].any()
-        assert abs(np.flatnonzero(is_orange.any(axis=1))[0] - plot.frame().top()) < 2
-    assert ">Title<" in (tmp_path / "plot.svg").read_text("utf-8")
+    plot.show()
+    far = 199_990  # where six digits would not place a point
+    curve = Curve("", far + np.arange(4), [1, 3, 1, np.inf], "orange", dots=DOT)
+    plot.show_curves([curve], (far, far + 3), (0, 4))
+    image, canvas = pixels(exported(plot, suffix)), plot.canvas
+    is_orange = np.abs(image - ink("orange").getRgb()[:3]).max(axis=2) < 70
+    places = canvas.pixels(far + np.array([0.5, 1, 1.5]), [2, 3, 2]) + canvas.pos().toTuple()
+    for x, y in places.round().astype(int):
+        assert is_orange[y - 2 : y + 3, x - 2 : x + 3].any()
+    frame = canvas.box.sceneBoundingRect().translated(canvas.pos())
+    assert abs(np.flatnonzero(is_orange.any(axis=1))[0] - frame.top()) < 2
+    assert is_orange.mean() < 0.02  # a line, and no block
+    numbers = image[round(frame.bottom()) + 4 : round(frame.bottom()) + 16]
+    assert (numbers[:, 10:-10].max(axis=2) < 200).sum() > 100
+
+
+def test_an_export_names_the_model_and_the_list(window, tmp_path):
+    def credit(picture):
+        export = picture_export(picture, window.workspace.project)
+        finish(export.write(path := tmp_path / "picture.svg"))
+        return export.name, re.search(">([^<]*US names 2018)</text>", path.read_text("utf-8"))[1]
+
+    assert credit(window.data.lengths) == ("Words by length", "US names 2018")
+    assert credit(go_to(window, "Table").heatmap)[1] == "Counts, k = 1 · US names 2018"
+    tab = train(window, steps=3)
+    window.workspace.select(window.workspace.chosen.models[0].id)
+    settle(window)
+    assert credit(tab.plot) == ("Loss - Neural bigram", "Neural bigram · US names 2018")
+    tab.plot.save_wanted.emit(tab.plot, True)
+    assert QApplication.clipboard().image() == tab.plot.image("Neural bigram · US names 2018")
+
+
+def test_an_export_has_no_trace_of_the_pointer_or_the_cursor(window):
+    def check(picture, point):
+        picture.grab()  # the axes take their widths in a first paint
+        pause(10)
+        on_screen, before = picture.grab().toImage(), picture.image("")
+        point()
+        until(lambda: picture.grab().toImage() != on_screen)
+        changed = np.abs(pixels(picture.image("")) - pixels(before))
+        assert changed[150:].max() == 0  # below the title, whose smoothing varies in Qt
+
+    bars = window.data.tokens
+    check(bars, bars.setFocus)
+    heatmap = go_to(window, "Table").heatmap
+    check(heatmap, lambda: QTest.mouseMove(heatmap, QPoint(200, 200)))
+    plot = train(window, steps=3).plot
+    check(plot, lambda: press(plot, "Right"))
+    window.table.show_inside("emma", 1)
+    settle(window)
+    grids = next(each for each in window.findChildren(Grids) if each.isVisible())
+    check(grids, lambda: press(grids, "Right"))
 
 
 def test_a_flat_table_is_coloured_from_the_middle_of_the_scale():

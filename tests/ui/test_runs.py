@@ -4,15 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QLabel
 from pytest import approx
 
 from bigram_gui import MLP
 from bigram_gui.core.progress import finish
-from bigram_gui.core.views.embeddings import TokenPlaces
 from bigram_gui.files.saved.project_file import save_project
-from bigram_gui.ui.charts.token_map import centres
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import click, drop, go_to, pick, plain, press, shown, train, type_into, use_menu
@@ -51,7 +48,12 @@ def use_runs_menu(tab, run, title):
 
 
 def faint(tab):
-    return [curve.name for curve in tab.plot.curves if curve.opacity < 1]
+    names = [curve.name for curve in tab.plot.curves if curve.opacity < 1]
+    return [name for name in names if not name.endswith(": validation")]
+
+
+def top_of(plot):
+    return plot.canvas.box.viewRange()[1][1]
 
 
 @pytest.fixture
@@ -127,7 +129,7 @@ def test_after_diverging_continue_goes_on_from_the_good_weights(small, too_high)
     assert "Lower it" in tab.notice.text()
     assert "Continue goes on from step 40" in tab.notice.text()
     assert small.workspace.current.train_nll == good.train_nll
-    assert tab.plot.y_range[1] < 6
+    assert top_of(tab.plot) < 6
 
     set_rate(tab, 20)
     click(tab.start)
@@ -143,7 +145,7 @@ def test_overfitting_is_named_and_the_kept_step_is_the_one_in_view(small):
     assert [(mark.name, mark.x) for mark in tab.plot.marks] == [(f"kept: step {step}", step)]
     assert tab.place.text() == f"step {step} of 300, kept"
     assert tab.second.value.text() in small.status.loss.text()
-    assert "A projection: 12 dimensions" in tab.pages.the_run.embedding.shown.caption
+    assert "A projection: 12 dimensions" in tab.pages.the_run.embedding.about
 
     press(tab.pages.scrubber.slider, "End")
     in_view = float(tab.second.value.text())
@@ -161,7 +163,7 @@ def test_earlier_runs_are_named_hidden_shown_and_removed(small):
     for rate in (9000, 5):
         run_again(tab, rate)
     assert faint(tab) == ["rate 30", "rate 9000, diverged"]
-    assert tab.plot.y_range[1] < 4
+    assert top_of(tab.plot) < 4
 
     compare = go_to(small, "Compare")
     assert shown(compare.table, "Model")[-1] == "Neural bigram, rate 5"
@@ -179,7 +181,7 @@ def test_earlier_runs_are_named_hidden_shown_and_removed(small):
 @pytest.mark.parametrize("network", ["Recurrent network", "Transformer"])
 def test_any_network_shows_its_run_and_its_health(small, network):
     tab = train(small, network, steps=10)
-    assert "a" in tab.pages.the_run.embedding.labels
+    assert "a" in tab.pages.the_run.embedding.curves[0].labels
     turn_to(tab, "Its health")
     assert tab.pages.health.activations.curves[0].name in ("State", "Block 1")
     assert "whole word" in shown(go_to(small, "Compare").table, "Context")
@@ -247,15 +249,23 @@ def test_a_diverged_network_is_shown_at_its_kept_start(small):
     tab = run_of(small, MLP.lecture().changed(steps=200, width=64, learning_rate=10))
     kept = small.workspace.current
     assert (kept.history.kept_step, tab.second.value.text()) == (0, f"{kept.validation_nll:.4f}")
-    assert tab.plot.y_range[1] < 6
-    places = tab.pages.the_run.embedding.shown
+    assert top_of(tab.plot) < 6
+    places = tab.pages.the_run.glimpse.embedding
     assert np.abs(places.points).max(axis=0) == approx(places.reach)
 
 
-def test_embeddings_keep_their_distances_in_a_tall_picture():
-    places = TokenPlaces(["a", "b", "c"], np.array([[0, 0], [2, 0], [0, 1]]), np.array([2, 1]), "")
-    drawn = centres(places, QRectF(0, 0, 100, 400))
-    assert [(point.x(), point.y()) for point in drawn] == [(50, 200), (100, 200), (50, 175)]
+def test_runs_of_any_kind_share_the_plot_and_none_is_squeezed(small):
+    run_of(small, MLP(steps=100, width=8))
+    tab = train(small, steps=10)
+    assert faint(tab) == ["MLP"]
+    assert {"MLP: validation", "Neural bigram: training"} <= {c.name for c in tab.plot.curves}
+    ends = tab.plot.canvas.pixels([1, 10], [3, 3])[:, 0]
+    assert ends[1] - ends[0] > tab.plot.width() / 3
+
+    tab.set_up(finish(MLP.lecture().resolved(small.workspace.dataset)))
+    settle(small)
+    assert (len(faint(tab)), tab.settings.steps.value()) == (2, 200_000)
+    assert tab.plot.canvas.pixels([100], [3])[0, 0] > tab.plot.width() * 0.8
 
 
 def test_the_rate_finder_names_a_mistake_in_the_form(small):

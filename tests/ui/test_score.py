@@ -13,7 +13,7 @@ from bigram_gui.cli.main import main
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import save_project
-from bigram_gui.ui.charts.scatter import points_of
+from bigram_gui.ui.tabs.score.summaries import scatter_of
 from scripts.driving import settle
 from tests.ui.user import (
     answer,
@@ -143,11 +143,12 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     pick(ratings.choice, "kind")
     assert "holds no numbers" in ratings.notice.text()
     pick(ratings.choice, "rating")
-    assert ratings.plot.points.xy[:, 1].tolist() == [6.5, 1.5, 5, 7]
-    r = np.corrcoef(ratings.plot.points.xy.T)[0, 1]
+    points = ratings.plot.curves[0]
+    assert (sorted(points.y), points.y[points.labels.index("jagqcob")]) == ([1.5, 5, 6.5, 7], 1.5)
+    r = np.corrcoef(points.x, points.y)[0, 1]
     assert ratings.plot.title.startswith(f"r = −{-r:.3f}, ρ = −0.400")
     click_row(ratings.table, 2)
-    assert ratings.plot.points.x_name == "Total NLL (nats)"
+    assert ratings.plot.names[0] == "Total NLL (nats)"
     conditions = turn_to(many.views, 2)
     pick(conditions.choice, "kind")
     assert shown(conditions.table, "Condition")[:2] == ["real", "odd"]
@@ -160,8 +161,9 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     (kept,) = window.workspace.project.sheets
     assert (kept.word_column, kept.condition_column, kept.rating_column) == (1, 2, 3)
     turn_to(many.views, 1)
-    x, y = ratings.plot.places(ratings.plot.points.xy)[1]
-    click(ratings.plot, QPointF(x, y))
+    points = ratings.plot.curves[0]
+    pixels = ratings.plot.canvas.pixels(points.x, points.y)
+    click(ratings.plot.canvas.viewport(), QPointF(*pixels[points.labels.index("jagqcob")]))
     assert window.score.word.field.text() == "jagqcob"
 
 
@@ -180,7 +182,8 @@ def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, ne
 
 def test_the_line_is_the_least_squares_one():
     x, y = np.array([0, 1, 2, np.inf]), np.array([1.0, 1, 4, 9])
-    assert points_of("x", x, "y", y, "abcd").line.tolist() == [[0, 0.5], [2, 3.5]]
+    points, line = scatter_of(x, y, "abcd")
+    assert (points.labels, [*line.x], [*line.y]) == (["a", "b", "c"], [0, 2], [0.5, 3.5])
 
 
 def test_a_long_paste_becomes_a_sheet(window):

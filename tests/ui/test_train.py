@@ -46,9 +46,9 @@ def test_step_pause_resume_continue_and_reset(window):
     click(tab.reset)
     click(tab.start)
     assert np.array_equal(tab.run.state.history.loss, first)
-    assert [curve.opacity < 1 for curve in tab.plot.curves].count(True) == 1
+    assert [curve.name for curve in tab.plot.curves if curve.opacity < 1] == ["steps 400"]
     names = {curve.name for curve in tab.plot.curves}
-    assert names >= {"training", "with the penalty", "guessing, log V", "best possible"}
+    assert names >= {"steps 200: training", "with the penalty", "guessing, log V", "best possible"}
 
 
 def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):
@@ -112,7 +112,7 @@ def test_a_blend_holds_words_out_and_says_so(window):
     ]
     assert {"training", "validation"} <= {curve.name for curve in tab.plot.curves}
     assert tab.pages.the_run.embedding.isVisible()
-    assert "a" in tab.pages.the_run.embedding.labels
+    assert "a" in tab.pages.the_run.embedding.curves[0].labels
     for name in window.pages:
         go_to(window, name)
     assert window.status.loss.text().startswith("Validation NLL")

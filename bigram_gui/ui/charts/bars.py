@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Align, Picture
 from bigram_gui.ui.charts.shading import round_ticks
@@ -79,7 +78,7 @@ class Bars(Picture):
         for index, value in enumerate(self.values):
             slot = first.translated(index * width, 0)
             marked = index in self._marked or math.isinf(value)
-            if self.hasFocus() and index == self._cursor:
+            if self.hasFocus() and index == self._cursor and not self.exporting:
                 painter.fillRect(slot, ink("blue", 0.15))
             bar = slot.adjusted(0.11 * width, 0, -0.11 * width, 0)
             bar.setTop(height(value))
@@ -109,14 +108,10 @@ class Bars(Picture):
         index = math.floor((point.x() - self._plot().left()) / self.slot(0).width())
         return index if 0 <= index < len(self.values) and point.y() > self.body().top() else None
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            index = self._index_at(QPointF(event.pos()))
-            if index is not None:
-                text = f"{formats.isolated(self.labels[index])}: {self._text(self.values[index])}"
-                QToolTip.showText(event.globalPos(), formats.tooltip(text), self)
-                return True
-        return super().event(event)
+    def tip_at(self, point: QPointF) -> str:
+        if (index := self._index_at(point)) is None:
+            return ""
+        return f"{formats.isolated(self.labels[index])}: {self._text(self.values[index])}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())

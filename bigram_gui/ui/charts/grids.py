@@ -6,7 +6,6 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QFontMetrics,
-    QHelpEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -14,13 +13,13 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QSizePolicy, QToolTip
+from PySide6.QtWidgets import QSizePolicy
 
 from bigram_gui.core.views.insides import Grid, Stage
-from bigram_gui.ui.charts.pictures import RIGHT, Align, Picture
+from bigram_gui.ui.charts.pictures import RIGHT, WRAPPED, Align, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.widgets.controls import described
-from bigram_gui.ui.widgets.formats import isolated, tooltip
+from bigram_gui.ui.widgets.formats import isolated
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 Place = tuple[int, int, int]  # grid, row, column
@@ -31,7 +30,6 @@ _MOVES = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
 }
-_WRAPPED = Align.AlignLeft | Align.AlignAbsolute | Align.AlignTop | Qt.TextFlag.TextWordWrap
 
 
 def _shading(grid: Grid) -> Shading:
@@ -100,7 +98,7 @@ class Grids(Picture):
     def _about_area(self) -> QRectF:
         assert self.stage
         room = self.body().adjusted(2, -2, 0, 0).toRect()
-        needed = QFontMetrics(self.small_font()).boundingRect(room, _WRAPPED, self.stage.about)
+        needed = QFontMetrics(self.small_font()).boundingRect(room, WRAPPED, self.stage.about)
         return QRectF(room.left(), room.top(), room.width(), needed.height())
 
     def _grids_top(self) -> float:
@@ -114,7 +112,8 @@ class Grids(Picture):
         advance = QFontMetrics(self.small_font()).horizontalAdvance
         left = self.body().left() + max(em(), *map(advance, self.stage.rows)) + _GAP
         top = self._grids_top()
-        height = min(self.height() - 9 - top, len(self.stage.rows) * 1.5 * em())
+        tallest = 5 if self.height() > 0.8 * self.window().height() else 1.5  # if it fills it
+        height = min(self.height() - 9 - top, len(self.stage.rows) * tallest * em())
         columns = [grid.values.shape[1] for grid in self.stage.grids]
         room = self.body().right() - left - _GAP * (len(columns) - 1)
         areas = []
@@ -128,7 +127,7 @@ class Grids(Picture):
             return
         painter.setFont(self.small_font())
         painter.setPen(ink("grey"))
-        painter.drawText(self._about_area(), _WRAPPED, stage.about)
+        painter.drawText(self._about_area(), WRAPPED, stage.about)
         areas = self._areas()
         for grid, place in zip(stage.grids, areas, strict=True):
             self._draw_cells(painter, grid, place)
@@ -144,7 +143,7 @@ class Grids(Picture):
                 line.setLeft(areas[0].left() - 1)
                 line.setRight(areas[-1].right() + 1)
                 painter.drawRoundedRect(line, 2, 2)
-        if self._cursor:
+        if self._cursor and not self.exporting:
             painter.setPen(QPen(colour(Role.Highlight), 2))
             painter.drawRect(self.cell(*self._cursor).adjusted(-1, -1, 1, 1))
 
@@ -203,11 +202,8 @@ class Grids(Picture):
         if self._cursor and self.stage and self.stage.positions:
             self.picked.emit(self.stage.positions[self._cursor[1]])
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.stage and self._cursor:
-            QToolTip.showText(event.globalPos(), tooltip(self.stage.describe(*self._cursor)), self)
-            return True
-        return super().event(event)
+    def tip_at(self, point: QPointF) -> str:
+        return self.stage.describe(*self._cursor) if self.stage and self._cursor else ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position())) != self._cursor:

@@ -95,6 +95,8 @@ class Heatmap(Picture):
             if self._with_key:
                 heatmap_painter.paint_never_seen(painter, view, self.table)
                 heatmap_painter.paint_key(painter, view, self.shading)
+            if self.exporting:
+                self._paint_marks(painter, None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
@@ -107,13 +109,9 @@ class Heatmap(Picture):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             self.paint_focus(painter)
-            self._paint_marks(painter)
+            self._paint_marks(painter, self._hover)
 
-    def paint_for_export(self, painter: QPainter) -> None:
-        self.paint_all(painter)
-        self._paint_marks(painter)
-
-    def _paint_marks(self, painter: QPainter) -> None:
+    def _paint_marks(self, painter: QPainter, hover: Place | None) -> None:
         if not self.table:
             return
         view = self.viewport()
@@ -130,7 +128,7 @@ class Heatmap(Picture):
         painter.setClipRect(view.screen.adjusted(-2, -2, 2, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         centres = [view.rect(*place).center() for place in self._trail]
-        boxes = [(place, 1.0) for place in (*self._trail, self._hover) if place]
+        boxes = [(place, 1.0) for place in (*self._trail, hover) if place]
         boxes += [(self.selected, 2.2)] if self.selected else []
         for shade, extra in (("black", 2.0), ("white", 0.0)):  # an outline shows on any colour
             painter.setPen(QPen(QColor(shade), 1.2 + extra / 2))

@@ -1,248 +1,325 @@
-"""Curves on two axes. The screen, a PNG and an SVG are all painted by the same code."""
+"""Every line and point plot: it zooms, reads out its values, and hides curves, by mouse or keys."""
 
+import html
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QMenu
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Align, Picture
-from bigram_gui.ui.charts.shading import round_ticks
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.charts.canvas import Canvas, Curve, Mark
+from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.widgets.controls import Text, restyled, small_button
+from bigram_gui.ui.widgets.formats import caption, isolated
+from bigram_gui.ui.widgets.layout import column, row
+from bigram_gui.ui.widgets.theme import Role, em, ink
 
 Range = tuple[float, float]
-Ticks = dict[float, str]
-
-_MOST_POINTS = 200
-_MARGIN = 0.03  # of an axis, at each end
+Point = tuple[Curve, int]
+Key = Qt.Key
 _INKS = ("blue", "orange", "green", "red", "grey")
-_PATTERNS = ((), (5, 2), (1, 2), (5, 2, 1, 2), (10, 3))  # on and off, in line widths
+_PATTERNS = ((), (5, 2), (1, 2), (5, 2, 1, 2), (10, 3))
+_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
+_LEAPS = {Key.Key_Home: -1, Key.Key_PageUp: -0.05, Key.Key_PageDown: 0.05, Key.Key_End: 1}
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    name: str  # empty keeps it out of the legend
-    x: Sequence[float] | Floats
-    y: Sequence[float] | Floats
-    ink: str
-    opacity: float = 1.0
-    dashed: bool = False
-    dots: bool = False
-    pattern: tuple[int, ...] = ()
-
-    def pen(self) -> QPen:
-        is_minor = self.dashed or self.opacity < 1
-        pen = QPen(ink(self.ink, self.opacity), 1.2 if is_minor else 2)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if self.pattern or self.dashed:
-            pen.setDashPattern(self.pattern or (4, 3))
-        return pen
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A named upright line."""
-
-    name: str
-    x: float
-    ink: str
-
-
-def one_of_many(index: int, name: str, x: Floats, y: Floats, opacity: float = 1.0) -> Curve:
+def one_of_many(index: int, name: str, x: Floats, y: Floats) -> Curve:
     """Neighbours differ in pattern as well as in colour, so that anyone can tell them apart."""
     pattern = _PATTERNS[(index + index // len(_INKS)) % len(_PATTERNS)]
-    return Curve(name, x, y, _INKS[index % len(_INKS)], opacity, pattern=pattern)
-
-
-def by_step(values: Floats, least: int = 1) -> tuple[Floats, Floats]:
-    """A loss for each step, as few enough points to draw quickly. Each is a mean over steps."""
-    starts = np.arange(0, len(values), max(least, len(values) // _MOST_POINTS))
-    if not len(starts):
-        return values, values
-    sizes = np.diff(starts, append=len(values))
-    return starts + (sizes - 1) / 2, np.add.reduceat(values, starts) / sizes
-
-
-def powers_of_ten(low: float, high: float) -> Ticks:
-    """For an axis that holds log10 of its values."""
-    powers = range(int(np.ceil(low)), int(np.floor(high)) + 1)
-    return {float(power): f"{10.0**power:g}".replace("e-0", "e-") for power in powers}
+    return Curve(name, x, y, _INKS[index % len(_INKS)], pattern=pattern)
 
 
 class Plot(Picture):
+    picked = Signal(object, int)  # a curve with dots, and which of its points
+
     def __init__(self, title: str, tip: str, x_name: str, y_name: str, lines: int = 10) -> None:
         super().__init__(title, tip, lines)
-        self.curves: list[Curve] = []
+        self.curves: Sequence[Curve] = ()
         self.marks: Sequence[Mark] = ()
-        self.x_range: Range = (0, 1)
-        self.y_range: Range = (0, 1)
-        self._x_name, self._y_name = x_name, y_name
-        self._x_ticks: Ticks | None = None
-        self._y_ticks: Ticks | None = None
+        self.hidden: set[str] = set()  # curves' keys
+        self.names = x_name, y_name
+        self._ranges: tuple[Range | None, Range | None] = None, None
+        self._whole: list[Range] = []  # the view before any zoom, in the axes' units
+        self._cursor: Point | None = None
+        self._listed: object = None
+        self.canvas = canvas = Canvas(self)
+        self.readout = Text(rich=True, wrap=False, scale=0.85)
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.setBackgroundRole(Role.Window)
+        self.readout.setAutoFillBackground(True)
+        self.readout.setMargin(4)
+        self.readout.hide()
+        self.unzoom = small_button("Show all", "Show all", "Undo the zoom (0).", self.show_all)
+        self.unzoom.hide()
+        self.more = small_button("•••", "More", "Scales, filling the window, saving.", self._pop_up)
+        self.tools = [self.unzoom, self.more]
+        for tool in (self.unzoom, self.more):
+            tool.setAutoRaise(True)
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tool_row = row(None, *self.tools, gap=4)
+        self.setLayout(column(self.tool_row, None, margin=3))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._action("Zoom in", "+", "=").triggered.connect(lambda: self._zoom(0.5))
+        self._action("Zoom out", "-").triggered.connect(lambda: self._zoom(2))
+        self._action("Show all", "0").triggered.connect(self.show_all)
+        self.log_x, self.log_y = (self.add_switch(f"Log scale of {xy}", xy) for xy in "xy")
+        canvas.box.sigRangeChangedManually.connect(lambda axes: self._moved(refit=not axes[1]))
+        canvas.box.sigRangeChanged.connect(self.redraw)
+        canvas.scene().sigMouseMoved.connect(self._hover)
+        canvas.scene().sigMouseClicked.connect(self._click)
 
     def show_curves(
         self,
-        curves: list[Curve],
-        x_range: Range,
-        y_range: Range,
-        x_ticks: Ticks | None = None,
-        *,
-        y_ticks: Ticks | None = None,
+        curves: Sequence[Curve],
+        x_range: Range | None = None,
+        y_range: Range | None = None,
         marks: Sequence[Mark] = (),
     ) -> None:
-        """Ticks are at round numbers, unless they are given."""
-        self.curves, self.marks = curves, marks
-        self.x_range, self.y_range = _padded(x_range), _padded(y_range)
-        self._x_ticks, self._y_ticks = x_ticks, y_ticks
+        """A range defaults to all that is drawn. The user's zoom stays, until `show_all`."""
+        before, self.curves, self.marks = self.curves, curves, marks
+        self._ranges = x_range, y_range
+        self._refresh()
+        if self._cursor:  # it stays on its point while a run goes on
+            old, index = self._cursor
+            same = [new for new, was in zip(curves, before, strict=False) if was is old]
+            self._point_at((same[0], index) if same and index < len(same[0].x) else None)
+
+    def show_all(self) -> None:
+        self.unzoom.hide()
         self.update()
+        self._point_at(None)
+        self._refresh()
 
-    def name_x(self, name: str) -> None:
-        self._x_name = name
-        self.update()
+    def toggle(self, key: str) -> None:
+        self.hidden ^= {key}
+        self._point_at(None)
+        self._refresh()
 
-    def frame(self) -> QRectF:
-        """The area between the axes."""
-        area = self.body()
-        area.setTop(max((box.bottom() for _, box in self._legend()), default=area.top()))
-        above = 1.1 if any(mark.name for mark in self.marks) else 0.5  # lines of text
-        return area.adjusted(3.4 * em(), above * em(), -0.6 * em(), -2.1 * em())
+    def fit_heights(self) -> None:
+        """To the stretch of the lines that the user has zoomed into."""
+        canvas = self.canvas
+        left, right = canvas.across.unscaled(canvas.box.viewRange()[0])
+        lines = [
+            curve
+            for curve in self._shown()
+            if len(curve.x) and curve.x[0] < right and left < curve.x[-1]
+        ]
+        if lines and canvas.only_lines and not self.unzoom.isHidden():
+            parts = [
+                y[c.index_near(left) : c.index_near(right) + 1] for c in lines for y in c.reach
+            ]
+            (low, high), top = canvas.up.fitting(parts), self._whole[1][1]
+            canvas.box.setYRange(low, min(high, top) if low < top else high, padding=0)
 
-    def places(self, x: Sequence[float] | Floats, y: Sequence[float] | Floats) -> list[QPointF]:
-        frame = self.frame()
-        across = frame.left() + _shares(x, self.x_range) * frame.width()
-        up = frame.bottom() - _shares(y, self.y_range) * frame.height()
-        return [QPointF(*place) for place in zip(across.tolist(), up.tolist(), strict=True)]
+    def redraw(self) -> None:
+        self.canvas.draw(self.curves, self.marks, self.hidden)
+
+    def minimumSizeHint(self) -> QSize:
+        least = QSize(0, round(self.canvas.legend.height()) + 8 * em())
+        return super().minimumSizeHint().expandedTo(least)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        if not self.curves:
-            return
-        painter.setFont(self.small_font())
-        frame = self.frame()
-        self._draw_legend(painter)
-        self._draw_ticks(painter, frame)
-        self._draw_names(painter, area, frame)
-        for curve in self.curves:
-            self._draw_curve(painter, curve, frame)
-        for mark in self.marks:
-            self._draw_mark(painter, mark, frame)
+        if self.exporting and self.curves:
+            self.canvas.paint_into(painter)
 
-    def _legend(self) -> list[tuple[Curve, QRectF]]:
-        area, metrics, entries = self.body(), QFontMetricsF(self.small_font()), []
-        x, y = area.left() + 2, area.top()
-        for curve in (curve for curve in self.curves if curve.name):
-            width = min(metrics.horizontalAdvance(curve.name) + 2.3 * em(), area.width())
-            if x + width > area.right() + 0.6 * em() and x > area.left() + 2:
-                x, y = area.left() + 2, y + em()
-            entries.append((curve, QRectF(x, y, width, em())))
-            x += width
-        return entries
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addActions(self.actions())
+        if listed := {c.key: c.name for c in reversed(self.curves) if c.name}:
+            curves = menu.addMenu("Curves")
+            for key, name in reversed(listed.items()):
+                entry = curves.addAction(caption(name), partial(self.toggle, key))
+                entry.setCheckable(True)
+                entry.setChecked(key not in self.hidden)
+        menu.addSeparator()
+        super().fill_menu(menu)
 
-    def _draw_legend(self, painter: QPainter) -> None:
-        for curve, box in self._legend():
-            painter.setPen(curve.pen())
-            middle = box.center().y()
-            painter.drawLine(QLineF(box.left(), middle, box.left() + 1.3 * em(), middle))
-            painter.setPen(colour(Role.Text))
-            _draw_fitted(painter, box.adjusted(1.55 * em(), 0, 0, 0), LEFT, curve.name)
+    def _pop_up(self) -> None:
+        self.show_menu(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
-    def _draw_ticks(self, painter: QPainter, frame: QRectF) -> None:
-        rows = _ticks(self.y_range, self._y_ticks, frame.height() / (1.6 * em()))
-        for text, place in zip(rows.values(), self.places([0] * len(rows), [*rows]), strict=True):
-            y = place.y()
-            painter.setPen(ink("grey", 0.18))
-            painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
-            painter.setPen(ink("grey"))
-            painter.drawText(QRectF(0, y - em(), frame.left() - 4, 2 * em()), RIGHT, text)
-        painter.setPen(ink("grey"))
-        painter.drawPolyline([frame.topLeft(), frame.bottomLeft(), frame.bottomRight()])
-        stops = _ticks(self.x_range, self._x_ticks, frame.width() / (3 * em()))
-        for text, place in zip(
-            stops.values(), self.places([*stops], [0] * len(stops)), strict=True
+    def _action(self, title: str, *keys: str) -> QAction:
+        action = self.addAction(title)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        return action
+
+    def add_switch(self, title: str, key: str) -> QAction:
+        """An entry of the menu that changes an axis."""
+        action = self._action(title, key)
+        action.setCheckable(True)
+        action.toggled.connect(self.show_all)
+        return action
+
+    def _shown(self) -> list[Curve]:
+        return [curve for curve in self.curves if curve.key not in self.hidden]
+
+    def _refresh(self) -> None:
+        canvas = self.canvas
+        canvas.setVisible(bool(self.curves))
+        canvas.setGeometry(self.body().adjusted(-4, 0, 4, 0).toRect())
+        looks = [(curve.name, curve.key, curve.pen(), curve.dots) for curve in self.curves]
+        if self._listed != (listed := (looks, self.names, canvas.width(), em(), ink("grey"))):
+            self._listed = listed
+            canvas.restyle(self.small_font(), self.names)
+            canvas.list_curves(self.curves)
+            self.updateGeometry()
+        canvas.only_lines = all(curve.line for curve in self.curves)
+        canvas.across.whole = not any(np.mod(curve.x[:20], 1).any() for curve in self.curves)
+        before = canvas.box.viewRange()
+        if self.unzoom.isHidden():
+            self._fit()
+        if canvas.box.viewRange() == before:  # or else it is drawn already
+            self.redraw()
+
+    def _fit(self) -> None:
+        canvas, shown, self._whole = self.canvas, self._shown(), []
+        for xy, axis, switch, given, values in (
+            ("x", canvas.across, self.log_x, self._ranges[0], [curve.x for curve in shown]),
+            ("y", canvas.up, self.log_y, self._ranges[1], [y for c in shown for y in c.reach]),
         ):
-            x, y = place.x(), frame.bottom()
-            painter.drawLine(QLineF(x, y, x, y + 3))
-            painter.drawText(QRectF(x - 3 * em(), y + 2, 6 * em(), em()), Align.AlignCenter, text)
+            if axis.logMode != switch.isChecked():
+                axis.setLogMode(switch.isChecked())
+            has_a_place = given and np.isfinite(axis.scaled(given)).all()
+            low, high = axis.fitting([given] if has_a_place else [given or (), *values])
+            self._whole.append((low, high))
+            far = 30 if axis.logMode else 1e30  # zooming stops before the numbers give out
+            limits = {
+                f"{xy}Min": -far,
+                f"{xy}Max": far,
+                f"min{xy.upper()}Range": (high - low) / 1e6,
+            }
+            canvas.box.setLimits(**limits)
+        canvas.box.setRange(None, *self._whole, padding=0)
 
-    def _draw_names(self, painter: QPainter, area: QRectF, frame: QRectF) -> None:
-        below = QRectF(frame.left(), area.bottom() - 1.1 * em(), frame.width(), em())
-        _draw_fitted(painter, below, Align.AlignCenter, self._x_name)
-        painter.save()
-        painter.translate(area.left() - 2, frame.bottom() + em())
-        painter.rotate(-90)
-        beside = QRectF(0, 0, frame.height() + 2 * em(), em())
-        _draw_fitted(painter, beside, Align.AlignCenter, self._y_name)
-        painter.restore()
+    def _moved(self, *, refit: bool) -> None:
+        self.unzoom.show()
+        self.update()
+        if refit:
+            self.fit_heights()
+        self._point_at(self._cursor)
 
-    def _draw_curve(self, painter: QPainter, curve: Curve, frame: QRectF) -> None:
-        points = self.places(curve.x, curve.y)
-        painter.setPen(curve.pen())
-        for piece in _pieces_within(points, frame.top(), frame.bottom()):
-            painter.drawPolyline(piece)
-        if curve.dots or len(points) == 1:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ink(curve.ink, curve.opacity))
-            for point in filter(frame.contains, points):
-                painter.drawEllipse(point, 0.18 * em(), 0.18 * em())
+    def _zoom(self, factor: float) -> None:
+        """About the crosshair, if there is one."""
+        box = self.canvas.box
+        centre = box.mapSceneToView(self._pixel(self._cursor)) if self._cursor else None
+        box.scaleBy((factor, None if self.canvas.only_lines else factor), centre)
+        self._moved(refit=True)
 
-    def _draw_mark(self, painter: QPainter, mark: Mark, frame: QRectF) -> None:
-        x = self.places([mark.x], [0])[0].x()
-        painter.setPen(QPen(ink(mark.ink, 0.8), 1.2))
-        top = frame.top() - em() if mark.name else frame.top()
-        painter.drawLine(QLineF(x, top + 2, x, frame.bottom()))
-        painter.setPen(ink(mark.ink))
-        if x < frame.center().x():
-            painter.drawText(QRectF(x + 4, top, frame.width(), em()), LEFT, mark.name)
+    def _pixel(self, point: Point) -> QPointF:
+        curve, index = point
+        pixel = self.canvas.pixels(curve.x[index], curve.y[index])[0]
+        return QPointF(*np.nan_to_num(pixel, posinf=0, neginf=0))
+
+    def _nearest(self, pixel: QPointF) -> tuple[Point | None, bool]:
+        """The dot at a pixel; or else the point of a named line that is nearest across."""
+        canvas, dots, others = self.canvas, [], []
+        if not canvas.box.sceneBoundingRect().contains(pixel):
+            return None, False
+        x = float(canvas.across.unscaled(canvas.box.mapSceneToView(pixel).x()))
+        for curve in (curve for curve in self._shown() if len(curve.x)):
+            if curve.dots:
+                gaps = np.hypot(*(canvas.pixels(curve.x, curve.y) - pixel.toTuple()).T)
+                dots += [(gaps[at], (curve, int(at))) for at in np.flatnonzero(gaps < 0.5 * em())]
+            if curve.line and curve.name:
+                at = curve.index_near(x)
+                others.append((abs(curve.x[at] - x), (curve, at)))
+        return min(dots or others, key=lambda pair: pair[0], default=(0, None))[1], bool(dots)
+
+    def _hover(self, pixel: QPointF) -> None:
+        self._point_at(self._nearest(pixel)[0])
+
+    def _click(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        point, is_dot = self._nearest(event.scenePos())
+        if key := self.canvas.entry_at(event.scenePos()):
+            self.toggle(key)
+        elif event.double():
+            self.show_all()
+        elif point and is_dot:
+            self.picked.emit(*point)
+
+    def _point_at(self, point: Point | None) -> None:
+        self._cursor, canvas = point, self.canvas
+        area, pixel = canvas.box.sceneBoundingRect(), self._pixel(point) if point else QPointF()
+        is_in_view = bool(point) and area.left() <= pixel.x() <= area.right()
+        for part in (self.readout, canvas.crosshair):
+            part.setVisible(is_in_view)
+        if point and is_in_view:
+            canvas.crosshair.setPos(canvas.box.mapSceneToView(pixel).x())
+            self.readout.setText("<br>".join(self._readings(*point)))
+            self.readout.adjustSize()
+            x, width = pixel.x() + canvas.x(), self.readout.width()
+            left = x + 8 if x + 8 + width < self.width() else max(2, x - 8 - width)
+            top = min(canvas.y() + area.top() + em(), self.height() - self.readout.height() - 2)
+            self.readout.move(round(left), round(top))
+
+    def _readings(self, pointed: Curve, index: int) -> list[str]:
+        x, x_name = pointed.x[index], self.names[0].split(" (")[0]
+        label = f"{isolated(pointed.labels[index][:60])}: " if pointed.labels else ""
+        lines = [f"<b>{html.escape(label + x_name)} {_number(x)}</b>"]
+        others = [
+            c for c in self._shown() if c.name and c.line and len(c.x) and c.x[0] <= x <= c.x[-1]
+        ]
+        for curve in others if pointed in others else [pointed]:
+            at = index if curve is pointed else curve.index_near(x)
+            value = _number(curve.y[at])
+            if curve.unsmoothed is not None:
+                value = f"{_number(curve.unsmoothed[at])} (mean {value})"
+            value += f" ± {_number(curve.spread[at])}" if len(curve.spread) else ""
+            value += f" at {_number(curve.x[at])}" if curve.x[at] != x else ""
+            metrics = self.readout.fontMetrics()
+            room = self.width() - metrics.horizontalAdvance(value) - 20
+            name = metrics.elidedText(
+                curve.name or self.names[1], Qt.TextElideMode.ElideMiddle, room
+            )
+            name = html.escape(name)
+            lines.append(f'<font color="{ink(curve.ink).name()}">{name}</font> {value}')
+        return lines
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+        self._point_at(None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if restyled(event):
+            self._refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    focusOutEvent = leaveEvent
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, box = Key(event.key()), self.canvas.box
+        right, up = _ARROWS.get(key, (0, 0))
+        curves = [c for c in self._shown() if len(c.x) and (c.name or c.dots)]
+        if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            box.translateBy((right * box.viewRect().width() / 5, up * box.viewRect().height() / 5))
+            self._moved(refit=False)
+        elif curves and (key in _ARROWS or key in _LEAPS):
+            curve, index = self._cursor or (max(curves, key=lambda c: len(c.x)), -right)
+            if up:
+                x, curve = curve.x[index], curves[(curves.index(curve) - up) % len(curves)]
+                index = curve.index_near(x)
+            index += right + round(_LEAPS.get(key, 0) * len(curve.x))
+            self._cursor = curve, min(max(index, 0), len(curve.x) - 1)
+            if (
+                not box.sceneBoundingRect().contains(pixel := self._pixel(self._cursor))
+                and self.unzoom.isVisible()
+            ):
+                box.translateBy(box.mapSceneToView(pixel) - box.viewRect().center())
+                self.fit_heights()
+            self._point_at(self._cursor)
+        elif key in (Key.Key_Return, Key.Key_Enter) and self._cursor and self._cursor[0].dots:
+            self.picked.emit(*self._cursor)
         else:
-            painter.drawText(QRectF(0, top, x - 4, em()), RIGHT, mark.name)
+            super().keyPressEvent(event)
 
 
-def _padded(limits: Range) -> Range:
-    low, high = limits
-    margin = _MARGIN * (high - low) if high > low else 0.5
-    return low - margin, high + margin
-
-
-def _shares(values: Sequence[float] | Floats, limits: Range) -> Floats:
-    """0 at an axis's start and 1 at its end. What is infinite, or no number, lies far off."""
-    shares = (np.asarray(values, dtype=float) - limits[0]) / (limits[1] - limits[0])
-    bounded: Floats = np.clip(np.nan_to_num(shares, nan=np.inf), -1e4, 1e4)
-    return bounded
-
-
-def _ticks(limits: Range, given: Ticks | None, room: float) -> Ticks:
-    most = max(2, int(room))
-    if given is None:
-        return {tick: f"{tick:,g}" for tick in round_ticks(*limits, max(3, min(most, 8)))}
-    stride = max(1, -(-len(given) // most))
-    return dict(list(given.items())[::stride])
-
-
-def _pieces_within(points: list[QPointF], top: float, bottom: float) -> list[list[QPointF]]:
-    """A line, cut where it leaves the frame. The SVG Tiny that Qt writes has no clipping."""
-
-    def nearest_inside(point: QPointF, toward: QPointF) -> QPointF:
-        y = min(max(point.y(), top), bottom)
-        if y == point.y():
-            return point
-        share = (y - point.y()) / (toward.y() - point.y())
-        return QPointF(point.x() + share * (toward.x() - point.x()), y)
-
-    pieces: list[list[QPointF]] = []
-    for start, end in pairwise(points):
-        if max(start.y(), end.y()) < top or min(start.y(), end.y()) > bottom:
-            continue
-        first, last = nearest_inside(start, end), nearest_inside(end, start)
-        if pieces and pieces[-1][-1] is first:
-            pieces[-1].append(last)
-        else:
-            pieces.append([first, last])
-    return pieces
-
-
-def _draw_fitted(painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str) -> None:
-    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, align, fitted)
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) < 1e9 and value % 1 == 0 else f"{value:,.5g}"

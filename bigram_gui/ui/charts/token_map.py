@@ -1,47 +1,45 @@
 """Tokens at their places, on axes that have no meaning of their own."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bigram_gui.core.views.embeddings import TokenPlaces
-from bigram_gui.ui.charts.pictures import Align, Picture
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.charts.canvas import Curve
+from bigram_gui.ui.charts.pictures import WRAPPED
+from bigram_gui.ui.charts.plots import Plot
+from bigram_gui.ui.widgets.theme import ink
 
 
-def centres(places: TokenPlaces, area: QRectF) -> list[QPointF]:
-    """Both axes have one scale, so that the token that looks nearest is the nearest."""
-    across, up = places.reach.tolist()
-    scale = min(area.width() / across, area.height() / up) / 2
-    return [area.center() + QPointF(x, -y) * scale for x, y in places.points.tolist()]
-
-
-class TokenMap(Picture):
+class TokenMap(Plot):
     def __init__(self, title: str, tip: str) -> None:
-        super().__init__(title, tip, lines=10)
-        self.shown: TokenPlaces | None = None
-
-    @property
-    def labels(self) -> list[str]:
-        return self.shown.labels if self.shown else []
+        self.about = ""
+        super().__init__(title, tip, "x", "y")
+        self.canvas.box.setAspectLocked()  # so that the token that looks nearest is the nearest
+        self.canvas.across.hide()
+        self.canvas.up.hide()
+        self.removeAction(self.log_x)
+        self.removeAction(self.log_y)
 
     def show_places(self, places: TokenPlaces) -> None:
-        self.shown = places
+        self.about, (across, up) = places.caption, 1.06 * places.reach
+        x, y = places.points.T
+        tokens = Curve("", x, y, "blue", 0.22, line=False, dots=1.2, labels=places.labels)
+        self.show_curves([tokens], (-across, across), (-up, up))
         self.update()
 
+    def redraw(self) -> None:
+        super().redraw()
+        for tokens in self.curves:
+            self.canvas.write(tokens)
+
+    def body(self) -> QRectF:
+        """Below the words about it."""
+        area, metrics = super().body(), QFontMetricsF(self.small_font())
+        height = metrics.boundingRect(area, WRAPPED, self.about).height()
+        return area.adjusted(0, height + 2, 0, 0)
+
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        if not (shown := self.shown):
-            return
         painter.setFont(self.small_font())
         painter.setPen(ink("grey"))
-        wrapped = Align.AlignTop | Qt.TextFlag.TextWordWrap
-        caption = painter.boundingRect(area.adjusted(2, 0, 0, 0), wrapped, shown.caption)
-        painter.drawText(caption, wrapped, shown.caption)
-        painter.setFont(self.font())
-        inner = area.adjusted(em(), caption.height() + em(), -em(), -em())
-        for label, centre in zip(shown.labels, centres(shown, inner), strict=True):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ink("blue", 0.22))
-            painter.drawEllipse(centre, 0.6 * em(), 0.6 * em())
-            painter.setPen(colour(Role.Text))
-            box = QRectF(centre, centre).adjusted(-3 * em(), -em(), 3 * em(), em())
-            painter.drawText(box, Align.AlignCenter, label)
+        painter.drawText(super().body().translated(2, 0), WRAPPED, self.about)
+        super().draw(painter, area)

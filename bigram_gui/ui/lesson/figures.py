@@ -41,6 +41,8 @@ def _paint_squares(painter: QPainter, area: QRectF, shading: Shading) -> None:
 class _Strips(Picture):
     """Rows of numbers as strips of colour, each with one place marked."""
 
+    subject = "Counts, k = 1"
+
     def __init__(self) -> None:
         super().__init__("", "From a token to the probabilities of the next.", lines=12)
         self.strips: list[tuple[str, str, Shading, int]] = []  # name, value, colours, marked
@@ -168,5 +170,6 @@ class FlatteningFigure(Page):
         self.problem.clear()
         for picture, side, name in zip(self.pictures, both, ("k", "L2"), strict=True):
             picture.shading = overview_shading(side.table)
+            picture.subject = picture.accessibleName()
             picture.caption = f"NLL {formats.loss(side.nll)}"
             picture.set_title(f"{name} = {formats.number(side.strength)}")

@@ -19,14 +19,28 @@ from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 
+_LONGEST_NAME = 60  # of a model, in the name of a file
 
-def picture_export(picture: Picture) -> Export:
+
+def _model_in(picture: Picture, project: Project) -> str:
+    return project.chosen.current.name if picture.subject is None else picture.subject
+
+
+def credit_of(picture: Picture, project: Project) -> str:
+    """The line under an exported picture: the models that it shows, and their list."""
+    return " · ".join(filter(None, [_model_in(picture, project), project.chosen.name]))
+
+
+def picture_export(picture: Picture, project: Project) -> Export:
     def write(path: Path) -> Task[None]:
+        credit = credit_of(picture, project)
         if path.suffix.lower() == ".svg":
-            return write_bytes(path, [picture.svg()])
-        return write_bytes(path, map(png_bytes, [picture.image()]))  # compressed in the job
+            return write_bytes(path, [picture.svg(credit)])
+        return write_bytes(path, map(png_bytes, [picture.image(credit)]))  # compressed in the job
 
-    return Export(picture.title, {".png": "PNG image", ".svg": "SVG drawing"}, write)
+    model = _model_in(picture, project).split(";")[0][:_LONGEST_NAME]
+    name = picture.title if model in picture.title else f"{picture.title} - {model}"
+    return Export(name, {".png": "PNG image", ".svg": "SVG drawing"}, write)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,13 @@ _KEYS = {
     "Anywhere": {
         "Ctrl+1 to Ctrl+6": "The tabs",
         "Ctrl+M": "Choose the model",
-        "Esc": "Cancel slow work",
+        "F11": "Fill the window with a picture or a table",
+        "Esc": "Go back from that, or cancel slow work",
+    },
+    "In a plot": {
+        "Arrows, Page Up, Page Down": "Read along a curve, or change curve",
+        "+, −, 0, Shift and arrows": "Zoom in, out, and to fit; pan",
+        "X, Y, S": "Log scales; the loss against seconds",
     },
     "In a heatmap or bar chart": {
         "Arrows": "Select",

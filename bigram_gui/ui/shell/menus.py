@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 import bigram_gui
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.jobs import Lane
@@ -20,6 +21,7 @@ from bigram_gui.ui.shell.open_project import TRAINING
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets.dialogs import ask
+from bigram_gui.ui.widgets.filling import FILL_KEY, fillable, filler_of, toggle_filling
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.terms import GLOSSARY_KEY
 from bigram_gui.ui.widgets.theme import THEMES
@@ -133,11 +135,27 @@ class Menus:
                 entry.setCheckable(True)
                 entry.setChecked(each.id == workspace.chosen.id)
 
+        def choices() -> list[QWidget]:
+            filler = filler_of(self._window)
+            return [filler.widget] if filler else fillable(self._window, Picture)
+
+        def fill_window() -> None:
+            for widget in choices()[:1]:
+                toggle_filling(widget)
+
+        def fill_choices(submenu: QMenu) -> None:
+            for widget in choices():
+                name = widget.title if isinstance(widget, Picture) else widget.accessibleName()
+                _add(submenu, caption(name), partial(toggle_filling, widget))
+
         menu = self._window.menuBar().addMenu("&View")
         for number, name in enumerate(tabs, start=1):
             _add(menu, name, partial(go_to, name), f"Ctrl+{number}")
         _filled_on_opening(menu.addMenu("&Word list"), fill_lists)
         _add(menu, "&Model", choose_model, "Ctrl+M")
+        menu.addSeparator()
+        _add(menu, "&Fill the window, or go back", fill_window, FILL_KEY)
+        _filled_on_opening(menu.addMenu("Fill &it with"), fill_choices)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)

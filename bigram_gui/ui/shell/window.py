@@ -5,17 +5,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
 
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
+from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.lists import first_project
 from bigram_gui.ui.shell.menus import Menus
 from bigram_gui.ui.shell.messages import Messages
@@ -67,6 +69,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._restore()
         self._refresh()
+        self._importing = Lane(workspace.jobs, quiet=True)
         self._unbuilt = self._build_the_rest()
         self._builder = QTimer(self, interval=_BUILD_MS)
         self._builder.timeout.connect(self._build_one_more)
@@ -78,7 +81,7 @@ class Window(QMainWindow):
             pass
 
     def _build_one_more(self) -> None:
-        if self.data.words.columns:  # the first paint has its data
+        if self.data.words.columns and not self._importing.busy:  # the first paint has its data
             next(self._unbuilt, None)
 
     def _build_the_rest(self) -> Iterator[None]:
@@ -88,6 +91,8 @@ class Window(QMainWindow):
 
         self.table = TableTab(workspace)
         self._add_page(self.table)
+        # It takes a third of a second, which the window's thread cannot spare.
+        self._importing.start(task_of(partial(import_module, "pyqtgraph")), lambda _: None)
         yield
         from bigram_gui.ui.tabs.train.tab import TrainTab
 
@@ -131,6 +136,8 @@ class Window(QMainWindow):
     def _offer_pictures(self, part: Page) -> None:
         for picture in part.findChildren(Picture):
             picture.save_wanted.connect(self._save_picture)
+            if part is self.data:
+                picture.subject = ""  # it shows the words, and no model
 
     def _lay_out(self) -> None:
         workspace = self.workspace
@@ -213,7 +220,7 @@ class Window(QMainWindow):
         pictures = [each for each in self.findChildren(Picture) if each.isVisible()]
         return {
             "{}…": self.page.exports(),
-            "Picture: {}…": [picture_export(picture) for picture in pictures],
+            "Picture: {}…": [picture_export(each, self.workspace.project) for each in pictures],
             "Export as {}…": model_exports(self.workspace.project),
         }
 
@@ -239,10 +246,14 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {NAME}")
         self.setWindowModified(bool(workspace.unsaved()))
 
-    def _save_picture(self, picture: Picture) -> None:
-        from bigram_gui.ui.shell.exporting import picture_export
+    def _save_picture(self, picture: Picture, to_clipboard: bool) -> None:
+        from bigram_gui.ui.shell.exporting import credit_of, picture_export
 
-        picture_export(picture).offer(self, self.workspace)
+        project = self.workspace.project
+        if to_clipboard:
+            QApplication.clipboard().setImage(picture.image(credit_of(picture, project)))
+        else:
+            picture_export(picture, project).offer(self, self.workspace)
 
     def event(self, event: QEvent) -> bool:
         """Through Python, a repaint keeps the interpreter's lock from start to end.

@@ -12,8 +12,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.files.spreadsheet_text import csv_lines
@@ -21,6 +21,7 @@ from bigram_gui.ui.charts.pictures import LEFT, RIGHT
 from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import described, restyled
+from bigram_gui.ui.widgets.filling import offer_filling
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.theme import em, ink
 
@@ -221,6 +222,13 @@ class DataTable(QTableView):
         super().changeEvent(event)
         if restyled(event):
             self._fit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        offer_filling(menu, self)
+        menu.addAction("Copy", self.copy)
+        menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

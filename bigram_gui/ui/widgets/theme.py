@@ -23,6 +23,7 @@ _INKS = {
     "orange": ("#c85200", "#ffa24d"),
     "green": ("#0a7d62", "#4cd0ab"),
     "red": ("#b3261e", "#ff9088"),
+    "purple": ("#8a3fb5", "#d3a2f5"),
 }
 _ROLES = {
     (Role.Window,): ("#f3f4f7", "#1d1f25"),

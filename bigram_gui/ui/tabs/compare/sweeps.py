@@ -1,6 +1,5 @@
 """Loss against smoothing and against context, with training beside validation."""
 
-import math
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -10,7 +9,8 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.project.sweep import FAMILIES, Family, Trial, best, best_by_context, sweep_l2
-from bigram_gui.ui.charts.plots import Curve, Plot
+from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve
+from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, silently
@@ -25,14 +25,9 @@ _WHY = (
 
 def _pair(name: str, xs: list[float], trials: list[Trial], ink: str) -> list[Curve]:
     return [
-        Curve(f"{name}validation", xs, [t.validation_nll for t in trials], ink, dots=True),
-        Curve(f"{name}training", xs, [t.train_nll for t in trials], ink, dashed=True),
+        Curve(f"{name}validation", xs, [t.validation_nll for t in trials], ink, dots=DOT),
+        Curve(f"{name}training", xs, [t.train_nll for t in trials], ink, pattern=DASHED),
     ]
-
-
-def _range(curves: list[Curve]) -> tuple[float, float]:
-    levels = [level for curve in curves for level in curve.y if math.isfinite(level)]
-    return min(levels), max(max(levels), min(levels) + 0.01)
 
 
 class Sweeps(Page):
@@ -44,6 +39,7 @@ class Sweeps(Page):
         self.by_context = Plot(
             "Loss against context, each at its best smoothing", _TIP, "context", "NLL (nats)"
         )
+        self.by_smoothing.log_x.setChecked(True)
         subjects = [family.title for family in FAMILIES]
         self.subject = Choice("Model to sweep", "Whose smoothing, or L2, to try.", subjects)
         self.subject.setCurrentIndex(2)
@@ -114,18 +110,17 @@ class Sweeps(Page):
             self.workspace.set_holdout(DEFAULT_SEED)
 
     def _say(self, text: str | BigramError) -> None:
-        self.by_smoothing.show_curves([], (0, 1), (0, 1))
+        self.by_smoothing.show_curves([])
         self.verdicts[self.by_smoothing].setText(str(text))
         self.use[self.by_smoothing].hide()
 
     def _show_strengths(self, family: Family, trials: list[Trial]) -> None:
         plot, winner = self.by_smoothing, best(trials)
-        xs = [math.log10(trial.recipe.values()[family.setting]) for trial in trials]
-        curves = _pair("", xs, trials, "blue")
-        ticks = {x: f"{10**x:g}" for x in xs if x.is_integer()}
-        plot.show_curves(curves, (xs[0], xs[-1]), _range(curves), ticks)
+        xs = [trial.recipe.values()[family.setting] for trial in trials]
         plot.set_title(f"Loss against {family.symbol} · {family.title}")
-        plot.name_x(family.symbol)
+        plot.subject = family.title
+        plot.names = family.symbol, "NLL (nats)"
+        plot.show_curves(_pair("", xs, trials, "blue"))
         self._conclude(
             plot, winner, f"{family.symbol} = {winner.recipe.values()[family.setting]:g}"
         )
@@ -135,13 +130,13 @@ class Sweeps(Page):
         for (title, tuned), ink in zip(kinds.items(), ("blue", "orange"), strict=True):
             xs = [float(context) for context in range(len(tuned))]
             curves += _pair(f"{title}, ", xs, tuned, ink)
-        self.by_context.show_curves(
-            curves, (xs[0], xs[-1]), _range(curves), {x: f"{x:g}" for x in xs}
-        )
+        self.by_context.subject = " and ".join(kinds)
+        self.by_context.show_curves(curves)
         self._conclude(self.by_context, best(trials), str(best(trials).recipe))
 
     def _conclude(self, plot: Plot, winner: Trial, name: str) -> None:
         self._best[plot] = winner
+        plot.show_all()
         self.verdicts[plot].setText(f"Best: {name}, at {winner.validation_nll:.4f}")
         self.use[plot].setVisible(not winner.recipe.trained)
 

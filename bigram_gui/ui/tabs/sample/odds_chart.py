@@ -2,9 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from bigram_gui.core.sampling.by_hand import Choices
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
@@ -50,7 +49,7 @@ class OddsChart(Picture):
         scale = (area.right() - advance(" 100.0 % ") - left) / top
         for place, label in enumerate(self.labels):
             row, odds = self.row(place), float(choices.reshaped[place])
-            if self.hasFocus() and place == self._cursor:
+            if self.hasFocus() and place == self._cursor and not self.exporting:
                 painter.fillRect(row, ink("blue", 0.15))
             bar = QRectF(left, row.top() + 2, odds * scale, row.height() - 4)
             painter.fillRect(bar, ink("blue", 0.75))
@@ -68,18 +67,12 @@ class OddsChart(Picture):
         places = (place for place in range(len(self.labels)) if self.row(place).contains(point))
         return next(places, None)
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.choices:
-            place = self._place_at(QPointF(event.pos()))
-            if place is not None:
-                now = formats.percent(float(self.choices.reshaped[place]))
-                own = formats.percent(float(self.choices.own[place]))
-                text = (
-                    f"{formats.isolated(self.labels[place])}: {now} now; the model's own is {own}"
-                )
-                QToolTip.showText(event.globalPos(), formats.tooltip(text), self)
-                return True
-        return super().event(event)
+    def tip_at(self, point: QPointF) -> str:
+        if not self.choices or (place := self._place_at(point)) is None:
+            return ""
+        now = formats.percent(float(self.choices.reshaped[place]))
+        own = formats.percent(float(self.choices.own[place]))
+        return f"{formats.isolated(self.labels[place])}: {now} now; the model's own is {own}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place_at(event.position())

@@ -1,10 +1,13 @@
 """A scored sheet set against its ratings, and summed up by its conditions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.core.measures.scored_sheet import ScoredSheet
@@ -16,13 +19,39 @@ from bigram_gui.core.measures.statistics import (
 )
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.ui.charts.scatter import Points, Scatter, points_of
+from bigram_gui.ui.charts.canvas import Curve
+from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.shared import columns_of, shown_value
 from bigram_gui.ui.widgets.controls import Choice, Notice, Placeholder
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, named, row, scrolling
+
+_MOST_POINTS = 2000
+
+
+def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
+    """Some of the points, from left to right, and the least-squares line through them all."""
+    rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    some = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_POINTS)).round().astype(int)]
+    some = some[np.argsort(x[some], kind="stable")]
+    opacity, size = (0.7, 0.4) if len(some) < 300 else (0.4, 0.25)
+    names = [labels[row] for row in some.tolist()]
+    curves = [Curve("", x[some], y[some], "blue", opacity, line=False, dots=size, labels=names)]
+    x, y = x[rows], y[rows]
+    if len(rows) > 2 and x.max() > x.min():
+        ends, across = np.array([x.min(), x.max()]), x - x.mean()
+        slope = (across @ y) / (across @ across)
+        curves.append(Curve("", ends, y.mean() + slope * (ends - x.mean()), "orange"))
+    return curves
+
+
+@dataclass(frozen=True, eq=False)
+class _Scatter:
+    x_name: str
+    y_name: str
+    curves: list[Curve]
 
 
 def _title(field: Field) -> str:
@@ -32,7 +61,7 @@ def _title(field: Field) -> str:
 @dataclass(frozen=True, eq=False)
 class _Summed:
     results: Results
-    plots: tuple[Points, ...] = ()  # one for each row of the results
+    plots: tuple[_Scatter, ...] = ()  # one for each row of the results
 
 
 class _Summary(Page):
@@ -107,8 +136,8 @@ class Ratings(_Summary):
     def __init__(self, workspace: Workspace) -> None:
         about = "Choose a column of numbers, such as ratings, to plot each measure against it."
         super().__init__(workspace, about)
-        self._plots: tuple[Points, ...] = ()
-        self.plot = Scatter("Ratings", "Each point is an item. Click one to look into it.")
+        self._plots: tuple[_Scatter, ...] = ()
+        self.plot = Plot("Ratings", "Each point is an item. Click one to look into it.", "", "", 9)
         self.plot.picked.connect(self._look_into)
         self.table.chosen.connect(self._draw)
         self._lay_out(scrolling(holding(column((self.plot, 3), (self.table, 2)))))
@@ -121,9 +150,8 @@ class Ratings(_Summary):
         ratings, words, plots = read_ratings(sheet, place), sheet.words, []
         for field in scored.numeric:
             yield Progress("Correlating")
-            plots.append(
-                points_of(_title(field), field.numbers, ratings.title, ratings.values, words)
-            )
+            curves = scatter_of(field.numbers, ratings.values, words)
+            plots.append(_Scatter(_title(field), ratings.title, curves))
         return _Summed(correlations(scored.numeric, ratings), tuple(plots))
 
     def _show(self, summed: _Summed | None) -> None:
@@ -139,17 +167,18 @@ class Ratings(_Summary):
     def _draw(self, place: int) -> None:
         if not self.results or place >= len(self._plots):
             return
-        points, fields = self._plots[place], self.results.fields[1:]
+        scatter, fields = self._plots[place], self.results.fields[1:]
         count, r, rho = (shown_value(field, field.numbers[place]) for field in fields)
         title = f"r = {r}, ρ = {rho}, over {count} items"
-        if len(points.rows) < fields[0].numbers[place]:
-            title += f" ({len(points.rows):,} are drawn)"
-        self.plot.show_points(points)
-        self.plot.set_title(title)
+        if (drawn := len(scatter.curves[0].x)) < fields[0].numbers[place]:
+            title += f" ({drawn:,} are drawn)"
+        self.plot.set_title(title if drawn else "No row has both values")
+        self.plot.names = scatter.x_name, scatter.y_name
+        self.plot.show_curves(scatter.curves)
+        self.plot.show_all()
 
-    def _look_into(self, item: int) -> None:
-        if self.plot.points:
-            self.workspace.show_score(self.plot.points.labels[item])
+    def _look_into(self, points: Curve, index: int) -> None:
+        self.workspace.show_score(points.labels[index])
 
 
 class Conditions(_Summary):

@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from bigram_gui.core.history import History
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
-from bigram_gui.project.runs import runs_of, same_run_as, what_differs
+from bigram_gui.project.runs import runs_of, same_run_as, told_apart
 from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.train.loss_plot import Run
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.formats import caption
 
-_MOST_DRAWN = 5
+_MOST_UNASKED = 5
 
 
 class EarlierRuns(QPushButton):
@@ -23,9 +23,9 @@ class EarlierRuns(QPushButton):
 
     def __init__(self, workspace: Workspace, run: TrainingRun) -> None:
         super().__init__("Runs", autoDefault=False)
-        described(self, "Runs", "Show an earlier run again, hide its curve, or remove it.")
+        described(self, "Runs", "Show an earlier run again, draw or hide its curves, or remove it.")
         self._workspace, self._run = workspace, run
-        self._hidden: set[str] = set()  # models' ids
+        self._asked: dict[str, bool] = {}  # by models' ids: whether the user wants it drawn
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self.setMenu(self._menu)
@@ -34,44 +34,52 @@ class EarlierRuns(QPushButton):
         own = {fitted.id for fitted in self._run.published}
         return [fitted for fitted in runs_of(self._workspace.chosen) if fitted.id not in own]
 
-    def drawn(self, recipe: NetworkRecipe) -> list[tuple[str, History]]:
-        """The last few of this kind on these words, each named for what differs among them."""
+    def _chosen(self) -> list[Fitted]:
+        """The last few runs on these words, and any that the user asked for."""
         dataset, state = self._workspace.dataset, self._run.state
         seen = [state.history] if state and self._run.phase != "running" else []
-        found: list[tuple[Fitted, NetworkRecipe, History]] = []
+        unasked = []
         for fitted in self.others():
-            assert isinstance(fitted.recipe, WatchedRecipe)
-            network, history = fitted.recipe.network_recipe, fitted.history
-            if network.kind != recipe.kind or fitted.dataset.listed is not dataset.listed:
-                continue
-            if history and not any(history.leads_to(longer) for longer in seen):
+            history, on_these_words = fitted.history, fitted.dataset.listed is dataset.listed
+            if history and on_these_words and not any(map(history.leads_to, seen)):
                 seen.append(history)
-                if fitted.id not in self._hidden:
-                    found.append((fitted, network, history))
-        found = found[-_MOST_DRAWN:]
-        named = []
-        for fitted, network, history in found:
-            name = what_differs(network, recipe, *(each for _, each, _ in found))
-            notes = [fitted.standing(dataset), "diverged" if fitted.warning else ""]
-            named.append((", ".join(filter(None, [name or "same settings", *notes])), history))
-        return named
+                unasked.append(fitted.id)
+        usual = unasked[-_MOST_UNASKED:]
+        return [each for each in self.others() if self._asked.get(each.id, each.id in usual)]
+
+    def drawn(self, recipe: NetworkRecipe) -> tuple[str, list[Run]]:
+        """A name for the network in view, and the runs to draw. Names say what differs."""
+        chosen = self._chosen()
+        networks = [
+            each.recipe.network_recipe for each in chosen if isinstance(each.recipe, WatchedRecipe)
+        ]
+        *names, own_name = told_apart([*networks, recipe])
+        runs = []
+        for fitted, network, name in zip(chosen, networks, names, strict=True):
+            assert fitted.history
+            is_renamed = not fitted.name.startswith(str(fitted.recipe))
+            notes = [fitted.standing(self._workspace.dataset), "diverged" if fitted.warning else ""]
+            name = ", ".join(filter(None, [fitted.name if is_renamed else name, *notes]))
+            runs.append(Run(name, fitted.id, fitted.history, network.full_batch, fitted.name))
+        return own_name, runs
 
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):
             old.deleteLater()
         self._menu.clear()
+        chosen = {fitted.id for fitted in self._chosen()}
         for fitted in self.others():
             entry = self._menu.addMenu(caption(fitted.name))
             show = entry.addAction("Show this run", partial(self.wanted.emit, fitted))
             show.setEnabled(not self._run.moving)
-            is_hidden = fitted.id in self._hidden
-            title = "Draw its curve" if is_hidden else "Hide its curve"
-            entry.addAction(title, partial(self._set_hidden, fitted, not is_hidden))
+            is_drawn = fitted.id in chosen
+            title = "Hide its curves" if is_drawn else "Draw its curves"
+            entry.addAction(title, partial(self._ask_for, fitted, not is_drawn))
             entry.addAction("Remove it, with its model", partial(self._remove, fitted))
 
-    def _set_hidden(self, fitted: Fitted, hidden: bool) -> None:
-        ids = {each.id for each in same_run_as(fitted, self._workspace.chosen)}
-        self._hidden = self._hidden | ids if hidden else self._hidden - ids
+    def _ask_for(self, fitted: Fitted, drawn: bool) -> None:
+        twins = {each.id: False for each in same_run_as(fitted, self._workspace.chosen)}
+        self._asked |= twins | {fitted.id: drawn}
         self.changed.emit()
 
     def _remove(self, fitted: Fitted) -> None:

@@ -1,6 +1,5 @@
 """Train ▸ Its health: what goes on in the layers, and whether that is as it should be."""
 
-import math
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -10,8 +9,9 @@ from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
 from bigram_gui.project.health import Health
 from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.charts.canvas import DASHED, Curve, Mark
 from bigram_gui.ui.charts.pictures import Picture
-from bigram_gui.ui.charts.plots import Curve, Mark, Plot, one_of_many, powers_of_ten
+from bigram_gui.ui.charts.plots import Plot, one_of_many
 from bigram_gui.ui.widgets.chips import Markup, escaped
 from bigram_gui.ui.widgets.controls import Action, Placeholder, button
 from bigram_gui.ui.widgets.layout import Card, column, holding
@@ -37,7 +37,11 @@ class HealthPage(QStackedWidget):
             "Activations", "What each layer puts out, on one batch.", "value", "% of values", 9
         )
         self.gradients = Plot(
-            "Gradients", "How the loss depends on each of those values.", "", "% of values", 9
+            "Gradients",
+            "How the loss depends on each of those values.",
+            "gradient",
+            "% of values",
+            9,
         )
         self.stuck = Bars(
             "Saturated units",
@@ -51,6 +55,7 @@ class HealthPage(QStackedWidget):
             "update / weights",
             9,
         )
+        self.updates.log_y.setChecked(True)
         pictures: list[Picture] = [self.activations, self.gradients, self.stuck, self.updates]
         self.verdicts = {picture: _Verdict() for picture in pictures}
         self.beginning = _Verdict()
@@ -76,16 +81,17 @@ class HealthPage(QStackedWidget):
         self._empty.message.setText(str(text))
         self.setCurrentIndex(0)
 
-    def show_health(self, health: Health, step: int, end: int) -> None:
+    def show_health(self, health: Health, name: str, step: int, end: int) -> None:
         others = [title.lower() for title in health.faults if title != health.start.title]
         pointer = f"Look at the {listed(others)}." if others else ""  # they may be out of view
         self.beginning.show_sign(replace(health.start, fault=f"{health.start.fault} {pointer}"))
         signs = (health.activations, health.gradients, health.stuck, health.updates)
         for (picture, verdict), sign in zip(self.verdicts.items(), signs, strict=True):
             picture.set_title(sign.title)
+            picture.subject = f"{name}, at step {step:,}"
             verdict.show_sign(sign)
-        _show_histograms(self.activations, health.activations, "value")
-        _show_histograms(self.gradients, health.gradients, "gradient")
+        _show_histograms(self.activations, health.activations)
+        _show_histograms(self.gradients, health.gradients)
         self._show_stuck(health.stuck_shares)
         self._show_updates(health.updates, step, max(1, end))
         self.setCurrentIndex(1)
@@ -101,24 +107,16 @@ class HealthPage(QStackedWidget):
         self._grid.addWidget(self.verdicts[self.updates], 3, side, 1, span)
 
     def _show_updates(self, sign: Sign, step: int, end: int) -> None:
-        curves = [one_of_many(i, line.name, line.x, line.y) for i, line in enumerate(sign.lines)]
-        limits = [math.log10(SMALL_UPDATE), math.log10(LARGE_UPDATE)]
-        band = [Curve("", (0, end), (level, level), "grey", dashed=True) for level in limits]
-        levels = [level for line in sign.lines for level in line.y]
-        low, high = max(min([-4.0, *levels]), -7.0), min(max([-1.0, *levels]), 1.0)
+        curves = [
+            one_of_many(i, each.name, each.x, 10**each.y) for i, each in enumerate(sign.lines)
+        ]
+        band = [Curve("", (), [y], "grey", pattern=DASHED) for y in (SMALL_UPDATE, LARGE_UPDATE)]
+        ratios = [1e-4, 0.1, *(ratio for curve in curves for ratio in curve.y)]
+        y_range = max(min(ratios), 1e-7), min(max(ratios), 10)
         marks = [Mark("", step, "blue")] if 0 < step < end else []
-        ticks = powers_of_ten(low, high)
-        self.updates.show_curves(
-            [*band, *curves], (0, end), (low, high), y_ticks=ticks, marks=marks
-        )
+        self.updates.show_curves([*band, *curves], (0, end), y_range, marks)
 
 
-def _show_histograms(plot: Plot, sign: Sign, x_name: str) -> None:
-    """Values far from 1 are shown in units of a power of ten, to keep the ticks short."""
-    x = sign.lines[0].x
-    power = math.floor(math.log10(max(abs(x[0]), abs(x[-1]))))
-    unit = 10.0**power if abs(power) > 2 else 1.0
-    plot.name_x(x_name if unit == 1 else f"{x_name} (× 1e{power})")
-    curves = [one_of_many(i, line.name, x / unit, line.y) for i, line in enumerate(sign.lines)]
-    top = max(float(line.y.max()) for line in sign.lines)
-    plot.show_curves(curves, (x[0] / unit, x[-1] / unit), (0, top))
+def _show_histograms(plot: Plot, sign: Sign) -> None:
+    curves = [one_of_many(i, line.name, line.x, line.y) for i, line in enumerate(sign.lines)]
+    plot.show_curves(curves, y_range=(0, max(float(line.y.max()) for line in sign.lines)))

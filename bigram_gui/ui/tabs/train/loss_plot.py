@@ -1,29 +1,45 @@
-"""The loss of the run in view, over its earlier runs and the levels to measure it by."""
+"""The loss of the run in view, over other runs and the levels to measure it by."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.history import History
-from bigram_gui.ui.charts.plots import Curve, Mark, Plot, Range, by_step
+from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve, Mark
+from bigram_gui.ui.charts.plots import Plot, Range
+from bigram_gui.ui.widgets.controls import Text, described, silently
+from bigram_gui.ui.widgets.layout import holding, row
 
 _HEADROOM = 1.5  # times the loss at the start. A run that diverges leaves by the top
+_UNEVEN = 8  # times. Runs whose lengths differ by more get a log axis, or the short are a stroke
+_WINDOWS = (1, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)  # steps in a mean
 _EARLIER_LOOKS = (
     ("grey", ()),
+    ("purple", (6, 2)),
     ("green", (1, 2)),
     ("red", (8, 2, 1, 2)),
     ("blue", (3, 2)),
     ("orange", (10, 3)),
-    ("grey", (1, 2)),
 )
 
 
 @dataclass(frozen=True, eq=False)
-class Losses:
-    history: History | None
-    earlier: list[tuple[str, History]]  # by their names in the legend
+class Run:
+    name: str  # in the legend
+    key: str  # it outlasts the name, which changes as runs come and go
+    history: History
     full_batch: bool
+    model: str = ""  # its name in the list of models
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    own: Run | None
+    earlier: list[Run]
     end: int  # the step at which the plan is done
     guessing: float
     best_possible: float | None
@@ -33,69 +49,140 @@ class Losses:
 class LossPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Loss", "Lower is better.", "step", "NLL (nats)")
+        self._losses: Losses | None = None
+        self._window: int | None = None  # until the user chooses, each run has one to suit it
+        self._scale_was_chosen = False
+        self.smoothing = QSlider(Qt.Orientation.Horizontal)
+        self.smoothing.setMaximum(len(_WINDOWS) - 1)
+        self.smoothing.setPageStep(2)
+        tip = "Draw the mean of nearby steps. At the far left, each step is drawn as it was."
+        described(self.smoothing, "Smoothing", tip).setMaximumWidth(110)
+        self.smoothing.valueChanged.connect(self._smooth)
+        label = Text("Smoothing", muted=True, wrap=False, scale=0.85, tip=tip)
+        self._smoother = holding(row(label, self.smoothing, gap=6))
+        self._smoother.hide()
+        self.tool_row.insertWidget(2, self._smoother)
+        self.tools = [*self.tools, self._smoother]
+        self.by_seconds = self.add_switch("Against seconds", "s")
+        self.by_seconds.toggled.connect(self._redo)
+        self.log_x.triggered.connect(self._keep_scale)
+        self.log_x.triggered.connect(self._redo)
 
     def show_losses(self, losses: Losses) -> None:
-        history = losses.history
-        end = max(1, losses.end, *(len(earlier) for _, earlier in losses.earlier))
-        least = 1 if losses.full_batch else max(1, end // 100)  # one batch alone is noisy
-        earlier = [
-            Curve(name, *_from_the_start(past.nll, least), ink, 0.7, pattern=pattern)
-            for (name, past), (ink, pattern) in zip(losses.earlier, _EARLIER_LOOKS, strict=False)
-        ]
-        levels = [_level("guessing, log V", losses.guessing, end, "grey")]
+        self._losses, own = losses, losses.own
+        runs = [*losses.earlier, *filter(None, [own])]
+        ends = [self._place(run, len(run.history)) for run in runs]
+        if not self.by_seconds.isChecked() and (own or not runs):
+            ends[-1:] = [max(1, losses.end)]
+        if not self._scale_was_chosen and self.unzoom.isHidden():
+            self.log_x.setChecked(max(ends, default=0) > _UNEVEN * min(ends, default=0))
+        curves = [Curve("guessing, log V", (), [losses.guessing], "grey", pattern=DASHED)]
         if losses.best_possible is not None:
-            levels.append(_level("best possible", losses.best_possible, end, "green"))
-        own = _curves(history, losses.full_batch, least) if history else []
-        y_range = _y_range(own, earlier, levels, losses.guessing)
-        self.show_curves([*earlier, *levels, *own], (0, end), y_range, marks=_marks(losses))
+            curves.append(
+                Curve("best possible", (), [losses.best_possible], "green", pattern=DASHED)
+            )
+        windows = [self._window_for(run, losses) for run in runs]
+        for place, (run, window) in enumerate(zip(runs, windows, strict=True)):
+            curves += (
+                self._own(run, window, losses) if run is own else self._earlier(run, window, place)
+            )
+        widest = max(windows, default=1)
+        with silently(self.smoothing):
+            self.smoothing.setValue(_WINDOWS.index(widest))
+        self._smoother.setVisible(bool(runs))
+        x_name = "seconds" if self.by_seconds.isChecked() else "step"
+        self.names = x_name + (f" (smoothed over {widest:,} steps)" * (widest > 1)), "NLL (nats)"
+        start = min((self._place(run, 1) for run in runs), default=1) * self.log_x.isChecked()
+        x_range = start, max(ends, default=1)
+        self.show_curves(curves, x_range, self._y_range(curves, losses), self._marks(losses))
+
+    def toggle(self, key: str) -> None:
+        super().toggle(key)
+        self._redo()  # which fits the range to what is left
+
+    def _redo(self) -> None:
+        if self._losses:
+            self.show_losses(self._losses)
+
+    def _smooth(self, place: int) -> None:
+        self._window = _WINDOWS[place]
+        self._redo()
+        self.fit_heights()
+
+    def _keep_scale(self) -> None:
+        self._scale_was_chosen = True
+
+    def _window_for(self, run: Run, losses: Losses) -> int:
+        """One batch alone is noisy, so by default a mean spans up to a hundredth of the run."""
+        steps = losses.end if run is losses.own else len(run.history)
+        suited = max(window for window in _WINDOWS if window <= max(1, steps // 100))
+        return self._window or (1 if run.full_batch else suited)
+
+    def _place(self, run: Run, step: int) -> float:
+        return float(self._places(run, np.array([step]))[0])
+
+    def _places(self, run: Run, steps: Floats) -> Floats:
+        if not self.by_seconds.isChecked():
+            return steps
+        seconds = run.history.seconds
+        return np.where(steps > 0, seconds[np.clip(steps.astype(int) - 1, 0, len(seconds) - 1)], 0)
+
+    def _training(self, name: str, run: Run, window: int, ink: str, penalty: bool = False) -> Curve:
+        history = run.history
+        x = history.seconds if self.by_seconds.isChecked() else np.arange(1.0, len(history) + 1)
+        losses = history.loss if penalty else history.nll
+        if window == 1:
+            return Curve(name, x, losses, ink)
+        return Curve(name, x, _smoothed(history, penalty, window), ink, unsmoothed=losses)
+
+    def _validation(self, name: str, run: Run, ink: str) -> list[Curve]:
+        steps, checks = run.history.validation.T
+        curve = Curve(name, self._places(run, steps), checks, ink, dots=DOT * (len(steps) < 100))
+        return [curve] if len(steps) else []
+
+    def _own(self, run: Run, window: int, losses: Losses) -> list[Curve]:
+        name = f"{run.name}: training" if losses.earlier else "training"
+        curves = [replace(self._training(name, run, window, "blue"), group="training")]
+        if run.full_batch:
+            curves.insert(0, self._training("with the penalty", run, window, "red", penalty=True))
+        return curves + self._validation("validation", run, "orange")
+
+    def _earlier(self, run: Run, window: int, place: int) -> list[Curve]:
+        ink, pattern = _EARLIER_LOOKS[place % len(_EARLIER_LOOKS)]
+        training = replace(self._training(run.name, run, window, ink), pattern=pattern)
+        curves = [training, *self._validation(f"{run.name}: validation", run, ink)]
+        return [replace(curve, opacity=0.75, group=run.key) for curve in curves]
+
+    def _y_range(self, curves: list[Curve], losses: Losses) -> Range:
+        """A run that starts far too high is seen whole only while it is alone."""
+        shown, guess = [each for each in curves if each.key not in self.hidden], losses.guessing
+        low = min([0.9 * guess, *(np.min(curve.y) for curve in shown)])
+        own = [curve.y for curve in shown if len(curve.x) and curve.opacity == 1]
+        starts = [curve.y[0] for curve in shown if curve.y[0] < _HEADROOM * guess]
+        high = max([guess, *starts])
+        if own:
+            alone = all(curve.opacity == 1 for curve in shown)
+            start = min(own[0][0], 10 * guess) if alone else min(np.min(own[0]), 10 * guess)
+            high = max(high, min(max(map(np.max, own)), _HEADROOM * max(guess, start)))
+        return float(low), float(high)
+
+    def _marks(self, losses: Losses) -> list[Mark]:
+        if not (run := losses.own):
+            return []
+        marks, kept = [], run.history.kept_step
+        if losses.scrubbed not in (None, kept, len(run.history)):
+            marks.append(Mark("", self._place(run, losses.scrubbed or 0), "blue"))
+        if losses.scrubbed is not None or run.history.overfitting():
+            marks.append(Mark(f"kept: step {kept:,}", self._place(run, kept), "green"))
+        return marks
 
 
-def _level(name: str, nll: float, end: int, ink: str) -> Curve:
-    return Curve(name, (0, end), (nll, nll), ink, dashed=True)
-
-
-def _from_the_start(nll: Floats, least: int) -> tuple[Floats, Floats]:
-    """The first loss stands alone, since the first mean may lie far from it."""
-    steps, means = by_step(nll, least)
-    if steps[0] == 0:
-        return steps, means
-    return np.insert(steps, 0, 0), np.insert(means, 0, nll[0])
-
-
-def _curves(history: History, full_batch: bool, least: int) -> list[Curve]:
-    steps, checks = history.validation.T
-    if full_batch:
-        curves = [
-            Curve("with the penalty", *by_step(history.loss), "red"),
-            Curve("training", *by_step(history.nll), "blue"),
-            Curve("validation", steps, checks, "orange"),
-        ]
-    else:
-        curves = [
-            Curve("training", *_from_the_start(history.nll, least), "blue"),
-            Curve("validation", steps, checks, "orange", dots=True),
-        ]
-    return [curve for curve in curves if len(curve.x)]
-
-
-def _y_range(own: list[Curve], earlier: list[Curve], levels: list[Curve], guess: float) -> Range:
-    low = min(0.9 * guess, *(np.min(curve.y) for curve in (*own, *earlier, *levels)))
-    starts = [curve.y[0] for curve in earlier if curve.y[0] < _HEADROOM * guess]
-    high = max([guess, *starts])
-    if own:
-        start = min(own[0].y[0], 10 * guess)
-        highest = max(np.max(curve.y) for curve in own)
-        high = max(high, min(highest, _HEADROOM * max(guess, start)))
-    return float(low), float(high)
-
-
-def _marks(losses: Losses) -> list[Mark]:
-    if not (history := losses.history):
-        return []
-    marks = []
-    if losses.scrubbed not in (None, history.kept_step, len(history)):
-        marks.append(Mark("", losses.scrubbed or 0, "blue"))
-    is_at_rest = losses.scrubbed is not None
-    if is_at_rest or history.overfitting():
-        marks.append(Mark(f"kept: step {history.kept_step:,}", history.kept_step, "green"))
-    return marks
+@lru_cache(maxsize=16)  # a live run redraws the others many times a second
+def _smoothed(history: History, penalty: bool, window: int) -> Floats:
+    """The mean around each step. It spans fewer near the start, where the loss falls fast."""
+    sums = np.concatenate([[0], np.cumsum(history.loss if penalty else history.nll)])
+    steps = np.arange(len(history))
+    reach = np.minimum(steps // 4, window // 2)
+    first, last = steps - reach, np.minimum(steps + reach + 1, len(steps))
+    means: Floats = (sums[last] - sums[first]) / (last - first)
+    return means

@@ -13,7 +13,7 @@ from bigram_gui.project.watching import Watcher
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.train.earlier import EarlierRuns
 from bigram_gui.ui.tabs.train.health_page import HealthPage
-from bigram_gui.ui.tabs.train.loss_plot import Losses
+from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
 from bigram_gui.ui.tabs.train.rate_page import RatePage
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.run_page import RunPage
@@ -33,9 +33,9 @@ class TrainPages(QWidget):
         self._tab, self._run, self._settings = tab, run, settings
         self._looking = tab.lane(quiet=True)
         self._lookers: tuple[Watcher, Examiner] | None = None
-        self._plot_timer = QTimer(tab, singleShot=True, interval=_PLOT_MS)
+        self._plot_timer = QTimer(tab, singleShot=True)
         self._plot_timer.timeout.connect(self._draw_losses)
-        self._look_timer = QTimer(tab, singleShot=True, interval=_LOOK_MS)
+        self._look_timer = QTimer(tab, singleShot=True)
         self._look_timer.timeout.connect(self._look)
         self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
         self.the_run, self.health = RunPage(workspace), HealthPage(start)
@@ -72,9 +72,11 @@ class TrainPages(QWidget):
         self._schedule()
 
     def _schedule(self) -> None:
-        for timer in (self._plot_timer, self._look_timer):
+        # A long run costs more to draw, and moves fewer pixels in the same time.
+        pause = _PLOT_MS + self._run.moving * self._run.step // 1000
+        for timer, milliseconds in ((self._plot_timer, pause), (self._look_timer, _LOOK_MS)):
             if not timer.isActive():
-                timer.start()
+                timer.start(milliseconds)
 
     def _network_in_view(self) -> NetworkRecipe:
         """As the form has it, which is what earlier runs are told apart from."""
@@ -82,20 +84,28 @@ class TrainPages(QWidget):
             return self._settings.recipe().network_recipe
         return self._settings.offer.recipe.network_recipe
 
+    def _name(self) -> str:
+        """Of the run in view, as the list of models has it."""
+        models = (self._workspace.chosen.model(each.id) for each in self._run.published)
+        return next((model.name for model in models if model), str(self._network_in_view()))
+
     def _draw_losses(self) -> None:
         run, page = self._run, self.the_run
         if not page.isVisible():
             return
         history = run.state.history if run.state and run.step else None
         network = self._network_in_view()
-        earlier = self.earlier.drawn(network)
+        name, earlier = self.earlier.drawn(network)
         if run.dropped:
-            earlier.append(("before going back", run.dropped))
+            earlier.append(Run("before going back", "dropped", run.dropped, network.full_batch))
+        if self._tab.differs("zoom", run.resets):
+            page.plot.show_all()
+        own = [self._name()] if history else []
+        page.plot.subject = "; ".join([*own, *(each.model for each in earlier if each.model)])
         page.plot.show_losses(
             Losses(
-                history,
+                Run(name, "own", history, network.full_batch) if history else None,
                 earlier,
-                network.full_batch,
                 end=max(run.end, run.step) if run.step else self._settings.steps.value(),
                 guessing=(run.dataset or self._workspace.dataset).uniform_nll,
                 best_possible=page.best_nll,
@@ -118,9 +128,12 @@ class TrainPages(QWidget):
         watcher, examiner = self._lookers
         seed = self._workspace.project.sampler.seed
         if self.the_run.isVisible() and self._tab.differs("glimpse", watcher, frame, seed):
+            name = f"{self._name()}, at step {frame.step:,}"
+            self.the_run.learned.subject = self.the_run.embedding.subject = name
             outcome = run.state.kept if run.phase == "done" else run.state.frames[-1]
             glimpse = watcher.glimpse(frame.network, outcome.network, seed)
             self._looking.queue("glimpse", glimpse, self.the_run.show_glimpse)
         if self.health.isVisible() and self._tab.differs("health", examiner, frame, run.moving):
-            show = partial(self.health.show_health, step=frame.step, end=max(run.end, run.step))
+            end = max(run.end, run.step)
+            show = partial(self.health.show_health, name=self._name(), step=frame.step, end=end)
             self._looking.queue("health", examiner.examine(frame, run.state), show, self.health.say)

@@ -1,6 +1,5 @@
 """Train ▸ Find a rate: a short run at each learning rate, and the one to use."""
 
-import math
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
@@ -9,7 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress
 from bigram_gui.project.rate_finder import STEPS, RateTrials, try_rates
-from bigram_gui.ui.charts.plots import Curve, Mark, Plot, powers_of_ten
+from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve, Mark
+from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.train.settings import TrainSettings
@@ -30,6 +30,7 @@ class RatePage(Page):
         self._settings, self._trying = settings, self.lane()
         self.trials: RateTrials | None = None
         self.plot = Plot("Loss against learning rate", _HOW, "learning rate", "NLL (nats)")
+        self.plot.log_x.setChecked(True)
         self.verdict = Text()
         self.use = button("Use it", "Make this the learning rate.", self._use, primary=True)
         self.begin = button("Try the rates", _HOW, self._begin, primary=True)
@@ -66,6 +67,8 @@ class RatePage(Page):
         except BigramError as error:
             self._say(error)
             return
+        self.plot.subject = self._settings.offer.title
+        self.plot.show_all()
         self.setFocus()  # or it would leave the page with the disabled button
         self._say("Trying the rates…", busy=True)
         self._trying.start(task, self._conclude, self._say, self._progressed)
@@ -83,22 +86,22 @@ class RatePage(Page):
             self._draw(trials, [])
             self.verdict.setText(f"No rate lowered the loss in {STEPS} steps.")
             return
-        self._draw(trials, [Mark(f"try {rate:g}", math.log10(rate), "green")])
+        self._draw(trials, [Mark(f"try {rate:g}", rate, "green")])
         self.verdict.setText(
             f"The loss fell fastest at {trials.fastest:g}. "
             f"Try {rate:g}: a long run does best a little below the fastest rate."
         )
 
     def _draw(self, trials: RateTrials, marks: list[Mark]) -> None:
-        xs, start = [math.log10(rate) for rate in trials.rates], trials.start_nll
-        x_range = (xs[0], max(xs[-1], xs[0] + 3))
+        rates, start = trials.rates, trials.start_nll
         curves = [
-            Curve(f"after {STEPS} steps", xs, trials.nlls, "blue", dots=True),
-            Curve("at the start", x_range, (start, start), "grey", dashed=True),
+            Curve(f"after {STEPS} steps", rates, trials.nlls, "blue", dots=DOT),
+            Curve("at the start", (), [start], "grey", pattern=DASHED),
         ]
+        x_range = (rates[0], max(rates[-1], 1000 * rates[0]))
         low = min(*trials.nlls, 0.9 * start)
         y_range = (low, start + (start - low) / 2)
-        self.plot.show_curves(curves, x_range, y_range, powers_of_ten(*x_range), marks=marks)
+        self.plot.show_curves(curves, x_range, y_range, marks)
         self._stack.setCurrentIndex(1)
 
     def _use(self) -> None:

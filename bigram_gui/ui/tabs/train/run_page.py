@@ -51,10 +51,12 @@ class RunPage(QWidget):
         self.embedding = TokenMap(
             "Learned embeddings", "Tokens that the network treats alike move close together."
         )
+        self.counted.subject = "Counts"
         self.waiting = Placeholder("")
         self._empty, self._tables = Card(self.waiting), holding(column(self.learned, self.counted))
         self._stack = QStackedWidget()
-        for page in (self._empty, self._tables, self.embedding):
+        self._map = holding(column(self.embedding))  # it stays here if the map fills the window
+        for page in (self._empty, self._tables, self._map):
             self._stack.addWidget(page)
         return self._stack
 
@@ -89,7 +91,7 @@ class RunPage(QWidget):
             self._stack.setCurrentWidget(self._tables)
         elif seen and seen.embedding:
             self.embedding.show_places(seen.embedding)
-            self._stack.setCurrentWidget(self.embedding)
+            self._stack.setCurrentWidget(self._map)
         else:
             if seen:
                 self.waiting.message.setText("This network has no table or embeddings to show.")
