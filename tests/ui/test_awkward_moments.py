@@ -8,6 +8,7 @@ import pytest
 from bigram_gui.core.progress import Progress, finish
 from bigram_gui.files.saved import project_file
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.paths import user_folder
 from bigram_gui.project import edits
 from bigram_gui.project.picks import Pick
 from bigram_gui.ui.shell import lists
@@ -216,3 +217,30 @@ def test_recovered_work_knows_its_file(window, new_window, version_1, changed_si
     use_menu(window, "File", "Save")
     assert bool(dialog_of(window)) == changed_since
     assert ("mine" in finish(open_project(version_1)).shortlist) != changed_since
+
+
+@pytest.mark.parametrize("way", ["Recover", "open"])
+def test_nothing_typed_vanishes_while_other_work_opens(
+    new_window, version_1, gate, monkeypatch, way
+):
+    monkeypatch.setattr(project_file, "open_project", gate.before(open_project))
+    if way == "Recover":
+        (user_folder() / "recovery").mkdir(parents=True)
+        shutil.copy(version_1, user_folder() / "recovery")
+        window = new_window()
+        answer_at_once(window, way)
+    else:
+        window = new_window()
+        window.documents.open(version_1)
+    assert not (window.data.isEnabled() or window.menuBar().isEnabled())
+
+    window.documents.lists.paste()  # as if its dialog had been open already
+    dialog_of(window).editor.setPlainText("rue\nsage")
+    until(dialog_of(window).use.isEnabled)
+    answer_at_once(window, "Use these words")
+    until(lambda: len(window.workspace.project.lists) == 2)
+    gate.open(window)
+    assert "the list “Like rue”" in dialog_of(window).text()
+    answer(window, "Cancel")
+    assert window.data.isEnabled()
+    assert window.workspace.dataset.listed.words == ["rue", "sage"]

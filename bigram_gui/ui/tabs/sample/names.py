@@ -12,6 +12,7 @@ from bigram_gui.files.exports.table_files import list_table
 from bigram_gui.project.naming import mixed_lists, names_from, styles_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
+from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
@@ -85,7 +86,10 @@ class NamesPage(Page):
         self._enable_like()
         self.first_stop = self.grid
         workspace.remember(
-            {"names.more": self.form.more.toggle, "names.shortlist_order": self.shortlist.table}
+            {
+                "names.more": Access(self.form.more.toggle.isChecked, self._restore_more),
+                "names.shortlist_order": self.shortlist.table,
+            }
         )
 
     def _lay_out(self) -> None:
@@ -102,8 +106,7 @@ class NamesPage(Page):
         project = self.workspace.project
         self.lists.show_project(project)
         self.grid.show_marks(project.names)
-        if self.differs("form", project.naming):
-            self.form.show_settings(project.naming)
+        self._show_form()
         try:
             self.form.seed.value()
         except BigramError as error:
@@ -121,6 +124,14 @@ class NamesPage(Page):
 
     def _offer_export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
+
+    def _show_form(self) -> None:
+        if self.differs("form", settings := self.workspace.project.naming):
+            self.form.show_settings(settings)
+
+    def _restore_more(self, is_open: bool) -> None:
+        self._show_form()  # first, since it may open More
+        self.form.more.toggle.setChecked(is_open)
 
     def _settings_changed(self) -> None:
         settings = self.form.applied_to(self.workspace.project.naming)

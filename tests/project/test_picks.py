@@ -1,0 +1,57 @@
+from dataclasses import dataclass, replace
+
+from bigram_gui.core.measures.lexicon import Lexicon
+from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.names.settings import NameSettings
+from bigram_gui.core.text.sheet import sheet_of_words
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.project.picks import Pick, Picks, digest
+from bigram_gui.project.study import picked_pseudowords, pseudowords_for
+from tests.helpers import dataset_of, fit, project_of, round_trip
+
+
+def test_marks_stand_in_the_order_of_their_making_and_outlast_an_offer():
+    picks = Picks().offering([Pick("a"), Pick("b"), Pick("c")], "first")
+    picks = picks.marking([Pick("a", note="hm"), Pick("c", state="kept")])
+    picks = picks.marking([replace(picks.find("a"), state="kept")])
+    picks = picks.marking([replace(picks.find("c"), note="good")]).offering([Pick("d")], "second")
+    assert picks.having("kept") == [Pick("c", "", "kept", "good"), Pick("a", "", "kept", "hm")]
+    assert (picks.offer_for("first"), picks.offer_for("second")) == ((), (Pick("d"),))
+    assert picks.marking([Pick("a"), Pick("c")]).marked == ()
+
+
+def test_a_first_offer_is_no_change_but_more_of_it_is():
+    first = Picks().offering([Pick("a")], "request")
+    more = first.offering([Pick("b")], "request")
+    assert (first == Picks(), more == first, len(more.offer)) == (True, False, 2)
+
+
+def test_a_request_is_the_same_after_opening_and_differs_with_any_part(tmp_path):
+    words = dataset_of(["ab", "cd"], [1, 2])
+    project = replace(project_of(fit(Counts(), words)), naming=NameSettings(boldness=1))
+    opened = round_trip(project, tmp_path / "x.bigram")
+    request = finish(digest(words, project.naming))
+    assert finish(digest(opened.chosen.dataset, opened.naming)) == request
+    others = [
+        (dataset_of(["ab", "dc"], [1, 2]), project.naming),
+        (dataset_of(["ab", "cd"], [2, 1]), project.naming),
+        (words, NameSettings()),
+    ]
+    assert request not in [finish(digest(*parts)) for parts in others]
+
+
+def test_a_new_setting_at_its_default_leaves_a_request_as_it_was():
+    @dataclass(frozen=True)
+    class Later(PseudowordSettings):
+        added: int = 0
+
+    assert finish(digest(Later(seed=1))) == finish(digest(PseudowordSettings(seed=1)))
+
+
+def test_picked_pseudowords_are_the_command_lines_even_for_a_repeated_word(few_names):
+    sheet = sheet_of_words("", ["anna", "", "§", "mia", "anna"])
+    how = fit(Counts(), few_names).model, Lexicon(few_names), sheet, PseudowordSettings(), ()
+    offer, results = finish(picked_pseudowords(*how, Picks(), "request"))
+    assert results.records() == finish(pseudowords_for(*how)).records()
+    assert [pick.source for pick in offer] == ["anna"] * 5 + ["mia"] * 5 + ["anna"] * 5
