@@ -7,10 +7,14 @@ from collections.abc import Callable
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from bigram_gui.core.history import History
+from bigram_gui.kinds.training import MAX_STEPS
 from bigram_gui.ui.shell.window import Window
+from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
 from scripts.benchmark.measure import peak_megabytes
 from scripts.driving import every_page, open_window, pause, settle
 
@@ -47,6 +51,16 @@ def stalls(window: Window) -> dict[str, float]:
         settle(window)
         window.train.settings.steps.setValue(steps)
         found[f"training: {network}"] = longest(window.train.start.click)
+
+    def draw_a_long_run() -> None:
+        for step in range(MAX_STEPS - 2000, MAX_STEPS, 100):
+            run = Run("", "", history.until(step), full_batch=False)
+            window.train.plot.show_losses(Losses(run, [], MAX_STEPS, 3.3, None, None))
+            pause(50)
+
+    nll, seconds = np.random.default_rng(0).normal(2.2, 0.2, MAX_STEPS), np.arange(MAX_STEPS) / 1000
+    history = History(nll, nll, nll, seconds, np.empty((0, 2)), MAX_STEPS)
+    found[f"drawing the end of a run of {MAX_STEPS:,} steps"] = longest(draw_a_long_run)
 
     pages, names, by_page = every_page(window), [""], {}
     while True:

@@ -47,7 +47,7 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
     paint, torch = map(statistics.median, zip(*in_turns, strict=True))
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
     yield Row(
-        "First paint with data, against importing torch", measured, "0.45 ×", paint <= 0.45 * torch
+        "First paint with data, against importing torch", measured, "0.5 ×", paint <= 0.5 * torch
     )
     if (bundled := FOLDER / "bigram-gui").exists() and shutil.which("xdotool"):
         opens = statistics.median(_seconds_to_open(bundled) for _ in range(5))

@@ -81,13 +81,12 @@ class Plot(Picture):
         marks: Sequence[Mark] = (),
     ) -> None:
         """A range defaults to all that is drawn. The user's zoom stays, until `show_all`."""
-        before, self.curves, self.marks = self.curves, curves, marks
-        self._ranges = x_range, y_range
+        self.curves, self.marks, self._ranges = curves, marks, (x_range, y_range)
         self._refresh()
         if self._cursor:  # it stays on its point while a run goes on
             old, index = self._cursor
-            same = [new for new, was in zip(curves, before, strict=False) if was is old]
-            self._point_at((same[0], index) if same and index < len(same[0].x) else None)
+            same = [new for new in self._readable() if new.name == old.name and index < len(new.x)]
+            self._point_at((same[0], index) if same else None)
 
     def show_all(self) -> None:
         self.unzoom.hide()
@@ -104,16 +103,11 @@ class Plot(Picture):
         """To the stretch of the lines that the user has zoomed into."""
         canvas = self.canvas
         left, right = canvas.across.unscaled(canvas.box.viewRange()[0])
-        lines = [
-            curve
-            for curve in self._shown()
-            if len(curve.x) and curve.x[0] < right and left < curve.x[-1]
-        ]
+        lines = [c for c in self._readable() if c.x[0] < right and left < c.x[-1]]
         if lines and canvas.only_lines and not self.unzoom.isHidden():
-            parts = [
-                y[c.index_near(left) : c.index_near(right) + 1] for c in lines for y in c.reach
-            ]
-            (low, high), top = canvas.up.fitting(parts), self._whole[1][1]
+            spans = {c: slice(c.index_near(left), c.index_near(right) + 1) for c in lines}
+            low, high = canvas.up.fitting([y[spans[c]] for c in lines for y in c.reach])
+            top = self._whole[1][1]  # a curve that left by the top still does
             canvas.box.setYRange(low, min(high, top) if low < top else high, padding=0)
 
     def redraw(self) -> None:
@@ -157,6 +151,9 @@ class Plot(Picture):
     def _shown(self) -> list[Curve]:
         return [curve for curve in self.curves if curve.key not in self.hidden]
 
+    def _readable(self) -> list[Curve]:
+        return [curve for curve in self._shown() if len(curve.x) and (curve.name or curve.dots)]
+
     def _refresh(self) -> None:
         canvas = self.canvas
         canvas.setVisible(bool(self.curves))
@@ -187,12 +184,8 @@ class Plot(Picture):
             low, high = axis.fitting([given] if has_a_place else [given or (), *values])
             self._whole.append((low, high))
             far = 30 if axis.logMode else 1e30  # zooming stops before the numbers give out
-            limits = {
-                f"{xy}Min": -far,
-                f"{xy}Max": far,
-                f"min{xy.upper()}Range": (high - low) / 1e6,
-            }
-            canvas.box.setLimits(**limits)
+            least = {f"min{xy.upper()}Range": (high - low) / 1e6}
+            canvas.box.setLimits(**{f"{xy}Min": -far, f"{xy}Max": far}, **least)
         canvas.box.setRange(None, *self._whole, padding=0)
 
     def _moved(self, *, refit: bool) -> None:
@@ -215,16 +208,16 @@ class Plot(Picture):
         return QPointF(*np.nan_to_num(pixel, posinf=0, neginf=0))
 
     def _nearest(self, pixel: QPointF) -> tuple[Point | None, bool]:
-        """The dot at a pixel; or else the point of a named line that is nearest across."""
+        """The dot at a pixel, or else the point of a line that is nearest across; and which."""
         canvas, dots, others = self.canvas, [], []
         if not canvas.box.sceneBoundingRect().contains(pixel):
             return None, False
         x = float(canvas.across.unscaled(canvas.box.mapSceneToView(pixel).x()))
-        for curve in (curve for curve in self._shown() if len(curve.x)):
+        for curve in self._readable():
             if curve.dots:
                 gaps = np.hypot(*(canvas.pixels(curve.x, curve.y) - pixel.toTuple()).T)
                 dots += [(gaps[at], (curve, int(at))) for at in np.flatnonzero(gaps < 0.5 * em())]
-            if curve.line and curve.name:
+            if curve.line:
                 at = curve.index_near(x)
                 others.append((abs(curve.x[at] - x), (curve, at)))
         return min(dots or others, key=lambda pair: pair[0], default=(0, None))[1], bool(dots)
@@ -262,9 +255,8 @@ class Plot(Picture):
         x, x_name = pointed.x[index], self.names[0].split(" (")[0]
         label = f"{isolated(pointed.labels[index][:60])}: " if pointed.labels else ""
         lines = [f"<b>{html.escape(label + x_name)} {_number(x)}</b>"]
-        others = [
-            c for c in self._shown() if c.name and c.line and len(c.x) and c.x[0] <= x <= c.x[-1]
-        ]
+        others = [c for c in self._readable() if c.line and c.x[0] <= x <= c.x[-1]]
+        elide, metrics = Qt.TextElideMode.ElideMiddle, self.readout.fontMetrics()
         for curve in others if pointed in others else [pointed]:
             at = index if curve is pointed else curve.index_near(x)
             value = _number(curve.y[at])
@@ -272,14 +264,14 @@ class Plot(Picture):
                 value = f"{_number(curve.unsmoothed[at])} (mean {value})"
             value += f" ± {_number(curve.spread[at])}" if len(curve.spread) else ""
             value += f" at {_number(curve.x[at])}" if curve.x[at] != x else ""
-            metrics = self.readout.fontMetrics()
             room = self.width() - metrics.horizontalAdvance(value) - 20
-            name = metrics.elidedText(
-                curve.name or self.names[1], Qt.TextElideMode.ElideMiddle, room
-            )
-            name = html.escape(name)
+            name = html.escape(metrics.elidedText(curve.name or self.names[1], elide, room))
             lines.append(f'<font color="{ink(curve.ink).name()}">{name}</font> {value}')
         return lines
+
+    def event(self, event: QEvent) -> bool:
+        would_cover_readout = event.type() == QEvent.Type.ToolTip and self.readout.isVisible()
+        return would_cover_readout or super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
@@ -297,7 +289,7 @@ class Plot(Picture):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, box = Key(event.key()), self.canvas.box
         right, up = _ARROWS.get(key, (0, 0))
-        curves = [c for c in self._shown() if len(c.x) and (c.name or c.dots)]
+        curves = self._readable()
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             box.translateBy((right * box.viewRect().width() / 5, up * box.viewRect().height() / 5))
             self._moved(refit=False)
@@ -308,10 +300,8 @@ class Plot(Picture):
                 index = curve.index_near(x)
             index += right + round(_LEAPS.get(key, 0) * len(curve.x))
             self._cursor = curve, min(max(index, 0), len(curve.x) - 1)
-            if (
-                not box.sceneBoundingRect().contains(pixel := self._pixel(self._cursor))
-                and self.unzoom.isVisible()
-            ):
+            pixel = self._pixel(self._cursor)
+            if self.unzoom.isVisible() and not box.sceneBoundingRect().contains(pixel):
                 box.translateBy(box.mapSceneToView(pixel) - box.viewRect().center())
                 self.fit_heights()
             self._point_at(self._cursor)
