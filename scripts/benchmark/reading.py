@@ -1,5 +1,6 @@
 """Each format of word list at two sizes, and how soon a hopeless file is refused."""
 
+import gzip
 import io
 import json
 import time
@@ -7,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
@@ -82,6 +84,8 @@ _FORMATS: dict[str, Callable[[list[str]], bytes]] = {
     "one line with commas": lambda words: ", ".join(words).encode(),
     "CSV": _lines('"{}",7\n', "name,count\n"),
     "JSON records": lambda words: json.dumps([{"name": word} for word in words]).encode(),
+    "YAML": _lines("- {}\n", "names:\n"),
+    "gzip": lambda words: gzip.compress("\n".join(words).encode(), 1),
     "a Markdown list": _lines("- {}\n", "# Names\n"),
     "a Markdown table": _lines("| {} | 7 |\n", "| Name | Count |\n|---|---|\n"),
     "CMUdict": _lines("{}  N EY1 M\n"),
@@ -89,6 +93,11 @@ _FORMATS: dict[str, Callable[[list[str]], bytes]] = {
     "Hunspell": _lines("{}/MS\n", "1\n"),
     "xlsx": _xlsx,
     "ods": _ods,
+}
+_OPTIONS = {
+    "CMUdict": {"column": "1"},
+    "IPA between slashes": {"column": "1"},
+    "YAML": {"list_format": "yaml"},
 }
 
 
@@ -102,8 +111,8 @@ def _seconds(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def _read(data: bytes, expected: int, column: str | None = None) -> None:
-    listed, _ = finish(read_words(Source("names", data), ReadOptions(column=column)))
+def _read(data: bytes, expected: int, **options: Any) -> None:
+    listed, _ = finish(read_words(Source("names", data), ReadOptions(**options)))
     if len(listed.words) != expected:
         raise AssertionError(f"read {len(listed.words)} words of {expected}")
 
@@ -117,9 +126,9 @@ def rows() -> Iterator[Row]:
     names = (DATA / "names.txt").read_text("utf-8").split()
     seconds = {}
     for title, write in _FORMATS.items():
-        column = "1" if title in ("CMUdict", "IPA between slashes") else None
+        options = _OPTIONS.get(title, {})
         short, long = (
-            _seconds(partial(_read, write(names * copies), len(names) * copies, column))
+            _seconds(partial(_read, write(names * copies), len(names) * copies, **options))
             for copies in (1, 10)
         )
         seconds[title] = short

@@ -23,6 +23,7 @@ _FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
 _SURELY_WORDS = re.compile(r"(name|(non|pseudo)?word)s?|stimul(us|i)", re.IGNORECASE)
 _FREQUENCY = re.compile(r"freq|\bcount|count\b|weight|occurr|births|babies|^(n|number|total)$")
 _INNER_MARK = re.compile(r"\w[ \"]{0,9}([,;\t|、，])[ \"]{0,9}\w")
+_MARKS = "\t,;|、， "
 _AS_LINES = "Each line is one word"
 _SMALLEST, _LARGEST = 1e-30, 1e15
 
@@ -37,7 +38,7 @@ class Columns:
 def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Columns]:
     is_loose = table.list_format in ("plain", "markdown") and not table.headed
     if is_loose and not (options.list_format or options.separator):
-        _judge_lines(table, options)
+        yield from _judge_lines(table, options)
     every = options.column == ALL_COLUMNS and ALL_COLUMNS not in frame.header
     if every:
         words = [column for column in frame.columns if column not in frame.number_columns]
@@ -60,7 +61,7 @@ def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Col
     return Columns(words, weights, every)
 
 
-def _judge_lines(table: Table, options: ReadOptions) -> None:
+def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     """Lines with no separator that most of them share are words, unless they may be several."""
     lines = [
         looks.without_brackets(row[:1000]).strip() for row in table.rows[:1000] if not row.isalpha()
@@ -73,8 +74,13 @@ def _judge_lines(table: Table, options: ReadOptions) -> None:
     several = most([len(each) > 2 for each in pieces]) or any(len(each) > 5 for each in pieces)
     spaced = 2 * len(pieces) > size and options.tokens != "spaces" and not are_symbols(lines)
     spaced &= table.headings is None  # a bullet says where its word starts
-    longest = max(table.rows, key=len, default="")[:1000].strip()
-    mark = max("\t,;|、， ", key=lambda mark: longest.count(mark) * (1 if mark == " " else 4))
+    longest = ""
+    for progress, _, rows in table.blocks():
+        yield progress
+        text = "".join(rows)
+        if any(mark in text for mark in _MARKS) and max(map(len, rows)) > MAX_WORD_TOKENS:
+            longest = longest or max(rows, key=len)[:1000].strip()
+    mark = max(_MARKS, key=lambda mark: longest.count(mark) * (1 if mark == " " else 4))
     if len(longest) > MAX_WORD_TOKENS and mark in longest and not are_symbols([longest]):
         line = longest
     elif inner and len(inner) >= 0.05 * size:
@@ -89,8 +95,10 @@ def _judge_lines(table: Table, options: ReadOptions) -> None:
     if mark != " " and table.list_format == "plain":
         first = {"list_format": "table", "separator": name, "column": "1"}
         answers.append(Answer(f"The word ends at the first {noun}", first))
-    question = f"In {table.name}, a line such as {quoted(line)} may be one word or several."
-    raise AmbiguousFile(question, [*answers, Answer(_AS_LINES, {"list_format": table.list_format})])
+    if len(line) <= MAX_WORD_TOKENS:
+        answers.append(Answer(_AS_LINES, {"list_format": table.list_format}))
+    question = f"In {table.name}, a line such as {quoted(line)} may hold several words."
+    raise AmbiguousFile(question, answers)
 
 
 def _first_overfull_line(table: Table, width: int) -> Task[int]:
@@ -109,10 +117,10 @@ def _guess(table: Table, frame: Frame) -> int:
     headed = [column for column in texts if looks.is_word_heading(frame.heading(column))]
     sure = [column for column in headed if _SURELY_WORDS.fullmatch(frame.heading(column))]
     cells, first = frame.columns[texts[0]], frame.describe(texts[0])
-    if len(texts) == 1 and not sure and (are_numbers(cells) or _are_codes(cells)):
-        kind = "numbers" if are_numbers(cells) else "codes"
+    if not sure and (are_numbers(cells) or (len(texts) == 1 and _are_codes(cells))):
+        question = f"{table.name} has only {'numbers' if are_numbers(cells) else 'codes'}"
         answer = Answer("Use them anyway", {"column": str(texts[0] + 1)})
-        raise AmbiguousFile(f"{table.name} has only {kind}, and no words, in {first}.", [answer])
+        raise AmbiguousFile(f"{question}, and no words, in {first}.", [answer])
     varied = [column for column in texts if _could_be_words(frame.columns[column])]
     for candidates in (texts, sure if len(headed) == 1 else [], varied):
         if len(candidates) == 1:
@@ -182,7 +190,7 @@ def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -
 
 def frequency_column(frame: Frame, words: int) -> int | None:
     """A column headed as counts or, with no heading, numbers that are neither ranks nor years."""
-    for column in frame.number_columns:
+    for column in sorted(frame.number_columns):
         cells, heading = frame.columns[column], frame.heading(column).casefold()
         if _FREQUENCY.search(heading.replace("_", " ")):
             return column

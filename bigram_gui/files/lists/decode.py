@@ -51,6 +51,12 @@ class Text:
         return head
 
     @cached_property
+    def is_solid(self) -> bool:
+        """Whether the head is bare words, as is usual, which leaves nothing to work out."""
+        letters = "".join(self.head).replace("-", "").replace("'", "")
+        return letters.isalpha() and "".join([line[0] for line in self.head]).isalpha()
+
+    @cached_property
     def has_sections(self) -> bool:
         """Whether a line such as `[Women]` is a heading. Where most are so, they are sounds."""
         at_top = self.has_comments and any(map(SECTION.fullmatch, self.head[:3]))

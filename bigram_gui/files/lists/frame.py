@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise, zip_longest
+from itertools import compress, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -151,8 +151,11 @@ def _are_numbered(rows: list[list[str]]) -> bool:
 
 
 def _filled_columns(rows: list[list[str]]) -> dict[int, list[str]]:
-    columns = ([*filter(None, cells)] for cells in zip_longest(*rows))
-    return {column: cells for column, cells in enumerate(columns) if cells}
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for column, cell in compress(enumerate(row), row):
+            columns.setdefault(column, []).append(cell)
+    return dict(sorted(columns.items()))
 
 
 @dataclass(frozen=True)
@@ -166,10 +169,10 @@ class Frame:
     last_title_line: int = 0
 
     @cached_property
-    def number_columns(self) -> list[int]:
+    def number_columns(self) -> set[int]:
         """Empty if there is nothing else, for then the numbers are the words."""
-        numbers = [column for column, cells in self.columns.items() if looks.are_numbers(cells)]
-        return [] if len(numbers) == len(self.columns) else numbers
+        numbers = {column for column, cells in self.columns.items() if looks.are_numbers(cells)}
+        return set() if len(numbers) == len(self.columns) else numbers
 
     def heading(self, column: int) -> str:
         return self.header[column] if column < len(self.header) else ""
@@ -243,7 +246,7 @@ def _drop_footers(table: Table, frame: Frame, usual_width: int) -> Task[None]:
     if not 0 < len(tail) <= _MOST_FOOTER_ROWS:  # so many are data
         return
     sums = {}
-    for column in frame.number_columns[:3]:
+    for column in sorted(frame.number_columns)[:3]:
         sums[column] = yield from _sums(table, column, table.lines[tail[0]])
     for index in reversed(tail):
         line, row = table.lines[index], table.rows[index]

@@ -32,8 +32,8 @@ def guess_options(text: Text, options: ReadOptions, table: Table) -> ReadOptions
     head, suffix, name = text.head, text.source.suffix, options.list_format
     if not name and (not options.separator or _BY_SUFFIX.get(suffix) == "json"):
         name = _BY_SUFFIX.get(suffix)
-    if not (name or options.separator) and suffix != ".dic" and "".join(head).isalpha():
-        return replace(options, list_format="plain", separator="none")  # the usual case
+    if not (name or options.separator) and suffix != ".dic" and text.is_solid:
+        return replace(options, list_format="plain", separator="none")
     closes = text.body.rstrip().endswith(("]", "}"))
     if not name and _JSON.match("\n".join(head)) and (closes or not options.separator):
         name = "json"

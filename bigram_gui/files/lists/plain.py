@@ -24,8 +24,7 @@ def read_plain(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     table.form, table.tabular = "one word a line", text.source.suffix in (".csv", ".tsv")
     if any(end in text.body for end in _OTHER_LINE_ENDS):
         yield from table.rewrite(lambda _, line: line.splitlines() or [""], _OTHER_LINE_ENDS)
-    solid = "".join(text.head).isalpha()  # the usual case, with nothing to work out
-    head = text.head[:4] if solid else [split_comment(line)[0].strip() for line in text.head]
+    head = text.head[:4] if text.is_solid else [split_comment(x)[0].strip() for x in text.head]
     # As the items of a list in a program are: `"nora",`
     ends, starts = Counter(line[-1:] for line in head), Counter(line[:1] for line in head)
     wrapped = max(sum(ends[mark] for mark in ",;、，"), starts['"'] + starts["'"]) > len(head) / 2
@@ -41,7 +40,8 @@ def read_plain(text: Text, options: ReadOptions, table: Table) -> Task[None]:
             return table.drop(number, line, Skipped.MARKUP)
         return [word]
 
-    if text.has_comments and any(sign[0] in text.body for sign in _SIGNS + looks.COMMENT_SIGNS):
+    signs = _SIGNS + looks.COMMENT_SIGNS
+    if text.has_comments and any(sign[0] in text.body and sign in text.body for sign in signs):
         yield from drop_comments(text, table)
         yield from _drop_headings(text, head, options, table)
     if options.drop_remarks:

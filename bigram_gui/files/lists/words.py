@@ -53,7 +53,7 @@ def take_words(
     doubts: Doubts = {key: [] for key in _NOTES}
     from_a_sheet = frame.width > 1 or (table.tabular and table.headings is None)
     has_errors = (frame.width > 1 or table.headings is None) and not options.keep_all_lines
-    skipped = frame.number_columns if columns.every and frame.width > 1 else []
+    skipped = frame.number_columns if columns.every and frame.width > 1 else set()
 
     def words_in(line: int, row: str) -> list[str]:
         cells, found, faulty = row.split(CELL), [], False
@@ -70,7 +70,8 @@ def take_words(
 
     for progress, lines, cells in table.blocks():
         yield progress
-        text, others = "".join(cells), []
+        text = "".join(cells)
+        others: list[str] = []
         if CELL in text or "#" in text or frame.width > 1 or table.faults or table.formats:
             rows, lines, cells = zip(lines, cells, strict=True), array("i"), []
             for line, row in rows:
@@ -82,9 +83,13 @@ def take_words(
         if from_a_sheet and "'" in text:
             cells = list(map(unguard, cells))
         tidy = _tidied(table, lines, cells, options, doubts)
-        word_lines += lines if all(tidy) else array("i", compress(lines, tidy))
-        words += filter(None, tidy)
-        numbers += compress(others, tidy)
+        if not all(tidy):
+            table.blank_rows += tidy.count("")
+            lines, others = array("i", compress(lines, tidy)), [*compress(others, tidy)]
+            tidy = [*filter(None, tidy)]
+        word_lines += lines
+        words += tidy
+        numbers += others
     for key, doubtful in doubts.items():
         if doubtful and not (key == "odd" and doubts["garbled"]):
             some = f"{counted(len(doubtful), 'word')}, such as {quoted(doubtful[0])}"
@@ -99,7 +104,6 @@ def _tidied(
     require_short(table, lines, cells)
     text = "".join(cells)
     if text.isascii() and text.isalpha():  # the usual case, with nothing to tidy
-        table.blank_rows += cells.count("")
         return cells
     bracketed = has_brackets(text)
     if bracketed and options.drop_brackets:
@@ -109,7 +113,6 @@ def _tidied(
                 table.drop(line, before, Skipped.BRACKETS)
                 table.blank_rows -= not after.strip()
     tidy = (_DOTTED if options.tokens == "dots" else AS_WRITTEN).clean_all(cells)
-    table.blank_rows += tidy.count("")
     if not text.isprintable():
         require_text(table, lines, tidy)
         doubts["broken"] += compress(tidy, ({"\t", "\n"} & {*cell.strip()} for cell in cells))
