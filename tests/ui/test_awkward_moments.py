@@ -232,7 +232,7 @@ def test_nothing_typed_vanishes_while_other_work_opens(
     else:
         window = new_window()
         window.documents.open(version_1)
-    assert not (window.data.isEnabled() or window.menuBar().isEnabled())
+    assert (window.data.isEnabled(), window.menuBar().isEnabled()) == (False, False)
 
     window.documents.lists.paste()  # as if its dialog had been open already
     dialog_of(window).editor.setPlainText("rue\nsage")
