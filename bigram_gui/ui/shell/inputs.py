@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QTableView,
     QTabWidget,
+    QWidget,
 )
 
 from bigram_gui.project.project import Project, Value
@@ -73,6 +74,8 @@ def _access_to(control: QObject | Access) -> Access:
             return _access_to(control.tabBar())
         case QTabBar():
             return Access(lambda: _title(control, control.currentIndex()), partial(_turn, control))
+        case QWidget() if switches := [each for each in control.actions() if each.isCheckable()]:
+            return Access(partial(_ticked, switches), partial(_tick, switches))  # a plot's scales
     raise TypeError(f"A {type(control).__name__} needs an Access.")
 
 
@@ -86,6 +89,15 @@ def _sorting(table: QTableView) -> int:
 def _sort(table: QTableView, sorting: int) -> None:
     order = Qt.SortOrder.DescendingOrder if sorting < 0 else Qt.SortOrder.AscendingOrder
     table.horizontalHeader().setSortIndicator(abs(sorting) - 1, order)
+
+
+def _ticked(switches: list[QAction]) -> str:
+    return "\n".join(each.text() for each in switches if each.isChecked())
+
+
+def _tick(switches: list[QAction], titles: str) -> None:
+    for each in switches:
+        each.setChecked(each.text() in titles.split("\n"))
 
 
 def _title(tabs: QTabBar, index: int) -> str:

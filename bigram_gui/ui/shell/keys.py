@@ -28,7 +28,7 @@ _KEYS = {
         "Ctrl+C": "Copy",
         "1 to 9, 0": "Sort by that column, or not at all",
         "Enter": "Open the row",
-        "Space": "Star a name",
+        "Space, Delete, F2": "Keep a name or pseudoword, reject it, add a note",
     },
 }
 

@@ -95,6 +95,8 @@ class CompareTab(Page):
                 "compare.order": self.table,
                 "compare.show_test": self.show_test,
                 "compare.sweep": Access(self._swept, self._restore_swept),
+                "compare.by_smoothing": self.sweeps.by_smoothing,
+                "compare.by_context": self.sweeps.by_context,
             }
         )
 

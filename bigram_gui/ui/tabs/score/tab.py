@@ -40,7 +40,13 @@ class ScoreTab(Page):
         self.setLayout(column((self.pages, 1), margin=10))
         self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
-        workspace.remember({"score.page": self.pages, "score.unit": self.unit})
+        workspace.remember(
+            {
+                "score.page": self.pages,
+                "score.unit": self.unit,
+                "scores.plot": self.many.ratings.plot,
+            }
+        )
 
     @property
     def page(self) -> Page:
