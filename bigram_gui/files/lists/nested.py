@@ -131,23 +131,29 @@ def _add_items(items: list[Any], kind: str, name: str, table: Table) -> Task[Non
             f"{table.name} must hold a {kind} array of strings, or of records. "
             f"Item {number:,} is not {wanted}."
         )
-    keys: dict[Path, None] = {}  # in order of first sight
+    keys: dict[str, None] = {}  # in order of first sight
     for start in range(0, len(items), AT_ONCE):
         yield Progress(f"Reading {table.name}", start, len(items))
         block = items[start : start + AT_ONCE]
         if shape is dict:
-            records = [*map(_leaves, block)]
+            records = [*map(_fields, block)]
             keys |= dict.fromkeys(chain.from_iterable(records))
             if len(keys) > _MOST_FIELDS:
                 raise BigramError(f"The records of {table.name} have over {_MOST_FIELDS} keys.")
-            block = [map(record.get, keys) for record in records]
-        if shape is not str:
+            block = [row_of([_shown(record.get(key)) for key in keys]) for record in records]
+        elif shape is list:
             block = [row_of([*map(_shown, values)]) for values in block]
         elif CELL in "".join(block):
             block = [row_of([word]) for word in block]
         table.add(start + 1, block)
     table.tabular = shape is not str
-    table.headings = {str: [name], dict: [*map(".".join, keys)], list: None}[shape]
+    table.headings = {str: [name], dict: [*map(_plain, keys)], list: None}[shape]
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    if dict not in map(type, record.values()):
+        return record
+    return {".".join(path): each for path, each in _leaves(record).items()}
 
 
 def _leaves(value: dict[str, Any], path: Path = ()) -> dict[Path, Any]:
