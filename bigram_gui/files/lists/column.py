@@ -16,7 +16,7 @@ from bigram_gui.core.text.reading import ALL_COLUMNS, SEPARATORS, AmbiguousFile,
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists import looks
 from bigram_gui.files.lists.frame import Frame
-from bigram_gui.files.lists.looks import are_numbers, are_symbols, most
+from bigram_gui.files.lists.looks import are_numbers, are_symbols, most, without_brackets
 from bigram_gui.files.lists.table import AT_ONCE, CELL, Table
 
 _FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
@@ -53,25 +53,22 @@ def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Col
         )
     if frame.width > 1 and not options.column:
         table.notes.append(f"The words come from {frame.describe(words[0])}.")
-    if not every and (line := (yield from _first_overfull_line(table, frame.width))):
-        problem = f"{table.where(line)}, has more cells than the {frame.width} of the other rows."
-        if words != [0] or weights is not None:  # the wrong cell might be read
-            raise BigramError(f"{problem} Put quotation marks around a cell with a separator.")
-        table.notes.append(f"{problem} Only its first was read.")
+    if not every:
+        yield from _check_widths(table, frame, words == [0] and weights is None, options)
     return Columns(words, weights, every)
 
 
 def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     """Lines with no separator that most of them share are words, unless they may be several."""
-    lines = [
-        looks.without_brackets(row[:1000]).strip() for row in table.rows[:1000] if not row.isalpha()
-    ]
+    head = [row[:1000] for row in table.rows[:1000] if row.strip()]
+    lines, size = [without_brackets(row).strip() for row in head if not row.isalpha()], len(head)
     inner = [*filter(None, map(_INNER_MARK.search, lines))]
-    size = len([*filter(str.strip, table.rows[:1000])])
     pieces = [line.lower().split(" ") for line in lines if " " in line]
-    # Phrases share their small words, as in The Red Lion and The Old Bell.
-    commonest = max(Counter(chain.from_iterable(map(set, pieces))).values(), default=0)
+    # Phrases are short, and share their small words, as in The Red Lion and The Old Bell.
+    shared = Counter(chain.from_iterable(map(set, pieces))).most_common(20)
+    phrases = any(n >= max(2 if len(word) < 4 else 3, 0.15 * size) for word, n in shared)
     several = most([len(each) > 2 for each in pieces]) or any(len(each) > 5 for each in pieces)
+    several = (several and not phrases) or most([len(each) > 6 for each in pieces])
     spaced = 2 * len(pieces) > size and options.tokens != "spaces" and not are_symbols(lines)
     spaced &= table.headings is None  # a bullet says where its word starts
     longest = ""
@@ -85,7 +82,7 @@ def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
         line = longest
     elif inner and len(inner) >= 0.05 * size:
         line, mark = inner[0].string, inner[0][1]
-    elif spaced and several and commonest < max(2, 0.15 * size):
+    elif spaced and several:
         line, mark = max(lines, key=len), " "
     else:
         return
@@ -101,14 +98,19 @@ def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     raise AmbiguousFile(question, answers)
 
 
-def _first_overfull_line(table: Table, width: int) -> Task[int]:
+def _check_widths(table: Table, frame: Frame, only_first: bool, options: ReadOptions) -> Task[None]:
+    """A separator inside a cell shifts the cells after it, and may cut the word itself."""
+    note = ""
     for progress, lines, rows in table.blocks():
         yield progress
-        if CELL in "".join(rows):
-            for line, row in zip(lines, rows, strict=True):
-                if row.rstrip().count(CELL) >= width:
-                    return line
-    return 0
+        for line, row in zip(lines, rows, strict=True) if CELL in "".join(rows) else ():
+            if row.rstrip().count(CELL) >= frame.width:
+                problem = f"{table.where(line)}, has more cells than the others' {frame.width}."
+                is_cut = 1 in frame.number_columns and any(map(str.isalpha, cell_of(row, 1)))
+                if not only_first or (is_cut and not options.column):
+                    raise BigramError(f"{problem} Put a cell with a separator in quotation marks.")
+                note = note or f"{problem} Only its first was read."
+    table.notes += filter(None, [note])
 
 
 def _guess(table: Table, frame: Frame) -> int:

@@ -57,6 +57,22 @@ def test_uneven_rows_of_a_csv_file_are_columns():
     assert readings_of(text, "a.csv")[0] == "abel|ada|alex|ann"
 
 
+def test_uneven_rows_in_several_scripts_are_columns():
+    text = "みろか,miroka,霧露香,美炉花\nせなり,senari\nとわね,towane,灯環音"
+    assert readings_of(text)[0] == "みろか|せなり|とわね"
+
+
+@pytest.mark.parametrize("text", ["Nora Elias Maya\nNora Theo Iris", f"{' '.join(MANY[:8])}\n" * 4])
+def test_a_repeated_name_does_not_make_lines_phrases(text):
+    assert readings_of(text)[0] == "|".join(text.lower().split())
+
+
+def test_a_word_is_not_cut_at_a_stray_separator():
+    assert words_in("name,n\nnora,1\nelias,2,checked\nmaya,3\ntheo,4") == WORDS
+    with pytest.raises(BigramError, match="line 3, has more cells"):
+        read("name,n\nnora,1\nsmith, jo,2\nmaya,3\ntheo,4")
+
+
 def test_a_long_line_far_down_gets_advice_that_works():
     text = "nora\n" * 1200 + ",".join(MANY * 3)
     with pytest.raises(AmbiguousFile) as doubt:
