@@ -1,6 +1,5 @@
 """The page Make names: good new names from the project's lists, with no setting touched."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +19,7 @@ from bigram_gui.ui.tabs.sample.names_form import NameForm
 from bigram_gui.ui.tabs.sample.names_grid import NameGrid
 from bigram_gui.ui.tabs.sample.names_lists import NameLists
 from bigram_gui.ui.tabs.sample.shortlist import Shortlist
-from bigram_gui.ui.widgets.controls import Notice, Text, button, heading
+from bigram_gui.ui.widgets.controls import Action, Notice, Text, button, heading
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.picks import PickActions
 
@@ -63,7 +62,7 @@ class NamesPage(Page):
         super().__init__(workspace)
         self._making = self.lane()
         self._making.abandoned.connect(self._stopped)
-        self._keep_partial: Callable[[], object] | None = None  # for when the work is stopped
+        self._if_stopped: Action | None = None
         self.lists, self.form = NameLists(workspace, lists), NameForm()
         self.form.changed.connect(self._settings_changed)
         self.grid, self.shortlist = NameGrid(), Shortlist(workspace)
@@ -144,11 +143,12 @@ class NamesPage(Page):
         self.summary.setText("Making names…")
         self.grid.say_while_empty("Making names…")
         self.more.setEnabled(False)
-        self._keep_partial = None
+        self._if_stopped = None if more else partial(self._show, [])
 
         def make(request: str) -> None:
             if had := [pick.text for pick in project.names.offer_for(request)]:
                 self._show(had)
+                self._if_stopped = None
             self._making.start(
                 _make(project, had, more),
                 partial(self._done, project, request),
@@ -163,7 +163,7 @@ class NamesPage(Page):
         self.summary.setText(f"{progress.label}…")
         if isinstance(progress.partial, Names) and progress.partial.names:
             self._show(had + progress.partial.names)
-            self._keep_partial = partial(self._keep, asked, request, progress.partial)
+            self._if_stopped = partial(self._keep, asked, request, progress.partial)
 
     def _keep(self, asked: Project, request: str, names: Names) -> None:
         """Put them into the project, unless that has changed while the page was out of view."""
@@ -191,8 +191,8 @@ class NamesPage(Page):
             self.grid.scrollToBottom()
 
     def _stopped(self) -> None:
-        if self._keep_partial:
-            self._keep_partial()
+        if self._if_stopped:
+            self._if_stopped()
         self.summary.setText("Stopped. “More names” goes on.")
         self.grid.say_while_empty("Stopped")
         self.more.setEnabled(True)
