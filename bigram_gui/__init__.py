@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from bigram_gui.kinds.kneser_ney import KneserNey
     from bigram_gui.kinds.mlp import MLP
     from bigram_gui.kinds.neural import Neural
+    from bigram_gui.kinds.own import Own
     from bigram_gui.kinds.rnn import RNN
     from bigram_gui.kinds.starter import Starter
     from bigram_gui.kinds.transformer import Transformer
+    from bigram_gui.kinds.wavenet import WaveNet
 
 __version__ = "2.0.0"
 __all__ = [
@@ -31,9 +33,11 @@ __all__ = [
     "FittedModel",
     "KneserNey",
     "Neural",
+    "Own",
     "Score",
     "Starter",
     "Transformer",
+    "WaveNet",
     "Words",
     "fit",
     "load_words",
@@ -58,9 +62,11 @@ _HOMES = {
     "KneserNey": "kinds.kneser_ney",
     "MLP": "kinds.mlp",
     "Neural": "kinds.neural",
+    "Own": "kinds.own",
     "RNN": "kinds.rnn",
     "Starter": "kinds.starter",
     "Transformer": "kinds.transformer",
+    "WaveNet": "kinds.wavenet",
 }
 
 

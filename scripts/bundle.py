@@ -52,7 +52,7 @@ MACOS_INFO = {
 UNUSED_MODULES = [
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard"),
     *("sympy", "mpmath", "networkx", "jinja2", "fsspec", "setuptools", "pkg_resources"),
-    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "matplotlib", "PIL"),
+    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "matplotlib", "PIL"),
     *("tkinter", "readline", "sqlite3", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
 _UNUSED_FILES = re.compile(

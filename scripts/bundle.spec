@@ -10,7 +10,8 @@ programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli
 found = Analysis(
     [str(script) for script in programs.values()],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")],
+    datas=[(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
+    + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")],  # to be read
     hiddenimports=collect_submodules("bigram_gui"),  # kinds and commands are found as it runs
     excludes=UNUSED_MODULES,
 )

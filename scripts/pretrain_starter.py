@@ -14,13 +14,14 @@ import torch
 from safetensors.torch import save
 
 from bigram_gui.core.models.starter import plain_letter
+from bigram_gui.networks.starter import Starter
 from bigram_gui.neural.starter import (
     IDS,
     LONGEST,
-    Weights,
+    TOKENS,
     count_features,
     encode_styles,
-    random_weights,
+    new_encoder,
     surprise,
 )
 from scripts import name_sources
@@ -101,7 +102,9 @@ def lesson(style: Style, count: int, chance: random.Random) -> list[list[int]]:
     return [[IDS[letter] for letter in word] for word in words]
 
 
-def step_loss(weights: Weights, chosen: list[Style], chance: random.Random) -> torch.Tensor:
+def step_loss(
+    starter: Starter, encoder: torch.nn.Module, chosen: list[Style], chance: random.Random
+) -> torch.Tensor:
     counts, examples, asked = [], [], []
     for row, style in enumerate(chosen):
         shown = chance.choice([3, 10, 20, 30, 40, 60, 120])
@@ -109,22 +112,25 @@ def step_loss(weights: Weights, chosen: list[Style], chance: random.Random) -> t
         counts.append(count_features(words[WORDS_A_STYLE:]))
         examples.append(len(words) - WORDS_A_STYLE)
         asked += [(row, torch.tensor([*word, 0])) for word in words[:WORDS_A_STYLE]]
-    styles = encode_styles(weights, torch.stack(counts), torch.tensor(examples))
+    styles = encode_styles(encoder, torch.stack(counts), torch.tensor(examples))
     asked.sort(key=lambda pair: len(pair[1]))
     total = torch.zeros(())
     # Words of like length go together, to save padding.
     for part in (asked[:128], asked[128:256], asked[256:]):
         rows, tensors = zip(*part, strict=True)
         with torch.autocast("cpu", torch.bfloat16):
-            total = total + surprise(weights, tensors, styles[list(rows)])
+            total = total + surprise(starter, tensors, styles[list(rows)])
     return total / sum(len(word) for _, word in asked)
 
 
-def pretrain(styles: dict[str, Style], steps: int) -> Weights:
+def pretrain(styles: dict[str, Style], steps: int) -> dict[str, torch.Tensor]:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     chance = random.Random(0)
-    weights = random_weights()
+    starter, encoder = Starter(len(TOKENS)), new_encoder()
+    weights: dict[str, torch.Tensor] = dict(starter.named_parameters())
+    del weights["style"]  # the encoder gives each word's
+    weights |= encoder.named_parameters("encoder")
     optimiser = torch.optim.AdamW(
         weights.values(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
     )
@@ -132,7 +138,7 @@ def pretrain(styles: dict[str, Style], steps: int) -> Weights:
     losses = []
     for step in range(1, steps + 1):
         optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP, 1 - step / steps)
-        loss = step_loss(weights, chance.choices(lists, shares, k=STYLES_A_STEP), chance)
+        loss = step_loss(starter, encoder, chance.choices(lists, shares, k=STYLES_A_STEP), chance)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)

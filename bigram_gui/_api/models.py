@@ -23,6 +23,7 @@ from bigram_gui.files.saved.saving import HoldsOtherWork, save_fit
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.project.consent import all_models, allow
 from bigram_gui.project.merging import with_list
 from bigram_gui.project.project import list_with
 
@@ -143,9 +144,11 @@ def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
     return FittedModel(fitted, words, recipe)
 
 
-def open_models(path: str | PathLike[str]) -> list[FittedModel]:
-    """The models in a .bigram file, the current one first."""
+def open_models(path: str | PathLike[str], *, run_code: bool = False) -> list[FittedModel]:
+    """The models in a .bigram file, the current one first. `run_code` lets own networks run."""
     project = finish(open_project(path_from(path)))
+    if run_code:
+        finish(allow(all_models(project)))
     lists = sorted(project.lists, key=lambda each: each.id != project.chosen_id)
     return [
         FittedModel(fitted, Words(each.dataset, each.reading))

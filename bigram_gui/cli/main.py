@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from bigram_gui.cli.arguments import build_parser
 from bigram_gui.cli.options.project import refuse_saved_work_as_words
+from bigram_gui.core.children import serve_if_child
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.room import OUT_OF_MEMORY
 from bigram_gui.files.overwriting import WouldLose
@@ -17,6 +18,7 @@ _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    serve_if_child()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # The same bytes on every system, so that a checksum of them is the same too.

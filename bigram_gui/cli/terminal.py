@@ -1,16 +1,53 @@
 """Notes and progress, which go to standard error."""
 
+import os
+import signal
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
-from bigram_gui.core.progress import Task, finish
+from bigram_gui.core.progress import Progress, Task, finish, reported
 
 T = TypeVar("T")
 
 
+class Interrupt:
+    """Where there is a file to save to, Ctrl+C stops a training run and keeps what it has."""
+
+    def __init__(self) -> None:
+        self.came = self._can_stop = False
+
+    @contextmanager
+    def stopping_runs(self) -> Iterator[None]:
+        self.came = self._can_stop = False
+        previous = signal.signal(signal.SIGINT, self._handle)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, previous)
+            self.came = False
+
+    def watch(self, progress: Progress) -> Progress:
+        if progress.stop:
+            self._can_stop = True
+            if self.came:
+                progress.stop()
+        return progress
+
+    def _handle(self, *_: object) -> None:
+        if self.came or not self._can_stop:
+            raise KeyboardInterrupt
+        self.came = True
+        os.write(2, b"\nStopping, to save the run so far. Ctrl+C again drops it.\n")
+
+
+interrupt = Interrupt()
+
+
 def run(task: Task[T]) -> T:
     """Finish a task, with a progress bar if it takes a while and someone is watching."""
+    task = reported(task, interrupt.watch)
     if not sys.stderr.isatty():
         return finish(task)
     from tqdm import tqdm  # noqa: PLC0415 - a script or a pipe starts sooner without it

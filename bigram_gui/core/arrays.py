@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+Tensors: TypeAlias = dict[str, NDArray[Any]]  # by name
 
 _CELLS_AT_ONCE = 1 << 20
 _KEYS_IN_CACHE = 1 << 14

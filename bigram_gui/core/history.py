@@ -1,13 +1,22 @@
-"""The curves of a training run, and the weights that it passed on its way."""
+"""The curves of a training run, and its plan."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.networks import Network
 
 _CLEAR_RISE = 0.03  # nats: more than a validation loss wanders by chance
+
+
+class Leg(NamedTuple):
+    """A stretch of a run. A new one starts when the run is extended, or its rate is changed."""
+
+    start: int
+    first: int  # the steps that the rate's schedule spans
+    last: int
+    rate: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +29,16 @@ class History:
     seconds: Floats  # of work, from the start of the run to the end of the step
     validation: Floats  # [checks, 2]: steps done, and NLL
     kept_step: int  # the model's weights are those after so many steps
+    legs: tuple[Leg, ...]
     # For each matrix, [checks, 2]: a step, and the size of its update over that of the weights.
     updates: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.nll)
+
+    @property
+    def steps_planned(self) -> int:
+        return self.legs[-1].last
 
     @property
     def kept_loss(self) -> float:
@@ -40,6 +54,7 @@ class History:
             self.seconds[:step],
             _checks_until(self.validation, step),
             step,
+            (self.legs[0], *(leg for leg in self.legs[1:] if leg.start < step)),
             {name: _checks_until(checks, step) for name, checks in self.updates.items()},
         )
 
@@ -77,17 +92,3 @@ class History:
 
 def _checks_until(checks: Floats, step: int) -> Floats:
     return checks[checks[:, 0] <= step]
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    step: int
-    network: Network
-
-
-@dataclass(frozen=True, eq=False)
-class RunState:
-    history: History
-    frames: tuple[Frame, ...]  # in order, thinned to fit in memory. The kept one is among them
-    kept: Frame
-    warning: str

@@ -1,7 +1,8 @@
 """Long work is a generator: it yields progress, returns a result, and is cancelled by closing."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -13,6 +14,7 @@ class Progress:
     done: float = 0
     total: float = 0  # 0 where the end is unknown
     partial: Any = None  # the whole result so far, so that a reader may skip reports
+    stop: Callable[[], None] | None = None  # asks the work to end early, with what it has
 
 
 Task: TypeAlias = Generator[Progress, None, T]
@@ -28,12 +30,23 @@ def finish(task: Task[T]) -> T:
             return result
 
 
+def reported(task: Task[T], report: Callable[[Progress], Progress]) -> Task[T]:
+    """The same task, with each of its reports passed through a function."""
+    with closing(task):
+        while True:
+            try:
+                progress = next(task)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            yield report(progress)
+
+
 def as_stage(task: Task[T], progress: Progress) -> Task[T]:
     """Run a task inside a larger one: it stays cancellable, and reports the larger one's place."""
-    while True:
-        try:
-            next(task)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield progress
+    return reported(task, lambda _: progress)
+
+
+def showing(task: Task[T], partial: Any) -> Task[T]:
+    """The same task, whose every report carries this result so far."""
+    return reported(task, lambda progress: replace(progress, partial=partial))

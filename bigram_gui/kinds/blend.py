@@ -1,44 +1,43 @@
-"""A network and Kneser-Ney, mixed."""
+"""Networks and Kneser-Ney, mixed."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError, listed, require
 from bigram_gui.core.models.mixture import Mixture, fit_mixture, mix
 from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.translated import Translated, in_one_vocabulary
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
-from bigram_gui.core.views.insides import Insides, Walk, mixed_in
+from bigram_gui.core.views.insides import Insides, Walk, mixed_in, walk_through
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
-from bigram_gui.kinds.recipe import Recipe, Tensors, register
-from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.recipe import Recipe, all_kinds, register
 from bigram_gui.kinds.setting import Setting
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
-from bigram_gui.kinds.transformer import Transformer
+from bigram_gui.neural.own_code import Code
 
-_SHARE = "share"  # the network's, stored beside its weights
-_NETWORKS: dict[str, type[NetworkRecipe]] = {kind.kind: kind for kind in (MLP, RNN, Transformer)}
-_NETWORK = Setting(
-    "Network",
-    "The network to mix with Kneser-Ney.",
-    choices=tuple(_NETWORKS),
-    flag="network",
-    name="network",
-)
+MAX_NETWORKS = 8
+
+
+def network_kinds() -> list[type[Recipe]]:
+    return [kind for kind in all_kinds() if kind.trained and kind is not Blend]
 
 
 @register
 @dataclass(frozen=True, kw_only=True)
 class Blend(WatchedRecipe):
-    """A network and Kneser-Ney, mixed in the proportion that suits the validation words.
+    """Networks and Kneser-Ney, mixed in the proportions that suit the validation words.
 
-    Give one of `mlp`, `rnn` and `transformer`. With none, it is the default MLP.
+    `network` is one recipe, or several. The last is the one whose run and settings are shown.
     """
 
     kind: ClassVar[str] = "blend"
@@ -46,110 +45,145 @@ class Blend(WatchedRecipe):
     order: ClassVar[int] = 70
     needs_validation: ClassVar[bool] = True
 
-    mlp: MLP | None = None
-    rnn: RNN | None = None
-    transformer: Transformer | None = None
+    network: Recipe | Sequence[Recipe] = field(default_factory=MLP)
     kneser_ney: KneserNey = field(default_factory=KneserNey)
 
     def __post_init__(self) -> None:
-        given = [kind for kind in _NETWORKS if getattr(self, kind) is not None]
-        if not given:
-            object.__setattr__(self, "mlp", MLP())
-        fitting = all(isinstance(getattr(self, kind), _NETWORKS[kind]) for kind in given)
-        if len(given) > 1 or not fitting or not isinstance(self.kneser_ney, KneserNey):
+        networks = self.networks
+        fitting = all(type(each) in network_kinds() for each in networks)
+        if not (fitting and networks and isinstance(self.kneser_ney, KneserNey)):
             raise BigramError(
-                "A blend takes kneser_ney=KneserNey(…) and one of mlp=MLP(…), rnn=RNN(…) and "
-                "transformer=Transformer(…)."
+                "A blend takes network=RNN(…), or a list of networks, and kneser_ney=KneserNey(…)."
             )
+        if len(networks) > MAX_NETWORKS:
+            raise BigramError(f"A blend takes {MAX_NETWORKS} networks at most.")
+        # The starter has no run to show, so it is never last beside one that has.
+        networks = tuple(sorted(networks, key=lambda each: isinstance(each, NetworkRecipe)))
+        object.__setattr__(self, "network", networks if len(networks) > 1 else networks[0])
 
     def __str__(self) -> str:
-        return self.title if self.mlp else f"{self.title} with {self.network_recipe}"
+        if isinstance(self.network, MLP):
+            return self.title
+        names = [str(each).split(",")[0] for each in self.networks]
+        return f"{self.title} with {listed(names)}"
 
-    @classmethod
-    def every_setting(cls) -> list[Setting]:
-        return [_NETWORK, *(each for kind in _NETWORKS.values() for each in kind.every_setting())]
-
-    def settings(self) -> list[Setting]:
-        return [_NETWORK, *self.network_recipe.settings()]
-
-    @classmethod
-    def from_values(cls, values: dict[str, Any]) -> Self:
-        values = dict(values)
-        kind = _NETWORKS[_NETWORK.checked(values.pop(_NETWORK.name, MLP.kind))]
-        takes = {each.name for each in kind.every_setting()}
-        if unused := [name.replace("_", " ") for name in values if name not in takes]:
-            raise BigramError(f"A blend’s {kind.kind} network has no use for {listed(unused)}.")
-        network: dict[str, Any] = {kind.kind: kind.from_values(values)}
-        return cls(**network)
-
-    def values(self) -> dict[str, Any]:
-        return {_NETWORK.name: self.network_recipe.kind} | self.network_recipe.values()
-
-    @classmethod
-    def offers(cls) -> list[Offer]:
-        blends = {
-            "The MLP mixed with Kneser-Ney, which is better than either.": cls(),
-            "The recurrent network mixed with Kneser-Ney: the best model here.": cls(rnn=RNN()),
-            "The transformer mixed with Kneser-Ney.": cls(transformer=Transformer()),
-        }
-        fixed = (_NETWORK.name,)
-        return [Offer(str(blend), about, blend, fixed) for about, blend in blends.items()]
+    @property
+    def networks(self) -> tuple[Recipe, ...]:
+        return tuple(self.network) if isinstance(self.network, Sequence) else (self.network,)
 
     @property
     def network_recipe(self) -> NetworkRecipe:
-        network = self.mlp or self.rnn or self.transformer
-        assert network
-        return network
+        last = self.networks[-1]
+        assert isinstance(last, NetworkRecipe)
+        return last
 
-    def with_network(self, network: Recipe) -> Self:
-        """With other settings for its network, which stays of the same kind."""
-        changes: dict[str, Any] = {network.kind: network}
-        return replace(self, **changes)
+    @property
+    def codes(self) -> list[Code]:
+        return [code for each in self.networks for code in each.codes]
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        about = "A network mixed with Kneser-Ney, which is better than either."
+        return [Offer(cls.title, about, cls())]
+
+    def settings(self) -> list[Setting]:
+        return self.networks[-1].settings()
+
+    def values(self) -> dict[str, Any]:
+        return self.networks[-1].values()
 
     def changed(self, **values: Any) -> Self:
-        return replace(super().changed(**values), kneser_ney=self.kneser_ney)
+        *others, last = self.networks
+        return replace(self, network=[*others, last.changed(**values)])
+
+    def saved(self) -> dict[str, Any]:
+        networks = {
+            f"network {number}": {"kind": each.kind} | each.saved()
+            for number, each in enumerate(self.networks, start=1)
+        }
+        return networks | {"kneser_ney": self.kneser_ney.saved()}
 
     def resolved(self, dataset: Dataset) -> Task[Self]:
-        return self.with_network((yield from self.network_recipe.resolved(dataset)))
+        networks = []
+        for each in self.networks:
+            is_open = isinstance(each, NetworkRecipe)
+            networks.append((yield from each.resolved(dataset)) if is_open else each)  # type: ignore[attr-defined]
+        return replace(self, network=networks)
 
-    def built_on(self, network: Fitted) -> Task[Fitted]:
-        return self._blend(network, share=None)
+    def fit(self, dataset: Dataset) -> Task[Fitted]:
+        dataset = yield from dataset.with_validation()
+        parts = []
+        for each in self.networks:
+            parts.append((yield from each.fit(dataset)))
+        return (yield from self.blend(parts))
+
+    def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:
+        return self.blend([*others, network])
+
+    def resume(self, fitted: Fitted) -> Task[Fitted]:
+        if fitted.steps_done >= fitted.steps_planned:
+            return fitted
+        parts = []
+        for part in fitted.parts:
+            parts.append((yield from part.recipe.resume(part)))
+        shares = None if fitted.dataset.validation else _mixture(fitted.model).shares
+        return (yield from self.blend(parts, shares)).in_place_of(fitted)
 
     def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
-        assert isinstance(chosen.model, Mixture)
-        network = yield from self.network_recipe.refit(chosen, dataset)
-        return (yield from self._blend(network, chosen.model.weight))
+        parts = []
+        for part in chosen.parts:
+            parts.append((yield from part.recipe.refit(part, dataset)))
+        return (yield from self.blend(parts, _mixture(chosen.model).shares))
+
+    def blend(self, parts: Sequence[Fitted], shares: Sequence[float] | None = None) -> Task[Fitted]:
+        """From its trained networks. With no `shares`, the validation words choose them."""
+        started, dataset = time.perf_counter(), parts[-1].dataset
+        models = yield from self._with_counts(parts, dataset)
+        model = mix(models, shares) if shares else (yield from fit_mixture(models, dataset))
+        seconds = sum(part.seconds for part in parts) + time.perf_counter() - started
+        recipe = replace(self, network=[part.recipe for part in parts])
+        fitted = yield from evaluate(recipe, model, dataset, seconds, parts[-1].history)
+        warning = next(filter(None, (part.warning for part in parts)), "")
+        return replace(fitted, warning=warning, parts=tuple(parts))
+
+    def _with_counts(self, parts: Sequence[Fitted], dataset: Dataset) -> Task[list[Model]]:
+        models = in_one_vocabulary(*(part.model for part in parts))
+        counts = yield from self.kneser_ney.count(dataset.in_vocabulary(models[0].vocabulary))
+        return [*models, counts]
 
     def pack(self, model: Model) -> Tensors:
-        assert isinstance(model, Mixture)
-        return self.network_recipe.pack(model.first) | {_SHARE: np.array([model.weight])}
+        """Its networks are saved as its parts."""
+        return {"shares": np.array(_mixture(model).shares)}
 
-    def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
-        weights = dict(tensors)
-        share = float(weights.pop(_SHARE).item())
-        require(0 < share < 1, "a blend's weight is out of range")
-        network = yield from self.network_recipe.unpack(weights, dataset)
-        return mix(network, (yield from self.kneser_ney.count(dataset)), share)
+    def unpack(
+        self, tensors: Tensors, dataset: Dataset, parts: Sequence[Fitted] = ()
+    ) -> Task[Model]:
+        shares = tensors["shares"]
+        sound = shares.shape == (len(parts) + 1,) and shares.min() >= 0
+        require(sound and abs(shares.sum() - 1) < 1e-6, "a blend's weight is out of range")
+        return mix((yield from self._with_counts(parts, dataset)), shares.tolist())
 
     def explain(self, model: Model, cell: Cell) -> Formula:
-        assert isinstance(model, Mixture)
-        return mixture_formula(model, cell, "the network", KneserNey.title)
+        return mixture_formula(_mixture(model), cell, self._names)
 
     def insides(self, model: Model, walk: Walk) -> Insides | None:
-        assert isinstance(model, Mixture)
-        network = self.network_recipe.insides(model.first, walk)
-        return network and mixed_in(network, model, KneserNey.title, walk)
+        """Of its last network, and how the other parts are mixed in."""
+        network, own_walk = _mixture(model).parts[-2], walk
+        if isinstance(network, Translated):  # the starter knows letters that this one lacks
+            word = walk.vocabulary.decode_all(np.array([*walk.ids, BOUNDARY]))[0]
+            network = network.inner
+            own_walk = walk_through(network, word, walk.position)
+        insides = self.networks[-1].insides(network, own_walk)
+        return insides and mixed_in(insides, _mixture(model), self._names, walk)
 
-    def _blend(self, network: Fitted, share: float | None) -> Task[Fitted]:
-        """With no `share`, the validation words choose it."""
-        dataset, started = network.dataset, time.perf_counter()
-        counted = yield from self.kneser_ney.count(dataset)
-        if share is None:
-            assert dataset.validation
-            model = yield from fit_mixture(network.model, counted, dataset.validation)
-        else:
-            model = mix(network.model, counted, share)
-        seconds = network.seconds + time.perf_counter() - started
-        recipe = self.with_network(network.recipe)
-        fitted = yield from evaluate(recipe, model, dataset, seconds, network.history)
-        return replace(fitted, warning=network.warning)
+    def why_flattered(self, dataset: Dataset) -> str:
+        return next(filter(None, (each.why_flattered(dataset) for each in self.networks)), "")
+
+    @property
+    def _names(self) -> list[str]:
+        return [*(each.title for each in self.networks), KneserNey.title]
+
+
+def _mixture(model: Model) -> Mixture:
+    assert isinstance(model, Mixture)
+    return model

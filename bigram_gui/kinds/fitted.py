@@ -1,7 +1,7 @@
 """A model together with how it was made and how well it does."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from bigram_gui.core.history import History
@@ -10,6 +10,7 @@ from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.tables import Tables
+from bigram_gui.neural.run_state import Checkpoint
 
 if TYPE_CHECKING:
     from bigram_gui.kinds.recipe import Recipe
@@ -34,6 +35,9 @@ class Fitted:
     loss: float | None = None  # with the penalty, where the whole list makes up each batch
     custom_name: str = ""
     on_every_word: bool = False  # chosen on a split, then fitted with no word held out
+    lost_words: bool = False  # some that it learned were taken out of the list, and of `dataset`
+    checkpoint: Checkpoint | None = field(default=None, compare=False)  # for its run to go on
+    parts: tuple["Fitted", ...] = field(default=(), compare=False)  # a blend's networks
     id: str = field(default_factory=new_id)
 
     @property
@@ -45,6 +49,24 @@ class Fitted:
     @property
     def trained(self) -> bool:
         return self.recipe.trained
+
+    @property
+    def runs(self) -> list[History]:
+        """Its own, or those of its parts."""
+        return [each.history for each in self.parts or [self] if each.history is not None]
+
+    @property
+    def steps_done(self) -> int:
+        return sum(len(run) for run in self.runs)
+
+    @property
+    def steps_planned(self) -> int:
+        return sum(run.steps_planned for run in self.runs)
+
+    def in_place_of(self, old: "Fitted") -> "Fitted":
+        return replace(
+            self, id=old.id, custom_name=old.custom_name, on_every_word=old.on_every_word
+        )
 
     def is_same_run(self, other: "Fitted") -> bool:
         """Whether two trainings took the very same course."""
@@ -66,7 +88,9 @@ class Fitted:
         return "fitted on every word" if self.on_every_word else "trained on another split"
 
     def test_nll(self) -> Task[float | None]:
-        return (yield from mean_nll(self.model, self.dataset.test)) if self.dataset.test else None
+        if not self.dataset.test or self.model.why_unusable:
+            return None
+        return (yield from mean_nll(self.model, self.dataset.test))
 
     def tables(self, smoothing: float = 1.0) -> Task[Tables]:
         return self.recipe.tables(self.model, self.dataset, smoothing)

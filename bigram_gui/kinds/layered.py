@@ -9,7 +9,7 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.setting import setting
-from bigram_gui.kinds.training import MAX_PENALTY, NetworkRecipe, rate_setting
+from bigram_gui.kinds.training import MAX_PENALTY, NetworkRecipe, Offer, rate_setting
 
 
 def size_setting(label: str, about: str, low: int, high: int) -> Any:
@@ -19,6 +19,19 @@ def size_setting(label: str, about: str, low: int, high: int) -> Any:
 def choice_setting(label: str, about: str, *choices: str, **details: Any) -> Any:
     """The first choice is the default."""
     return setting(choices[0], label, about, choices=choices, **({"advanced": True} | details))
+
+
+def embedding_setting() -> Any:
+    return size_setting("Embedding", "How many numbers describe a token.", 2, 128)
+
+
+def batch_setting(examples: str, low: int, high: int) -> Any:
+    return size_setting("Batch size", f"{examples} in each step.", low, high)
+
+
+def optimiser_setting() -> Any:
+    about = "AdamW sizes each weight’s step for it. SGD is the rate times the gradient."
+    return choice_setting("Optimiser", about, "adamw", "sgd", decides=("learning_rate",))
 
 
 def dropout_setting() -> Any:
@@ -45,10 +58,17 @@ def by_size(corpus: Corpus, **choices: tuple[float, float, float]) -> dict[str, 
     return {name: values[_size_of(corpus)] for name, values in choices.items()}
 
 
-def steps_for(passes: float, examples: int, batch_size: int, fewest: int, most: int) -> int:
+def _steps_for(passes: float, examples: int, batch_size: int, fewest: int, most: int) -> int:
     """A round number of steps that goes through the examples about so many times."""
     steps = 100 * math.ceil(passes * examples / batch_size / 100)
     return min(max(steps, fewest), most)
+
+
+def transition_batches(corpus: Corpus, batch_size: int | None) -> dict[str, Any]:
+    """The batch size and the steps of a network whose examples are transitions."""
+    batch_size = batch_size or (64, 128, 256)[_size_of(corpus)]
+    steps = _steps_for(20, len(corpus.targets), batch_size, 300, 6500)
+    return {"batch_size": batch_size, "steps": steps}
 
 
 def word_batches(
@@ -62,13 +82,18 @@ def word_batches(
     if batch_size is None:
         words = transitions[_size_of(corpus)] / float(corpus.steps.mean())
         batch_size = max(4, 4 * round(words / 4))
-    steps = steps_for(17, len(corpus), batch_size, 200, most_steps)
+    steps = _steps_for(17, len(corpus), batch_size, 200, most_steps)
     return {"batch_size": batch_size, "steps": steps}
 
 
 @dataclass(frozen=True, kw_only=True)
 class LayeredRecipe(NetworkRecipe):
+    about: ClassVar[str]
     needs_validation: ClassVar[bool] = True
+
+    @classmethod
+    def offers(cls) -> list[Offer]:
+        return [Offer(cls.title, cls.about, cls())]
 
     @abstractmethod
     def defaults(self, corpus: Corpus) -> dict[str, Any]:
@@ -77,17 +102,4 @@ class LayeredRecipe(NetworkRecipe):
     def resolved(self, dataset: Dataset) -> Task[Self]:
         yield Progress("Planning")
         chosen = {name: value for name, value in self.values().items() if value is not None}
-        return self.from_values(self.defaults(dataset.train) | chosen)
-
-    def pick(self, *names: str) -> dict[str, Any]:
-        """Some settings of a resolved recipe, as keyword arguments."""
-        return {name: getattr(self, name) for name in names}
-
-    def learner_arguments(self, dataset: Dataset, *names: str) -> dict[str, Any]:
-        """What every one of their learners takes, and the settings that this one takes besides."""
-        return self.pick("dropout", "batch_size", "seed", *names) | {
-            "vocabulary": dataset.vocabulary,
-            "corpus": dataset.train,
-            "shapes": self.shapes(len(dataset.vocabulary)),
-            "weight_decay": self.values()["l2"],
-        }
+        return self.changed(**self.defaults(dataset.train) | chosen)

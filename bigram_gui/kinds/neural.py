@@ -1,21 +1,18 @@
 """The lesson's network: one row of logits for each context."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.networks import Network, TableNetwork
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.core.views.insides import Insides, Walk
-from bigram_gui.core.views.insides_networks import table_insides
+from bigram_gui.core.views.insides import Insides, Walk, table_insides
 from bigram_gui.kinds.counts import ABOUT_CONTEXT
-from bigram_gui.kinds.recipe import Tensors, register
+from bigram_gui.kinds.recipe import register
 from bigram_gui.kinds.setting import seed_setting, setting
 from bigram_gui.kinds.training import (
     MAX_PENALTY,
@@ -25,11 +22,7 @@ from bigram_gui.kinds.training import (
     rate_setting,
     steps_setting,
 )
-
-if TYPE_CHECKING:
-    from bigram_gui.neural.learner import Learner
-
-MAX_TABLE_CELLS = 30_000_000
+from bigram_gui.neural.network import MAX_WEIGHTS
 
 
 def table_learning_rate(ngrams: NGrams, l2: float) -> float:
@@ -51,6 +44,7 @@ class Neural(NetworkRecipe):
 
     kind: ClassVar[str] = "neural"
     title: ClassVar[str] = "Neural table"
+    module: ClassVar[str] = "table.Table"
     order: ClassVar[int] = 30
     full_batch: ClassVar[bool] = True
 
@@ -78,31 +72,15 @@ class Neural(NetworkRecipe):
 
     def resolved(self, dataset: Dataset) -> Task[Self]:
         size = len(dataset.vocabulary)
-        if (cells := size ** (self.context + 1)) > MAX_TABLE_CELLS:
+        if (cells := size ** (self.context + 1)) > MAX_WEIGHTS:
             raise BigramError(
                 f"With {size:,} tokens and context {self.context}, the neural table has "
-                f"{cells:,} weights. The limit is {MAX_TABLE_CELLS:,}. Use the MLP."
+                f"{cells:,} weights. The limit is {MAX_WEIGHTS:,}. Use the MLP."
             )
         if self.learning_rate is not None:
             return self
         ngrams = yield from dataset.ngrams(self.context)
         return replace(self, learning_rate=table_learning_rate(ngrams, self.l2))
 
-    def learner(self, dataset: Dataset) -> Task["Learner"]:
-        from bigram_gui.neural.table import TableLearner  # noqa: PLC0415 - torch takes seconds
-
-        ngrams = yield from dataset.ngrams(self.context)
-        return TableLearner(dataset.vocabulary, ngrams, self.l2, self.seed)
-
-    def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
-        return {"W": (size**self.context, size)}
-
-    def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> Network:
-        return TableNetwork(vocabulary, weights)
-
-    def penalty(self, network: Network) -> float:
-        return self.l2 * float((network.weights["W"] ** 2).mean())
-
     def insides(self, model: Model, walk: Walk) -> Insides:
-        assert isinstance(model, TableNetwork)
         return table_insides(model, walk)

@@ -2,11 +2,10 @@
 
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeVar
 
-from numpy.typing import NDArray
-
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model
@@ -17,8 +16,7 @@ from bigram_gui.core.views.insides import Insides, Walk
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.setting import Setting, settings_of
-
-Tensors: TypeAlias = dict[str, NDArray[Any]]
+from bigram_gui.neural.own_code import Code
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,22 +41,28 @@ class Recipe(ABC):
     def __str__(self) -> str:
         return self.title
 
-    @classmethod
-    def every_setting(cls) -> list[Setting]:
-        """All that a user can choose for this kind. One with parts may offer theirs."""
-        return settings_of(cls)
-
     def settings(self) -> list[Setting]:
-        """Those of them that apply to this recipe."""
-        return self.every_setting()
-
-    @classmethod
-    def from_values(cls, values: dict[str, Any]) -> Self:
-        """From values for some of `every_setting`."""
-        return cls(**values)
+        return settings_of(self)
 
     def values(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in self.settings()}
+
+    def changed(self, **values: Any) -> Self:
+        """With other values for some of its settings."""
+        return replace(self, **values)
+
+    def saved(self) -> dict[str, Any]:
+        """All that it holds, as JSON can hold it."""
+        return self.values()
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any]) -> Self:
+        return cls(**saved)
+
+    @property
+    def codes(self) -> list[Code]:
+        """The users' own code in it."""
+        return []
 
     @classmethod
     def suggestions(cls) -> list[Self]:
@@ -72,6 +76,11 @@ class Recipe(ABC):
     def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
         """As `chosen` was fitted on a split, now with no word held out."""
         return self.fit(dataset)
+
+    def resume(self, fitted: Fitted) -> Task[Fitted]:
+        """The model of a run that was stopped, taken to its planned end."""
+        yield from ()
+        return fitted
 
     def pack(self, model: Model) -> Tensors:
         """What `unpack` needs, besides the settings and the words."""

@@ -1,34 +1,24 @@
 """A recurrent network, which carries a state from each token to the next."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-from bigram_gui.core.models.layers import Shapes
-from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.rnn import RecurrentNetwork, rnn_shapes
-from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
-from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.core.views.insides import Insides, Walk
-from bigram_gui.core.views.insides_networks import recurrent_insides
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
+    batch_setting,
     by_size,
     choice_setting,
     decay_setting,
     dropout_setting,
+    embedding_setting,
     peak_rate_setting,
     size_setting,
     word_batches,
 )
-from bigram_gui.kinds.recipe import Tensors, register
+from bigram_gui.kinds.recipe import register
 from bigram_gui.kinds.setting import seed_setting
-from bigram_gui.kinds.training import Offer, steps_setting
-
-if TYPE_CHECKING:
-    from bigram_gui.neural.learner import Learner
-
+from bigram_gui.kinds.training import steps_setting
 
 _NAMES = {"lstm": "LSTM", "gru": "GRU", "plain": "Plain RNN"}
 
@@ -40,6 +30,8 @@ class RNN(LayeredRecipe):
 
     kind: ClassVar[str] = "rnn"
     title: ClassVar[str] = "Recurrent network"
+    about: ClassVar[str] = "Reads a word letter by letter, with a memory. The best single network."
+    module: ClassVar[str] = "rnn.RNN"
     order: ClassVar[int] = 50
 
     cell: str = choice_setting(
@@ -49,10 +41,10 @@ class RNN(LayeredRecipe):
         advanced=False,
         decides=("steps",),
     )
-    embedding: int | None = size_setting("Embedding", "How many numbers describe a token.", 2, 128)
+    embedding: int | None = embedding_setting()
     width: int | None = size_setting("Width", "How many numbers the state holds.", 2, 1024)
     dropout: float | None = dropout_setting()
-    batch_size: int | None = size_setting("Batch size", "Words in each step.", 1, 512)
+    batch_size: int | None = batch_setting("Words", 1, 512)
     steps: int | None = steps_setting(None)
     learning_rate: float | None = peak_rate_setting()
     l2: float | None = decay_setting(None)
@@ -60,11 +52,6 @@ class RNN(LayeredRecipe):
 
     def __str__(self) -> str:
         return _NAMES[self.cell]
-
-    @classmethod
-    def offers(cls) -> list[Offer]:
-        about = "Reads a word letter by letter, and keeps a memory of it. The best single network."
-        return [Offer(cls.title, about, cls())]
 
     def defaults(self, corpus: Corpus) -> dict[str, Any]:
         plan = by_size(
@@ -77,19 +64,3 @@ class RNN(LayeredRecipe):
         )
         most = 1800 if self.cell == "gru" else 2400  # torch has no fused GRU for the CPU
         return plan | word_batches(corpus, self.batch_size, (230, 600, 920), most)
-
-    def learner(self, dataset: Dataset) -> Task["Learner"]:
-        from bigram_gui.neural.rnn import RecurrentLearner  # noqa: PLC0415 - torch takes seconds
-
-        yield Progress("Planning")
-        return RecurrentLearner(**self.learner_arguments(dataset, "cell"))
-
-    def shapes(self, size: int) -> Shapes:
-        return rnn_shapes(size, **self.pick("cell", "embedding", "width"))
-
-    def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> RecurrentNetwork:
-        return RecurrentNetwork(vocabulary, weights)
-
-    def insides(self, model: Model, walk: Walk) -> Insides:
-        assert isinstance(model, RecurrentNetwork)
-        return recurrent_insides(model, walk)

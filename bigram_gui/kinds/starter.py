@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import ClassVar
 
-import numpy as np
-
-from bigram_gui.core.errors import BigramError, require
+from bigram_gui.core.arrays import Tensors
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.mixture import Mixture, mix
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import (
-    StarterModel,
     default_steps,
-    starter_shapes,
     starter_vocabulary,
     unsuited_to_starter,
 )
@@ -21,18 +18,19 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in
-from bigram_gui.core.views.insides_networks import recurrent_insides
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import Recipe, Tensors, register
+from bigram_gui.kinds.recipe import Recipe, register
 from bigram_gui.kinds.setting import seed_setting, setting
-from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.neural.network import Blueprint, Network, unpacked
+from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.paths import DATA
 
 # Saved work is rebuilt with these two, so they cannot change.
 NETWORK_SHARE = 0.85
 _COUNTS = KneserNey(context=3)
 
+_NAMES = ["Network", KneserNey.title]
 _WORDS_CHECKED = 200
 _FLATTERING_SHARE = 0.3
 
@@ -40,7 +38,7 @@ _FLATTERING_SHARE = 0.3
 def adapt(dataset: Dataset, steps: int | None = None, seed: int = DEFAULT_SEED) -> Task[Model]:
     """The network alone."""
     yield from load_torch()
-    from bigram_gui.neural.starter_adapting import adapt_starter  # noqa: PLC0415 - loads torch
+    from bigram_gui.neural.starter import adapt_starter  # noqa: PLC0415 - loads torch
 
     steps = default_steps(dataset) if steps is None else steps
     return (yield from adapt_starter(dataset, steps, seed))
@@ -69,32 +67,31 @@ class Starter(Recipe):
         yield from load_torch()  # which is no part of the time that it takes
         started = time.perf_counter()
         recipe = replace(self, steps=default_steps(dataset)) if self.steps is None else self
-        model = yield from _with_counts(
+        model = yield from with_counts(
             (yield from adapt(dataset, recipe.steps, self.seed)), dataset
         )
         return (yield from evaluate(recipe, model, dataset, time.perf_counter() - started))
 
     def pack(self, model: Model) -> Tensors:
-        return dict(_network(model).weights)
+        return _network(model).packed()
 
     def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
         vocabulary = starter_vocabulary(dataset.vocabulary)
-        shapes = {name: tensor.shape for name, tensor in tensors.items()}
-        embedding, width = (shapes.get(f"{n}.weight", ())[1:] for n in ("embedding", "state"))
-        fits = len(embedding) == len(width) == 1
-        fits = fits and shapes == starter_shapes(len(vocabulary), embedding[0], width[0])
-        require(fits, "the starter's weights do not fit its words")
-        sound = all(w.dtype == np.float32 and np.isfinite(w).all() for w in tensors.values())
-        require(sound, "the starter's weights are not numbers")
-        return (yield from _with_counts(StarterModel(vocabulary, tensors), dataset))
+        sizes = {
+            "embedding": tensors["module.embedding.weight"].shape[-1],
+            "width": tensors["module.lstm.weight_hh_l0"].shape[-1],
+            "style": tensors["module.style"].shape[-1],
+        }
+        blueprint = Blueprint("starter.Starter", len(vocabulary), 0, sizes)
+        return (yield from with_counts(unpacked(vocabulary, blueprint, tensors), dataset))
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         assert isinstance(model, Mixture)
-        return mixture_formula(model, cell, "the adapted network", KneserNey.title)
+        return mixture_formula(model, cell, _NAMES)
 
     def insides(self, model: Model, walk: Walk) -> Insides:
         assert isinstance(model, Mixture)
-        return mixed_in(recurrent_insides(_network(model), walk), model, KneserNey.title, walk)
+        return mixed_in(_network(model).insides(walk), model, _NAMES, walk)
 
     def why_flattered(self, dataset: Dataset) -> str:
         words = (dataset.validation or dataset.whole).words
@@ -105,15 +102,15 @@ class Starter(Recipe):
         return "it has read the built-in lists, which hold many of these words"
 
 
-def _network(model: Model) -> StarterModel:
+def _network(model: Model) -> Network:
     assert isinstance(model, Mixture)
-    assert isinstance(model.first, StarterModel)
-    return model.first
+    assert isinstance(model.parts[0], Network)
+    return model.parts[0]
 
 
-def _with_counts(network: Model, dataset: Dataset) -> Task[Model]:
+def with_counts(network: Model, dataset: Dataset) -> Task[Model]:
     counts = yield from _COUNTS.count(dataset.in_vocabulary(network.vocabulary))
-    return mix(network, counts, NETWORK_SHARE)
+    return mix([network, counts], [NETWORK_SHARE, 1 - NETWORK_SHARE])
 
 
 @cache

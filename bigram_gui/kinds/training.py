@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import require
-from bigram_gui.core.history import Frame, RunState
 from bigram_gui.core.models.model import Model, as_contexts
-from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.core.views.cells import Cell, Formula
+from bigram_gui.core.views.insides import Insides, Walk
+from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.kinds.fitted import Fitted, evaluate
-from bigram_gui.kinds.recipe import Recipe, Tensors
+from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.kinds.setting import setting
-from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.neural.network import Blueprint, Network, unpacked
+from bigram_gui.neural.run_state import Frame, RunState
+from bigram_gui.neural.torch_loading import load_torch
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 MAX_STEPS = 200_000
 MAX_RATE = 1_000_000
 MAX_PENALTY = 1_000_000
+# These settings are the learner's. Every other one is an argument of the module.
+TRAINING_SETTINGS = ("batch_size", "steps", "learning_rate", "l2", "seed", "optimiser")
 
 
 def steps_setting(default: int | None) -> Any:
@@ -60,121 +63,141 @@ class WatchedRecipe(Recipe):
     @property
     @abstractmethod
     def network_recipe(self) -> "NetworkRecipe":
-        """The part that takes steps."""
+        """The part whose steps are watched."""
 
     @abstractmethod
     def resolved(self, dataset: Dataset) -> Task[Self]:
         """With every open setting chosen from the data."""
 
-    def built_on(self, network: Fitted) -> Task[Fitted]:
-        """The finished model, once its network is trained."""
+    def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:
+        """The finished model, once its network is trained. `others` are its further parts."""
         yield Progress("Training")
         return network
 
-    def changed(self, **values: Any) -> Self:
-        return self.from_values(self.values() | values)
-
-    def saved_run(self, fitted: Fitted) -> RunState:
-        """What a model of this kind still has of its run: the curves, and the kept weights."""
-        assert fitted.history is not None
-        recipe, vocabulary = self.network_recipe, fitted.model.vocabulary
-        packed = self.pack(fitted.model)
-        weights = {name: packed[name] for name in recipe.shapes(len(vocabulary))}
-        kept = Frame(fitted.history.kept_step, recipe.with_weights(vocabulary, weights))
-        return RunState(fitted.history, (kept,), kept, fitted.warning)
-
-    def fit(self, dataset: Dataset) -> Task[Fitted]:
-        if self.needs_validation:
-            dataset = yield from dataset.with_validation()
-        network = yield from self.network_recipe.train(dataset)
-        return (yield from self.built_on(network))
-
 
 class NetworkRecipe(WatchedRecipe):
-    """A network. Its settings include `steps`, `learning_rate` and `seed`."""
+    """A module of bigram_gui/networks. Its settings include steps, learning_rate, l2 and seed."""
 
+    module: ClassVar[str]  # its file and its class, such as "mlp.MLP"
     full_batch: ClassVar[bool] = False  # each step sees the whole list, so its loss is exact
-
-    @abstractmethod
-    def learner(self, dataset: Dataset) -> Task["Learner"]:
-        """At its starting weights. The recipe is resolved, and torch is loaded."""
-
-    @abstractmethod
-    def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
-        """Of the weights, for so many tokens. The recipe is resolved."""
-
-    @abstractmethod
-    def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> Network: ...
+    warm_up: ClassVar[float] = 0.02  # the share of a run in which AdamW's rate rises
 
     @property
     def network_recipe(self) -> "NetworkRecipe":
         return self
 
+    @property
+    def descends_plainly(self) -> bool:
+        """By the rate times the gradient, with `l2` as a penalty. Otherwise it uses AdamW."""
+        return self.full_batch or self.values().get("optimiser") == "sgd"
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {name: v for name, v in self.values().items() if name not in TRAINING_SETTINGS}
+
+    def blueprint(self, size: int) -> Blueprint:
+        """For so many tokens. The recipe is resolved."""
+        return Blueprint(self.module, size, self.values()["seed"], self.arguments)
+
+    def layers(self, dataset: Dataset) -> Task[list[LayerSummary]]:
+        blueprint = (yield from self.resolved(dataset)).blueprint(len(dataset.vocabulary))
+        yield from load_torch()
+        from bigram_gui.neural.tracing import summarise_layers  # noqa: PLC0415 - loads torch
+
+        return summarise_layers(blueprint)
+
+    def examples_in_a_batch(self, blueprint: Blueprint, dataset: Dataset) -> int:
+        return int(self.values().get("batch_size", 0))
+
+    def learner(self, dataset: Dataset) -> Task["Learner"]:
+        """At its starting weights. The recipe is resolved."""
+        yield from load_torch()
+        from bigram_gui.neural.learner import Learner  # noqa: PLC0415 - loads torch
+
+        values, blueprint = self.values(), self.blueprint(len(dataset.vocabulary))
+        return Learner(
+            dataset.vocabulary,
+            blueprint,
+            (yield from dataset.ngrams(values["context"])) if self.full_batch else dataset.train,
+            plain_descent=self.descends_plainly,
+            l2=values["l2"],
+            batch_size=self.examples_in_a_batch(blueprint, dataset),
+            warm_up=self.warm_up,
+        )
+
     def prepare(self, dataset: Dataset) -> Task["Training"]:
         """A run at step 0, with its steps planned."""
         recipe = yield from self.resolved(dataset)
-        yield from load_torch()
-        from bigram_gui.neural.trainer import Trainer  # noqa: PLC0415 - torch takes seconds
-
         learner, values = (yield from recipe.learner(dataset)), recipe.values()
+        from bigram_gui.neural.trainer import Trainer  # noqa: PLC0415 - loads torch
+
         trainer = Trainer(learner, values["learning_rate"], dataset.validation)
         trainer.plan(values["steps"])
         return Training(recipe, dataset, trainer)
 
-    def prepare_from(self, earlier: RunState, dataset: Dataset) -> Task["Training"]:
-        """A run that stands at an earlier one's kept weights, with its further steps planned."""
+    def prepare_from(
+        self, earlier: RunState, dataset: Dataset, *, going_back: bool = False
+    ) -> Task["Training"]:
+        """A run that stands where an earlier one ended, or else at its kept weights."""
         training = yield from self.prepare(dataset)
-        steps = training.trainer.steps_planned
-        training.trainer.take_over(earlier)
-        training.trainer.plan(steps)
+        if earlier.checkpoint and not going_back:
+            training.trainer.resume(earlier)
+        else:
+            training.trainer.go_back(earlier)
         return training
+
+    def fit(self, dataset: Dataset) -> Task[Fitted]:
+        if self.needs_validation:
+            dataset = yield from dataset.with_validation()
+        return (yield from self.train(dataset))
+
+    def train(self, dataset: Dataset) -> Task[Fitted]:
+        return (yield from (yield from self.prepare(dataset)).to_its_end())
+
+    def resume(self, fitted: Fitted) -> Task[Fitted]:
+        if fitted.steps_done >= fitted.steps_planned:
+            return fitted
+        training = yield from self.prepare_from(saved_run(fitted), fitted.dataset)
+        return (yield from training.to_its_end()).in_place_of(fitted)
+
+    def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
+        """No validation words can stop this run in time, so it stops where that one was best."""
+        if not self.full_batch and chosen.history and len(chosen.history.validation):
+            return self.changed(steps=min(chosen.history.kept_step, MAX_STEPS)).train(dataset)
+        return self.train(dataset)
 
     def unmeasured(self, state: RunState, dataset: Dataset, seconds: float) -> Fitted:
         """A run's kept weights as a model, at once. Its NLL stands as NaN."""
-        history = state.history
-        recipe = self.changed(steps=min(len(history), MAX_STEPS))
-        loss = history.kept_loss if self.full_batch and history else None
-        network = state.kept.network
+        history, rate = state.history, state.history.legs[-1].rate
         return Fitted(
-            recipe, network, dataset, math.nan, None, seconds, history, state.warning, loss
+            self.changed(steps=min(history.steps_planned, MAX_STEPS), learning_rate=rate),
+            state.kept.network,
+            dataset,
+            train_nll=math.nan,
+            validation_nll=None,
+            seconds=seconds,
+            history=history,
+            warning=state.warning,
+            loss=history.kept_loss if self.full_batch and history else None,
+            checkpoint=state.checkpoint,
         )
 
     def penalty(self, network: Network) -> float:
         """What the loss that descends adds to the NLL."""
-        return 0.0
-
-    def embeddings(self, network: Network) -> Floats | None:
-        """[V, size]: the vector that it has learned for each token, if it has such."""
-        return network.weights.get("embedding.weight")
-
-    def train(self, dataset: Dataset) -> Task[Fitted]:
-        training = yield from self.prepare(dataset)
-        yield from training.trainer.run()
-        return (yield from training.result())
-
-    def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
-        """No validation words can stop this run in time, so it stops where that one was best."""
-        values = self.values()
-        if not self.full_batch and chosen.history and len(chosen.history.validation):
-            values["steps"] = min(chosen.history.kept_step, MAX_STEPS)
-        return self.from_values(values).train(dataset)
+        matrices = [weight for weight in network.weights.values() if weight.ndim == 2]
+        squares = sum(float((matrix**2).mean()) for matrix in matrices)
+        return float(self.values()["l2"]) * squares if self.descends_plainly else 0.0
 
     def pack(self, model: Model) -> Tensors:
         assert isinstance(model, Network)
-        return dict(model.weights)
+        return model.packed()
 
     def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
         yield Progress("Checking the weights")
         require(None not in self.values().values(), "a network's settings are incomplete")
-        found = {name: tensor.shape for name, tensor in tensors.items()}
-        fits = found == self.shapes(len(dataset.vocabulary))
-        require(fits, "a network's weights do not fit its settings")
-        sound = all(w.dtype == np.float32 and np.isfinite(w).all() for w in tensors.values())
-        require(sound, "a network's weights are not numbers")
-        return self.with_weights(dataset.vocabulary, tensors)
+        return unpacked(dataset.vocabulary, self.blueprint(len(dataset.vocabulary)), tensors)
 
     def explain(self, model: Model, cell: Cell) -> Formula:
-        assert isinstance(model, Network)
         logits = model.logits(as_contexts(cell.context))[0].astype(np.float64)
         with np.errstate(over="ignore"):
             row_sum = np.exp(logits).sum()
@@ -183,6 +206,10 @@ class NetworkRecipe(WatchedRecipe):
             "exp(logit) / the row's sum of exp(logit)",
         )
 
+    def insides(self, model: Model, walk: Walk) -> Insides:
+        assert isinstance(model, Network)
+        return model.insides(walk)
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -190,17 +217,29 @@ class Training:
     dataset: Dataset
     trainer: "Trainer"
 
-    def result(self) -> Task[Fitted]:
-        """Call it while the trainer is at rest."""
-        return measured(self.checkpoint(self.trainer.state()))
+    def to_its_end(self) -> Task[Fitted]:
+        yield from self.trainer.run()
+        return (yield from measured(self.so_far(self.trainer.state())))
 
-    def checkpoint(self, state: RunState) -> Fitted:
-        """The run so far, at once. Its NLL is not measured yet, and stands as NaN."""
-        recipe = self.recipe.changed(learning_rate=self.trainer.learning_rate)
-        return recipe.unmeasured(state, self.dataset, self.trainer.seconds)
+    def so_far(self, state: RunState) -> Fitted:
+        """At once. Its NLL is not measured yet, and stands as NaN."""
+        return self.recipe.unmeasured(state, self.dataset, self.trainer.seconds)
 
 
 def measured(fitted: Fitted) -> Task[Fitted]:
     """With its training and validation NLL."""
     found = yield from evaluate(fitted.recipe, fitted.model, fitted.dataset, fitted.seconds)
     return replace(fitted, train_nll=found.train_nll, validation_nll=found.validation_nll)
+
+
+def saved_run(fitted: Fitted) -> RunState:
+    """What a model still has of its run: the curves, and the kept, best and latest weights."""
+    if fitted.parts:
+        return saved_run(fitted.parts[-1])
+    assert fitted.history is not None
+    assert isinstance(fitted.model, Network)
+    kept, point = Frame(fitted.history.kept_step, fitted.model), fitted.checkpoint
+    by_step = {frame.step: frame for frame in ((point.best, point.latest) if point else ())}
+    by_step[kept.step] = kept
+    frames = tuple(by_step[step] for step in sorted(by_step))
+    return RunState(fitted.history, frames, kept, fitted.warning, point)

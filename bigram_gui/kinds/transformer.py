@@ -1,21 +1,14 @@
 """A small causal transformer, in which each token attends to those before it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.models.layers import Shapes
-from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.transformer import TransformerNetwork, transformer_shapes
-from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
-from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.core.text.vocabulary import Vocabulary
-from bigram_gui.core.views.insides import Insides, Walk
-from bigram_gui.core.views.insides_networks import transformer_insides
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
+    batch_setting,
     by_size,
     decay_setting,
     dropout_setting,
@@ -23,12 +16,9 @@ from bigram_gui.kinds.layered import (
     size_setting,
     word_batches,
 )
-from bigram_gui.kinds.recipe import Tensors, register
+from bigram_gui.kinds.recipe import register
 from bigram_gui.kinds.setting import seed_setting, setting
-from bigram_gui.kinds.training import Offer, steps_setting
-
-if TYPE_CHECKING:
-    from bigram_gui.neural.learner import Learner
+from bigram_gui.kinds.training import steps_setting
 
 
 @register
@@ -38,7 +28,10 @@ class Transformer(LayeredRecipe):
 
     kind: ClassVar[str] = "transformer"
     title: ClassVar[str] = "Transformer"
+    about: ClassVar[str] = "A tiny GPT: each letter looks back at the earlier ones that matter."
+    module: ClassVar[str] = "transformer.Transformer"
     order: ClassVar[int] = 60
+    warm_up: ClassVar[float] = 0.05
 
     width: int | None = size_setting("Width", "How many numbers describe each token.", 2, 256)
     depth: int | None = size_setting("Depth", "How many blocks.", 1, 6)
@@ -58,7 +51,7 @@ class Transformer(LayeredRecipe):
         MAX_WORD_TOKENS + 1,
     )
     dropout: float | None = dropout_setting()
-    batch_size: int | None = size_setting("Batch size", "Words in each step.", 1, 512)
+    batch_size: int | None = batch_setting("Words", 1, 512)
     steps: int | None = steps_setting(None)
     learning_rate: float | None = peak_rate_setting()
     l2: float | None = decay_setting(None)
@@ -71,11 +64,6 @@ class Transformer(LayeredRecipe):
                 f"{self.heads} heads cannot share a width of {self.width} equally. "
                 f"Make it {self._shareable(self.width)}."
             )
-
-    @classmethod
-    def offers(cls) -> list[Offer]:
-        about = "A tiny GPT: each letter looks back at the earlier ones that matter to it."
-        return [Offer(cls.title, about, cls())]
 
     def defaults(self, corpus: Corpus) -> dict[str, Any]:
         plan = by_size(
@@ -94,19 +82,3 @@ class Transformer(LayeredRecipe):
 
     def _shareable(self, width: int) -> int:
         return max(self.heads, width - width % self.heads)
-
-    def learner(self, dataset: Dataset) -> Task["Learner"]:
-        from bigram_gui.neural.transformer import TransformerLearner  # noqa: PLC0415 - torch takes seconds
-
-        yield Progress("Planning")
-        return TransformerLearner(**self.learner_arguments(dataset, "depth", "heads"))
-
-    def shapes(self, size: int) -> Shapes:
-        return transformer_shapes(size, **self.pick("positions", "width", "depth"))
-
-    def with_weights(self, vocabulary: Vocabulary, weights: Tensors) -> TransformerNetwork:
-        return TransformerNetwork(vocabulary, weights, self.heads)
-
-    def insides(self, model: Model, walk: Walk) -> Insides:
-        assert isinstance(model, TransformerNetwork)
-        return transformer_insides(model, walk)

@@ -1,1 +1,5 @@
-"""Internal. The only importer of torch: the networks, and the one loop that trains them."""
+"""Internal. From a module to a model: one adapter, one learner, one trainer, the views inside.
+
+`network`, `run_state`, `own_code` and `torch_loading` do not import torch, so that saved work opens
+without it. Import any other after `load_torch`.
+"""

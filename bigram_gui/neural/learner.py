@@ -1,71 +1,158 @@
-"""What the training loop needs from a network."""
+"""A module with its words and its optimiser: the loss on each step's batch, and the update.
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import TypeAlias
+A step's batch and its dropout follow from the seed and the step's number alone. So a run that is
+saved and resumed meets the same ones as a run that never stopped.
+"""
 
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.networks import Network
+from bigram_gui.core.arrays import Floats, Ints, Tensors
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.models.ngrams import NGrams
+from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.neural.adapter import (
+    PADDING,
+    as_ids,
+    build,
+    load_weights,
+    seeded,
+    weights_of,
+    word_groups,
+)
+from bigram_gui.neural.network import Blueprint, Network, network_of
+from bigram_gui.neural.optimisers import SGD, AdamW
+from bigram_gui.neural.own_code import explaining_errors
 
-Layers: TypeAlias = dict[str, Tensor]  # a forward pass notes its hidden layers here, by name
+
+class Batches:
+    """Pass after pass, in which each example comes up in proportion to its weight."""
+
+    def __init__(self, weights: Floats, size: int, seed: int) -> None:
+        self._cumulative, self._size, self._seed = np.cumsum(weights), size, seed
+        self._in_a_pass = -(-len(weights) // size)
+        self._pass = -1
+        self._batches: Ints = np.empty(0, dtype=np.intp)
+
+    def at(self, step: int) -> Ints:
+        this_pass, place = divmod(step, self._in_a_pass)
+        if this_pass != self._pass:
+            random = np.random.default_rng([self._seed % 2**64, this_pass])
+            count = self._in_a_pass * self._size
+            marks = (np.arange(count) + random.random()) * (self._cumulative[-1] / count)
+            picks = random.permutation(np.searchsorted(self._cumulative[:-1], marks, "right"))
+            self._pass, self._batches = this_pass, picks.reshape(-1, self._size)
+        batch: Ints = self._batches[place]
+        return batch
 
 
-@dataclass(frozen=True, eq=False)
-class Probe:
-    """One batch on its way through a network and back. Layers are in the order of the way in."""
+class Learner:
+    """Given counts, it takes the whole list as each batch. Given words, it draws mini-batches."""
 
-    nonlinearity: str  # that the activations came out of: "tanh", "silu", or "" for none
-    activations: dict[str, Floats]  # by layer: [examples, units]
-    gradients: dict[str, Floats]  # of the loss, for each of those activations
-    weight_gradients: dict[str, Floats]  # named as `Learner.weights` are
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        blueprint: Blueprint,
+        data: Corpus | NGrams,
+        *,
+        plain_descent: bool,
+        l2: float,
+        batch_size: int = 0,
+        warm_up: float = 0.0,
+    ) -> None:
+        """`batch_size` counts transitions if the module can `predict`, and else words."""
+        self.module: Any = build(blueprint)
+        self.weights: dict[str, Tensor] = dict(self.module.named_parameters())
+        self.abilities = blueprint.abilities
+        # A full-batch loss is exact, so it can tell a swing and pick the best weights. A mini-batch
+        # loss is noisy, so validation words do that.
+        self.full_batch = isinstance(data, NGrams)
+        self._vocabulary, self._blueprint = vocabulary, blueprint
+        self._plain_descent, self._l2, self._warm_up = plain_descent, l2, warm_up
+        self._optimiser = SGD(self.weights) if self._plain_descent else AdamW(self.weights, l2)
+        if isinstance(data, NGrams):
+            # Equal contexts give equal logits, so the mean over transitions is a sum over counts.
+            self._windows = data.seen_contexts()
+            counts = data.table(self._windows)
+            self._shares = torch.from_numpy(counts / counts.sum()).float()
+            return
+        self._corpus, self._importance = data, data.weights
+        if self.abilities.predicts:
+            self._windows = data.contexts(self.abilities.window)
+            self._importance = data.transition_weights
+        self._batches = Batches(self._importance, batch_size, blueprint.seed)
 
+    def losses(self, step: int) -> tuple[Tensor, Tensor]:
+        """On this step's batch: the mean NLL, and the loss to descend."""
+        if self.full_batch:
+            logits = self.module.predict(as_ids(self._windows))
+            nll = -(self._shares * logits.log_softmax(dim=1)).sum()
+        else:
+            with seeded((self._blueprint.seed + 1 + step * 2654435761) % 2**32):
+                nll = self.nll_of(self._batches.at(step))
+        if not (self._plain_descent and self._l2):
+            return nll, nll  # AdamW applies its weight decay itself
+        matrices = (weight for weight in self.weights.values() if weight.dim() == 2)
+        return nll, nll + self._l2 * sum(matrix.square().mean() for matrix in matrices)
 
-class Learner(ABC):
-    # A full-batch loss is exact, so it can tell a swing and pick the best weights. A mini-batch
-    # loss is noisy, so validation words do that.
-    full_batch: bool
-    weights: dict[str, Tensor]  # the live parameters, named as in the snapshot
-    nonlinearity = ""
-    checks_early = False  # a long run is also checked before its first regular check
+    def nll_of(self, examples: Ints) -> Tensor:
+        """The mean over their transitions."""
+        total, transitions = torch.zeros(()), 0
+        with explaining_errors():
+            for logits, targets in self.logits_of(examples):
+                total = total + functional.cross_entropy(logits, targets, reduction="sum")
+                transitions += int((targets != PADDING).sum())
+        return total / transitions
 
-    @abstractmethod
-    def losses(self) -> tuple[Tensor, Tensor]:
-        """On the next batch: the mean NLL, and the loss to descend."""
+    def logits_of(self, examples: Ints) -> Iterator[tuple[Tensor, Tensor]]:
+        """Logits [N, V] and their targets [N], from each call of the module."""
+        if self.abilities.predicts:
+            windows, targets = self._windows[examples], self._corpus.targets[examples]
+            yield self.module.predict(as_ids(windows)), as_ids(targets)
+        else:
+            for ids, wanted, _ in word_groups(self._corpus, examples):
+                yield self.module(ids).flatten(0, 1), wanted.flatten()
 
-    @abstractmethod
-    def update(self, rate: float) -> None:
-        """Move the weights along their gradients, and clear those."""
+    def fixed_batch(self, size: int) -> Ints:
+        """The same examples each time, whatever the seed."""
+        return Batches(self._importance, size, seed=0).at(0)
 
-    @abstractmethod
-    def snapshot(self) -> Network:
-        """A copy of the weights as a model."""
+    def update(self, loss: Tensor, rate: float) -> None:
+        with explaining_errors():
+            torch.autograd.backward(loss)
+        self._optimiser.step(rate)
 
     def schedule(self, fraction: float) -> float:
-        """The share of the learning rate to use, this far into a run."""
-        return 1.0
+        """The share of the learning rate to use, this far into a plan."""
+        if self.full_batch:
+            return 1.0
+        if self._plain_descent:
+            return 1.0 if fraction < 0.5 else 0.1  # as in the lecture
+        return min(fraction / self._warm_up, 1 - fraction)
 
-    def load(self, network: Network) -> None:
-        """Go on from a snapshot's weights, with no memory of earlier steps."""
-        for name, weight in self.weights.items():
-            weight.data.copy_(torch.tensor(network.weights[name]))
-            weight.grad = None
+    def snapshot(self) -> Network:
+        """A copy of the weights, as a model."""
+        learned = sum(weight.numel() for weight in self.weights.values())
+        weights, window = weights_of(self.module), self.abilities.window
+        return network_of(self._vocabulary, self._blueprint, weights, window, learned)
 
-    def probe(self) -> Probe:
-        """Look at the same batch each time, with no dropout. The run goes on as if nobody had."""
-        layers: Layers = {}
-        loss = self._probe_loss(layers)
-        found = torch.autograd.grad(loss, [*layers.values(), *self.weights.values()])
-        gradients = [gradient.numpy() for gradient in found]
-        return Probe(
-            self.nonlinearity,
-            {name: values.detach().numpy().copy() for name, values in layers.items()},
-            dict(zip(layers, gradients[: len(layers)], strict=True)),
-            dict(zip(self.weights, gradients[len(layers) :], strict=True)),
-        )
+    def memory(self) -> Tensors:
+        """A copy of what the optimiser knows of earlier steps."""
+        return {name: values.numpy().copy() for name, values in self._optimiser.memory.items()}
 
-    def _probe_loss(self, layers: Layers) -> Tensor:
-        """A learner with hidden layers or random batches overrides this."""
-        return self.losses()[1]
+    def load(self, network: Network, memory: Tensors) -> None:
+        """With an empty `memory`, it goes on as if these weights were the first."""
+        load_weights(self.module, network.weights)
+        live = self._optimiser.memory
+        shapes = {name: tuple(values.shape) for name, values in live.items()}
+        if memory and shapes != {name: values.shape for name, values in memory.items()}:
+            raise BigramError("This run is damaged: its optimiser does not fit its network.")
+        for name, values in live.items():
+            values.copy_(torch.tensor(memory.get(name, 0)))
+        self.module.zero_grad()

@@ -25,6 +25,12 @@ def ranked(words: ProjectList) -> list[Fitted]:
     return sorted(fair, key=lambda fitted: fitted.validation_nll or 0)
 
 
+def blendable(words: ProjectList) -> list[Fitted]:
+    """The trained networks that have not seen the list's validation words."""
+    fair = (f for f in words.models if f.dataset.validation and f.comparable_on(words.dataset))
+    return [f for f in fair if f.trained and not (f.parts or f.model.why_unusable)]
+
+
 def can_refit(fitted: Fitted, words: ProjectList) -> bool:
     """Whether the list has words that the model never saw."""
     edited_since = fitted.dataset.listed is not words.dataset.listed
@@ -37,7 +43,7 @@ def find_best(words: ProjectList, trials: list[Trial]) -> Task[ListEdit]:
 
     def select_best(now: ProjectList) -> ProjectList:
         now = add_winner(now)
-        fair = ranked(now)
+        fair = [fitted for fitted in ranked(now) if not fitted.model.why_unusable]
         return now.selecting(fair[0].id) if fair else now
 
     return select_best

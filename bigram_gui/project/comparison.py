@@ -46,8 +46,10 @@ def telling_settings(fitted: Fitted, models: Sequence[Fitted]) -> str:
             names.update(differing(recipe, other.recipe))
     for usual in recipe.suggestions()[:1]:
         decided = usual.values()  # None stands for a choice that the list makes
-        names.update(name for name in differing(recipe, usual) if decided[name] is not None)
+        names.update(name for name in differing(recipe, usual) if decided.get(name) is not None)
     phrases = in_words(recipe, [*names])
+    if fitted.steps_done < fitted.steps_planned:
+        phrases.append(f"stopped after {fitted.steps_done}")
     if fitted.history and fitted.history.kept_step < len(fitted.history):
         phrases.append(f"kept step {fitted.history.kept_step}")
     return ", ".join(phrases)
@@ -76,6 +78,8 @@ def outline(fitted: Fitted, dataset: Dataset) -> Summary:
 
 
 def summarise(fitted: Fitted, dataset: Dataset, seed: int, with_test: bool) -> Task[Summary]:
+    if fitted.model.why_unusable:
+        return outline(fitted, dataset)
     test_nll = None
     if with_test and fitted.comparable_on(dataset):
         test_nll = yield from fitted.test_nll()

@@ -17,6 +17,7 @@ from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.project.forgetting import forgetting
 from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList, list_with
 
 
@@ -48,8 +49,7 @@ def set_context(words: ProjectList, context: int) -> Task[ListEdit]:
     old = words.current
     if old.trained or "context" not in old.recipe.values():
         return unchanged
-    values = (yield from _as_asked(old)).values()
-    recipe = old.recipe.from_values(values | {"context": context})
+    recipe = (yield from _as_asked(old)).changed(context=context)
     new = _in_place_of(old, (yield from recipe.fit(old.dataset)))
     return lambda now: now.replacing(new)
 
@@ -137,8 +137,8 @@ def rewrite(
 
 
 def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
-    """Count models are counted again. A network keeps the words that it was trained on."""
-    counted = []
+    """Count models are counted again. A network keeps those of its words that remain."""
+    counted = yield from forgetting(words.models, dataset)
     for old in words.models:
         if not old.trained:
             target = (yield from dataset.with_holdout(None)) if old.on_every_word else dataset

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bigram_gui.core.history import Frame, RunState
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views import health
 from bigram_gui.core.views.health import Sign
-from bigram_gui.kinds.torch_loading import load_torch
 from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.run_state import Frame, RunState
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
@@ -43,23 +42,22 @@ class Examiner:
         self._learner: Learner | None = None
 
     def examine(self, frame: Frame, state: RunState) -> Task[Health]:
-        yield from load_torch()
-        from bigram_gui.neural.experiments import probe  # noqa: PLC0415 - torch takes seconds
-
         if self._learner is None:
             self._learner = yield from self._recipe.learner(self._dataset)
+        from bigram_gui.neural.probing import probe  # noqa: PLC0415 - loads torch
+
         found = probe(self._learner, frame.network)
         if found.activations:
-            activations = health.activations(found.activations, found.nonlinearity)
+            activations = health.activations(found.activations, found.nonlinearities)
         else:
             activations = health.weights(dict(frame.network.weights))
-        shares = health.stuck_shares(found.activations, found.nonlinearity)
+        shares = health.stuck_shares(found.activations, found.nonlinearities)
         first_nll = yield from self._first_nll(state)
         return Health(
             health.start(first_nll, self._dataset.uniform_nll),
             activations,
             health.gradients(found.gradients or found.weight_gradients),
-            health.stuck_units(shares, found.nonlinearity),
+            health.stuck_units(shares, found.nonlinearities),
             shares,
             health.updates(state.history.updates, len(state.history), bool(state.warning)),
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bigram_gui.core.history import History
 from bigram_gui.core.measures.lexicon import MEASURES
 from bigram_gui.core.measures.pseudowords.settings import (
     GOOD_DENSITY_SHARE,
@@ -18,6 +19,7 @@ from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
 from bigram_gui.core.measures.scored_sheet import column_suffixes
 from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
+from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset, WordList
@@ -191,6 +193,26 @@ def _kneser_ney_in(model: object) -> Iterator[KneserNeyModel]:
             yield from _kneser_ney_in(part)
 
 
+def _settings_of(saved: Record) -> Record:
+    """A network's own code stands as its checksum."""
+    settings = {
+        name: _settings_of(value) if isinstance(value, dict) else value
+        for name, value in saved.items()
+    }
+    if "code" in settings:
+        settings["code_sha256"] = sha256_of(str(settings.pop("code")).splitlines())
+    return settings
+
+
+def _run(history: History) -> Record:
+    return {
+        "steps": len(history),
+        "steps_planned": history.steps_planned,
+        "kept_step": history.kept_step,
+        "legs": [leg._asdict() for leg in history.legs],
+    }
+
+
 def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
     """Each model has a split of its own: a network keeps the one that it was trained on."""
     about = inspect.getdoc(fitted.recipe) or fitted.recipe.title
@@ -200,15 +222,21 @@ def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
         "kind": fitted.recipe.kind,
         "about": about.splitlines()[0],
         "context": None if fitted.model.reads_whole_words else fitted.model.context,
-        "settings": asdict(fitted.recipe),
+        "settings": _settings_of(fitted.recipe.saved()),
         "split": _split(fitted.dataset),
         "train_nll": fitted.train_nll,
     }
     if counted := next(_kneser_ney_in(fitted.model), None):
         facts["discounts"] = [list(order.discounts) for order in counted.orders]
-    if fitted.history:
-        facts["training"] = {"steps": len(fitted.history), "kept_step": fitted.history.kept_step}
-    if fitted.dataset.listed is not dataset.listed:
+    if runs := [_run(history) for history in fitted.runs]:
+        facts["training"] = runs[-1]
+        if len(runs) > 1:
+            facts["other_training"] = runs[:-1]
+    if isinstance(fitted.model, Mixture):
+        facts["shares"] = list(fitted.model.shares)
+    if fitted.lost_words:
+        facts["lost_words"] = True
+    elif fitted.dataset.listed is not dataset.listed:
         facts["earlier_list"] = _checksums(fitted.dataset.listed) | {
             "words": len(fitted.dataset.listed.words),
             "mean_weight": float(fitted.dataset.whole.weights.mean()),

@@ -49,6 +49,11 @@ class ProjectList:
         return sorted(self.models, key=lambda fitted: fitted.id != self.current_id)
 
     @property
+    def usable(self) -> list[Fitted]:
+        """The current one first, and without any that can only be listed."""
+        return [fitted for fitted in self.current_first if not fitted.model.why_unusable]
+
+    @property
     def counts(self) -> Fitted | None:
         """The count model that others are compared with. In the window, a list always has one."""
         return next((f for f in self.current_first if isinstance(f.recipe, Counts)), None)
@@ -88,7 +93,7 @@ class ProjectList:
         kept = replace(self, models=tuple(f for f in self.models if f.id != model_id))
         if kept.counts is None:
             raise BigramError("The last count model stays: the Table tab compares others with it.")
-        return kept if model_id != self.current_id else kept.selecting(kept.models[0].id)
+        return kept if model_id != self.current_id else kept.selecting(kept.usable[0].id)
 
 
 @dataclass(frozen=True)

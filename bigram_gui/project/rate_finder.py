@@ -1,10 +1,10 @@
 """Which learning rate suits a network: a short run at each, from the same weights and batches."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.torch_loading import load_torch
 from bigram_gui.kinds.training import NetworkRecipe
 
 STEPS = 30
@@ -37,17 +37,22 @@ class RateTrials:
 
 def try_rates(recipe: NetworkRecipe, dataset: Dataset) -> Task[RateTrials]:
     """Upward, until a run ends far worse than it began. Its progress carries the trials so far."""
-    recipe = yield from recipe.resolved(dataset)
-    yield from load_torch()
-    from bigram_gui.neural.experiments import short_run  # noqa: PLC0415 - torch takes seconds
-
     rates = [rate for rate in _RATES if rate >= _LOWEST_FULL_BATCH_RATE or not recipe.full_batch]
     found = RateTrials((), (), 0.0)
     for rate in rates:
         report = Progress(f"Trying the rate {rate:g}", partial=found if found.rates else None)
-        learner = yield from as_stage(recipe.learner(dataset), report)
-        start_nll, nll = yield from as_stage(short_run(learner, rate, STEPS), report)
+        start_nll, nll = yield from as_stage(_short_run(recipe, rate, dataset), report)
         found = RateTrials((*found.rates, rate), (*found.nlls, nll), start_nll)
         if found.has_diverged:
             break
     return found
+
+
+def _short_run(recipe: NetworkRecipe, rate: float, dataset: Dataset) -> Task[tuple[float, float]]:
+    """The NLL at the start, and over the last third. That is infinite if the weights overflow."""
+    short = recipe.changed(steps=STEPS, learning_rate=rate)
+    trainer = (yield from short.prepare(replace(dataset, validation=None))).trainer
+    yield from trainer.run()
+    nll = trainer.state().history.nll
+    first = float(nll[0]) if len(nll) else math.inf
+    return first, math.inf if trainer.broken else float(nll[-STEPS // 3 :].mean())

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bigram_gui.core.history import Frame, RunState
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.kinds.training import WatchedRecipe, measured
+from bigram_gui.neural.run_state import Frame, RunState
 from bigram_gui.project.project import ProjectList
 
 _MOST_NAMED = 3  # settings in a name or a legend
@@ -136,14 +136,18 @@ def _telling_name(words: ProjectList, fitted: Fitted) -> str:
 
 
 def model_at(
-    frame: Frame, state: RunState, recipe: WatchedRecipe, dataset: Dataset, seconds: float
+    frame: Frame,
+    state: RunState,
+    recipe: WatchedRecipe,
+    dataset: Dataset,
+    others: tuple[Fitted, ...],
 ) -> Task[Fitted]:
-    """One step of a run as a model of its own. `seconds` is the whole run's time."""
+    """One step of a run as a model of its own. `others` are a blend's further networks."""
     history = state.history.until(frame.step)
     ended = RunState(history, (frame,), frame, warning="")
-    share = frame.step / len(state.history)
-    network = yield from measured(recipe.network_recipe.unmeasured(ended, dataset, share * seconds))
+    seconds = float(history.seconds[-1]) if history else 0.0
+    network = yield from measured(recipe.network_recipe.unmeasured(ended, dataset, seconds))
     if network.loss is not None and frame.step < len(state.history):
         network = replace(network, loss=float(state.history.loss[frame.step]))
-    fitted = yield from recipe.built_on(network)
+    fitted = yield from recipe.built_on(network, others)
     return replace(fitted, custom_name=f"{fitted.recipe}, at step {frame.step:,}")

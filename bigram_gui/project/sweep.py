@@ -108,7 +108,7 @@ def sweep_l2(recipe: Recipe, dataset: Dataset) -> Task[list[Trial]]:
     trials = []
     for done, l2 in enumerate(PENALTIES):
         progress = Progress("Trying penalties", done, len(PENALTIES))
-        penalised = recipe.from_values(recipe.values() | {"l2": l2})
+        penalised = recipe.changed(l2=l2)
         fitted = yield from as_stage(penalised.fit(dataset), progress)
         assert fitted.validation_nll is not None
         trials.append(Trial(fitted.recipe, fitted.train_nll, fitted.validation_nll))

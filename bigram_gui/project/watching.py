@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
@@ -12,6 +11,7 @@ from bigram_gui.core.views.embeddings import TokenPlaces, token_places, viewing_
 from bigram_gui.core.views.slices import TableSlice, opening_slice, shown_tokens
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.network import Network
 
 _SAMPLES = 6
 
@@ -73,7 +73,7 @@ class Watcher:
         return TableGlimpse(tables, learned, counted, best_nll, tables.training_nll(), penalty)
 
     def _places(self, network: Network, newest: Network, dataset: Dataset) -> TokenPlaces | None:
-        now, last = self._recipe.embeddings(network), self._recipe.embeddings(newest)
+        now, last = network.adapter.embeddings(), newest.adapter.embeddings()
         if now is None or last is None:
             return None
         tokens = shown_tokens(dataset)

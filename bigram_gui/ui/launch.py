@@ -12,6 +12,7 @@ from contextlib import redirect_stderr
 from pathlib import Path
 
 import bigram_gui
+from bigram_gui.core.children import serve_if_child
 
 NO_DISPLAY = "Bigram Lab cannot open a display. In a terminal, use the `bigram` command instead."
 _LONGEST_MESSAGE = 2000
@@ -19,6 +20,7 @@ _ERROR_ICON = 0x10
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    serve_if_child()
     if sys.platform == "win32" and sys.stderr is None:
         return _without_console(argv)
     return _start(argv)
@@ -55,7 +57,7 @@ def _start(argv: Sequence[str] | None) -> int:
         print(NO_DISPLAY, file=sys.stderr)
         return 1
     gc.disable()  # imports leave no garbage to look for, and the window brings its own collector
-    from bigram_gui.kinds.torch_loading import preload_torch_on_windows  # noqa: PLC0415
+    from bigram_gui.neural.torch_loading import preload_torch_on_windows  # noqa: PLC0415
 
     preload_torch_on_windows()
     try:

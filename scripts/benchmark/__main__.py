@@ -14,6 +14,7 @@ _PARTS = (
     "reading",
     "scale",
     "window",
+    "networks",
     "quality",
 )
 _OUTSIDE_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -27,6 +28,7 @@ def main() -> None:
     parser.add_argument(
         "--short-lists", type=Path, default=_OUTSIDE_DATA / "short", metavar="FOLDER"
     )
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="another checkout")
     parser.set_defaults(large_alphabet=_OUTSIDE_DATA / "lists" / "chinese_idioms.txt")
     args = parser.parse_args()
 
@@ -34,6 +36,7 @@ def main() -> None:
     from scripts.benchmark import (  # noqa: PLC0415
         commands,
         names,
+        networks,
         quality,
         reading,
         sampling,
@@ -52,6 +55,7 @@ def main() -> None:
         "reading": reading.rows(),
         "scale": scale.rows(),
         "window": window.rows(args.large_alphabet),
+        "networks": networks.rows(args.against),
         "quality": quality.rows(args.split),
     }
     print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores\n")

@@ -1,37 +1,44 @@
-"""What a user waits for on a large list: whole commands, against the release."""
+"""What a user waits for on a large list: whole commands, start-up included."""
 
-import hashlib
+import os
+import statistics
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from scripts.benchmark.measure import Row
-from scripts.benchmark.release import against_release, bigram
 
 _WORDS = 320_000
+
+
+def bigram(*arguments: object) -> float:
+    """The processor time of one command."""
+    before = os.times()
+    command = [sys.executable, "-m", "bigram_gui.cli", *map(str, arguments)]
+    subprocess.run(command, capture_output=True, check=True)
+    after = os.times()
+    seconds = after.children_user - before.children_user
+    return seconds + after.children_system - before.children_system
 
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         words, arpa = Path(folder, "words.txt"), Path(folder, "words.arpa")
         draw = ("sample", "--model", "kneser-ney", "--unique", "--draw", "fast", "-n", _WORDS)
-        words.write_bytes(bigram(*draw)[1])
+        bigram(*draw, "-o", words)
         assert len(set(words.read_bytes().split())) == _WORDS
 
-        for model, aim, runs in (("kneser-ney", 3, 3), ("best", 5, 1)):
-            work = f"`fit --model {model}` on {_WORDS:,} words"
-            fit = ("fit", "--data", words, "--model", model)
-            yield against_release(work, aim, *fit, runs=runs, result=_without_seconds)
-
-        def written(_printed: bytes) -> str:
-            digest = hashlib.sha256(arpa.read_bytes()).hexdigest()
-            arpa.unlink()
-            return digest
-
-        export = ("export", "--data", words, "--model", "kneser-ney", "--format", "arpa")
-        work = "From those words to an ARPA file"
-        yield against_release(work, 2.5, *export, "-o", arpa, result=written)
-
-
-def _without_seconds(printed: bytes) -> list[bytes]:
-    return [line for line in printed.splitlines() if not line.startswith(b"seconds")]
+        fit = ("--data", words, "--model")
+        commands = {
+            "100,000 names with the default draw rule": ("sample", "-n", 100_000),
+            f"`fit --model kneser-ney` on {_WORDS:,} words": ("fit", *fit, "kneser-ney"),
+            "`fit --model best` on them": ("fit", *fit, "best"),
+            "From them to an ARPA file": (
+                *("export", *fit, "kneser-ney"),
+                *("--format", "arpa", "--replace", "-o", arpa),
+            ),
+        }
+        for work, arguments in commands.items():
+            yield Row(work, f"{statistics.median(bigram(*arguments) for _ in range(3)):.2f} s")

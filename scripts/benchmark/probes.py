@@ -59,7 +59,7 @@ def stalls(window: Window) -> dict[str, float]:
             pause(50)
 
     nll, seconds = np.random.default_rng(0).normal(2.2, 0.2, MAX_STEPS), np.arange(MAX_STEPS) / 1000
-    history = History(nll, nll, nll, seconds, np.empty((0, 2)), MAX_STEPS)
+    history = History(nll, nll, nll, seconds, np.empty((0, 2)), MAX_STEPS, legs=())
     found[f"drawing the end of a run of {MAX_STEPS:,} steps"] = longest(draw_a_long_run)
 
     pages, names, by_page = every_page(window), [""], {}

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Transformer
+from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Transformer, WaveNet
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.recipe import KINDS
-from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.paths import DATA
 from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, read, split_files
 
-_AIMS = {"mlp": 1.96, "rnn": 1.90, "transformer": 1.96}  # on the public split
+_AIMS = {"mlp": 1.948, "wavenet": 1.99, "rnn": 1.894, "transformer": 1.940}  # on the public split
 _BLEND_AIMS = {"mlp": 1.90, "rnn": 1.87}
 _MOST_TIMES_THE_MLP, _MOST_MEGABYTES = 4, 1000
 
@@ -30,7 +30,7 @@ def _rows_for(title: str, split: str) -> Iterator[Row]:
     def loss_row(name: str, nll: float, aim: float | None = None) -> Row:
         work = f"Test NLL on the {title}: {name}"
         if aim and split:
-            return Row(work, f"{nll:.4f}", f"{aim:.2f}", nll <= aim)
+            return Row(work, f"{nll:.4f}", f"{aim:.3f}", nll <= aim)
         return Row(work, f"{nll:.4f}")
 
     dataset = _dataset(split)
@@ -40,7 +40,7 @@ def _rows_for(title: str, split: str) -> Iterator[Row]:
         yield loss_row(str(recipe), nll)
 
     runs = {}
-    for kind in (MLP.kind, RNN.kind, Transformer.kind):
+    for kind in (MLP.kind, WaveNet.kind, RNN.kind, Transformer.kind):
         run = runs[kind] = in_fresh_process(__name__, kind, split)  # for its own peak of memory
         yield loss_row(run["name"], run["nll"], _AIMS[kind])
         yield loss_row(f"{run['name']}, blended", run["blend_nll"], _BLEND_AIMS.get(kind))
@@ -67,7 +67,7 @@ def _train(kind: str, split: str) -> dict[str, Any]:
     started = time.process_time()
     network = finish(KINDS[kind]().fit(dataset))
     seconds = time.process_time() - started
-    blend = finish(Blend.from_values({"network": kind}).built_on(network))
+    blend = finish(Blend().blend([network]))
     return {
         "name": network.name,
         "nll": finish(network.test_nll()),

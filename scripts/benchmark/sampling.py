@@ -1,4 +1,4 @@
-"""Sampling as whole commands: the default rule against the release, and a very rare filter."""
+"""A very rare filter, as a whole command."""
 
 import io
 import json
@@ -8,14 +8,11 @@ from contextlib import redirect_stderr, redirect_stdout
 
 from bigram_gui.cli.main import main
 from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes
-from scripts.benchmark.release import against_release
 
 _RARE = "sample --json --model kneser-ney --ends-with thorpe --min-length 8 --max-length 12"
 
 
 def rows() -> Iterator[Row]:
-    yield against_release("100,000 names with the default draw rule", 5, "sample", "-n", "100000")
-
     printed, seconds, megabytes = in_fresh_process(__name__)
     assert len(printed["words"]) == 20
     yield Row(

@@ -143,10 +143,10 @@ def test_a_mistake_gets_one_message_and_status_2(bigram, line, message):
     assert message in bigram(line, fails=True)
 
 
-def test_counting_and_saved_networks_load_neither_torch_nor_qt():
+def test_counting_and_opening_saved_networks_load_neither_torch_nor_qt():
     code = (
         "import sys; from bigram_gui.cli.main import main; main(['sample']);"
-        "main(['sample', '--open', sys.argv[1]]); print({'torch', 'PySide6'} & set(sys.modules))"
+        "main(['info', '--open', sys.argv[1]]); print({'torch', 'PySide6'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", code, FIXTURES / "version-1.bigram"])
     assert output.splitlines()[-1] == b"set()"

@@ -146,7 +146,9 @@ def test_a_script_that_adds_models_runs_twice(bigram, monkeypatch):
 def test_a_fit_replaces_neither_another_model_nor_a_project_with_more_in_it(bigram, elves):
     line, path = f"fit {DATA} -o w.bigram", Path("w.bigram")
     bigram(line)
-    assert "1 list, with 1 model. “fit --open w.bigram" in refused(bigram, f"{line} --context 2")
+    assert "1 list, with 1 model. To add a model to it, use “fit --open" in refused(
+        bigram, f"{line} --context 2"
+    )
     project = finish(open_project(path))
     finish(save_project(project.adding(project.chosen), path))
     assert "2 lists, with 2 models" in refused(bigram, line)

@@ -81,7 +81,7 @@ def distance(words, odds):
 def count_model(name):
     if name == "mixture":
         other = fit(KneserNey(context=2), dataset_of(["bcb", "cb", "bb"])).model
-        return mix(count_model("add-k"), other, 0.6)
+        return mix([count_model("add-k"), other], [0.6, 0.4])
     recipes = {
         "no context": Counts(context=0),
         "add-k": Counts(context=3, smoothing=0.3),
@@ -107,7 +107,7 @@ def test_exact_words_have_the_models_own_odds(name, settings, pattern):
 @pytest.mark.parametrize(("settings", "pattern"), REQUESTS)
 def test_guided_words_are_close_to_enumeration(settings, pattern, monkeypatch):
     monkeypatch.setattr(supply, "_COMMON", 2)
-    model = mix(RandomNetwork(WORDS.vocabulary), count_model("kneser-ney"), 0.8)
+    model = mix([RandomNetwork(WORDS.vocabulary), count_model("kneser-ney")], [0.8, 0.2])
     odds = enumerate_odds(model, pattern, settings)
     samples = sample(model, count=8000, max_length=5, **settings)
     assert samples.method == "guided"

@@ -47,20 +47,21 @@ def test_sampling_and_scoring_use_the_state(rule):
     assert score_word(model, "ab" * 20).total == approx(40 * np.log(2))
 
 
-def test_scoring_can_be_cancelled_inside_a_word_and_a_large_model_reads_few_at_once():
+def test_a_large_model_scores_few_words_at_once_so_that_it_can_be_cancelled():
     class Large(FortyLetters):
         parameters = 1 << 25
 
     corpus = dataset_of(["a" * length + "b" * (40 - length) for length in range(33)]).whole
     model = Large(WORDS.vocabulary)
-    assert [progress.done for progress in surprises(model, corpus)] == [0] * 41 + [32] * 41
+    done = [progress.done for progress in surprises(model, corpus)]
+    assert np.diff([*done, len(corpus.targets)]).max() < 300
     assert finish(surprises(model, corpus)) == approx(-model.transition_log_probs(corpus))
 
 
 def test_table_state_and_scores_agree():
     counts = fit(KneserNey(context=2), WORDS).model
     whole = FortyLetters(WORDS.vocabulary)
-    for model in (counts, whole, mix(whole, counts, 0.3)):
+    for model in (counts, whole, mix([whole, counts], [0.3, 0.7])):
         corpus = WORDS.whole
         by_table = model.log_probs_of(corpus.contexts(model.context), corpus.targets)
         assert model.transition_log_probs(corpus) == approx(by_table)
@@ -70,7 +71,7 @@ def test_table_state_and_scores_agree():
 def test_a_mixture_matches_tokens_by_their_text():
     # "b" has the id 2 in the first model, and 1 in the second.
     first, second = (fit(Counts(smoothing=0), dataset_of([w])).model for w in ("ab", "bc"))
-    model = mix(first, second, 0.25)
+    model = mix([first, second], [0.25, 0.75])
     assert model.vocabulary.tokens == ("", "a", "b", "c")
     assert np.exp(model.next_log_probs(model.after([]))[0]) == approx([0, 0.25, 0.75, 0])
     assert np.exp(model.next_log_probs(model.after([2]))[0]) == approx([0.25, 0, 0, 0.75])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import warnings
 from dataclasses import replace
+from functools import partial
 
 import matplotlib as mpl
 import pytest
@@ -13,12 +14,24 @@ import torch
 from matplotlib import pyplot as plt
 from pytest import approx
 
-from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, Transformer
+from bigram_gui import (
+    MLP,
+    RNN,
+    BigramError,
+    Blend,
+    Counts,
+    KneserNey,
+    Neural,
+    Own,
+    Transformer,
+    WaveNet,
+)
 from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.notebook_code import require_notebook
+from bigram_gui.kinds.own import FIRST_CODE, module_source
 from bigram_gui.kinds.recipe import KINDS
 from tests.helpers import dataset_of, draw, fit, project_of
 
@@ -30,13 +43,9 @@ NETWORKS = [
     replace(MLP.lecture(), **TINY),
     *(RNN(**TINY, cell=cell) for cell in ("lstm", "gru", "plain")),
     Transformer(**TINY, depth=2, positions=6),
+    WaveNet(**TINY),
+    Own(FIRST_CODE + "# %% [markdown] $x\n", steps=60),
 ]
-RECURRENT_NAMES = {
-    "input.weight": "recurrent.weight_ih_l0",
-    "state.weight": "recurrent.weight_hh_l0",
-    "input.bias": "recurrent.bias_ih_l0",
-    "state.bias": "recurrent.bias_hh_l0",
-}
 
 
 @pytest.fixture(scope="module")
@@ -143,27 +152,37 @@ def test_a_networks_notebook_trains_the_apps_network(split, tmp_path, recipe):
     assert found == approx(min(plotted()["validation"]), abs=1e-5)
     assert found < split.uniform_nll - 0.2
 
-    weights = notebook["model"].state_dict()
-    for name, values in fitted.model.weights.items():
-        theirs = name.replace(".mean", ".running_mean").replace(".variance", ".running_var")
-        weights[RECURRENT_NAMES.get(name, theirs)] = torch.tensor(values)
-    notebook["model"].load_state_dict(weights)
-    words = notebook["validation"]
-    same_weights = notebook["mean_nll"](notebook["network_probs_of"](words), words)
-    assert same_weights == approx(fitted.validation_nll, abs=1e-4)
-    assert notebook["sample"](notebook["network_next_probs"]) == app_words(fitted)
+    assert_has_the_apps_losses(lines, fitted)
+    trained = partial(notebook["next_probs"], notebook["trained"])
+    assert notebook["sample"](trained) == app_words(fitted)
+    cells = [cell["source"] for cell in json.loads((tmp_path / "x.ipynb").read_bytes())["cells"]]
+    assert isinstance(recipe, Own) or module_source(recipe)[0].strip() in cells
 
 
-@pytest.mark.parametrize(
-    "network", [{"mlp": NETWORKS[0]}, {"rnn": NETWORKS[3]}, {"transformer": NETWORKS[6]}], ids=list
-)
-def test_a_blends_notebook_beats_both_its_parts(split, tmp_path, network):
+def assert_has_the_apps_losses(lines, fitted):
+    found = [figures(lines)[f"With the app's weights, {p} NLL"] for p in ("training", "validation")]
+    assert found == approx([fitted.train_nll, fitted.validation_nll], abs=1e-5)
+
+
+@pytest.mark.parametrize("networks", [NETWORKS[:1], [Neural(steps=20), *NETWORKS[5:7]]], ids=len)
+def test_a_blends_notebook_beats_its_parts(split, tmp_path, networks):
     counted = KneserNey(context=2)
-    fitted = fit(Blend(**network, kneser_ney=counted), split)
-    found = figures(notebook_of(fitted, tmp_path)[1])["validation NLL"]
+    fitted = fit(Blend(network=networks, kneser_ney=counted), split)
+    lines = notebook_of(fitted, tmp_path)[1]
+    assert_has_the_apps_losses(lines, fitted)
+    found = figures(lines)["validation NLL"]
     assert found == approx(fitted.validation_nll, abs=0.05)
     assert found < min(plotted()["validation"])
     assert found < fit(counted, split).validation_nll + 0.002
+
+
+def test_a_notebook_still_trains_without_the_weights_beside_it(split, tmp_path):
+    _, weights = export(project_of(fit(NETWORKS[0], split)), tmp_path / "x.ipynb")
+    weights.unlink()
+    assert figures(run_notebook(tmp_path / "x.ipynb")[1]).keys() == {
+        "training NLL",
+        "validation NLL",
+    }
 
 
 def test_a_diverged_networks_notebook_keeps_its_start_too(split, tmp_path):
@@ -173,27 +192,27 @@ def test_a_diverged_networks_notebook_keeps_its_start_too(split, tmp_path):
 
 
 def test_a_network_refitted_on_every_word_has_no_validation(split, tmp_path):
-    chosen = fit(Blend(mlp=NETWORKS[0]), split)
+    chosen = fit(Blend(network=NETWORKS[0]), split)
     fitted = finish(chosen.recipe.refit(chosen, finish(split.with_holdout(None))))
-    found = figures(notebook_of(fitted, tmp_path)[1])
-    assert found.keys() == {"the network's share", "training NLL"}
-    assert found["the network's share"] == chosen.model.weight
+    notebook, lines = notebook_of(fitted, tmp_path)
+    assert not any("validation" in line for line in lines)
+    assert tuple(notebook["shares"]) == chosen.model.shares
 
 
 def test_only_the_starter_has_no_notebook():
-    for kind in ("counts", "kneser-ney", "neural", "mlp", "rnn", "transformer", "blend"):
+    for kind in ("counts", "kneser-ney", "neural", "mlp", "rnn", "transformer", "wavenet", "blend"):
         require_notebook(KINDS[kind]())
-    with pytest.raises(BigramError, match=r"no notebook for .*Kneser-Ney.*Blend"):
+    with pytest.raises(BigramError, match=r"no notebook for .*Kneser-Ney.*blends"):
         require_notebook(KINDS["starter"]())
 
 
 def test_the_words_never_replace_another_file(split, tmp_path):
     project, theirs = project_of(fit(Counts(), split)), tmp_path / "x.words.json"
     theirs.write_text('["my", "own", "list"]')
-    beside = export(project, tmp_path / "x.ipynb")
+    [beside] = export(project, tmp_path / "x.ipynb")
     assert (beside.name, theirs.read_text()) == ("x.words-2.json", '["my", "own", "list"]')
-    assert export(project, tmp_path / "x.ipynb") == beside
-    assert export(project_of(fit(Counts(), dataset_of(["ab"]))), tmp_path / "x.py") != beside
+    assert export(project, tmp_path / "x.ipynb") == [beside]
+    assert export(project_of(fit(Counts(), dataset_of(["ab"]))), tmp_path / "x.py") != [beside]
     assert (tmp_path / "x.ipynb").stat().st_size < 8000
     assert len(run_notebook(tmp_path / "x.ipynb")[0]["test"]) == len(split.test)
 

@@ -169,7 +169,6 @@ def test_a_cut_or_foreign_file_is_named(path, spoil, message):
         (lambda told: told.pop("sampler"), "missing required field `sampler`"),
         (lambda told: told["tokens"].pop(), "words and tokens differ"),
         (lambda told: told["sampler"].update(regex=3), "Expected `str`, got `int`.*regex"),
-        (lambda told: told["models"][1]["settings"].update(context=2), "do not fit"),
     ],
 )
 def test_an_inconsistent_or_newer_file_is_named(path, spoil, message):
@@ -177,7 +176,37 @@ def test_an_inconsistent_or_newer_file_is_named(path, spoil, message):
         finish(open_project(rewritten(VERSION_1, path, spoil)))
 
 
-def test_a_version_1_file_is_the_same_once_saved_as_version_2(path):
+def test_weights_that_do_not_fit_their_settings_are_named_at_their_first_use(path):
+    rewritten(VERSION_1, path, lambda told: told["models"][1]["settings"].update(context=2))
+    with pytest.raises(BigramError, match="damaged: its weights do not fit"):
+        finish(finish(open_project(path)).chosen.models[1].model.warm_up())
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+@pytest.mark.parametrize("number", [1, 3, 4])
+def test_weights_that_are_no_numbers_are_refused(path, number, value):
+    project = finish(open_project(VERSION_1))
+    fitted = project.chosen.models[number]
+    next(iter((fitted.parts or [fitted])[0].model.weights.values())).flat[0] = value
+    with pytest.raises(BigramError, match="damaged: a network's weights are not numbers"):
+        round_trip(project, path)
+
+
+def test_without_torch_a_file_of_networks_opens_and_saves_whole(path):
+    code = (
+        "import sys; sys.modules['torch'] = None; from bigram_gui.cli.main import main;"
+        "assert main(['fit', '--open', sys.argv[1], '-o', sys.argv[2]]) == 0;"
+        "assert main(['compare', '--open', sys.argv[2]]) == 0;"
+        "assert main(['sample', '--open', sys.argv[2]]) == 2"
+    )
+    original = FIXTURES / "version-2.bigram"
+    done = subprocess.run([sys.executable, "-c", code, original, path], capture_output=True)
+    assert (done.returncode, b"PyTorch is not installed" in done.stderr) == (0, True), done.stderr
+    expected = round_trip(finish(open_project(original)), path.with_stem("with torch"))
+    assert_equal_values(finish(open_project(path)), expected)
+
+
+def test_a_version_1_file_is_the_same_once_saved_again(path):
     project = finish(open_project(VERSION_1))
     opened = round_trip(project, path)
     assert_equal_values(opened, project)

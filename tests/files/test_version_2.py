@@ -108,3 +108,14 @@ def test_its_switch_for_logarithms_becomes_a_weighting(weights, named, weighting
 
 def test_it_is_the_same_once_saved_again(project, tmp_path):
     assert_equal_values(round_trip(project, tmp_path / "again.bigram"), project)
+
+
+def test_every_layout_of_a_network_scores_as_it_did():
+    """Batch norm, each recurrent cell and each blend, all trained before a word was removed."""
+    told = json.loads((FIXTURES / "version-2-networks.json").read_text("utf-8"))
+    words = finish(open_project(FIXTURES / "version-2-networks.bigram")).chosen
+    word = words.dataset.listed.words[0]
+    assert {f.name: score_word(f.model, word).nll for f in words.models} == approx(told, abs=1e-5)
+    for fitted in words.models[1:]:
+        network = (fitted.parts or [fitted])[0].model
+        assert network.parameters == sum(w.numel() for w in network.adapter.module.parameters())

@@ -15,7 +15,7 @@ from bigram_gui import BigramError
 from bigram_gui.cli import main as command_line
 from bigram_gui.core.progress import finish
 from bigram_gui.files import shortcut
-from bigram_gui.kinds.torch_loading import load_torch
+from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.ui import launch
 
 

@@ -9,14 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Neural, Transformer
+from bigram_gui import MLP, RNN, Blend, Counts, KneserNey, Neural, Own, Transformer, WaveNet
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.models.model import padded
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.cells import describe_cell, probability
 from bigram_gui.core.views.insides import walk_through
+from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.kinds.starter import Starter
+from bigram_gui.project.consent import all_models, allow
 from tests.helpers import (
     assert_equal_values,
     dataset_of,
@@ -37,8 +39,10 @@ RECIPES = [
     *(RNN(cell=cell, steps=20) for cell in ("lstm", "gru", "plain")),
     Transformer(steps=20),
     Starter(steps=2),
-    Blend(mlp=MLP(steps=20)),
-    Blend(rnn=RNN(steps=20)),
+    WaveNet(steps=20),
+    Own(FIRST_CODE, steps=20),
+    Blend(network=MLP(steps=20)),
+    Blend(network=[Starter(steps=2), Neural(steps=20), RNN(steps=20)]),
 ]
 
 
@@ -99,6 +103,7 @@ def test_the_training_loss_agrees_with_the_scorer(fitted):
 def test_it_survives_saving(fitted, tmp_path):
     project = project_of(fitted)
     reopened = round_trip(project, tmp_path / "x.bigram")
+    finish(allow(all_models(reopened)))
     assert_equal_values(reopened, project)
     opened = reopened.chosen.current
     assert draw(opened).words == draw(fitted).words
@@ -125,7 +130,7 @@ def test_its_insides_end_in_the_probability_that_it_scores_with(fitted):
 def test_its_settings_rebuild_it(fitted):
     recipe = fitted.recipe
     assert [each.name for each in recipe.settings()] == list(recipe.values())
-    assert recipe.from_values(recipe.values()) == recipe
+    assert recipe.changed(**recipe.values()) == recipe
 
 
 def test_it_can_be_refitted_on_every_word(recipe, few_names):
@@ -135,14 +140,12 @@ def test_it_can_be_refitted_on_every_word(recipe, few_names):
     assert again.train_nll == approx(chosen.train_nll, abs=0.15)
 
 
-@pytest.mark.parametrize("mixed", [Blend(mlp=MLP(steps=20)), Starter(steps=2)], ids=str)
+@pytest.mark.parametrize("mixed", [Blend(network=MLP(steps=20)), Starter(steps=2)], ids=str)
 def test_a_mixtures_formula_adds_up_to_its_cell(mixed, few_names):
     model = fit(mixed, few_names).model
     context, target = padded((model.vocabulary.ids["a"],), model.context), model.vocabulary.ids["n"]
     formula = mixed.explain(model, SimpleNamespace(context=context, target=target))
     terms = re.findall(r"([\d.]+) × ([\d.]+)\s%", formula.numbers)
-    assert [float(share) for share, _ in terms] == approx(
-        [model.weight, 1 - model.weight], abs=0.006
-    )
+    assert [float(share) for share, _ in terms] == approx(model.shares, abs=0.006)
     total = sum(float(share) * float(percent) for share, percent in terms)
     assert total == approx(100 * probability(model, context, target), rel=0.03)

@@ -62,10 +62,11 @@ def test_dropout_hinders_memorising(few_names):
     assert hindered.train_nll > free.train_nll + 0.2
 
 
-def test_a_blends_weight_is_the_best_on_the_validation_words(few_names):
-    fitted = fit(Blend(mlp=MLP(steps=0)), few_names)
+def test_a_blends_shares_are_the_best_on_the_validation_words(few_names):
+    fitted = fit(Blend(network=[MLP(steps=0), MLP(steps=100)]), few_names)
     model = fitted.model
-    assert model.weight < 0.3  # the network has learned nothing
-    for other in (model.weight + 0.02, 0.5):
-        worse = mix(model.first, model.second, other)
+    assert model.shares[0] < 0.1 < model.shares[1]  # the first network has learned nothing
+    for part in range(3):
+        shifted = 0.95 * np.array(model.shares) + 0.05 * np.eye(3)[part]
+        worse = mix(model.parts, shifted)
         assert finish(mean_nll(worse, fitted.dataset.validation)) > fitted.validation_nll

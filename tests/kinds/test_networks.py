@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, Transformer
+from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, Transformer, WaveNet
 from bigram_gui.cli.main import main
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from tests.helpers import dataset_of, draw, fit
 
 
-@pytest.mark.parametrize("recipe", [RNN(), Transformer()], ids=str)
+@pytest.mark.parametrize("recipe", [RNN(), Transformer(), WaveNet()], ids=str)
 def test_the_defaults_do_not_memorise_300_names(few_names, recipe):
     fitted = fit(recipe, few_names)
     assert fitted.validation_nll < fit(Counts(), fitted.dataset).validation_nll
@@ -40,7 +40,7 @@ def test_the_defaults_follow_the_list(names, few_names, recipe):
 
 def test_the_lectures_mlp_has_the_lectures_number_of_weights(names):
     network = finish(MLP.lecture().learner(names)).snapshot()
-    assert (network.parameters, network.context, network.activation) == (11_897, 3, "tanh")
+    assert (network.parameters, network.context) == (11_897, 3)
 
 
 def test_a_width_is_chosen_that_the_heads_can_share(few_names):
@@ -53,9 +53,10 @@ def test_a_width_is_chosen_that_the_heads_can_share(few_names):
         (lambda: Transformer(width=50), "4 heads cannot share a width of 50 equally. Make it 48"),
         (lambda: MLP(norm="batch", batch_size=1), "needs at least 2"),
         (lambda: RNN(cell="LSTM"), "is one of lstm, gru"),
-        (lambda: Blend(mlp=MLP(), rnn=RNN()), "one of mlp="),
-        (lambda: Blend(mlp=RNN()), "one of mlp="),
-        (lambda: Blend.from_values({"cell": "gru"}), "mlp network has no use for cell"),
+        (lambda: WaveNet(context=6), "use 2, 4, 8"),
+        (lambda: Blend(network=[]), "takes network="),
+        (lambda: Blend(network=[RNN(), Counts()]), "takes network="),
+        (lambda: Blend(network="rnn"), "takes network="),
     ],
 )
 def test_settings_that_cannot_work_are_refused(make, message):
@@ -64,20 +65,19 @@ def test_settings_that_cannot_work_are_refused(make, message):
 
 
 def test_a_blend_is_of_the_mlp_unless_told_otherwise():
-    assert Blend() == Blend(mlp=MLP()) == Blend.from_values({})
-    assert Blend.from_values({"network": "rnn", "cell": "gru"}) == Blend(rnn=RNN(cell="gru"))
+    assert Blend() == Blend(network=MLP()) == Blend(network=[MLP()])
 
 
 def test_a_blend_keeps_its_counts_when_its_network_changes():
     counts = KneserNey(context=2)
-    changed = Blend(rnn=RNN(), kneser_ney=counts).changed(steps=7)
-    assert changed == Blend(rnn=RNN(steps=7), kneser_ney=counts)
+    changed = Blend(network=RNN(), kneser_ney=counts).changed(steps=7)
+    assert changed == Blend(network=RNN(steps=7), kneser_ney=counts)
 
 
 @pytest.mark.parametrize("recipe", [Neural(l2=2), MLP(optimiser="sgd", l2=2), MLP(l2=2)])
 def test_the_penalty_is_what_the_learner_adds(few_names, recipe):
     learner = finish(finish(recipe.resolved(few_names)).learner(few_names))
-    nll, loss = learner.losses()
+    nll, loss = learner.losses(0)
     assert recipe.penalty(learner.snapshot()) == approx((loss - nll).item(), abs=1e-5)
 
 
@@ -103,6 +103,8 @@ def test_a_run_that_explodes_leaves_only_snapshots_that_can_be_used(few_names, r
 def test_the_command_line_blends_any_network(tmp_path, few_names, capsys):
     path = tmp_path / "words.txt"
     path.write_text("\n".join(few_names.whole.words))
-    options = "--model blend --network transformer --heads 2 --steps 5 --json"
+    options = "--model blend --network transformer --network rnn --heads 2 --steps 5 --json"
     assert main(["fit", "--data", str(path), *options.split()]) == 0
-    assert "Blend with Transformer" in json.loads(capsys.readouterr().out).values()
+    assert "Blend with Transformer and LSTM" in json.loads(capsys.readouterr().out).values()
+    assert main(["fit", "--model", "blend", "--cell", "gru"]) == 2
+    assert "blend with mlp has no use for --cell" in capsys.readouterr().err

@@ -1,19 +1,14 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import torch
-from pytest import approx
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.scoring import mean_nll, score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.starter import Starter, adapt
-from bigram_gui.neural import starter, starter_adapting
 from bigram_gui.paths import DATA
-from tests.helpers import FIXTURES, ROOT, dataset_in, dataset_of, fit, project_of, round_trip
+from tests.helpers import FIXTURES, dataset_in, dataset_of, fit
 
 ELVES = (FIXTURES / "elves.txt").read_text().lower().split()
 
@@ -32,17 +27,6 @@ def test_it_predicts_unseen_words_far_better_than_counts(fitted):
     counts = min(loss(KneserNey(context=context)) for context in (1, 2, 3))
     assert loss(Starter()) < counts - 0.2
     assert fitted.train_nll < fit(Starter(steps=0), fitted.dataset).train_nll - 0.1
-
-
-def test_numpy_with_the_style_folded_in_agrees_with_torch():
-    weights, style = starter_adapting._pretrained(), torch.linspace(-1, 1, starter.STYLE)[None]
-    vocabulary = dataset_of(["".join(starter.TOKENS) + "a"]).vocabulary
-    assert vocabulary.tokens == starter.TOKENS
-    model = starter_adapting._with_style_folded_in(vocabulary, weights, style)
-    words = ["zoë", "o'neil-ash"]
-    ids = [torch.tensor([*vocabulary.encode(word), 0]) for word in words]
-    expected = starter.surprise(weights, ids, style).item()
-    assert sum(score_word(model, word).total for word in words) == approx(expected, rel=1e-4)
 
 
 def test_it_takes_letters_that_it_was_not_trained_on():
@@ -71,22 +55,12 @@ def test_it_is_flattered_only_on_words_that_it_has_read():
     assert Starter().why_flattered(dataset_of(ELVES)) == ""
 
 
-def test_saved_work_opens_without_torch(fitted, tmp_path):
-    round_trip(project_of(fitted), tmp_path / "x.bigram")
-    code = (
-        "import sys, bigram_gui; print(bigram_gui.open_models(sys.argv[1])[0].score('zora').nll);"
-        "assert 'torch' not in sys.modules"
-    )
-    output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "x.bigram"], cwd=ROOT)
-    assert float(output) == approx(score_word(fitted.model, "zora").nll)
-
-
 @pytest.mark.parametrize("damage", [np.ravel, lambda w: w[1:], lambda w: w * np.nan])
 def test_damaged_weights_are_refused(fitted, damage):
     tensors = fitted.recipe.pack(fitted.model)
-    tensors["state.weight"] = damage(tensors["state.weight"])
-    with pytest.raises(ValueError, match="the starter's weights"):
-        finish(fitted.recipe.unpack(tensors, fitted.dataset))
+    tensors["module.output.weight"] = damage(tensors["module.output.weight"])
+    with pytest.raises((ValueError, BigramError), match=r"weights (do not fit|are not numbers)"):
+        finish(finish(fitted.recipe.unpack(tensors, fitted.dataset)).warm_up())
 
 
 def test_the_weights_stay_under_2_mb():

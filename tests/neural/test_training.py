@@ -7,11 +7,8 @@ from pytest import approx
 from torch.nn import functional
 
 from bigram_gui import MLP, BigramError, Counts, Neural
-from bigram_gui.core.measures.scoring import mean_nll
-from bigram_gui.core.models.networks import table_rows
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project, save_project
-from bigram_gui.neural.table import TableLearner
 from tests.helpers import dataset_of, draw, fit, project_of, word_lists
 
 
@@ -19,19 +16,19 @@ from tests.helpers import dataset_of, draw, fit, project_of, word_lists
 def test_loss_and_gradient_from_counts_equal_the_one_hot_forms(words, context, l2, seed):
     dataset = dataset_of(words)
     size = len(dataset.vocabulary)
-    learner = TableLearner(dataset.vocabulary, finish(dataset.ngrams(context)), l2, seed)
-    _, loss = learner.losses()
+    learner = finish(Neural(context=context, l2=l2, seed=seed).learner(dataset))
+    _, loss = learner.losses(0)
     loss.backward()
 
     lines = dataset.whole.subset(np.repeat(np.arange(len(dataset.whole)), dataset.repeats))
-    xs = torch.tensor(table_rows(lines.contexts(context), size))
-    weights = learner.W.detach().clone().requires_grad_()
+    xs = torch.tensor(lines.contexts(context) @ size ** np.arange(context)[::-1])
+    weights = learner.module.W.detach().clone().requires_grad_()
     logits = functional.one_hot(xs, size**context).float() @ weights
     expected = functional.cross_entropy(logits, torch.tensor(lines.targets.astype(np.int64)))
     expected = expected + l2 * (weights**2).mean()
     expected.backward()
     assert loss.item() == approx(expected.item(), abs=1e-5)
-    assert torch.allclose(learner.W.grad, weights.grad, atol=1e-6)
+    assert torch.allclose(learner.module.W.grad, weights.grad, atol=1e-6)
 
 
 @pytest.mark.parametrize("recipe", [Neural(steps=30), MLP(steps=30)], ids=str)
@@ -62,17 +59,6 @@ def test_an_overflowing_run_stops_with_a_usable_model(few_names, recipe):
     assert "overflowed, because the learning rate is too high" in fitted.warning
     assert np.isfinite(fitted.train_nll)
     assert len(draw(fitted).words) == 20
-
-
-def test_the_mlp_in_numpy_is_the_one_that_torch_trained():
-    # With this batch size, each batch is exactly the training set.
-    dataset = finish(dataset_of(f"{a}{b}c" for a in "abcd" for b in "abc").with_holdout(0))
-    recipe = MLP(steps=40, depth=2, dropout=0, batch_size=len(dataset.train.targets))
-    trainer = finish(recipe.prepare(dataset)).trainer
-    finish(trainer.run(20))
-    nll = finish(mean_nll(trainer.state().frames[-1].network, dataset.train))
-    finish(trainer.run(1))
-    assert trainer.state().history.nll[-1] == approx(nll, abs=1e-5)
 
 
 def test_the_mlp_keeps_its_best_checkpoint(few_names):
@@ -123,7 +109,8 @@ def test_a_saved_run_keeps_its_kept_step_and_its_updates(few_names, tmp_path):
     assert np.array_equal(history.updates["W"], fitted.history.updates["W"])
 
 
-def test_the_lectures_long_run_is_checked_before_it_memorises_a_short_list(few_names):
-    training = finish(MLP.lecture().prepare(finish(few_names.with_validation())))
+@pytest.mark.parametrize("recipe", [MLP.lecture(), MLP(steps=200_000)], ids=["sgd", "adamw"])
+def test_a_long_run_is_checked_before_it_memorises_a_short_list(few_names, recipe):
+    training = finish(recipe.prepare(finish(few_names.with_validation())))
     finish(training.trainer.run(at_most=600))
-    assert training.trainer.state().history.validation[:, 0].tolist() == [125, 250, 500, 600]
+    assert training.trainer.state().history.validation[:, 0].tolist() == [125, 250, 500]

@@ -1,4 +1,4 @@
-"""What commit a469069 printed and saved. Programs rely on it, so it must not change."""
+"""What format 1's release saved, and printed for counts and the lecture's network."""
 
 import json
 import re

@@ -63,7 +63,7 @@ def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
 
 @pytest.mark.parametrize(
     ("recipe", "title"),
-    [(Blend(rnn=RNN(steps=3)), "State"), (Transformer(steps=3), "Block 1: attention")],
+    [(Blend(network=RNN(steps=3)), "State"), (Transformer(steps=3), "Block 1: attention")],
     ids=str,
 )
 def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recipe, title):

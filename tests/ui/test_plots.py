@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from pytest import approx
 
 from bigram_gui import Neural
-from bigram_gui.core.history import History
+from bigram_gui.core.history import History, Leg
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.embeddings import TokenPlaces
 from bigram_gui.files.saved.project_file import save_project
@@ -81,7 +81,9 @@ def lines(plot):
 def noisy(steps):
     nll = np.random.default_rng(0).normal(2.3, 0.1, steps)
     checks = np.array([[steps / 2, 2.4], [steps, 2.35]])
-    return History(nll, nll, nll, np.arange(1, steps + 1) / 50, checks, steps)
+    return History(
+        nll, nll, nll, np.arange(1, steps + 1) / 50, checks, steps, (Leg(0, 0, steps, 1),)
+    )
 
 
 def test_the_crosshair_reads_the_step_and_every_curve(plot):
@@ -192,7 +194,8 @@ def test_the_loss_is_smoothed_by_the_slider_and_drawn_against_seconds(opened):
 def test_every_step_of_the_longest_run_can_be_reached_in_a_reopened_file(new_window, tmp_path):
     workspace, history = new_window().workspace, noisy(200_000)
     history.nll[123_455] = 2.9876
-    fitted = replace(finish(Neural(steps=1).fit(workspace.dataset)), history=history)
+    fitted = finish(Neural(steps=1).fit(workspace.dataset))
+    fitted = replace(fitted, history=history, checkpoint=None)
     project = workspace.project.changing(workspace.chosen.id, lambda words: words.adding(fitted))
     finish(save_project(project, path := tmp_path / "long.bigram"))
 

@@ -183,7 +183,7 @@ def test_any_network_shows_its_run_and_its_health(small, network):
     tab = train(small, network, steps=10)
     assert "a" in tab.pages.the_run.embedding.curves[0].labels
     turn_to(tab, "Its health")
-    assert tab.pages.health.activations.curves[0].name in ("State", "Block 1")
+    assert tab.pages.health.activations.curves[0].name in ("State", "Layer 1")
     assert "whole word" in shown(go_to(small, "Compare").table, "Context")
 
 
@@ -238,7 +238,8 @@ def test_the_rate_follows_the_optimiser_unless_it_was_typed(small):
 
 def test_the_steps_follow_the_cell_and_keep_the_effort(window):
     settings = go_to(window, "Train").settings
-    pick(settings.kind, "Blend with LSTM")
+    pick(settings.kind, "Blend")
+    pick(settings.blended, "Recurrent network")
     pick(settings.preset, "Quick")
     assert settings.steps.value() == 2400 / 5
     pick(settings.form.field("cell"), "gru")

@@ -58,7 +58,7 @@ def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):
     click(tab.stop)
     assert window.workspace.current.history.rates[[0, -1]].tolist() == [50, 7]
     assert tab.start.text() == "Continue"
-    assert tab.place.text() == f"step {tab.run.step} of {tab.run.step}"
+    assert tab.place.text() == f"step {tab.run.step} of 200"
 
 
 def test_scrubbing_goes_back_through_the_run(window):

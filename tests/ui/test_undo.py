@@ -5,7 +5,7 @@ import pytest
 from bigram_gui import MLP
 from scripts.driving import settle
 from tests.ui.test_project import paste
-from tests.ui.user import answer, click, dialog_of, go_to, train, type_into, use_menu
+from tests.ui.user import answer, click, dialog_of, go_to, pick, type_into, use_menu
 
 
 @pytest.mark.parametrize(
@@ -13,11 +13,12 @@ from tests.ui.user import answer, click, dialog_of, go_to, train, type_into, use
     [
         ("Find the best model", lambda window: click(window.find_best)),
         ("Add a model", lambda window: window.workspace.choose(MLP(steps=2))),
-        ("Train a network", lambda window: train(window, "MLP", steps=2)),
+        ("Train a network", lambda window: click(window.train.start)),
     ],
 )
 def test_a_hold_out_is_undone_with_the_action_that_needed_it(window, few_names, label, act):
     paste(window, few_names.whole.words[:40])
+    pick(go_to(window, "Train").settings.kind, "MLP")
     workspace = window.workspace
     before = workspace.own
     act(window)

@@ -8,7 +8,7 @@ from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.options.table import add_seen_option, announce_size
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
 from bigram_gui.cli.terminal import note
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
@@ -61,7 +61,7 @@ def _writer(args: Namespace, project: Project) -> Writer:
         notebook = args.format == "notebook"
         task = write_code(path, project, notebook=notebook, words_beside=args.words_beside)
         if (beside := (yield from task)) and path == args.output:
-            note(f"The words are in {beside}.")
+            note(f"It reads {listed([str(each) for each in beside])}.")
 
     if args.format in ("notebook", "script"):
         return code

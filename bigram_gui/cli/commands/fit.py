@@ -2,13 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from bigram_gui.cli.options.output import add_output_options, targets_of
-from bigram_gui.cli.options.project import Plan, add_project_options, carry_out, make_plan
-from bigram_gui.cli.terminal import note, run
+from bigram_gui.cli.options.project import Plan, add_project_options, carry_out, make_plan, resumed
+from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.files.atomic import require_writable
 from bigram_gui.files.exports.table_files import as_text, facts_table
@@ -23,17 +24,34 @@ ABOUT = "fit a model and print its losses"
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
+    parser.add_argument(
+        "--resume", action="store_true", help="take a stopped run to its planned end"
+    )
     add_output_options(parser, "save the work here; with --open, the same file gains the model")
 
 
 def main(args: Namespace) -> None:
+    if args.resume and (args.model or not args.open):
+        raise BigramError(
+            "--resume takes the current model of saved work: give --open, and no --model."
+        )
     saving = _Saving(args) if args.output else None
     plan = make_plan(args)
     if saving:
         saving.check(plan)
-    project = carry_out(plan, args)
-    if saving:
-        saving.save(project)
+    with interrupt.stopping_runs() if saving else nullcontext():
+        project = carry_out(plan, args)
+        if args.resume:
+            project = resumed(project)
+        if saving:
+            saving.save(project)
+        if interrupt.came:
+            stopped = project.chosen.current
+            note(
+                f"Saved after {stopped.steps_done:,} of {stopped.steps_planned:,} steps. To go on: "
+                f"bigram fit --open {args.output} --resume -o {args.output}"
+            )
+            raise KeyboardInterrupt
     fitted = project.chosen.current
     losses = {
         "model": fitted.name,
@@ -50,6 +68,9 @@ def main(args: Namespace) -> None:
     present = {name: value for name, value in losses.items() if value is not None}
     if args.json and fitted.history is not None:
         present["kept_step"] = fitted.history.kept_step
+        present |= {"steps_done": fitted.steps_done, "steps_planned": fitted.steps_planned}
+    if fitted.steps_done < fitted.steps_planned:
+        note(f"It has taken {fitted.steps_done:,} of {fitted.steps_planned:,} steps. See --resume.")
     suffix = ".json" if args.json else ".txt"
     sys.stdout.writelines(as_text(suffix, [facts_table("losses", present)], lambda: present))
 
@@ -74,7 +95,7 @@ class _Saving:
                 run(work_to_keep(self._targets, plan.recipe, plan.dataset))
             except HoldsOtherWork as error:
                 adding = f"fit --open {self._path} --model {plan.recipe.kind} -o {self._path}"
-                raise WouldLose(f"{error} “{adding}” would add to it.") from error
+                raise WouldLose(f"{error} To add a model to it, use “{adding}”.") from error
 
     def save(self, project: Project) -> None:
         try:

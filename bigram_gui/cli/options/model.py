@@ -1,11 +1,16 @@
 """The model's options. They come from what each kind declares."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from bigram_gui.cli.options.given import flag, flags, given
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, listed
+from bigram_gui.kinds.blend import Blend, network_kinds
+from bigram_gui.kinds.mlp import MLP
+from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import KINDS, Recipe, all_kinds
-from bigram_gui.kinds.setting import Setting
+from bigram_gui.kinds.setting import Setting, settings_of
+from bigram_gui.neural.own_code import read_code
 
 BEST = "best"
 
@@ -14,13 +19,13 @@ def _by_flag() -> dict[str, dict[str, Setting]]:
     """For each flag, the kinds that take it."""
     takers: dict[str, dict[str, Setting]] = {}
     for kind in all_kinds():
-        for setting in kind.every_setting():
+        for setting in settings_of(kind):
             takers.setdefault(setting.flag, {})[kind.kind] = setting
     return takers
 
 
 def model_options() -> list[str]:
-    return ["model", "refit", *_by_flag()]
+    return ["model", "refit", "network", "code", *_by_flag()]
 
 
 def add_model_options(parser: ArgumentParser) -> None:
@@ -33,6 +38,13 @@ def add_model_options(parser: ArgumentParser) -> None:
         const=True,
         help="choose on the split, then fit again on every word",
     )
+    add(
+        "--network",
+        action="append",
+        choices=[kind.kind for kind in network_kinds()],
+        help="a blend's network (default: mlp); repeat it for several",
+    )
+    add("--code", type=Path, metavar="FILE", help="for own: a Python file with the class Net")
     for name, takers in _by_flag().items():
         first = next(iter(takers.values()))
         about = f"{first.about.replace('%', '%%')} For {', '.join(takers)}."
@@ -48,9 +60,23 @@ def add_model_options(parser: ArgumentParser) -> None:
 def recipe_from(args: Namespace) -> Recipe | None:
     """None asks for the best count model."""
     name, options = args.model or "counts", given(args, _by_flag())
-    takes = {} if name == BEST else {each.flag: each.name for each in KINDS[name].every_setting()}
-    if unused := [option for option in options if option not in takes]:
-        raise BigramError(f"--model {name} has no use for {flags(unused)}.")
-    if name == BEST:
-        return None
-    return KINDS[name].from_values({takes[option]: value for option, value in options.items()})
+    names = (args.network or [MLP.kind]) if name == Blend.kind else [name]
+    kinds = [KINDS[each] for each in names if each != BEST]
+    takes = {setting.flag for kind in kinds for setting in settings_of(kind)}
+    takes |= {"network"} if name == Blend.kind else set()
+    takes |= {"code"} if Own in kinds else set()
+    if unused := [
+        each for each in [*options, *given(args, ["network", "code"])] if each not in takes
+    ]:
+        blended = f" with {listed(names)}" if name == Blend.kind else ""
+        raise BigramError(f"--model {name}{blended} has no use for {flags(unused)}.")
+
+    recipes = []
+    for kind in kinds:  # a blend's networks each take the options that they have
+        values = {s.name: options[s.flag] for s in settings_of(kind) if s.flag in options}
+        if kind is Own:
+            if not args.code:
+                raise BigramError("An own network needs --code FILE, with the class Net.")
+            values["code"] = read_code(args.code)
+        recipes.append(kind(**values))
+    return Blend(network=recipes) if name == Blend.kind else next(iter(recipes), None)

@@ -15,13 +15,14 @@ from bigram_gui.cli.options.data import (
 )
 from bigram_gui.cli.options.given import files_read, flags, given
 from bigram_gui.cli.options.model import add_model_options, model_options, recipe_from
-from bigram_gui.cli.terminal import note, run
+from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project.choosing import can_refit
+from bigram_gui.project.consent import allow
 from bigram_gui.project.edits import refit
 from bigram_gui.project.merging import fitted_already, with_model
 from bigram_gui.project.project import Project, list_with
@@ -32,6 +33,12 @@ def add_project_options(parser: ArgumentParser, *, json: bool = True) -> None:
     parser.add_argument("--open", type=Path, metavar="FILE", help="use saved work")
     parser.add_argument(
         "--list", metavar="NAME", help="which of its lists (default: the current one)"
+    )
+    parser.add_argument(
+        "--run-code",
+        action="store_const",
+        const=True,
+        help="let the networks' code in saved work run",
     )
     if json:
         parser.add_argument("--json", action="store_true", help="print JSON")
@@ -86,7 +93,7 @@ def make_plan(args: Namespace) -> Plan:
 def carry_out(plan: Plan, args: Namespace) -> Project:
     project = _with_the_model(plan)
     words = project.chosen
-    if args.refit and can_refit(words.current, words):
+    if args.refit and not interrupt.came and can_refit(words.current, words):
         project = project.changing(words.id, run(refit(words, words.current_id)))
     elif words.current.dataset.listed is not words.dataset.listed:
         note(f"{words.current.name} was trained on the earlier words. --refit trains it again.")
@@ -96,7 +103,9 @@ def carry_out(plan: Plan, args: Namespace) -> Project:
 def _with_the_model(plan: Plan) -> Project:
     saved, recipe = plan.saved, plan.recipe
     if saved and recipe and (there := run(fitted_already(saved.chosen, recipe, plan.dataset))):
-        return saved.changing(saved.chosen_id, lambda words: words.selecting(there.id))
+        if recipe.codes:  # the very code that the user has just named
+            run(allow([there]))
+        return resumed(saved.changing(saved.chosen_id, lambda words: words.selecting(there.id)))
     if recipe is None:
         assert saved
         return saved
@@ -105,6 +114,15 @@ def _with_the_model(plan: Plan) -> Project:
     if saved:
         return saved.changing(saved.chosen_id, lambda words: with_model(words, fitted))
     return Project.of(list_with(fitted, plan.dataset, plan.reading))
+
+
+def resumed(project: Project) -> Project:
+    """With the run of its current model at its planned end."""
+    stopped = project.chosen.current
+    if stopped.dataset.listed is not project.chosen.dataset.listed:
+        raise BigramError(f"The words have changed since {stopped.name} began. Use --refit.")
+    fitted = run(stopped.recipe.resume(stopped))
+    return project.changing(project.chosen_id, lambda words: words.replacing(fitted))
 
 
 def open_saved(args: Namespace, *, may_fit: bool = False) -> Project:
@@ -119,7 +137,13 @@ def open_saved(args: Namespace, *, may_fit: bool = False) -> Project:
     if settings and not may_fit:
         remedy = "" if args.model else ", or name a new one with --model"
         raise BigramError(f"--open holds its own models, so drop {flags(settings)}{remedy}.")
-    project = run(open_project(args.open))
+    project = _with_list_chosen(run(open_project(args.open)), args)
+    if given(args, ["run_code"]):
+        run(allow(list(project.chosen.models)))
+    return project
+
+
+def _with_list_chosen(project: Project, args: Namespace) -> Project:
     names = listed([quoted(each.name) for each in project.lists])
     if args.list is None:
         if len(project.lists) > 1:  # the current one is whichever the window showed last

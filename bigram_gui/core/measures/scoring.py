@@ -10,7 +10,6 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.models.model import Model, unpadded
-from bigram_gui.core.models.whole_word import read_in_batches
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
@@ -23,12 +22,11 @@ _PRODUCTS_AT_ONCE = 1 << 30  # reading one token takes about one for each parame
 
 def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     """[transitions]: -log p of each."""
-    if model.reads_whole_words:
-        size = words_read_at_once(model)
-        batches = (slice(first, first + size) for first in range(0, len(corpus), size))
-        return 0.0 - (yield from read_in_batches(model, corpus, batches))
+    at_once = min(1 << 15, (1 << 24) // len(model.vocabulary))
+    if model.reads_whole_words or model.learns_logits:
+        at_once = min(at_once, max(256, _PRODUCTS_AT_ONCE // max(1, model.parameters)))
     result, done = np.empty(len(corpus.targets)), 0
-    for chunk in corpus.chunks(min(1 << 15, (1 << 24) // len(model.vocabulary))):
+    for chunk in corpus.chunks(at_once):
         yield Progress("Scoring", done, len(result))
         log_probs = model.transition_log_probs(chunk)
         result[done : done + len(log_probs)] = 0.0 - log_probs  # a certain step gives 0, not -0

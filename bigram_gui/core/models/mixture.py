@@ -1,5 +1,6 @@
-"""Two models, mixed in a fixed proportion at every step."""
+"""Several models, mixed in fixed proportions at every step."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,12 @@ from bigram_gui.core.measures.scoring import surprises
 from bigram_gui.core.models.model import Model, State
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.models.translated import in_one_vocabulary
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import Vocabulary
+
+_MOST_ROUNDS, _SETTLED = 300, 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,79 +33,86 @@ class States:
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Model):
-    """Make one with `mix`, which gives both parts one vocabulary."""
+    """Make one with `mix`, which gives its parts one vocabulary."""
 
     vocabulary: Vocabulary
-    first: Model
-    second: Model
-    weight: float  # of the first, strictly between 0 and 1
-
-    def __post_init__(self) -> None:
-        assert self.first.vocabulary == self.second.vocabulary == self.vocabulary
+    parts: tuple[Model, ...]
+    shares: tuple[float, ...]  # they sum to 1
 
     @property
     def reads_whole_words(self) -> bool:
-        return self.first.reads_whole_words or self.second.reads_whole_words
+        return any(part.reads_whole_words for part in self.parts)
+
+    @property
+    def why_unusable(self) -> str:
+        return next(filter(None, (part.why_unusable for part in self.parts)), "")
+
+    def warm_up(self) -> Task[None]:
+        for part in self.parts:
+            yield from part.warm_up()
 
     @property
     def context(self) -> int:
-        return max(self.first.context, self.second.context)
+        return max(part.context for part in self.parts)
 
     @property
     def parameters(self) -> int:
-        return self.first.parameters + self.second.parameters + 1
+        return sum(part.parameters + 1 for part in self.parts) - 1
 
     def count_tables(self) -> list[tuple[NGrams, Ints]]:
-        first, second = self.first.count_tables(), self.second.count_tables()
-        return first + second if first and second else []
+        tables = [part.count_tables() for part in self.parts]
+        return [table for each in tables for table in each] if all(tables) else []
 
     def log_probs(self, contexts: Ints) -> Floats:
-        first, second = self._windows(contexts)
-        return self._mix(self.first.log_probs(first), self.second.log_probs(second))
+        return self._mix(part.log_probs(self._window(part, contexts)) for part in self.parts)
 
     def log_probs_of(self, contexts: Ints, targets: Ints) -> Floats:
-        first, second = self._windows(contexts)
         return self._mix(
-            self.first.log_probs_of(first, targets), self.second.log_probs_of(second, targets)
+            part.log_probs_of(self._window(part, contexts), targets) for part in self.parts
         )
 
     def start(self, count: int) -> State:
-        return States((self.first.start(count), self.second.start(count)))
+        return States(tuple(part.start(count) for part in self.parts))
 
     def advance(self, state: State, tokens: Ints) -> State:
-        first, second = state.parts
-        return States((self.first.advance(first, tokens), self.second.advance(second, tokens)))
+        pairs = zip(self.parts, state.parts, strict=True)
+        return States(tuple(part.advance(own, tokens) for part, own in pairs))
 
     def distinct_log_probs(self, state: State) -> tuple[Floats, Ints]:
-        first, second = state.parts
-        mixed = self._mix(self.first.next_log_probs(first), self.second.next_log_probs(second))
-        return mixed, np.arange(len(state))
+        pairs = zip(self.parts, state.parts, strict=True)
+        return self._mix(part.next_log_probs(own) for part, own in pairs), np.arange(len(state))
 
     def transition_log_probs(self, corpus: Corpus) -> Floats:
-        return self._mix(
-            self.first.transition_log_probs(corpus), self.second.transition_log_probs(corpus)
-        )
+        return self._mix(part.transition_log_probs(corpus) for part in self.parts)
 
-    def _windows(self, contexts: Ints) -> list[Ints]:
-        return [contexts[:, self.context - part.context :] for part in (self.first, self.second)]
+    def _window(self, part: Model, contexts: Ints) -> Ints:
+        return contexts[:, self.context - part.context :]
 
-    def _mix(self, first: Floats, second: Floats) -> Floats:
-        return log(self.weight * np.exp(first) + (1 - self.weight) * np.exp(second))
-
-
-def mix(first: Model, second: Model, weight: float) -> Mixture:
-    first, second = in_one_vocabulary(first, second)
-    return Mixture(first.vocabulary, first, second, weight)
+    def _mix(self, log_probs: Iterable[Floats]) -> Floats:
+        terms = [share * np.exp(each) for share, each in zip(self.shares, log_probs, strict=True)]
+        return log(sum(terms[1:], terms[0]))
 
 
-def fit_mixture(first: Model, second: Model, validation: Corpus) -> Task[Mixture]:
-    """Choose the weight, to the nearest 1 %, that gives the validation words the lowest loss.
+def mix(parts: Sequence[Model], shares: Sequence[float]) -> Mixture:
+    parts = in_one_vocabulary(*parts)
+    return Mixture(parts[0].vocabulary, tuple(parts), tuple(shares))
 
-    Both models use the vocabulary that `validation` is written in.
-    """
-    p = np.exp(-(yield from surprises(first, validation)))
-    q = np.exp(-(yield from surprises(second, validation)))
-    importance = validation.transition_weights
-    weights = [percent / 100 for percent in range(1, 100)]
-    best = max(weights, key=lambda weight: importance @ np.log(weight * p + (1 - weight) * q))
-    return mix(first, second, best)
+
+def fit_mixture(parts: Sequence[Model], dataset: Dataset) -> Task[Mixture]:
+    """With the shares that give the validation words the lowest loss."""
+    parts = in_one_vocabulary(*parts)
+    validation = dataset.in_vocabulary(parts[0].vocabulary).validation
+    assert validation
+    losses = []
+    for part in parts:
+        losses.append((yield from surprises(part, validation)))
+    probs = np.exp(-np.array(losses)) + 1e-300  # [parts, transitions]
+    importance = validation.transition_weights / validation.transition_weights.sum()
+    shares = np.full(len(parts), 1 / len(parts))
+    for _ in range(_MOST_ROUNDS):
+        yield Progress("Blending")
+        # Expectation-maximisation: a part's next share is how much of the data it explains now.
+        before, shares = shares, shares * (probs @ (importance / (shares @ probs)))
+        if np.abs(shares - before).max() < _SETTLED:
+            break
+    return mix(parts, (shares / shares.sum()).tolist())

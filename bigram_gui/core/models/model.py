@@ -8,6 +8,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, distinct_rows, row_blocks
 from bigram_gui.core.models.ngrams import NGrams
+from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
@@ -34,6 +35,15 @@ class Model(ABC):
     def learns_logits(self) -> bool:
         """Whether `logits` are the output of its weights, and so worth a look."""
         return False
+
+    @property
+    def why_unusable(self) -> str:
+        """Why it can only be listed, such as code that may not run yet; "" if it can be used."""
+        return ""
+
+    def warm_up(self) -> Task[None]:
+        """Load whatever its first use would wait for."""
+        yield from ()
 
     @property
     @abstractmethod

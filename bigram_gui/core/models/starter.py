@@ -1,31 +1,16 @@
-"""The starter once it has been adapted to a list, and which lists it can be adapted to."""
+"""Which lists the starter can be adapted to, and how."""
 
 import string
 import unicodedata
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats
-from bigram_gui.core.models.layers import Shapes, linear
-from bigram_gui.core.models.rnn import RecurrentNetwork, rnn_shapes
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 PLAIN = " '-" + string.ascii_lowercase
 _NO_ACCENT_TO_REMOVE = dict(zip("ßæðøþđıłœħ’ʻ‘", "sadotdiloh'''", strict=True))
 _LEAST_LATIN = 0.95  # of a list's tokens: a few digits or full stops do no harm
-
-
-class StarterModel(RecurrentNetwork):
-    """An LSTM with no norm before its output. The list's style is folded into its biases."""
-
-    def _logits_from(self, features: Floats) -> Floats:
-        return linear(features, self.weights, "output")
-
-
-def starter_shapes(size: int, embedding: int, width: int) -> Shapes:
-    shapes = rnn_shapes(size, "lstm", embedding, width)
-    return {name: shape for name, shape in shapes.items() if not name.startswith("norm")}
 
 
 def default_steps(dataset: Dataset) -> int:

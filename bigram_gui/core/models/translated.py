@@ -10,6 +10,7 @@ from bigram_gui.core.arrays import Floats, Ints, log
 from bigram_gui.core.models.model import Model, State
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.models.whole_word import step_by_step
+from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
@@ -24,6 +25,13 @@ class Translated(Model):
     @property
     def reads_whole_words(self) -> bool:
         return self.inner.reads_whole_words
+
+    @property
+    def why_unusable(self) -> str:
+        return self.inner.why_unusable
+
+    def warm_up(self) -> Task[None]:
+        return self.inner.warm_up()
 
     @property
     def context(self) -> int:

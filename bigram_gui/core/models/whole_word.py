@@ -1,13 +1,12 @@
 """A model whose memory is not a window: it may depend on all of the word so far."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, row_blocks
 from bigram_gui.core.models.model import Model, State
-from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
@@ -39,18 +38,23 @@ class WholeWordModel(Model):
         return self.next_log_probs(state), np.arange(len(state))
 
     def log_probs(self, contexts: Ints) -> Floats:
+        result = np.empty((len(contexts), len(self.vocabulary)))
+        for rows, state in self.states_after(contexts):
+            result[rows] = self.next_log_probs(state)
+        return result
+
+    def states_after(self, contexts: Ints) -> Iterator[tuple[Ints, State]]:
+        """For each length of a word's start: the contexts that hold one, and their state."""
         width = contexts.shape[1]
         lengths = np.cumprod(contexts[:, ::-1] != BOUNDARY, axis=1).sum(axis=1)
-        result = np.empty((len(contexts), len(self.vocabulary)))
         live = np.arange(len(contexts))
         state = self.start(len(live))
         for done in range(int(lengths.max(initial=-1)) + 1):
             if (ended := np.flatnonzero(lengths[live] == done)).size:
-                result[live[ended]] = self.next_log_probs(state[ended])
+                yield live[ended], state[ended]
             if (going := np.flatnonzero(lengths[live] > done)).size:
                 live = live[going]
                 state = self.advance(state[going], contexts[live, width - lengths[live] + done])
-        return result
 
     def transition_log_probs(self, corpus: Corpus) -> Floats:
         return step_by_step(self, corpus)
@@ -58,17 +62,11 @@ class WholeWordModel(Model):
 
 def step_by_step(model: Model, corpus: Corpus) -> Floats:
     """[transitions]: log-probabilities, found by feeding the words in a token at a time."""
-    return finish(read_in_batches(model, corpus, row_blocks(len(corpus), len(model.vocabulary))))
-
-
-def read_in_batches(model: Model, corpus: Corpus, batches: Iterable[slice]) -> Task[Floats]:
-    """A large network can take a second over one long word, so this yields at every token."""
     result, starts = np.empty(len(corpus.targets)), corpus.starts[:-1]
-    for words in batches:
+    for words in row_blocks(len(corpus), len(model.vocabulary)):
         places = starts[words]  # each unfinished word's next transition
         state = model.start(len(places))
         while True:
-            yield Progress("Scoring", words.start, len(corpus))
             targets = corpus.targets[places]
             result[places] = model.next_log_probs(state)[np.arange(len(places)), targets]
             going = np.flatnonzero(targets != BOUNDARY)

@@ -44,13 +44,13 @@ def probability(model: Model, history: tuple[int, ...], target: int) -> float:
     return float(np.exp(model.log_probs_of(contexts, np.array([target]))[0]))
 
 
-def mixture_formula(model: Mixture, cell: Cell, first: str, second: str) -> Formula:
-    """`first` and `second` name its two parts."""
+def mixture_formula(model: Mixture, cell: Cell, names: list[str]) -> Formula:
+    """`names` are those of its parts."""
     terms = [
         f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
-        for share, part in ((model.weight, model.first), (1 - model.weight, model.second))
+        for share, part in zip(model.shares, model.parts, strict=True)
     ]
-    return Formula(" + ".join(terms), f"share × {first} + share × {second}")
+    return Formula(" + ".join(terms), " + ".join(f"share × {name}" for name in names))
 
 
 def describe_cell(

@@ -9,6 +9,7 @@ from bigram_gui.core.arrays import Floats
 
 _BINS = 40
 _FLAT_TANH = 0.97  # beyond this, tanh passes on less than 6 % of a gradient
+_SATURATING = ("tanh", "sigmoid")
 _SILENT = 0.05  # a unit that no example lifts above this
 MOST_STUCK = 0.3
 _LEAST_SPREAD = 0.02
@@ -42,12 +43,12 @@ def start(first_nll: float, guessing_nll: float) -> Sign:
     return Sign("The start", f"{facts} A good start is close to guessing.")
 
 
-def activations(layers: dict[str, Floats], nonlinearity: str) -> Sign:
+def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
     faint = [name for name, values in layers.items() if values.std() < _LEAST_SPREAD]
     fault = ""
     if faint:
         fault = f"{faint[0]} is almost silent: make the first weights larger, or add a norm."
-    if nonlinearity == "tanh":
+    if "tanh" in nonlinearities.values():
         good = "Good: each layer is spread out alike, neither squeezed to 0 nor piled at ±1."
     else:
         good = "Good: many units rest near 0 and the others fire, alike in every layer."
@@ -72,21 +73,26 @@ def gradients(layers: dict[str, Floats]) -> Sign:
     return Sign("Gradients", good, fault, _histograms(layers))
 
 
-def stuck_shares(layers: dict[str, Floats], nonlinearity: str) -> dict[str, float]:
-    """Of tanh's outputs, those on its flat ends. Of other units, those that never fire."""
-    if nonlinearity == "tanh":
-        return {name: float((np.abs(x) > _FLAT_TANH).mean()) for name, x in layers.items()}
-    return {name: float((x.max(axis=0) < _SILENT).mean()) for name, x in layers.items()}
+def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> dict[str, float]:
+    """Of an S-shaped curve's outputs, those on a flat end. Of other units, those never firing."""
+    shares = {}
+    for name, x in layers.items():
+        if nonlinearities[name] in _SATURATING:
+            as_tanh = 2 * x - 1 if nonlinearities[name] == "sigmoid" else x
+            shares[name] = float((np.abs(as_tanh) > _FLAT_TANH).mean())
+        elif nonlinearities[name]:
+            shares[name] = float((x.max(axis=0) < _SILENT).mean())
+    return shares
 
 
-def stuck_units(shares: dict[str, float], nonlinearity: str) -> Sign:
+def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sign:
     if not shares:
         return Sign("Saturated units", "This network has no hidden units, so none can saturate.")
-    if nonlinearity == "tanh":
-        word, cause = "saturated", "On tanh’s flat ends, a unit passes no gradient back."
+    worst = max(shares, key=shares.__getitem__)
+    if (curve := nonlinearities[worst]) in _SATURATING:
+        word, cause = "saturated", f"On {curve}’s flat ends, a unit passes no gradient back."
     else:
         word, cause = "dead", "A unit that never fires passes no gradient back."
-    worst = max(shares, key=shares.__getitem__)
     fault = ""
     if shares[worst] > MOST_STUCK:
         fault = (

@@ -7,8 +7,9 @@ import numpy as np
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.models.mixture import Mixture
-from bigram_gui.core.models.model import Model, as_contexts, padded
+from bigram_gui.core.models.model import Model, as_contexts, padded, unpadded
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.core.views.slices import slice_contexts
 
 _MOST_POSITIONS, _POSITIONS_AHEAD = 16, 3
 _WHOLE_ALPHABET, _LIKELIEST = 32, 26
@@ -91,8 +92,7 @@ class Walk:
 @dataclass(frozen=True, eq=False)
 class Insides:
     stages: tuple[Stage, ...]  # from the input on
-    output: Stage  # a row for each of `tokens`
-    tokens: Ints
+    output: Stage  # a row for each token that is shown
     remark: str = ""
 
 
@@ -125,22 +125,64 @@ def ending_in_softmax(walk: Walk, stages: list[Stage], logits: Floats) -> Inside
     about = "A last layer gives each token a score, its logit. Softmax turns the logits into p."
     probs = Grid("p", np.exp(log_softmax(logits)), shares=True)
     output = by_token(walk, about, tokens, Grid("Logit", logits), probs)
-    return Insides(tuple(stages), output, tokens)
+    return Insides(tuple(stages), output)
 
 
-def mixed_in(network: Insides, mixture: Mixture, other: str, walk: Walk) -> Insides:
-    """The insides of a mixture's first part, with what `other`, its second, adds at the end."""
+def mixed_in(network: Insides, mixture: Mixture, names: list[str], walk: Walk) -> Insides:
+    """The insides of one of a mixture's parts, with the odds of every part, by their names."""
+
+    tokens = [walk.vocabulary.labels.index(label) for label in network.output.rows]
 
     def column(name: str, model: Model) -> Grid:
-        log_probs = model.log_probs(as_contexts(walk.context(model.context)))[0]
-        return Grid(name, np.exp(log_probs[network.tokens, None]), shares=True)
+        log_probs = model.next_log_probs(model.after(walk.ids[: walk.position]))[0]
+        return Grid(name, np.exp(log_probs[tokens, None]), shares=True)
 
-    logits, probs = network.output.grids
-    counted = column(other, mixture.second)
-    blended = mixture.weight * probs.values + (1 - mixture.weight) * counted.values
-    grids = (logits, replace(probs, name="Network"), counted, Grid("p", blended, shares=True))
-    about = (
-        f"Softmax turns the logits into the network’s odds. p is {mixture.weight:.2f} × those "
-        f"+ {1 - mixture.weight:.2f} × {other}’s."
-    )
+    parts = [column(name, part) for name, part in zip(names, mixture.parts, strict=True)]
+    blended = np.tensordot(mixture.shares, [part.values for part in parts], axes=1)
+    grids = (network.output.grids[0], *parts, Grid("p", blended, shares=True))
+    terms = [f"{share:.2f} × {name}" for share, name in zip(mixture.shares, names, strict=True)]
+    about = f"Softmax turns the logits into the network’s odds. p is {' + '.join(terms)}."
     return replace(network, output=replace(network.output, about=about, grids=grids))
+
+
+def table_insides(network: Model, walk: Walk) -> Insides:
+    """The lecture's network, with the step that one transition would make it take."""
+    vocabulary, context = walk.vocabulary, walk.context(network.context)
+    logits = network.logits(as_contexts(context))[0].astype(np.float64)
+    tokens = tokens_to_show(logits, walk.target, context[-1])
+    contexts = slice_contexts(context[:-1], tokens, network.context)
+    one_hot = (contexts == context).all(axis=1)
+    columns = tuple(vocabulary.labels[token] for token in tokens)
+    picking = Stage(
+        "A one-hot vector picks a row of W",
+        "x is 1 for the context and 0 elsewhere, so x @ W is one row of W: the logits.",
+        tuple(vocabulary.label(unpadded(row)) for row in contexts.tolist()),
+        (
+            Grid("x", one_hot[:, None].astype(np.float64), shares=True),
+            Grid("W", network.logits(contexts)[:, tokens], columns=columns),
+        ),
+        int(one_hot.argmax()),
+    )
+
+    p = np.exp(log_softmax(logits))
+    y = np.zeros(len(p))
+    y[walk.target] = 1
+    stepped = logits - (p - y)
+    new_log_probs = log_softmax(stepped)
+    output = by_token(
+        walk,
+        "p is the row’s softmax, and y what really came. The gradient is p − y; "
+        "a step subtracts it from the row.",
+        tokens,
+        Grid("Logit", logits),
+        Grid("p", p, shares=True),
+        Grid("y", y, shares=True),
+        Grid("p − y", p - y),
+        Grid("New logit", stepped),
+        Grid("New p", np.exp(new_log_probs), shares=True),
+    )
+    remark = (
+        f"One step on this transition alone, at rate 1, would lower it to "
+        f"{abs(new_log_probs[walk.target]):.3f}. Training averages such steps over the list."
+    )
+    return Insides((picking,), output, remark)

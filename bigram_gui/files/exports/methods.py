@@ -129,12 +129,29 @@ def _model_lines(model: Record) -> Iterator[str]:
         shown = ", ".join(f"{discount:.4f}" for discount in discounts)
         yield f"  Kneser-Ney's discounts for {context + 1}-grams seen 1, 2 and 3+ times: {shown}."
     yield f"  Column: {model['column']}. Fitted with {_split(model['split'])}."
-    if training := model.get("training"):
-        steps = counted(training["steps"], "step")
-        yield f"  Trained for {steps}; the weights are those of step {training['kept_step']:,}."
+    if "training" in model:
+        for training in (*model.get("other_training", []), model["training"]):
+            yield from _training_lines(training)
+    if "shares" in model:
+        shares = ", ".join(f"{share:.4f}" for share in model["shares"])
+        yield f"  Shares of its parts, with the counts last: {shares}."
+    if "lost_words" in model:
+        yield "  It was trained on an earlier list, some of whose words have since been removed."
     if "earlier_list" in model:
         earlier = _settings(model["earlier_list"])
         yield f"  It was trained before the list or its weighting changed, on: {earlier}."
+
+
+def _training_lines(run: Record) -> Iterator[str]:
+    steps = counted(run["steps"], "step")
+    if run["steps"] < run["steps_planned"]:
+        steps += f" of the {run['steps_planned']:,} planned, and then stopped"
+    yield f"  Trained for {steps}; the weights are those of step {run['kept_step']:,}."
+    if len(run["legs"]) > 1:
+        yield "  The run was changed on its way, so one unbroken run gives another model:"
+        for leg in run["legs"]:
+            plan = f"a plan from step {leg['first']:,} to {leg['last']:,}"
+            yield f"    From step {leg['start']:,}: the rate {leg['rate']:g}, in {plan}."
 
 
 def _item_lines(record: Record) -> Iterator[str]:

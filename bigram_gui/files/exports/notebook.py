@@ -1,14 +1,21 @@
 """A notebook or a script for the current model, with its words inside or in a file beside it."""
 
+import io
 import json
 import re
 from itertools import count
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.atomic import write_bytes, write_text
-from bigram_gui.files.exports.notebook_code import model_code, require_notebook
+from bigram_gui.files.exports.notebook_code import model_code, networks_in, require_notebook
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.neural.network import Network
+from bigram_gui.project.forgetting import without_removed_words
 from bigram_gui.project.project import Project
 
 _WORDS_AT_ONCE = 10_000
@@ -23,18 +30,36 @@ data = json.loads((folder / {name!r}).read_text("utf-8"))"""
 
 def write_code(
     path: Path, project: Project, *, notebook: bool, words_beside: bool
-) -> Task[Path | None]:
-    """Returns where the words went, if that is another file."""
+) -> Task[list[Path]]:
+    """Gives the files beside it that it reads: its words, and a network's trained weights."""
+    project = yield from without_removed_words(project)
     fitted = project.chosen.current
     require_notebook(fitted.recipe)
     words = yield from _as_json(fitted.dataset)
-    beside = _place_for(words.encode(), path) if words_beside else None
-    data = _LOAD_FILE.format(name=beside.name) if beside else _as_literal(words)
-    code = model_code(project.chosen, project.sampler, data)
-    if beside and not beside.exists():
-        yield from write_bytes(beside, [words.encode()])
-    yield from write_text(path, [as_notebook(code, fold_data=not beside) if notebook else code])
-    return beside
+    beside, data, weights_file = {}, _as_literal(words), ""
+    if words_beside:
+        beside[place := _place_for(words.encode(), path, "words", "json")] = words.encode()
+        data = _LOAD_FILE.format(name=place.name)
+    if networks := networks_in(fitted):
+        weights = _as_npz(networks)
+        beside[place := _place_for(weights, path, "weights", "npz")] = weights
+        weights_file = place.name
+    code = model_code(project.chosen, project.sampler, data, weights_file)
+    for place, content in beside.items():
+        if not place.exists():
+            yield from write_bytes(place, [content])
+    text = as_notebook(code, fold_data=not words_beside) if notebook else code
+    yield from write_text(path, [text])
+    return list(beside)
+
+
+def _as_npz(networks: list[Fitted]) -> bytes:
+    arrays: dict[str, Any] = {}
+    for number, fitted in enumerate(networks, start=1):
+        assert isinstance(fitted.model, Network)
+        arrays |= {f"{number}.{name}": each for name, each in sorted(fitted.model.weights.items())}
+    np.savez(buffer := io.BytesIO(), **arrays)
+    return buffer.getvalue()
 
 
 def _as_json(dataset: Dataset) -> Task[str]:
@@ -63,19 +88,19 @@ def _as_literal(words: str) -> str:
     return "import json\n\ndata = json.loads(\n" + "".join(f"    {x!r}\n" for x in lines) + ")"
 
 
-def _place_for(words: bytes, notebook: Path) -> Path:
-    """Nobody was asked about this file, so it is a new one, or one with these very words."""
+def _place_for(content: bytes, notebook: Path, what: str, suffix: str) -> Path:
+    """Nobody was asked about this file, so it is a new one, or one with this very content."""
     for number in count(1):
-        ending = "words.json" if number == 1 else f"words-{number}.json"
-        path = notebook.with_name(f"{notebook.stem}.{ending}")
-        if not (path.exists() or path.is_symlink()) or _holds(path, words):
+        ending = what if number == 1 else f"{what}-{number}"
+        path = notebook.with_name(f"{notebook.stem}.{ending}.{suffix}")
+        if not (path.exists() or path.is_symlink()) or _holds(path, content):
             break
     return path
 
 
-def _holds(path: Path, words: bytes) -> bool:
+def _holds(path: Path, content: bytes) -> bool:
     try:
-        return path.stat().st_size == len(words) and path.read_bytes() == words
+        return path.stat().st_size == len(content) and path.read_bytes() == content
     except OSError:
         return False
 

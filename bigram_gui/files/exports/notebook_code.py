@@ -1,79 +1,126 @@
 """The current model as plain PyTorch, in cells that start with `# %%`.
 
-A kind has a notebook if resources/notebooks holds a template with its name. `$name` there is a
-setting, and a line `%include name` stands for a file of resources/notebooks/parts.
+The templates are in resources/notebooks. `$name` there is a value, and a line `%include name`
+stands for a file of resources/notebooks/parts. A network's cell is the source of its own class.
 """
 
 import re
-from dataclasses import fields
 from itertools import groupby
 from string import Template
 
-from bigram_gui.core.errors import BigramError, listed
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.neural import Neural, table_learning_rate
-from bigram_gui.kinds.recipe import Recipe, all_kinds
+from bigram_gui.kinds.own import Own, module_source
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.network import Network
 from bigram_gui.paths import RESOURCES
 from bigram_gui.project.project import ProjectList
 
 _TEMPLATES = RESOURCES / "notebooks"
 _MOST_SAMPLES = 100
-_UNLESS_SET = {"optimiser": "adamw", "init_scale": 1.0}  # only the MLP offers a choice of these
+# A notebook has no full-batch loop for a blend's table, so it learns on mini-batches.
+_TABLE_IN_A_BLEND = {"batch_size": 256, "learning_rate": 0.1, "l2": 0, "optimiser": "adamw"}
+
+
+def _template_for(recipe: Recipe) -> str:
+    has_its_own = (_TEMPLATES / f"{recipe.kind}.txt").is_file()
+    return "network" if isinstance(recipe, NetworkRecipe) and not has_its_own else recipe.kind
 
 
 def require_notebook(recipe: Recipe) -> None:
-    covered = [kind for kind in all_kinds() if (_TEMPLATES / f"{kind.kind}.txt").is_file()]
-    if type(recipe) not in covered:
-        raise BigramError(
-            f"There is no notebook for “{recipe}”. A notebook builds its model from your words "
-            f"alone, and can do that for {listed([kind.title for kind in covered], len(covered))}."
-        )
+    for each in (recipe, *(recipe.networks if isinstance(recipe, Blend) else ())):
+        if not (_TEMPLATES / f"{_template_for(each)}.txt").is_file():
+            raise BigramError(
+                f"There is no notebook for “{each}”. A notebook builds its model from your words "
+                "alone, and can do that for counts, Kneser-Ney, the networks and their blends."
+            )
 
 
-def model_code(words: ProjectList, sampler: SampleSettings, data: str) -> str:
+def networks_in(fitted: Fitted) -> list[Fitted]:
+    """Those whose trained weights go beside the notebook. A table's are repeated exactly."""
+    return list(fitted.parts) or ([fitted] if _template_for(fitted.recipe) == "network" else [])
+
+
+def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_file: str) -> str:
     """`data` is the code that loads the words."""
-    fitted = words.current
-    require_notebook(fitted.recipe)
+    fitted, networks = words.current, networks_in(words.current)
+    recipe = fitted.recipe
+    require_notebook(recipe)
     if _is_plain_bigram(fitted):
-        template, settings = "bigram", _both_bigrams(words)
+        template, values = "bigram", _both_bigrams(words)
     else:
-        template, settings = fitted.recipe.kind, _settings(fitted)
-    settings |= {
+        template, values = _template_for(recipe), recipe.values() | {"schedule": _schedule(fitted)}
+    counts = recipe.kneser_ney if isinstance(recipe, Blend) else recipe
+    values |= {
+        "kneser_ney_context": counts.values().get("context"),
+        "shares": list(fitted.model.shares) if isinstance(fitted.model, Mixture) else [],
         "separator": fitted.model.vocabulary.spelling.separator,
         "sample_seed": sampler.seed,
         "count": min(sampler.count, _MOST_SAMPLES),
         "cap": MAX_WORD_TOKENS,
+        "reach": min(map(_reach, networks), default=0),
+        "weights_file": weights_file,
     }
-    text = _with_parts((_TEMPLATES / f"{template}.txt").read_text("utf-8"), settings)
-    literals = {name: repr(value) for name, value in settings.items()}
-    prose = {"title": str(fitted.recipe), "app_losses": _app_losses(fitted)}
-    return Template(text).substitute(literals | prose, data=data)
+    numbers = range(1, len(networks) + 1)
+    return _filled(
+        template,
+        {name: repr(value) for name, value in values.items()},
+        title=str(recipe),
+        app_losses=_app_losses(fitted),
+        data=data,
+        source=module_source(Neural())[0].strip(),
+        networks="".join(map(_network_cells, numbers, networks)),
+        network_names=f"[{', '.join(f'network_{number}' for number in numbers)}]",
+        settings_names=f"[{', '.join(f'settings_{number}' for number in numbers)}]",
+    )
 
 
-def _with_parts(text: str, settings: dict[str, object]) -> str:
-    def part(line: re.Match[str]) -> str:
-        name = Template(line[1]).substitute(settings)
-        return _with_parts((_TEMPLATES / "parts" / f"{name}.txt").read_text("utf-8"), settings)
-
-    return re.sub(r"^%include (.+)\n", part, text, flags=re.MULTILINE)
+def _filled(template: str, literals: dict[str, str], **texts: str) -> str:
+    return Template(_with_parts(template)).substitute(literals, **texts)
 
 
-def _settings(fitted: Fitted) -> dict[str, object]:
-    """Each also under its kind's name, as `kneser_ney_context`, since a blend has two kinds."""
+def _with_parts(template: str) -> str:
+    text = (_TEMPLATES / f"{template}.txt").read_text("utf-8")
+    return re.sub(r"(?m)^%include (.+)\n", lambda line: _with_parts(f"parts/{line[1]}"), text)
+
+
+def _network_cells(number: int, fitted: Fitted) -> str:
     recipe = fitted.recipe
-    settings: dict[str, object] = _UNLESS_SET | recipe.values() | {"schedule": _schedule(fitted)}
-    for part in (recipe, *(getattr(recipe, each.name) for each in fields(recipe))):
-        if isinstance(part, Recipe):
-            prefix = part.kind.replace("-", "_")
-            settings |= {f"{prefix}_{name}": value for name, value in part.values().items()}
-    if isinstance(fitted.model, Mixture):
-        settings["share"] = fitted.model.weight
-    return settings
+    assert isinstance(recipe, NetworkRecipe)
+    source, name = module_source(recipe)
+    values = recipe.values()
+    settings = {key: values.get(key) for key in ("steps", "batch_size", "learning_rate", "l2")}
+    settings["optimiser"] = values.get("optimiser", "adamw")
+    settings["by_transition"] = "context" in values
+    if recipe.full_batch:
+        settings |= _TABLE_IN_A_BLEND
+    if isinstance(recipe, Own):  # its batch counts transitions, and the notebook's counts words
+        words = values["batch_size"] / float(fitted.dataset.train.steps.mean())
+        settings["batch_size"] = max(1, round(words))
+    arguments = "".join(f", {key}={value!r}" for key, value in recipe.arguments.items())
+    return _filled(
+        "parts/module",
+        {"seed": repr(values["seed"]), "number": str(number), "settings": repr(settings)},
+        title=str(recipe),
+        source=re.sub(r"(?m)^# %%", "#  %%", source.strip()),  # which would start a cell
+        call=f"{name}(V{arguments})",
+    )
+
+
+def _reach(fitted: Fitted) -> int:
+    network = fitted.model
+    assert isinstance(network, Network)
+    if isinstance(fitted.recipe, Own) and not network.why_unusable:
+        return network.adapter.abilities.reach
+    return MAX_WORD_TOKENS + 1
 
 
 def _is_plain_bigram(fitted: Fitted) -> bool:
@@ -87,7 +134,7 @@ def _both_bigrams(words: ProjectList) -> dict[str, object]:
     counts = next((fitted.recipe for fitted in bigrams if not fitted.trained), None)
     counts = counts or finish(Counts().resolved(dataset))
     if trained := next((fitted for fitted in bigrams if fitted.trained), None):
-        return counts.values() | _settings(trained)
+        return counts.values() | trained.recipe.values() | {"schedule": _schedule(trained)}
     neural = Neural()
     schedule = [(neural.steps, table_learning_rate(dataset.pairs, neural.l2))]
     return counts.values() | neural.values() | {"schedule": schedule}
@@ -105,4 +152,6 @@ def _app_losses(fitted: Fitted) -> str:
     losses = f"an NLL of {fitted.train_nll:.4f} on its training words"
     if fitted.validation_nll is not None:
         losses += f", and {fitted.validation_nll:.4f} on the validation words"
+    if fitted.lost_words:
+        losses += ". Some of those have since been taken out of the list, and are not here"
     return losses

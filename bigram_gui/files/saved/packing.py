@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.files.saved.schema import (
@@ -17,7 +18,6 @@ from bigram_gui.files.saved.schema import (
     Settings,
 )
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Tensors
 from bigram_gui.project.project import Project, ProjectList
 
 _CELLS_AT_ONCE = 250  # json holds the GIL for a whole call, and one paint needs it many times
@@ -40,7 +40,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         inputs=dict(project.inputs),
         view=dict(project.view),
     )
-    return saved, {name: np.ascontiguousarray(t) for name, t in packer.tensors.items()}
+    return saved, {name: np.asarray(t, order="C") for name, t in packer.tensors.items()}
 
 
 def _as_text(loss: float | None) -> str | None:
@@ -62,7 +62,7 @@ class _Packer:
             name=words.name,
             reading=msgspec.to_builtins(words.reading),
             dataset=self._dataset(words.dataset),
-            models=[self._model(fitted) for fitted in words.models],
+            models=[self._model(fitted, f"model.{fitted.id}") for fitted in words.models],
             current=words.current_id,
         )
 
@@ -76,19 +76,23 @@ class _Packer:
         settings: Settings = msgspec.to_builtins(replace(sheet, rows=()))
         return settings
 
-    def _model(self, fitted: Fitted) -> SavedModel:
-        prefix = f"model.{fitted.id}"
-        for name, tensor in fitted.recipe.pack(fitted.model).items():
-            self.tensors[f"{prefix}.weights.{name}"] = tensor
-        if (history := fitted.history) is not None:
+    def _model(self, fitted: Fitted, prefix: str) -> SavedModel:
+        self._add(f"{prefix}.weights", fitted.recipe.pack(fitted.model))
+        history = None if fitted.parts else fitted.history  # a blend's is that of its last part
+        if history is not None:
             for curve in ("nll", "loss", "rates", "seconds", "validation"):
                 self.tensors[f"{prefix}.history.{curve}"] = getattr(history, curve)
-            for name, checks in history.updates.items():
-                self.tensors[f"{prefix}.history.updates.{name}"] = checks
+            self.tensors[f"{prefix}.history.legs"] = np.array(history.legs, dtype=np.float64)
+            self._add(f"{prefix}.history.updates", history.updates)
+        if point := fitted.checkpoint:
+            self._add(f"{prefix}.optimiser", point.memory)
+            for name, frame in (("latest", point.latest), ("best", point.best)):
+                if frame.network is not fitted.model:
+                    self._add(f"{prefix}.{name}", frame.network.packed())
         return SavedModel(
             id=fitted.id,
             kind=fitted.recipe.kind,
-            settings=msgspec.to_builtins(fitted.recipe),
+            settings=fitted.recipe.saved(),
             dataset=self._dataset(fitted.dataset),
             name=fitted.custom_name,
             warning=fitted.warning,
@@ -97,8 +101,14 @@ class _Packer:
             validation_nll=_as_text(fitted.validation_nll),
             loss=_as_text(fitted.loss),
             on_every_word=fitted.on_every_word,
+            lost_words=fitted.lost_words,
             kept_step=None if history is None else history.kept_step,
+            best=(point.best.step, repr(point.best_loss)) if point else None,
+            parts=[self._model(part, f"{prefix}.part.{n}") for n, part in enumerate(fitted.parts)],
         )
+
+    def _add(self, prefix: str, tensors: Tensors) -> None:
+        self.tensors |= {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
 
     def _dataset(self, dataset: Dataset) -> int:
         if dataset in self._dataset_at:

@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.files.atomic import write_bytes
@@ -17,7 +18,7 @@ from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
 from bigram_gui.files.saved.stamps import Original
 from bigram_gui.files.saved.unpacking import unpack
-from bigram_gui.kinds.recipe import Tensors
+from bigram_gui.project.forgetting import without_removed_words
 from bigram_gui.project.project import Project
 
 _DESCRIPTION, _CHECKSUM, _COPY_OF = "bigram-lab", "checksum", "copy-of"
@@ -25,7 +26,7 @@ _DESCRIPTION, _CHECKSUM, _COPY_OF = "bigram-lab", "checksum", "copy-of"
 
 def save_project(project: Project, path: Path, copy_of: Original | None = None) -> Task[None]:
     yield Progress(f"Saving {path.name}")
-    saved, tensors = pack(project)
+    saved, tensors = pack((yield from without_removed_words(project)))  # a migrated file has some
     text = json.dumps(msgspec.to_builtins(saved))
     metadata = {_DESCRIPTION: text, _CHECKSUM: checksum(text, tensors)}
     if copy_of:

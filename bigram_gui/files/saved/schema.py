@@ -27,7 +27,11 @@ class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Tensors: `model.ID.weights.*` as its kind packs them, and `model.ID.history.*`."""
+    """Its tensors start with `model.ID.`, and those of a part with `model.ID.part.N.`.
+
+    They are `weights.*` as its kind packs them, and for a run `history.*`, `optimiser.*`, and the
+    weights `latest.*` and `best.*` where those are not the kept ones.
+    """
 
     id: str
     kind: str
@@ -40,7 +44,10 @@ class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
     validation_nll: Loss | None
     loss: Loss | None
     on_every_word: bool = False
+    lost_words: bool = False
     kept_step: Index | None = None  # of its history, that the weights come from. None: the last
+    best: tuple[Index, Loss] | None = None  # a step and its loss, if the run can go on exactly
+    parts: list["SavedModel"] = []  # a blend's networks
 
 
 class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -8,9 +8,10 @@ from functools import cache, partial
 import msgspec
 import numpy as np
 
-from bigram_gui.core.arrays import Floats
+from bigram_gui.core.arrays import Floats, Tensors
 from bigram_gui.core.errors import quoted, require
-from bigram_gui.core.history import History
+from bigram_gui.core.history import History, Leg
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.settings import SampleSettings
@@ -26,8 +27,13 @@ from bigram_gui.files.saved.schema import (
     SavedProject,
     Settings,
 )
-from bigram_gui.kinds.fitted import Fitted, evaluate
-from bigram_gui.kinds.recipe import KINDS, Tensors
+from bigram_gui.kinds.blend import Blend
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.recipe import KINDS, Recipe
+from bigram_gui.kinds.training import measured
+from bigram_gui.neural.network import Network, unpacked
+from bigram_gui.neural.run_state import Checkpoint, Frame
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
 
@@ -104,17 +110,29 @@ def _list(told: SavedList, datasets: list[Dataset], tensors: Tensors) -> Task[Pr
     models = []
     for each in told.models:
         own = group(tensors, f"model.{each.id}.")
-        models.append((yield from _model(each, datasets[each.dataset], own)))
+        models.append((yield from _model(each, datasets, own)))
     require(any(fitted.id == told.current for fitted in models), "it has no current model")
     reading, dataset = msgspec.convert(told.reading, Reading), datasets[told.dataset]
     return ProjectList(told.name, dataset, reading, tuple(models), told.current, id=told.id)
 
 
-def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]:
+def _model(told: SavedModel, datasets: list[Dataset], tensors: Tensors) -> Task[Fitted]:
     require(told.kind in KINDS, f"it holds a model of the unknown kind {quoted(told.kind)}")
-    recipe = msgspec.convert(told.settings, KINDS[told.kind])
-    model = yield from recipe.unpack(group(tensors, "weights."), dataset)
-    curves = group(tensors, "history.")
+    dataset, weights = datasets[told.dataset], group(tensors, "weights.")
+    parts = []
+    for number, part in enumerate(told.parts):
+        parts.append((yield from _model(part, datasets, group(tensors, f"part.{number}."))))
+    recipe: Recipe
+    if told.kind == Blend.kind:
+        counts = KneserNey.restored(told.settings["kneser_ney"])
+        recipe = Blend(network=[part.recipe for part in parts], kneser_ney=counts)
+        model = yield from recipe.unpack(weights, dataset, parts)
+        history = parts[-1].history
+    else:
+        recipe = KINDS[told.kind].restored(told.settings)
+        model = yield from recipe.unpack(weights, dataset)
+        curves = group(tensors, "history.")
+        history = _history(curves, told.kept_step) if curves else None
     fitted = Fitted(
         recipe,
         model,
@@ -122,17 +140,39 @@ def _model(told: SavedModel, dataset: Dataset, tensors: Tensors) -> Task[Fitted]
         float(told.train_nll),
         None if told.validation_nll is None else float(told.validation_nll),
         told.seconds,
-        history=_history(curves, told.kept_step) if curves else None,
+        history=history,
         warning=told.warning,
         loss=None if told.loss is None else float(told.loss),
         custom_name=told.name,
         on_every_word=told.on_every_word,
+        lost_words=told.lost_words,
+        checkpoint=_checkpoint(told, model, history, tensors),
+        parts=tuple(parts),
         id=told.id,
     )
-    if not math.isnan(fitted.train_nll):
+    if not math.isnan(fitted.train_nll) or model.why_unusable:
         return fitted
-    measured = yield from evaluate(recipe, model, dataset, told.seconds)
-    return replace(fitted, train_nll=measured.train_nll, validation_nll=measured.validation_nll)
+    return (yield from measured(fitted))
+
+
+def _checkpoint(
+    told: SavedModel, kept: Model, history: History | None, tensors: Tensors
+) -> Checkpoint | None:
+    if not (told.best and isinstance(kept, Network) and history is not None):
+        return None
+
+    def frame(name: str, step: int) -> Frame:
+        if step == history.kept_step:
+            return Frame(step, kept)
+        return Frame(step, unpacked(kept.vocabulary, kept.blueprint, group(tensors, f"{name}.")))
+
+    memory, (best_step, best_loss) = group(tensors, "optimiser."), told.best
+    require(best_step <= len(history), "a run's best step is one that it never took")
+    require(
+        not any(np.isnan(each).any() for each in memory.values()), "a run's state is not numbers"
+    )
+    latest, best = frame("latest", len(history)), frame("best", best_step)
+    return Checkpoint(latest, memory, best, float(best_loss))
 
 
 def _history(curves: Tensors, kept_step: int | None) -> History:
@@ -143,4 +183,6 @@ def _history(curves: Tensors, kept_step: int | None) -> History:
     require(even and in_pairs, "a loss history is uneven")
     kept_step = len(nll) if kept_step is None else kept_step
     require(kept_step <= len(nll), "a model's weights come from a step that it never took")
-    return History(nll, loss, rates, seconds, validation, kept_step, updates)
+    legs = tuple(Leg(int(a), int(b), int(c), rate) for a, b, c, rate in curves["legs"].tolist())
+    require(bool(legs) and legs[-1].first <= len(nll) <= legs[-1].last, "a run has left its plan")
+    return History(nll, loss, rates, seconds, validation, kept_step, legs, updates)

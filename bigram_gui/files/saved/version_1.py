@@ -14,11 +14,10 @@ import numpy as np
 import regex
 from msgspec import Struct
 
-from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.arrays import Floats, Ints, Tensors
 from bigram_gui.core.errors import require
 from bigram_gui.files.saved.schema import Settings
 from bigram_gui.files.saved.unpacking import group
-from bigram_gui.kinds.recipe import Tensors
 
 
 class _Model(Struct):

@@ -1,9 +1,27 @@
 """From format version 2 to version 3. It works on plain JSON and tensors, and changes them."""
 
+import re
+
 import numpy as np
 
+from bigram_gui.core.arrays import Tensors
 from bigram_gui.files.saved.schema import Settings
-from bigram_gui.kinds.recipe import Tensors
+
+_RECURRENT = {
+    r"input\.(weight|bias)": r"{}.\1_ih_l0",
+    r"state\.(weight|bias)": r"{}.\1_hh_l0",
+}
+_RENAMED: dict[str, dict[str, str]] = {  # by kind: the names of weights, and what they become
+    "neural": {},
+    "mlp": {
+        r"norm\.(\d+)\.mean": r"norm.\1.running_mean",
+        r"norm\.(\d+)\.variance": r"norm.\1.running_var",
+        r"(linear|norm)\.(\d+)": r"hidden.\2.\1",
+    },
+    "rnn": {old: new.format("recurrent") for old, new in _RECURRENT.items()},
+    "starter": {old: new.format("lstm") for old, new in _RECURRENT.items()},
+    "transformer": {},
+}
 
 
 def migrate(description: Settings, tensors: Tensors) -> None:
@@ -13,7 +31,7 @@ def migrate(description: Settings, tensors: Tensors) -> None:
     for words in description["lists"]:
         _name_the_weighting(words["reading"]["options"])
         for model in words["models"]:
-            _time_the_steps(model, tensors)
+            _migrate_model(model, tensors)
 
 
 def _name_the_weighting(options: Settings) -> None:
@@ -36,8 +54,44 @@ def _choose_the_first_sheet(description: Settings) -> None:
         )
 
 
-def _time_the_steps(model: Settings, tensors: Tensors) -> None:
-    """Version 2 knew only the whole run's time, so each step gets an equal share."""
-    prefix = f"model.{model['id']}.history"
-    if (nll := tensors.get(f"{prefix}.nll")) is not None:
-        tensors[f"{prefix}.seconds"] = np.linspace(0, model["seconds"], nll.size + 1)[1:]
+def _migrate_model(model: Settings, tensors: Tensors) -> None:
+    prefix = f"model.{model['id']}."
+    own = {
+        name.removeprefix(prefix): tensors.pop(name)
+        for name in [*tensors]
+        if name.startswith(prefix)
+    }
+    if model["kind"] == "blend":
+        settings, share = model["settings"], own.pop("weights.share").item()
+        kind = next(kind for kind in ("mlp", "rnn", "transformer") if settings.get(kind))
+        # Its network's own losses were not stored, and nothing shows those of a part.
+        part = model | {"kind": kind, "settings": settings[kind], "name": ""}
+        own = {f"part.0.{name}": tensor for name, tensor in _as_a_module(part, own).items()}
+        own["weights.shares"], model["parts"] = np.array([share, 1 - share]), [part]
+    elif model["kind"] in _RENAMED:
+        own = _as_a_module(model, own)
+    tensors |= {prefix + name: tensor for name, tensor in own.items()}
+
+
+def _as_a_module(model: Settings, old: Tensors) -> Tensors:
+    """Version 2 had its own names for weights, no plan, and only a whole run's time."""
+    kind, settings, new = model["kind"], model["settings"], Tensors()
+    for name, tensor in old.items():
+        for pattern, replacement in _RENAMED[kind].items():
+            name = re.sub(rf"(?<=weights\.|updates\.){pattern}", replacement, name)
+        new[re.sub(r"^weights\.", "weights.module.", name)] = tensor
+    learned = (t.size for name, t in new.items() if "module." in name and "running_" not in name)
+    new["weights.learned"] = np.array([sum(learned)])
+    new["weights.window"] = np.array([settings.get("context", 0)])
+    for name in [name for name in new if name.endswith("running_mean")]:
+        new[name.replace("running_mean", "num_batches_tracked")] = np.array(0)
+    if kind == "starter":  # its style was folded into its biases
+        new["weights.module.style"] = np.zeros((1, 0), dtype=np.float32)
+    if kind == "mlp":  # version 1 had no choice of these
+        usual = {"activation": "silu", "norm": "layer", "optimiser": "adamw", "init_scale": 1.0}
+        model["settings"] = usual | settings
+    if "history.nll" in new:
+        steps = new["history.nll"].size
+        new["history.seconds"] = np.linspace(0, model["seconds"], steps + 1)[1:]
+        new["history.legs"] = np.array([[0, 0, steps, settings["learning_rate"] or 0.0]])
+    return new

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from bigram_gui.core.measures.scoring import score_word
-from bigram_gui.core.models.networks import Network
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -19,6 +18,7 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.transformer import Transformer
+from bigram_gui.neural.network import Network
 from bigram_gui.project.lesson import typical_word
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent

@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
@@ -17,6 +18,8 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import T, Task
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.files.saved.stamps import FileChanged, Original, Stamp, require_unchanged, stamp_of
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.project.consent import all_models, ready_for_use
 from bigram_gui.project.edits import with_counts
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane, task_of
@@ -36,12 +39,20 @@ _MOST_RECENT, _MOST_NAMED = 8, 6
 _OPENABLE = WORD_FILES.replace("lists (", f"lists and saved work (*{SUFFIX} ")
 
 
-def _opened(path: Path) -> Task[tuple[Project, Stamp | None]]:
+class _Opened(NamedTuple):
+    project: Project
+    stamp: Stamp | None
+    was_current: dict[str, str]  # by list: the model that the file had chosen
+
+
+def _opened(path: Path) -> Task[_Opened]:
     from bigram_gui.files.saved.project_file import open_project
 
     stamp = stamp_of(path)  # before the read, so that a write in between is noticed later
     project = yield from open_project(path)
-    return (yield from with_counts(project)), stamp
+    was_current = {words.id: words.current_id for words in project.lists}
+    project = yield from ready_for_use((yield from with_counts(project)))
+    return _Opened(project, stamp, was_current)
 
 
 def _original_of(copy: Path) -> Original | None:
@@ -79,6 +90,7 @@ class Documents(QObject):
         self.saving = Lane(workspace.jobs, finishes=True)
         cancelled = "The save was cancelled, so your work still counts as unsaved."
         self.saving.abandoned.connect(partial(workspace.jobs.failed.emit, cancelled))
+        workspace.leave_wanted.connect(lambda fitted, then: self._ask_leave([fitted], then))
         self.lists = Lists(window, workspace)
         self.recovery = Recovery(workspace)
 
@@ -237,19 +249,44 @@ class Documents(QObject):
         if original and original.path:
             path, stamp = Path(original.path), original.stamp
 
-        def install(opened: tuple[Project, Stamp | None]) -> None:
+        def install(opened: _Opened) -> None:
             self.recovery.adopt(copy)
-            self._workspace.install(opened[0], path, stamp, saved=False)
+            self._workspace.install(opened.project, path, stamp, saved=False)
+            self._ask_about_code(opened)
 
         self._replace_with(partial(_opened, copy), install)
 
-    def _install(self, path: Path, opened: tuple[Project, Stamp | None]) -> None:
-        project, stamp = opened
+    def _install(self, path: Path, opened: _Opened) -> None:
+        project, stamp, _ = opened
         file, view = json.loads(str(self._settings.value("left", '["", {}]')))
         if file == _identity(path, stamp):
             project = replace(project, view=view)
         self._workspace.install(project, path, stamp)
         self._remember(path)
+        self._ask_about_code(opened)
+
+    def _ask_about_code(self, opened: _Opened) -> None:
+        workspace = self._workspace
+        waiting = [fitted for fitted in all_models(opened.project) if fitted.model.why_unusable]
+
+        def as_it_was_saved(project: Project) -> Project:
+            lists = (each.selecting(opened.was_current.get(each.id, "")) for each in project.lists)
+            return replace(project, lists=tuple(lists))
+
+        def choose_again() -> None:
+            was_saved = workspace.own == workspace.saved
+            workspace.apply("Choose a model", as_it_was_saved)
+            if was_saved:
+                workspace.saved = workspace.own
+                workspace.changed.emit()
+
+        if waiting:
+            self._ask_leave(waiting, choose_again)
+
+    def _ask_leave(self, models: list[Fitted], then: Then) -> None:
+        from bigram_gui.ui.shell.consent import with_leave
+
+        with_leave(self._window, self._workspace, models, then)
 
     def _replace_with(self, read: Callable[[], Task[T]], install: Callable[[T], object]) -> None:
         """Read only after the save question, since its answer may write this very file."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_bytes, write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning, has_arpa_form
@@ -45,7 +45,7 @@ def picture_export(picture: Picture, project: Project) -> Export:
 
 @dataclass(frozen=True, kw_only=True)
 class _CodeExport(Export):
-    """It writes two files and names both. For a model with no code, it asks for no file's name."""
+    """It names each file that it writes. For a model with no code, it asks for no file's name."""
 
     project: Project
 
@@ -53,8 +53,9 @@ class _CodeExport(Export):
         def write(path: Path) -> None:
             Lane(workspace.jobs, finishes=True).start(self.write(path), partial(announce, path))
 
-        def announce(path: Path, words: Any) -> None:
-            text = f"Saved {path}. It reads its words from {words.name}, so keep the two together."
+        def announce(path: Path, beside: Any) -> None:
+            names = listed([each.name for each in beside])
+            text = f"Saved {path}. It reads {names}, so keep them together."
             workspace.told.emit(text)
 
         try:

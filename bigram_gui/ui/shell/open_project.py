@@ -59,6 +59,7 @@ class OpenProject(QObject):
     replaced = Signal()  # other words are in view: drop all that refers to the old ones
     installed = Signal()  # another project was opened. It comes between `replaced` and `changed`
     live_changed = Signal()  # a run has taken more steps
+    leave_wanted = Signal(object, object)  # a model that cannot be used yet, and what to do then
     told = Signal(str)
     offered = Signal(str, str, object)  # a message, a button's text, and what the button does
     went_to = Signal(str)  # a tab's name

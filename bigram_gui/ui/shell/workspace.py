@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from bigram_gui.core.models.model import Transition
 from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import edits
 from bigram_gui.project.picks import Pick, Picks, Topic
@@ -83,7 +84,17 @@ class Workspace(OpenProject):
         self.when_at_rest(remove)
 
     def select(self, model_id: str) -> None:
-        self.change_list("Choose a model", lambda words: words.selecting(model_id))
+        choose = partial(self.change_list, "Choose a model", lambda w: w.selecting(model_id))
+        if fitted := self.chosen.model(model_id):
+            self.with_usable(fitted, choose)
+
+    def with_usable(self, fitted: Fitted, then: Then) -> None:
+        """A network with code from a file needs the user's leave first."""
+        if fitted.model.why_unusable:
+            self.changed.emit()  # controls go back to what is true
+            self.leave_wanted.emit(fitted, then)
+        else:
+            then()
 
     def rename(self, model_id: str, name: str) -> None:
         self.change_list("Rename the model", lambda words: words.renaming(model_id, name))

@@ -77,7 +77,7 @@ class HowItDraws(Page):
             self.form.show_settings(work.sampler)
         if self.differs("vowels", work.chosen.dataset):
             self.form.filters.show_vowels(work.chosen.dataset, self._vowels)
-        self._others = [fitted for fitted in work.chosen.models if fitted.model is not model]
+        self._others = [fitted for fitted in work.chosen.usable if fitted.model is not model]
         chosen = next((i for i, f in enumerate(self._others, 1) if f.id == self._beside_id), 0)
         beside = self._others[chosen - 1].model if chosen else None
         names = ["One model", *(f"Beside {fitted.name}" for fitted in self._others)]

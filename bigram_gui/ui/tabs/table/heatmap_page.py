@@ -255,7 +255,7 @@ class HeatmapPage(Page):
         self.workspace.select_cell(() if target == BOUNDARY else (*context, target), target)
 
     def _choose_view(self) -> None:
-        networks = [f for f in self.workspace.chosen.current_first if f.model.learns_logits]
+        networks = [f for f in self.workspace.chosen.usable if f.model.learns_logits]
         if self._view in NETWORK_VIEWS and networks:
             self.workspace.select(networks[0].id)
         self.refresh_if_shown()

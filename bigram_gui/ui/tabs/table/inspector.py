@@ -74,9 +74,7 @@ class Inspector(QWidget):
         self, tables: Tables, fitted: Fitted, history: tuple[int, ...], target: int
     ) -> None:
         model = tables.model
-        others = [
-            f for f in self._workspace.chosen.current_first if f.model.context <= model.context
-        ]
+        others = [f for f in self._workspace.chosen.usable if f.model.context <= model.context]
         texts = [model.vocabulary.tokens[token] for token in (*history, target)]
 
         def report() -> _Report:

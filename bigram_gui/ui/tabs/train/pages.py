@@ -11,6 +11,7 @@ from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.health import Examiner
 from bigram_gui.project.watching import Watcher
 from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.train.code_page import CodePage
 from bigram_gui.ui.tabs.train.earlier import EarlierRuns
 from bigram_gui.ui.tabs.train.health_page import HealthPage
 from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
@@ -40,8 +41,10 @@ class TrainPages(QWidget):
         self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
         self.the_run, self.health = RunPage(workspace), HealthPage(start)
         self.rates = RatePage(workspace, settings)
+        self.code = CodePage(workspace, settings, run)
         self._by_title: dict[str, QWidget] = {
             "The run": self.the_run,
+            "Code": self.code,
             "Its health": scrolling(self.health, sideways=False),
             "Find a rate": self.rates,
         }
@@ -67,7 +70,7 @@ class TrainPages(QWidget):
             self.health.wait(is_coming=run.moving or run.state is not None)
         self.the_run.suit(self._settings.full_batch)
         self.scrubber.follow_run()
-        self.scrubber.setVisible(self.tabs.currentWidget() is not self.rates)
+        self.scrubber.setVisible(self.tabs.currentWidget() not in (self.rates, self.code))
         self.earlier.setEnabled(bool(self.earlier.others()))
         self._schedule()
 

@@ -6,11 +6,12 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.history import History, RunState
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.history import History
+from bigram_gui.core.progress import Progress, Task, showing
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.training import MAX_STEPS, Training, WatchedRecipe
+from bigram_gui.kinds.training import Training, WatchedRecipe, measured, saved_run
+from bigram_gui.neural.run_state import RunState
 from bigram_gui.project.choosing import may_train_on
 from bigram_gui.project.project import Project
 from bigram_gui.project.runs import in_their_places, same_run_as, with_results
@@ -51,10 +52,16 @@ class TrainingRun(QObject):
     @property
     def goes_back(self) -> bool:
         """Whether it would go on from the kept weights, as the last are bad or were not saved."""
-        if not (self.state and self.training):
+        if not (self.state and self.state.checkpoint):
             return self.state is not None
         rate_was_lowered = self.rate < self._rate_at_halt
         return bool(self.state.warning) and (self.phase == "done" or rate_was_lowered)
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether going on takes it to the end of its plan, and makes no new plan."""
+        has_failed = self.phase == "done" and bool(self.state and self.state.warning)
+        return self.step < self.end and not has_failed
 
     def validation_at(self, step: int) -> float | None:
         """A kept network's own loss comes first: a check may lack some words, or be missing."""
@@ -79,8 +86,10 @@ class TrainingRun(QObject):
         self.published: list[Fitted] = []  # its models, as they went into the project
         self.phase: Literal["idle", "preparing", "running", "paused", "done"] = "idle"
         self.problem, self.end = "", 0  # `end` is the step at which the plan is done
-        self.rate = self._rate_at_halt = self.seconds = 0.0
-        self._stopping = False
+        self.others: tuple[Fitted, ...] = ()  # the further networks of its blend
+        self.rate = self._rate_at_halt = 0.0
+        self.asked: Literal["", "pause", "stop"] = ""  # what the user has pressed during the run
+        self.scored: float | None = None  # how far the scoring is that follows a halt
         self.resets += 1
         self._lane.cancel()
 
@@ -89,10 +98,11 @@ class TrainingRun(QObject):
         assert isinstance(fitted.recipe, WatchedRecipe)
         self._clear()
         self.recipe, self.dataset = fitted.recipe, fitted.dataset
-        self.state = fitted.recipe.saved_run(fitted)
+        self.state = saved_run(fitted)
         self.published = same_run_as(fitted, self._workspace.chosen)
-        self.rate, self.seconds = fitted.recipe.values()["learning_rate"], fitted.seconds
-        self.phase, self.end = "done", self.step
+        self.others = fitted.parts[:-1]
+        self.rate = self._rate_at_halt = fitted.recipe.values()["learning_rate"]
+        self.phase, self.end = "done", self.state.history.steps_planned
         self.changed.emit()
 
     def set_up(self, recipe: WatchedRecipe) -> None:
@@ -101,12 +111,14 @@ class TrainingRun(QObject):
         task = recipe.network_recipe.prepare(self._workspace.dataset)
         self._lane.start(task, self._adopt, self.refuse)
 
-    def start(self, recipe: WatchedRecipe, at_most: int | None = None) -> None:
+    def start(
+        self, recipe: WatchedRecipe, at_most: int | None = None, others: tuple[Fitted, ...] = ()
+    ) -> None:
         """Begin at step 0."""
 
         def begin() -> None:
             self._clear()
-            self.recipe = recipe
+            self.recipe, self.others = recipe, others
             self._prepare(recipe.network_recipe.prepare(self._workspace.dataset), at_most)
 
         if recipe.needs_validation:
@@ -118,53 +130,53 @@ class TrainingRun(QObject):
         """Finish a paused plan, or else take so many steps more."""
         if self.moving or self.is_stale or not (self.state and self.recipe and self.dataset):
             return
-        if self.goes_back:
-            if self.phase == "paused":
-                steps = min(self.end - self.state.kept.step, MAX_STEPS)
-            recipe = self.recipe.network_recipe.changed(steps=steps, learning_rate=self.rate)
-            self._prepare(recipe.prepare_from(self.state, self.dataset), at_most)
+        more = None if self.is_unfinished else steps
+        if self.training and not self.goes_back:
+            self._run(at_most, more)
             return
-        assert self.training
-        if self.phase == "done":
-            self.training.trainer.plan(steps)
-            self.end = self.step + steps
-        self._run(at_most)
+        recipe = self.recipe.network_recipe.changed(learning_rate=self.rate)
+        task = recipe.prepare_from(self.state, self.dataset, going_back=self.goes_back)
+        self._prepare(task, at_most, more)
 
     def pause(self) -> None:
-        if self.phase == "preparing" and self.step:
+        self.asked = self.asked or "pause"
+        self._interrupt()
+
+    def stop(self) -> None:
+        """The run keeps its plan, but its settings are free again."""
+        self.asked = "stop"
+        if self.phase == "paused":
             self.phase = "done"
-            self._lane.cancel()
-            self.changed.emit()
-        elif self.phase == "preparing":
-            self.reset()
-        elif self.training:
-            self.training.trainer.halt = True
+        self._interrupt()
 
     def halt(self, then: Then) -> None:
-        self.pause()
+        self._interrupt()
         self._lane.when_idle(then)
 
     def resume(self) -> None:
-        if self.phase == "paused":
+        """After a `halt`. A pause that the user asked for stands."""
+        if self.phase == "paused" and not self.asked:
             self.go_on(0)
 
-    def stop(self) -> None:
-        self._stopping = True
-        if self.phase == "paused":
-            self.phase, self.end = "done", self.step
-            self.changed.emit()
-        else:
-            self.pause()
+    def _interrupt(self) -> None:
+        if self.phase == "preparing" and self.step:
+            self.phase = "done"
+            self._lane.cancel()
+        elif self.phase == "preparing":
+            self._clear()
+        elif self.training:
+            self.training.trainer.stop()
+        self.changed.emit()
 
     def latest(self) -> Fitted | None:
         if not (self.training and self.state):
             return None
-        return replace(self.training.checkpoint(self.state), model=self.state.frames[-1].network)
+        return replace(self.training.so_far(self.state), model=self.state.frames[-1].network)
 
     def with_progress(self, project: Project) -> Project:
         if not (self.training and self.state and self.step):
             return project
-        so_far = [self.training.checkpoint(self.state)]
+        so_far = [self.training.so_far(self.state)]
         placed = in_their_places(project.chosen, so_far, self.published)
         return project.changing(project.chosen_id, lambda words: with_results(words, placed))
 
@@ -184,52 +196,55 @@ class TrainingRun(QObject):
     def refuse(self, error: BigramError) -> None:
         self.reset(problem=str(error))
 
-    def _prepare(self, task: Task[Training], at_most: int | None) -> None:
+    def _prepare(self, task: Task[Training], at_most: int | None, more: int | None = None) -> None:
         def prepared(training: Training) -> None:
-            if self.state and self.state.kept.step < self.step:
+            if self.state and training.trainer.step < self.step:
                 self.dropped = self.state.history
             self._adopt(training)
-            self._run(at_most)
+            self._run(at_most, more)
 
-        self.phase = "preparing"
+        self.phase, self.asked = "preparing", ""
         self._lane.start(task, prepared, self.refuse)
         self.changed.emit()
 
     def _adopt(self, training: Training) -> None:
         trainer = training.trainer
-        trainer.seconds, self.rate = self.seconds, trainer.learning_rate
+        self.rate = trainer.learning_rate
         self.training, self.dataset, self.state = training, training.dataset, trainer.state()
         self.end = trainer.step + trainer.steps_left
         assert self.recipe
         self.recipe = self.recipe.changed(**training.recipe.values())  # with nothing left open
         self.changed.emit()
 
-    def _run(self, at_most: int | None) -> None:
+    def _run(self, at_most: int | None, more: int | None) -> None:
+        """With `more`, so many further steps are planned first."""
         assert self.training
         assert self.recipe
-        self.training.trainer.halt = self._stopping = False
-        self.phase = "running"
+        trainer = self.training.trainer
+        if more is not None:
+            trainer.plan(more)
+        trainer.halt, self.asked = False, ""
+        self.phase, self.end = "running", trainer.step + trainer.steps_left
         self.set_paced(self.paced)
-        task = _train(self.training, self.recipe, at_most)
+        task = _train(self.training, self.recipe, self.others, at_most)
         self._lane.start(task, self._halted, self.refuse, self._progressed)
         self.changed.emit()
 
     def _progressed(self, progress: Progress) -> None:
         if progress.partial:
             self.state = progress.partial
+            self.scored = None if progress.stop else progress.done / (progress.total or 1)
             self._workspace.live_changed.emit()
             self.changed.emit()
 
-    def _halted(self, results: list[Fitted]) -> None:
+    def _halted(self, outcome: tuple[RunState, list[Fitted]]) -> None:
         assert self.training
         trainer = self.training.trainer
-        self.state, self.seconds = trainer.state(), trainer.seconds
+        (self.state, results), self.scored = outcome, None
         self._rate_at_halt = trainer.learning_rate
         placed = self.published = in_their_places(self._workspace.chosen, results, self.published)
-        unfinished = trainer.steps_left and not (self._stopping or trainer.broken)
+        unfinished = trainer.steps_left and self.asked != "stop" and not trainer.broken
         self.phase = "paused" if unfinished else "done"
-        if self._stopping:
-            self.end = self.step
         self._workspace.change_list("Train a network", lambda words: with_results(words, placed))
         self.changed.emit()
 
@@ -240,8 +255,11 @@ class TrainingRun(QObject):
             self._workspace.changed.emit()
 
 
-def _train(training: Training, recipe: WatchedRecipe, at_most: int | None) -> Task[list[Fitted]]:
+def _train(
+    training: Training, recipe: WatchedRecipe, others: tuple[Fitted, ...], at_most: int | None
+) -> Task[tuple[RunState, list[Fitted]]]:
     yield from training.trainer.run(at_most)
-    fitted = yield from training.result()
-    finished = yield from recipe.built_on(fitted)
-    return [fitted] if finished is fitted else [fitted, finished]
+    state = training.trainer.state()
+    network = yield from showing(measured(training.so_far(state)), state)
+    whole = yield from showing(recipe.built_on(network, others), state)
+    return state, [network] if whole is network else [network, whole]

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from bigram_gui.core.history import Frame
 from bigram_gui.core.progress import Task
+from bigram_gui.neural.run_state import Frame
 from bigram_gui.project.project import ListEdit, ProjectList
 from bigram_gui.project.runs import model_at
 from bigram_gui.ui.shell.workspace import Workspace
@@ -68,6 +68,8 @@ class Scrubber(QWidget):
         text = f"step {self.step:,} of {max(run.end, run.step):,}" if state else ""
         if is_kept and not run.moving and self.step < run.step:
             text += ", kept"
+        if run.scored is not None:
+            text += f", scoring it: {100 * run.scored:.0f} %"
         self.place.setText(text)
         self.keep.setEnabled(run.step > 0 and not run.moving and not is_kept)
 
@@ -75,7 +77,7 @@ class Scrubber(QWidget):
         run, frame = self._run, self.frame
         if not (frame and run.state and run.recipe and run.dataset):
             return
-        task = model_at(frame, run.state, run.recipe, run.dataset, run.seconds)
+        task = model_at(frame, run.state, run.recipe, run.dataset, run.others)
 
         def add(words: ProjectList) -> Task[ListEdit]:
             fitted = yield from task

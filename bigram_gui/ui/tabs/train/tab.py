@@ -1,6 +1,5 @@
 """The Train tab: a network learns, step by step."""
 
-import math
 from contextlib import suppress
 from functools import partial
 
@@ -9,8 +8,11 @@ from PySide6.QtWidgets import QLayout
 from bigram_gui.core.errors import BigramError
 from bigram_gui.files.exports.table_files import Table
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
+from bigram_gui.kinds.own import Own
+from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.project.choosing import blendable
 from bigram_gui.project.runs import runs_of
+from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.train.pages import TrainPages
@@ -29,10 +31,6 @@ _START_TITLES = {
 }
 
 
-def _weights_in(recipe: NetworkRecipe, size: int) -> int:
-    return sum(math.prod(shape) for shape in recipe.shapes(size).values())
-
-
 class TrainTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -40,6 +38,7 @@ class TrainTab(Page):
         self._defaults = self.lane()
         self._wanted = False  # Start was pressed before the defaults were in
         self._is_new_list = True
+        self._run_in_view: str | None = None  # as the opened file says: a model's id, or ""
         self.pages = TrainPages(self, self.run, self.settings, self._go)
         self.plot, self.second = self.pages.the_run.plot, self.pages.the_run.second
         self.place, self.notice = self.pages.scrubber.place, self.pages.notice
@@ -50,14 +49,54 @@ class TrainTab(Page):
         self.run.changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
         self.settings.rate_changed.connect(self.run.set_rate)
-        self.pages.earlier.wanted.connect(self._recall)
+        self.pages.earlier.wanted.connect(
+            lambda fitted: workspace.with_usable(fitted, partial(self._recall, fitted))
+        )
         self.pages.rates.chosen.connect(self._use_rate)
         workspace.training_wanted.connect(self.choose)
+        self.pages.code.adopted.connect(self._adopt)
+        self._keep_the_form()
+
+    def _keep_the_form(self) -> None:
+        """An edit is work. But the form follows runs too, so the saved view has the last word."""
+        settings, workspace = self.settings, self.workspace
+
+        def undo_to(text: str) -> None:
+            if self._run_in_view is None:  # or the view has just been restored
+                self._show_form(text)
+
+        def restore_run(model_id: str) -> None:
+            self._run_in_view = model_id
+
+        def run_id() -> str:
+            if self._run_in_view is not None:
+                return self._run_in_view
+            return self.run.published[-1].id if self.run.published else ""
+
+        draft = Access(lambda: settings.draft, settings.show_draft, settings.draft_changed)
+        workspace.keep("your network's code", {"train.code": draft})
+        edits = Access(settings.as_text, undo_to, settings.edited)
+        workspace.keep("the network's settings", {"train.settings": edits})
+        workspace.remember(
+            {
+                "train.form": Access(settings.as_text, self._show_form),
+                "train.run": Access(run_id, restore_run),
+                "train.page": self.pages.tabs,
+                "train.more": settings.form.more.toggle,
+                "train.full_speed": self.full_speed,
+            }
+        )
+
+    def _show_form(self, text: str) -> None:
+        self._defaults.cancel()
+        self.settings.show_text(text)
+        self.note_shown("defaults")
+        self.run.reset()
 
     def _transport(self) -> QLayout:
         self.start = button("Start", "Train, pause, or train on.", self._press_start, primary=True)
         self.step = button("Step", "Take a single step.", lambda: self._go(at_most=1))
-        self.stop = button("Stop", "End the run here, and keep its model.", self.run.stop)
+        self.stop = button("Stop", "Keep the model as it is, and free the settings.", self.run.stop)
         self.reset = button("Reset", "Go back to the same starting weights.", self.run.reset)
         self.full_speed = switch(
             "Full speed",
@@ -96,11 +135,16 @@ class TrainTab(Page):
         self.pages.show_page(title)
 
     def forget(self) -> None:
-        self._wanted, self._is_new_list = False, True
+        self._wanted, self._is_new_list, self._run_in_view = False, True, None
         self.settings.start_over()
 
     def refresh(self) -> None:
-        run = self.run
+        run, words = self.run, self.workspace.chosen
+        if self._run_in_view is not None:
+            self._return_to(words.model(self._run_in_view))
+            return
+        if self.differs("parts", words.models, words.dataset, len(words.usable)):
+            self.settings.offer_parts(blendable(words))
         if not run.moving and (saved := self._run_to_recall()):
             self._recall(saved)  # which refreshes again
             return
@@ -109,12 +153,15 @@ class TrainTab(Page):
             return
         self._ask_for_defaults()
         self._show_state()
+        self._follow_own_code()
         unprepared = run.phase == "idle" and not (run.state or run.problem or self._defaults.busy)
         if self.differs("prepared", unprepared, run.resets) and unprepared:
             self._show_start()
         self.pages.refresh()
 
     def exports(self) -> list[Export]:
+        if self.pages.code.isVisible():
+            return self.pages.code.exports()
         if not (self.run.state and self.run.step):
             return []
         history = self.run.state.history
@@ -127,9 +174,20 @@ class TrainTab(Page):
         ]
         return [rows_export("Loss curve", Table("Loss curve", lambda: rows))]
 
+    def _return_to(self, fitted: Fitted | None) -> None:
+        """The run that was in view when the work was saved. The form is as it was already."""
+        self._run_in_view = None
+        self._leave_saved_runs()
+        if fitted and fitted.history is not None and not fitted.model.why_unusable:
+            self.run.recall(fitted)  # which refreshes again
+            self.run.set_rate(self.settings.rate.value())
+        else:
+            self.refresh()
+
     def _run_to_recall(self) -> Fitted | None:
         """The tab follows the current model, and an undo of its own run."""
-        words, runs = self.workspace.chosen, runs_of(self.workspace.chosen)
+        words = self.workspace.chosen
+        runs = [fitted for fitted in runs_of(words) if not fitted.model.why_unusable]
         was_new_list, self._is_new_list = self._is_new_list, False
         own = {fitted.id: fitted.history for fitted in self.run.published}
         if self.differs("current", words.current_id) and self.run.phase != "paused":
@@ -141,18 +199,18 @@ class TrainTab(Page):
         return next((f for f in runs if f.id in own and f.history is not own[f.id]), None)
 
     def _leave_saved_runs(self) -> None:
-        self._is_new_list = False
+        self._is_new_list, self._run_in_view = False, None
         self.note_shown("current", self.workspace.chosen.current_id)
 
     def _recall(self, fitted: Fitted) -> None:
         assert isinstance(fitted.recipe, WatchedRecipe)
-        self._show_settings(fitted.recipe)
+        self._show_settings(fitted.recipe, fitted.parts[:-1])
         self.run.recall(fitted)
 
-    def _show_settings(self, recipe: WatchedRecipe) -> None:
+    def _show_settings(self, recipe: WatchedRecipe, parts: tuple[Fitted, ...] = ()) -> None:
         self._wanted = False
         self._defaults.cancel()
-        self.settings.show_recipe(recipe)
+        self.settings.show_recipe(recipe, parts)
         self.note_shown("defaults")
 
     def _ask_for_defaults(self) -> None:
@@ -176,7 +234,8 @@ class TrainTab(Page):
         with suppress(BigramError):  # Start names a mistake in the settings
             recipe = self.settings.recipe()
             network = recipe.network_recipe
-            if network.full_batch and _weights_in(network, size) <= _MOST_WEIGHTS_UNASKED:
+            weights = size ** (network.values().get("context") or 0) * size
+            if network.full_batch and weights <= _MOST_WEIGHTS_UNASKED and recipe is network:
                 page.waiting.message.setText("Loading PyTorch…")
                 self.run.set_up(recipe)
                 return
@@ -185,8 +244,11 @@ class TrainTab(Page):
 
     def _show_state(self) -> None:
         run = self.run
-        self.start.setText("Start" if run.is_stale and not run.moving else _START_TITLES[run.phase])
+        title = "Start" if run.is_stale and not run.moving else _START_TITLES[run.phase]
+        is_halting = run.moving and bool(run.asked)
+        self.start.setText("Pausing…" if is_halting and run.asked == "pause" else title)
         self.step.setEnabled(not run.moving)
+        self.stop.setText("Stopping…" if is_halting and run.asked == "stop" else "Stop")
         self.stop.setEnabled(run.moving or run.phase == "paused")
         self.reset.setEnabled(run.phase != "idle")
         self.full_speed.setVisible(self.settings.full_batch)
@@ -219,7 +281,22 @@ class TrainTab(Page):
             return "The words or the split have changed since this run, so Start begins a new one."
         if run.goes_back and run.state.kept.step < run.step:
             return f"Continue goes on from step {run.state.kept.step:,}."
+        if run.is_unfinished:
+            return f"Continue takes this run to its planned end, step {run.end:,}."
         return ""
+
+    def _adopt(self, own: Own) -> None:
+        """The code is the user's new draft. The one before it is an undo away."""
+        self.settings.write_code(str(own.code.text), trusted=True)
+        self.set_up(own)
+
+    def _follow_own_code(self) -> None:
+        """Its run is watched on one page, and its faults are mended on another."""
+        run, code = self.run, self.pages.code
+        if self.differs("began", run.phase == "running") and run.moving and code.isVisible():
+            self.show_page("The run")
+        if self.differs("fault", run.problem) and run.problem and self.settings.is_own:
+            self.show_page("Code")
 
     def _use_rate(self, rate: float) -> None:
         self.settings.rate.setValue(rate)
@@ -238,8 +315,10 @@ class TrainTab(Page):
             self._wanted = True
         elif run.phase != "idle" and not run.is_stale:
             run.go_on(self.settings.steps.value(), at_most)
+        elif self.settings.is_own and not self.settings.is_trusted:
+            self.pages.code.with_leave(partial(self._go, at_most))
         else:
             try:
-                run.start(self.settings.recipe(), at_most)
+                run.start(self.settings.recipe(), at_most, self.settings.parts())
             except BigramError as error:
                 self.notice.warn(error)

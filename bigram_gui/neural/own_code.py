@@ -1,0 +1,134 @@
+"""A user's own network, as text. Nothing here runs it until they have allowed that."""
+
+import hashlib
+import re
+import sys
+import tokenize
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from bigram_gui.core.children import ChildDied, in_child
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.neural.torch_loading import load_torch
+
+MAX_CHARACTERS = 200_000
+TRIAL_SECONDS = 10.0
+WITHHELD = (
+    "This network is code from a saved file, and has not been allowed to run. If you trust it, "
+    "add --run-code, or run_code=True in Python."
+)
+_FILE_NAME = "<own network>"
+_passed: dict[tuple[str | type, int, int], list[LayerSummary]] = {}
+
+
+@dataclass(unsafe_hash=True)
+class Code:
+    text: str | type  # the class itself, where Python cannot find its source
+    # Leave to run it is no part of the saved work, and is asked for again at each opening.
+    allowed: bool = field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.text, str) and len(self.text) > MAX_CHARACTERS:
+            raise BigramError(f"A network's code can have {MAX_CHARACTERS:,} characters at most.")
+
+    @property
+    def why_withheld(self) -> str:
+        return "" if self.allowed else WITHHELD
+
+    def module_class(self) -> Any:
+        if not self.allowed:
+            raise BigramError(WITHHELD)
+        return _class_in(self.text) if isinstance(self.text, str) else self.text
+
+    def trial(self, size: int, longest: int = 2) -> Task[list[LayerSummary]]:
+        """Raises a BigramError that says what is wrong. `longest` counts a word's transitions."""
+        if not self.allowed:
+            raise BigramError(WITHHELD)
+        yield from load_torch()
+        from bigram_gui.neural.trial import try_out  # noqa: PLC0415 - loads torch
+
+        key, task = (self.text, size, longest), (try_out, self, size, longest)
+        if key not in _passed and isinstance(self.text, type):
+            _passed[key] = try_out(self, size, longest)
+        elif key not in _passed:
+            try:
+                _passed[key] = yield from in_child(
+                    Progress("Trying the code"), TRIAL_SECONDS, *task
+                )
+            except ChildDied as death:
+                raise BigramError(_cause_of(death)) from death
+        return _passed[key]
+
+
+def read_code(path: Path) -> str:
+    try:
+        with tokenize.open(path) as file:  # in the encoding that Python itself would use
+            return Code(file.read(MAX_CHARACTERS + 1)).text  # type: ignore[return-value]
+    except OSError as error:
+        raise BigramError(f"Cannot read {path}: {error.strerror}.") from error
+    except (SyntaxError, UnicodeError) as error:
+        raise BigramError(f"{path.name} is not Python code in UTF-8.") from error
+
+
+def _cause_of(death: ChildDied) -> str:
+    line = re.search(rf'"{_FILE_NAME}", line (\d+)', death.log)
+    where = f"Line {line[1]}: the" if line else "The"
+    if death.timed_out:
+        return (
+            f"{where} code was still running after {TRIAL_SECONDS:g} seconds, and was stopped. "
+            "Look for a loop that never ends, or make the network smaller."
+        )
+    return f"{where} code crashed in its trial. Nothing was lost."
+
+
+def line_of(error: BigramError | str) -> int | None:
+    """The line of the code that a message is about."""
+    line = re.match(r"Line (\d+):", str(error))
+    return int(line[1]) if line else None
+
+
+@lru_cache(maxsize=64)
+def _class_in(text: str) -> Any:
+    module = ModuleType(f"own_network_{hashlib.sha256(text.encode()).hexdigest()[:12]}")
+    sys.modules[module.__name__] = module  # a dataclass looks its module up there
+    try:
+        compiled = compile(text, _FILE_NAME, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        line, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise BigramError(f"Line {line}: {message}.") from error
+    exec(compiled, vars(module))
+    if not hasattr(module, "Net"):
+        raise BigramError("The code has no class called Net. Write `class Net(nn.Module):`.")
+    return module.Net
+
+
+@contextmanager
+def explaining_errors() -> Iterator[None]:
+    """An error in a user's code is theirs to mend, so it becomes a message with its line."""
+    try:
+        yield
+    except BigramError:
+        raise
+    except (Exception, SystemExit) as error:
+        steps = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in steps if frame.f_code.co_filename == _FILE_NAME]
+        if not lines:
+            raise
+        raise BigramError(f"Line {lines[-1]}: {described(error)}") from error
+
+
+def described(error: BaseException) -> str:
+    text = f"{type(error).__name__}: {str(error).strip()[:400]}".rstrip(": .") + "."
+    if sizes := re.search(r"cannot be multiplied \(\d+x(\d+) and (\d+)x\d+\)", text):
+        return f"A layer that takes {sizes[2]} numbers was given {sizes[1]}. ({text})"
+    if "index out of range in self" in text:
+        return f"An embedding was asked for a row that it does not have. ({text})"
+    return text

@@ -1,0 +1,41 @@
+"""Saved work can hold a user's code. Opening it runs none of that; this is how leave is given."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bigram_gui.core.progress import Task
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.neural.own_code import Code
+from bigram_gui.project.project import Project
+
+
+def all_models(project: Project) -> list[Fitted]:
+    return [fitted for words in project.lists for fitted in words.models]
+
+
+def withheld(models: Iterable[Fitted]) -> list[Code]:
+    return [code for fitted in models for code in fitted.recipe.codes if not code.allowed]
+
+
+def ready_for_use(project: Project) -> Task[Project]:
+    """With its networks loaded, and a model that can be used as the current one of each list."""
+    for fitted in all_models(project):
+        if not fitted.model.why_unusable:
+            yield from fitted.model.warm_up()
+    lists = tuple(words.selecting(words.usable[0].id) for words in project.lists)
+    return replace(project, lists=lists)
+
+
+def allow(models: list[Fitted]) -> Task[None]:
+    """Lets their code run, after its trial. Code that fails that stays withheld."""
+    for fitted in models:
+        codes = withheld([fitted])
+        try:
+            for code in codes:
+                code.allowed = True
+            if codes:
+                yield from fitted.model.warm_up()
+        except BaseException:  # a cancelled trial has passed no more than a failed one
+            for code in codes:
+                code.allowed = False
+            raise

@@ -1,0 +1,180 @@
+"""Train ▸ Code: the network's source beside its layers, and the way to a network of one's own."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.files.atomic import write_text
+from bigram_gui.kinds.own import Own, copy_to_edit, source_with_settings
+from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.own_code import line_of, read_code
+from bigram_gui.ui.shell.consent import ask_to_run
+from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.shell.workspace import Then, Workspace
+from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.train.diagram import Diagram
+from bigram_gui.ui.tabs.train.run import TrainingRun
+from bigram_gui.ui.tabs.train.settings import TrainSettings
+from bigram_gui.ui.widgets.code_editor import CodeEditor
+from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button
+from bigram_gui.ui.widgets.dialogs import pick_file
+from bigram_gui.ui.widgets.layout import Card, column, row, scrolling, split
+
+_OURS = "This very class trains, samples and scores."
+_OWN = "Change anything, and press Start."
+_UNCHECKED = "Check the code to see its layers. Start checks it too."
+
+
+class CodePage(Page):
+    adopted = Signal(object)  # an Own recipe, for the form to show
+
+    def __init__(self, workspace: Workspace, settings: TrainSettings, run: TrainingRun) -> None:
+        super().__init__(workspace)
+        self._settings, self._run = settings, run
+        self._drawing, self._reading = self.lane(quiet=True), self.lane()
+        self._is_showing = False
+        self._typed = ""  # code that has been typed is not run until the user says
+        self._watcher, self._from_file = QFileSystemWatcher(self), ""
+        self._watcher.fileChanged.connect(self._follow_file)
+
+        self.editor = CodeEditor("Code", "The network, as a PyTorch module.")
+        self.editor.textChanged.connect(self._edited)
+        self.hint, self.notice, self.diagram = Text(muted=True), Notice(), Diagram()
+        self.copy = button("Edit a copy", "Make this network your own to change.", self._copy)
+        self.open = button("Open a file…", "Use a Python file with the class Net.", self._pick)
+        self.check = button("Check the code", _UNCHECKED, self._check, primary=True)
+        self._empty = Placeholder("", self.check)
+        self._layers = QStackedWidget()
+        self._layers.addWidget(Card(self._empty))
+        self._layers.addWidget(scrolling(self.diagram, sideways=False))
+        top = row((self.hint, 1), self.copy, self.open)
+        both = split((self.editor, 73), (self._layers, 27))
+        self.setLayout(column(top, (both, 1), self.notice, gap=6))
+        for signal in (settings.changed, settings.shown, settings.draft_changed, run.changed):
+            signal.connect(self.refresh_if_shown)
+
+    def refresh(self) -> None:
+        settings, run, recipe = self._settings, self._run, self._network()
+        is_locked = run.moving or run.phase == "paused"
+        self.hint.setText(_OWN if settings.is_own else _OURS)
+        self.copy.setVisible(not settings.is_own)
+        for each in (self.copy, self.open):
+            each.setEnabled(not is_locked)
+        text = settings.code_text if settings.is_own else source_with_settings(recipe)
+        if self.differs("text", text, settings.is_own, is_locked):
+            self._is_showing = True
+            self.editor.show_code(text, editable=settings.is_own and not is_locked)
+            self._is_showing = False
+        if self.differs("problem", run.problem):
+            self.editor.mark(line_of(run.problem))
+
+        may_run = all(code.allowed for code in recipe.codes) and not run.problem
+        may_run = may_run and (text != self._typed or run.state is not None)
+        if self.differs("layers", text, self.workspace.dataset, may_run):
+            self.notice.clear()
+            if may_run:
+                self._draw(recipe)
+            else:
+                self._drawing.cancel()
+                self._say(_UNCHECKED, can_check=True)
+
+    def exports(self) -> list[Export]:
+        text = self.editor.toPlainText()
+        return [Export("Code", {".py": "Python file"}, lambda path: write_text(path, [text]))]
+
+    def with_leave(self, then: Then) -> None:
+        """Code that came with a saved file runs only once the user has seen it and agreed."""
+        text = self._settings.code_text
+
+        def trust() -> None:
+            self._settings.trust(text)
+            then()
+
+        ask_to_run(self, "This code", [text], trust)
+
+    def _network(self) -> NetworkRecipe:
+        with suppress(BigramError):  # Start names a mistake in the settings
+            return self._settings.recipe().network_recipe
+        return self._settings.offer.recipe.network_recipe
+
+    def _draw(self, recipe: NetworkRecipe) -> None:
+        def show(layers: list[LayerSummary]) -> None:
+            self.diagram.subject = str(recipe)
+            self.diagram.show_layers(layers)
+            self._layers.setCurrentIndex(1)
+
+        def refuse(error: BigramError) -> None:
+            self._say("The layers show once the code works.", can_check=self._settings.is_own)
+            self.notice.warn(error)
+            self.editor.mark(line_of(error))
+
+        self._say("Trying the code…" if recipe.codes else "Building the network…", can_check=False)
+        self._drawing.start(recipe.layers(self.workspace.dataset), show, refuse)
+
+    def _say(self, text: str, *, can_check: bool) -> None:
+        self._empty.message.setText(text)
+        self.check.setVisible(can_check)
+        self._layers.setCurrentIndex(0)
+
+    def _check(self) -> None:
+        try:
+            if not self._settings.is_trusted:
+                self.with_leave(self._check)
+                return
+            recipe = self._settings.recipe().network_recipe
+        except BigramError as error:
+            self.notice.warn(error)
+            return
+        self.editor.setFocus()  # or it would leave the page with the hidden button
+        if self._run.problem:
+            self._run.reset()
+        self.notice.clear()
+        self._draw(recipe)
+
+    def _edited(self) -> None:
+        text, settings = self.editor.toPlainText(), self._settings
+        if not self._is_showing and settings.is_own and text != settings.code_text:
+            self._typed = text
+            self.editor.mark(None)
+            settings.write_code(text, trusted=settings.is_trusted)
+
+    def _copy(self) -> None:
+        self._reading.start(copy_to_edit(self._network(), self.workspace.dataset), self._adopt)
+
+    def _adopt(self, own: Own) -> None:
+        if not (self._run.moving or self._run.phase == "paused"):
+            self.adopted.emit(own)
+            self.editor.setFocus()
+
+    def _pick(self) -> None:
+        pick_file(self, "Open a network", ["Python files (*.py)"], self.open_file)
+
+    def open_file(self, path: Path) -> None:
+        def use(text: str) -> None:
+            if watched := self._watcher.files():
+                self._watcher.removePaths(watched)
+            self._watcher.addPath(str(path))
+            self._from_file, self._typed = text, ""
+            form = self._network()
+            self._adopt(form.changed(code=text) if isinstance(form, Own) else Own(text))  # type: ignore[arg-type]
+            self.workspace.told.emit(
+                f"Opened {path.name}. Each time you save it, it is read again."
+            )
+
+        self._reading.start(task_of(partial(read_code, path)), use, self.notice.warn)
+
+    def _follow_file(self, name: str) -> None:
+        """Unless the code has been changed here since, which would be lost."""
+        is_at_rest = not (self._run.moving or self._run.phase == "paused")
+        if self._settings.is_own and self._settings.draft == self._from_file:
+            if is_at_rest:
+                self.open_file(Path(name))
+            else:
+                self._watcher.addPath(name)
+                again = partial(self.open_file, Path(name))
+                self.workspace.offered.emit(f"{Path(name).name} has changed.", "Read it", again)

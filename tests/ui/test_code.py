@@ -1,0 +1,151 @@
+"""Train ▸ Code: from reading the MLP to a network of one's own, and opening one from a file."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from bigram_gui.kinds.own import FIRST_CODE
+from bigram_gui.neural import own_code
+from scripts.driving import settle
+from tests.ui.test_project import paste
+from tests.ui.user import (
+    Key,
+    answer,
+    choose_file,
+    click,
+    dialog_of,
+    go_to,
+    pick,
+    shown,
+    train,
+    type_into,
+    until,
+    use_menu,
+)
+
+
+@pytest.fixture
+def tab(window, few_names):
+    paste(window, few_names.whole.words[:60])
+    return go_to(window, "Train")
+
+
+def code_page(tab):
+    tab.show_page("Code")
+    settle(tab.window())
+    return tab.pages.code
+
+
+def save(window, path):
+    window.documents.save_to(path)
+    settle(window)
+    return path
+
+
+def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
+    train(window, "MLP", steps=20)
+    ours, page = window.workspace.current, code_page(tab)
+    assert page.editor.isReadOnly()
+    assert "width: int = 64," in page.editor.toPlainText()
+    assert page.diagram.title == f"{ours.model.parameters:,} parameters"
+
+    click(page.copy)
+    text = page.editor.toPlainText().replace("return self.output(x)", "return self.last(x)")
+    type_into(page.editor, text)
+    click(tab.start)
+    line = text[: text.index("self.last(x)")].count("\n") + 1
+    assert f"Line {line}: AttributeError" in tab.notice.text()
+    assert page.editor.extraSelections()[0].cursor.blockNumber() == line - 1
+
+    extra = "self.last = nn.Sequential(nn.Linear(width, width), nn.Tanh(), self.output)\n"
+    type_into(page.editor, text.replace("\n    def predict", f"        {extra}\n    def predict"))
+    click(tab.start)
+    assert tab.pages.the_run.isVisible()
+    assert window.workspace.current.model.parameters == ours.model.parameters + 64 * 65
+    assert "last.0" in [layer.name for layer in code_page(tab).diagram.layers]
+    tab.show_page("Its health")
+    settle(window)
+    assert [curve.name for curve in tab.pages.health.activations.curves] == ["Layer 1", "Layer 2"]
+    assert shown(go_to(window, "Compare").table, "Model")[1:] == ["MLP, context 4", "Own network"]
+
+
+def test_the_editor_indents_as_python_does(tab):
+    pick(tab.settings.kind, "Own network")
+    editor = code_page(tab).editor
+    type_into(editor, "if x:")
+    QTest.keyClick(editor, Key.Key_Return)
+    QTest.keyClick(editor, Key.Key_Tab)
+    QTest.keyClicks(editor, "y")
+    assert tab.settings.draft == "if x:\n        y"
+    QTest.keyClick(editor, Key.Key_Backtab)
+    assert tab.settings.draft == "if x:\n    y"
+
+
+def test_saved_code_waits_for_leave_and_a_file_is_followed(tab, window, new_window, tmp_path):
+    sign, file = tmp_path / "it ran", tmp_path / "net.py"
+    file.write_text(FIRST_CODE)
+    page = code_page(tab)
+    click(page.open)
+    choose_file(window, file)
+    file.write_text(text := f"open({str(sign)!r}, 'w').close()\n{FIRST_CODE}")
+    until(lambda: page.editor.toPlainText() == text)
+    train(window, "Own network", steps=5)
+    trained = window.workspace.current
+    path = save(window, tmp_path / "a.bigram")
+    sign.unlink()
+    own_code._class_in.cache_clear()
+
+    other = new_window(path)
+    assert dialog_of(other).code.toPlainText() == text
+    answer(other, "Not now")
+    for name in other.pages:
+        go_to(other, name)
+    assert shown(other.compare.table, "Validation NLL")[1] == f"{trained.validation_nll:.4f}"
+    code_page(go_to(other, "Train"))
+    click(other.train.start)
+    answer(other, "Not now")
+    assert (sign.exists(), other.workspace.unsaved()) == (False, [])
+
+    pick_own = other.workspace.chosen.models[1].id
+    other.workspace.select(pick_own)
+    answer(other, "Run it")
+    assert (sign.exists(), other.workspace.current.id) == (True, pick_own)
+
+
+def test_a_blend_takes_the_ticked_networks_as_they_are(tab, window, new_window, tmp_path):
+    train(window, "WaveNet", steps=10)
+    wavenet = window.workspace.current
+    pick(tab.settings.kind, "Blend")
+    tab.settings.others.menu().actions()[0].trigger()
+    train(window, "Blend", steps=10)
+    blend = window.workspace.current
+    assert blend.name == "Blend with WaveNet and MLP"
+    assert (blend.parts[0].model, len(blend.model.shares)) == (wavenet.model, 3)
+
+    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
+    click(again.start)
+    assert [len(run) for run in again.workspace.current.runs] == [10, 20]
+
+
+def test_a_stopped_run_reopens_with_its_plan_and_continues_exactly(tab, new_window, tmp_path):
+    window = tab.window()
+    unbroken = train(window, "MLP", steps=40).workspace.current
+    use_menu(window, "Edit", "Undo")
+    click(tab.reset)
+    click(tab.step)
+    click(tab.stop)
+
+    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
+    assert (again.place.text(), again.settings.steps.value()) == ("step 1 of 40", 40)
+    click(again.start)
+    assert again.workspace.current.validation_nll == unbroken.validation_nll
+
+
+def test_a_pause_is_answered_at_once_and_a_save_does_not_undo_it(window, tmp_path):
+    tab = go_to(window, "Train")
+    pick(tab.settings.kind, "MLP")
+    click(tab.start, wait=False)
+    until(lambda: tab.run.step > 0)
+    click(tab.start, wait=False)
+    assert tab.start.text() == "Pausing…"
+    save(window, tmp_path / "a.bigram")
+    assert (tab.run.phase, tab.start.text(), window.workspace.unsaved()) == ("paused", "Resume", [])
