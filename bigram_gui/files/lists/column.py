@@ -17,7 +17,7 @@ from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists import looks
 from bigram_gui.files.lists.frame import Frame
 from bigram_gui.files.lists.looks import are_numbers, are_symbols, most, without_brackets
-from bigram_gui.files.lists.table import AT_ONCE, CELL, Table
+from bigram_gui.files.lists.table import AT_ONCE, CELL, Table, cell_of
 
 _FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
 _SURELY_WORDS = re.compile(r"(name|(non|pseudo)?word)s?|stimul(us|i)", re.IGNORECASE)
