@@ -3,7 +3,9 @@
 import faulthandler
 import random
 import sys
+import time
 from collections import Counter
+from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -21,24 +23,45 @@ from PySide6.QtWidgets import (
 )
 
 from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.shell.app import user_settings
+from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.data_table import DataTable
+from bigram_gui.ui.widgets.fields import Seed
 from scripts.driving import pause, settle
 from tests.helpers import INPUTS, assert_equal_values, round_trip
+from tests.ui.looking import all_in_view, differing
 from tests.ui.user import LEFT, Key, dialog_of
 
 TEXTS = ["", "a", "em", "Nora", "K AE", "(", "é", "<b>", " ", "5", "anna\nava\nemma", "a,b\nc,d"]
 KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_2]
+SHORT_RUN = 250  # reopening takes seconds, so a run this short does it only at its end
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider)
 
 
+def watch_for_a_hang():
+    faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
+
+
+def wait(window, patience=50):
+    watch_for_a_hang()
+    deadline = time.monotonic() + patience
+    while not window.workspace.jobs.idle:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        pause(5)
+    settle(window)
+
+
 class Monkey:
-    def __init__(self, new_window, old_work):
+    def __init__(self, new_window, old_work, seed):
         self.new_window, self.window = new_window, new_window()
         self.old_work, self.saved = old_work, old_work.with_name("work.bigram")
-        self.random = random.Random(1)
+        self.random = random.Random(seed)
         self.timeline = self.first = None
+        self.acts, self.compared, self.has_cancelled = 0, 0, False
 
     def act(self):
+        self.acts += 1
         if not self.window.isVisible():
             self.window = self.new_window()
         if self.timeline is not (timeline := self.window.workspace.timeline):
@@ -47,9 +70,13 @@ class Monkey:
         if dialog := dialog_of(self.window):
             self.answer(dialog)
             return "answer"
+        if not self.window.menuBar().isEnabled():  # other work is being opened
+            self.random.choice([self.cancel, self.load, self.close, partial(pause, 20)])()
+            return "while opening"
         actions = {self.poke: 56, self.switch: 16, self.train: 8, self.load: 5, self.save: 3}
         actions |= {self.cancel: 3, self.delete: 3, self.restyle: 1, self.close: 1}
         actions |= {self.lists: 6, self.undo: 5, self.redo: 3, self.check: 2}
+        actions[self.reopen] = int(self.acts > SHORT_RUN)
         (action,) = self.random.choices(list(actions), list(actions.values()))
         action()
         return action.__name__
@@ -69,6 +96,7 @@ class Monkey:
                 if isinstance(each, (*CONTROLS, Picture, DataTable))
                 and each.isVisible()
                 and each.isEnabled()
+                and each is not self.window.status.cancel  # `cancel` does that
                 and not isinstance(each.parent(), QAbstractSpinBox)
             ]
         )
@@ -137,15 +165,44 @@ class Monkey:
         assert_equal_values(round_trip(last, self.saved.with_name("check.bigram")), last)
         for _ in range(steps):
             workspace.undo()
-        assert_equal_values(workspace.own, self.first)
+        assert workspace.own == self.first
         for _ in range(steps):
             workspace.redo()
         assert workspace.own == last
+
+    def reopen(self, patience=3):
+        """Saving, and opening that file in a new window, changes nothing that the user can see."""
+        window, workspace = self.window, self.window.workspace
+        window.dock.hide()  # the lesson takes back what it has lent
+        workspace.when_at_rest(lambda: None)
+        settle(window)
+        if workspace.training or dialog_of(window) or not window.isVisible():
+            return
+        for seed in window.findChildren(Seed):
+            if seed.field.text() != str(seed.accepted):  # text that was refused is no setting
+                seed.setValue(seed.accepted)
+        if self.has_cancelled:  # a page leaves such work undone, where a new window would do it
+            for page in window.findChildren(Page):
+                page._seen.clear()
+            self.has_cancelled = False
+        try:
+            seen = all_in_view(window, partial(wait, patience=patience))
+        except TimeoutError:  # a search for words that no model can draw, say
+            return
+        window.documents.save_to(path := self.saved.with_name("reopened.bigram"))
+        settle(window)
+        window.close_without_asking()
+        user_settings().remove("left")  # so that all comes from the file
+        self.window = self.new_window(path)
+        assert not differing(seen, all_in_view(self.window, wait))
+        assert not self.window.isWindowModified()
+        self.compared += 1
 
     def save(self):
         self.window.documents.save_to(self.saved)
 
     def cancel(self):
+        self.has_cancelled |= not self.window.workspace.jobs.idle
         self.window.workspace.jobs.cancel_slow()
         self.window.train.stop.click()
 
@@ -162,17 +219,23 @@ class Monkey:
 
 
 def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1, qtbot, request):
-    monkey, done = Monkey(new_window, version_1), Counter()
+    monkey, done = Monkey(new_window, version_1, request.config.getoption("seed")), Counter()
     try:
         with qtbot.captureExceptions() as raised:
             while done.total() < request.config.getoption("actions") and not raised:
-                faulthandler.dump_traceback_later(60, exit=True, file=sys.__stderr__)
+                watch_for_a_hang()
                 done[monkey.act()] += 1
                 pause(monkey.random.choice([0, 0, 2, 10, 80]))
             monkey.check()
+            while dialog := dialog_of(monkey.window):
+                dialog.reject()
+                settle(monkey.window)
+            monkey.window = monkey.window if monkey.window.isVisible() else new_window()
+            monkey.reopen(patience=50)
     finally:
         faulthandler.cancel_dump_traceback_later()
-    print(dict(done))
+    print(dict(done), f"compared after reopening: {monkey.compared}")
     for _, error, _ in raised:
         raise error
+    assert monkey.compared
     assert done.keys() >= {"poke", "switch", "train", "load", "save", "lists", "undo"}

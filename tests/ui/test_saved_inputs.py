@@ -1,0 +1,299 @@
+"""Whatever the user typed, set or was given comes back."""
+
+import csv
+import shutil
+from dataclasses import replace
+from itertools import cycle
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QTabBar,
+)
+
+from bigram_gui import Neural
+from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.names import style
+from bigram_gui.core.sampling.names.settings import NameSettings, Share
+from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.core.text.sheet import sheet_of_rows
+from bigram_gui.files.lists.loading import load
+from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.project import edits, study
+from bigram_gui.project.picks import Pick
+from bigram_gui.project.project import Project
+from bigram_gui.project.study import with_sheet
+from bigram_gui.ui.tabs.sample import names as names_page
+from bigram_gui.ui.widgets.data_table import DataTable
+from scripts.driving import settle
+from tests.helpers import fit
+from tests.ui.looking import (
+    NOT_YET,
+    every_view,
+    inputs_in_view,
+    is_input,
+    named_parts,
+    turns_pages,
+    value_of,
+    values_in_view,
+)
+from tests.ui.user import (
+    answer,
+    choose_file,
+    click,
+    dialog_of,
+    go_to,
+    pick,
+    press,
+    shown,
+    type_into,
+    until,
+    use_menu,
+)
+
+TYPED_INTO = QLineEdit | QPlainTextEdit | QAbstractSpinBox
+
+
+def change(part):
+    if isinstance(part, QAbstractButton):
+        part.click()
+    elif isinstance(part, QAction):
+        part.trigger()
+    elif isinstance(part, QComboBox | QTabBar):
+        part.setCurrentIndex((part.currentIndex() + 1) % part.count())
+    elif isinstance(part, DataTable):
+        part.sort_by(1)
+    elif isinstance(part, QPlainTextEdit):
+        part.insertPlainText("anna\nbela")
+    elif isinstance(part, QLineEdit):
+        # No word passes a filter with §, so none is searched for.
+        text = "a" if part.accessibleName() == "Word" else "§"
+        part.setText(str(int(part.text()) + 1) if part.text().isdecimal() else text)
+    else:
+        step = part.singleStep() if part.value() < part.maximum() else -part.singleStep()
+        part.setValue(part.value() + step)
+
+
+@pytest.fixture
+def work(names, tmp_path, monkeypatch):
+    """With all that brings a control into view: weights, a skipped line, a network, and so on."""
+    monkeypatch.setattr(style, "LONG_LIST", 0)  # so that names need no starter
+    words = [*names.whole.words[:400], "åsa", "zoë", "josé", "günther", "søren"]
+    rows = [f"{word},{count}" for count, word in enumerate(words, 1)]
+    (tmp_path / "names.csv").write_text("\n".join(["name,count", ",9", *rows]), "utf-8")
+    lists = []
+    for source in (open_source(tmp_path / "names.csv"),) * 2:
+        words = finish(edits.new_list(*finish(load(source, ReadOptions(weights="count")))))
+        lists.append(words.adding(fit(Neural(steps=1), words.dataset)))
+    rows = [["emma", "5", "1"], ["olo", "2", "2"], ["ana", "4", "1"]]
+    sheet = sheet_of_rows("items.csv", ["item", "rating", "kind"], rows)
+    project = with_sheet(Project.of(lists[0]).adding(lists[1]), sheet)
+    finish(save_project(project, path := tmp_path / "work.bigram"))
+    return path
+
+
+def save(window, path):
+    window.documents.save_to(path)
+    settle(window)
+    return path
+
+
+class Walk:
+    """Changes each input in one window, and looks for the change in another."""
+
+    def __init__(self, new_window, work, done):
+        self.window, self.other = new_window(work), new_window()
+        self.files = cycle([work.with_stem("one"), work.with_stem("two")])
+        self.done = done
+
+    def through(self, page):
+        changed, file = {}, None
+        while name := self.next_input(page):
+            self.done.add(name)
+            part = inputs_in_view(page)[name]
+            before = value_of(part)
+            change(part)
+            settle(self.window)
+            assert value_of(part) != before, f"{name} did not take the change"
+            now = values_in_view(page)
+            if not changed.items() <= now.items():  # it hid an earlier one, or changed it
+                self.compare(file, changed)
+                changed = {}
+            changed[name] = now[name]
+            file = save(self.window, next(self.files))
+        if changed:
+            self.compare(file, changed)
+
+    def next_input(self, page):
+        """Typing, choosing, ticking, unticking: in this order, none takes a later one away."""
+        parts = inputs_in_view(page)
+        left = [name for name, part in parts.items() if part.isEnabled() and name not in self.done]
+
+        def turn(name):
+            part = parts[name]
+            is_choice = isinstance(part, QComboBox)
+            return not isinstance(part, TYPED_INTO), not is_choice, value_of(part) is True
+
+        return min(left, key=turn, default="")
+
+    def compare(self, file, changed):
+        self.other.documents.open(file)
+        settle(self.other)
+        reopened = values_in_view(self.other.page)
+        assert {name: reopened.get(name, "not in view") for name in changed} == changed
+
+
+def set_otherwise(work):
+    """For the inputs that need a network, a mix of lists, or ratings."""
+    project = finish(open_project(work))
+    words, (sheet,) = project.chosen, project.sheets
+    project = replace(
+        project.changing(words.id, lambda each: each.selecting(each.models[1].id)),
+        naming=NameSettings(mix=tuple(Share(each.id) for each in project.lists), count=1),
+        sheets=(replace(sheet, rating_column=1),),
+        inputs={"scores.sheet": sheet.name},
+    )
+    finish(save_project(project, path := work.with_stem("otherwise")))
+    return path
+
+
+def test_every_input_of_every_page_comes_back(new_window, work):
+    done = set()
+    for start in (work, set_otherwise(work)):
+        walk = Walk(new_window, start, done)
+        for page in every_view(window := walk.window):
+            walk.through(page)
+    pages = [page for tab, page in window.pages.items() if tab not in NOT_YET]
+    inputs = [named_parts(page, lambda p: is_input(p) and not turns_pages(p)) for page in pages]
+    never_reached = set().union(*inputs) - done
+    assert not never_reached
+
+
+def on_page(window, tab, index):
+    pages = go_to(window, tab).pages
+    pages.setCurrentIndex(index)
+    settle(window)
+    return pages.currentWidget()
+
+
+def refuse_to_draw(*_):
+    raise AssertionError("What was offered is drawn again.")
+
+
+def test_forty_pseudowords_come_back_as_those_forty(new_window, work, names, monkeypatch):
+    window = new_window(work)
+    page = on_page(window, "Score", 2)
+    type_into(page.per_word, "1")
+    page.stimuli.editor.setPlainText("\n".join(names.whole.words[:40]))
+    settle(window)
+    given = shown(page.table, "Pseudoword")
+    assert len(set(given)) == 40
+    page.table.select(1)
+    press(page.table, "Space")
+    page.table.select(2)
+    press(page.table, "Delete")
+    press(page.table, "F2")
+    dialog_of(window).setTextValue("too <b>odd")
+    answer(window, "OK")
+    table = {each.title: shown(page.table, each.title) for each in page.table.columns}
+    assert (table["★"][:3], table["Your note"][2]) == (["☆", "★", "✕"], "too <b>odd")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(study, "make_pseudowords", refuse_to_draw)
+        window = new_window(save(window, work))
+    page = window.score.pseudowords
+    assert {title: shown(page.table, title) for title in table} == table
+    assert not window.isWindowModified()
+    click(page.export)
+    choose_file(window, out := work.with_name("out.csv"))
+    rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
+    assert [row["pseudoword"] for row in rows] == given[:2] + given[3:]
+    assert rows[0]["kept"] != rows[1]["kept"]
+
+    type_into(page.per_word, "2")
+    again = shown(page.table, "Pseudoword")
+    assert (len(again), again[2], given[2] in again) == (80, given[1], False)
+    page.seed.setValue(5)
+    settle(window)
+    assert shown(page.table, "Pseudoword")[2] == given[1]
+    use_menu(window, "Edit", "Undo")
+    use_menu(window, "Edit", "Undo: Change the pseudowords' settings")
+    assert (shown(page.table, "Pseudoword"), window.isWindowModified()) == (given, False)
+
+
+def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeypatch):
+    window = new_window(work)
+    page = on_page(window, "Sample", 1)
+    assert (len(page.grid.names), window.isWindowModified()) == (50, False)
+    click(page.more)
+    assert window.workspace.unsaved() == ["the names"]
+    offered = page.grid.names
+    click(page.grid.viewport(), page.grid.star_of(0).center())
+    press(page.grid, "Right")
+    page.grid.customContextMenuRequested.emit(QPoint())
+    menu = page.grid.findChild(QMenu)
+    next(entry for entry in menu.actions() if entry.text().startswith("Reject")).trigger()
+    menu.close()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(names_page, "names_from", refuse_to_draw)
+        window = new_window(save(window, work))
+    page, source = window.sample.names, window.workspace.chosen.id
+    assert (page.grid.names, len(offered)) == (offered, 100)
+    marks = Pick(offered[0], source, "kept"), Pick(offered[1], source, "rejected")
+    assert window.workspace.project.names.marked == marks
+    for text in ("a", ""):
+        type_into(page.form.filters.texts["starts_with"], text)
+    assert page.grid.names == offered
+    click(page.form.more.toggle)
+    click(page.form.allow_rude)
+    assert (offered[0] in page.grid.names, offered[1] in page.grid.names) == (True, False)
+
+
+def test_typed_words_are_a_step_and_are_in_the_crash_copy(window, new_window):
+    page = on_page(window, "Score", 1)
+    pick(window.score.unit, "bits")
+    assert (window.isWindowModified(), window.workspace.timeline.past) == (False, [])
+    type_into(page.editor, "blick")
+    assert window.workspace.unsaved() == ["the words to score"]
+    use_menu(window, "Edit", "Undo: Change the words to score")
+    assert (page.editor.toPlainText(), window.score.unit.currentText()) == ("", "bits")
+    use_menu(window, "Edit", "Redo")
+    copy = window.documents.recovery.path
+    until(copy.exists)
+    go_to(window, "Table")
+    until(lambda: finish(open_project(copy)).view["tab"] == "Table")
+    shutil.copyfile(copy, copy.with_stem("crashed"))
+    window.close_without_asking()
+
+    window = new_window()
+    answer(window, "Recover")
+    assert window.page is window.table
+    assert go_to(window, "Score").many.isVisible()
+    assert shown(window.score.many.table, window.score.many.table.columns[0].title) == ["blick"]
+
+
+def test_a_launch_offers_the_last_work_as_it_was_left(new_window, work):
+    window = new_window(work)
+    on_page(window, "Table", 1)
+    window.close()
+    assert not window.isVisible()
+    window = new_window()
+    assert "“work.bigram”" in window.notice.text()
+    click(window.notice.action)
+    assert (window.workspace.path, window.table.inside.isVisible()) == (work, True)
+
+
+def test_a_refused_seed_keeps_no_other_setting_out_of_the_project(window):
+    page = on_page(window, "Sample", 0)
+    type_into(page.form.seed.field, "x")
+    type_into(page.form.texts["starts_with"], "em")
+    assert window.workspace.project.sampler.starts_with == "em"
+    assert ("whole number" in page.notice.text(), shown(page.results, "Word")) == (True, [])
