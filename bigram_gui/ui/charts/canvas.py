@@ -165,9 +165,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             label = pg.LabelItem(html.escape(name), color=colour(Role.Text), justify="left")
             label.item.setFont(self.font())
             label.updateMin()
-            look = {"symbolSize": 5, "symbolPen": None, "symbolBrush": ink(curve.ink)}
-            pen, symbol = curve.pen() if curve.line else None, "o" if curve.dots else None
-            sample = pg.ItemSample(pg.PlotDataItem([0], pen=pen, symbol=symbol, **look))
+            look = pg.PlotCurveItem(pen=curve.pen() if curve.line else None)
+            look.opts.update(symbol="o" if curve.dots else None, size=5, brush=ink(curve.ink))
+            sample = pg.ItemSample(look)
             sample.mouseClickEvent = lambda event: None  # the plot hides curves, by `entry_at`
             self.legend.items.append((sample, label))
             for side, part in enumerate((sample, label)):
@@ -223,10 +223,11 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def write(self, points: Curve) -> None:
         """Each point's label, on top of it."""
         labelled = [*zip(points.labels, points.x, points.y, strict=True)]
-        for (text, *place), item in self._items(pg.TextItem, labelled):
-            item.setText(text, colour(Role.Text))
-            item.setFont(self.parent().font())
-            item.setAnchor((0.5, 0.5))
+        font, shade = self.parent().font(), colour(Role.Text)
+        for (text, *place), item in self._items(pg.TextItem, labelled, anchor=(0.5, 0.5)):
+            if (item.toPlainText(), item.color, item.textItem.font()) != (text, shade, font):
+                item.setFont(font)  # laying text out is slow, and mostly it only moves
+                item.setText(text, shade)
             item.setPos(*place)
 
     def paint_into(self, painter: QPainter) -> None:
