@@ -1,0 +1,77 @@
+"""Every example in the manual runs, and prints what the manual says that it prints.
+
+A page's examples run in order, in one folder that starts with the files of fixtures/manual.
+In a `console` block, the lines after `$ bigram …` are its output. In Python, a comment on a line of
+its own after a `print` is.
+"""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from bigram_gui.cli.main import main
+from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.kinds.blend import Blend
+from bigram_gui.kinds.layered import LayeredRecipe
+from bigram_gui.neural import trainer
+from tests.helpers import FIXTURES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LONG_DECIMAL = re.compile(r"(\.\d{6})\d+")  # later digits differ between processors
+
+
+def blocks_in(page):
+    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text("utf-8"))
+    return [(kind, re.sub(r"\s*\\\n\s*", " ", text)) for kind, text in found]
+
+
+def is_example(kind, text):
+    return kind == "python" or re.search(r"(?m)^(\$ )?bigram (?!shortcut)", text)
+
+
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    """A network with hidden layers takes a few steps, and is scored on a few words."""
+    plan = trainer.Trainer.plan
+
+    def shortened(self, steps):
+        plan(self, steps if self._learner.full_batch else min(steps, 3))
+
+    def on_a_few_words(_recipe, model, dataset):
+        return mean_nll(model, next(dataset.train.chunks(500)))
+
+    monkeypatch.setattr(trainer.Trainer, "plan", shortened)
+    monkeypatch.setattr(trainer, "_MOST_VALIDATION_WORDS", 50)
+    for kind in (LayeredRecipe, Blend):
+        monkeypatch.setattr(kind, "training_nll", on_a_few_words)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # which is how the package gives advice
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(is_example(*block) for block in blocks_in(page))],
+    ids=lambda page: page.name,
+)
+def test_the_examples_of_a_page(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(folder := shutil.copytree(FIXTURES / "manual", tmp_path / "manual"))
+    shutil.copy(FIXTURES / "elves.txt", folder)
+    variables = {}
+    for kind, text in blocks_in(page):
+        if kind == "python":
+            exec(text, variables)
+            printed = capsys.readouterr().out.splitlines()
+            for promised in re.findall(r"(?m)^print\(.*\n# (.*)", text):
+                assert promised in printed
+        elif is_example(kind, text):
+            for line, promised in re.findall(
+                r"(?m)^(?:\$ )?bigram (.*)\n((?:(?!\$|bigram ).*\n)*)", text
+            ):
+                status, (printed, errors) = (
+                    main(shlex.split(line, comments=True)),
+                    capsys.readouterr(),
+                )
+                assert status == 0, f"{line}\n{errors}"
+                if kind == "console":
+                    assert LONG_DECIMAL.sub(r"\1", printed) == LONG_DECIMAL.sub(r"\1", promised)
