@@ -58,7 +58,8 @@ def what_differs(recipe: Recipe, *others: Recipe) -> str:
         if told_by([*chosen, name]) > told_by(chosen):
             chosen.append(name)
     spare = [name for name in names if name not in chosen]
-    room = max(0, _MOST_NAMED - len(chosen))
+    is_crowded = len(chosen) > 1 and len(names) > _MOST_NAMED  # so the others would only distract
+    room = 0 if is_crowded else max(0, _MOST_NAMED - len(chosen))
     return ", ".join(in_words(recipe, chosen + spare[:room]) + ["…"] * (len(spare) > room))
 
 

@@ -6,7 +6,7 @@ def test_runs_that_differ_late_among_many_settings_get_different_names():
     wide = MLP(width=200, depth=1, norm="none", dropout=0.0, learning_rate=0.1, seed=1)
     other = MLP(width=64, depth=3, norm="layer", dropout=0.1, learning_rate=0.1, seed=1)
     first, second, _ = told_apart([wide, wide.changed(seed=2), other])
-    assert ("seed 1" in first, "seed 2" in second, first.count(",")) == (True, True, 3)
+    assert (first, second) == ("width 200, seed 1, …", "width 200, seed 2, …")
 
 
 def test_the_kind_and_the_steps_are_named_only_where_they_tell_runs_apart():

@@ -49,7 +49,7 @@ def use_runs_menu(tab, run, title):
 
 def faint(tab):
     names = [curve.name for curve in tab.plot.curves if curve.opacity < 1]
-    return [name for name in names if not name.endswith(": validation")]
+    return [name for name in names if name != "its validation"]
 
 
 def top_of(plot):
@@ -259,7 +259,7 @@ def test_runs_of_any_kind_share_the_plot_and_none_is_squeezed(small):
     run_of(small, MLP(steps=100, width=8))
     tab = train(small, steps=10)
     assert faint(tab) == ["MLP"]
-    assert {"MLP: validation", "Neural bigram: training"} <= {c.name for c in tab.plot.curves}
+    assert {"its validation", "Neural bigram: training"} <= {c.name for c in tab.plot.curves}
     ends = tab.plot.canvas.pixels([1, 10], [3, 3])[:, 0]
     assert ends[1] - ends[0] > tab.plot.width() / 3
 

@@ -153,7 +153,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._listed, metrics = {}, QFontMetrics(self.font())
         for curve in (curve for curve in curves if curve.name):
             self._listed.setdefault(curve.key, curve)
-        elide, room = Qt.TextElideMode.ElideMiddle, self.width()
+        elide, room = Qt.TextElideMode.ElideMiddle, self.width() - 8
         names = [metrics.elidedText(each.name, elide, room - 40) for each in self._listed.values()]
         widths = [metrics.horizontalAdvance(name) + 38 for name in names]
         columns = max(1, len(names))

@@ -114,8 +114,8 @@ class Plot(Picture):
         self.canvas.draw(self.curves, self.marks, self.hidden)
 
     def minimumSizeHint(self) -> QSize:
-        least = QSize(0, round(self.canvas.legend.height()) + 8 * em())
-        return super().minimumSizeHint().expandedTo(least)
+        """A legend of several rows takes no room from the curves."""
+        return super().minimumSizeHint() + QSize(0, round(self.canvas.legend.height()) - em())
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.exporting and self.curves:

@@ -48,7 +48,7 @@ class Losses:
 
 class LossPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Loss", "Lower is better.", "step", "NLL (nats)")
+        super().__init__("Loss", "Lower is better.", "step", "NLL (nats)", lines=11)
         self._losses: Losses | None = None
         self._window: int | None = None  # until the user chooses, each run has one to suit it
         self._scale_was_chosen = False
@@ -150,7 +150,7 @@ class LossPlot(Plot):
     def _earlier(self, run: Run, window: int, place: int) -> list[Curve]:
         ink, pattern = _EARLIER_LOOKS[place % len(_EARLIER_LOOKS)]
         training = replace(self._training(run.name, run, window, ink), pattern=pattern)
-        curves = [training, *self._validation(f"{run.name}: validation", run, ink)]
+        curves = [training, *self._validation("its validation", run, ink)]
         return [replace(curve, opacity=0.75, group=run.key) for curve in curves]
 
     def _y_range(self, curves: list[Curve], losses: Losses) -> Range:
