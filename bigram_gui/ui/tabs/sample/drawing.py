@@ -9,7 +9,7 @@ from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.search import Samples
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.ui.shell.inputs import attribute
+from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
@@ -52,7 +52,7 @@ class HowItDraws(Page):
         self.first_stop = self.results
         workspace.remember(
             {
-                "draws.more": self.form.more.toggle,
+                "draws.more": Access(self.form.more.toggle.isChecked, self._restore_more),
                 "draws.beside": attribute(self, "_beside_id"),
                 "draws.capitals": self.capitals,
                 "draws.order": self.results,
@@ -73,8 +73,7 @@ class HowItDraws(Page):
 
     def refresh(self) -> None:
         work, model = self.workspace.project, self.workspace.current.model
-        if self.differs("form", work.sampler):
-            self.form.show_settings(work.sampler)
+        self._show_form()
         if self.differs("vowels", work.chosen.dataset):
             self.form.filters.show_vowels(work.chosen.dataset, self._vowels)
         self._others = [fitted for fitted in work.chosen.usable if fitted.model is not model]
@@ -106,6 +105,14 @@ class HowItDraws(Page):
 
     def _export(self, which: int) -> None:
         self.exports()[which].offer(self, self.workspace)
+
+    def _show_form(self) -> None:
+        if self.differs("form", settings := self.workspace.project.sampler):
+            self.form.show_settings(settings)
+
+    def _restore_more(self, is_open: bool) -> None:
+        self._show_form()  # first, since it may open More
+        self.form.more.toggle.setChecked(is_open)
 
     def _settings_changed(self) -> None:
         settings = self.form.settings()
