@@ -60,7 +60,7 @@ class _Packer:
         return SavedList(
             id=words.id,
             name=words.name,
-            reading=msgspec.to_builtins(words.reading),
+            reading=msgspec.to_builtins(words.reading.to_save()),
             dataset=self._dataset(words.dataset),
             models=[self._model(fitted, f"model.{fitted.id}") for fitted in words.models],
             current=words.current_id,

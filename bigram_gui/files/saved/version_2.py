@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from bigram_gui.core.arrays import Tensors
+from bigram_gui.core.text.reading import UNCHOSEN
 from bigram_gui.files.saved.schema import Settings
 
 _RECURRENT = {
@@ -27,9 +28,13 @@ _RENAMED: dict[str, dict[str, str]] = {  # by kind: the names of weights, and wh
 def migrate(description: Settings, tensors: Tensors) -> None:
     description["version"] = 3
     _keep_the_shortlist(description)
+    for dataset in description["datasets"]:
+        dataset["spelling"]["join_marks"] = False  # IPA's ː and ʰ were tokens of their own
     _choose_the_first_sheet(description)
     for words in description["lists"]:
         _name_the_weighting(words["reading"]["options"])
+        _forget_unchosen_cells(words["reading"])
+        words["reading"]["options"]["join_marks"] = False
         for model in words["models"]:
             _migrate_model(model, tensors)
 
@@ -38,6 +43,17 @@ def _name_the_weighting(options: Settings) -> None:
     """Version 2 also had a switch for log(1 + count), which a named weighting overruled."""
     logged = options.pop("log_weights") and options["weights"]
     options["weighting"] = options.get("weighting") or ("log1p" if logged else "token")
+
+
+def _forget_unchosen_cells(reading: Settings) -> None:
+    """Version 2 stored whole rows that were left out, and quoted their cells in its notes."""
+    reading["has_other_columns"] = bool(reading["column"]) or reading["form"].endswith("joined")
+    for item in reading.get("dropped", []):
+        if reading["has_other_columns"] or item["reason"] in UNCHOSEN:
+            item["text"] = ""
+    quoting = re.compile("Skipped as|Read as the header|has more cells than")
+    notes = (note for note in reading["notes"] if not quoting.search(note))
+    reading["notes"] = [re.sub(r"(?s) \(.*, …\)(?= looks like freq)", "", note) for note in notes]
 
 
 def _keep_the_shortlist(description: Settings) -> None:
