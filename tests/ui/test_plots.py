@@ -1,5 +1,7 @@
 """Zooming, reading and hiding curves, with the mouse at data coordinates and with keys."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -84,6 +86,11 @@ def noisy(steps):
     return History(
         nll, nll, nll, np.arange(1, steps + 1) / 50, checks, steps, (Leg(0, 0, steps, 1),)
     )
+
+
+def test_the_first_paint_does_not_wait_for_pyqtgraph():
+    code = "import sys, bigram_gui.ui.shell.app; sys.exit('pyqtgraph' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_the_crosshair_reads_the_step_and_every_curve(plot):
