@@ -17,25 +17,31 @@ from PySide6.QtWidgets import (
 )
 
 from bigram_gui.ui.charts.heatmap import Heatmap
+from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.widgets.controls import Figure
 from bigram_gui.ui.widgets.data_table import DataTable
 from scripts.driving import settle
 
-_INPUTS = (QLineEdit, QPlainTextEdit, QAbstractSpinBox, QSlider, QComboBox, QTabBar, DataTable)
+_INPUTS = (QLineEdit, QAbstractSpinBox, QSlider, QComboBox, QTabBar, DataTable)
 _MOST_ROWS = 200
-# The one input that is not saved: it plays by itself.
-PLAYBACK = "Replay ▸ Draw"
-NOT_YET = ("Train",)
+# The two sliders that are not saved. They play something back, and move by themselves.
+_PLAYBACK = ("Replay ▸ Draw", "Scrubber ▸ Step")
 
 
 def is_input(part):
-    if isinstance(part, QAbstractButton | QAction):
+    if isinstance(part, QPlainTextEdit):
+        return not part.isReadOnly()
+    if isinstance(part, QAction):
+        return part.isCheckable() and bool(part.associatedObjects())
+    if isinstance(part, QAbstractButton):
         return part.isCheckable()
     return isinstance(part, _INPUTS) and not isinstance(part.parent(), QAbstractSpinBox)
 
 
 def is_in_view(part):
-    """An entry of a menu is as near as the menu's button."""
+    """An entry of a menu is as near as the menu's button. A plot's are there while it is empty."""
+    if isinstance(part.parent(), Plot) and isinstance(part, QAction):
+        return True
     return (part.parent().parent() if isinstance(part, QAction) else part).isVisible()
 
 
@@ -69,7 +75,7 @@ def named_parts(page, wanted):
             name = " ▸ ".join(path)
             seen[name] += 1
             found[name if seen[name] == 1 else f"{name} {seen[name]}"] = part
-    return {name: part for name, part in found.items() if not name.endswith(PLAYBACK)}
+    return {name: part for name, part in found.items() if not name.endswith(_PLAYBACK)}
 
 
 def turns_pages(part):
@@ -101,10 +107,9 @@ def every_view(window, wait=settle):
         pages.setCurrentIndex(first)
 
     first = window.tabs.currentIndex()
-    for index, name in enumerate(window.pages):
-        if name not in NOT_YET:
-            window.tabs.setCurrentIndex(index)
-            yield from turn_through(window.page)
+    for index in range(window.tabs.count()):
+        window.tabs.setCurrentIndex(index)
+        yield from turn_through(window.page)
     window.tabs.setCurrentIndex(first)
     wait(window)
 
@@ -117,10 +122,8 @@ def all_in_view(window, wait=settle):
         for name, part in named_parts(page, _shows_results).items():
             if part.isVisible():
                 found[f"{name}: cells"] = _cells(part)
-    for name, page in window.pages.items():
-        if name not in NOT_YET:
-            bars = named_parts(page, turns_pages)
-            found |= {name: value_of(bar) for name, bar in bars.items()}
+    for page in window.pages.values():
+        found |= {name: value_of(bar) for name, bar in named_parts(page, turns_pages).items()}
     return found
 
 

@@ -183,7 +183,8 @@ class Monkey:
                 seed.setValue(seed.accepted)
         if self.has_cancelled:  # a page leaves such work undone, where a new window would do it
             for page in window.findChildren(Page):
-                page._seen.clear()
+                if page is not window.train:  # which would recall a run
+                    page._seen.clear()
             self.has_cancelled = False
         try:
             seen = all_in_view(window, partial(wait, patience=patience))

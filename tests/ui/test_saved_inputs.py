@@ -35,7 +35,6 @@ from bigram_gui.ui.widgets.data_table import DataTable
 from scripts.driving import settle
 from tests.helpers import fit
 from tests.ui.looking import (
-    NOT_YET,
     every_view,
     inputs_in_view,
     is_input,
@@ -170,7 +169,14 @@ def test_every_input_of_every_page_comes_back(new_window, work):
         walk = Walk(new_window, start, done)
         for page in every_view(window := walk.window):
             walk.through(page)
-    pages = [page for tab, page in window.pages.items() if tab not in NOT_YET]
+    train = go_to(window, "Train")
+    for network in range(train.settings.kind.count()):  # each has settings of its own
+        train.settings.kind.setCurrentIndex(network)
+        train.settings.form.more.toggle.setChecked(True)
+        train.show_page("Code" if train.settings.is_own else "The run")
+        settle(window)
+        walk.through(train)
+    pages = window.pages.values()
     inputs = [named_parts(page, lambda p: is_input(p) and not turns_pages(p)) for page in pages]
     never_reached = set().union(*inputs) - done
     assert not never_reached

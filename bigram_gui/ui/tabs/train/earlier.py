@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
 from bigram_gui.project.runs import runs_of, same_run_as, told_apart
+from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.train.loss_plot import Run
 from bigram_gui.ui.tabs.train.run import TrainingRun
@@ -29,6 +30,13 @@ class EarlierRuns(QPushButton):
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self.setMenu(self._menu)
+        workspace.remember({"train.drawn": Access(self._asked_as_text, self._restore_asked)})
+
+    def _asked_as_text(self) -> str:
+        return " ".join(("+" if drawn else "-") + key for key, drawn in self._asked.items())
+
+    def _restore_asked(self, text: str) -> None:
+        self._asked = {each[1:]: each[0] == "+" for each in text.split()}
 
     def others(self) -> list[Fitted]:
         own = {fitted.id for fitted in self._run.published}

@@ -1,5 +1,6 @@
 """The loss of the run in view, over other runs and the levels to measure it by."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -50,8 +51,8 @@ class LossPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Loss", "Lower is better.", "step", "NLL (nats)", lines=11)
         self._losses: Losses | None = None
-        self._window: int | None = None  # until the user chooses, each run has one to suit it
-        self._scale_was_chosen = False
+        self.chosen_window = 0  # until the user chooses, each run has one to suit it
+        self.scale_was_chosen = False
         self.smoothing = QSlider(Qt.Orientation.Horizontal)
         self.smoothing.setMaximum(len(_WINDOWS) - 1)
         self.smoothing.setPageStep(2)
@@ -74,7 +75,7 @@ class LossPlot(Plot):
         ends = [self._place(run, len(run.history)) for run in runs]
         if not self.by_seconds.isChecked() and (own or not runs):
             ends[-1:] = [max(1, losses.end)]
-        if not self._scale_was_chosen and self.unzoom.isHidden():
+        if not self.scale_was_chosen and self.unzoom.isHidden():
             self.log_x.setChecked(max(ends, default=0) > _UNEVEN * min(ends, default=0))
         curves = [Curve("guessing, log V", (), [losses.guessing], "grey", pattern=DASHED)]
         if losses.best_possible is not None:
@@ -88,7 +89,7 @@ class LossPlot(Plot):
             )
         widest = max(windows, default=1)
         with silently(self.smoothing):
-            self.smoothing.setValue(_WINDOWS.index(widest))
+            self.smoothing.setValue(bisect_left(_WINDOWS, widest))
         self._smoother.setVisible(bool(runs))
         x_name = "seconds" if self.by_seconds.isChecked() else "step"
         self.names = x_name + (f" (smoothed over {widest:,} steps)" * (widest > 1)), "NLL (nats)"
@@ -105,18 +106,18 @@ class LossPlot(Plot):
             self.show_losses(self._losses)
 
     def _smooth(self, place: int) -> None:
-        self._window = _WINDOWS[place]
+        self.chosen_window = _WINDOWS[place]
         self._redo()
         self.fit_heights()
 
     def _keep_scale(self) -> None:
-        self._scale_was_chosen = True
+        self.scale_was_chosen = True
 
     def _window_for(self, run: Run, losses: Losses) -> int:
         """One batch alone is noisy, so by default a mean spans up to a hundredth of the run."""
         steps = losses.end if run is losses.own else len(run.history)
         suited = max(window for window in _WINDOWS if window <= max(1, steps // 100))
-        return self._window or (1 if run.full_batch else suited)
+        return self.chosen_window or (1 if run.full_batch else suited)
 
     def _place(self, run: Run, step: int) -> float:
         return float(self._places(run, np.array([step]))[0])

@@ -10,6 +10,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.health import Examiner
 from bigram_gui.project.watching import Watcher
+from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.train.code_page import CodePage
 from bigram_gui.ui.tabs.train.earlier import EarlierRuns
@@ -58,6 +59,17 @@ class TrainPages(QWidget):
             signal.connect(self._schedule)
         settings.rate_changed.connect(self._schedule)
         workspace.replaced.connect(partial(self.the_run.show_glimpse, None))
+        workspace.remember(
+            {
+                "train.loss_scale_chosen": attribute(self.the_run.plot, "scale_was_chosen"),
+                "train.loss_window": attribute(self.the_run.plot, "chosen_window"),
+                "train.loss": self.the_run.plot,
+                "train.activations": self.health.activations,
+                "train.gradients": self.health.gradients,
+                "train.updates": self.health.updates,
+                "train.rates": self.rates.plot,
+            }
+        )
 
     def show_page(self, title: str) -> None:
         self.tabs.setCurrentWidget(self._by_title[title])
