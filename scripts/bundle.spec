@@ -1,7 +1,7 @@
 # Two programs over one set of libraries. scripts/bundle.py runs this.
 import sys
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 import bigram_gui
 from scripts.bundle import MACOS_IDENTIFIER, MACOS_INFO, NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
@@ -10,7 +10,8 @@ programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli
 found = Analysis(
     [str(script) for script in programs.values()],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
+    datas=collect_data_files("wordfreq", excludes=["**/*_zh*", "**/*_ja.*"])  # which we do not offer
+    + [(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
     + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")],  # to be read
     hiddenimports=collect_submodules("bigram_gui"),  # kinds and commands are found as it runs
     excludes=UNUSED_MODULES,

@@ -110,16 +110,21 @@ class FittedModel:
 def load_words(
     source: str | PathLike[str] | Iterable[str] | None = None,
     *,
+    built_in: str | None = None,
     holdout_seed: int | None = None,
     log_weights: bool = False,
     **options: Any,
 ) -> Words:
-    """Read a file, take the given words, or with no source load the built-in names."""
+    """Read a file, take the given words, or load a built-in list: by default the names."""
     if log_weights and options.get("weights") and not options.get("weighting"):
         options["weighting"] = "log1p"
     place = ""
     if source is None:
-        opened, options = BUILT_IN["names"].source(), vars(BUILT_IN["names"].options) | options
+        if not (found := BUILT_IN.get("names" if built_in is None else str(built_in))):
+            raise BigramError(f"There is no built-in list {built_in!r:.60}. One is 'words-es'.")
+        opened, options = found.source(), vars(found.options) | options
+    elif built_in is not None:
+        raise BigramError("Give a source or built_in, not both.")
     elif isinstance(source, str | PathLike):
         if is_saved_work(Path(source)):
             raise BigramError(f"{source} is saved work, not a word list. Use open_models.")

@@ -1,9 +1,11 @@
 import re
 
 import pytest
+import wordfreq
 
 from bigram_gui.core.progress import finish
-from bigram_gui.files.lists.built_in import BUILT_IN, STYLES, matching
+from bigram_gui.core.text.languages import language_of
+from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS, STYLES, matching
 from bigram_gui.files.lists.loading import load
 from bigram_gui.paths import DATA
 
@@ -41,6 +43,31 @@ def test_every_style_is_a_clean_list_with_its_capitals():
         dataset, _ = finish(load(style.source(), style.options))
         assert len(dataset.whole) == len(dataset.listed.words) >= 60, key
         assert dataset.listed.spelt, key
+
+
+def test_every_language_of_wordfreq_with_segments_is_a_lexicon():
+    codes = set(wordfreq.available_languages()) - {"zh", "ja"}
+    assert set(LEXICONS) == {f"words-{code}" for code in codes}
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "letters"),
+    [("es", "niño", "a-zà-ü"), ("el", "κόσμος", "ΐά-ώἀ-ῷ"), ("tr", "ışık", "a-zà-ş")],
+)
+def test_a_lexicon_has_its_own_letters_alone_and_wordfreqs_frequencies(code, word, letters):
+    lexicon = LEXICONS[f"words-{code}"]
+    dataset, how = finish(load(lexicon.source(), lexicon.options))
+    words = dataset.listed.words
+    assert (len(words) > 30_000, dataset.whole.weights.max(), how.notes) == (True, 1, ())
+    assert re.findall(f"[^{letters}]", "".join(words)) == []
+    per_billion = dataset.listed.counts[words.index(word)]
+    assert per_billion == pytest.approx(1e9 * wordfreq.word_frequency(word, code), rel=0.01)
+    assert language_of(words[::50]).code == code
+
+
+def test_a_lists_language_is_told_by_its_words():
+    assert language_of(["Haus", "Katze", "schnell", "Blorp"]).name == "German"
+    assert language_of((DATA / "styles" / "dinosaurs.txt").read_text().split()) is None
 
 
 def test_a_search_matches_the_starts_of_words_in_any_order():

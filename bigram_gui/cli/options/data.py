@@ -41,7 +41,7 @@ def add_data_options(parser: ArgumentParser) -> None:
         action="append",
         choices=BUILT_IN,
         metavar="NAME",
-        help=f"{', '.join(LARGE_LISTS)}, or a style",
+        help=f"{', '.join(LARGE_LISTS)}, a style, or a language's frequency list, as words-es",
     )
     add("--column", metavar="NAME|N", help="the word column, counting from 1, or all")
     add("--weights", metavar="NAME|N", help="a column of frequencies")

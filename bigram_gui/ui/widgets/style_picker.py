@@ -22,6 +22,8 @@ _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 @cache
 def _size_and_examples(key: str) -> tuple[str, str]:
+    if BUILT_IN[key].language:
+        return "", "Words of everyday text, with names and loans. It is no dictionary."
     words = BUILT_IN[key].source().data.decode().splitlines()
     step = len(words) // _EXAMPLES
     return f"{len(words):,}", ", ".join(words[step // 2 :: step][:_EXAMPLES])
