@@ -11,6 +11,7 @@ _PARTS = {
     "naming": "the settings for making names",
     "sheets": "the stimulus sheets",
     "pseudowords": "your marks on the pseudowords",
+    "answers": "your answers in the lesson",
     "chosen_id": "the choice of list",
 }
 

@@ -14,6 +14,7 @@ from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
+from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.picks import Pick, Picks, Topic
 
 Value: TypeAlias = str | bool | int | float  # of one of the window's controls
@@ -105,6 +106,7 @@ class Project:
     sheets: tuple[Sheet, ...] = ()
     names: Picks = field(default_factory=Picks)
     pseudowords: Picks = field(default_factory=Picks)
+    answers: Answers = field(default_factory=dict)  # in the lesson
     # The window's other controls, by key: see ui/shell/inputs.py.
     inputs: Mapping[str, Value] = field(default_factory=dict)  # those not at their default
     view: Mapping[str, Value] = field(default_factory=dict, compare=False)  # as it was saved
@@ -156,6 +158,9 @@ class Project:
 
     def marking(self, topic: Topic, picks: list[Pick]) -> "Project":
         return self.with_picks(topic, self.picks(topic).marking(picks))
+
+    def answering(self, step: str, prediction: Prediction) -> "Project":
+        return replace(self, answers={**self.answers, step: prediction})
 
     def with_inputs(self, values: Mapping[str, Value | None]) -> "Project":
         """None puts one back to its default."""

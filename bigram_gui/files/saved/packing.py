@@ -37,6 +37,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         sheets=sheets,
         names=msgspec.to_builtins(project.names),
         pseudowords=msgspec.to_builtins(project.pseudowords),
+        answers=msgspec.to_builtins(project.answers),
         inputs=dict(project.inputs),
         view=dict(project.view),
     )

@@ -69,5 +69,6 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each
     names: Settings = {}  # picks, as project/picks.py has them
     pseudowords: Settings = {}
+    answers: Settings = {}  # by the lesson's step, as project/answers.py has them
     inputs: dict[str, str | bool | int | float] = {}  # by the keys that the window's pages give
     view: dict[str, str | bool | int | float] = {}

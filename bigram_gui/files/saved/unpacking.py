@@ -34,6 +34,7 @@ from bigram_gui.kinds.recipe import KINDS, Recipe
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame
+from bigram_gui.project.answers import Prediction
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
 
@@ -59,6 +60,7 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         sheets=tuple(sheets),
         names=msgspec.convert(saved.names, Picks),
         pseudowords=msgspec.convert(saved.pseudowords, Picks),
+        answers=msgspec.convert(saved.answers, dict[str, Prediction]),
         inputs=saved.inputs,
         view=saved.view,
     )
