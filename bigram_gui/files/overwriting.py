@@ -158,8 +158,8 @@ def _sha256(path: Path) -> str:
     with suppress(OSError):
         if path.is_file():  # reading a pipe would wait for ever
             with path.open("rb") as file:
-                while lines := file.readlines(2**20):
-                    digest.update(b"".join(lines).replace(b"\r\n", b"\n"))
+                while lines := file.read(2**18) + file.readline():
+                    digest.update(lines.replace(b"\r\n", b"\n"))
             return digest.hexdigest()
     return ""
 

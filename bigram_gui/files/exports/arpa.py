@@ -1,10 +1,11 @@
 """A Kneser-Ney model in the ARPA format that KenLM and SRILM read."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats, Ints, find, row_blocks
+from bigram_gui.core.arrays import Floats, Ints, find
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
 from bigram_gui.core.models.model import Model
@@ -12,6 +13,9 @@ from bigram_gui.core.models.ngrams import NGrams, pick
 from bigram_gui.core.text.vocabulary import BOUNDARY
 
 _NEVER = -99  # the format's stand-in for log 0
+_LINES_AT_ONCE = 8192
+_PADDING = b"\xff"
+_MOST_WHOLE = 301
 _KENLM_MAX_ORDER = 6  # as it is built by default
 
 
@@ -53,9 +57,8 @@ def _lines(model: KneserNeyModel) -> Iterator[str]:
         yield f"ngram {length + 1}={np.count_nonzero(is_real)}\n"
 
     yield from _unigrams(model, names)
-    # Arrays of str, which NumPy adds up a whole column at a time.
-    as_context = np.array([f"{name or '<s>'} " for name in names], dtype=object)
-    as_target = np.array([name or "</s>" for name in names], dtype=object)
+    as_context = _table([f"{name or '<s>'} " for name in names])
+    as_target = _table([name or "</s>" for name in names])
     sections = zip(model.seen_probs(), _backoffs(model), strict=True)
     for length, (probs, backoffs) in enumerate(sections):
         if length == 0:
@@ -63,14 +66,14 @@ def _lines(model: KneserNeyModel) -> Iterator[str]:
         yield f"\n\\{length + 1}-grams:\n"
         level, ngrams = levels[length], model.ngrams.shortened(length)
         real_cells = np.flatnonzero(model.orders[length].real[level.cell_rows])
-        for block in row_blocks(len(real_cells), length):
-            cells = real_cells[block]
+        contexts = ngrams.seen_contexts()
+        for start in range(0, len(real_cells), _LINES_AT_ONCE):
+            cells = real_cells[start : start + _LINES_AT_ONCE]
             targets = level.cell_tokens[cells]
-            rows, places = np.unique(level.cell_rows[cells], return_inverse=True)
-            contexts = as_context[ngrams.contexts_of(rows)].sum(axis=1)
-            grams = contexts[places] + as_target[targets]
-            ends = _line_ends(None if backoffs is None else backoffs[cells], targets)
-            yield _entries(probs[cells], grams.tolist(), ends)
+            before = as_context.take(contexts.take(level.cell_rows[cells], axis=0), axis=0)
+            grams = [before.reshape(len(cells), -1), as_target.take(targets, axis=0)]
+            weights = None if backoffs is None else backoffs[cells]
+            yield _entries(probs[cells], grams, weights, targets)
     yield "\n\\end\\\n"
 
 
@@ -85,7 +88,7 @@ def _unigrams(model: KneserNeyModel, names: list[str]) -> Iterator[str]:
         backoffs = pick(model.orders[1].backoff, rows, missing=1.0)
         after_start = f"\t{np.log10(backoffs[BOUNDARY]):.8f}"
     yield f"\n\\1-grams:\n{_NEVER}\t<unk>\n{_NEVER}\t<s>{after_start}\n"
-    yield _entries(probs, [name or "</s>" for name in names], _line_ends(backoffs, tokens))
+    yield _entries(probs, [_table([name or "</s>" for name in names])], backoffs, tokens)
 
 
 def _backoffs(model: KneserNeyModel) -> Iterator[Floats | None]:
@@ -105,14 +108,40 @@ def _as_rows(ngrams: NGrams) -> Iterator[Ints]:
         keys = rows[level.shorter_cells] * level.size + oldest
 
 
-def _line_ends(backoffs: Floats | None, targets: Ints) -> list[str]:
-    """Nothing follows the end of a word, so that has no weight either."""
-    if backoffs is None:
-        return ["\n"] * len(targets)
-    pairs = zip(np.log10(backoffs).tolist(), targets.tolist(), strict=True)
-    return ["\n" if target == BOUNDARY else f"\t{weight:.8f}\n" for weight, target in pairs]
+# Formatting a million lines one by one takes a second. So a column of the file is an array of
+# bytes [lines, width], padded with a byte that UTF-8 never uses, and that is dropped at the end.
 
 
-def _entries(probs: Floats, grams: list[str], ends: list[str]) -> str:
-    entries = zip(np.log10(probs).tolist(), grams, ends, strict=True)
-    return "".join([f"{log_prob:.8f}\t{gram}{end}" for log_prob, gram, end in entries])
+def _table(texts: list[str]) -> Ints:
+    encoded = [text.encode() for text in texts]
+    width = max(map(len, encoded))
+    padded = b"".join(text.ljust(width, _PADDING) for text in encoded)
+    return np.frombuffer(padded, dtype=np.uint8).reshape(len(texts), width)
+
+
+@cache
+def _digits() -> tuple[Ints, Ints]:
+    """A logarithm's whole part, with its sign and its point; and any four digits."""
+    whole = [f"{sign}{number}." for sign in ("", "-") for number in range(_MOST_WHOLE)]
+    fours = np.indices((10, 10, 10, 10), dtype=np.uint8).reshape(4, -1).T + ord("0")
+    return _table(whole), np.ascontiguousarray(fours)
+
+
+def _log10(values: Floats) -> list[Ints]:
+    """To eight decimals."""
+    logs = np.log10(np.maximum(values, 1e-300))
+    whole, decimals = np.divmod(np.rint(np.abs(logs) * 1e8).astype(np.int64), 10**8)
+    wholes, fours = _digits()
+    first, second = np.divmod(decimals.astype(np.int32), 10**4)
+    signed = whole + _MOST_WHOLE * (logs < 0)
+    return [wholes.take(signed, axis=0), fours.take(first, axis=0), fours.take(second, axis=0)]
+
+
+def _entries(probs: Floats, grams: list[Ints], backoffs: Floats | None, targets: Ints) -> str:
+    tab, line_end = (np.full((len(probs), 1), ord(each), dtype=np.uint8) for each in "\t\n")
+    columns = [*_log10(probs), tab, *grams]
+    if backoffs is not None:
+        weights = np.hstack([tab, *_log10(backoffs)])
+        weights[targets == BOUNDARY] = ord(_PADDING)  # nothing follows the end of a word
+        columns.append(weights)
+    return np.hstack([*columns, line_end]).tobytes().translate(None, _PADDING).decode()
