@@ -14,14 +14,20 @@ from packaging.requirements import Requirement
 from bigram_gui.paths import DATA
 
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|.*(LICEN[CS]E|COPYING|NOTICE))", re.IGNORECASE)
-_QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3:
-https://www.gnu.org/licenses/lgpl-3.0.html
-They are separate shared libraries in this folder, which you may replace with your own builds.
-Their source code is at https://code.qt.io."""
+_INSIDE_OTHERS = Path(__file__).with_name("licences")  # their wheels do not carry these texts
+_QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3, which
+is printed below with the GPL that it builds on. They are separate shared libraries in this folder,
+which you may replace with your own builds. Their source code is at https://code.qt.io.
+
+Qt brings ICU, FreeType, HarfBuzz, PCRE2 and libraries for images, and PyTorch brings Intel's MKL.
+Their licences follow. Portions of this software are copyright of The FreeType Project
+(https://freetype.org). It is based in part on the work of the Independent JPEG Group."""
 
 
 def third_party_notices(binaries: list[str]) -> str:
-    sections = [("Qt", _QT), *_python(), *_packages(), *_system_libraries(binaries)]
+    sections = [("Qt, and what other libraries bring", _QT)]
+    sections += [(path.stem, _text(path)) for path in sorted(_INSIDE_OTHERS.glob("*.txt"))]
+    sections += [*_python(), *_packages(), *_system_libraries(binaries)]
     sections += [
         (f"Word lists: {p.name}", _text(p)) for p in (DATA / "README.md", *DATA.glob("licences/*"))
     ]
@@ -67,5 +73,5 @@ def _system_libraries(binaries: list[str]) -> Iterator[tuple[str, str]]:
         for name in sorted({x.split(":")[0] for x in lines})
     ]
     yield from ((path.parent.name, _text(path)) for path in paths if path.exists())
-    for name in ("Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3"):  # which those refer to
+    for name in ("Apache-2.0", "GPL-2", "LGPL-2.1"):  # which those refer to
         yield name, _text(Path("/usr/share/common-licenses", name))
