@@ -78,7 +78,7 @@ def megabytes(folder: Path) -> float:
 
 def main() -> None:
     if sys.platform == "linux" and "+cpu" not in importlib.metadata.version("torch"):
-        sys.exit("This PyTorch carries gigabytes of CUDA. The README tells how to get the CPU one.")
+        sys.exit("This PyTorch carries gigabytes of CUDA. See docs/install.md for the CPU one.")
     spec = ROOT / "scripts" / "bundle.spec"
     build = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", str(spec)]
     subprocess.run(build, cwd=ROOT, check=True)

@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "scripts" / "pins.txt"
+CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 OLDEST, NEWEST = (3, 11), (3, 14)  # the Pythons that the pins have wheels for
 
 _XCB = ("cursor0", "icccm4", "image0", "keysyms1", "randr0", "render-util0", "shape0", "xkb1")
@@ -130,6 +131,7 @@ def install_python_packages(extra: str) -> None:
     try:
         if is_new:
             make_environment()
+            prefer_cpu_torch()
         installed = pip_install("-e", f"{ROOT}[{extra}]" if extra else str(ROOT))
         if not (installed or extra):  # the tests and the bundle are nothing without PyTorch
             installed = install_without_torch()
@@ -154,6 +156,23 @@ def make_environment() -> None:
 def pip_install(*arguments: str) -> bool:
     pip = ["-m", "pip", "install", "-q", "--disable-pip-version-check"]
     return succeeds([PYTHON, *pip, "-c", PINS, *arguments])
+
+
+def prefer_cpu_torch() -> None:
+    """On Linux, the usual PyTorch brings gigabytes of CUDA that the app never uses."""
+    if sys.platform != "linux" or pip_has_sources():
+        return
+    quick = ("--retries", "1", "--timeout", "20")
+    # Nothing else comes from that index: the install that follows fetches what torch needs.
+    if not pip_install("--no-deps", *quick, "--index-url", CPU_TORCH_INDEX, "torch"):
+        say("PyTorch's CPU build could not be had, so the usual one follows. It is far larger.")
+
+
+def pip_has_sources() -> bool:
+    """Whoever has told pip where packages come from means it."""
+    ask = [str(PYTHON), "-m", "pip", "config", "list"]
+    settings = subprocess.run(ask, capture_output=True, check=False).stdout
+    return any(name in settings for name in (b"index-url=", b"find-links=", b"no-index="))
 
 
 def install_without_torch() -> bool:

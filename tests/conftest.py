@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import os
 import sys
@@ -26,6 +27,11 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--actions", type=int, default=250, help="length of the random-action test")
     parser.addoption("--seed", type=int, default=1, help="of the random-action test")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("hypothesis"):
+        gc.unfreeze()  # the window's collector freezes objects, and Hypothesis looks for its own
 
 
 @pytest.fixture(autouse=True)

@@ -17,10 +17,6 @@ jobs:
         os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    env:
-      PYTHONUTF8: "1"
-      # A repository variable: the index of PyTorch's CPU builds. The Linux bundle needs it.
-      PIP_EXTRA_INDEX_URL: ${{ vars.TORCH_CPU_INDEX }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

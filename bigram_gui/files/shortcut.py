@@ -43,11 +43,11 @@ def add_shortcut() -> Task[Path]:
 def remove_shortcut() -> Task[Path | None]:
     """The launcher that was removed, if there was one."""
     yield Progress("Removing the launcher")
-    paths = _linux_files() if _FREEDESKTOP else [_native_file()]
+    paths = _linux_files() if _FREEDESKTOP else _native_files()
     present = [path for path in paths if path.exists()]
     for path in present:
         try:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            _delete(path)
         except OSError as error:
             raise BigramError(f"Cannot remove {path}: {error.strerror}.") from error
     if present and _FREEDESKTOP:
@@ -105,13 +105,27 @@ def _add_native() -> Path:
             startmenu=windows,
             executable=program,
         )
-    return _native_file()
+    named, made = _native_files()
+    try:
+        _delete(named)
+        return made.rename(named)
+    except OSError as error:
+        raise BigramError(f"Cannot name the launcher: {error.strerror}.") from error
 
 
-def _native_file() -> Path:
+def _delete(path: Path) -> None:
+    if path.is_dir():  # a Mac's app is a folder
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _native_files() -> list[Path]:
+    """The launcher under its own name, and as pyshortcuts makes it, with _ for a space."""
     with _pyshortcuts() as pyshortcuts:
         link = pyshortcuts.shortcut.shortcut("-m", pyshortcuts.get_folders(), name=_NAME)
-    return Path(link.startmenu_dir or link.desktop_dir, link.target)
+    made = Path(link.startmenu_dir or link.desktop_dir, link.target)
+    return [made.with_stem(_NAME), made]
 
 
 @contextmanager

@@ -20,10 +20,11 @@ from bigram_gui.ui import launch
 
 
 @pytest.fixture
-def libraries(monkeypatch):
+def libraries(monkeypatch, tmp_path):
     """pyshortcuts and pythoncom, which record their calls in one order."""
     both = MagicMock()
-    link = SimpleNamespace(startmenu_dir="menu", target="Bigram_Lab")
+    link = SimpleNamespace(startmenu_dir=tmp_path, target="Bigram_Lab.lnk")
+    both.pyshortcuts.make_shortcut.side_effect = lambda *_, **__: (tmp_path / link.target).touch()
     both.pyshortcuts.shortcut.shortcut.return_value = link
     monkeypatch.setitem(sys.modules, "pyshortcuts", both.pyshortcuts)
     monkeypatch.setitem(sys.modules, "pyshortcuts.shortcut", both.pyshortcuts.shortcut)
@@ -47,6 +48,14 @@ def test_a_windows_launcher_is_made_with_com_set_up(libraries, monkeypatch):
     calls = [call[0].rpartition(".")[2] for call in libraries.mock_calls]
     assert calls[:3] == ["CoInitialize", "make_shortcut", "CoUninitialize"]
     assert calls[3:] == ["CoInitialize", "get_folders", "shortcut", "CoUninitialize"]
+
+
+def test_the_launcher_has_the_apps_own_name(libraries, tmp_path):
+    for _ in range(2):
+        finish(shortcut.add_shortcut())
+    assert [path.name for path in tmp_path.iterdir()] == ["Bigram Lab.lnk"]
+    finish(shortcut.remove_shortcut())
+    assert not any(tmp_path.iterdir())
 
 
 def test_windows_closed_pipe_ends_quietly(monkeypatch, tmp_path, capsys):

@@ -1,11 +1,14 @@
 """scripts/run.py, with a stand-in for pip."""
 
 import ast
+import os
 import sys
+import zipfile
 
 import pytest
 
 from scripts import run
+from tests.helpers import linux_only
 
 
 class Pip:
@@ -30,6 +33,7 @@ def pip(monkeypatch, tmp_path):
     monkeypatch.setattr(run, "ENVIRONMENT", tmp_path / "env")
     monkeypatch.setattr(run, "PYTHON", tmp_path / "env" / "python")
     monkeypatch.setattr(run, "make_environment", make_environment)
+    monkeypatch.setattr(run, "pip_has_sources", lambda: True)
     monkeypatch.setattr(run, "pip_install", pip.install)
     monkeypatch.setattr(run, "has_torch", lambda: "torch" in pip.installed)
     return pip
@@ -59,6 +63,43 @@ def test_a_failed_install_removes_only_an_environment_that_it_made(pip, was_ther
     with pytest.raises(SystemExit, match="The install failed"):
         run.install_python_packages("")
     assert run.ENVIRONMENT.exists() == was_there
+
+
+@linux_only
+def test_the_cpu_build_is_taken_where_pip_has_no_sources_of_its_own(monkeypatch, tmp_path, capfd):
+    """With the real pip, and a folder in place of PyTorch's index."""
+    version = run.PINS.read_text().split("\ntorch==")[1].split()[0] + "+cpu"
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path / "env")
+    monkeypatch.setattr(run, "PYTHON", tmp_path / "env" / "bin" / "python")
+    monkeypatch.setattr(run, "CPU_TORCH_INDEX", (tmp_path / "index").as_uri())
+    run.make_environment()
+    run.prefer_cpu_torch()
+    assert "the usual one follows" in capfd.readouterr().err
+
+    (folder := tmp_path / "index" / "torch").mkdir(parents=True)
+    name, about = f"torch-{version}-py3-none-any.whl", f"torch-{version}.dist-info"
+    (folder / "index.html").write_text(f'<a href="{name}">{name}</a>')
+    with zipfile.ZipFile(folder / name, "w") as wheel:
+        wheel.writestr(
+            f"{about}/METADATA", f"Metadata-Version: 2.1\nName: torch\nVersion: {version}"
+        )
+        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        wheel.writestr(f"{about}/RECORD", "")
+    with monkeypatch.context() as patch:
+        patch.setenv("PIP_FIND_LINKS", str(tmp_path))
+        run.prefer_cpu_torch()
+    assert not any(run.ENVIRONMENT.rglob(about))
+    run.prefer_cpu_torch()
+    assert any(run.ENVIRONMENT.rglob(about))
+
+
+def test_a_new_environment_asks_for_the_cpu_build_before_all_else(pip, monkeypatch):
+    monkeypatch.setattr(run, "prefer_cpu_torch", lambda: pip.installed.append("cpu"))
+    run.install_python_packages("")
+    assert pip.installed[:2] == ["cpu", "-e"]
 
 
 @pytest.mark.parametrize("minor", [9, 15])

@@ -6,18 +6,20 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QLocale, QRectF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QMessageBox, QToolTip
 
+from bigram_gui import KneserNey
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports import tables
 from bigram_gui.ui.charts import heatmap_painter
 from bigram_gui.ui.shell import jobs
 from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.fields import Number, whole_number
 from bigram_gui.ui.widgets.theme import apply_text_size
 from scripts.driving import settle
 from tests.helpers import ROOT
-from tests.ui.user import Key, answer, choose_file, dialog_of, go_to, until, use_menu
+from tests.ui.user import Key, answer, choose_file, dialog_of, go_to, press, until, use_menu
 
 
 @pytest.mark.parametrize(
@@ -182,3 +184,16 @@ def test_a_message_does_not_move_the_page(window, action):
     settle(window)
     assert window.notice.isVisible()
     assert window.page.size() == before
+
+
+def test_a_macs_delete_key_deletes_and_escape_answers_a_risky_question(window):
+    window.workspace.choose(KneserNey())
+    table = go_to(window, "Compare").table
+    table.select(1)
+    press(table, "Backspace")
+    assert len(window.workspace.chosen.models) == 1
+
+    ask(window, "Replace it?", {"Replace": None, "Cancel": None}, risky=True)
+    assert dialog_of(window).testOption(QMessageBox.Option.DontUseNativeDialog)
+    press(dialog_of(window), "Esc")
+    assert dialog_of(window) is None

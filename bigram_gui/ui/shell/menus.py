@@ -152,7 +152,7 @@ class Menus:
         for number, name in enumerate(tabs, start=1):
             _add(menu, name, partial(go_to, name), f"Ctrl+{number}")
         _filled_on_opening(menu.addMenu("&Word list"), fill_lists)
-        _add(menu, "&Model", choose_model, "Ctrl+M")
+        _add(menu, "&Model", choose_model, "Ctrl+L")  # on a Mac, ⌘M minimises
         menu.addSeparator()
         _add(menu, "&Fill the window, or go back", fill_window, FILL_KEY)
         _filled_on_opening(menu.addMenu("Fill &it with"), fill_choices)

@@ -235,6 +235,8 @@ class DataTable(QTableView):
             self.copy()
         elif event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_F2):
             self.pressed_key.emit(event.key())
+        elif event.key() == Qt.Key.Key_Backspace:  # which a Mac's "delete" key sends
+            self.pressed_key.emit(Qt.Key.Key_Delete)
         elif event.text().isascii() and event.text().isdigit():
             self.sort_by(int(event.text()[0]) - 1)
         else:

@@ -36,6 +36,8 @@ def ask(
     buttons = [box.addButton(caption(title), box.ButtonRole.ActionRole) for title in answers]
     box.setDefaultButton(buttons[-1] if risky else buttons[0])
     box.setEscapeButton(buttons[-1])
+    # A Mac's own box gives a button one key, so one that Enter presses would get no Escape.
+    box.setOption(box.Option.DontUseNativeDialog, box.defaultButton() is box.escapeButton())
 
     def answered() -> None:
         chosen = next((i for i, each in enumerate(buttons) if each is box.clickedButton()), -1)
