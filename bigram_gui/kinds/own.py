@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from bigram_gui.core.children import is_child
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
@@ -117,7 +118,8 @@ class Own(LayeredRecipe):
         return max(1, round((self.batch_size or 1) / _example_size(blueprint, dataset)))
 
     def learner(self, dataset: Dataset) -> Task["Learner"]:
-        yield from self.layers(dataset)
+        if not is_child():  # or else its parent has tried the code
+            yield from self.layers(dataset)
         return (yield from super().learner(dataset))
 
 

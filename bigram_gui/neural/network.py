@@ -46,6 +46,10 @@ class Blueprint:
 
         return abilities_of(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A process that is sent this need not load torch."""
+        return {name: value for name, value in vars(self).items() if name != "abilities"}
+
 
 @dataclass(frozen=True, eq=False)
 class Network(Model):
@@ -82,6 +86,10 @@ class Network(Model):
         if self.blueprint.abilities.window != self.window:
             raise BigramError("This network is damaged: its weights do not fit its context.")
         return Adapter(self.blueprint, self.weights)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Its module is built again, in the process that it is sent to."""
+        return {name: value for name, value in vars(self).items() if name != "adapter"}
 
     def log_probs(self, contexts: Ints) -> Floats:
         return log_softmax(self.logits(contexts))

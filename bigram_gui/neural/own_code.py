@@ -64,7 +64,7 @@ class Code:
                     Progress("Trying the code"), TRIAL_SECONDS, *task
                 )
             except ChildDied as death:
-                raise BigramError(_cause_of(death)) from death
+                raise BigramError(cause_of(death, TRIAL_SECONDS)) from death
         return _passed[key]
 
 
@@ -78,15 +78,15 @@ def read_code(path: Path) -> str:
         raise BigramError(f"{path.name} is not Python code in UTF-8.") from error
 
 
-def _cause_of(death: ChildDied) -> str:
+def cause_of(death: ChildDied, seconds: float) -> str:
     line = re.search(rf'"{_FILE_NAME}", line (\d+)', death.log)
     where = f"Line {line[1]}: the" if line else "The"
     if death.timed_out:
         return (
-            f"{where} code was still running after {TRIAL_SECONDS:g} seconds, and was stopped. "
+            f"{where} code was still running after {seconds:g} seconds, and was stopped. "
             "Look for a loop that never ends, or make the network smaller."
         )
-    return f"{where} code crashed in its trial. Nothing was lost."
+    return f"{where} code crashed. Nothing was lost."
 
 
 def line_of(error: BigramError | str) -> int | None:
@@ -108,6 +108,11 @@ def _class_in(text: str) -> Any:
     if not hasattr(module, "Net"):
         raise BigramError("The code has no class called Net. Write `class Net(nn.Module):`.")
     return module.Net
+
+
+def forget_classes() -> None:
+    """Code may keep state beside its class, such as a generator, which a new run must not meet."""
+    _class_in.cache_clear()
 
 
 @contextmanager

@@ -1,0 +1,118 @@
+"""Several recipes fitted at once, each on a core of its own. Each gives what it would alone."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from bigram_gui.core.children import Call, cores, is_child, side_by_side
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Progress, Task, reported
+from bigram_gui.core.text.dataset import Dataset, WordList
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.neural.own_code import forget_classes
+from bigram_gui.neural.torch_loading import why_no_torch
+
+_TRAINING = ("Training", "Learning the list's style")  # the stages that take a fit's time
+# Steps in all that take no longer than it does to start a child. A neural table's are quicker.
+_FEW_STEPS, _FEW_TABLE_STEPS = 300, 3000
+
+
+def fit_side_by_side(
+    recipes: Sequence[Recipe], dataset: Dataset, keep: Callable[[Any], Any] = lambda each: each
+) -> Task[list[Any]]:
+    """For each recipe its Fitted or its BigramError, and then what `keep` makes of that.
+
+    Its progress is that of `side_by_side`, wherever the work is done.
+    """
+    if any(recipe.needs_validation for recipe in recipes):
+        dataset = yield from dataset.with_validation()
+    if any(recipe.trained for recipe in recipes) and (reason := why_no_torch()):
+        raise BigramError(reason)
+    for code in {code for recipe in recipes for code in recipe.codes}:
+        yield from code.trial(len(dataset.vocabulary), int(dataset.train.steps.max()))
+    if not _is_worth_children(recipes):
+        return (yield from one_by_one([_afresh(recipe, dataset) for recipe in recipes], keep))
+
+    def returned(outcome: Fitted | BigramError) -> Any:
+        return keep(outcome if isinstance(outcome, BigramError) else _on(outcome, dataset))
+
+    words = pickle.dumps(_to_send(dataset))
+    calls = [Call(_fit_there, (recipe, words)) for recipe in recipes]
+    return (yield from side_by_side(calls, "Training", returned))
+
+
+def one_by_one(
+    fits: Sequence[Task[Any]], keep: Callable[[Any], Any] = lambda each: each
+) -> Task[list[Any]]:
+    """As `fit_side_by_side`, in this process."""
+    outcomes: dict[int, Any] = {}
+
+    def report(progress: Progress) -> Progress:
+        done = len(outcomes) + progress.done
+        return Progress("Training", done, len(fits), dict(outcomes), progress.stop)
+
+    for index, fit in enumerate(fits):
+        try:
+            outcome = yield from reported(_as_a_share(fit), report)
+        except BigramError as error:
+            outcome = error
+        outcomes[index] = keep(outcome)
+    return [*outcomes.values()]
+
+
+def _is_worth_children(recipes: Sequence[Recipe]) -> bool:
+    if is_child() or min(cores(), len(recipes)) < 2:
+        return False
+    if any(isinstance(code.text, type) for recipe in recipes for code in recipe.codes):
+        return False  # a class with no source exists only in this process
+    work = 0.0
+    for recipe in (each for each in recipes if each.trained):
+        steps = recipe.values().get("steps")
+        few = _FEW_TABLE_STEPS if getattr(recipe, "full_batch", False) else _FEW_STEPS
+        work += 1 if steps is None else steps / few
+    return work > 1
+
+
+def _as_a_share(fit: Task[Any]) -> Task[Any]:
+    """Its progress rises once, from 0 to 1, though each of its stages counts for itself."""
+    share = 0.0
+
+    def report(progress: Progress) -> Progress:
+        nonlocal share
+        if progress.label in _TRAINING and progress.total:
+            share = max(share, progress.done / progress.total)
+        return Progress(progress.label, share, 1, stop=progress.stop)
+
+    return reported(fit, report)
+
+
+def _to_send(dataset: Dataset) -> Dataset:
+    """Without what it has worked out, and without the function that tells a word's line."""
+    listed, *given = (WordList(w.words, w.weights) for w in (dataset.listed, *dataset.given_parts))
+    return replace(dataset, listed=listed, given_parts=tuple(given))
+
+
+@lru_cache(maxsize=1)
+def _received(words: bytes) -> Dataset:
+    dataset: Dataset = pickle.loads(words)
+    return dataset
+
+
+def _afresh(recipe: Recipe, dataset: Dataset) -> Task[Fitted]:
+    forget_classes()
+    return (yield from recipe.fit(dataset))
+
+
+def _fit_there(recipe: Recipe, words: bytes) -> Task[Fitted]:
+    fitted: Fitted = yield from _as_a_share(_afresh(recipe, _received(words)))
+    return _on(fitted, None)
+
+
+def _on(fitted: Fitted, dataset: Any) -> Fitted:
+    """It comes back with no words, and is given the parent's: lists are told apart by identity."""
+    parts = tuple(_on(part, dataset) for part in fitted.parts)
+    own = dataset and dataset.in_vocabulary(fitted.model.vocabulary)
+    return replace(fitted, dataset=own, parts=parts)

@@ -1,0 +1,58 @@
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from bigram_gui.core import children
+from bigram_gui.core.children import Call, ChildDied, side_by_side
+from bigram_gui.core.errors import BigramError, require_range
+from bigram_gui.core.progress import finish
+from tests.helpers import linux_only
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(children, "cores", lambda: 2)
+
+
+def test_children_are_used_again_unless_a_call_must_be_alone():
+    shared = finish(side_by_side([Call(os.getpid)] * 6))
+    assert len({*shared} - {os.getpid()}) == 2
+    alone, *others = finish(side_by_side([Call(os.getpid, alone=True), *[Call(os.getpid)] * 3]))
+    assert alone not in others
+
+
+def test_a_call_that_fails_takes_no_other_with_it():
+    calls = [
+        Call(time.sleep, (60,), seconds=0.1),
+        Call(os._exit, (3,)),
+        Call(require_range, ("It", 5, 0, 1)),
+        Call(print, ("which must not reach the pipe",)),
+        Call(abs, (-2,)),
+    ]
+    late, crashed, refused, *results = finish(side_by_side(calls))
+    assert (late.timed_out, crashed.timed_out, results) == (True, False, [None, 2])
+    assert (type(crashed), type(refused)) == (ChildDied, BigramError)
+
+
+def test_work_that_stops_its_own_clock_is_ended_all_the_same(monkeypatch):
+    monkeypatch.setattr(children, "_SECONDS_TO_START", 0.5)
+    code = "import faulthandler, time; faulthandler.cancel_dump_traceback_later(); time.sleep(60)"
+    (death,) = finish(side_by_side([Call(exec, (code,), seconds=0.1)]))
+    assert death.timed_out
+
+
+@linux_only
+def test_cancelling_ends_the_children():
+    task = side_by_side([Call(time.sleep, (60,)), Call(os.getpid), Call(time.sleep, (60,))])
+    pid = next(progress.partial[1] for progress in task if progress.partial)
+    task.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_child_ends_when_its_parent_has_gone():
+    command = [sys.executable, "-m", children.__name__, "--child-process"]
+    assert subprocess.run(command, input=b"", capture_output=True, check=False).returncode == 0
