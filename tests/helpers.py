@@ -61,6 +61,8 @@ def round_trip(project, path):
 
 def assert_equal_values(one, other, where="project"):
     """Field by field, down to every array. Only where a list was read from is not saved."""
+    if isinstance(one, Reading):
+        one, other = one.to_save(), other.to_save()
     if is_dataclass(one):
         assert type(one) is type(other), where
         for name in {each.name for each in fields(one)} - {"origin", "place"}:

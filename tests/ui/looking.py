@@ -148,5 +148,6 @@ def _cells(view):
     return {
         title: [model.index(row, place).data() for row in rows]
         for place, title in enumerate(titles)
-        if title != "Fit time"  # a count model is counted again
+        # A count model is counted again, and the text of a line that was left out stays private.
+        if title != "Fit time" and (view.accessibleName(), title) != ("Left out", "Text")
     }

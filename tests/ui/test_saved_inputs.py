@@ -303,3 +303,14 @@ def test_a_refused_seed_keeps_no_other_setting_out_of_the_project(window):
     type_into(page.form.texts["starts_with"], "em")
     assert window.workspace.project.sampler.starts_with == "em"
     assert ("whole number" in page.notice.text(), shown(page.results, "Word")) == (True, [])
+
+
+def test_the_train_form_has_its_defaults_after_a_switch_of_lists(new_window, work):
+    window = new_window(work)
+    window.workspace.delete(window.workspace.chosen.models[1].id)
+    first, second = window.workspace.project.lists
+    window.workspace.switch_list(first.id)
+    rate = go_to(window, "Train").settings.rate
+    window.workspace.switch_list(second.id)
+    settle(window)
+    assert rate.value() > 0

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
@@ -86,11 +86,15 @@ class OpenProject(QObject):
         self.saved = project if saved else None
         self.loan: Loan | None = None
         self._with_loan = project
-        self.installing = True  # pages wait, until all their controls are set
-        self.replaced.emit()
-        self.installed.emit()
-        self.installing = False
+        self._start_over(self.replaced, self.installed)
         self.changed.emit()
+
+    def _start_over(self, *signals: SignalInstance) -> None:
+        """No page refreshes meanwhile: a later listener would cancel the work that it began."""
+        self.starting_over = True
+        for signal in signals:
+            signal.emit()
+        self.starting_over = False
 
     @property
     def project(self) -> Project:
@@ -250,7 +254,7 @@ class OpenProject(QObject):
             self.saved = self.own
         if before.listed is not self.dataset.listed or before.vocabulary != self.dataset.vocabulary:
             self.loan = None
-            self.replaced.emit()
+            self._start_over(self.replaced)
         self.changed.emit()
 
     def _refuse(self, error: BigramError) -> None:

@@ -154,7 +154,7 @@ class Page(QWidget):
         return []
 
     def refresh_if_shown(self) -> None:
-        if self.isVisible() and not self.workspace.installing:
+        if self.isVisible() and not self.workspace.starting_over:
             self.refresh()
 
     def differs(self, part: object, *inputs: object) -> bool:
@@ -174,7 +174,7 @@ class Page(QWidget):
         return lane
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.workspace.installing:
+        if not self.workspace.starting_over:
             self.refresh()
 
     def _start_over(self) -> None:
