@@ -65,6 +65,15 @@ class MLP(LayeredRecipe):
         0,
         100,
         advanced=True,
+        decides=("output_scale",),
+    )
+    output_scale: float | None = setting(
+        None,
+        "Output scale",
+        "The starting scale of the last layer alone. Unless you set it, it is that of the others.",
+        0,
+        100,
+        advanced=True,
     )
 
     def __post_init__(self) -> None:
@@ -108,6 +117,7 @@ class MLP(LayeredRecipe):
             dropout=(0.3, 0.2, 0.0),
             learning_rate=(0.01, 0.008, 0.006),
         )
+        plan["output_scale"] = self.init_scale
         if self.optimiser == "sgd":
             plan["learning_rate"] = 0.1
         return plan | transition_batches(corpus, self.batch_size)

@@ -26,6 +26,7 @@ class MLP(nn.Module):
         activation: str = "silu",
         norm: str = "layer",
         init_scale: float = 1.0,
+        output_scale: float = 1.0,
     ) -> None:
         super().__init__()
         self.context = context
@@ -45,7 +46,7 @@ class MLP(nn.Module):
             inputs = width
 
         # Small weights make the first guess close to even.
-        self.output = linear(width, vocabulary_size, init_scale * 0.01)
+        self.output = linear(width, vocabulary_size, output_scale * 0.01)
 
     def predict(self, windows: Tensor) -> Tensor:  # [N, context] -> logits [N, V]
         x = self.embedding(windows)  # [N, context, embedding]

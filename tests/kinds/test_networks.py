@@ -39,7 +39,7 @@ def test_the_defaults_follow_the_list(names, few_names, recipe):
 
 
 def test_the_lectures_mlp_has_the_lectures_number_of_weights(names):
-    network = finish(MLP.lecture().learner(names)).snapshot()
+    network = finish(finish(MLP.lecture().resolved(names)).learner(names)).snapshot()
     assert (network.parameters, network.context) == (11_897, 3)
 
 

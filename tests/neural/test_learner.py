@@ -89,6 +89,17 @@ def test_large_first_weights_saturate_tanh_and_start_confidently_wrong(words):
     assert np.mean(np.abs(wild) > 0.97) > 0.9
 
 
+def test_the_output_layer_starts_at_the_others_scale_unless_it_has_its_own(words):
+    def spreads(**scales):
+        weights = learner_of(RECIPES["mlp"].changed(**scales), words).weights
+        return np.array(
+            [weights[f"{n}.weight"].std().item() for n in ("hidden.0.linear", "output")]
+        )
+
+    assert spreads(init_scale=30) / spreads() == approx([30, 30])
+    assert spreads(init_scale=30, output_scale=2) / spreads() == approx([30, 2])
+
+
 def test_plain_descent_steps_by_the_rate_times_the_gradient(words):
     learner = whole_batches(RECIPES["mlp-tanh-sgd"], words)
     weight = learner.weights["output.weight"]

@@ -105,7 +105,8 @@ def _as_a_module(model: Settings, old: Tensors) -> Tensors:
         new["weights.module.style"] = np.zeros((1, 0), dtype=np.float32)
     if kind == "mlp":  # version 1 had no choice of these
         usual = {"activation": "silu", "norm": "layer", "optimiser": "adamw", "init_scale": 1.0}
-        model["settings"] = usual | settings
+        model["settings"] = settings = usual | settings
+        settings["output_scale"] = settings["init_scale"]  # one scale served every layer
     if "history.nll" in new:
         steps = new["history.nll"].size
         new["history.seconds"] = np.linspace(0, model["seconds"], steps + 1)[1:]

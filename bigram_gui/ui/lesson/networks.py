@@ -115,7 +115,7 @@ def _mini_batches(dataset: Dataset) -> Task[Plan]:
 
 
 def _rate(dataset: Dataset) -> Task[Plan]:
-    recipe = replace(_SMALL, steps=_STEPS)
+    recipe = yield from replace(_SMALL, steps=_STEPS).resolved(dataset)
     calm = yield from recipe.fit(dataset)
 
     def answer(models: list[Fitted]) -> Answer:
