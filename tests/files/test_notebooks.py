@@ -2,6 +2,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import warnings
@@ -239,3 +240,10 @@ def test_the_command_gives_one_file_unless_asked(tmp_path, capsys):
     assert main([*command, "--format", "notebook", "--words-beside"]) == 0
     assert "x.words.json" in capsys.readouterr().err
     assert main([*command, "--format", "csv", "--words-beside"]) == 2
+
+
+def test_a_notebook_credits_the_built_in_lists_that_it_holds(tmp_path):
+    lists = ["--built-in", "towns", "--built-in", "gods"]
+    assert main(["export", *lists, "--format", "script", "-o", "x.py"]) == 0
+    credits = re.findall(r"# The words come from (\w+)", (tmp_path / "x.py").read_text("utf-8"))
+    assert credits == ["GeoNames", "WordNet"]

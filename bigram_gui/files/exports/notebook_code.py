@@ -13,6 +13,7 @@ from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
@@ -76,11 +77,18 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
         title=str(recipe),
         app_losses=_app_losses(fitted),
         data=data,
+        credit=_credit(words),
         source=module_source(Neural())[0].strip(),
         networks="".join(map(_network_cells, numbers, networks)),
         network_names=f"[{', '.join(f'network_{number}' for number in numbers)}]",
         settings_names=f"[{', '.join(f'settings_{number}' for number in numbers)}]",
     )
+
+
+def _credit(words: ProjectList) -> str:
+    """A built-in list travels with the notebook, and so must its source."""
+    credits = dict.fromkeys(each.credit for each in built_ins_named(words.reading.name))
+    return "".join(f"\n#\n# The words come from {credit}." for credit in credits)
 
 
 def _filled(template: str, literals: dict[str, str], **texts: str) -> str:
