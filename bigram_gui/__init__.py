@@ -8,6 +8,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bigram_gui._api.course import compare, sweep, task
     from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
     from bigram_gui._api.names import make_names
     from bigram_gui._api.study import measure, pseudowords
@@ -39,12 +40,15 @@ __all__ = [
     "Transformer",
     "WaveNet",
     "Words",
+    "compare",
     "fit",
     "load_words",
     "make_names",
     "measure",
     "open_models",
     "pseudowords",
+    "sweep",
+    "task",
 ]
 _HOMES = {
     "FittedModel": "_api.models",
@@ -53,6 +57,9 @@ _HOMES = {
     "fit": "_api.models",
     "load_words": "_api.models",
     "open_models": "_api.models",
+    "compare": "_api.course",
+    "sweep": "_api.course",
+    "task": "_api.course",
     "make_names": "_api.names",
     "measure": "_api.study",
     "pseudowords": "_api.study",

@@ -13,7 +13,8 @@ def test_the_public_names():
     recipes = {"Counts", "Neural", "KneserNey", "MLP", "Blend", "RNN", "Starter", "Transformer"}
     recipes |= {"Own", "WaveNet"}
     others = {"load_words", "fit", "open_models", "Words", "FittedModel", "Score", "BigramError"}
-    assert set(bg.__all__) == recipes | others | {"make_names", "measure", "pseudowords"}
+    course = {"sweep", "compare", "task"}
+    assert set(bg.__all__) == recipes | others | {"make_names", "measure", "pseudowords", *course}
 
 
 def test_each_public_name_loads():

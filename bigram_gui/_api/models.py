@@ -1,5 +1,6 @@
 """Loading words, and fitting, using and saving models."""
 
+import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,13 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bigram_gui._api.values import of_type, path_from, plain, settings_from
-from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.measures.scoring import score_word, score_words
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import load, typed_source
@@ -75,6 +78,39 @@ class FittedModel:
     def validation_nll(self) -> float | None:
         return self._fitted.validation_nll
 
+    @property
+    def kind(self) -> str:
+        """As the command line's --model names it."""
+        return self._fitted.recipe.kind
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """With those that were chosen from the data. A blend's are its last network's."""
+        return self._fitted.recipe.values()
+
+    @property
+    def parameters(self) -> int:
+        return self._fitted.model.parameters
+
+    @property
+    def split(self) -> dict[str, Any]:
+        """Its seed, if it has one, and the distinct words of each part."""
+        dataset = self._fitted.dataset
+        parts = {"training": dataset.train, "validation": dataset.validation, "test": dataset.test}
+        words = {name: list(part.words) if part else [] for name, part in parts.items()}
+        return {"seed": dataset.holdout_seed, **words}
+
+    def nll(self, words: Words | Iterable[str]) -> float:
+        """The mean over all their transitions. A word with no score gives inf, and a warning."""
+        listing = words._dataset.listed if isinstance(words, Words) else WordList(texts_from(words))
+        scores = finish(score_words(self._fitted.model, listing.as_spelt))
+        for row, problem in scores.problems.items():
+            warnings.warn(f"{quoted(listing.words[row])} has no score. {problem}", stacklevel=2)
+            return math.inf
+        weights = np.ones(len(scores.words)) if listing.weights is None else listing.weights
+        counts = weights > 0  # 0 * inf has no value
+        return float(weights[counts] @ scores.totals[counts] / (weights @ (scores.lengths + 1)))
+
     def sample(self, count: int = 20, **settings: Any) -> list[str]:
         """Warns, with the reason, if it finds fewer words than `count`."""
         chosen = settings_from(SampleSettings, {"count": count, **settings})
@@ -105,6 +141,14 @@ class FittedModel:
             raise BigramError(
                 f"{error} Choose another name, or give {adding}replace=True."
             ) from None
+
+
+def texts_from(words: Any) -> list[str]:
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise BigramError(f"Give a list of words, or what load_words gives, not {words!r:.60}.")
+    if not (texts := [of_type("Each word", word, str, "text") for word in words]):
+        raise BigramError("There are no words to score.")
+    return texts
 
 
 def load_words(

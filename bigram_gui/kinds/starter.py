@@ -96,7 +96,7 @@ class Starter(Recipe):
     def why_flattered(self, dataset: Dataset) -> str:
         words = (dataset.validation or dataset.whole).words
         sample = words[:: max(1, len(words) // _WORDS_CHECKED)]
-        read = sum(word.lower() in _built_in_words() for word in sample)
+        read = sum(word.lower() in built_in_words() for word in sample)
         if read < _FLATTERING_SHARE * len(sample):
             return ""
         return "it has read the built-in lists, which hold many of these words"
@@ -114,7 +114,7 @@ def with_counts(network: Model, dataset: Dataset) -> Task[Model]:
 
 
 @cache
-def _built_in_words() -> frozenset[str]:
+def built_in_words() -> frozenset[str]:
     files = [DATA / f"{name}.txt" for name in ("names", "towns", "english")]
     files += DATA.glob("styles/*.txt")
     return frozenset("".join(file.read_text("utf-8") for file in files).lower().splitlines())

@@ -1,10 +1,16 @@
 """Which model is best, and the rule that keeps that judgement fair."""
 
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import reduce
+
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.fitted import Fitted, new_id
+from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import edits
 from bigram_gui.project.project import ListEdit, ProjectList
+from bigram_gui.project.runs import with_results
 from bigram_gui.project.sweep import Trial, best
 
 
@@ -35,6 +41,40 @@ def can_refit(fitted: Fitted, words: ProjectList) -> bool:
     """Whether the list has words that the model never saw."""
     edited_since = fitted.dataset.listed is not words.dataset.listed
     return edited_since or fitted.dataset.holdout_seed is not None
+
+
+def can_join_the_ranking(fitted: Fitted, words: ProjectList) -> bool:
+    """Whether training it again would give it a rank. One refitted on every word is meant so."""
+    is_apart = not (fitted.comparable_on(words.dataset) or fitted.on_every_word)
+    return is_apart and fitted.trained and words.dataset.validation is not None
+
+
+def train_on_the_split(words: ProjectList, model_ids: Collection[str]) -> Task[ListEdit]:
+    """Each in its own place, with the same settings, for as many steps as it had taken."""
+    again = []
+    for old in words.models:
+        if old.id in model_ids and can_join_the_ranking(old, words):
+            recipe = old.recipe
+            if old.history is not None and len(old.history) < old.history.steps_planned:
+                recipe = recipe.changed(steps=len(old.history))
+            again.append((yield from recipe.fit(words.dataset)).in_place_of(old))
+    return lambda now: reduce(ProjectList.replacing, again, now)
+
+
+def keep_model(words: ProjectList, recipe: Recipe, ready: Iterable[Fitted]) -> Task[ListEdit]:
+    """Select an experiment's run. Unless it is among those `ready`, it is trained again."""
+    if not recipe.trained:
+        return (yield from edits.choose(words, recipe))
+
+    def is_it(fitted: Fitted) -> bool:
+        is_plain = all(len(run.legs) == 1 and len(run) == run.steps_planned for run in fitted.runs)
+        return is_plain and fitted.recipe == recipe and fitted.comparable_on(words.dataset)
+
+    if there := next(filter(is_it, words.models), None):
+        return lambda now: now.selecting(there.id)
+    new = next(filter(is_it, ready), None) or (yield from recipe.fit(words.dataset))
+    new = replace(new, id=new_id())
+    return lambda now: with_results(now, [new]).selecting(new.id)
 
 
 def find_best(words: ProjectList, trials: list[Trial]) -> Task[ListEdit]:

@@ -12,6 +12,7 @@ _PARTS = {
     "sheets": "the stimulus sheets",
     "pseudowords": "your marks on the pseudowords",
     "answers": "your answers in the lesson",
+    "task": "the task",
     "chosen_id": "the choice of list",
 }
 
@@ -37,7 +38,12 @@ def differences(saved: Project | None, now: Project, input_names: Mapping[str, s
 
 def _in_list(saved: ProjectList | None, now: ProjectList) -> list[str]:
     if saved is None:
-        return [f"the list {quoted(now.name)}", *(f.name for f in now.models if f.trained)]
+        trained = [fitted.name for fitted in now.models if fitted.trained]
+        return [
+            f"the list {quoted(now.name)}",
+            *trained,
+            *["its experiments"] * bool(now.experiments),
+        ]
     found = []
     if saved.name != now.name:
         found.append(f"the name {quoted(now.name)}")
@@ -52,6 +58,8 @@ def _in_list(saved: ProjectList | None, now: ProjectList) -> list[str]:
         if old != fitted:
             found.append(fitted.name)
     found += [f"the removal of {old.name}" for old in saved.models if not now.model(old.id)]
+    if saved.experiments != now.experiments:
+        found.append("the experiments")
     if saved.current_id != now.current_id and now.current.name not in found:
         found.append("the choice of model")
     return found

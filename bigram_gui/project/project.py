@@ -15,6 +15,7 @@ from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.project.answers import Answers, Prediction
+from bigram_gui.project.experiments import Experiment
 from bigram_gui.project.picks import Pick, Picks, Topic
 
 Value: TypeAlias = str | bool | int | float  # of one of the window's controls
@@ -40,6 +41,7 @@ class ProjectList:
     current_id: str
     origin: Origin | None = field(default=None, compare=False)  # not saved
     id: str = field(default_factory=new_id)
+    experiments: tuple[Experiment, ...] = ()
 
     @property
     def current(self) -> Fitted:
@@ -96,6 +98,19 @@ class ProjectList:
             raise BigramError("The last count model stays: the Table tab compares others with it.")
         return kept if model_id != self.current_id else kept.selecting(kept.usable[0].id)
 
+    def with_experiment(self, new: Experiment) -> "ProjectList":
+        """As the latest, and in place of any that asks for the same runs."""
+        others = (each for each in self.experiments if not each.is_like(new))
+        return replace(self, experiments=(*others, new))
+
+    def updating(self, new: Experiment) -> "ProjectList":
+        """`new` takes the place of the experiment with its id, if that is there."""
+        experiments = (new if each.id == new.id else each for each in self.experiments)
+        return replace(self, experiments=tuple(experiments))
+
+    def without(self, old: Experiment) -> "ProjectList":
+        return replace(self, experiments=tuple(e for e in self.experiments if e.id != old.id))
+
 
 @dataclass(frozen=True)
 class Project:
@@ -107,6 +122,7 @@ class Project:
     names: Picks = field(default_factory=Picks)
     pseudowords: Picks = field(default_factory=Picks)
     answers: Answers = field(default_factory=dict)  # in the lesson
+    task: str = ""  # a teacher's, in Markdown
     # The window's other controls, by key: see ui/shell/inputs.py.
     inputs: Mapping[str, Value] = field(default_factory=dict)  # those not at their default
     view: Mapping[str, Value] = field(default_factory=dict, compare=False)  # as it was saved

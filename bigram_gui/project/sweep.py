@@ -1,56 +1,47 @@
-"""Trying many settings on the validation words."""
+"""Trying many recipes on one split: count models all at once, and networks side by side."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.kneser_ney import KneserNeyModel, Order, estimate_order
-from bigram_gui.core.progress import Progress, Task, as_stage
+from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
+from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.neural import Neural
 from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.side_by_side import fit_side_by_side, one_by_one
+from bigram_gui.kinds.training import NetworkRecipe
 
+CONTEXTS = tuple(range(MAX_CONTEXT + 1))
 SMOOTHINGS = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
-PENALTIES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+_POINTS = 40  # that are kept of a run's training curve
+
+Points: TypeAlias = tuple[tuple[int, float], ...]  # steps done, and NLL
 
 
 @dataclass(frozen=True)
 class Trial:
-    recipe: Recipe
-    train_nll: float
-    validation_nll: float
+    """What is kept of a run. Its weights are not: the recipe gives the very same ones again."""
+
+    recipe: Recipe  # with no setting left open, unless it failed
+    train_nll: float | None = None
+    validation_nll: float | None = None
+    parameters: int | None = None
+    seconds: float | None = None
+    note: str = ""  # what went wrong
+    training: Points = ()
+    validation: Points = ()
 
 
-@dataclass(frozen=True)
-class Family:
-    """Models that differ only in the setting that holds them back."""
-
-    title: str
-    recipe: Recipe  # any one of them
-    setting: str
-    symbol: str  # for that setting
-
-    def has(self, recipe: Recipe) -> bool:
-        others = {self.setting: None}
-        same_kind = recipe.kind == self.recipe.kind
-        return same_kind and recipe.values() | others == self.recipe.values() | others
-
-
-FAMILIES = (
-    *(
-        Family(f"Counts, context {context}", Counts(context=context), "smoothing", "k")
-        for context in range(MAX_CONTEXT + 1)
-    ),
-    *(Family(str(recipe), recipe, "l2", "L2") for recipe in (Neural(), Neural(context=2))),
-)
-
-
-def best(trials: list[Trial]) -> Trial:
-    return min(trials, key=lambda trial: trial.validation_nll)
+def best(trials: Sequence[Trial]) -> Trial:
+    return min(trials, key=lambda t: math.inf if t.validation_nll is None else t.validation_nll)
 
 
 def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
@@ -58,58 +49,103 @@ def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
     return [best([trial for trial in trials if trial.recipe.kind == kind]) for kind in kinds]
 
 
-def best_by_context(trials: list[Trial]) -> dict[str, list[Trial]]:
-    """By each kind's title: its best trial for every context, from the shortest."""
-    groups: dict[str, dict[int, list[Trial]]] = {}
-    for trial in trials:
-        of_kind = groups.setdefault(trial.recipe.title, {})
-        of_kind.setdefault(trial.recipe.values()["context"], []).append(trial)
-    return {title: [best(group[n]) for n in sorted(group)] for title, group in groups.items()}
-
-
 def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
-    """Every context, with every smoothing and with Kneser-Ney.
+    """Every context, with every smoothing and with Kneser-Ney."""
+    recipes: list[Recipe] = []
+    for context in CONTEXTS:
+        recipes += [Counts(context=context, smoothing=k) for k in SMOOTHINGS]
+        recipes.append(KneserNey(context=context))
+    return try_all(recipes, dataset)
 
-    The training words are counted once, and the validation words are looked up once.
+
+def try_all(
+    recipes: Sequence[Recipe],
+    dataset: Dataset,
+    *,
+    glance: bool = False,
+    on_model: Callable[[Fitted], object] = lambda _: None,
+) -> Task[list[Trial]]:
+    """Its progress may carry the trials so far, by index. `on_model` is shown each trained one.
+
+    A `glance` judges networks by their last batches, and so needs no validation words.
     """
+
+    def kept(outcome: Fitted | Trial | BigramError) -> Trial | BigramError:
+        if isinstance(outcome, Fitted):
+            on_model(outcome)
+            return _trial_of(outcome)
+        return outcome
+
+    def trial(index: int, outcome: Trial | BigramError) -> Trial:
+        return outcome if isinstance(outcome, Trial) else Trial(recipes[index], note=str(outcome))
+
+    def report(progress: Progress) -> Progress:
+        so_far = {index: trial(index, each) for index, each in (progress.partial or {}).items()}
+        return replace(progress, partial=so_far if progress.partial is not None else None)
+
+    if all(isinstance(recipe, Counts | KneserNey) for recipe in recipes):
+        return (yield from _counted(recipes, dataset))
+    if glance:
+        task = one_by_one([_glance(recipe, dataset) for recipe in recipes])
+    else:
+        task = fit_side_by_side(recipes, dataset, kept)
+    return [trial(*each) for each in enumerate((yield from reported(task, report)))]
+
+
+def _trial_of(fitted: Fitted) -> Trial:
+    losses, size = (fitted.train_nll, fitted.validation_nll), fitted.model.parameters
+    trial = Trial(fitted.recipe, *losses, size, fitted.seconds, fitted.warning)
+    if not (history := fitted.history):
+        return trial
+    steps = np.unique(np.linspace(1, len(history), _POINTS).round().astype(int)).tolist()
+    training = [(step, history.recent_nll(step)) for step in steps]
+    return replace(trial, training=_points(training), validation=_points(history.validation))
+
+
+def _points(pairs: Sequence[Sequence[float]] | np.ndarray) -> Points:
+    return tuple((int(step), float(nll)) for step, nll in pairs if math.isfinite(nll))
+
+
+def _glance(recipe: Recipe, dataset: Dataset) -> Task[Trial]:
+    """Its NLL is that of its last third, and infinite if the weights overflow."""
+    assert isinstance(recipe, NetworkRecipe)
+    run = yield from recipe.prepare(replace(dataset, validation=None))
+    yield from run.trainer.run()
+    state = run.trainer.state()
+    nll, size = state.history.nll, state.kept.network.parameters
+    reached = math.inf if run.trainer.broken else float(nll[-len(nll) // 3 :].mean())
+    curve = _points([*enumerate(nll.tolist())])
+    return Trial(run.recipe, reached, None, size, run.trainer.seconds, training=curve)
+
+
+def _counted(recipes: Sequence[Recipe], dataset: Dataset) -> Task[list[Trial]]:
+    """The training words are counted once, and the validation words are looked up once."""
     assert dataset.validation
     validation = dataset.validation.subset(np.flatnonzero(dataset.validation.weights))
     weights = validation.transition_weights
-    ngrams = yield from dataset.ngrams(MAX_CONTEXT)
-    places = ngrams.locate(validation.contexts(MAX_CONTEXT), validation.targets)
-
-    def validation_nll(log_probs: Floats) -> float:
-        return float(0.0 - np.average(log_probs, weights=weights))
-
-    trials = []
-    lower_orders: list[Order] = []  # which every longer context shares
-    for context in range(MAX_CONTEXT + 1):
-        progress = Progress("Trying models", context, MAX_CONTEXT + 1)
+    contexts = [recipe.values()["context"] for recipe in recipes]
+    longest = max(contexts)
+    ngrams = yield from dataset.ngrams(longest)
+    places = ngrams.locate(validation.contexts(longest), validation.targets)
+    trials: dict[int, Trial] = {}
+    lower_orders: list[Order] = []  # Kneser-Ney's, which every longer context shares
+    for context in sorted(set(contexts)):
         counts = ngrams.shortened(context)
         looked_up = counts.top.lookup(places[context])
-        for smoothing in SMOOTHINGS:
-            yield progress
-            add_k = AddK(dataset.vocabulary, counts, smoothing)
-            losses = add_k.training_nll(), validation_nll(add_k.smoothed(*looked_up))
-            trials.append(Trial(Counts(context=context, smoothing=smoothing), *losses))
-        yield progress
-        if context:
-            lower_orders.append(estimate_order(counts, context - 1))
-        orders = (*lower_orders, estimate_order(counts, context))
-        model = KneserNeyModel(dataset.vocabulary, counts, orders)
-        yield progress
-        losses = model.training_nll(), validation_nll(model.log_probs_at(places[: context + 1]))
-        trials.append(Trial(KneserNey(context=context), *losses))
-    return trials
-
-
-def sweep_l2(recipe: Recipe, dataset: Dataset) -> Task[list[Trial]]:
-    """The same network, trained again under each penalty."""
-    trials = []
-    for done, l2 in enumerate(PENALTIES):
-        progress = Progress("Trying penalties", done, len(PENALTIES))
-        penalised = recipe.changed(l2=l2)
-        fitted = yield from as_stage(penalised.fit(dataset), progress)
-        assert fitted.validation_nll is not None
-        trials.append(Trial(fitted.recipe, fitted.train_nll, fitted.validation_nll))
-    return trials
+        for index in (index for index, its in enumerate(contexts) if its == context):
+            yield Progress("Trying models", len(trials), len(recipes))
+            model: AddK | KneserNeyModel
+            if isinstance(recipe := recipes[index], Counts):
+                recipe = yield from recipe.resolved(dataset)
+                model = AddK(dataset.vocabulary, counts, recipe.values()["smoothing"])
+                log_probs = model.smoothed(*looked_up)
+            else:
+                lower_orders += [
+                    estimate_order(counts, n) for n in range(len(lower_orders), context)
+                ]
+                orders = (*lower_orders, estimate_order(counts, context))
+                model = KneserNeyModel(dataset.vocabulary, counts, orders)
+                log_probs = model.log_probs_at(places[: context + 1])
+            nll = float(0.0 - np.average(log_probs, weights=weights))
+            trials[index] = Trial(recipe, model.training_nll(), nll, model.parameters)
+    return [trials[index] for index in range(len(recipes))]

@@ -34,6 +34,12 @@ class Timeline:
         self.future.clear()
         self._gesture, self._leads_to = gesture, ""
 
+    def amend(self, edit: Edit) -> None:
+        """A result that comes in by itself is no step: it goes wherever what it belongs to is."""
+        self.project = edit(self.project)
+        for steps in (self.past, self.future):
+            steps[:] = [Step(step.label, edit(step.project)) for step in steps]
+
     def lead_to(self, label: str) -> None:
         """The last step only prepared for one with this label. If that is next, they are one."""
         self._gesture, self._leads_to = None, label

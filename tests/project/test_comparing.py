@@ -1,10 +1,10 @@
 from pytest import approx
 
-from bigram_gui import MLP, Blend, Counts, KneserNey, Neural
+from bigram_gui import MLP, Blend, Counts, KneserNey
 from bigram_gui.core.progress import finish
 from bigram_gui.project.comparison import summarise
 from bigram_gui.project.lesson import flatten_both
-from bigram_gui.project.sweep import best, sweep_counts, sweep_l2
+from bigram_gui.project.sweep import best, sweep_counts
 from tests.helpers import fit
 
 
@@ -12,7 +12,7 @@ def test_the_sweep_reports_what_each_fit_would(few_names):
     dataset = finish(few_names.with_validation())
     trials = finish(sweep_counts(dataset))
     assert {trial.recipe.context for trial in trials} == set(range(10))
-    for trial in [*trials[::9], best(trials), *finish(sweep_l2(Neural(steps=5), dataset))]:
+    for trial in [*trials[::9], best(trials)]:
         fitted = fit(trial.recipe, dataset)
         assert trial.train_nll == approx(fitted.train_nll)
         assert trial.validation_nll == approx(fitted.validation_nll)

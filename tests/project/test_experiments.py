@@ -5,9 +5,7 @@ from bigram_gui import MLP, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.embeddings import token_places, viewing_plane
 from bigram_gui.project.health import Examiner
-from bigram_gui.project.rate_finder import try_rates
 from bigram_gui.project.watching import Watcher
-from tests.helpers import fit
 
 
 def run_of(recipe, dataset):
@@ -54,16 +52,6 @@ def test_an_update_is_measured_against_the_weights_that_it_moves(few_names):
     before, after = (frame.network.weights["W"] for frame in state.frames)
     expected = np.linalg.norm(after - before) / np.linalg.norm(before)
     assert state.history.updates["W"].tolist() == [[1, pytest.approx(expected, rel=1e-4)]]
-
-
-@pytest.mark.parametrize("recipe", [Neural(), MLP(steps=100)], ids=str)
-def test_the_found_rate_trains_about_as_well_as_the_tuned_one(few_names, recipe):
-    dataset = finish(few_names.with_validation())
-    trials = finish(try_rates(recipe.changed(learning_rate=1e5), dataset))
-    found = fit(recipe.changed(learning_rate=trials.suggested), dataset)
-    assert trials.has_diverged
-    assert not found.warning
-    assert found.validation_nll < fit(recipe, dataset).validation_nll + 0.1
 
 
 def test_the_view_holds_still_where_the_principal_axes_swap():

@@ -26,6 +26,8 @@ _INPUTS = (QLineEdit, QAbstractSpinBox, QSlider, QComboBox, QTabBar, DataTable)
 _MOST_ROWS = 200
 # The two sliders that are not saved. They play something back, and move by themselves.
 _PLAYBACK = ("Replay ▸ Draw", "Scrubber ▸ Step")
+# Nor is anything of a class's marks, as the work may be the very file that the class is given.
+_PRIVATE = ("ClassPage ▸ The class", "ClassPage ▸ Only current models")
 
 
 def is_input(part):
@@ -75,7 +77,7 @@ def named_parts(page, wanted):
             name = " ▸ ".join(path)
             seen[name] += 1
             found[name if seen[name] == 1 else f"{name} {seen[name]}"] = part
-    return {name: part for name, part in found.items() if not name.endswith(_PLAYBACK)}
+    return {name: part for name, part in found.items() if not name.endswith(_PLAYBACK + _PRIVATE)}
 
 
 def turns_pages(part):

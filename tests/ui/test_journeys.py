@@ -5,6 +5,7 @@ import csv
 from pytest import approx
 
 from bigram_gui.paths import DATA
+from scripts.driving import settle
 from tests.ui.user import (
     answer,
     choose_file,
@@ -67,11 +68,15 @@ def test_a_student_does_the_lectures_exercises(window):
     click_cell(table.heatmap, "em", "m")
     assert plain(table.inspector.title) == "em → m"
 
-    compare = go_to(window, "Compare")
+    compare = go_to(window, "Compare").models
     click(compare.holdout.switch)
     assert compare.holdout.sizes.text() == "23,695 training · 2,962 validation · 2,962 test"
     assert "Test NLL" not in [column.title for column in compare.table.columns]
-    click(compare.sweeps.use[compare.sweeps.by_smoothing])
+    compare.experiments.menu().actions()[0].trigger()
+    settle(window)
+    assert window.train.pages.experiments.verdict.text().startswith("Best: smoothing 0.")
+    click(window.train.pages.experiments.keep)
+    go_to(window, "Compare")
     before, tuned = compare.table.column("Validation NLL").values
     assert tuned < before
     click(compare.show_test)

@@ -42,7 +42,7 @@ def test_on_the_command_line(capsys, tmp_path):
 
 def test_in_the_window(new_window, tmp_path):
     window = new_window()
-    compare = go_to(window, "Compare")
+    compare = go_to(window, "Compare").models
     next(each for each in compare.add.menu().actions() if each.text() == "Toy").trigger()
     settle(window)
     assert shown(compare.table, "Model") == ["Counts, k = 1", "Toy"]

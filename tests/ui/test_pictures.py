@@ -78,8 +78,8 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
     drop(window, path)
     tab = train(window, steps=30)
     check_pictures_in_view()
-    tab.show_page("Find a rate")
-    click(tab.pages.rates.begin)
+    tab.show_page("Experiments")
+    click(tab.pages.experiments.find_rate)
     check_pictures_in_view()
     tab.show_page("The run")
     train(window, "MLP", steps=30)
@@ -87,8 +87,7 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
         visit_pages(go_to(window, name))
     assert checked >= {
         *("Loss", "The count table", "Learned embeddings", "Activations", "Dead units"),
-        *("Loss against learning rate", "Loss against k · Counts, context 2"),
-        "Loss against context, each at its best smoothing",
+        *("Loss against learning rate", "Loss against parameters"),
     }
 
 

@@ -157,7 +157,7 @@ class Monkey:
     def check(self):
         """Saving and opening gives an equal project, and undoing everything gives the first."""
         workspace = self.window.workspace
-        workspace.when_at_rest(lambda: None)
+        workspace.when_at_rest(workspace.experimenting.stop)
         settle(self.window)
         if workspace.timeline is not self.timeline or workspace.training:
             return
@@ -174,7 +174,7 @@ class Monkey:
         """Saving, and opening that file in a new window, changes nothing that the user can see."""
         window, workspace = self.window, self.window.workspace
         window.dock.hide()  # the lesson takes back what it has lent
-        workspace.when_at_rest(lambda: None)
+        workspace.when_at_rest(workspace.experimenting.stop)
         settle(window)
         if workspace.training or dialog_of(window) or not window.isVisible():
             return
@@ -209,7 +209,7 @@ class Monkey:
 
     def delete(self):
         self.window.go_to("Compare")
-        self.window.compare.delete.click()
+        self.window.compare.models.delete.click()
 
     def restyle(self):
         self.window.appearance.set_theme(self.random.choice(["Light", "Dark"]))

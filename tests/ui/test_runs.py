@@ -4,7 +4,6 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLabel
 from pytest import approx
 
 from bigram_gui import MLP
@@ -209,20 +208,6 @@ def test_the_health_page_names_a_bad_start(small):
     assert page.stuck.isVisible()
 
 
-def test_the_rate_finder_offers_a_rate_and_changes_no_model(small):
-    tab = go_to(small, "Train")
-    before, page = small.workspace.project, tab.pages.rates
-    turn_to(tab, "Find a rate")
-    click(page.begin)
-    assert page.plot.isVisible()
-    click(page.use)
-    assert (tab.settings.rate.value(), small.workspace.project) == (30, before)
-    turn_to(tab, "Find a rate")
-    type_into(tab.settings.form.field("l2"), "5")
-    press(tab.settings.form.field("l2"), "Return")
-    assert not page.plot.isVisible()
-
-
 def test_the_rate_follows_the_optimiser_unless_it_was_typed(small):
     tab = run_of(small, MLP(steps=10, width=8))
     click(tab.settings.form.more.toggle)
@@ -267,14 +252,6 @@ def test_runs_of_any_kind_share_the_plot_and_none_is_squeezed(small):
     settle(small)
     assert (len(faint(tab)), tab.settings.steps.value()) == (2, 200_000)
     assert tab.plot.canvas.pixels([100], [3])[0, 0] > tab.plot.width() * 0.8
-
-
-def test_the_rate_finder_names_a_mistake_in_the_form(small):
-    tab = go_to(small, "Train")
-    turn_to(tab, "Find a rate")
-    type_into(tab.settings.form.field("seed").field, "x")
-    click(tab.pages.rates.begin)
-    assert any("seed must be" in label.text() for label in tab.pages.rates.findChildren(QLabel))
 
 
 def test_compare_lists_its_models_before_their_words_are_drawn(small):

@@ -27,6 +27,7 @@ from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import open_project, save_project
 from bigram_gui.project import edits, study
+from bigram_gui.project.experiments import carry_out, planned
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
 from bigram_gui.project.study import with_sheet
@@ -150,11 +151,15 @@ class Walk:
 
 
 def set_otherwise(work):
-    """For the inputs that need a network, a mix of lists, or ratings."""
+    """For the inputs that need a network, a mix of lists, ratings, or experiments."""
     project = finish(open_project(work))
     words, (sheet,) = project.chosen, project.sheets
+    for l2 in (0, 1):
+        asked = planned(Neural(steps=1, l2=l2), [("learning_rate", [1, 2])])
+        asked = replace(asked, glance=True).begun_on(words.dataset)
+        words = words.with_experiment(finish(carry_out(asked, words.dataset)))
     project = replace(
-        project.changing(words.id, lambda each: each.selecting(each.models[1].id)),
+        project.changing(words.id, lambda _: words.selecting(words.models[1].id)),
         naming=NameSettings(mix=tuple(Share(each.id) for each in project.lists), count=1),
         sheets=(replace(sheet, rating_column=1),),
         inputs={"scores.sheet": sheet.name},

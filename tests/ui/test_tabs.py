@@ -160,7 +160,7 @@ def test_the_lists_oddest_words_are_one_click_away(window):
 
 def test_models_are_renamed_chosen_and_deleted(window):
     train(window)
-    compare = go_to(window, "Compare")
+    compare = go_to(window, "Compare").models
     press(compare.table, "F2")
     dialog_of(window).setTextValue("<i>Mine</i> & co")
     answer(window, "OK")

@@ -3,13 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from bigram_gui.cli.options.data import with_validation
-from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.data import READ_OPTIONS, SPLIT_OPTIONS, with_validation
+from bigram_gui.cli.options.given import flags, given
 from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.terminal import note, run
-from bigram_gui.core.errors import quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.text.reading import ReadOptions, open_source
+from bigram_gui.files.classes import read_class, with_code_run
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings
@@ -17,11 +19,11 @@ from bigram_gui.project.edits import split
 from bigram_gui.project.project import ProjectList
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
 
-ABOUT = "print a table of models"
+ABOUT = "print a table of models, or with --open and --test mark a class"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser)
+    add_project_options(parser, several=True)
     add_output_options(parser)
     parser.add_argument("--show-test", action="store_true", help="add the test NLL")
     parser.add_argument("--seed", type=int, metavar="S", help="the samples' seed")
@@ -29,6 +31,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     """Saved work's models, or else the bigram, the best count models and any model asked for."""
+    if args.open and args.test:
+        _mark_a_class(args)
+        return
+    if args.open and (len(args.open) > 1 or args.open[0].is_dir()):
+        raise BigramError("Several files are compared on the same words: give --test FILE.")
+    args.open = args.open and args.open[0]
     output = Output(args)
     project = load_project(args)
     words = _on_one_split(project.chosen)
@@ -59,6 +67,29 @@ def main(args: Namespace) -> None:
         if any(each.trained for each in models):
             row["settings"] = telling_settings(fitted, models)
     output.give(records_table("models", shown), document=lambda: {"models": rows})
+
+
+def _mark_a_class(args: Namespace) -> None:
+    """The options on reading are about the test words."""
+    split_options = [name for name in SPLIT_OPTIONS if name != "test"]
+    unused = [
+        *given(args, [*model_options(), *split_options, "log_weights", "weights", "list", "seed"])
+    ]
+    if unused := unused + ["data"] * bool(args.lists):
+        raise BigramError(
+            f"--open with --test scores the files as they are, so drop {flags(unused)}."
+        )
+    output = Output(args, slow=True)
+    options = ReadOptions(**given(args, READ_OPTIONS))
+    read = run(read_class(args.open, open_source(args.test), options))
+    if args.run_code:
+        read = run(with_code_run(read, read.waiting))
+    marks = read.marks()
+    for text in marks.notes:
+        note(text)
+    if read.waiting:
+        note(f"The code in {listed(read.waiting, 3)} was not run. If you trust it, add --run-code.")
+    output.give(records_table("models", marks.records()))
 
 
 def _on_one_split(words: ProjectList) -> ProjectList:

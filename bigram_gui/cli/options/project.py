@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bigram_gui.cli.options.data import (
     READ_OPTIONS,
@@ -29,8 +30,12 @@ from bigram_gui.project.project import Project, list_with
 from bigram_gui.project.sweep import best, sweep_counts
 
 
-def add_project_options(parser: ArgumentParser, *, json: bool = True) -> None:
-    parser.add_argument("--open", type=Path, metavar="FILE", help="use saved work")
+def add_project_options(
+    parser: ArgumentParser, *, json: bool = True, several: bool = False
+) -> None:
+    about = "use saved work" + "; with --test, repeat it or name a folder" * several
+    action: Any = "append" if several else None
+    parser.add_argument("--open", action=action, type=Path, metavar="FILE", help=about)
     parser.add_argument(
         "--list", metavar="NAME", help="which of its lists (default: the current one)"
     )

@@ -9,6 +9,7 @@ import numpy as np
 from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.files.saved import experiments
 from bigram_gui.files.saved.schema import (
     VERSION,
     SavedDataset,
@@ -38,6 +39,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         names=msgspec.to_builtins(project.names),
         pseudowords=msgspec.to_builtins(project.pseudowords),
         answers=msgspec.to_builtins(project.answers),
+        task=project.task,
         inputs=dict(project.inputs),
         view=dict(project.view),
     )
@@ -65,6 +67,7 @@ class _Packer:
             dataset=self._dataset(words.dataset),
             models=[self._model(fitted, f"model.{fitted.id}") for fitted in words.models],
             current=words.current_id,
+            experiments=[*map(experiments.packed, words.experiments)],
         )
 
     def sheet(self, index: int, sheet: Sheet) -> Settings:

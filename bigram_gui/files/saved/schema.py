@@ -50,6 +50,28 @@ class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
     parts: list["SavedModel"] = []  # a blend's networks
 
 
+class SavedTrial(Struct, kw_only=True, forbid_unknown_fields=True):
+    place: Index  # among the runs, where the seed varies fastest and the first setting slowest
+    settings: Settings  # as the run chose them
+    losses: list[Loss | None]  # training and validation
+    parameters: int | None
+    seconds: float | None
+    note: str
+    training: tuple[tuple[int, float], ...]  # steps done, and NLL
+    validation: tuple[tuple[int, float], ...]
+
+
+class SavedExperiment(Struct, kw_only=True, forbid_unknown_fields=True):
+    id: str
+    kind: str
+    settings: Settings
+    varied: dict[str, tuple[str | int | float, ...]]
+    seeds: int
+    glance: bool
+    words: int  # CRC-32 of the tokens, and of the training and validation words with their weights
+    trials: list[SavedTrial]
+
+
 class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
     id: str
     name: str
@@ -57,6 +79,7 @@ class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
     dataset: Index
     models: list[SavedModel]
     current: str
+    experiments: list[SavedExperiment] = []
 
 
 class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -70,5 +93,6 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     names: Settings = {}  # picks, as project/picks.py has them
     pseudowords: Settings = {}
     answers: Settings = {}  # by the lesson's step, as project/answers.py has them
+    task: str = ""
     inputs: dict[str, str | bool | int | float] = {}  # by the keys that the window's pages give
     view: dict[str, str | bool | int | float] = {}

@@ -20,6 +20,7 @@ from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.files.saved import experiments
 from bigram_gui.files.saved.schema import (
     SavedDataset,
     SavedList,
@@ -34,6 +35,7 @@ from bigram_gui.kinds.recipe import KINDS, Recipe
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame
+from bigram_gui.project import task
 from bigram_gui.project.answers import Prediction
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
@@ -61,6 +63,7 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         names=msgspec.convert(saved.names, Picks),
         pseudowords=msgspec.convert(saved.pseudowords, Picks),
         answers=msgspec.convert(saved.answers, dict[str, Prediction]),
+        task=task.checked(saved.task),
         inputs=saved.inputs,
         view=saved.view,
     )
@@ -115,7 +118,8 @@ def _list(told: SavedList, datasets: list[Dataset], tensors: Tensors) -> Task[Pr
         models.append((yield from _model(each, datasets, own)))
     require(any(fitted.id == told.current for fitted in models), "it has no current model")
     reading, dataset = msgspec.convert(told.reading, Reading), datasets[told.dataset]
-    return ProjectList(told.name, dataset, reading, tuple(models), told.current, id=told.id)
+    words = ProjectList(told.name, dataset, reading, tuple(models), told.current, id=told.id)
+    return replace(words, experiments=tuple(map(experiments.unpacked, told.experiments)))
 
 
 def _model(told: SavedModel, datasets: list[Dataset], tensors: Tensors) -> Task[Fitted]:

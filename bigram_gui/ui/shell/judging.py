@@ -1,11 +1,11 @@
 """Judging models in the window: holding words out, finding the best, and refitting it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
+from bigram_gui.core.errors import counted
+from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.project import choosing, edits
 from bigram_gui.project.sweep import Trial, sweep_counts
 from bigram_gui.ui.shell.jobs import Lane
@@ -19,14 +19,7 @@ class Judging(QObject):
         super().__init__(opened)
         self._opened = opened
         self.searching = Lane(opened.jobs)
-        self._swept: Dataset | None = None
-        self._trials: list[Trial] = []
         opened.replaced.connect(self.searching.cancel)
-
-    @property
-    def trials(self) -> list[Trial] | None:
-        """The sweep of the count models, if it has been done on the present split."""
-        return self._trials if self._swept is self._opened.dataset else None
 
     def set_holdout(self, seed: int | None, then: Then | None = None) -> None:
         label = "Use every word" if seed is None else "Hold out words"
@@ -48,6 +41,14 @@ class Judging(QObject):
         self._opened.edit_slowly(
             "Refit on every word", partial(edits.refit, model_id=model_id), announce
         )
+
+    def train_on_the_split(self, model_ids: list[str]) -> None:
+        def announce() -> None:
+            text = f"Trained {counted(len(model_ids), 'model')} again, on the training words alone."
+            self._opened.offered.emit(text, "Undo", self._opened.undo)
+
+        edit = partial(choosing.train_on_the_split, model_ids=model_ids)
+        self._opened.edit_slowly("Train again on the split", edit, announce)
 
     def with_validation(self, reason: str, then: Then, label: str = TRAINING) -> None:
         """Hold words out if none are, and say so. That undoes with the step that has `label`."""
@@ -86,24 +87,15 @@ class Judging(QObject):
             else:
                 self._opened.told.emit(text)
 
-        def choose_best(trials: list[Trial]) -> None:
-            edit = partial(choosing.find_best, trials=trials)
-            self._opened.edit_slowly(_FINDING, edit, announce)
+        def search() -> None:
+            dataset = self._opened.dataset
 
-        self.with_validation("Finding the best model", lambda: self.sweep(choose_best), _FINDING)
+            def choose_best(trials: list[Trial]) -> None:
+                if dataset is self._opened.dataset:
+                    edit = partial(choosing.find_best, trials=trials)
+                    self._opened.edit_slowly(_FINDING, edit, announce)
 
-    def sweep(self, then: Callable[[list[Trial]], object] | None = None) -> None:
-        """Try every count model on the present validation words, unless that is done."""
-        dataset = self._opened.dataset
+            if dataset.validation:
+                self.searching.start(sweep_counts(dataset), choose_best)
 
-        def keep(trials: list[Trial]) -> None:
-            if dataset is self._opened.dataset:
-                self._swept, self._trials = dataset, trials
-                self._opened.changed.emit()
-                if then:
-                    then(trials)
-
-        if self.trials:
-            keep(self.trials)
-        elif dataset.validation:
-            self.searching.start(sweep_counts(dataset), keep)
+        self.with_validation("Finding the best model", search, _FINDING)

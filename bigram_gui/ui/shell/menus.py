@@ -168,7 +168,10 @@ class Menus:
         _add(menu, "&Normal text size", partial(appearance.set_text_size, 100), "Ctrl+0")
 
     def add_help(
-        self, toggle_lesson: Callable[[], object], open_glossary: Callable[[], object]
+        self,
+        toggle_lesson: Callable[[], object],
+        open_glossary: Callable[[], object],
+        show_task: Callable[[], object],
     ) -> None:
         window, workspace = self._window, self._workspace
 
@@ -188,6 +191,8 @@ class Menus:
 
         menu = window.menuBar().addMenu("&Help")
         _add(menu, "Guided &lesson", toggle_lesson, "F1")
+        task = _add(menu, "The &task", show_task)
+        menu.aboutToShow.connect(lambda: task.setEnabled(bool(workspace.project.task)))
         _add(menu, "&Glossary", open_glossary, GLOSSARY_KEY)
         _add(menu, "&Keys", partial(show_keys, window))
         menu.addSeparator()

@@ -176,6 +176,12 @@ class OpenProject(QObject):
         except BigramError as error:
             self._refuse(error)
 
+    def amend(self, edit: Edit) -> None:
+        """For results of a step that was made earlier. They are undone with that step."""
+        self.timeline.amend(edit)
+        self._with_loan = edit(self._with_loan) if self.loan else self.own
+        self.changed.emit()
+
     def change_list(self, label: str, edit: ListEdit) -> None:
         self.apply(label, lambda project: project.changing(project.chosen_id, edit))
 

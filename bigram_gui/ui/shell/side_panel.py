@@ -1,11 +1,17 @@
-"""The panel beside the tabs: a welcome at the first launch, and after that the lesson."""
+"""The panel beside the tabs: a welcome at the first launch, then the lesson or a task."""
+
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
+from bigram_gui.ui.shell.open_project import OpenProject
 from bigram_gui.ui.shell.welcome import Welcome
 from bigram_gui.ui.widgets.controls import Action, Text, small_button
 from bigram_gui.ui.widgets.layout import holding, row
+
+if TYPE_CHECKING:
+    from bigram_gui.ui.shell.task import TaskView
 
 
 class SidePanel(QDockWidget):
@@ -14,6 +20,7 @@ class SidePanel(QDockWidget):
         self.setObjectName("lesson")
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self._settings = settings
+        self.task: TaskView | None = None
         self._add_title_bar()
         self.welcome = Welcome(
             self.show_lesson,
@@ -33,11 +40,39 @@ class SidePanel(QDockWidget):
         """Qt's own follows neither the text size nor the dark theme."""
         title = Text(self.windowTitle(), muted=True, wrap=False)
         self.windowTitleChanged.connect(title.setText)
-        self.closer = small_button("×", "Close the panel", "F1 brings the lesson back.", self.close)
+        self.closer = small_button(
+            "×", "Close the panel", "The Help menu brings it back.", self.close
+        )
         self.closer.setAutoRaise(True)
         line = row(title, None, self.closer)
         line.setContentsMargins(4, 0, 10, 0)
         self.setTitleBarWidget(holding(line))
+
+    def follow_task(self, opened: OpenProject) -> None:
+        """A task shows when its work is opened, and when it is written."""
+        self._opened, self._task_text = opened, ""
+        opened.installed.connect(self.show_task)
+        opened.changed.connect(self._show_a_new_task)
+
+    def _show_a_new_task(self) -> None:
+        if self._task_text != self._opened.project.task:
+            self.show_task()
+
+    def show_task(self) -> None:
+        self._task_text = text = self._opened.project.task
+        if text and not self.task:
+            from bigram_gui.ui.shell.task import TaskView  # noqa: PLC0415 - not needed to start
+
+            self.task = TaskView(self._opened.jobs)
+            self.stack.addWidget(self.task)
+        if self.task and text:
+            self.task.show_task(text)
+            self._settings.setValue("welcomed", True)
+            self.stack.setCurrentWidget(self.task)
+            self.setWindowTitle("The task")
+            self.show()
+        elif self.stack.currentWidget() is self.task:
+            self._leave_for(lambda: None)
 
     def hold(self, lesson: QWidget) -> None:
         self._lesson_line.addWidget(lesson)

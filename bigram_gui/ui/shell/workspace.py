@@ -12,7 +12,7 @@ from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import edits
 from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.project import Edit, Project
-from bigram_gui.project.sweep import Trial
+from bigram_gui.ui.shell.experimenting import Experimenting
 from bigram_gui.ui.shell.inputs import Inputs
 from bigram_gui.ui.shell.judging import Judging
 from bigram_gui.ui.shell.open_project import OpenProject, Then
@@ -37,9 +37,10 @@ class Workspace(OpenProject):
         self.searching = judging.searching
         self.set_holdout = judging.set_holdout
         self.with_validation = judging.with_validation
-        self.sweep = judging.sweep
         self.find_best = judging.find_best
         self.refit = judging.refit
+        self.train_on_the_split = judging.train_on_the_split
+        self.experimenting = Experimenting(self, judging)
 
     @property
     def word(self) -> str:
@@ -52,10 +53,6 @@ class Workspace(OpenProject):
     @property
     def cell(self) -> Transition:
         return self._selection.cell
-
-    @property
-    def trials(self) -> list[Trial] | None:
-        return self._judging.trials
 
     def with_view(self, project: Project) -> Project:
         """For writing to a file."""

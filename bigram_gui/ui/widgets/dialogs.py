@@ -93,6 +93,13 @@ def pick_file(
     present(dialog)
 
 
+def pick_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
 def pick_target(
     parent: QWidget, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], object]
 ) -> None:

@@ -1,235 +1,40 @@
-"""The Compare tab: every model side by side, and where each one overfits."""
+"""The Compare tab: this list's models side by side, and a class's."""
 
-import math
-from collections.abc import Callable
-from functools import partial
-
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout
-
-from bigram_gui.core.errors import listed, quoted
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe, all_kinds
-from bigram_gui.kinds.training import WatchedRecipe
-from bigram_gui.project.choosing import can_refit, ranked
-from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings
-from bigram_gui.project.edits import next_suggestion
-from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import Export, Page, table_export
-from bigram_gui.ui.tabs.compare.sweeps import Sweeps
-from bigram_gui.ui.tabs.holdout import Holdout
-from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
-from bigram_gui.ui.widgets.controls import Action, Notice, button, menu_button, switch
-from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.dialogs import ask, ask_for_text
-from bigram_gui.ui.widgets.layout import column, row
-
-Summaries = dict[tuple[Fitted, Dataset, int, bool], Summary]
-
-
-def _context(tokens: float) -> str:
-    return WHOLE_WORD if math.isinf(tokens) else f"{tokens:.0f}"
-
-
-def _share(share: float) -> str:
-    return "–" if math.isnan(share) else f"{100 * share:.0f} %"
-
-
-# A field of Summary: its title, its tooltip and its text.
-_NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
-    "context": ("Context", "How many tokens it looks back.", _context),
-    "train_nll": ("Training NLL", "On words that it has seen, so it can flatter.", formats.loss),
-    "validation_nll": ("Validation NLL", "On held-out words. Compare by this.", formats.loss),
-    "test_nll": ("Test NLL", "On words that nothing was tuned on.", formats.loss),
-    "perplexity": ("Perplexity", "exp of the validation NLL.", partial(formats.loss, digits=2)),
-    "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
-    "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
-    "new_share": (
-        "New",
-        "The share of 500 draws that are not in the list.",
-        _share,
-    ),
-}
-
-
-def _reach(fitted: Fitted) -> float:
-    return math.inf if fitted.model.reads_whole_words else fitted.model.context
-
-
-def _summaries(keys: list[tuple[Fitted, Dataset, int, bool]], known: Summaries) -> Task[Summaries]:
-    result = {}
-    for key in keys:
-        result[key] = known.get(key) or (yield from summarise(*key))
-    return result
+from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.compare.class_page import ClassPage
+from bigram_gui.ui.tabs.compare.models import ModelsPage
+from bigram_gui.ui.widgets.layout import row
+from bigram_gui.ui.widgets.navigation import flat_tabs
 
 
 class CompareTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._summarising = self.lane()
-        self._summaries: Summaries = {}  # in view
-        self._finished: Summaries = {}
-        self.table = DataTable("Models", "Enter makes a model current.", workspace.jobs)
-        self.table.opened.connect(self._make_current)
-        self.table.chosen.connect(self._offer_refit)
-        self.table.pressed_key.connect(self._pressed)
-        self.holdout, self.notice, self.sweeps = Holdout(workspace), Notice(), Sweeps(workspace)
-        self.show_test = switch(
-            "Show test NLL",
-            "Look once, at the end. If you tune on the test words, they stop being a fair test.",
-            self.refresh_if_shown,
-        )
-        foot = row((self.holdout, 1), self.show_test)
-        parts = column(
-            self._toolbar(), (self.table, 2), self.notice, foot, (self.sweeps, 3), margin=10
-        )
-        self.setLayout(parts)
-        self.first_stop = self.table
-        workspace.remember(
-            {
-                "compare.order": self.table,
-                "compare.show_test": self.show_test,
-                "compare.sweep": Access(self._swept, self._restore_swept),
-                "compare.by_smoothing": self.sweeps.by_smoothing,
-                "compare.by_context": self.sweeps.by_context,
-            }
-        )
+        self.models, self.a_class = ModelsPage(workspace), ClassPage(workspace)
+        self.table = self.models.table
+        self.pages = flat_tabs()
+        self.pages.addTab(self.models, "Models and runs")
+        self.pages.addTab(self.a_class, "A class")
+        self.pages.currentChanged.connect(self._turned)
+        self.setLayout(row(self.pages, margin=10))
+        self._turned()
+        workspace.remember({"compare.page": self.pages})
+        workspace.went_to.connect(self._arrive)
 
-    def _toolbar(self) -> QLayout:
-        additions: dict[str, Action] = {}
-        for kind in all_kinds():
-            if issubclass(kind, WatchedRecipe):
-                for offer in kind.offers():
-                    additions[f"{offer.title}…"] = partial(
-                        self.workspace.training_wanted.emit, offer.title
-                    )
-            else:
-                additions[kind.title] = partial(self._add, kind)
-        self.refit = button(
-            "Refit on every word",
-            "Add a model like the selected one that has seen the whole list, held-out words too.",
-            self._refit,
-        )
-        self.add = menu_button("Add a model", "Count or train another model.", additions)
-        self.make_current = button("Make current", "Use the selected model.", self._make_current)
-        self.rename = button("Rename…", "Give the selected model a name (F2).", self._rename)
-        self.delete = button("Delete", "Remove the selected model (Delete).", self._delete)
-        return row(self.add, None, self.make_current, self.refit, self.rename, self.delete)
-
-    def forget(self) -> None:
-        self._summaries, self._finished = {}, {}
-        self.table.show_columns([])
+    @property
+    def _page(self) -> Page:
+        return self.a_class if self.pages.currentWidget() is self.a_class else self.models
 
     def refresh(self) -> None:
-        work, seed = self.workspace.chosen, self.workspace.project.sampler.seed
-        self.show_test.setEnabled(work.dataset.test is not None)
-        with_test = self.show_test.isChecked() and work.dataset.test is not None
-        keys = [(fitted, work.dataset, seed, with_test) for fitted in work.models]
-        if self.differs("models", keys, work.current_id):
-            rows = {key: self._finished.get(key) or outline(key[0], work.dataset) for key in keys}
-            self._show(rows, work.current_id)
-            self._summarising.start(_summaries(keys, self._finished), self._fill_in)
+        """Its pages refresh themselves."""
 
     def exports(self) -> list[Export]:
-        return [table_export("Models", self.table)]
+        return self._page.exports()
 
-    def _swept(self) -> str:
-        return self.sweeps.subject.currentText()
+    def _arrive(self, tab: str) -> None:
+        if tab == "Compare":  # a link from the lesson
+            self.pages.setCurrentWidget(self.models)
 
-    def _restore_swept(self, title: str) -> None:
-        self.sweeps.note_shown("subject", self.workspace.current.model)  # or it would follow that
-        self.sweeps.subject.setCurrentText(title)
-
-    def _fill_in(self, summaries: Summaries) -> None:
-        self._finished, selected = summaries, self._selected() or self.workspace.current
-        self._show(summaries, selected.id)
-
-    def _show(self, summaries: Summaries, selected_id: str) -> None:
-        self._summaries, workspace = summaries, self.workspace
-        rows, models = list(summaries.values()), [key[0] for key in summaries]
-        current = [fitted.id == workspace.current.id for fitted in models]
-        best = [fitted.id for fitted in ranked(workspace.chosen)[:1]]
-        inks = {
-            "validation_nll": lambda i: "green" if models[i].id in best else None,
-            "train_nll": lambda i: "grey" if rows[i].context > 1 else None,
-        }
-        marks = ["●" if is_current else "" for is_current in current]
-        columns = [
-            Column("", "The current model.", marks, ink=lambda _: "blue", exported=False),
-            Column("Model", "Double-click to make it current.", [each.name for each in rows]),
-        ]
-        for key, (title, tip, text) in _NUMBERS.items():
-            values = [getattr(each, key) for each in rows]
-            if key == "context":
-                values = [_reach(fitted) for fitted in models]
-            if key != "test_nll" or any(with_test for *_, with_test in summaries):
-                numbers = np.array([math.nan if value is None else value for value in values])
-                columns.append(Column(title, tip, numbers, text, inks.get(key, lambda _: None)))
-        settings = [telling_settings(fitted, models) for fitted in models]
-        if any(settings):
-            tip = "Its steps and rate, and whatever sets it apart from others of its kind."
-            columns.append(Column("Settings", tip, settings))
-        samples = [", ".join(each.samples) for each in rows]
-        self.table.show_columns([*columns, Column("Samples", "Drawn on one seed.", samples)])
-        if selected_id in (ids := [fitted.id for fitted in models]):
-            self.table.select(ids.index(selected_id))
-        self.notice.tell(" ".join(self._caveats(models)))
-
-    def _caveats(self, models: list[Fitted]) -> list[str]:
-        """Which models are not in the ranking, and why."""
-        dataset = self.workspace.dataset
-        names_by_reason: dict[str, list[str]] = {}
-        for fitted in models:
-            if dataset.validation or fitted.dataset.listed is not dataset.listed:
-                reason = fitted.standing(dataset) or fitted.recipe.why_flattered(dataset)
-                names_by_reason.setdefault(reason, []).append(quoted(fitted.name))
-        names_by_reason.pop("", None)
-        return [
-            f"Not ranked: {listed(names, 3)} ({why})." for why, names in names_by_reason.items()
-        ]
-
-    def _selected(self) -> Fitted | None:
-        index = self.table.current_row()
-        return None if index is None else list(self._summaries)[index][0]
-
-    def _add(self, kind: type[Recipe]) -> None:
-        self.workspace.choose(next_suggestion(self.workspace.chosen, kind))
-
-    def _offer_refit(self) -> None:
-        fitted = self._selected()
-        self.refit.setEnabled(fitted is not None and can_refit(fitted, self.workspace.chosen))
-
-    def _refit(self) -> None:
-        if fitted := self._selected():
-            self.workspace.refit(fitted.id)
-
-    def _make_current(self) -> None:
-        if fitted := self._selected():
-            self.workspace.select(fitted.id)
-
-    def _rename(self) -> None:
-        if fitted := self._selected():
-            label, rename = (
-                "Name (empty for the automatic one)",
-                partial(self.workspace.rename, fitted.id),
-            )
-            ask_for_text(self, "Rename the model", label, fitted.name, rename)
-
-    def _delete(self) -> None:
-        if not (fitted := self._selected()):
-            return
-        delete = partial(self.workspace.delete, fitted.id)
-        if fitted.trained:
-            text = f"Delete {fitted.name}? Edit ▸ Undo brings it back until you quit."
-            ask(self, text, {"Delete": delete, "Cancel": None})
-        else:
-            delete()
-
-    def _pressed(self, key: int) -> None:
-        actions = {Qt.Key.Key_Delete: self._delete, Qt.Key.Key_F2: self._rename}
-        actions.get(Qt.Key(key), self._make_current)()
+    def _turned(self) -> None:
+        self.first_stop = self._page.first_stop

@@ -14,9 +14,9 @@ from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.train.code_page import CodePage
 from bigram_gui.ui.tabs.train.earlier import EarlierRuns
+from bigram_gui.ui.tabs.train.experiments_page import ExperimentsPage
 from bigram_gui.ui.tabs.train.health_page import HealthPage
 from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
-from bigram_gui.ui.tabs.train.rate_page import RatePage
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.run_page import RunPage
 from bigram_gui.ui.tabs.train.scrubber import Scrubber
@@ -41,13 +41,13 @@ class TrainPages(QWidget):
         self._look_timer.timeout.connect(self._look)
         self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
         self.the_run, self.health = RunPage(workspace), HealthPage(start)
-        self.rates = RatePage(workspace, settings)
+        self.experiments = ExperimentsPage(workspace, settings)
         self.code = CodePage(workspace, settings, run)
         self._by_title: dict[str, QWidget] = {
             "The run": self.the_run,
             "Code": self.code,
             "Its health": scrolling(self.health, sideways=False),
-            "Find a rate": self.rates,
+            "Experiments": self.experiments,
         }
         self.tabs = flat_tabs()
         for title, page in self._by_title.items():
@@ -67,7 +67,6 @@ class TrainPages(QWidget):
                 "train.activations": self.health.activations,
                 "train.gradients": self.health.gradients,
                 "train.updates": self.health.updates,
-                "train.rates": self.rates.plot,
             }
         )
 
@@ -82,7 +81,7 @@ class TrainPages(QWidget):
             self.health.wait(is_coming=run.moving or run.state is not None)
         self.the_run.suit(self._settings.full_batch)
         self.scrubber.follow_run()
-        self.scrubber.setVisible(self.tabs.currentWidget() not in (self.rates, self.code))
+        self.scrubber.setVisible(self.tabs.currentWidget() not in (self.experiments, self.code))
         self.earlier.setEnabled(bool(self.earlier.others()))
         self._schedule()
 

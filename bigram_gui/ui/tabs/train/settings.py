@@ -55,7 +55,7 @@ class TrainSettings(QWidget):
         self.setLayout(column(self.kind, self.about, self._blend, self._effort, self.form, None))
 
         self.blanks: set[str] = set()  # the settings that the list has yet to choose
-        self._typed: set[str] = set()
+        self.typed: set[str] = set()
         self._default_steps = 0
         self._trained: dict[str, Fitted] = {}  # what a blend could take, by id
         self._ticked: set[str] = set()
@@ -216,7 +216,7 @@ class TrainSettings(QWidget):
 
     def _show(self, values: dict[str, Any], effort: str = "Standard") -> None:
         self.blanks = {name for name in values if values[name] is None}
-        self._typed = set()
+        self.typed = set()
         self.about.setText(self._offers[self.kind.currentText()].about)
         self.form.show_settings(_offered_settings(self.offer), values)
         self._default_steps = self.steps.value()
@@ -239,9 +239,9 @@ class TrainSettings(QWidget):
         self.edited.emit()
 
     def _edited(self, name: str) -> None:
-        self._typed.add(name)
+        self.typed.add(name)
         setting = next(each for each in self.offer.recipe.settings() if each.name == name)
-        self.blanks = (self.blanks | set(setting.decides)) - self._typed
+        self.blanks = (self.blanks | set(setting.decides)) - self.typed
         if name == "learning_rate":
             self.rate_changed.emit(self.rate.value())
         elif name != "steps":
@@ -251,7 +251,7 @@ class TrainSettings(QWidget):
     def _apply_preset(self) -> None:
         with silently(self.steps):
             self.steps.setValue(self._steps_for_effort())
-        self._typed.discard("steps")
+        self.typed.discard("steps")
         self.edited.emit()
 
     def _steps_for_effort(self) -> int:

@@ -52,7 +52,9 @@ class TrainTab(Page):
         self.pages.earlier.wanted.connect(
             lambda fitted: workspace.with_usable(fitted, partial(self._recall, fitted))
         )
-        self.pages.rates.chosen.connect(self._use_rate)
+        self.pages.experiments.rate_chosen.connect(self._use_rate)
+        self.pages.experiments.run_wanted.connect(lambda: self._turn_to("The run"))
+        workspace.experimenting.began.connect(lambda: self._turn_to("Experiments"))
         workspace.training_wanted.connect(self.choose)
         self.pages.code.adopted.connect(self._adopt)
         self._keep_the_form()
@@ -160,8 +162,9 @@ class TrainTab(Page):
         self.pages.refresh()
 
     def exports(self) -> list[Export]:
-        if self.pages.code.isVisible():
-            return self.pages.code.exports()
+        for page in (self.pages.code, self.pages.experiments):
+            if page.isVisible():
+                return page.exports()
         if not (self.run.state and self.run.step):
             return []
         history = self.run.state.history
@@ -297,6 +300,11 @@ class TrainTab(Page):
             self.show_page("The run")
         if self.differs("fault", run.problem) and run.problem and self.settings.is_own:
             self.show_page("Code")
+
+    def _turn_to(self, title: str) -> None:
+        self.show_page(title)
+        if not self.isVisible():
+            self.workspace.went_to.emit("Train")
 
     def _use_rate(self, rate: float) -> None:
         self.settings.rate.setValue(rate)

@@ -1,0 +1,119 @@
+"""bigram sweep"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from bigram_gui.cli.options.data import read_dataset, with_validation
+from bigram_gui.cli.options.given import flag, flags, given
+from bigram_gui.cli.options.model import recipe_from
+from bigram_gui.cli.options.output import Output, add_output_options
+from bigram_gui.cli.options.project import add_project_options, open_saved
+from bigram_gui.cli.options.saving import Saving
+from bigram_gui.cli.terminal import interrupt, note, run
+from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.files.exports.table_files import records_table
+from bigram_gui.files.saved import SUFFIX
+from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.project.edits import new_list, split
+from bigram_gui.project.experiments import (
+    Experiment,
+    carry_out,
+    finding_a_rate,
+    planned,
+    setting_of,
+    typed_values,
+)
+from bigram_gui.project.findings import verdict
+from bigram_gui.project.project import Project
+
+ABOUT = "vary one or two settings over several seeds, and print a row for each run"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_project_options(parser)
+    add = parser.add_argument_group("experiment").add_argument
+    add("--vary", action="append", metavar="NAME=A,B", help="such as width=32,64; once or twice")
+    add("--seeds", type=int, metavar="N", help="runs of each, from --train-seed up (default: 1)")
+    add("--find-rate", action="store_const", const=True, help="a short run at each learning rate")
+    add("--resume", action="store_const", const=True, help="end saved work's latest experiment")
+    add_output_options(parser, f"a table's file; or {SUFFIX} to save the work, also after Ctrl+C")
+
+
+def main(args: Namespace) -> None:
+    if len(given(args, ["vary", "find_rate", "resume"])) != 1:
+        raise BigramError("Give one of --vary NAME=A,B, --find-rate and --resume.")
+    if unused := [*given(args, ["refit", *["seeds"] * (not args.vary)])]:
+        raise BigramError(f"This experiment has no use for {flags(unused)}.")
+    saving = Saving(args) if args.output and args.output.suffix.lower() == SUFFIX else None
+    to_print = Namespace(**vars(args) | {"output": None})
+    output = Output(to_print if saving else args, printed=".csv", slow=True)
+    project, experiment = _resumed(args) if args.resume else _begun(args)
+    with interrupt.stopping_runs():
+        experiment = run(carry_out(experiment, project.chosen.dataset))
+        if saving:
+            saving.save(
+                project.changing(project.chosen_id, lambda w: w.with_experiment(experiment))
+            )
+    if experiment.is_finished:
+        if all(trial.train_nll is None for trial in experiment.trials.values()):
+            raise BigramError(verdict(experiment))
+        note(verdict(experiment))
+        output.give(records_table("runs", experiment.rows()))
+        return
+    if experiment.trials:  # but not to a file, where they could pass for the whole
+        Output(to_print, printed=".csv").give(records_table("runs", experiment.rows()))
+        sys.stdout.flush()
+    again = f" To go on: bigram sweep --open {args.output} --resume -o {args.output}"
+    done = f"{len(experiment.trials)} of {counted(len(experiment.plan), 'run')}"
+    note(f"Stopped after {done}.{again if saving else ''}")
+    raise KeyboardInterrupt
+
+
+def _resumed(args: Namespace) -> tuple[Project, Experiment]:
+    if not args.open:
+        raise BigramError("--resume takes the latest experiment of saved work: give --open.")
+    project = open_saved(args)
+    if not (every := project.chosen.experiments):
+        raise BigramError(f"{args.open.name} holds no experiment on this list.")
+    experiment = next((each for each in reversed(every) if not each.is_finished), every[-1])
+    for code in experiment.recipe.codes:
+        code.allowed = bool(args.run_code)
+    return project, experiment
+
+
+def _begun(args: Namespace) -> tuple[Project, Experiment]:
+    """Saved work's current model is the one to vary, unless --model names another."""
+    saved = open_saved(args, may_fit=bool(args.model)) if args.open or args.list else None
+    recipe = saved.chosen.current.recipe if saved and not args.model else recipe_from(args)
+    if recipe is None:
+        raise BigramError("--model best is an experiment itself. Name a kind of model to vary.")
+    experiment = _asked_for(args, recipe)
+    project = saved or Project.of(run(new_list(*read_dataset(args))))
+    words = project.chosen
+    if not (experiment.glance or words.dataset.validation):
+        words = run(split(words, with_validation(words.dataset).holdout_seed))(words)
+    experiment = experiment.begun_on(words.dataset).learning_from(words.experiments)
+    return project.changing(words.id, lambda _: words), experiment
+
+
+def _asked_for(args: Namespace, recipe: Recipe) -> Experiment:
+    if args.find_rate:
+        if not isinstance(recipe, WatchedRecipe):
+            raise BigramError(f"{recipe.title} has no learning rate. Name a network with --model.")
+        if unused := [*given(args, ["steps", "learning_rate"])]:
+            raise BigramError(f"--find-rate chooses the steps and rates, so drop {flags(unused)}.")
+        return finding_a_rate(recipe.network_recipe)
+    vary = []
+    for text in args.vary:
+        name, equals, values = text.partition("=")
+        if not equals:
+            raise BigramError(f"Write --vary as in width=32,64, not {quoted(text)}.")
+        setting = setting_of(recipe, name)
+        if given(args, [setting.flag]):
+            raise BigramError(f"{setting.name} is varied, so drop {flag(setting.flag)}.")
+        vary.append((setting.name, typed_values(setting, values)))
+    experiment = planned(recipe, vary, 1 if args.seeds is None else args.seeds)
+    if experiment.seeds < (args.seeds or 1):
+        note(f"{recipe.title} has no seed, and always comes out the same. Each is run once.")
+    return experiment

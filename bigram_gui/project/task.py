@@ -1,0 +1,33 @@
+"""The teacher's task: Markdown that travels with the work, and stays text."""
+
+from dataclasses import replace
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.project.project import Project
+
+MAX_CHARACTERS = 20_000
+
+
+def checked(text: str) -> str:
+    """Without the control characters that could steer a terminal."""
+    if len(text) > MAX_CHARACTERS:
+        raise BigramError(f"A task can have {MAX_CHARACTERS:,} characters, not {len(text):,}.")
+    lines = ("".join(c for c in line if _is_text(c)) for line in text.splitlines())
+    return "\n".join(lines).strip("\n") if text.strip() else ""
+
+
+def _is_text(character: str) -> bool:
+    return character == "\t" or not (character < " " or "\x7f" <= character <= "\x9f")
+
+
+def with_task(project: Project, text: str) -> Project:
+    return replace(project, task=checked(text))
+
+
+def as_html(text: str) -> str:
+    """Raw HTML shows as it was typed, and a picture becomes a link to it."""
+    from markdown_it import MarkdownIt  # noqa: PLC0415 - not needed to start
+
+    parser = MarkdownIt("js-default", {"html": False, "maxNesting": 10}).disable("image")
+    html: str = parser.render(text)
+    return html

@@ -1,0 +1,72 @@
+"""Every model's loss against what it costs: its parameters, or its time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Signal
+
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.ui.charts.canvas import DOT, Curve
+from bigram_gui.ui.charts.plots import Plot
+from bigram_gui.ui.widgets.theme import em
+
+COSTS = ("parameters", "time")
+_TIP = "Each dot is a model: click it. Lower is better, and further left is cheaper."
+_INKS = ("blue", "orange", "green", "purple", "red", "grey")
+_LEAST_SECONDS = 0.001  # a log axis has no place for 0
+
+
+class CostPlot(Plot):
+    model_picked = Signal(str)  # its id
+
+    def __init__(self) -> None:
+        super().__init__("Loss against parameters", _TIP, "parameters", "validation NLL (nats)")
+        self._ids: dict[Curve, list[str]] = {}
+        self.subject = "Every model"
+        self.log_x.setChecked(True)
+        self.picked.connect(lambda curve, index: self.model_picked.emit(self._ids[curve][index]))
+
+    def show_models(self, models: Sequence[Fitted], cost: str) -> None:
+        def x_of(fitted: Fitted) -> float:
+            seconds = max(fitted.seconds, _LEAST_SECONDS)
+            return fitted.model.parameters if cost == "parameters" else seconds
+
+        self._ids = {}
+        for index, title in enumerate(dict.fromkeys(fitted.recipe.title for fitted in models)):
+            alike = sorted((f for f in models if f.recipe.title == title), key=x_of)
+            curve = Curve(
+                title,
+                [x_of(fitted) for fitted in alike],
+                [fitted.validation_nll or 0 for fitted in alike],
+                _INKS[index % len(_INKS)],
+                line=False,
+                dots=1.6 * DOT,
+                labels=[fitted.name for fitted in alike],
+            )
+            self._ids[curve] = [fitted.id for fitted in alike]
+        self.set_title(f"Loss against {cost}")
+        self.names = "seconds to fit" if cost == "time" else cost, self.names[1]
+        losses = [y for curve in self._ids for y in curve.y if np.isfinite(y)] or [0]
+        room = 0.1 * float(np.ptp(losses))  # for a dot, and above it a name
+        self.show_curves([*self._ids], y_range=(min(losses) - room / 2, max(losses) + 1.5 * room))
+
+    def redraw(self) -> None:
+        """With each name above its dot, where it covers no better model's name."""
+        super().redraw()
+        canvas, names, taken = self.canvas, [], list[QRectF]()
+        area = canvas.box.sceneBoundingRect()
+        dots = [
+            (y, name, QPointF(*canvas.pixels(x, y)[0]))
+            for curve in self._shown()
+            for x, y, name in zip(curve.x, curve.y, curve.labels, strict=True)
+        ]
+        for _, name, dot in sorted(dots, key=lambda each: each[0]):
+            box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(name) + 10, em())
+            box.moveCenter(dot - QPointF(0, 0.8 * em()))
+            box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
+            if area.contains(dot) and not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                names.append(name)
+        places = [canvas.box.mapSceneToView(box.center()) for box in taken]
+        xs, ys = [place.x() for place in places], [place.y() for place in places]
+        canvas.write(Curve("", xs, ys, "grey", labels=names))
