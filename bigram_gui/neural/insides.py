@@ -13,7 +13,7 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import Grid, Insides, Stage, Walk, ending_in_softmax
 from bigram_gui.neural.adapter import Adapter
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import ACTIVATIONS, Call, hidden_layers, traced
+from bigram_gui.neural.tracing import ACTIVATIONS, Call, by_position, hidden_layers, traced
 
 _GATES = {
     "forget gate": "How much of each unit of the cell is kept: 1 is all of it, and 0 none.",
@@ -46,7 +46,7 @@ def _stages(calls: list[Call], walk: Walk, window: int) -> Iterator[Stage]:
         if call.function == "softmax" and shape[0] == 1 and shape[-2:] == (length, length):
             blocks, attending = blocks + 1, True
             yield _attention(f"Block {blocks}: attention", call.output, walk)
-        elif (rows := _by_position(call.output, length)) is None:
+        elif (rows := by_position(call.output, length)) is None:
             continue
         elif isinstance(call.layer, nn.Embedding):
             embeddings += 1
@@ -61,12 +61,6 @@ def _stages(calls: list[Call], walk: Walk, window: int) -> Iterator[Stage]:
             through = f", put through {call.kind}" if call.function in ACTIVATIONS else ""
             about = f"Each unit is a weighted sum of the stage above{through}."
             yield walk.units(hidden[call], about, _shown(rows, walk))
-
-
-def _by_position(values: Tensor, length: int) -> Tensor | None:
-    """[T, units], if the values belong to one word's positions."""
-    fits = values.shape[:1] == (length,) or values.shape[:2] == (1, length)
-    return values.reshape(length, -1) if fits else None
 
 
 def _shown(rows: Tensor, walk: Walk) -> Floats:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from bigram_gui import RNN, Blend, Neural, Transformer
+from bigram_gui import RNN, Blend, Neural, Transformer, WaveNet
 from bigram_gui.core.measures.scoring import score_word
 from scripts.driving import settle
 from tests.helpers import fit
@@ -79,6 +79,53 @@ def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recip
     assert plain(window.table.inspector.title) == ".oli → v"
     loss = score_word(model, "olivia").steps[3].surprise
     assert window.table.inspector.cell.probability == approx(np.exp(-loss), rel=1e-4)
+
+
+def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few_names, tmp_path):
+    add(window, WaveNet(context=2, steps=3), few_names)
+    page = open_inside(window)
+    pick(page.view, "Forward and back")
+    passes = page.passes
+    assert [card.title for card in passes.cards] == ["ids  [5, 2]", "C  [27, 12]", "y  [5, 2, 12]"]
+    assert not passes.earlier.isEnabled()
+    for _ in range(7):
+        click(passes.later)
+    press(passes.steps, "Down")
+    assert passes.steps.currentItem().text() == "Tanh  levels.0.activation"
+    dy, dx = (card for card in passes.cards if card.isVisible())
+    assert (dy.title, dx.title) == ("dy  [5, 1, 48]", "dx  [5, 1, 48]  =  (1 − y²) × dy")
+    assert [grid.name for grid in dx.stage.grids] == ["By the formula", "By autograd"]
+    click(passes.exercise)
+    choose_file(window, tmp_path / "homework.ipynb")
+    assert "dlogits = ..." in (tmp_path / "homework.ipynb").read_text("utf-8")
+
+
+def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names):
+    page = open_inside(window)
+    pick(page.view, "Attention")
+    click(page.train)
+    assert window.train.settings.kind.currentText() == "Transformer"
+    add(window, Transformer(steps=3), few_names)
+    pick(window.model, "Counts")
+    click(open_inside(window).use_network)
+    pane = page.attention
+    pane.heads.linkActivated.emit("2")
+    scores = pane.cards["Scores"]
+    QTest.mouseMove(scores, scores.cell(0, 3, 1).center().toPoint())
+    settle(window)
+    outlined = {name: card.outlined for name, card in pane.cards.items() if card.outlined}
+    assert outlined == {"Queries": (3, None), "Keys": (1, None), "Mask": (3, 1)}
+    query, key = pane.head.parts["Queries"][3], pane.head.parts["Keys"][1]
+    told = f"m → e: {query @ key / 8**0.5:.5g} = ({query[0]:.2f} × {key[0]:.2f} + "
+    assert (pane.head.number, told in pane.readout.text().replace("−", "-")) == (3, True)
+
+
+def test_the_tree_follows_the_position(window, few_names):
+    add(window, WaveNet(steps=3), few_names)
+    page = open_inside(window)
+    pick(page.view, "Tree")
+    type_into(page.position, "4")
+    assert page.tree.accessibleDescription().endswith(". . e, m m. . e m m")
 
 
 def test_it_follows_a_network_as_it_trains(window):

@@ -12,7 +12,7 @@ from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
-from bigram_gui.files.exports.notebook import write_code
+from bigram_gui.files.exports.notebook import write_code, write_exercise
 from bigram_gui.files.exports.table_files import write_tables
 from bigram_gui.files.exports.tables import (
     seen_cells,
@@ -28,7 +28,7 @@ ABOUT = "write a table, an ARPA model or PyTorch code"
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser, json=False)
     parser.add_argument(
-        "--format", required=True, choices=("csv", "npy", "arpa", "notebook", "script")
+        "--format", required=True, choices=("csv", "npy", "arpa", "notebook", "script", "exercise")
     )
     add_output_options(parser, "write it here", required=True)
     parser.add_argument(
@@ -65,6 +65,8 @@ def _writer(args: Namespace, project: Project) -> Writer:
 
     if args.format in ("notebook", "script"):
         return code
+    if args.format == "exercise":
+        return lambda path: write_exercise(path, project.chosen)
     if args.format == "arpa":
         return lambda path: write_text(path, arpa_lines(project.chosen.current.model))
     tables, view = tables_and_view(project.chosen, args.show)

@@ -44,7 +44,8 @@ class Stage:
         elif shown.values.shape[1] > 1:
             parts.append(f"unit {column + 1}")
         value = float(shown.values[row, column])
-        number = "not read yet" if np.isnan(value) else f"{value:.5g}".replace("-", "−")
+        number = "not read yet" if np.isnan(value) else f"{value:z.5g}".replace("-", "−")
+        number = number.replace("inf", "∞")
         return f"{', '.join(filter(None, parts))}: {number}"
 
 
@@ -94,6 +95,28 @@ class Insides:
     stages: tuple[Stage, ...]  # from the input on
     output: Stage  # a row for each token that is shown
     remark: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Passes:
+    """A batch's way forward through a network and back, and one step of it in full."""
+
+    steps: dict[str, str]  # titles, by keys such as "forward Linear 2" and "back Tanh 1"
+    shown: str
+    about: str
+    stages: tuple[Stage, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    places: tuple[int, ...]  # in the context: the tokens that it depends on
+    values: Floats  # [units]
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    tokens: tuple[str, ...]  # the context
+    levels: tuple[tuple[Node, ...], ...]
 
 
 def walk_through(model: Model, typed: str, position: int) -> Walk:

@@ -12,11 +12,16 @@ import numpy as np
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.atomic import write_bytes, write_text
-from bigram_gui.files.exports.notebook_code import model_code, networks_in, require_notebook
+from bigram_gui.files.exports.notebook_code import (
+    exercise_code,
+    model_code,
+    networks_in,
+    require_notebook,
+)
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.neural.network import Network
 from bigram_gui.project.forgetting import without_removed_words
-from bigram_gui.project.project import Project
+from bigram_gui.project.project import Project, ProjectList
 
 _WORDS_AT_ONCE = 10_000
 _LINE_LENGTH = 88
@@ -51,6 +56,12 @@ def write_code(
     text = as_notebook(code, fold_data=not words_beside) if notebook else code
     yield from write_text(path, [text])
     return list(beside)
+
+
+def write_exercise(path: Path, words: ProjectList) -> Task[None]:
+    """One file, with the words inside, so that it can be handed out."""
+    code = exercise_code(words, _as_literal((yield from _as_json(words.dataset))))
+    yield from write_text(path, [as_notebook(code, fold_data=True)])
 
 
 def _as_npz(networks: list[Fitted]) -> bytes:

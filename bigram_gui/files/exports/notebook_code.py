@@ -17,6 +17,7 @@ from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural, table_learning_rate
 from bigram_gui.kinds.own import Own, module_source
 from bigram_gui.kinds.recipe import Recipe
@@ -83,6 +84,12 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
         network_names=f"[{', '.join(f'network_{number}' for number in numbers)}]",
         settings_names=f"[{', '.join(f'settings_{number}' for number in numbers)}]",
     )
+
+
+def exercise_code(words: ProjectList, data: str) -> str:
+    """The backward pass with blanks. It needs the words, and no model of theirs."""
+    source = module_source(MLP())[0].strip()
+    return _filled("exercise", {}, data=data, credit=_credit(words), source=source)
 
 
 def _credit(words: ProjectList) -> str:

@@ -1,5 +1,7 @@
 """One stage of a network: grids of coloured numbers, which can be read by pointer or by key."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -15,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy
 
+from bigram_gui.core.views.attention import Part
 from bigram_gui.core.views.insides import Grid, Stage
 from bigram_gui.ui.charts.pictures import RIGHT, WRAPPED, Align, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading
@@ -38,22 +41,37 @@ def _shading(grid: Grid) -> Shading:
     if grid.values.shape[1] > 1 and grid.shares:
         limits = (0.0, 1.0)  # so that gates, or heads, can be compared
     elif grid.values.shape[1] > 1:
-        high = float(np.quantile(np.abs(grid.values), 0.99)) or 1.0  # a few units can be huge
+        sizes = np.abs(grid.values[np.isfinite(grid.values) & (grid.values != 0)])
+        high = float(np.quantile(sizes, 0.99)) if sizes.size else 1.0  # a few units can be huge
         limits = (-high, high)
     look = LOOKS["probabilities" if grid.shares else "weights"]
     return Shading(grid.values, look, log=False, limits=limits)
 
 
-def _short(value: float, grid: Grid) -> str:
-    if value in (0, 1):
-        return f"{value:.0f}"
-    if grid.values.shape[1] == 1:
-        text = f"{value:.3f}" if abs(value) < 100 else f"{value:.3g}"
-    elif grid.shares:
+def cell_image(grid: Grid) -> QImage:
+    """Enlarged here, because an SVG viewer would blur one pixel a cell."""
+    rows, columns = grid.values.shape
+    opacity = np.where(np.isfinite(grid.values), 255, 0).astype(np.uint8)
+    pixels = np.dstack([_shading(grid).colours, opacity])
+    image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
+    return image.scaled(columns * max(2, 1200 // columns), rows * 24)
+
+
+def _decimals(grid: Grid) -> int:
+    """Enough for two digits of its largest number, since gradients are small."""
+    largest = float(np.abs(grid.values[np.isfinite(grid.values)]).max(initial=0))
+    needed = 1 - math.floor(math.log10(largest)) if largest else 0
+    return min(8, max(needed, 3 if grid.values.shape[1] == 1 else 1))
+
+
+def _short(value: float, grid: Grid, decimals: int) -> str:
+    if value % 1 == 0 and abs(value) < 1000:
+        text = f"{value:z.0f}"
+    elif grid.shares and grid.values.shape[1] > 1:
         text = f"{value:.2f}".removeprefix("0").removesuffix(".00") or "0"
     else:
-        text = f"{value:z.1f}"
-    return text.replace("-", "−")
+        text = f"{value:z.{decimals}f}" if abs(value) < 100 else f"{value:.3g}"
+    return text.replace("-", "−").replace("inf", "∞")
 
 
 class Grids(Picture):
@@ -64,6 +82,7 @@ class Grids(Picture):
         super().__init__("A stage of the network", "")
         self.stage: Stage | None = None
         self._cursor: Place | None = None
+        self.outlined: Part | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -78,6 +97,15 @@ class Grids(Picture):
             values = stage.grids[grid].values if grid < len(stage.grids) else np.empty((0, 0))
             still_there = row < values.shape[0] and column < values.shape[1]
             self._point_at(self._cursor if still_there else None)
+
+    @property
+    def place(self) -> Place | None:
+        """Of the pointer or the cursor."""
+        return self._cursor
+
+    def outline(self, part: Part | None) -> None:
+        self.outlined = part
+        self.update()
 
     def cell(self, grid: int, row: int, column: int) -> QRectF:
         assert self.stage
@@ -143,26 +171,36 @@ class Grids(Picture):
                 line.setLeft(areas[0].left() - 1)
                 line.setRight(areas[-1].right() + 1)
                 painter.drawRoundedRect(line, 2, 2)
+        if self.outlined and not self.exporting:
+            (at_row, at_column), whole = self.outlined, areas[0]
+            part = self.cell(0, at_row or 0, at_column or 0)
+            if at_row is None:
+                part.setBottom(whole.bottom())
+            if at_column is None:
+                part.setRight(whole.right())
+            painter.setPen(QPen(ink("red"), 2.5))
+            painter.drawRect(part)
         if self._cursor and not self.exporting:
             painter.setPen(QPen(colour(Role.Highlight), 2))
             painter.drawRect(self.cell(*self._cursor).adjusted(-1, -1, 1, 1))
 
     def _draw_cells(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
         shading, (rows, columns) = _shading(grid), grid.values.shape
-        missing = np.isnan(grid.values)
-        pixels = np.dstack([shading.colours, np.where(missing, 0, 255).astype(np.uint8)])
-        image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
-        # Enlarged here, because an SVG viewer would blur one pixel a cell.
-        painter.drawImage(area, image.scaled(columns * max(2, 1200 // columns), rows * 24))
+        missing, decimals = np.isnan(grid.values), _decimals(grid)
+        painter.drawImage(area, cell_image(grid))
         width, height = area.width() / columns, area.height() / rows
-        widest = painter.fontMetrics().horizontalAdvance(".00" if grid.shares else "−0.0")
+        longest = ".00" if grid.shares else f"−{0:.{decimals}f}"
+        widest = painter.fontMetrics().horizontalAdvance(longest)
         if columns > 1 and width < widest + 2:
             return
         light = shading.light
         for row, column in np.argwhere(~missing).tolist():
             cell = QRectF(area.left() + column * width, area.top() + row * height, width, height)
-            painter.setPen(QColor("#1b1e26" if light[row, column] else "#f4f5f8"))
-            text = _short(float(grid.values[row, column]), grid)
+            value, shade = float(grid.values[row, column]), light[row, column]
+            painter.setPen(QColor("#1b1e26" if shade else "#f4f5f8"))
+            if math.isinf(value):  # its cell has no colour
+                painter.setPen(ink("grey"))
+            text = _short(value, grid, decimals)
             painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     def _draw_headings(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
@@ -194,7 +232,7 @@ class Grids(Picture):
         self._cursor = place
         text = ""
         if place and self.stage:
-            text = f"{self.stage.title} · {self.stage.describe(*place)}"
+            text = f"{self.stage.title.partition('  ')[0]} · {self.stage.describe(*place)}"
         self.pointed.emit(text)
         self.update()
 

@@ -1,38 +1,40 @@
 """The page "Inside the network": one word on its way through the current model."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Task
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.core.views.insides import Insides, Walk, walk_through
+from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk
+from bigram_gui.files.exports.notebook import write_exercise
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.transformer import Transformer
+from bigram_gui.kinds.wavenet import WaveNet
+from bigram_gui.project.inside import ATTENTION, LAYERS, TREE, VIEWS, Look, look_inside
 from bigram_gui.ui.shell.inputs import attribute
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.table.attention import AttentionPane
+from bigram_gui.ui.tabs.table.passes import PassesPane
 from bigram_gui.ui.tabs.table.stages import Stages
+from bigram_gui.ui.tabs.table.tree import TreePicture
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.controls import Placeholder, Text, button, silently
+from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, silently
 from bigram_gui.ui.widgets.fields import text_field, whole_number
-from bigram_gui.ui.widgets.layout import column, named, row
+from bigram_gui.ui.widgets.layout import column, named, row, scrolling
 
-
-@dataclass(frozen=True, eq=False)
-class _Look:
-    name: str
-    walk: Walk
-    insides: Insides | None
-
-
-def _look_inside(fitted: Fitted, name: str, word: str, position: int) -> _Look:
-    walk = walk_through(fitted.model, word, position)
-    return _Look(name, walk, fitted.recipe.insides(fitted.model, walk))
+# By view: what a model lacks for it, and the network to train instead.
+_LACKING = {
+    ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer.title),
+    TREE: ("“{}” does not merge a fixed context in layers, as WaveNet does.", WaveNet.title),
+}
+_NO_NETWORK = ("There is no network to look into in “{}”.", "")
 
 
 def _outcome(name: str, walk: Walk) -> str:
@@ -53,6 +55,7 @@ class InsidePage(Page):
         self._looking = self.lane(quiet=True)
         self._walk: Walk | None = None
         self._position = 0
+        self._awaited = ""
         self.word = text_field("Word", "The word to follow through the network.", "Type a word")
         self.word.textChanged.connect(self.refresh_if_shown)
         self.position = whole_number(
@@ -63,22 +66,25 @@ class InsidePage(Page):
         self.transitions.picked.connect(self._pick_transition)
         self.to_cell = button("Its cell", "Show this transition in the table.", self._show_cell)
         self.outcome = Text(tip="The loss is the surprise at the token that really comes next.")
-        self.stages = Stages()
-        self.stages.picked.connect(self._go_to)
-        self.train = button(
-            "Train a network",
-            "Go to the Train tab.",
-            partial(workspace.went_to.emit, "Train"),
-            primary=True,
-        )
+        tip = "Each layer’s values; the way to the loss and back; one head; or what is merged."
+        self.view = Choice("Show", tip, VIEWS)
+        self.view.currentIndexChanged.connect(self.refresh_if_shown)
+        self.stages, self.attention, self.tree = Stages(), AttentionPane(), TreePicture()
+        self.passes = PassesPane(lambda: self.exercise().offer(self, workspace))
+        self.passes.stepped.connect(self.refresh_if_shown)
+        for pane in (self.stages, self.passes, self.attention):
+            pane.picked.connect(self._go_to)
+        self.train = button("Train a network", "Go to the Train tab.", self._train, primary=True)
         self.use_network = button(
             "Use the latest network", "Make it the current model.", self._use_network
         )
         self.placeholder = Placeholder("", self.use_network, self.train)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.placeholder)
-        self._stack.addWidget(self.stages)
+        self._tree_area = scrolling(self.tree)
+        for part in (self.placeholder, self.stages, self.passes, self.attention, self._tree_area):
+            self._stack.addWidget(part)
         controls = row(
+            self.view,
             named(self.word),
             (self.word, 1),
             named(self.position),
@@ -92,12 +98,35 @@ class InsidePage(Page):
         self.first_stop = self.word
         workspace.live_changed.connect(self.refresh_if_shown)
         self.forget()
-        workspace.remember({"inside.word": self.word, "inside.read": attribute(self, "_position")})
+        workspace.remember(
+            {
+                "inside.word": self.word,
+                "inside.read": attribute(self, "_position"),
+                "inside.step": attribute(self.passes, "step"),
+                "inside.head": attribute(self.attention, "chosen"),
+                "inside.view": self.view,
+            }
+        )
 
-    def follow(self, word: str, position: int) -> None:
-        with silently(self.word):
+    def follow(self, word: str, position: int, view: str = LAYERS, step: str = "") -> None:
+        with silently(self.word, self.view):
             self.word.setText(word)
+            self.view.setCurrentText(view)
+        self.passes.step, self.attention.chosen = step, ""
         self._go_to(position)
+
+    def wait_for(self, message: str) -> None:
+        """Show this in place of the current model, until it is called with ""."""
+        if message != self._awaited:
+            self._awaited = message
+            self.note_shown("look")
+            self.refresh_if_shown()
+
+    def exercise(self) -> Export:
+        def write(path: Path) -> Task[None]:
+            return write_exercise(path, self.workspace.chosen)
+
+        return Export("Exercise on the backward pass", {".ipynb": "Jupyter notebook"}, write)
 
     def forget(self) -> None:
         self._position = 1
@@ -106,24 +135,40 @@ class InsidePage(Page):
         self._show_instead("")
 
     def refresh(self) -> None:
-        live, word = self.workspace.live, self.word.text()
+        if self._awaited:
+            self._looking.cancel()
+            self._show_instead(self._awaited)
+            return
+        live, word, view = self.workspace.live, self.word.text(), self.view.currentText()
         fitted = live or self.workspace.current
         name = f"{fitted.name}, in training" if live else fitted.name
-        self.use_network.setVisible(self._latest_network() is not None and not fitted.trained)
-        self.train.setVisible(not fitted.trained)
-        if self.differs("look", fitted.model, name, word, self._position):
-            task = task_of(partial(_look_inside, fitted, name, word, self._position))
-            self._looking.queue("look", task, self._show, self._refuse)
+        wanted = word, self._position, view, self.passes.step
+        if self.differs("look", fitted.model, name, self._better_network(), *wanted):
+            show = partial(self._show, formats.isolated(name))
+            self._looking.queue("look", look_inside(fitted, *wanted), show, self._refuse)
 
-    def _show(self, look: _Look) -> None:
-        walk, name = look.walk, formats.isolated(look.name)
-        if look.insides is None:
-            self._show_instead(f"There is no network to look into in “{name}”.")
-            return
+    def _show(self, name: str, look: Look) -> None:
+        walk, outcome = look.walk, _outcome(name, look.walk)
+        match look.found:
+            case None:
+                self._offer_a_network(name)
+                return
+            case Insides() as insides:
+                self.stages.show_insides(insides)
+                self._stack.setCurrentWidget(self.stages)
+                outcome = f"{outcome} {insides.remark}".strip()
+            case Passes() as passes:
+                self.passes.show_passes(passes)
+                self._stack.setCurrentWidget(self.passes)
+                outcome = f"{name}: the word’s transitions are one small batch, a row for each."
+            case Tree() as tree:
+                self.tree.show_tree(tree)
+                self._stack.setCurrentWidget(self._tree_area)
+            case heads:
+                self.attention.show_heads(heads, walk)
+                self._stack.setCurrentWidget(self.attention)
         self._walk = walk
-        self.stages.show_insides(look.insides)
-        self.outcome.setText(f"{_outcome(name, walk)} {look.insides.remark}".strip())
-        self._stack.setCurrentWidget(self.stages)
+        self.outcome.setText(outcome)
         self.position.setEnabled(True)
         self.to_cell.setEnabled(True)
         with silently(self.position):
@@ -145,6 +190,8 @@ class InsidePage(Page):
         self._walk = None
         self.placeholder.message.setText(message)
         self._stack.setCurrentWidget(self.placeholder)
+        self.use_network.hide()
+        self.train.hide()
         self.outcome.clear()
         self.transitions.show_chips([])
         self.position.setEnabled(False)
@@ -164,9 +211,29 @@ class InsidePage(Page):
         if walk := self._walk:
             self.workspace.show_cell(walk.ids[: walk.position], walk.target, walk.vocabulary)
 
-    def _latest_network(self) -> Fitted | None:
-        return next((f for f in reversed(self.workspace.chosen.models) if f.trained), None)
+    @property
+    def _lack(self) -> tuple[str, str]:
+        return _LACKING.get(self.view.currentText(), _NO_NETWORK)
+
+    def _offer_a_network(self, name: str) -> None:
+        message, kind = self._lack
+        self._show_instead(message.format(name))
+        self.use_network.setText(f"Use the latest {kind or 'network'}")
+        self.use_network.setVisible(self._better_network() is not None)
+        self.train.setText(f"Train a {kind or 'network'}")
+        self.train.show()
+
+    def _better_network(self) -> Fitted | None:
+        """The latest that has what this view shows."""
+        kind, networks = self._lack[1], (f for f in self.workspace.chosen.models[::-1] if f.trained)
+        return next((f for f in networks if kind in ("", f.recipe.title)), None)
 
     def _use_network(self) -> None:
-        if network := self._latest_network():
+        if network := self._better_network():
             self.workspace.select(network.id)
+
+    def _train(self) -> None:
+        if kind := self._lack[1]:
+            self.workspace.training_wanted.emit(kind)
+        else:
+            self.workspace.went_to.emit("Train")

@@ -1,5 +1,6 @@
 """The Table tab: the current model as a table, and the inside of a network."""
 
+from bigram_gui.project.inside import LAYERS
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.table.heatmap_page import HeatmapPage
@@ -32,15 +33,15 @@ class TableTab(Page):
         """Each page follows the workspace for itself."""
 
     def exports(self) -> list[Export]:
-        return self.table.exports() if self.table.isVisible() else []
+        return self.table.exports() if self.table.isVisible() else [self.inside.exercise()]
 
     def show_table(self) -> None:
         self.pages.setCurrentIndex(0)
 
-    def show_inside(self, word: str, position: int) -> None:
+    def show_inside(self, word: str, position: int, view: str = LAYERS, step: str = "") -> None:
         """`position` counts the tokens that have been read, from 0."""
         self.workspace.went_to.emit("Table")
-        self.inside.follow(word, position)
+        self.inside.follow(word, position, view, step)
         self.pages.setCurrentIndex(1)
 
     def _arrive(self, tab: str) -> None:

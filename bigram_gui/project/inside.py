@@ -1,0 +1,47 @@
+"""The ways to look at one word inside a model."""
+
+from dataclasses import dataclass
+
+from bigram_gui.core.models.mixture import Mixture
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.models.translated import Translated
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.views.attention import Head
+from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk, walk_through
+from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.neural.network import Network
+
+VIEWS = LAYERS, PASSES, ATTENTION, TREE = "Layers", "Forward and back", "Attention", "Tree"
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    walk: Walk
+    found: Insides | Passes | list[Head] | Tree | None  # None if the model has no such thing
+
+
+def look_inside(fitted: Fitted, word: str, position: int, view: str, step: str = "") -> Task[Look]:
+    """`step` is the key of one of the passes' steps."""
+    yield Progress("Looking inside")
+    walk, network = walk_through(fitted.model, word, position), _network_in(fitted.model)
+    if view == LAYERS:
+        return Look(walk, fitted.recipe.insides(fitted.model, walk))
+    if network is None:
+        return Look(walk, None)
+    from bigram_gui.neural import attention, backward, tree  # noqa: PLC0415 - loads torch
+
+    inner = walk if network is fitted.model else walk_through(network, word, position)
+    if view == PASSES:
+        return Look(walk, backward.passes_through(network, inner, step))
+    if view == ATTENTION:
+        return Look(walk, attention.heads_of(network, inner) or None)
+    return Look(walk, tree.tree_of(network, inner))
+
+
+def _network_in(model: Model) -> Network | None:
+    """Of a blend's, the last."""
+    if isinstance(model, Mixture):
+        return next(filter(None, map(_network_in, reversed(model.parts))), None)
+    if isinstance(model, Translated):
+        return _network_in(model.inner)
+    return model if isinstance(model, Network) else None
