@@ -39,7 +39,8 @@ class ChildDied(BigramError):
     def __init__(self, log: str) -> None:
         self.log = log  # where each of its threads stood, as faulthandler writes that
         self.timed_out = "Timeout (" in log
-        super().__init__("It took too long." if self.timed_out else "It crashed.")
+        error = f" {log.strip().splitlines()[-1][:200]}" if "Traceback" in log else ""
+        super().__init__("It took too long." if self.timed_out else f"It crashed.{error}")
 
 
 @dataclass(frozen=True)

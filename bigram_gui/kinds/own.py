@@ -24,7 +24,7 @@ from bigram_gui.kinds.setting import seed_setting
 from bigram_gui.kinds.training import TRAINING_SETTINGS, NetworkRecipe, Offer, steps_setting
 from bigram_gui.neural.class_source import standalone_source
 from bigram_gui.neural.network import Blueprint
-from bigram_gui.neural.own_code import Code
+from bigram_gui.neural.own_code import Code, forget_classes
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
@@ -120,6 +120,7 @@ class Own(LayeredRecipe):
     def learner(self, dataset: Dataset) -> Task["Learner"]:
         if not is_child():  # or else its parent has tried the code
             yield from self.layers(dataset)
+        forget_classes()
         return (yield from super().learner(dataset))
 
 

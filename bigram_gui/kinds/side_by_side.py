@@ -12,7 +12,6 @@ from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe
-from bigram_gui.neural.own_code import forget_classes
 from bigram_gui.neural.torch_loading import why_no_torch
 
 _TRAINING = ("Training", "Learning the list's style")  # the stages that take a fit's time
@@ -34,7 +33,7 @@ def fit_side_by_side(
     for code in {code for recipe in recipes for code in recipe.codes}:
         yield from code.trial(len(dataset.vocabulary), int(dataset.train.steps.max()))
     if not _is_worth_children(recipes):
-        return (yield from one_by_one([_afresh(recipe, dataset) for recipe in recipes], keep))
+        return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep))
 
     def returned(outcome: Fitted | BigramError) -> Any:
         return keep(outcome if isinstance(outcome, BigramError) else _on(outcome, dataset))
@@ -101,13 +100,8 @@ def _received(words: bytes) -> Dataset:
     return dataset
 
 
-def _afresh(recipe: Recipe, dataset: Dataset) -> Task[Fitted]:
-    forget_classes()
-    return (yield from recipe.fit(dataset))
-
-
 def _fit_there(recipe: Recipe, words: bytes) -> Task[Fitted]:
-    fitted: Fitted = yield from _as_a_share(_afresh(recipe, _received(words)))
+    fitted: Fitted = yield from _as_a_share(recipe.fit(_received(words)))
     return _on(fitted, None)
 
 

@@ -85,6 +85,7 @@ class Experiment:
             for other in earlier
             if (other.words, other.glance) == (self.words, self.glance)
             for place, trial in other.trials.items()
+            if trial.train_nll is not None  # one that failed is tried again
         }
         found = {place: done.get(self.recipe_at(place)) for place in range(len(self.plan))}
         return replace(self, trials={place: trial for place, trial in found.items() if trial})

@@ -1,6 +1,7 @@
 """A class's models in one table: all on the same words, and ranked where that is fair."""
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -10,9 +11,14 @@ from typing import Any
 import numpy as np
 
 from bigram_gui.core.errors import counted, listed, quoted
+from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project import answers
 from bigram_gui.project.hand_ins import Entry, Footing, HandIn, Ticks
 from bigram_gui.project.runs import differing, in_words
+
+# The share of the test words that every model may have trained on, and still be ranked. A few
+# favour nobody, but with many the best would only be the one that memorises most.
+_SLIGHT_OVERLAP = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,9 @@ class Marks:
     rows: list[Mark]
     notes: list[str]  # on the class as a whole
 
+    def of_current_models(self) -> "Marks":
+        return replace(self, rows=_ranked([row for row in self.rows if row.current is not False]))
+
     def records(self) -> list[dict[str, Any]]:
         return [asdict(row) for row in self.rows]
 
@@ -55,7 +64,7 @@ def mark(hand_ins: Mapping[str, HandIn], test: Sequence[str]) -> Marks:
         told = answers.summary(hand_in.answers), _tidy(answers.in_full(hand_in.answers))
         for entry in hand_in.entries:
             rows.append(replace(judge.row(file, entry), answers=told[0], answers_in_full=told[1]))
-    return Marks(rows, judge.notes())
+    return Marks(_ranked(rows), judge.notes())
 
 
 class _Judge:
@@ -64,6 +73,7 @@ class _Judge:
     def __init__(self, entries: list[tuple[str, Entry]], test: Sequence[str]) -> None:
         self._entries, self._test = entries, test
         voters = [(file, entry.footing) for file, entry in entries if entry.is_current]
+        voters.sort(key=lambda voter: voter[1].seen.sum())  # so that a tie goes to the honest
         ((words, votes),) = Counter(each.words for _, each in voters).most_common(1)
         on_the_list = [(file, each) for file, each in voters if each.words == words]
         ((training, _),) = Counter(each.training for _, each in on_the_list).most_common(1)
@@ -72,18 +82,18 @@ class _Judge:
         self._whose = "most files" if 2 * votes > len(voters) else first
         # Leaving a word out for one model alone would let a model win by knowing fewer tokens.
         self._counts: Ticks = 2 * np.sum([f.known for _, f in voters], axis=0) >= len(voters)
-        # Test words that every model has trained on favour none of them.
         alike = [entry.seen for _, entry in entries if entry.footing.words == words]
-        self._seen_by_all: Ticks = np.all(alike, axis=0)
-        self._fair = [self._nll(entry) for _, entry in entries if self._is_fair(entry)]
+        self._seen_by_all: Ticks = np.all(alike, axis=0) & self._counts
+        is_slight = self._seen_by_all.sum() <= _SLIGHT_OVERLAP * self._counts.sum()
+        self._forbidden: Ticks = self._counts & ~(self._seen_by_all & is_slight)
+        self._varying = _varying_settings([entry.recipe for _, entry in entries])
 
     def row(self, file: str, entry: Entry) -> Mark:
         nll, twins = self._nll(entry), self._twins(file, entry)
-        better = sum(other < nll for other in self._fair)
         return Mark(
             _tidy(file),
             _tidy(entry.name),
-            1 + better if self._is_fair(entry) else None,
+            1 if self._is_fair(entry) else None,  # until all are ranked
             None if math.isnan(nll) else nll,
             entry.parameters,
             entry.is_current,
@@ -101,7 +111,7 @@ class _Judge:
                 f"Left out for everyone, as most files lack their tokens: {len(left_out):,} of "
                 f"{counted(total, 'test word')} ({listed(left_out, 3)})."
             )
-        if shared := int(self._seen_by_all[self._counts].sum()):
+        if shared := int(self._seen_by_all.sum()):
             notes.append(
                 f"Every model on the class's list has trained on {shared:,} of the test words, "
                 "which flatters them all. Use words that are not among the training words."
@@ -115,7 +125,7 @@ class _Judge:
         return float(entry.score[self._counts].sum() / self._usual.steps[self._counts].sum())
 
     def _is_fair(self, entry: Entry) -> bool:
-        has_peeked = (entry.seen & self._counts & ~self._seen_by_all).any() or entry.lost_words
+        has_peeked = (entry.seen & self._forbidden).any() or entry.lost_words
         is_on_the_list = entry.footing.words == self._usual.words
         return is_on_the_list and not has_peeked and math.isfinite(self._nll(entry))
 
@@ -152,12 +162,27 @@ class _Judge:
 
     def _settings(self, entry: Entry) -> str:
         """All of them, and first those that vary in the class."""
-        recipe = entry.recipe
-        alike = (other.recipe for _, other in self._entries if other.recipe.kind == recipe.kind)
-        vary = {name for other in alike for name in differing(recipe, other)}
+        recipe, vary = entry.recipe, self._varying[entry.recipe.kind]
         phrases = in_words(recipe, [*vary]) + in_words(recipe, [*recipe.values().keys() - vary])
         stopped = [] if entry.stopped_at is None else [f"stopped after {entry.stopped_at}"]
         return ", ".join(stopped + phrases)
+
+
+def _varying_settings(recipes: list[Recipe]) -> dict[str, set[str]]:
+    """For each kind."""
+    first: dict[str, Recipe] = {}
+    names: dict[str, set[str]] = {}
+    for recipe in recipes:
+        other = first.setdefault(recipe.kind, recipe)
+        names.setdefault(recipe.kind, set()).update(differing(recipe, other))
+    return names
+
+
+def _ranked(rows: list[Mark]) -> list[Mark]:
+    """Those that have a rank get their places among each other. Equals share one."""
+    losses = sorted(row.test_nll or 0 for row in rows if row.rank)
+    places = (row.rank and 1 + bisect_left(losses, row.test_nll or 0) for row in rows)
+    return [replace(row, rank=place) for row, place in zip(rows, places, strict=True)]
 
 
 def _tidy(text: str) -> str:

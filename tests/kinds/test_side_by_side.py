@@ -7,7 +7,7 @@ from bigram_gui.core.progress import finish, reported
 from bigram_gui.kinds import side_by_side
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.side_by_side import fit_side_by_side
-from bigram_gui.neural.own_code import Code, forget_classes
+from bigram_gui.neural.own_code import Code
 from tests.helpers import draw, fit
 
 # As in the lecture, its first weights come from a generator that stands beside the class.
@@ -30,7 +30,6 @@ def test_each_run_gives_what_it_would_alone(few_names):
     recipes = [MLP(steps=9), RNN(steps=9), Blend(network=[Starter(steps=2), Neural(steps=3)]), *own]
     models = finish(fit_side_by_side(recipes, dataset))
     for recipe, there in zip(recipes, models, strict=True):
-        forget_classes()
         here = fit(recipe, dataset)
         assert (there.train_nll, there.validation_nll) == (here.train_nll, here.validation_nll)
         assert np.array_equal(there.history.loss, here.history.loss)
@@ -39,7 +38,9 @@ def test_each_run_gives_what_it_would_alone(few_names):
         assert draw(there, count=3).words == draw(here, count=3).words
 
 
-def test_stopping_keeps_each_run_as_far_as_it_came(few_names):
+def test_stopping_keeps_each_run_as_far_as_it_came(few_names, monkeypatch):
+    monkeypatch.setattr(children, "cores", lambda: 1)  # so that two have yet to begin
+
     def stop_once_begun(progress):
         if progress.stop and progress.done:
             progress.stop()

@@ -32,6 +32,7 @@ class _Shelf:
 
 class Experimenting(QObject):
     began = Signal(str)  # an experiment's id
+    failed = Signal(object)  # a BigramError, such as a fault in the user's code
     moved = Signal()  # its progress, or whether it runs
 
     def __init__(self, opened: OpenProject, judging: Judging) -> None:
@@ -63,7 +64,7 @@ class Experimenting(QObject):
             words = self._opened.chosen
             new = experiment.begun_on(words.dataset).learning_from(words.experiments)
             old = next((each for each in words.experiments if each.is_like(new)), None)
-            if old and (old.is_finished or old.id == self.running_id):
+            if old and (old.id == self.running_id or (old.is_finished and new.is_finished)):
                 self.began.emit(old.id)
             else:
                 self._run(new)
@@ -103,7 +104,7 @@ class Experimenting(QObject):
         opened.change_list(_RUNNING, lambda words: words.with_experiment(new))
         self._id, self.progress = new.id, Progress("Starting")
         task = carry_out(new, opened.dataset, self._shelf.add)
-        self._lane.start(task, note, on_progress=progressed)
+        self._lane.start(task, note, self.failed.emit, progressed)
         self.began.emit(new.id)
 
     def _stop_if_gone(self) -> None:

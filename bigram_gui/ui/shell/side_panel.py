@@ -64,6 +64,7 @@ class SidePanel(QDockWidget):
             from bigram_gui.ui.shell.task import TaskView  # noqa: PLC0415 - not needed to start
 
             self.task = TaskView(self._opened.jobs)
+            self.task.setFrameShape(self.task.Shape.NoFrame)
             self.stack.addWidget(self.task)
         if self.task and text:
             self.task.show_task(text)

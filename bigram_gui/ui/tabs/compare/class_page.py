@@ -182,8 +182,8 @@ class ClassPage(Page):
         self._fill()
 
     def _fill(self) -> None:
-        everything = not self.only_current.isChecked()
-        rows = self._rows = [r for r in self.marks.rows if everything or r.current is not False]
+        marks = self.marks.of_current_models() if self.only_current.isChecked() else self.marks
+        rows = self._rows = marks.rows
 
         def numbers(key: str) -> np.ndarray:
             values = (getattr(each, key) for each in rows)

@@ -83,6 +83,7 @@ class ExperimentsPage(Page):
         for signal in (self.form.edited, settings.edited):
             signal.connect(self.notice.clear)
         self._runner.began.connect(self._show)
+        self._runner.failed.connect(self.notice.warn)
         asked = Access(self.form.as_text, self.form.show_text, self.form.edited)
         workspace.keep("the experiment's settings", {"train.vary": asked})
         workspace.remember(
