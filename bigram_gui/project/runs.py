@@ -69,12 +69,19 @@ def told_apart(recipes: Sequence[Recipe]) -> list[str]:
     names: list[str] = []
     for recipe, kind in zip(recipes, kinds, strict=True):
         alike = [other for other, its in zip(recipes, kinds, strict=True) if its == kind]
-        parts = [kind * (len(alike) < len(recipes)), what_differs(recipe, *alike)]
+        parts = [kind * (len(alike) < len(recipes)), _which_code(recipe, alike)]
+        parts.append(what_differs(recipe, *alike))
         names.append(", ".join(filter(None, parts)) or kind)
     return [
         f"{name}, run {names[: place + 1].count(name)}" if name in names[:place] else name
         for place, name in enumerate(names)
     ]
+
+
+def _which_code(recipe: Recipe, alike: list[Recipe]) -> str:
+    """Where their own code differs, each version gets a number."""
+    versions = list(dict.fromkeys(tuple(each.codes) for each in alike))
+    return f"code {versions.index(tuple(recipe.codes)) + 1}" if len(versions) > 1 else ""
 
 
 def same_run_as(fitted: Fitted, words: ProjectList) -> list[Fitted]:

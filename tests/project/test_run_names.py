@@ -1,4 +1,4 @@
-from bigram_gui import MLP, Neural
+from bigram_gui import MLP, Neural, Own
 from bigram_gui.project.runs import told_apart
 
 
@@ -19,3 +19,8 @@ def test_the_kind_and_the_steps_are_named_only_where_they_tell_runs_apart():
     ]
     assert told_apart([fast, slow, slow.changed(steps=30)])[2] == "steps 30, rate 5"
     assert told_apart([fast, fast]) == ["Neural bigram", "Neural bigram, run 2"]
+
+
+def test_own_networks_are_told_apart_by_their_code():
+    recipes = [Own("first"), Own("second"), Own("first")]
+    assert told_apart(recipes) == ["code 1", "code 2", "code 1, run 2"]
