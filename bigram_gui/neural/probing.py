@@ -12,7 +12,7 @@ from bigram_gui.neural.adapter import PADDING, one_thread, seeded
 from bigram_gui.neural.learner import Learner
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import explaining_errors
-from bigram_gui.neural.tracing import ACTIVATIONS, Call, hidden_layers, traced
+from bigram_gui.neural.tracing import ACTIVATIONS, BATCH_NORMS, Call, hidden_layers, traced
 
 _TRANSITIONS, _WORDS = 256, 64
 
@@ -24,7 +24,8 @@ class Probe:
     nonlinearities: dict[str, str]  # by layer: such as "tanh" or "silu", or "" for none
     activations: dict[str, Floats]  # by layer: [examples, units]
     gradients: dict[str, Floats]  # of the loss, for each of those activations
-    weight_gradients: dict[str, Floats]  # by parameter
+    weights: dict[str, Floats]  # by parameter
+    weight_gradients: dict[str, Floats]
 
 
 def probe(learner: Learner, network: Network) -> Probe:
@@ -32,7 +33,7 @@ def probe(learner: Learner, network: Network) -> Probe:
     learner.load(network, {})
     learner.module.eval()
     for layer in learner.module.modules():
-        if isinstance(layer, nn.BatchNorm1d):  # as in training, where it sees the batch
+        if isinstance(layer, BATCH_NORMS):  # as in training, where it sees the batch
             layer.train()
 
     with one_thread(), seeded(0), explaining_errors(), traced(learner.module) as calls:
@@ -56,6 +57,7 @@ def probe(learner: Learner, network: Network) -> Probe:
         {name: _nonlinearity(call) for name, call in layers.items()},
         dict(zip(layers, map(by_example, outputs), strict=True)),
         dict(zip(layers, map(by_example, found[: len(layers)]), strict=True)),
+        {name: network.weights[name] for name in weights},
         {name: values.numpy() for name, values in zip(weights, found[len(layers) :], strict=True)},
     )
 

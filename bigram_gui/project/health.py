@@ -1,7 +1,7 @@
-"""The health of a network at any step of its run."""
+"""The health of a network at any step of its run, and the one thing to change first."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,28 +10,91 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views import health
 from bigram_gui.core.views.health import Sign
+from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.network import Network
 from bigram_gui.neural.run_state import Frame, RunState
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
 
 _WORDS_FOR_THE_START = 500
+_ONLY_THE_BIAS = (
+    "Only the output’s bias learns, so the network can only learn how common each token is. The "
+    "other weights start at 0: no signal goes forward through them and no gradient comes back, "
+    "whatever the rate or the norm."
+)
+_AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after the first step."
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    changes: dict[str, Any] = field(default_factory=dict)  # to the settings, where those can do it
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """What one batch shows of one set of weights."""
+
+    activations: Sign
+    gradients: Sign
+    stuck: Sign
+    weight_gradients: Sign
+    biases: Sign
+    stuck_shares: dict[str, float]  # by layer
+    only_a_bias_learns: bool
+
+    @property
+    def faults(self) -> set[str]:
+        signs = (self.activations, self.gradients, self.stuck)
+        return {sign.title for sign in signs if sign.fault}
 
 
 @dataclass(frozen=True, eq=False)
 class Health:
     start: Sign
-    activations: Sign
-    gradients: Sign
-    stuck: Sign
-    stuck_shares: dict[str, float]  # by layer
+    layers: Layers
     updates: Sign
+    advice: Advice | None
 
     @property
     def faults(self) -> dict[str, str]:
-        signs = (self.start, self.activations, self.gradients, self.stuck, self.updates)
+        layers = self.layers
+        signs = (self.start, layers.activations, layers.gradients, layers.stuck, self.updates)
         return {sign.title: sign.fault for sign in signs if sign.fault}
+
+
+def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = False) -> Layers:
+    from bigram_gui.neural.probing import probe  # noqa: PLC0415 - loads torch
+
+    found = probe(learner, network)
+    curves, slopes = found.nonlinearities, found.weight_gradients
+    matrices = {name: each for name, each in found.weights.items() if each.ndim > 1}
+    vectors = {n: each for n, each in found.weights.items() if each.ndim == 1 and "weight" not in n}
+    if found.activations:
+        activations = health.activations(found.activations, curves)
+    else:
+        activations = health.weights(matrices or found.weights)
+    gradients, of_weights = (
+        health.gradients(found.gradients),
+        health.weight_gradients(matrices, slopes),
+    )
+    reached = [name for name, slope in slopes.items() if slope.any()]
+    stops_at_the_last_layer = not any(each.any() for each in found.gradients.values())
+    if untrained and stops_at_the_last_layer and found.gradients and matrices.keys() & reached:
+        gradients = replace(gradients, aim=_AFTER_ONE_STEP, fault="")
+        of_weights = replace(of_weights, aim=_AFTER_ONE_STEP, fault="")
+    shares = health.stuck_shares(found.activations, curves)
+    return Layers(
+        activations,
+        gradients,
+        health.stuck_units(shares, curves),
+        of_weights,
+        health.biases(vectors, slopes),
+        shares,
+        only_a_bias_learns=bool(matrices) and len(reached) == 1 and reached[0] in vectors,
+    )
 
 
 class Examiner:
@@ -39,28 +102,32 @@ class Examiner:
 
     def __init__(self, recipe: NetworkRecipe, dataset: Dataset) -> None:
         self._recipe, self._dataset = recipe, dataset
-        self._learner: Learner | None = None
+        self._begun: tuple[Learner, Layers, float] | None = None
 
     def examine(self, frame: Frame, state: RunState) -> Task[Health]:
-        if self._learner is None:
-            self._learner = yield from self._recipe.learner(self._dataset)
-        from bigram_gui.neural.probing import probe  # noqa: PLC0415 - loads torch
-
-        found = probe(self._learner, frame.network)
-        if found.activations:
-            activations = health.activations(found.activations, found.nonlinearities)
+        self._begun = self._begun or (yield from self._begin())
+        learner, at_start, usual_rate = self._begun
+        layers = look_at_layers(learner, frame.network) if frame.step else at_start
+        start = health.start((yield from self._first_nll(state)), self._dataset.uniform_nll)
+        updates = health.updates(state.history.updates, len(state.history), bool(state.warning))
+        # A bad start comes first, since it makes the updates look wrong too.
+        if layers.only_a_bias_learns and at_start.only_a_bias_learns:
+            advice = self._for_zero_weights()
+        elif start.fault:
+            advice = self._for_confidence()
+        elif layers.faults & at_start.faults:
+            advice = self._for_the_hidden_layers()
+        elif layers.faults or updates.fault:
+            advice = self._for_the_steps(updates, state.history.legs[-1].rate, usual_rate)
         else:
-            activations = health.weights(dict(frame.network.weights))
-        shares = health.stuck_shares(found.activations, found.nonlinearities)
-        first_nll = yield from self._first_nll(state)
-        return Health(
-            health.start(first_nll, self._dataset.uniform_nll),
-            activations,
-            health.gradients(found.gradients or found.weight_gradients),
-            health.stuck_units(shares, found.nonlinearities),
-            shares,
-            health.updates(state.history.updates, len(state.history), bool(state.warning)),
-        )
+            advice = None
+        return Health(start, layers, updates, advice)
+
+    def _begin(self) -> Task[tuple["Learner", Layers, float]]:
+        usual = yield from self._recipe.changed(learning_rate=None).resolved(self._dataset)
+        learner = yield from self._recipe.learner(self._dataset)
+        at_start = look_at_layers(learner, learner.snapshot(), untrained=True)
+        return learner, at_start, usual.values()["learning_rate"]
 
     def _first_nll(self, state: RunState) -> Task[float]:
         if state.history:
@@ -68,3 +135,39 @@ class Examiner:
         words = self._dataset.train
         some = words.subset(np.arange(0, len(words), -(-len(words) // _WORDS_FOR_THE_START)))
         return (yield from mean_nll(state.frames[0].network, some))
+
+    def _for_zero_weights(self) -> Advice:
+        if isinstance(self._recipe, MLP):
+            return Advice(_ONLY_THE_BIAS, {"init_scale": 1.0, "output_scale": 1.0})
+        return Advice(f"{_ONLY_THE_BIAS} Start them at random, in the code.")
+
+    def _for_confidence(self) -> Advice:
+        recipe, text = self._recipe, "Its first logits are too large."
+        if not isinstance(recipe, MLP):
+            return Advice(f"{text} Make the last layer’s first weights smaller, in the code.")
+        if recipe.activation == "tanh" or recipe.norm != "none" or recipe.init_scale <= 1:
+            return Advice(f"{text} Start the last layer smaller.", {"output_scale": 1.0})
+        text += " Nothing holds the hidden layers in, so start them smaller too."
+        return Advice(text, {"init_scale": 1.0, "output_scale": 1.0})
+
+    def _for_the_hidden_layers(self) -> Advice:
+        recipe, text = self._recipe, "This has been so from the first step."
+        if isinstance(recipe, MLP) and recipe.init_scale != 1:
+            size = "large" if recipe.init_scale > 1 else "small"
+            return Advice(f"{text} The hidden layers start too {size}.", {"init_scale": 1.0})
+        if isinstance(recipe, MLP) and recipe.norm == "none":
+            text += " Each layer weakens the signal, and a norm restores it."
+            return Advice(text, {"norm": "layer"})
+        return Advice(f"{text} In the code, start each layer’s weights at a spread of 1 / √inputs.")
+
+    def _for_the_steps(self, updates: Sign, rate: float, usual: float) -> Advice:
+        if updates.fault != health.TOO_SLOW:
+            lower = min(usual, float(f"{rate / 3:.1g}"))
+            return Advice(
+                "Training did this, with steps that are too large.", {"learning_rate": lower}
+            )
+        if isinstance(self._recipe, MLP) and self._recipe.init_scale > 1 and rate >= usual:
+            text = "The hidden layers start so large that a step is small beside them."
+            return Advice(text, {"init_scale": 1.0})
+        higher = max(usual, float(f"{3 * rate:.1g}"))
+        return Advice("The steps are too small.", {"learning_rate": higher})

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.progress import Task
+from bigram_gui.core.history import History
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
@@ -14,6 +16,7 @@ from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.network import Network
 
 _SAMPLES = 6
+_FEWEST_STEPS_TO_TIME = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,21 @@ class Glimpse:
     words: list[str]
     table: TableGlimpse | None = None
     embedding: TokenPlaces | None = None
+
+
+def count_table(dataset: Dataset) -> Task[TableSlice]:
+    """What there is to show before any network exists. It needs no torch."""
+    yield Progress("Counting")
+    counts = AddK(dataset.vocabulary, dataset.pairs, 0.0)
+    return opening_slice(Tables(counts, counts), "probabilities", dataset)
+
+
+def seconds_left(history: History, end: int) -> float | None:
+    """At the pace of the later half of the run. None until there is enough to tell by."""
+    done, half = len(history.seconds), len(history.seconds) // 2
+    if done < _FEWEST_STEPS_TO_TIME:
+        return None
+    return float(history.seconds[-1] - history.seconds[half - 1]) / (done - half) * (end - done)
 
 
 class Watcher:

@@ -1,17 +1,32 @@
 """Saved, diverged, overfitted and earlier runs, and the Train tab's other pages."""
 
+import re
 import shutil
+import threading
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from bigram_gui import MLP
-from bigram_gui.core.progress import finish
+from bigram_gui.core.progress import Progress, finish
 from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.kinds import training
 from scripts.driving import settle
 from tests.helpers import FIXTURES
-from tests.ui.user import click, drop, go_to, pick, plain, press, shown, train, type_into, use_menu
+from tests.ui.user import (
+    click,
+    drop,
+    go_to,
+    pick,
+    plain,
+    press,
+    shown,
+    train,
+    type_into,
+    until,
+    use_menu,
+)
 
 
 def set_rate(tab, rate):
@@ -206,6 +221,46 @@ def test_the_health_page_names_a_bad_start(small):
     assert "% saturated" in plain(page.verdicts[page.stuck])
     assert page.stuck.values[0] > 80
     assert page.stuck.isVisible()
+    assert plain(page.verdicts[page.activations]).startswith("Layer 1 is piled up at its ends.")
+    assert re.search(r"mean std Layer 1 \S+ 0.9\d$", plain(page.verdicts[page.activations]))
+
+    undo_steps = len(small.workspace.timeline.past)
+    for told in ("Set Output scale to 1.", "Set Starting scale to 1."):
+        assert page.advice.text().endswith(told)
+        click(page.follow)
+    assert (page.advice.isVisible(), page.stuck.values[0] < 30, tab.run.step) == (False, True, 10)
+    assert len(small.workspace.timeline.past) == undo_steps + 4  # each is an edit and a run
+
+
+def test_the_parameters_are_counted_before_the_run_and_the_time_left_during_it(window):
+    tab = go_to(window, "Train")
+    assert tab.pages.parameters.text() == "729 parameters"
+    pick(tab.settings.kind, "The lecture’s MLP")
+    assert tab.pages.parameters.text() == "11,897 parameters"
+    click(tab.start, wait=False)
+    until(lambda: re.search(r"of 200,000, about \d+ (s|min) left$", tab.place.text()))
+    click(tab.stop)
+    assert ("left" in tab.place.text(), tab.pages.parameters.text()) == (False, "11,897 parameters")
+
+
+def test_the_count_table_shows_while_torch_loads(window, monkeypatch):
+    loaded = threading.Event()
+
+    def load_slowly():
+        yield Progress("Loading PyTorch")
+        loaded.wait(30)
+
+    monkeypatch.setattr(training, "load_torch", load_slowly)
+    window.go_to("Train")
+    page = window.train.pages.the_run
+    until(page.counted.isVisible)
+    assert ("Loading PyTorch" in plain(page.waiting.message), page.learned.isVisible()) == (
+        True,
+        False,
+    )
+    loaded.set()
+    settle(window)
+    assert (page.waiting.isVisible(), page.learned.isVisible()) == (False, True)
 
 
 def test_the_rate_follows_the_optimiser_unless_it_was_typed(small):

@@ -1,6 +1,6 @@
-"""The signs of a healthy network, each with a verdict and a sentence on what good looks like."""
+"""The signs of a healthy network: what to aim for, and what is wrong. Limits are rules of thumb."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import regex
@@ -10,14 +10,15 @@ from bigram_gui.core.arrays import Floats
 _BINS = 40
 _FLAT_TANH = 0.97  # beyond this, tanh passes on less than 6 % of a gradient
 _SATURATING = ("tanh", "sigmoid")
-_SILENT = 0.05  # a unit that no example lifts above this
-MOST_STUCK = 0.3
-_LEAST_SPREAD = 0.02
-_MOST_UNEVEN = 30  # times, between the layers' gradients
-_OVERCONFIDENT = 0.6  # nats above guessing
+_SILENT = 0.05  # a unit that no example lifts above this is dead
+MOST_STUCK = 0.3  # of a layer, saturated or dead. A healthy tanh layer has about a tenth
+_LEAST_SPREAD = 0.02  # a layer's standard deviation, where a healthy start has about 0.5
+_MOST_UNEVEN = 30  # times, between the spreads of the layers' gradients
+_OVERCONFIDENT = 0.6  # nats above guessing. The lecture's random table starts 0.5 above it
+_LARGEST_LOGIT = 30  # odds of 1 in 10¹³, which no list can bear out
 _FEWEST_STEPS_TO_JUDGE = 30
 _MOST_LINES = 6
-SMALL_UPDATE, LARGE_UPDATE = 5e-4, 2.5e-2
+SMALL_UPDATE, LARGE_UPDATE = 5e-4, 2.5e-2  # one step's size over that of its matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,47 +31,72 @@ class Line:
 @dataclass(frozen=True, eq=False)
 class Sign:
     title: str
-    good: str  # what good looks like
-    fault: str = ""  # what is wrong here, and what to do about it
+    aim: str  # it stands under any picture, so it must not read as a verdict
+    fault: str = ""
     lines: tuple[Line, ...] = ()
+    numbers: dict[str, dict[str, float]] = field(default_factory=dict)  # by layer, then by name
 
 
 def start(first_nll: float, guessing_nll: float) -> Sign:
     facts = f"The first NLL is {first_nll:.2f}, and even guessing gives {guessing_nll:.2f}."
     if first_nll > guessing_nll + _OVERCONFIDENT:
-        fault = f"{facts} The network starts confidently wrong: make its first weights smaller."
-        return Sign("The start", "A good start is close to guessing.", fault)
-    return Sign("The start", f"{facts} A good start is close to guessing.")
+        return Sign("The start", facts, "The network starts confidently wrong.")
+    return Sign("The start", f"{facts} Aim for a start close to guessing.")
 
 
 def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
     faint = [name for name, values in layers.items() if values.std() < _LEAST_SPREAD]
+    shares = stuck_shares(layers, nonlinearities)
+    piled = [n for n in shares if shares[n] > MOST_STUCK and nonlinearities[n] in _SATURATING]
     fault = ""
     if faint:
-        fault = f"{faint[0]} is almost silent: make the first weights larger, or add a norm."
+        fault = f"{faint[0]} is almost silent."
+    elif piled:
+        fault = f"{piled[0]} is piled up at its ends."
     if "tanh" in nonlinearities.values():
-        good = "Good: each layer is spread out alike, neither squeezed to 0 nor piled at ±1."
+        aim = "Aim for layers that are spread out alike, neither squeezed to 0 nor piled at ±1."
     else:
-        good = "Good: many units rest near 0 and the others fire, alike in every layer."
-    return Sign("Activations", good, fault, _histograms(layers))
+        aim = "Aim for many units near 0 and others that fire, alike in every layer."
+    return Sign("Activations", aim, fault, _histograms(layers), _moments(layers))
 
 
 def weights(matrices: dict[str, Floats]) -> Sign:
     """What there is to see of a network without hidden layers."""
-    good = "With no hidden layer, the weights are the logits. Good: they stay within about ±10."
+    aim = "With no hidden layer, the weights are the logits. Aim for about ±10 at most."
     largest = max(float(np.abs(values).max()) for values in matrices.values())
-    fault = f"A weight has reached {largest:.0f}: lower the rate." if largest > 30 else ""
-    return Sign("Weights", good, fault, _histograms(matrices))
+    fault = f"A weight has reached {largest:.0f}." if largest > _LARGEST_LOGIT else ""
+    return Sign("Weights", aim, fault, _histograms(_pooled(matrices)), _moments(_pooled(matrices)))
 
 
 def gradients(layers: dict[str, Floats]) -> Sign:
     spreads = {name: float(values.std()) for name, values in layers.items()}
-    weakest = min(spreads, key=spreads.__getitem__)
+    weakest = min(spreads, key=spreads.__getitem__, default="")
     fault = ""
-    if spreads[weakest] * _MOST_UNEVEN <= max(spreads.values()):
-        fault = f"Hardly any gradient reaches {weakest}: change the first weights, or add a norm."
-    good = "Good: a hump around 0, about as wide in every layer, so that all of them learn."
-    return Sign("Gradients", good, fault, _histograms(layers))
+    if weakest and spreads[weakest] * _MOST_UNEVEN <= max(spreads.values()):
+        fault = f"{'Hardly any' if spreads[weakest] else 'No'} gradient reaches {weakest}."
+    aim = "Aim for a hump around 0, about as wide in every layer, so that all of them learn."
+    return Sign("Gradients", aim, fault, _histograms(layers), _moments(layers))
+
+
+def weight_gradients(matrices: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
+    """`slopes` has the gradient of every parameter."""
+    values, pooled = _pooled(matrices), _pooled({name: slopes[name] for name in matrices})
+    numbers = _moments(pooled)
+    for name, row in numbers.items():
+        row["÷ weights’ std"] = row["std"] / spread if (spread := values[name].std()) else np.nan
+    unreached = [name for name, each in pooled.items() if not each.any()]
+    fault = f"No gradient reaches {unreached[0]}." if unreached else ""
+    aim = "Aim for like spreads. Against its weights, the last layer’s is rightly large at first."
+    return Sign("Weights’ gradients", aim, fault, _histograms(pooled), numbers)
+
+
+def biases(vectors: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
+    pooled = _pooled(vectors)
+    numbers = _moments(pooled)
+    for name, each in _pooled({name: slopes[name] for name in vectors}).items():
+        numbers[name]["gradient’s std"] = float(each.std())
+    aim = "A bias shifts a unit whatever comes in. The output’s learn how common each token is."
+    return Sign("Biases", aim, "", _histograms(pooled), numbers)
 
 
 def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> dict[str, float]:
@@ -93,14 +119,12 @@ def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sig
         word, cause = "saturated", f"On {curve}’s flat ends, a unit passes no gradient back."
     else:
         word, cause = "dead", "A unit that never fires passes no gradient back."
-    fault = ""
-    if shares[worst] > MOST_STUCK:
-        fault = (
-            f"{worst} is {100 * shares[worst]:.0f} % {word}: "
-            "make the first weights smaller, or lower the rate."
-        )
-    good = f"{cause} Good: well under {100 * MOST_STUCK:.0f} %."
-    return Sign(f"{word.capitalize()} units", good, fault)
+    fault = f"{worst} is {100 * shares[worst]:.0f} % {word}." if shares[worst] > MOST_STUCK else ""
+    aim = f"{cause} Aim for well under {100 * MOST_STUCK:.0f} %."
+    return Sign(f"{word.capitalize()} units", aim, fault)
+
+
+TOO_SLOW = "The weights have hardly moved."
 
 
 def updates(by_matrix: dict[str, Floats], steps: int, has_diverged: bool) -> Sign:
@@ -108,34 +132,47 @@ def updates(by_matrix: dict[str, Floats], steps: int, has_diverged: bool) -> Sig
     measured = {name: checks for name, checks in by_matrix.items() if len(checks)}
     fault = ""
     if has_diverged:
-        fault = "The steps overshoot: lower the rate."
+        fault = "The steps overshoot."
     elif measured and steps >= _FEWEST_STEPS_TO_JUDGE:
         ratios = [checks[:, 1] for checks in measured.values()]
         # The later half, since the first steps from random weights are rightly large.
         typical = np.median([np.median(each[len(each) // 2 :]) for each in ratios])
         peak = np.median([each.max() for each in ratios])  # since updates shrink as a run settles
         if typical > LARGE_UPDATE:
-            fault = f"A step changes the weights by {100 * typical:.0f} %: lower the rate."
+            fault = f"A step changes the weights by {100 * typical:.0f} %."
         elif peak < SMALL_UPDATE:
-            fault = "The weights have hardly moved: raise the rate."
-    good = "Good: a step changes the weights by about 0.1 to 1 %, and by less toward the end."
+            fault = TOO_SLOW
+    aim = "Aim for steps that change the weights by about 0.1 to 1 %, and by less toward the end."
     if steps and not measured:
-        good += " This run was saved without its updates. Continue it to see them."
-    return Sign("Updates against weights", good, fault, _update_lines(measured))
+        aim += " This run was saved without its updates. Continue it to see them."
+    return Sign("Updates against weights", aim, fault, _update_lines(measured))
+
+
+def _grouped(by_parameter: dict[str, Floats]) -> dict[str, list[Floats]]:
+    """By their names on screen. Where there are many, the like ones of all layers share a name."""
+    groups: dict[str, list[Floats]] = {}
+    for name, values in by_parameter.items():
+        label = name.removesuffix(".weight").removesuffix(".bias")
+        if len(by_parameter) > _MOST_LINES:
+            label = regex.sub(r"\.\d+", "", label)
+        # Layers count from 1 on screen.
+        label = regex.sub(r"(?<=\.|^)\d+", lambda number: str(int(number[0]) + 1), label)
+        groups.setdefault(label.replace(".", " "), []).append(values)
+    return groups
+
+
+def _pooled(by_parameter: dict[str, Floats]) -> dict[str, Floats]:
+    groups = _grouped(by_parameter).items()
+    return {label: np.concatenate([each.ravel() for each in group]) for label, group in groups}
+
+
+def _moments(layers: dict[str, Floats]) -> dict[str, dict[str, float]]:
+    return {name: {"mean": float(x.mean()), "std": float(x.std())} for name, x in layers.items()}
 
 
 def _update_lines(measured: dict[str, Floats]) -> tuple[Line, ...]:
-    """Where there are many, the like matrices of all layers share one line."""
-    groups: dict[str, list[Floats]] = {}
-    for name, checks in measured.items():
-        label = name.removesuffix(".weight")
-        if len(measured) > _MOST_LINES:
-            label = regex.sub(r"\.\d+", "", label)
-        # Layers count from 1 on screen.
-        label = regex.sub(r"\d+", lambda number: str(int(number[0]) + 1), label)
-        groups.setdefault(label.replace(".", " "), []).append(checks)
     lines = []
-    for label, members in groups.items():
+    for label, members in _grouped(measured).items():
         shared = min(len(checks) for checks in members)
         steps, ratios = np.mean([checks[:shared] for checks in members], axis=0).T
         lines.append(Line(label, steps, np.log10(np.maximum(ratios, 1e-12))))
@@ -144,6 +181,8 @@ def _update_lines(measured: dict[str, Floats]) -> tuple[Line, ...]:
 
 def _histograms(layers: dict[str, Floats]) -> tuple[Line, ...]:
     """On shared bins, as per cent of each layer's values. The few farthest values are left out."""
+    if not layers:
+        return ()
     samples = {name: np.nan_to_num(_thinned(values)) for name, values in layers.items()}
     ends = np.array([np.percentile(values, [0.5, 99.5]) for values in samples.values()])
     low, high = float(ends.min()), float(ends.max())

@@ -1,9 +1,11 @@
 """Train ▸ Its health: what goes on in the layers, and whether that is as it should be."""
 
-from dataclasses import replace
+import math
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QStackedWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
@@ -12,66 +14,77 @@ from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.charts.canvas import DASHED, Curve, Mark
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Plot, one_of_many
+from bigram_gui.ui.tabs.train.run import TrainingRun
+from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.chips import Markup, escaped
-from bigram_gui.ui.widgets.controls import Action, Placeholder, button
-from bigram_gui.ui.widgets.layout import Card, column, holding
+from bigram_gui.ui.widgets.controls import Action, Notice, Placeholder, button
+from bigram_gui.ui.widgets.layout import Card, column, holding, scrolling
 
 _INVITATION = "Train a network, and see here whether it starts well and learns at a good pace."
 
 
+def _figure(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:.2g}".replace("-", "−")
+
+
+def _table(numbers: dict[str, dict[str, float]]) -> str:
+    cell = '<td align="right" style="padding-left: 12px">{}</td>'.format
+    header = "".join(cell(f"<span>{name}</span>") for name in next(iter(numbers.values())))
+    rows = [f"<tr><td></td>{header}</tr>"]
+    for layer, values in numbers.items():
+        cells = "".join(cell(_figure(value)) for value in values.values())
+        rows.append(f"<tr><td>{escaped(layer)}</td>{cells}</tr>")
+    return f'<table cellspacing="0">{"".join(rows)}</table>'
+
+
 class _Verdict(Markup):
-    """What good looks like, and after it in orange what is wrong."""
+    """What is wrong, in orange; what to aim for; and the picture in numbers."""
 
     def __init__(self) -> None:
         super().__init__(scale=0.9)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def show_sign(self, sign: Sign) -> None:
-        self.show_markup(f"<span>{escaped(sign.good)}</span> <b>{escaped(sign.fault)}</b>")
+        text = f"<b>{escaped(sign.fault)}</b> <span>{escaped(sign.aim)}</span>"
+        self.show_markup(text + (_table(sign.numbers) if sign.numbers else ""))
+
+
+def _histogram(title: str, tip: str, x_name: str) -> Plot:
+    return Plot(title, f"{tip} std is the standard deviation.", x_name, "% of values", 10)
 
 
 class HealthPage(QStackedWidget):
-    def __init__(self, start: Action) -> None:
+    def __init__(self, run: TrainingRun, settings: TrainSettings, start: Action) -> None:
         super().__init__()
-        self.activations = Plot(
-            "Activations", "What each layer puts out, on one batch.", "value", "% of values", 9
-        )
-        self.gradients = Plot(
-            "Gradients",
-            "How the loss depends on each of those values.",
-            "gradient",
-            "% of values",
-            9,
-        )
-        self.stuck = Bars(
-            "Saturated units",
-            "The share of each layer that has stopped learning.",
-            lambda share: f"{share:.0f} %",
-        )
-        self.updates = Plot(
-            "Updates against weights",
-            "The size of one step, as a share of the size of the weights that it moves.",
-            "step",
-            "update / weights",
-            9,
-        )
+        self._run, self._settings, self._start = run, settings, start
+        self._changes: dict[str, Any] = {}
+        self.activations = _histogram("Activations", "What each layer puts out.", "value")
+        tip = "How the loss depends on each activation."
+        self.gradients = _histogram("Gradients", tip, "gradient")
+        tip = "How the loss depends on each weight."
+        self.weight_gradients = _histogram("Weights’ gradients", tip, "gradient")
+        self.biases = _histogram("Biases", "The number that each unit adds to its sum.", "value")
+        tip = "The share of each layer that has stopped learning."
+        self.stuck = Bars("Saturated units", tip, lambda share: f"{share:.0f} %")
+        tip = "The size of one step, as a share of the size of the weights that it moves."
+        self.updates = Plot("Updates against weights", tip, "step", "update / weights", 10)
         self.updates.log_y.setChecked(True)
         pictures: list[Picture] = [self.activations, self.gradients, self.stuck, self.updates]
+        pictures += [self.weight_gradients, self.biases]
         self.verdicts = {picture: _Verdict() for picture in pictures}
+        self._placed: list[Picture] = []
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(4)
+        self._grid.setHorizontalSpacing(12)
         self.beginning = _Verdict()
-        grid = self._grid = QGridLayout()
-        grid.setVerticalSpacing(4)
-        grid.setHorizontalSpacing(12)
-        for index, picture in enumerate(pictures):
-            top, side = 2 * (index // 2), index % 2
-            grid.addWidget(picture, top, side)
-            grid.addWidget(self.verdicts[picture], top + 1, side)
-            grid.setRowStretch(top, 1)
-            grid.setColumnStretch(side, 1)
+        self.follow = button("Try it", "Change that, and train again from the start.", self._follow)
+        self.advice = Notice(self.follow)
+        signs = scrolling(holding(column(self.beginning, (self._grid, 1), gap=4)), sideways=False)
+        self._place(pictures)
         self.start = button("Start training", "Train the network that is set up.", start)
         self._empty = Placeholder(_INVITATION, self.start)
         self.addWidget(Card(self._empty))
-        self.addWidget(holding(column(self.beginning, (grid, 1), gap=4)))
+        self.addWidget(holding(column(self.advice, (signs, 1), gap=4)))
 
     def wait(self, is_coming: bool) -> None:
         self.say("Looking inside…" if is_coming else _INVITATION)
@@ -82,29 +95,79 @@ class HealthPage(QStackedWidget):
         self.setCurrentIndex(0)
 
     def show_health(self, health: Health, name: str, step: int, end: int) -> None:
-        others = [title.lower() for title in health.faults if title != health.start.title]
-        pointer = f"Look at the {listed(others)}." if others else ""  # they may be out of view
-        self.beginning.show_sign(replace(health.start, fault=f"{health.start.fault} {pointer}"))
-        signs = (health.activations, health.gradients, health.stuck, health.updates)
-        for (picture, verdict), sign in zip(self.verdicts.items(), signs, strict=True):
+        layers = health.layers
+        signs: dict[Picture, Sign] = {
+            self.activations: layers.activations,
+            self.gradients: layers.gradients,
+            self.stuck: layers.stuck,
+            self.updates: health.updates,
+            self.weight_gradients: layers.weight_gradients,
+            self.biases: layers.biases,
+        }
+        shown: list[Picture] = []
+        for picture, sign in signs.items():
             picture.set_title(sign.title)
             picture.subject = f"{name}, at step {step:,}"
-            verdict.show_sign(sign)
-        _show_histograms(self.activations, health.activations)
-        _show_histograms(self.gradients, health.gradients)
-        self._show_stuck(health.stuck_shares)
-        self._show_updates(health.updates, step, max(1, end))
+            self.verdicts[picture].show_sign(sign)
+            if picture is self.updates:
+                self._show_updates(sign, step, max(1, end))
+            elif picture is self.stuck and layers.stuck_shares:
+                self._show_stuck(layers.stuck_shares)
+            elif isinstance(picture, Plot) and sign.lines:
+                _show_histograms(picture, sign)
+            else:
+                continue  # as in a network with no hidden layer
+            shown.append(picture)
+        self._place(shown)
+        self.beginning.show_sign(health.start)
+        self._show_advice(health)
         self.setCurrentIndex(1)
 
+    def _place(self, shown: list[Picture]) -> None:
+        """Two abreast, each over its verdict. A last one alone takes the whole row."""
+        if shown == self._placed:
+            return
+        self._placed, grid = shown, self._grid
+        for index, (picture, verdict) in enumerate(self.verdicts.items()):
+            grid.setRowStretch(2 * (index // 2), int(2 * (index // 2) < len(shown)))
+            grid.setColumnStretch(index % 2, 1)
+            parts: tuple[QWidget, QWidget] = picture, verdict
+            for below, part in enumerate(parts):
+                if picture in shown:
+                    row, side = divmod(shown.index(picture), 2)
+                    span = 2 if picture is shown[-1] and not side else 1
+                    grid.addWidget(part, 2 * row + below, side, 1, span)
+                part.setVisible(picture in shown)
+
+    def _show_advice(self, health: Health) -> None:
+        if not (advice := health.advice):
+            self.advice.clear()
+            return
+        labels = {each.name: each.label for each in self._settings.offer.recipe.settings()}
+        self._changes = advice.changes if advice.changes.keys() <= labels.keys() else {}
+        steps = [
+            f"{labels[name]} to {value if isinstance(value, str) else f'{value:g}'}"
+            for name, value in self._changes.items()
+        ]
+        # The fault is named here too, since its picture may be out of view.
+        first = "" if health.layers.only_a_bias_learns else next(iter(health.faults.values()))
+        todo = f"Set {listed(steps)}." if steps else ""
+        self.advice.warn(" ".join(filter(None, [first, advice.text, todo])))
+        self.follow.setVisible(bool(steps))
+
+    def _follow(self, changes: dict[str, Any] | None = None) -> None:
+        changes = changes or self._changes
+        if self._run.moving:
+            self._run.halt(partial(self._follow, changes))
+            return
+        self._run.reset()
+        self._settings.change(changes)
+        self._start()
+
     def _show_stuck(self, shares: dict[str, float]) -> None:
-        """A network with no hidden layer has none, and the updates take the whole row."""
         per_cents = [100 * share for share in shares.values()]
-        self.stuck.show_bars([*shares], per_cents, rule=("too many", 100 * MOST_STUCK))
-        for part in (self.stuck, self.verdicts[self.stuck]):
-            part.setVisible(bool(shares))
-        side, span = (1, 1) if shares else (0, 2)
-        self._grid.addWidget(self.updates, 2, side, 1, span)
-        self._grid.addWidget(self.verdicts[self.updates], 3, side, 1, span)
+        too_many = [index for index, share in enumerate(shares.values()) if share > MOST_STUCK]
+        self.stuck.show_bars([*shares], per_cents, too_many, ("too many", 100 * MOST_STUCK))
 
     def _show_updates(self, sign: Sign, step: int, end: int) -> None:
         curves = [

@@ -18,11 +18,11 @@ from bigram_gui.ui.tabs.train.experiments_page import ExperimentsPage
 from bigram_gui.ui.tabs.train.health_page import HealthPage
 from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
 from bigram_gui.ui.tabs.train.run import TrainingRun
-from bigram_gui.ui.tabs.train.run_page import RunPage
+from bigram_gui.ui.tabs.train.run_page import ParameterCount, RunPage
 from bigram_gui.ui.tabs.train.scrubber import Scrubber
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.controls import Action, Notice
-from bigram_gui.ui.widgets.layout import column, scrolling
+from bigram_gui.ui.widgets.layout import column
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
 _LOOK_MS, _PLOT_MS = 140, 50
@@ -40,18 +40,20 @@ class TrainPages(QWidget):
         self._look_timer = QTimer(tab, singleShot=True)
         self._look_timer.timeout.connect(self._look)
         self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
-        self.the_run, self.health = RunPage(workspace), HealthPage(start)
+        self.the_run, self.health = RunPage(tab), HealthPage(run, settings, start)
         self.experiments = ExperimentsPage(workspace, settings)
         self.code = CodePage(workspace, settings, run)
         self._by_title: dict[str, QWidget] = {
             "The run": self.the_run,
             "Code": self.code,
-            "Its health": scrolling(self.health, sideways=False),
+            "Its health": self.health,
             "Experiments": self.experiments,
         }
         self.tabs = flat_tabs()
         for title, page in self._by_title.items():
             self.tabs.addTab(page, title)
+        self.parameters = ParameterCount(tab)
+        self.tabs.setCornerWidget(self.parameters)
         self.notice = Notice()  # below the pages, where it moves no control
         self.setLayout(column((self.tabs, 1), self.notice, self.scrubber, gap=6))
         self.tabs.currentChanged.connect(tab.refresh_if_shown)
@@ -66,6 +68,8 @@ class TrainPages(QWidget):
                 "train.loss": self.the_run.plot,
                 "train.activations": self.health.activations,
                 "train.gradients": self.health.gradients,
+                "train.weight_gradients": self.health.weight_gradients,
+                "train.biases": self.health.biases,
                 "train.updates": self.health.updates,
             }
         )
@@ -79,6 +83,10 @@ class TrainPages(QWidget):
             self._looking.cancel()
             self._lookers = self.the_run.glimpse = None
             self.health.wait(is_coming=run.moving or run.state is not None)
+        is_coming = run.recipe is not None and run.state is None
+        if self._tab.differs("coming", is_coming):
+            self.the_run.wait(is_coming, has_come=run.state is not None)
+        self.parameters.follow(self._network_in_view(), run.state)
         self.the_run.suit(self._settings.full_batch)
         self.scrubber.follow_run()
         self.scrubber.setVisible(self.tabs.currentWidget() not in (self.experiments, self.code))

@@ -1,26 +1,68 @@
 """Train ▸ The run: the loss, a few samples, and a picture of what the network has learned."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.models.model import Transition
-from bigram_gui.project.watching import Glimpse
+from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.slices import TableSlice
+from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.neural.run_state import RunState
+from bigram_gui.project.watching import Glimpse, count_table
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.token_map import TokenMap
-from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.train.loss_plot import LossPlot
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.controls import Figure, Placeholder
+from bigram_gui.ui.widgets.controls import Figure, Placeholder, Text
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
+
+_PATIENCE_MS = 200  # a network that is ready by then needs nothing in its place
+_PRESS_START = "Press Start, and watch the network learn here."
+_LOADING = (
+    "Loading PyTorch and building the network. The first time, that takes a few seconds.\n\n"
+    "Below is the count table, which a network has to match or beat."
+)
+
+
+class ParameterCount(Text):
+    """Of the network in the form, even before it is trained."""
+
+    def __init__(self, tab: Page) -> None:
+        super().__init__(muted=True, wrap=False, tip="How many weights training can adjust.")
+        self.setContentsMargins(0, 0, 0, 6)  # level with the pages' names
+        self._tab, self._counting = tab, tab.lane(quiet=True)
+
+    def follow(self, recipe: NetworkRecipe, state: RunState | None) -> None:
+        dataset, known = self._tab.workspace.dataset, state.kept.network.parameters if state else 0
+        if self._tab.differs("parameters", known or (recipe, dataset)):
+            self._counting.cancel()
+            self._show(known)
+            if not (known or recipe.codes):  # a user's code does not run until they say
+                self._counting.start(recipe.layers(dataset), self._add_up, lambda _: None)
+
+    def _add_up(self, layers: list[LayerSummary]) -> None:
+        self._show(sum(layer.parameters for layer in layers))
+
+    def _show(self, count: int) -> None:
+        self.setText(f"{count:,} parameters" if count else "")
+
+
+class _Samples(Chips):
+    def minimumSizeHint(self) -> QSize:
+        """Two lines at least, so that the plot does not jump as the words change."""
+        return super().minimumSizeHint().expandedTo(QSize(0, 2 * self.fontMetrics().height() + 4))
 
 
 class RunPage(QWidget):
     found_best_nll = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, tab: Page) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._counting = tab.workspace, tab.lane(quiet=True)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._count_meanwhile)
         self.glimpse: Glimpse | None = None
         self.plot = LossPlot()
         left = holding(column((self.plot, 1), self._readouts()))
@@ -35,10 +77,9 @@ class RunPage(QWidget):
         self.divergence = Figure(
             "KL gap", "The KL divergence of the network's table from the counts. 0 is the same."
         )
-        self.words = Chips("Samples", "Words drawn from the network at this step.")
+        self.words = _Samples("Samples", "Words drawn from the network at this step.")
         self.words.picked.connect(self._score)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setMinimumHeight(2 * self.fontMetrics().height() + 4)
         return Card(row(self.nll, self.second, self.divergence, gap=14), self.words)
 
     def _pictures(self) -> QStackedWidget:
@@ -53,11 +94,13 @@ class RunPage(QWidget):
         )
         self.counted.subject = "Counts"
         self.waiting = Placeholder("")
-        self._empty, self._tables = Card(self.waiting), holding(column(self.learned, self.counted))
+        self._empty = Card(self.waiting)
+        self._tables = holding(column((self._empty, 1), (self.learned, 1), (self.counted, 1)))
         self._stack = QStackedWidget()
         self._map = holding(column(self.embedding))  # it stays here if the map fills the window
-        for page in (self._empty, self._tables, self._map):
+        for page in (self._tables, self._map):
             self._stack.addWidget(page)
+        self._say("")
         return self._stack
 
     @property
@@ -73,7 +116,39 @@ class RunPage(QWidget):
         self.nll.value.setText(formats.loss(nll))
         self.second.value.setText(formats.loss(validation_nll))
 
+    def wait(self, is_coming: bool, has_come: bool) -> None:
+        """For a network that is being built."""
+        self._stop_waiting()
+        if is_coming:
+            self._patience.start()
+        elif not has_come and self.waiting.message.text() == _LOADING:
+            self.show_glimpse(None)
+
+    def _count_meanwhile(self) -> None:
+        self._counting.start(count_table(self._workspace.dataset), self._show_meanwhile)
+
+    def _show_meanwhile(self, table: TableSlice) -> None:
+        self.show_glimpse(None)
+        self._say(_LOADING)
+        self.counted.show_table(table)
+        self.counted.show()
+
+    def _stop_waiting(self) -> None:
+        self._patience.stop()
+        self._counting.cancel()
+
+    def _say(self, text: str) -> None:
+        self.waiting.message.setText(text)
+        self._show_tables(False)
+
+    def _show_tables(self, shown: bool) -> None:
+        self._empty.setVisible(not shown)
+        self.learned.setVisible(shown)
+        self.counted.setVisible(shown)
+        self._stack.setCurrentWidget(self._tables)
+
     def show_glimpse(self, seen: Glimpse | None) -> None:
+        self._stop_waiting()
         before, self.glimpse = self.glimpse and self.glimpse.table, seen
         words = seen.words if seen else []
         short = [escaped(word if len(word) < 20 else word[:18] + "…") for word in words]
@@ -88,14 +163,12 @@ class RunPage(QWidget):
                 self.counted.show_table(table.counted)
                 self.found_best_nll.emit()
             self.learned.show_table(table.learned)
-            self._stack.setCurrentWidget(self._tables)
+            self._show_tables(True)
         elif seen and seen.embedding:
             self.embedding.show_places(seen.embedding)
             self._stack.setCurrentWidget(self._map)
         else:
-            if seen:
-                self.waiting.message.setText("This network has no table or embeddings to show.")
-            self._stack.setCurrentWidget(self._empty)
+            self._say("This network has no table or embeddings to show." if seen else _PRESS_START)
 
     def _show_cell(self, cell: Transition) -> None:
         if self.glimpse and self.glimpse.table:

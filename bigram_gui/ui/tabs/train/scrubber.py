@@ -4,9 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from bigram_gui.core.progress import Task
+from bigram_gui.core.views.numbers import time_left
 from bigram_gui.neural.run_state import Frame
 from bigram_gui.project.project import ListEdit, ProjectList
 from bigram_gui.project.runs import model_at
+from bigram_gui.project.watching import seconds_left
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.widgets.controls import Text, button, described, silently
@@ -70,8 +72,19 @@ class Scrubber(QWidget):
             text += ", kept"
         if run.scored is not None:
             text += f", scoring it: {100 * run.scored:.0f} %"
+        elif run.phase == "running":
+            text += self._time_left()
         self.place.setText(text)
         self.keep.setEnabled(run.step > 0 and not run.moving and not is_kept)
+
+    def _time_left(self) -> str:
+        run = self._run
+        if not (
+            run.state and run.training and (seconds := seconds_left(run.state.history, run.end))
+        ):
+            return ""
+        slowed = run.training.trainer.step_seconds * (run.end - run.step)
+        return f", {time_left(max(seconds, slowed))}"
 
     def _keep(self) -> None:
         run, frame = self._run, self.frame

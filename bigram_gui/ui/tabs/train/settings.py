@@ -208,6 +208,15 @@ class TrainSettings(QWidget):
             self._show(checked, effort)
             self._default_steps = int(default_steps)
 
+    def change(self, values: dict[str, Any]) -> None:
+        """As one edit of the user's, with its fields in view. Every other setting stays."""
+        self.typed |= values.keys()
+        self.form.show_settings(_offered_settings(self.offer), self.form.values() | values)
+        if any(each.advanced and each.name in values for each in _offered_settings(self.offer)):
+            self.form.more.toggle.setChecked(True)
+        self.changed.emit()
+        self.edited.emit()
+
     def lock(self, locked: bool) -> None:
         """During a run, only the learning rate can change."""
         for each in (self.kind, self._blend, self.preset):
