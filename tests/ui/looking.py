@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QSlider,
     QTabBar,
@@ -24,8 +25,8 @@ from scripts.driving import settle
 
 _INPUTS = (QLineEdit, QAbstractSpinBox, QSlider, QComboBox, QTabBar, DataTable)
 _MOST_ROWS = 200
-# The two sliders that are not saved. They play something back, and move by themselves.
-_PLAYBACK = ("Replay ▸ Draw", "Scrubber ▸ Step")
+# What is not saved: these play something back, and move by themselves.
+_PLAYBACK = ("Replay ▸ Draw", "Replay ▸ Its draws", "Scrubber ▸ Step")
 # Nor is anything of a class's marks, as the work may be the very file that the class is given.
 _PRIVATE = ("ClassPage ▸ The class", "ClassPage ▸ Only current models")
 
@@ -34,7 +35,10 @@ def is_input(part):
     if isinstance(part, QPlainTextEdit):
         return not part.isReadOnly()
     if isinstance(part, QAction):
-        return part.isCheckable() and bool(part.associatedObjects())
+        is_in_a_pop_up = isinstance(part.parent(), QMenu) and not isinstance(
+            part.parent().parent(), QAbstractButton
+        )
+        return part.isCheckable() and bool(part.associatedObjects()) and not is_in_a_pop_up
     if isinstance(part, QAbstractButton):
         return part.isCheckable()
     return isinstance(part, _INPUTS) and not isinstance(part.parent(), QAbstractSpinBox)
@@ -130,7 +134,7 @@ def all_in_view(window, wait=settle):
 
 
 def _shows_results(part):
-    return isinstance(part, QAbstractItemView | Heatmap | Figure)
+    return isinstance(part, QAbstractItemView | Heatmap | Figure | Plot)
 
 
 def differing(one, other):
@@ -139,6 +143,8 @@ def differing(one, other):
 
 
 def _cells(view):
+    if isinstance(view, Plot):
+        return sorted(view.hidden)
     if isinstance(view, Figure):
         return view.value.text()
     if isinstance(view, Heatmap):

@@ -181,6 +181,7 @@ class Monkey:
         for seed in window.findChildren(Seed):
             if seed.field.text() != str(seed.accepted):  # text that was refused is no setting
                 seed.setValue(seed.accepted)
+        window.train.pages.scrubber._shown = None  # back to the step that it rests on
         if self.has_cancelled:  # a page leaves such work undone, where a new window would do it
             for page in window.findChildren(Page):
                 if page is not window.train:  # which would recall a run

@@ -319,3 +319,13 @@ def test_the_train_form_has_its_defaults_after_a_switch_of_lists(new_window, wor
     window.workspace.switch_list(second.id)
     settle(window)
     assert rate.value() > 0
+
+
+def test_a_hidden_curve_stays_hidden_and_a_deleted_run_leaves_the_tab(new_window, work):
+    window = new_window(work)
+    plot = go_to(window, "Train").plot
+    plot.toggle(key := plot.curves[0].key)
+    window = new_window(save(window, work))
+    assert (window.train.plot.hidden, window.train.run.step) == ({key}, 1)
+    window.workspace.delete(window.workspace.chosen.models[1].id)
+    assert window.train.run.step == 0

@@ -10,7 +10,7 @@ into `Project.view` whenever the project is written. It is never undone, and pro
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from PySide6.QtCore import QObject, Qt, SignalInstance
 from PySide6.QtGui import QAction
@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
     QTabBar,
     QTableView,
     QTabWidget,
-    QWidget,
 )
 
 from bigram_gui.project.project import Project, Value
@@ -44,6 +43,17 @@ class Access:
         """Another release may have stored something else under the same key."""
         if type(value) is type(self.get()):
             self.put(value)
+
+
+@runtime_checkable
+class _Plot(Protocol):
+    """charts/plots.py itself would bring pyqtgraph into the first paint."""
+
+    hidden: set[str]
+
+    def actions(self) -> list[QAction]: ...
+
+    def toggle(self, key: str) -> None: ...
 
 
 Controls = Mapping[str, QObject | Access]  # by the key that each is saved under
@@ -74,8 +84,8 @@ def _access_to(control: QObject | Access) -> Access:
             return _access_to(control.tabBar())
         case QTabBar():
             return Access(lambda: _title(control, control.currentIndex()), partial(_turn, control))
-        case QWidget() if switches := [each for each in control.actions() if each.isCheckable()]:
-            return Access(partial(_ticked, switches), partial(_tick, switches))  # a plot's scales
+        case _Plot():
+            return Access(partial(_look_of, control), partial(_give_look, control))
     raise TypeError(f"A {type(control).__name__} needs an Access.")
 
 
@@ -91,13 +101,18 @@ def _sort(table: QTableView, sorting: int) -> None:
     table.horizontalHeader().setSortIndicator(abs(sorting) - 1, order)
 
 
-def _ticked(switches: list[QAction]) -> str:
-    return "\n".join(each.text() for each in switches if each.isChecked())
+def _look_of(plot: _Plot) -> str:
+    """The switches of its menu that are on, and the curves that are hidden."""
+    ticked = [each.text() for each in plot.actions() if each.isChecked()]
+    return "\n".join([*ticked, *(f"-{key}" for key in sorted(plot.hidden))])
 
 
-def _tick(switches: list[QAction], titles: str) -> None:
-    for each in switches:
-        each.setChecked(each.text() in titles.split("\n"))
+def _give_look(plot: _Plot, look: str) -> None:
+    lines = look.split("\n")
+    for each in plot.actions():
+        each.setChecked(each.text() in lines)
+    for key in plot.hidden ^ {line[1:] for line in lines if line.startswith("-")}:
+        plot.toggle(key)
 
 
 def _title(tabs: QTabBar, index: int) -> str:

@@ -35,7 +35,7 @@ class TrainTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.run, self.settings = TrainingRun(workspace), TrainSettings()
-        self._defaults = self.lane()
+        self._defaults = self.lane(quiet=True)  # or Esc could leave the form with blanks
         self._wanted = False  # Start was pressed before the defaults were in
         self._is_new_list = True
         self._run_in_view: str | None = None  # as the opened file says: a model's id, or ""
@@ -149,6 +149,10 @@ class TrainTab(Page):
             self.settings.offer_parts(blendable(words))
         if not run.moving and (saved := self._run_to_recall()):
             self._recall(saved)  # which refreshes again
+            return
+        is_gone = run.published and not any(words.model(each.id) for each in run.published)
+        if is_gone and not run.moving:  # its model was deleted, or undone
+            run.reset()
             return
         if run.is_stale and run.phase in ("idle", "paused"):
             (run.stop if run.step else run.reset)()
