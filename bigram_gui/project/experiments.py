@@ -17,6 +17,7 @@ import numpy as np
 from bigram_gui.core.errors import BigramError, counted, listed, quoted, require_range
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.views.numbers import time_left
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.kinds.kneser_ney import KneserNey
@@ -240,10 +241,7 @@ class _Clock:
         started, done_then = self._start = self._start or (time.monotonic(), done)
         if (spent := time.monotonic() - started) < 1 or done <= done_then:
             return ""
-        seconds = spent * (total - done) / (done - done_then)
-        if seconds < 90:
-            return f", about {5 * int(seconds // 5) + 5} s left"
-        return f", about {seconds / 60:,.0f} min left"
+        return ", " + time_left(spent * (total - done) / (done - done_then))
 
 
 def _checksum(dataset: Dataset) -> int:
