@@ -9,6 +9,7 @@ import bigram_gui as lab
 from bigram_gui.core.children import cores
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.neural.own_code import Code
 from scripts.benchmark.measure import Row, faster, timed
 
 _WIDTHS, _SEEDS, _STEPS, _FILES = (64, 192), 3, 3000, 30
@@ -21,7 +22,7 @@ def rows() -> Iterator[Row]:
     kinds = (lab.MLP, lab.RNN, lab.WaveNet)
     small = [kinds[n % 3](width=32, steps=20, seed=n) for n in range(_FILES)]
     yield _marking(words, "small networks", small)
-    own = [lab.Own(FIRST_CODE, steps=20, seed=n) for n in range(_FILES)]
+    own = [lab.Own(Code(FIRST_CODE, allowed=True), steps=20, seed=n) for n in range(_FILES)]
     yield _marking(words, "code of their own", own)
 
 
