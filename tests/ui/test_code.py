@@ -130,7 +130,6 @@ def test_a_stopped_run_reopens_with_its_plan_and_continues_exactly(tab, new_wind
     window = tab.window()
     unbroken = train(window, "MLP", steps=40).workspace.current
     use_menu(window, "Edit", "Undo")
-    click(tab.reset)
     click(tab.step)
     click(tab.stop)
 
