@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.core.views.insides import Grid, Passes, Stage, Walk
+from bigram_gui.core.views.insides import MOST_EXAMPLES, Grid, Passes, Stage, Walk
 from bigram_gui.neural import formulas
 from bigram_gui.neural.adapter import Adapter
 from bigram_gui.neural.network import Network
@@ -23,7 +23,7 @@ from bigram_gui.neural.tracing import (
     tensors_in,
 )
 
-_MOST_EXAMPLES, _MOST_ROWS, _MOST_COLUMNS, _MOST_TOKENS = 16, 8, 128, 32
+_MOST_ROWS, _MOST_COLUMNS, _MOST_TOKENS = 8, 128, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +142,7 @@ def _by_autograd(step: Operation, arriving: list[Tensor]) -> dict[Tensor, Tensor
 def passes_through(network: Network, walk: Walk, wanted: str) -> Passes:
     """`wanted` is the key of a step. For one that this network lacks, it shows the first."""
     adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
-    length = min(len(walk.ids) + 1, _MOST_EXAMPLES, adapter.abilities.reach)
+    length = min(len(walk.ids) + 1, MOST_EXAMPLES, adapter.abilities.reach)
     ids = torch.tensor([BOUNDARY, *walk.ids, BOUNDARY])
     for layer in adapter.module.modules():
         layer.training = isinstance(layer, BATCH_NORMS)  # it sees the batch; nothing drops out
@@ -224,7 +224,7 @@ class _Cards:
     def __init__(self, walk: Walk, length: int, step: Operation, *, is_lookup: bool) -> None:
         self._walk, self._length, self._step, self._is_lookup = walk, length, step, is_lookup
         self.by_token: set[Tensor] = set()  # those with a column for each token
-        others = (token for token in range(len(walk.vocabulary)) if token not in walk.ids)
+        others = (token for token in range(len(walk.vocabulary)) if token not in walk.ids[:length])
         in_word = [*dict.fromkeys([*walk.ids[:length], *others])]
         self._tokens = sorted(in_word[:_MOST_TOKENS])
         self._labels = tuple(walk.vocabulary.labels[token] for token in self._tokens)

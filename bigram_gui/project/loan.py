@@ -44,8 +44,8 @@ class Loan:
         return next((f for f in new if self.is_its_run(f.recipe) and not self._has_lent(f)), None)
 
     def is_its_run(self, recipe: Recipe) -> bool:
-        """A run with any setting changed, or taken further, is the user's."""
-        if self.run is None or recipe.kind != self.run.kind:
+        """A run with any setting or code changed, or taken further, is the user's."""
+        if self.run is None or (recipe.kind, recipe.codes) != (self.run.kind, self.run.codes):
             return False
         planned, taken = self.run.values(), recipe.values()
         return bool(taken.pop("steps") <= planned.pop("steps") and taken == planned)

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,11 +11,13 @@ from bigram_gui import MLP, Counts, KneserNey, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.neural import own_code
 from bigram_gui.project.picks import Pick
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.panel import CHAPTERS
 from bigram_gui.ui.lesson.steps import shortened
 from bigram_gui.ui.lesson.text import as_markup, read_chapter
+from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.terms import all_terms, terms_in
 from scripts.driving import settle
@@ -24,6 +27,7 @@ from tests.ui.user import (
     click,
     drop,
     go_to,
+    pick,
     plain,
     shown,
     train,
@@ -33,13 +37,16 @@ from tests.ui.user import (
 )
 
 SAMPLING, MEASURING, ZERO, SOFTMAX, DESCENT, FLATTENING, CONTEXTS = range(3, 10)
-HELD_OUT, BATCHES, MEMORY = 10, 13, 16
+HELD_OUT, BATCHES, RATE, START, MEMORY = 10, 13, 14, 15, 16
+BATCH_NORM, GRADIENT, EMBEDDINGS, CHANGE = 18, 19, 21, 24
 
 
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
-    monkeypatch.setattr(networks, "_STEPS", 20)
-    monkeypatch.setattr(networks, "_SHORT_RUN", 10)
+    monkeypatch.setattr(networks, "STEPS", 20)
+    monkeypatch.setattr(networks, "SHORT_RUN", 10)
+    # The lesson's own code needs no process of its own, which would load torch again.
+    monkeypatch.setattr(own_code, "in_child", lambda _, __, *task: task_of(partial(*task)))
 
 
 @pytest.fixture
@@ -94,21 +101,25 @@ def test_the_whole_lesson_leaves_the_work_as_it_was(small, tmp_path):
     small.score.unit.setCurrentText("bits")
     go_to(small, "Data")
     before, undo_steps, form = workspace.own, len(workspace.timeline.past), small.train.settings
-    settings, changes = form.recipe(), []
-    workspace.changed.connect(lambda: changes.extend(workspace.unsaved()))
+    settings, changes = form.recipe(), set()
+    workspace.changed.connect(lambda: changes.update(workspace.unsaved()))
 
-    asked_in, told_in, texts = zip(*walk(small, 18), strict=True)
+    asked_in, told_in, texts = zip(*walk(small, 25), strict=True)
     assert " ".join(told_in) == (
         "Data Table Table Sample Score Score Table Train Table Table "
-        "Compare Compare Train Train Train Train Table Table"
+        "Compare Compare Train Train Train Train Table Table "
+        "Train Table Table Table Table Train Train"
     )
-    assert (asked_in[DESCENT], asked_in[-1]) == ("Train", "Table")
+    assert (asked_in[DESCENT], asked_in[MEMORY]) == ("Train", "Table")
     assert not any("$" in text or "*" in text for text in texts)
     assert not small.lesson.next.isEnabled()
-    assert small.table.inside.isVisible()
 
     use_menu(small, "Help", "Guided lesson")
-    assert (workspace.project, len(workspace.timeline.past), changes) == (before, undo_steps, [])
+    assert (replace(workspace.project, answers={}), len(workspace.own.answers)) == (before, 25)
+    assert (len(workspace.timeline.past), changes) == (
+        undo_steps + 25,
+        {"your answers in the lesson"},
+    )
     assert (small.score.unit.currentText(), form.recipe()) == ("bits", settings)
 
 
@@ -131,7 +142,7 @@ def test_the_text_agrees_with_the_screen(small, holdout):
 
     text, words = reveal(small, SAMPLING), shown(small.sample.results, "Word")
     assert f"of {len(words)}. The first draws give {', '.join(words[:3])} and {words[3]}." in text
-    assert f"longest is {shortened(max(words, key=len))}." in text
+    assert f"longer than {shortened(max(words, key=len))}." in text
     assert small.workspace.current.recipe == Counts(smoothing=0)  # as the step before built it
 
     text = reveal(small, MEASURING)
@@ -171,6 +182,98 @@ def test_a_prediction_is_marked(window):
     click(lesson.question.buttons[0])
     assert lesson.question.verdict.text() == "You said: Better than guessing\nAnswer: Infinite"
     assert "gq and qc never occur" in plain(lesson.outcome)
+
+
+def test_a_first_prediction_stands_and_comes_back_with_the_work(small, new_window, tmp_path):
+    lesson = small.lesson
+    click(lesson.question.buttons[1])
+    pick(lesson.contents, "1.3")
+    click(lesson.question.buttons[2])
+    reveal(small, 1)  # which is no prediction
+    pick(lesson.contents, "1.3")
+    small.documents.save_to(tmp_path / "x.bigram")
+    settle(small)
+    small.close_without_asking()
+
+    window = new_window(tmp_path / "x.bigram")
+    window.dock.show_lesson()
+    settle(window)
+    lesson = window.lesson
+    assert lesson.contents.currentText() == "1.3  From counts to probabilities  ✗"
+    assert lesson.score.text() == "Your predictions: 1 of 2 right."
+    assert lesson.question.verdict.text() == "✗ You said: 50 % or more"
+    assert not lesson.question.buttons[0].isVisible()
+    assert not lesson.outcome.isVisible()
+    reveal(window)
+    assert not window.workspace.unsaved()
+    drop(window, INPUTS / "looks-like-code.txt")
+    assert lesson.question.buttons[0].isVisible()  # another list asks another question
+
+
+def test_show_me_is_not_lost_while_a_step_is_worked_out(small):
+    small.lesson.go_to(RATE)
+    click(small.lesson.show_me)
+    assert "At 10, the weights" in plain(small.lesson.outcome)
+
+
+def test_a_step_shows_no_earlier_model_while_it_trains_its_own(small):
+    reveal(small, START)
+    seen, inside = [], small.table.inside
+
+    def look():
+        waiting = inside.placeholder.isVisible() and plain(inside.placeholder.message)
+        seen.append((tab_of(small), small.workspace.current.trained, waiting))
+
+    small.lesson.stage.delayed.connect(look)
+    click(small.lesson.next)
+    assert seen == [("Table", False, "Training the lesson’s network…")]
+    assert plain(inside.outcome).startswith("LSTM (lesson)")
+
+
+def test_the_third_chapter_agrees_with_the_screen(small):
+    text = reveal(small, BATCH_NORM)
+    assert text.startswith(f"{max(small.train.pages.health.stuck.values):.0f} % is")
+    text, card = reveal(small, GRADIENT), small.table.inside.passes.cards[0]
+    row = card.stage.grids[1].values[card.stage.marked]
+    assert ((row < 0).sum(), f"= −{-row.min():.3g}." in text) == (1, True)
+    text = reveal(small, EMBEDDINGS)
+    rows = small.table.inside.passes.cards[1].stage.grids[1].values
+    assert text.startswith(f"{rows.any(axis=1).sum()}: one for each")
+
+
+def test_code_that_the_student_changes_is_theirs(small):
+    visit(small, CHANGE)
+    editor = small.train.pages.code.editor
+    editor.setPlainText(editor.toPlainText().replace("torch.tanh", "torch.relu"))
+    click(small.train.start)
+    assert not small.lesson.outcome.isVisible()
+    reveal(small)
+    visit(small, 0)
+    _, theirs = small.workspace.own.chosen.models
+    assert "torch.relu" in theirs.recipe.code.text
+
+
+def outcome_on(words, index):
+    chapter, number = CHAPTERS[index // 10], index % 10
+    dataset = dataset_of(words)
+    dataset = finish(dataset.with_validation()) if chapter.holds_out else dataset
+    plan = finish(chapter.planners[number](dataset))
+    recipes = filter(None, [*plan.telling.models, plan.telling.network])
+    answer = plan.answer([fit(recipe, dataset) for recipe in recipes])
+    return as_markup(read_chapter(index // 10 + 1)[number].outcome, plan.values | answer.values)
+
+
+def test_a_tie_is_named():
+    text = outcome_on(["ax", "bx", "cy", "dy"], 1)
+    assert "It ties with b, c and d." in text
+    assert "The commonest endings are x and y, with 2 each." in text
+
+
+def test_a_training_curve_that_belies_the_verdict_is_explained(names, monkeypatch):
+    monkeypatch.setattr(networks, "STEPS", 400)
+    text = outcome_on(names.whole.words[:30], RATE)
+    assert "made it worse" in text
+    assert "that is on its training words. The orange validation curve ends at" in text
 
 
 def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path):
@@ -246,7 +349,7 @@ def test_any_list_fills_the_text_in_or_says_why_not(window):
 
 def test_a_term_is_taught_before_it_is_used():
     taught = set()
-    for step in read_chapter(1) + read_chapter(2):
+    for step in read_chapter(1) + read_chapter(2) + read_chapter(3):
         text = " ".join((step.opening, step.question, step.outcome)).replace("**", "")
         for place, part in enumerate(re.sub(r"\$\w+", "", text).split("*")):
             terms = {term.name for term in terms_in(part)}

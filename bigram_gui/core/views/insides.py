@@ -14,6 +14,7 @@ from bigram_gui.core.views.slices import slice_contexts
 _MOST_POSITIONS, _POSITIONS_AHEAD = 16, 3
 _WHOLE_ALPHABET, _LIKELIEST = 32, 26
 _MOST_UNITS = 256
+MOST_EXAMPLES = 16  # in the batch that goes forward and back
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,10 @@ def _in_prose(vocabulary: Vocabulary, token: int) -> str:
     return "the dot" if token == BOUNDARY else vocabulary.labels[token]
 
 
+def _some(labels: list[str]) -> str:
+    return listed(labels if len(labels) <= 6 else [*labels[:5], f"{len(labels) - 5} more"])
+
+
 def _tokens(dataset: Dataset) -> Task[Plan]:
     yield Progress("Reading")
     vocabulary, word = dataset.vocabulary, dataset.whole.words[0]
@@ -60,7 +64,10 @@ def _pairs(dataset: Dataset) -> Task[Plan]:
     labels, everything = dataset.vocabulary.labels, np.arange(len(dataset.vocabulary))
     starts = dataset.pairs.table(as_contexts([BOUNDARY]))[0]
     ends = dataset.pairs.lookup(everything[:, None], np.full_like(everything, BOUNDARY))[0]
-    first, last = int(starts.argmax()), int(ends.argmax())
+    first = int(starts.argmax())
+    firsts, lasts = ([labels[t] for t in np.flatnonzero(c == c.max())] for c in (starts, ends))
+    commonest = "ending is" if len(lasts) == 1 else "endings are"
+    each = " each" * (len(lasts) > 1)
     rivals = [int(t) for t in dataset.commonest[1:] if starts[t] < starts[first]]
     choices = sorted([first, *rivals[:2]])
     values = {
@@ -68,7 +75,8 @@ def _pairs(dataset: Dataset) -> Task[Plan]:
         "counted_words": _counted_words(dataset),
         "first": labels[first],
         "first_count": number(starts[first]),
-        "last": f"{labels[last]}, with {number(ends[last])}",
+        "first_tie": f" It ties with {_some(firsts[1:])}." if firsts[1:] else "",
+        "endings": f"The commonest {commonest} {_some(lasts)}, with {number(ends.max())}{each}.",
     }
     return Plan(
         values,

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bigram_gui.core.history import History
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
@@ -17,33 +18,34 @@ from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.rnn import RNN
+from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.neural.network import Network
 from bigram_gui.project.lesson import typical_word
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
-_BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
-_SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, learning_rate=0.3)
+BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
+SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, learning_rate=0.3)
 _HIGH_RATE, _LARGE_SCALE, _SMALL_BATCH = 10, 50, 8
-_ALIKE = 0.05  # losses closer than this count as the same
-_STEPS, _SHORT_RUN = 1000, 400
+ALIKE = 0.05  # losses closer than this count as the same
+STEPS, SHORT_RUN = 1000, 400
 
 
-def _on_validation(fitted: Fitted) -> float:
+def on_validation(fitted: Fitted) -> float:
     assert fitted.validation_nll is not None
     return fitted.validation_nll
 
 
-def _training(network: MLP, *others: MLP) -> tuple[Scene, Scene]:
+def training(network: NetworkRecipe, *others: NetworkRecipe) -> tuple[Scene, Scene]:
     """The Train tab set up, and then running."""
-    ready = Scene(lambda views: views.training(), (*others, _BIGRAM), network=network)
+    ready = Scene(lambda views: views.training(), (*others, BIGRAM), network=network)
     return ready, replace(ready, trains=True)
 
 
 def _held_out(dataset: Dataset) -> Task[Plan]:
-    bigram = yield from _BIGRAM.fit(dataset)
-    right = band(_on_validation(bigram) - bigram.train_nll, -0.1, 0.1)
+    bigram = yield from BIGRAM.fit(dataset)
+    right = band(on_validation(bigram) - bigram.train_nll, -0.1, 0.1)
     verdicts = (
         "These few words happen to be easier. A small sample can be lucky.",
         "The table is too small to remember single words, so what it learned holds for new ones.",
@@ -58,14 +60,14 @@ def _held_out(dataset: Dataset) -> Task[Plan]:
         values,
         ["Lower", "The same, within 0.1", "Higher"],
         Scene(lambda views: views.tab("Data")),
-        Scene(lambda views: views.tab("Compare"), (_BIGRAM,)),
+        Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
         lambda _: Answer(right),
     )
 
 
 def _overfitting(dataset: Dataset) -> Task[Plan]:
-    short, long = (yield from _BIGRAM.fit(dataset)), (yield from _LONG.fit(dataset))
-    long_wins = _on_validation(long) < _on_validation(short)
+    short, long = (yield from BIGRAM.fit(dataset)), (yield from _LONG.fit(dataset))
+    long_wins = on_validation(long) < on_validation(short)
     verdict = "The long context has learned its words by heart, and new ones catch it out."
     if long_wins:
         verdict = "This list is large or regular enough for the long context to win all the same."
@@ -79,8 +81,8 @@ def _overfitting(dataset: Dataset) -> Task[Plan]:
     return Plan(
         values,
         ["The bigram", "The long context"],
-        Scene(lambda views: views.tab("Compare"), (_BIGRAM,)),
-        Scene(lambda views: views.tab("Compare"), (_BIGRAM, _LONG)),
+        Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
+        Scene(lambda views: views.tab("Compare"), (BIGRAM, _LONG)),
         lambda _: Answer(int(long_wins)),
     )
 
@@ -97,7 +99,7 @@ def _embeddings(dataset: Dataset) -> Task[Plan]:
         nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
         return Answer(nearest, {"nearest": labels[others[nearest]]})
 
-    scenes = _training((yield from replace(_SMALL, steps=3 * _STEPS).resolved(dataset)))
+    scenes = training((yield from replace(SMALL, steps=3 * STEPS).resolved(dataset)))
     return Plan({"token": labels[token]}, [labels[other] for other in others], *scenes, answer)
 
 
@@ -108,35 +110,53 @@ def _mini_batches(dataset: Dataset) -> Task[Plan]:
         values = {"rises": percent(rises), "validation_nll": loss(models[-1].validation_nll)}
         return Answer(band(rises, 0.02, 0.3), values)
 
-    recipe = replace(_SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=_STEPS)
+    recipe = replace(SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=STEPS)
     values = {"batch_size": str(_SMALL_BATCH), "uniform": loss(dataset.uniform_nll)}
     choices = ["Hardly ever", "Now and then", "About every other step"]
-    return Plan(values, choices, *_training((yield from recipe.resolved(dataset))), answer)
+    return Plan(values, choices, *training((yield from recipe.resolved(dataset))), answer)
+
+
+def _why_it_looks_better(bold: History, calm: Fitted, guessing: float) -> str:
+    """On a short list, the one curve that stays in the plot can end low."""
+    last_check = bold.validation_at(len(bold))
+    if last_check is None or bold.recent_nll(len(bold)) > max(guessing, on_validation(calm)):
+        return ""
+    where = ", far above the top of the plot" if last_check > 2 * guessing else ""
+    return (
+        " The blue curve does come down, once the rate is cut to a tenth halfway. But that is on "
+        f"its training words. The orange validation curve ends at {last_check:.1f}{where}."
+    )
 
 
 def _rate(dataset: Dataset) -> Task[Plan]:
-    recipe = yield from replace(_SMALL, steps=_STEPS).resolved(dataset)
-    calm = yield from recipe.fit(dataset)
+    recipe = yield from replace(SMALL, steps=STEPS).resolved(dataset)
 
     def answer(models: list[Fitted]) -> Answer:
-        right = band(_on_validation(models[-1]) - _on_validation(calm), -_ALIKE, _ALIKE)
+        calm, bold = models[0], models[-1]
+        assert bold.history
+        right = band(on_validation(bold) - on_validation(calm), -ALIKE, ALIKE)
         verdicts = (
             "On this list the bold rate pays, which is rare.",
             "On this list it gains nothing.",
             "Larger steps made it worse, not quicker.",
         )
-        verdict, bold = verdicts[right], models[-1]
-        if bold.history and not bold.history.kept_step:
+        verdict = verdicts[right]
+        if not bold.history.kept_step:
             verdict = f"They are those of its random start. {verdict}"
-        return Answer(right, {"validation_nll": loss(bold.validation_nll), "verdict": verdict})
+        if right == 2:
+            verdict += _why_it_looks_better(bold.history, calm, dataset.uniform_nll)
+        values = {
+            "calm_nll": loss(calm.validation_nll),
+            "validation_nll": loss(bold.validation_nll),
+        }
+        return Answer(right, values | {"verdict": verdict})
 
     values = {
-        "rate": f"{_SMALL.learning_rate:g}",
+        "rate": f"{SMALL.learning_rate:g}",
         "high_rate": number(_HIGH_RATE),
-        "calm_nll": loss(calm.validation_nll),
-        "steps": f"{_STEPS:,}",
+        "steps": f"{STEPS:,}",
     }
-    scenes = _training(replace(recipe, learning_rate=_HIGH_RATE), recipe)
+    scenes = training(replace(recipe, learning_rate=_HIGH_RATE), recipe)
     return Plan(values, ["Lower", "About the same", "Higher"], *scenes, answer)
 
 
@@ -151,8 +171,8 @@ def _healthy_start(dataset: Dataset) -> Task[Plan]:
         "uniform": loss(dataset.uniform_nll),
         "scale": str(_LARGE_SCALE),
     }
-    recipe = replace(_SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=_SHORT_RUN)
-    ready, running = _training((yield from recipe.resolved(dataset)))
+    recipe = replace(SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=SHORT_RUN)
+    ready, running = training((yield from recipe.resolved(dataset)))
     running = replace(running, view=lambda views: views.health())
     choices = ["Lower than that", "About the same", "Higher than that"]
     return Plan(values, choices, ready, running, answer)
@@ -170,7 +190,7 @@ def _reading(recipe: RNN | Transformer, word: str, dataset: Dataset) -> tuple[Sc
 
 
 def _memory(dataset: Dataset) -> Task[Plan]:
-    bigram, word = (yield from _BIGRAM.fit(dataset)), typical_word(dataset)
+    bigram, word = (yield from BIGRAM.fit(dataset)), typical_word(dataset)
     ids = dataset.vocabulary.encode(word)
 
     def chance_of_ending(fitted: Fitted) -> float:
@@ -187,7 +207,7 @@ def _memory(dataset: Dataset) -> Task[Plan]:
         "bigram_end": percent(chance_of_ending(bigram)),
         "bigram_nll": loss(bigram.validation_nll),
     }
-    recipe = yield from RNN(embedding=16, width=64, steps=_SHORT_RUN).resolved(dataset)
+    recipe = yield from RNN(embedding=16, width=64, steps=SHORT_RUN).resolved(dataset)
     choices = ["Less than the bigram", "More than the bigram"]
     return Plan(values, choices, *_reading(recipe, word, dataset), answer)
 
@@ -207,7 +227,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
         values = {"share": percent(float(shares[place])), "looked_at": looked_at}
         return Answer(min(length - place, 2), values)
 
-    recipe = Transformer(width=32, depth=1, steps=_SHORT_RUN)
+    recipe = Transformer(width=32, depth=1, steps=SHORT_RUN)
     scenes = _reading((yield from recipe.resolved(dataset)), word, dataset)
     choices = ["At the last token", "At the one before it", "Further back"]
     return Plan({"word": shortened(word)}, choices, *scenes, answer)

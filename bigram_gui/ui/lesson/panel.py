@@ -3,27 +3,31 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QStandardItemModel
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.project.answers import Answers, Prediction, mark, summary
 from bigram_gui.ui.lesson import bigrams
+from bigram_gui.ui.lesson.deeper import DEEPER
 from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
 from bigram_gui.ui.lesson.glossary import Glossary, terms_pointed_at
 from bigram_gui.ui.lesson.networks import NETWORKS
 from bigram_gui.ui.lesson.question import Passage, Question
-from bigram_gui.ui.lesson.stage import Stage
+from bigram_gui.ui.lesson.stage import TRAINING, Stage
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Planner, Scene
 from bigram_gui.ui.lesson.text import Prose, as_markup, read_chapter
 from bigram_gui.ui.lesson.views import Views
+from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, silently
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, soon
+from bigram_gui.ui.widgets.theme import scaled
 
-CREDIT = "This lesson follows Andrej Karpathy's makemore lecture."
-CHAPTERS = (bigrams.BIGRAMS, NETWORKS)
+CREDIT = "This lesson follows Andrej Karpathy's makemore lectures."
+CHAPTERS = (bigrams.BIGRAMS, NETWORKS, DEEPER)
 _DISTURBED = "The window now shows another model than this text. Show me brings it back."
 _WAITING = "The answer comes when the run has reached its end."
 
@@ -31,7 +35,7 @@ _WAITING = "The answer comes when the run has reached its end."
 @dataclass(frozen=True)
 class _Step:
     chapter: Chapter
-    number: int  # in its chapter, from 1
+    key: str  # such as "2.5"
     prose: Prose
     planner: Planner
 
@@ -40,7 +44,7 @@ def _all_steps() -> list[_Step]:
     steps = []
     for place, chapter in enumerate(CHAPTERS, start=1):
         parts = zip(read_chapter(place), chapter.planners, strict=True)
-        steps += [_Step(chapter, number, *part) for number, part in enumerate(parts, start=1)]
+        steps += [_Step(chapter, f"{place}.{n}", *part) for n, part in enumerate(parts, start=1)]
     return steps
 
 
@@ -48,6 +52,31 @@ def _planned(step: _Step, dataset: Dataset) -> Task[tuple[Dataset, Plan]]:
     if step.chapter.holds_out:
         dataset = yield from dataset.with_validation()
     return dataset, (yield from step.planner(dataset))
+
+
+class _Contents(Choice):
+    """Every step under its chapter, with its answer's mark. An entry holds its step's index."""
+
+    def __init__(self, steps: list[_Step]) -> None:
+        super().__init__("Step", "Jump to any step. ✓ and ✗ mark your predictions.", letters=8)
+        self._steps, model = steps, self.model()
+        assert isinstance(model, QStandardItemModel)
+        for index, step in enumerate(steps):
+            if step.key.endswith(".1"):
+                self.addItem(step.chapter.title)
+                model.item(self.count() - 1).setEnabled(False)
+                model.item(self.count() - 1).setFont(scaled(self.font(), 1, bold=True))
+            self.addItem("", index)
+        self.setMaxVisibleItems(self.count())
+
+    def show_answers(self, answers: Answers) -> None:
+        for index, step in enumerate(self._steps):
+            sign = f"  {mark(answers[step.key])}" if step.key in answers else ""
+            self.setItemText(self.findData(index), f"{step.key}  {step.prose.title}{sign}")
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
 
 
 class Lesson(Page):
@@ -65,16 +94,24 @@ class Lesson(Page):
         self._dataset = workspace.dataset  # that the plan is about
         self._answer: Answer | None = None
         self._problem = ""
+        self._tells_at_once = False  # Show me was pressed before the step was worked out
+        self._was_asked = False  # for the answer
         self._lay_out()
         self.stage.shown.connect(self._scene_shown)
         self.stage.refused.connect(self._refuse)
+        self.stage.delayed.connect(self._show_state)
         self._blank()
+        workspace.remember({"lesson.step": Access(lambda: self._step.key, self._return_to)})
+
+    @property
+    def _step(self) -> _Step:
+        return self.steps[self.index]
 
     def _lay_out(self) -> None:
-        titles = (f"{number}. {each.title}" for number, each in enumerate(CHAPTERS, start=1))
-        self.chapter = Choice("Chapter", "Go to the start of a chapter.", titles)
-        self.chapter.currentIndexChanged.connect(self._open_chapter)
-        self.place, self.title = Text(muted=True, wrap=False), Text(scale=1.3, bold=True)
+        self.contents = _Contents(self.steps)
+        self.contents.activated.connect(lambda _: self.go_to(self.contents.currentData()))
+        self.score = Text(muted=True, scale=0.85, tip="Your predictions are saved with your work.")
+        self.title = Text(scale=1.3, bold=True)
         self.body, self.outcome = Passage(self._explain), Passage(self._explain)
         self.question, self.notice = Question(self._show_me), Notice()
         self._flattening = FlatteningFigure(self.workspace, self.stage, self._flatten)
@@ -91,14 +128,13 @@ class Lesson(Page):
         )
         parts = (self.body, self.question, self.outcome, *self.figures.values(), self.keep)
         credit = Text(CREDIT, muted=True, scale=0.85)
-        page = holding(column(self.title, *parts, None, credit))
+        page = holding(column(self.title, *parts, None, self.score, credit))
         page.setContentsMargins(0, 0, 3, 0)
         self._reader = scrolling(page, sideways=False)
         page.setAutoFillBackground(False)
         self._reader.viewport().setAutoFillBackground(False)
-        head = row(self.chapter, None, self.place)
         buttons = row(self.back, (self.show_me, 1), self.next, gap=5)
-        layout = column(Card(head, (self._reader, 1), self.notice, buttons))
+        layout = column(Card(self.contents, (self._reader, 1), self.notice, buttons))
         layout.setContentsMargins(0, 4, 10, 10)
         self.setLayout(layout)
 
@@ -111,7 +147,7 @@ class Lesson(Page):
         self._explain(*terms_pointed_at())
 
     def forget(self) -> None:
-        self._plan = None
+        self._plan, self._tells_at_once = None, False
         self._blank()
 
     def refresh(self) -> None:
@@ -119,6 +155,9 @@ class Lesson(Page):
         if self.differs("list", dataset) and not self._plan_fits(dataset):
             self.stage.clear()
             self._work_out()
+        if self.differs("answers", answers := self.workspace.own.answers):
+            self.contents.show_answers(answers)
+            self.score.setText(f"Your predictions: {summary(answers)}." if answers else "")
         self._take_answer()
         self._show_state()
 
@@ -136,16 +175,23 @@ class Lesson(Page):
         self.glossary = self.glossary or Glossary(self.window())
         self.glossary.show_terms(list(names))
 
-    def _open_chapter(self, chapter: int) -> None:
-        self.go_to([step.chapter for step in self.steps].index(CHAPTERS[chapter]))
+    def _return_to(self, key: str) -> None:
+        """Where the work was left."""
+        self.index = next((i for i, step in enumerate(self.steps) if step.key == key), self.index)
+        self.note_shown("list")
+        self.forget()
+
+    def _earlier_prediction(self) -> Prediction | None:
+        own = self.workspace.own
+        earlier = own.answers.get(self._step.key)
+        return earlier if earlier and earlier.list_id == own.chosen_id else None
 
     def _blank(self) -> None:
         """The step's title, while its numbers are worked out."""
-        step = self.steps[self.index]
-        self._answer, self._problem = None, ""
-        with silently(self.chapter):
-            self.chapter.setCurrentIndex(CHAPTERS.index(step.chapter))
-        self.place.setText(f"Step {step.number} of {len(step.chapter.planners)}")
+        step = self._step
+        self._answer, self._problem, self._was_asked = None, "", False
+        with silently(self.contents):
+            self.contents.setCurrentIndex(self.contents.findData(self.index))
         self.title.setText(step.prose.title)
         self.body.show_markup("<span>Working it out…</span>")
         self.back.setEnabled(self.index > 0)
@@ -159,11 +205,14 @@ class Lesson(Page):
             self._dataset, plan = result
             self._plan = plan
             self.body.show_markup(as_markup(step.prose.opening, plan.values))
-            self.question.ask(as_markup(step.prose.question, plan.values), plan.choices)
-            if set_scene:
+            question = as_markup(step.prose.question, plan.values)
+            self.question.ask(question, plan.choices, self._earlier_prediction())
+            if self._tells_at_once:
+                self._show_me()
+            elif set_scene:
                 self._set(plan.asking)
 
-        step, dataset = self.steps[self.index], self.workspace.own.chosen.dataset
+        step, dataset = self._step, self.workspace.own.chosen.dataset
         self.note_shown("list", dataset)
         self.forget()
         self._lane.start(_planned(step, dataset), planned, self._cannot_plan)
@@ -176,10 +225,13 @@ class Lesson(Page):
     def _show_me(self) -> None:
         if self._plan:
             self._answer = None
+            self._was_asked = True
             self.question.close_choices()
             self._set(self._plan.telling)
-        else:
-            self._work_out(set_scene=True)
+            return
+        if not self._lane.busy:
+            self._work_out()
+        self._tells_at_once = True
 
     def _flatten(self, smoothing: float) -> None:
         self._set(replace(bigrams.flattened_by(smoothing), view=lambda views: None))
@@ -193,13 +245,18 @@ class Lesson(Page):
         plan, scene = self._plan, self.stage.scene
         if not (plan and scene) or self._answer or self._lane.busy:
             return
-        wanted = self.question.closed and scene is plan.telling
-        if (wanted or scene.network) and (models := self.stage.results()) is not None:
+        by_hand = scene.network and scene.network == plan.telling.network
+        if (by_hand or (scene is plan.telling and self._was_asked)) and (
+            models := self.stage.results()
+        ) is not None:
             self._lane.start(task_of(partial(plan.answer, models)), partial(self._tell, plan))
 
     def _tell(self, plan: Plan, answer: Answer) -> None:
-        step, self._answer = self.steps[self.index], answer
+        step, self._answer = self._step, answer
         self.question.mark(answer.right)
+        if (guess := self.question.guess) and not self._earlier_prediction():
+            made = Prediction(guess, guess == plan.choices[answer.right], self.workspace.chosen.id)
+            self.workspace.apply(f"Answer step {step.key}", lambda p: p.answering(step.key, made))
         self.outcome.show_markup(as_markup(step.prose.outcome, plan.values | answer.values))
         self.outcome.show()
         if figure := self.figures.get(step.planner):
@@ -227,6 +284,8 @@ class Lesson(Page):
         self.keep.setVisible(self._answer is not None and self.stage.can_keep)
         if self._problem:
             self.notice.warn(self._problem)
+        elif self.stage.is_training:
+            self.notice.tell(TRAINING)
         elif self._plan and self.stage.disturbed:
             self.notice.tell(_DISTURBED)
         elif self._plan and scene and scene.trains and not self._answer:

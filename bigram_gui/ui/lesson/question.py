@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bigram_gui.project.answers import Prediction, mark
 from bigram_gui.ui.widgets.chips import Markup
 from bigram_gui.ui.widgets.controls import Text, button
 from bigram_gui.ui.widgets.formats import caption, isolated
@@ -19,7 +20,9 @@ class Passage(Markup):
 
     def __init__(self, explain: Callable[[str], object]) -> None:
         super().__init__(scale=1.05)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that a line of code can be copied
         self.linkActivated.connect(explain)
 
 
@@ -28,8 +31,7 @@ class Question(QWidget):
         super().__init__()
         self._guessed = guessed
         self._choices: list[str] = []
-        self._guess: int | None = None
-        self.closed = False  # it is too late to guess
+        self.guess = ""  # the text of the choice
         self.text, self.verdict = Markup(scale=1.05), Text(muted=True)
         self.buttons = [
             button("", "Make this your prediction, and see.", partial(self._pick, index))
@@ -39,8 +41,9 @@ class Question(QWidget):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self.text, *self.buttons, self.verdict, gap=4))
 
-    def ask(self, markup: str, choices: list[str]) -> None:
-        self._choices, self._guess, self.closed = choices, None, False
+    def ask(self, markup: str, choices: list[str], earlier: Prediction | None) -> None:
+        """A prediction that was made before stands."""
+        self._choices, self.guess = choices, ""
         self.text.show_markup(markup.replace("<p>", "<p><b>Predict:</b> ", 1))
         for index, each in enumerate(self.buttons):
             each.setVisible(index < len(choices))
@@ -48,27 +51,30 @@ class Question(QWidget):
                 each.setText(caption(choices[index]))
                 each.setAccessibleName(choices[index])
         self.verdict.hide()
+        if earlier:
+            self.guess = earlier.text
+            self.close_choices()
+            self._say(f"{mark(earlier)} You said: {isolated(earlier.text)}")
         self.show()
 
     def close_choices(self) -> None:
-        self.closed = True
         for each in self.buttons:
             each.hide()
-        if self._guess is not None:
-            self._say(f"You say: {isolated(self._choices[self._guess])}")
+        if self.guess:
+            self._say(f"You say: {isolated(self.guess)}")
 
     def mark(self, right: int) -> None:
         self.close_choices()
         answer = isolated(self._choices[right])
-        if self._guess is None:
+        if not self.guess:
             self._say(f"Answer: {answer}")
-        elif self._guess == right:
+        elif self.guess == self._choices[right]:
             self._say(f"✓ You were right: {answer}")
         else:
-            self._say(f"You said: {isolated(self._choices[self._guess])}\nAnswer: {answer}")
+            self._say(f"You said: {isolated(self.guess)}\nAnswer: {answer}")
 
     def _pick(self, index: int) -> None:
-        self._guess = index
+        self.guess = self._choices[index]
         self._guessed()
 
     def _say(self, text: str) -> None:

@@ -21,10 +21,13 @@ _RUN_IN_THE_WAY = (
     "Train tab. Then press Show me."
 )
 
+TRAINING = "Training the lesson’s network…"
+
 
 class Stage(QObject):
     shown = Signal()  # a scene is in view
     refused = Signal(str)
+    delayed = Signal()  # a scene has to wait for a network
 
     def __init__(self, workspace: Workspace, views: Views) -> None:
         super().__init__(workspace)
@@ -33,6 +36,7 @@ class Stage(QObject):
         self._lane.abandoned.connect(partial(self._refuse, "Stopped. Show me tries again."))
         self._wanted: Scene | None = None
         self.scene: Scene | None = None  # that is in view
+        self.is_training = False
         self._models: list[Fitted] = []  # of that scene
         self._trained: dict[Recipe, Fitted] = {}  # so that going back to a step is quick
         workspace.replaced.connect(self._forget)
@@ -86,6 +90,7 @@ class Stage(QObject):
         """End the scene. Its loan stays in view for now, so that the next one does not flicker."""
         self._wanted = self.scene = None
         self._lane.cancel()
+        self._wait(False)
         self._end_own_run()
 
     def clear(self) -> None:
@@ -105,21 +110,33 @@ class Stage(QObject):
         workspace.told.emit(f"{words.current.name} is now among your models.")
 
     def _begin(self, scene: Scene, dataset: Dataset) -> None:
-        if scene is self._wanted:
-            words = self._workspace.own.chosen
-            done = partial(self._enter, scene, dataset, words)
-            self._lane.start(self._borrow(scene, dataset, words), done, self._refuse)
+        if scene is not self._wanted:
+            return
+        if any(recipe.trained and not self._known(recipe, dataset) for recipe in scene.models):
+            self._wait(True)  # and meanwhile, nothing of the last scene may pass for this one's
+            self._views.restore()
+            self._workspace.lend(None)
+            scene.view(self._views)
+            self.delayed.emit()
+        words = self._workspace.own.chosen
+        done = partial(self._enter, scene, dataset, words)
+        # It takes its turn, since the scene before may be training the very same network.
+        self._lane.queue("scene", self._borrow(scene, dataset, words), done, self._refuse)
+
+    def _wait(self, is_training: bool) -> None:
+        self.is_training = is_training
+        self._views.wait_for(TRAINING if is_training else "")
+
+    def _known(self, recipe: Recipe, dataset: Dataset) -> Fitted | None:
+        known = self._trained.get(recipe)
+        return known if known and known.comparable_on(dataset) else None
 
     def _borrow(
         self, scene: Scene, dataset: Dataset, words: ProjectList
     ) -> Task[tuple[list[Fitted], Loan]]:
         models = []
         for recipe in scene.models:
-            known = self._trained.get(recipe)
-            if known and known.comparable_on(dataset):
-                models.append(known)
-            else:
-                models.append((yield from recipe.fit(dataset)))
+            models.append(self._known(recipe, dataset) or (yield from recipe.fit(dataset)))
         loan = yield from loan_of(words, dataset, models, copies=scene.copies)
         return models, replace(loan, sampler=scene.sampler, run=scene.network)
 
@@ -147,6 +164,7 @@ class Stage(QObject):
         if scene.network:
             self._views.set_up(scene.network, start=scene.trains)
         scene.view(self._views)
+        self._wait(False)
         self.shown.emit()
 
     def _end_own_run(self) -> None:
@@ -157,6 +175,7 @@ class Stage(QObject):
 
     def _refuse(self, problem: object) -> None:
         self._wanted = self.scene = None
+        self._wait(False)
         self.refused.emit(str(problem))
 
     def _forget(self) -> None:

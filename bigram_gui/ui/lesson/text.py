@@ -1,7 +1,8 @@
 """The lesson's prose, from resources/lesson-N.md, and how it becomes markup.
 
 A step is a title, some paragraphs, a question that starts with "? ", and the paragraphs that
-follow the answer. *A term* is being taught and links to the glossary; **this** is stressed.
+follow the answer. *A term* is being taught and links to the glossary; **this** is stressed,
+and `this` is code.
 """
 
 import html
@@ -36,6 +37,7 @@ def read_chapter(number: int) -> list[Prose]:
 def as_markup(prose: str, values: Mapping[str, str]) -> str:
     """The values go in last, so that a user's word is never taken for markup."""
     text = "".join(f"<p>{part}</p>" for part in html.escape(prose, quote=False).split("\n\n"))
+    text = re.sub(r"`(.+?)`", r"<code>\1</code>", text)
     text = re.sub(r"\*\*(.+?)\*\*", r"<strong>\1</strong>", text)
     text = re.sub(r"\*(.+?)\*", _link, text)
     return Template(text).substitute({name: escaped(value) for name, value in values.items()})

@@ -7,6 +7,7 @@ from bigram_gui.core.models.model import Transition
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
+from bigram_gui.project.inside import LAYERS
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.data.tab import DataTab
 from bigram_gui.ui.tabs.score.tab import ScoreTab
@@ -44,8 +45,12 @@ class Views:
         self._workspace.show_cell(*(cell or self._workspace.cell))
         self._table.view.setCurrentIndex(VIEWS.index(view))
 
-    def inside(self, word: str, position: int) -> None:
-        self._table.show_inside(word, position)
+    def inside(self, word: str, position: int, view: str = LAYERS, step: str = "") -> None:
+        self._table.show_inside(word, position, view, step)
+
+    def wait_for(self, message: str) -> None:
+        """Inside the network shows this, and no model, until it is called with ""."""
+        self._table.inside.wait_for(message)
 
     def score(self, word: str) -> None:
         self._their_unit = self._score.unit.currentText()
@@ -66,6 +71,10 @@ class Views:
     def health(self) -> None:
         self.tab("Train")
         self._train.show_page("Its health")
+
+    def code(self) -> None:
+        self.tab("Train")
+        self._train.show_page("Code")
 
     def restore(self) -> None:
         """But leave what the user has chosen since, and a run of theirs."""

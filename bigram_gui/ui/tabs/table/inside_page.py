@@ -179,7 +179,9 @@ class InsidePage(Page):
             text = escaped(formats.arrow(labels[position], labels[position + 1]))
             if position == walk.position:
                 text = f"<b>{text}</b>"
-            chips.append((text, formats.loss(walk.losses[position], 2)))
+            # In a batch, batch norm makes the losses other than these.
+            is_batch = isinstance(look.found, Passes)
+            chips.append((text, "" if is_batch else formats.loss(walk.losses[position], 2)))
         self.transitions.show_chips(chips)
 
     def _refuse(self, error: BigramError) -> None:
