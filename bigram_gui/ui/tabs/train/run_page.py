@@ -20,6 +20,7 @@ from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
 
 _PATIENCE_MS = 200  # a network that is ready by then needs nothing in its place
 _PRESS_START = "Press Start, and watch the network learn here."
+_COMING = "Building the network…"
 _LOADING = (
     "Loading PyTorch and building the network. The first time, that takes a few seconds.\n\n"
     "Below is the count table, which a network has to match or beat."
@@ -120,8 +121,9 @@ class RunPage(QWidget):
         """For a network that is being built."""
         self._stop_waiting()
         if is_coming:
+            self.waiting.message.setText(_COMING)
             self._patience.start()
-        elif not has_come and self.waiting.message.text() == _LOADING:
+        elif not has_come and self.waiting.message.text() in (_COMING, _LOADING):
             self.show_glimpse(None)
 
     def _count_meanwhile(self) -> None:

@@ -237,17 +237,15 @@ class TrainTab(Page):
 
     def _show_start(self) -> None:
         """A small table is shown at its starting weights. Anything else waits for Start."""
-        size, page = len(self.workspace.dataset.vocabulary), self.pages.the_run
+        size = len(self.workspace.dataset.vocabulary)
         with suppress(BigramError):  # Start names a mistake in the settings
             recipe = self.settings.recipe()
             network = recipe.network_recipe
             weights = size ** (network.values().get("context") or 0) * size
             if network.full_batch and weights <= _MOST_WEIGHTS_UNASKED and recipe is network:
-                page.waiting.message.setText("Loading PyTorch…")
                 self.run.set_up(recipe)
                 return
-        page.waiting.message.setText("Press Start, and watch the network learn here.")
-        page.show_glimpse(None)
+        self.pages.the_run.show_glimpse(None)
 
     def _show_state(self) -> None:
         run = self.run
