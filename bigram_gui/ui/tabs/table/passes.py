@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from bigram_gui.core.views.insides import Passes
 from bigram_gui.ui.tabs.table.stages import CardColumn
 from bigram_gui.ui.widgets.controls import Action, Text, button, described, silently
+from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.theme import em, ink, scaled
 
@@ -24,7 +25,6 @@ class PassesPane(CardColumn):
         tip = "Each operation in the order in which it runs, and then in reverse for the gradients."
         self.steps = described(QListWidget(), "Steps", tip)
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.steps.setMaximumWidth(13 * em())
         self.steps.currentItemChanged.connect(self._choose)
         self.earlier = button("Earlier", "The step before.", lambda: self._move(-1))
         self.later = button("Later", "The next step.", lambda: self._move(1), primary=True)
@@ -36,6 +36,7 @@ class PassesPane(CardColumn):
         self.setLayout(column((row(left, (right, 1)), 1), self.readout, gap=4))
 
     def show_passes(self, passes: Passes) -> None:
+        self.steps.setMaximumWidth(13 * em())  # at the text's present size
         with silently(self.steps):
             if passes.steps != self._titles:
                 self._list(passes.steps)
@@ -57,6 +58,7 @@ class PassesPane(CardColumn):
                 if key.startswith(direction):
                     self._items[key] = QListWidgetItem(title, self.steps)
                     self._items[key].setData(_KEY, key)
+                    self._items[key].setToolTip(tooltip(title))
 
     @property
     def _place(self) -> int:
