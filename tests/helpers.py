@@ -60,12 +60,12 @@ def round_trip(project, path):
 
 
 def assert_equal_values(one, other, where="project"):
-    """Field by field, down to every array. Only where a list was read from is not saved."""
+    """Field by field, down to every array. A list's file, and leave to run code, are not saved."""
     if isinstance(one, Reading):
         one, other = one.to_save(), other.to_save()
     if is_dataclass(one):
         assert type(one) is type(other), where
-        for name in {each.name for each in fields(one)} - {"origin", "place"}:
+        for name in {each.name for each in fields(one)} - {"origin", "place", "allowed"}:
             assert_equal_values(getattr(one, name), getattr(other, name), f"{where}.{name}")
     elif isinstance(one, np.ndarray):
         assert np.array_equal(one, other, equal_nan=True), where

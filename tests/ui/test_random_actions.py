@@ -178,6 +178,8 @@ class Monkey:
         settle(window)
         if workspace.training or dialog_of(window) or not window.isVisible():
             return
+        if any(fitted.recipe.codes for each in workspace.own.lists for fitted in each.models):
+            return  # opened code waits for the user's leave, so its models cannot look the same
         for seed in window.findChildren(Seed):
             if seed.field.text() != str(seed.accepted):  # text that was refused is no setting
                 seed.setValue(seed.accepted)
