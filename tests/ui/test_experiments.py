@@ -148,3 +148,16 @@ def test_the_neural_bigram_joins_the_ranking_and_the_plot(small):
     canvas = page.plot.canvas
     click(canvas.viewport(), QPointF(*canvas.pixels(bigram.seconds, bigram.validation_nll)[0]))
     assert page.table.current_row() == 1
+
+
+def test_a_scroll_bars_width_does_not_move_the_sizes_back_and_forth(small):
+    click(go_to(small, "Compare").models.hold_out)
+    holdout = small.compare.models.holdout
+
+    def is_below_at(width):
+        holdout.resize(width, holdout.height())
+        holdout.layout().activate()
+        return holdout.sizes.x() < holdout.seed.width()
+
+    edge = next(width for width in range(1000, 0, -5) if is_below_at(width))
+    assert (is_below_at(edge + 20), is_below_at(edge + 100)) == (True, False)

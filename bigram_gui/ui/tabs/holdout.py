@@ -10,6 +10,7 @@ from bigram_gui.ui.widgets.fields import Seed
 from bigram_gui.ui.widgets.layout import column, holding, named, row
 
 _GAP = 12
+_SLACK = 40  # wider than a scroll bar, which a move can bring or take, and so undo it for ever
 
 
 class Holdout(Page):
@@ -54,6 +55,8 @@ class Holdout(Page):
         """Under the controls where it would otherwise be squeezed into a column."""
         controls = [each for each in (self.switch, self._seeding) if not each.isHidden()]
         room = self.width() - sum(each.sizeHint().width() + _GAP for each in controls)
+        if self._below.indexOf(self.sizes) >= 0:
+            room -= _SLACK
         fits = self.sizes.fontMetrics().horizontalAdvance(self.sizes.text()) <= room
         wanted, other = (self._beside, self._below) if fits else (self._below, self._beside)
         if wanted.indexOf(self.sizes) < 0:

@@ -20,7 +20,7 @@ class CostPlot(Plot):
     model_picked = Signal(str)  # its id
 
     def __init__(self) -> None:
-        super().__init__("Loss against parameters", _TIP, "parameters", "validation NLL (nats)")
+        super().__init__("Loss against parameters", _TIP, "parameters", "validation NLL")
         self._ids: dict[Curve, list[str]] = {}
         self.subject = "Every model"
         self.log_x.setChecked(True)
@@ -63,6 +63,8 @@ class CostPlot(Plot):
         for _, name, dot in sorted(dots, key=lambda each: each[0]):
             box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(name) + 10, em())
             box.moveCenter(dot - QPointF(0, 0.8 * em()))
+            if box.top() < area.top():
+                box.moveCenter(dot + QPointF(0, 0.8 * em()))
             box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
             if area.contains(dot) and not any(box.intersects(other) for other in taken):
                 taken.append(box)

@@ -116,7 +116,8 @@ class ExperimentsPage(Page):
             column(
                 row((self.choice, 1), self.go_on, self.delete),
                 (split((self.plot, 56), (runs, 44)), 1),
-                row((column(self.verdict, self.fixed, gap=2), 1), self.keep),
+                row((self.verdict, 1), self.keep),
+                self.fixed,
                 gap=6,
             )
         )
