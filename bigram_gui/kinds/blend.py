@@ -22,6 +22,7 @@ from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.recipe import Recipe, all_kinds, register
 from bigram_gui.kinds.setting import Setting
+from bigram_gui.kinds.side_by_side import fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code
 
@@ -112,9 +113,10 @@ class Blend(WatchedRecipe):
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
         dataset = yield from dataset.with_validation()
-        parts = []
-        for each in self.networks:
-            parts.append((yield from each.fit(dataset)))
+        parts = yield from fit_side_by_side(self.networks, dataset)
+        for part in parts:
+            if isinstance(part, BigramError):
+                raise part
         return (yield from self.blend(parts))
 
     def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:

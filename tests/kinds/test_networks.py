@@ -10,6 +10,7 @@ from bigram_gui import MLP, RNN, BigramError, Blend, Counts, KneserNey, Neural, 
 from bigram_gui.cli.main import main
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import open_project
 from tests.helpers import dataset_of, draw, fit
 
 
@@ -108,3 +109,13 @@ def test_the_command_line_blends_any_network(tmp_path, few_names, capsys):
     assert "Blend with Transformer and LSTM" in json.loads(capsys.readouterr().out).values()
     assert main(["fit", "--model", "blend", "--cell", "gru"]) == 2
     assert "blend with mlp has no use for --cell" in capsys.readouterr().err
+
+
+def test_a_blends_networks_train_side_by_side_as_each_would_alone(few_names, tmp_path):
+    (tmp_path / "w.txt").write_text("\n".join(few_names.whole.words))
+    options = "--model blend --network mlp --network mlp --steps 160 -o"
+    words, work = (str(tmp_path / name) for name in ("w.txt", "a.bigram"))
+    assert main(["fit", "--data", words, *options.split(), work]) == 0
+    first, second = finish(open_project(tmp_path / "a.bigram")).chosen.current.parts
+    assert second.recipe.seed == first.recipe.seed + 1
+    assert second.validation_nll == fit(second.recipe, few_names).validation_nll

@@ -71,12 +71,15 @@ def recipe_from(args: Namespace) -> Recipe | None:
         blended = f" with {listed(names)}" if name == Blend.kind else ""
         raise BigramError(f"--model {name}{blended} has no use for {flags(unused)}.")
 
-    recipes = []
+    recipes: list[Recipe] = []
     for kind in kinds:  # a blend's networks each take the options that they have
         values = {s.name: options[s.flag] for s in settings_of(kind) if s.flag in options}
         if kind is Own:
             if not args.code:
                 raise BigramError("An own network needs --code FILE, with the class Net.")
             values["code"] = read_code(args.code)
-        recipes.append(kind(**values))
+        recipe = kind(**values)
+        while recipe in recipes:  # a second of its kind would only repeat the first
+            recipe = recipe.changed(seed=recipe.values()["seed"] + 1)
+        recipes.append(recipe)
     return Blend(network=recipes) if name == Blend.kind else next(iter(recipes), None)
