@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bigram_gui._api.course import compare, sweep, task
     from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
     from bigram_gui._api.names import make_names
-    from bigram_gui._api.study import measure, pseudowords
+    from bigram_gui._api.study import match, measure, pseudowords
     from bigram_gui.core.errors import BigramError
     from bigram_gui.kinds.blend import Blend
     from bigram_gui.kinds.counts import Counts
@@ -44,6 +44,7 @@ __all__ = [
     "fit",
     "load_words",
     "make_names",
+    "match",
     "measure",
     "open_models",
     "pseudowords",
@@ -61,6 +62,7 @@ _HOMES = {
     "sweep": "_api.course",
     "task": "_api.course",
     "make_names": "_api.names",
+    "match": "_api.study",
     "measure": "_api.study",
     "pseudowords": "_api.study",
     "BigramError": "core.errors",

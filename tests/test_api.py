@@ -14,7 +14,13 @@ def test_the_public_names():
     recipes |= {"Own", "WaveNet"}
     others = {"load_words", "fit", "open_models", "Words", "FittedModel", "Score", "BigramError"}
     course = {"sweep", "compare", "task"}
-    assert set(bg.__all__) == recipes | others | {"make_names", "measure", "pseudowords", *course}
+    assert set(bg.__all__) == recipes | others | {
+        "make_names",
+        "match",
+        "measure",
+        "pseudowords",
+        *course,
+    }
 
 
 def test_each_public_name_loads():

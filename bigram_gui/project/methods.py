@@ -1,4 +1,4 @@
-"""The record of how scores or pseudowords were made, for a paper's methods section."""
+"""The record of how scores or stimuli were made, for a paper's methods section."""
 
 import hashlib
 import inspect
@@ -9,23 +9,24 @@ from typing import Any
 import numpy as np
 
 from bigram_gui.core.history import History
-from bigram_gui.core.measures.lexicon import MEASURES
-from bigram_gui.core.measures.pseudowords.settings import (
-    GOOD_DENSITY_SHARE,
-    GOOD_GAP,
-    PseudowordSettings,
-)
-from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES
+from bigram_gui.core.measures.dictionaries import CMU
+from bigram_gui.core.measures.lexicon import BY_FREQUENCY, MEASURES, Lexicon
+from bigram_gui.core.measures.matched_lists import GOOD_DIFFERENCE, MatchedLists
+from bigram_gui.core.measures.pseudowords.settings import GOOD_DENSITY_SHARE
+from bigram_gui.core.measures.pseudowords.table import PAIR_MEASURES, StimulusSet
 from bigram_gui.core.measures.scored_sheet import column_suffixes
 from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
+from bigram_gui.core.measures.wordlikeness import CONTEXT, STANDARD_WORDS
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
 from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.sampling.vowels import find_vowels
+from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset, WordList
+from bigram_gui.core.text.languages import WORDFREQ
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.project.project import ProjectList
+from bigram_gui.project.stimuli import Basis, Choices
 
 Record = dict[str, Any]  # plain values, as JSON holds them
 
@@ -33,6 +34,11 @@ _POSITIONAL = (
     "Vitevitch, M. S., & Luce, P. A. (2004). A Web-based interface to calculate phonotactic "
     "probability for words and nonwords in English. Behavior Research Methods, Instruments, & "
     "Computers, 36(3), 481–487."
+)
+_ZIPF = (
+    "van Heuven, W. J. B., Mandera, P., Keuleers, E., & Brysbaert, M. (2014). SUBTLEX-UK: A new "
+    "and improved word frequency database for British English. Quarterly Journal of Experimental "
+    "Psychology, 67(6), 1176–1190."
 )
 _REFERENCES = {
     "neighbours": (
@@ -45,7 +51,16 @@ _REFERENCES = {
     ),
     "positional_segment": _POSITIONAL,
     "positional_biphone": _POSITIONAL,
+    "zipf": _ZIPF,
+    "neighbour_zipf": _ZIPF,
+    "coltheart_n": (
+        "Coltheart, M., Davelaar, E., Jonasson, J. T., & Besner, D. (1977). Access to the internal "
+        "lexicon. In S. Dornic (Ed.), Attention and Performance VI (pp. 535–555). Erlbaum."
+    ),
 }
+_WORDFREQ = (
+    "Speer, R. (2022). rspeer/wordfreq: v3.0. Zenodo. https://doi.org/10.5281/zenodo.7199437"
+)
 _KNESER_NEY = (
     "Chen, S. F., & Goodman, J. (1998). An empirical study of smoothing techniques for language "
     "modeling (Technical Report TR-10-98). Harvard University."
@@ -56,11 +71,18 @@ _MEANINGS = {
     "percentile": "The percentage of the list's distinct words that have a higher mean NLL.",
     "least_likely": "The transition with the lowest p.",
 } | {name: field.about for name, field in MEASURES.items()}
+_MEANINGS["wordlikeness"] = (
+    "The mean of the standard scores of −NLL, −OLD20 and ln(1 + neighbours). NLL is the mean, "
+    f"under Kneser-Ney with context {CONTEXT} on every distinct word of the list. The means and "
+    f"the pooled within-length deviations are those of {STANDARD_WORDS} of its words, evenly "
+    "spaced in sorted order."
+)
 
 
 def methods_record(
     version: str,
     words: ProjectList,
+    lexicon: Lexicon,
     models: Sequence[Fitted],
     sheet: Sheet,
     measures: Sequence[str],
@@ -79,6 +101,9 @@ def methods_record(
     references = {_REFERENCES[name] for name in used if name in _REFERENCES}
     if any("discounts" in model for model in described):
         references.add(_KNESER_NEY)
+    sources = _sources(lexicon, sheet, measures)
+    if WORDFREQ in sources.get("frequencies", ""):
+        references.add(_WORDFREQ)
     return {
         "app": "Bigram Lab",
         "version": version,
@@ -103,9 +128,26 @@ def methods_record(
         "items": {"name": sheet.name, "rows": len(sheet.rows), **_column(sheet, sheet.word_column)},
         "unit": unit,
         "measures": {"nll": _NLL} | {name: _MEANINGS[name] for name in used},
+        "sources": sources,
         "renamed": headings,
         "references": sorted(references),
     }
+
+
+def _sources(lexicon: Lexicon, sheet: Sheet, measures: Sequence[str]) -> dict[str, str]:
+    """Of what the measures took from outside the list."""
+    sources = {}
+    if BY_FREQUENCY.intersection(measures):
+        outside = finish(lexicon.frequencies()).outside
+        if not outside:
+            sources["frequencies"] = "the list's own counts, as shares of their sum"
+        elif outside.language:
+            sources["frequencies"] = f"those for {outside.language.name} in {WORDFREQ}"
+            if lexicon.is_arpabet:
+                sources["frequencies"] += ", shared among a spelling's pronunciations, and summed"
+    if lexicon.is_arpabet and any(map(lexicon.ways_to_read, sheet.words)):
+        sources["pronunciations"] = f"each spelling's first in {CMU}"
+    return sources
 
 
 def summaries_record(
@@ -116,25 +158,63 @@ def summaries_record(
     return {name: _column(sheet, place) for name, place in chosen.items() if place is not None}
 
 
+def _stimuli_record(
+    version: str, words: ProjectList, basis: Basis, sheet: Sheet, measures: Sequence[str]
+) -> Record:
+    record = methods_record(
+        version, words, basis.lexicon, [finish(basis.fitted())], sheet, measures
+    )
+    if not basis.chosen:
+        del record["models"][0]["earlier_list"]
+        record["models"][0]["each_word_once"] = True
+    return record
+
+
 def pseudowords_record(
     version: str,
     words: ProjectList,
-    sheet: Sheet,
-    settings: PseudowordSettings,
+    basis: Basis,
+    made: StimulusSet,
     also_real: Sequence[tuple[str, Sequence[str]]],
+    choices: Choices,
 ) -> Record:
     """`also_real`: the name and the words of each other list that was avoided."""
-    record = methods_record(version, words, [words.current], sheet, PAIR_MEASURES)
+    record = _stimuli_record(version, words, basis, made.sheet, PAIR_MEASURES)
     record["models"][0]["column"] = "pseudoword_nll"
+    credits = made.maker.real.outside.credits
+    if any(credit.source == WORDFREQ for credit in credits):
+        record["references"] = sorted({*record["references"], _WORDFREQ})
     record["pseudowords"] = {
-        **asdict(settings),
-        "vowels": list(find_vowels(words.dataset)) if settings.match_pattern else [],
-        "good_gap": GOOD_GAP,
+        **asdict(made.settings),
+        "vowels": list(made.maker.sayable.vowels),
+        "good_gap": made.maker.good_gap,
         "good_neighbour_share": GOOD_DENSITY_SHARE,
+        "checked_against": [asdict(credit) for credit in credits],
         "also_not_in": [
             {"name": name, "words": len(real), "sha256": sha256_of(real)}
             for name, real in also_real
         ],
+        "kept": [pick.text for pick in choices.kept if pick.text in made.made],
+        "rejected": list(choices.rejected),
+        "redrawn": list(choices.redrawn),
+    }
+    return record
+
+
+def matching_record(
+    version: str, words: ProjectList, basis: Basis, sheet: Sheet, lists: MatchedLists
+) -> Record:
+    settings = lists.settings
+    record = _stimuli_record(version, words, basis, sheet, settings.measures)
+    record["matching"] = {
+        "conditions": _column(sheet, settings.conditions),
+        "on": list(lists.balance["variable"].values),
+        "count": settings.count,
+        "seed": settings.seed,
+        "good_difference": GOOD_DIFFERENCE,
+        "is_good": lists.is_good,
+        "differences": [f"{each:.3f}" for each in lists.balance.fields[-1].numbers],
+        "notes": list(lists.items.notes),
     }
     return record
 

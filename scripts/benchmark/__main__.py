@@ -28,6 +28,10 @@ def main() -> None:
     parser.add_argument(
         "--short-lists", type=Path, default=_OUTSIDE_DATA / "short", metavar="FOLDER"
     )
+    parser.add_argument("--ratings", type=Path, default=_OUTSIDE_DATA / "ratings", metavar="FOLDER")
+    parser.add_argument(
+        "--dictionaries", type=Path, default=Path("/usr/share/dict"), metavar="FOLDER"
+    )
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="another checkout")
     parser.set_defaults(large_alphabet=_OUTSIDE_DATA / "lists" / "chinese_idioms.txt")
     args = parser.parse_args()
@@ -51,7 +55,7 @@ def main() -> None:
         "commands": commands.rows(),
         "sampling": sampling.rows(),
         "names": names.rows(args.short_lists),
-        "study": study.rows(),
+        "study": study.rows(args.dictionaries, args.ratings),
         "reading": reading.rows(),
         "scale": scale.rows(),
         "window": window.rows(args.large_alphabet),

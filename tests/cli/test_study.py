@@ -56,7 +56,7 @@ def test_the_sheet_comes_back_whole(run, name):
     assert [row[:4] for row in rows] == ROWS
     assert " ".join(rows[0][4:]) == (
         "length nll total_nll note is_word neighbours old20 positional_segment "
-        "positional_biphone neighbour_words"
+        "positional_biphone neighbour_words wordlikeness zipf neighbour_zipf coltheart_n"
     )
     assert [row[9] for row in rows[1:]] == ["11", "", "2", "", "32"]
     assert "“AX”" in rows[4][7]
@@ -76,6 +76,8 @@ def test_ratings_and_conditions(run):
     nll = found["correlations"][1]
     assert (nll["measure"], nll["n"], nll["spearman"]) == ("nll", 3, approx(-1))
     assert [row["mean"] for row in found["conditions"][:2]] == approx([10 / 3, 4])
+    assert found["conditions"][-1] == found["conditions"][-1] | {"measure": "rating", "mean": -0.5}
+    assert [row["n"] for row in found["within_conditions"][:2]] == [2, 1]
     assert "one table" in run(f"{line} --csv", 2).err
 
 
@@ -124,6 +126,7 @@ def test_the_record_is_enough_for_a_methods_section(run, tmp_path):
 def test_pseudowords_keep_their_rows_and_the_record_says_how_they_match(run, tmp_path):
     (tmp_path / "words.csv").write_text("id,item,length\n001,marina,long\n002,,\n003,kai,short\n")
     line = "pseudowords --file words.csv --column item --per-word 1 --match-pattern --share 0.5"
+    line += " --built-in towns"
     rows = table(run(f"{line} --record r.txt"))
     assert [[row[0], *row[-2:]] for row in rows] == [
         ["word", "id", "sheet_length"],
@@ -173,19 +176,71 @@ def test_a_record_never_replaces_an_input(run):
 
 
 def test_pseudowords_are_new_and_never_rude(run, tmp_path):
-    (tmp_path / "list.txt").write_text("shin\nship\nwhit\nspit\nshut\nshot\n")
-    (tmp_path / "more.txt").write_text("Whin\n")
-    line = "pseudowords shin --data list.txt --per-word 100 --smoothing 0.01 --not-in more.txt"
+    (tmp_path / "list.txt").write_text("shiz\nshiv\nwhit\nzhiv\nzhuz\nshuv\nwhuv\n")
+    line = "pseudowords shiz --data list.txt --per-word 100 --smoothing 0.01 --not-in more.txt"
+    (tmp_path / "more.txt").write_text("Whiv\n")
     made = {row[1] for row in table(run(f"{line} --record r.json --seed 3"))[1:]}
-    assert "whip" in made
-    assert not made & {"shit", "whin", "ship"}
+    assert "zhit" in made
+    assert not made & {"shit", "whiv", "shiv"}
     settings = json.loads((tmp_path / "r.json").read_text("utf-8"))["pseudowords"]
-    avoided = {"name": "more.txt", "words": 1, "sha256": hashlib.sha256(b"whin\n").hexdigest()}
+    avoided = {"name": "more.txt", "words": 1, "sha256": hashlib.sha256(b"whiv\n").hexdigest()}
     assert (settings["seed"], settings["also_not_in"]) == (3, [avoided])
     assert "rule little out" not in run(line).err
     (tmp_path / "more.txt").write_text("ʃɪn\n", "utf-8")
     assert "rule little out" in run(line).err
-    assert "Cannot match “é”" in run("pseudowords é", 2).err
+    assert "Cannot match “é”" in run("pseudowords é --data list.txt", 2).err
+
+
+def test_with_nothing_named_they_are_english_and_python_gives_the_same(run, tmp_path):
+    output = run("pseudowords Milk garden --trials --json --record r.txt")
+    trials = json.loads(output.out)["trials"]
+    assert trials == bigram_gui.pseudowords(["Milk", "garden"], trials=True)
+    assert sorted(row["lexicality"] for row in trials) == ["pseudoword"] * 2 + ["word"] * 2
+    assert "Checked against the lexicon (40,483 words), an English dictionary" in output.err
+    text = (tmp_path / "r.txt").read_text("utf-8")
+    for fact in ("List: English words", "word-list 4.1.0", "Speer, R.", "each distinct word of"):
+        assert fact in text
+
+
+def test_saved_works_model_counts_only_if_it_is_asked_for(run):
+    def nll(options):
+        line = f"pseudowords tarosaurus --balance --json {options}"
+        return json.loads(run(line).out)["balance"][1]["mean_words"]
+
+    run("fit --built-in dinosaurs -o work.bigram")
+    assert nll("--open work.bigram") == nll("--built-in dinosaurs --model kneser-ney --context 2")
+    assert nll("--open work.bigram --current-model") == nll("--built-in dinosaurs --model counts")
+    assert "needs --open" in run("pseudowords milk --current-model", 2).err
+
+
+def test_matched_lists_on_a_column_and_a_measure(run, tmp_path, few_names):
+    words = sorted(few_names.whole.words, key=len)
+    rows = [
+        {"word": w, "set": "ab"[(at + at // 40) % 3 > 0], "old20": at % 7}
+        for at, w in enumerate(words)
+    ]
+    lines = ["word,set,old20", *(",".join(map(str, row.values())) for row in rows)]
+    (tmp_path / "pool.csv").write_text("\n".join(lines))
+    line = "match --file pool.csv --conditions set -n 20 --on"
+    output = run(f"{line} old20,Length --record r.txt")
+    header, *chosen = table(output)
+    assert (header, len(chosen)) == (["word", "set", "old20", "length"], 40)
+    assert len({sum(int(row[2]) for row in chosen if row[1] == name) for name in "ab"}) == 1
+    assert "standardised_difference" in output.err
+    assert "Matched lists: 20 of each condition in “set”." in (tmp_path / "r.txt").read_text(
+        "utf-8"
+    )
+    found = json.loads(run(f"{line} old20,length --json").out)
+    assert bigram_gui.match(rows, "set", ["old20", "length"], 20) == found["items"]
+    assert bigram_gui.match("pool.csv", "set", "old20,length", 20, balance=True) == found["balance"]
+    assert "Our measures are length, nll" in run(f"{line} colour", 2).err
+
+
+def test_an_item_with_an_unknown_segment_still_has_its_wordlikeness(run):
+    (row,) = json.loads(run("score abé --data counts.csv --measures wordlikeness --json").out)[
+        "words"
+    ]
+    assert (row["nll"], row["wordlikeness"] < 0) == (None, True)
 
 
 def test_saved_work_keeps_its_sheets_and_can_be_weighed_again(run, tmp_path):
@@ -218,7 +273,8 @@ def test_python_gets_the_same_rows(run):
         "note": "",
         "is_word": True,
     }
-    printed = json.loads(run("pseudowords marina --per-word 2 --seed 5 --json").out)
+    line = "pseudowords marina --per-word 2 --seed 5 --json"
+    printed = json.loads(run(f"{line} --built-in names --model counts").out)
     assert bigram_gui.pseudowords(model, ["marina"], 2, seed=5) == printed["pseudowords"]
     with pytest.raises(BigramError, match="must be a list"):
         bigram_gui.measure(model, "emma")

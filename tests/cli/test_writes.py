@@ -65,7 +65,11 @@ def test_a_workbook_has_a_sheet_for_each_summary_and_scores_keep_their_rows(bigr
     Path("items.csv").write_text("id,item,rating,set\n007,ara,1,x\n008,lor,2,x\n009,el,4,y\n")
     line = f"score {DATA} --file items.csv --file-column item"
     bigram(f"{line} --ratings rating --conditions set -o both.xlsx")
-    assert openpyxl.load_workbook("both.xlsx").sheetnames == ["correlations", "conditions"]
+    assert openpyxl.load_workbook("both.xlsx").sheetnames == [
+        "correlations",
+        "conditions",
+        "within_conditions",
+    ]
     bigram(f"{line} -o scores.xlsx")
     assert list(openpyxl.load_workbook("scores.xlsx").active.values)[1][:2] == ("007", "ara")
 

@@ -71,6 +71,11 @@ def test_numbers_that_are_no_counts_make_the_rarest_word_count_once():
     assert dataset(listed, "log").whole.weights == approx([math.log(3), 0, 0])
 
 
+def test_counts_that_were_shared_out_stay_as_they_are():
+    listed = WordList(list("abcde"), counts=np.array([59, 8, 1010, 5.5, 0.5]))
+    assert dataset(listed, "log").whole.weights == approx([*np.log([59, 8, 1010, 5.5]), 0])
+
+
 def test_words_of_no_weight_are_not_called_held_out():
     dataset = dataset_of(["a" * length for length in range(1, 24)], [0] * 3 + [2] * 20)
     assert unseen_words(dataset) == "The model saw 20 words, and not the 3 of weight 0."

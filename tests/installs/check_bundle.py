@@ -15,7 +15,7 @@ from pytest import approx
 from scripts.bundle import FOLDER, NAME, megabytes
 from tests.helpers import INPUTS, ROOT
 
-CREDITED = ("torch", "numpy", "msgspec", "truststore", "Qt", "Python", "Word lists")
+CREDITED = ("torch", "numpy", "msgspec", "truststore", "wordfreq", "Qt", "Python", "Word lists")
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +90,7 @@ def running(command):
 
 
 def test_its_size_and_notices(bundle):
-    assert megabytes(bundle) <= 650
+    assert megabytes(bundle) <= 700
     notices = (bundle / "THIRD-PARTY-NOTICES.txt").read_text("utf-8")
     assert all(f"\n{name}" in notices for name in CREDITED)
 
@@ -116,6 +116,7 @@ def test_the_command_line(bundle, tmp_path, home):
     assert json.loads(bigram("fit", "--json", *recurrent, "-o", saved))["validation_nll"] < 3
     assert len(bigram("sample", "--open", saved, "-n", "5").splitlines()) == 5
     assert len(bigram("sample", "--draw", "exact", "--regex", "^z.*a$").split()) == 20
+    assert "\nmesa," in bigram("pseudowords", "mesa", "--built-in", "words-es")
     shutil.copy(INPUTS / "windows-1252.txt", tmp_path)
     assert bigram("words", "--data", tmp_path / "windows-1252.txt").startswith("åsa")
     bigram("shortcut")

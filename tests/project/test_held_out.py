@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bigram_gui import Neural
+from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.weighting import Weighting, weighed
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
@@ -83,7 +84,9 @@ def test_a_kept_split_is_not_the_seeds_own_and_comes_back_for_its_network(hundre
     whole = edited(words, edits.split, None)
     assert not words.current.comparable_on(finish(whole.dataset.with_holdout(3)))
     for each, kept in ((hundred, False), (words, True)):
-        record = methods_record("2", each, each.models, sheet_of_words("x", []), [])
+        record = methods_record(
+            "2", each, Lexicon(each.dataset), each.models, sheet_of_words("x", []), []
+        )
         assert ("kept through its changes" in record_text(record)) is kept
 
     network = fit(Neural(steps=0), words.dataset)

@@ -1,13 +1,10 @@
 from dataclasses import dataclass, replace
 
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.names.settings import NameSettings
-from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.picks import Pick, Picks, digest
-from bigram_gui.project.study import picked_pseudowords, pseudowords_for
 from tests.helpers import dataset_of, fit, project_of, round_trip
 
 
@@ -47,11 +44,3 @@ def test_a_new_setting_at_its_default_leaves_a_request_as_it_was():
         added: int = 0
 
     assert finish(digest(Later(seed=1))) == finish(digest(PseudowordSettings(seed=1)))
-
-
-def test_picked_pseudowords_are_the_command_lines_even_for_a_repeated_word(few_names):
-    sheet = sheet_of_words("", ["anna", "", "§", "mia", "anna"])
-    how = fit(Counts(), few_names).model, Lexicon(few_names), sheet, PseudowordSettings(), ()
-    offer, results = finish(picked_pseudowords(*how, Picks(), "request"))
-    assert results.records() == finish(pseudowords_for(*how)).records()
-    assert [pick.source for pick in offer] == ["anna"] * 5 + ["mia"] * 5 + ["anna"] * 5

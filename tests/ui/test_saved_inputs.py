@@ -1,6 +1,5 @@
 """Whatever the user typed, set or was given comes back."""
 
-import csv
 import shutil
 from dataclasses import replace
 from itertools import cycle
@@ -26,7 +25,7 @@ from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import open_project, save_project
-from bigram_gui.project import edits, study
+from bigram_gui.project import edits
 from bigram_gui.project.experiments import carry_out, planned
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
@@ -46,9 +45,7 @@ from tests.ui.looking import (
 )
 from tests.ui.user import (
     answer,
-    choose_file,
     click,
-    dialog_of,
     go_to,
     pick,
     press,
@@ -92,7 +89,7 @@ def work(names, tmp_path, monkeypatch):
     for source in (open_source(tmp_path / "names.csv"),) * 2:
         words = finish(edits.new_list(*finish(load(source, ReadOptions(weights="count")))))
         lists.append(words.adding(fit(Neural(steps=1), words.dataset)))
-    rows = [["emma", "5", "1"], ["olo", "2", "2"], ["ana", "4", "1"]]
+    rows = [["emma", "5", "1"], ["olo", "2", "2"], ["ana", "4", "1"], ["mia", "3", "2"]]
     sheet = sheet_of_rows("items.csv", ["item", "rating", "kind"], rows)
     project = with_sheet(Project.of(lists[0]).adding(lists[1]), sheet)
     finish(save_project(project, path := tmp_path / "work.bigram"))
@@ -151,7 +148,7 @@ class Walk:
 
 
 def set_otherwise(work):
-    """For the inputs that need a network, a mix of lists, ratings, or experiments."""
+    """For the inputs that need a network, a mix of lists, ratings, a pool, or experiments."""
     project = finish(open_project(work))
     words, (sheet,) = project.chosen, project.sheets
     for l2 in (0, 1):
@@ -161,8 +158,9 @@ def set_otherwise(work):
     project = replace(
         project.changing(words.id, lambda _: words.selecting(words.models[1].id)),
         naming=NameSettings(mix=tuple(Share(each.id) for each in project.lists), count=1),
-        sheets=(replace(sheet, rating_column=1),),
-        inputs={"scores.sheet": sheet.name},
+        sheets=(replace(sheet, rating_column=1), replace(sheet, name="pool", condition_column=2)),
+        inputs={"scores.sheet": sheet.name, "pseudowords.sheet": "pool", "matching.count": 2},
+        view={"pseudowords.more": True},
     )
     finish(save_project(project, path := work.with_stem("otherwise")))
     return path
@@ -196,47 +194,6 @@ def on_page(window, tab, index):
 
 def refuse_to_draw(*_):
     raise AssertionError("What was offered is drawn again.")
-
-
-def test_forty_pseudowords_come_back_as_those_forty(new_window, work, names, monkeypatch):
-    window = new_window(work)
-    page = on_page(window, "Score", 2)
-    type_into(page.per_word, "1")
-    page.stimuli.editor.setPlainText("\n".join(names.whole.words[:40]))
-    settle(window)
-    given = shown(page.table, "Pseudoword")
-    assert len(set(given)) == 40
-    page.table.select(1)
-    press(page.table, "Space")
-    page.table.select(2)
-    press(page.table, "Delete")
-    press(page.table, "F2")
-    dialog_of(window).setTextValue("too <b>odd")
-    answer(window, "OK")
-    table = {each.title: shown(page.table, each.title) for each in page.table.columns}
-    assert (table["★"][:3], table["Your note"][2]) == (["☆", "★", "✕"], "too <b>odd")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(study, "make_pseudowords", refuse_to_draw)
-        window = new_window(save(window, work))
-    page = window.score.pseudowords
-    assert {title: shown(page.table, title) for title in table} == table
-    assert not window.isWindowModified()
-    click(page.export)
-    choose_file(window, out := work.with_name("out.csv"))
-    rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
-    assert [row["pseudoword"] for row in rows] == given[:2] + given[3:]
-    assert rows[0]["kept"] != rows[1]["kept"]
-
-    type_into(page.per_word, "2")
-    again = shown(page.table, "Pseudoword")
-    assert (len(again), again[2], given[2] in again) == (80, given[1], False)
-    page.seed.setValue(5)
-    settle(window)
-    assert shown(page.table, "Pseudoword")[2] == given[1]
-    use_menu(window, "Edit", "Undo")
-    use_menu(window, "Edit", "Undo: Change the pseudowords' settings")
-    assert (shown(page.table, "Pseudoword"), window.isWindowModified()) == (given, False)
 
 
 def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeypatch):

@@ -21,7 +21,6 @@ from tests.ui.user import (
     click,
     click_row,
     dialog_of,
-    drop,
     go_to,
     pick,
     plain,
@@ -99,6 +98,8 @@ def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
     many = open_sheet(window, sheet)
     assert shown(many.table, "id")[:2] == ["0042", "0043"]
     assert [many.table.column("item").ink(row) for row in (3, 4)] == [None, "orange"]
+    for name in ("zipf", "neighbour_zipf"):
+        many.ticks[name].trigger()
     click(many.with_record)
     click(many.export)
     choose_file(window, tmp_path / "out.csv")
@@ -143,6 +144,8 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     pick(ratings.choice, "kind")
     assert "holds no numbers" in ratings.notice.text()
     pick(ratings.choice, "rating")
+    assert ratings.plot.names[0] == "Wordlikeness"
+    click_row(ratings.table, 1)
     points = ratings.plot.curves[0]
     assert (sorted(points.y), points.y[points.labels.index("jagqcob")]) == ([1.5, 5, 6.5, 7], 1.5)
     r = np.corrcoef(points.x, points.y)[0, 1]
@@ -161,6 +164,7 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     (kept,) = window.workspace.project.sheets
     assert (kept.word_column, kept.condition_column, kept.rating_column) == (1, 2, 3)
     turn_to(many.views, 1)
+    assert shown(ratings.table, "Condition")[-3:] == ["odd", "real", "odd"]
     points = ratings.plot.curves[0]
     pixels = ratings.plot.canvas.pixels(points.x, points.y)
     click(ratings.plot.canvas.viewport(), QPointF(*pixels[points.labels.index("jagqcob")]))
@@ -211,20 +215,3 @@ def test_the_weighting_changes_scores_and_can_be_rescaled(window):
     click(many.weighting.rescale)
     assert window.workspace.dataset.whole.weights.mean() == approx(1)
     assert window.workspace.word == "blick"
-
-
-def test_pseudowords_are_made_and_exported(window, tmp_path, capsys):
-    page = turn_to(go_to(window, "Score").pages, 2)
-    (tmp_path / "words.txt").write_text("marina\nkaden\n")
-    drop(window, tmp_path / "words.txt")
-    click(page.more.toggle)
-    click(page.pattern)
-    assert shown(page.table, "Word") == ["marina"] * 5 + ["kaden"] * 5
-    assert "A bigram allows unsayable ones" in page.summary.text()
-    click(page.export)
-    choose_file(window, tmp_path / "out.csv")
-    main(["pseudowords", "marina", "kaden", "--match-pattern"])
-    assert (tmp_path / "out.csv").read_text("utf-8-sig") == capsys.readouterr().out
-    type_into(page.seed.field, "x")
-    assert "whole number" in page.notice.text()
-    assert not page.export.isEnabled()

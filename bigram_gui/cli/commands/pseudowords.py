@@ -1,6 +1,7 @@
 """bigram pseudowords"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -9,33 +10,41 @@ from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import (
+    add_basis_options,
     add_stimulus_options,
-    load_stimuli,
+    load_with_basis,
     without_options,
 )
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
+from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.project.methods import pseudowords_record
-from bigram_gui.project.study import pseudowords_for
+from bigram_gui.project.stimuli import (
+    Choices,
+    advice_on,
+    checked_against,
+    pseudowords_for,
+    with_marks,
+)
 
-ABOUT = "print nonwords that match given words, as CSV"
+ABOUT = "print sayable nonwords that match given words, as CSV"
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser)
     add_output_options(parser)
     add_stimulus_options(parser)
+    add_basis_options(parser)
     add = parser.add_argument_group("matching").add_argument
-    add("--per-word", type=int, metavar="N", help="how many for each word (default: 5)")
-    add("--seed", type=int, metavar="S", help="default: 2147483647")
-    add("--match-pattern", action="store_true", help="keep the pattern of consonants and vowels")
-    add("--match-neighbours", action="store_true", help="have about as many neighbours")
-    add("--share", type=float, metavar="P", help="keep this part of the tokens, from 0 to 1")
+    add("--trials", action="store_true", help="print one row for each stimulus instead, shuffled")
+    add("--per-word", type=int, metavar="N", help="how many a word (default: 5, or 1 for --trials)")
+    add("--match-pattern", action="store_true", help="insist on the consonants' and vowels' places")
+    add("--match-neighbours", action="store_true", help="insist on about as many neighbours")
+    add("--share", type=float, metavar="P", help="keep just this part of the tokens, from 0 to 1")
     add(
         "--not-in",
         type=Path,
@@ -47,27 +56,38 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    settings = PseudowordSettings(**given(args, (f.name for f in fields(PseudowordSettings))))
+    if args.trials and args.balance:
+        raise BigramError("Give --trials or --balance, not both.")
+    asked = given(args, (each.name for each in fields(PseudowordSettings)))
+    if args.trials:
+        asked.setdefault("per_word", 1)
+    settings = PseudowordSettings(**asked)
     output = Output(args, printed=".csv")
-    stimuli = load_stimuli(args, "match")
-    words, sheet = stimuli.project.chosen, stimuli.whole()
-    model = words.current.model
-    avoided = []
-    for path in args.not_in:
-        spelling = model.vocabulary.spelling
-        try:
-            found, _ = run(read_words(open_source(path), ReadOptions(), spelling=spelling))
-        except AmbiguousFile as doubt:
-            raise without_options(doubt, path) from doubt
-        avoided.append((path.name, found.words))
-    also_real = [word for _, real in avoided for word in real]
-    results = run(pseudowords_for(model, Lexicon(words.dataset), sheet, settings, also_real))
-    if not any(results["pseudoword"].values):
-        word, why = (str(results[name].values[0]) for name in ("word", "note"))
+    stimuli, basis = load_with_basis(args, "match")
+    words, picks = stimuli.project.chosen, stimuli.project.pseudowords
+    avoided = [(path.name, _words_in(path, basis.lexicon.spelling)) for path in args.not_in]
+    also_real, choices = [word for _, real in avoided for word in real], Choices.of(picks)
+    made = run(pseudowords_for(basis, stimuli.whole(), settings, also_real, choices))
+    if not any(made.made):
+        word, why = (str(made.pairs[name].values[0]) for name in ("word", "note"))
         raise BigramError(f"Cannot match {quoted(word)}: {why}")
+    table = results_table("pseudowords", with_marks(made.pairs, picks))
+    if args.trials:
+        table = results_table("trials", made.trials)
+    elif args.balance:
+        table = results_table("balance", made.balance)
+    version = bigram_gui.__version__
     output.give(
-        results_table("pseudowords", results),
-        record=lambda: pseudowords_record(bigram_gui.__version__, words, sheet, settings, avoided),
+        table, record=lambda: pseudowords_record(version, words, basis, made, avoided, choices)
     )
-    for text in results.notes:
+    note(checked_against(made.maker, [name for name, _ in avoided]))
+    for text in advice_on(made, also_real):
         note(text)
+
+
+def _words_in(path: Path, spelling: Spelling) -> Sequence[str]:
+    try:
+        found, _ = run(read_words(open_source(path), ReadOptions(), spelling=spelling))
+    except AmbiguousFile as doubt:
+        raise without_options(doubt, path) from doubt
+    return found.words

@@ -18,13 +18,8 @@ from bigram_gui.core.measures.lexicon import MEASURES, Lexicon, chosen_measures
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.core.measures.scoring import UNITS
-from bigram_gui.core.measures.statistics import (
-    by_condition,
-    correlations,
-    read_conditions,
-    read_ratings,
-)
-from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.core.measures.statistics import summaries_of
+from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.project.methods import Record, methods_record, summaries_record
 from bigram_gui.project.study import score_stimuli
@@ -47,7 +42,11 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add("--every-model", action="store_true", help="add columns for each model of saved work")
     add("--ratings", metavar="NAME|N", help="print correlations with this column instead")
-    add("--conditions", metavar="NAME|N", help="print means by this column instead")
+    add(
+        "--conditions",
+        metavar="NAME|N",
+        help="print means by this column, and any correlations within it",
+    )
 
 
 def main(args: Namespace) -> None:
@@ -58,7 +57,9 @@ def main(args: Namespace) -> None:
     output = Output(args, printed=".csv" if args.csv else ".txt")
     whole = args.csv or output.format in (".csv", ".xlsx")
     if output.format == ".csv" and args.ratings and args.conditions:
-        raise BigramError("A CSV file holds one table, so give --ratings or --conditions.")
+        raise BigramError(
+            "A CSV file holds one table, so give --ratings or --conditions, or write .xlsx."
+        )
     stimuli = load_stimuli(args, "score")
     words = stimuli.project.chosen
     chosen = words.current_first if args.every_model else [words.current]
@@ -68,18 +69,20 @@ def main(args: Namespace) -> None:
         sheet = stimuli.words_alone()
         items = sheet_of_words("", words.current.model.vocabulary.spelling.clean_all(sheet.words))
         measures += ("perplexity",)
-    scored = run(score_stimuli(items, chosen, Lexicon(words.dataset), measures, args.unit))
-    if args.words and np.isnan(scored["nll"].numbers).all():
+    lexicon = Lexicon(words.dataset)
+    scored = run(score_stimuli(items, chosen, lexicon, measures, args.unit))
+    surest = "wordlikeness" if "wordlikeness" in measures else "nll"
+    if args.words and np.isnan(scored[surest].numbers).all():
         raise BigramError(f"Cannot score {quoted(args.words[0])}: {scored['note'].values[0]}")
     ratings = sheet.find_column(args.ratings) if args.ratings else None
     conditions = sheet.find_column(args.conditions) if args.conditions else None
-    summaries = _summaries(sheet, scored, ratings, conditions)
+    summaries = summaries_of(sheet, scored, ratings, conditions)
     results = summaries or {"words": scored if whole else _word_by_word(scored)}
     tables = [results_table(name, each) for name, each in results.items()]
 
     def record() -> Record:
-        version = bigram_gui.__version__
-        made = methods_record(version, words, chosen, sheet, measures, args.unit, scored.renamed)
+        how = measures, args.unit, scored.renamed
+        made = methods_record(bigram_gui.__version__, words, lexicon, chosen, sheet, *how)
         return made | summaries_record(sheet, ratings, conditions)
 
     output.give(
@@ -87,23 +90,13 @@ def main(args: Namespace) -> None:
         document=lambda: {"unit": args.unit} | {table.name: table.records() for table in tables},
         record=record,
     )
-    for table in (*summaries.values(), scored):
-        for text in table.notes:
-            note(text)
+    for text in dict.fromkeys(
+        text for each in (*summaries.values(), scored) for text in each.notes
+    ):
+        note(text)
 
 
 def _word_by_word(scored: ScoredSheet) -> Results:
     """Without --csv there is no length, and the sum is called `total`."""
     fields = [field for field in scored.fields if field.name != "length"]
     return Results(tuple(replace(f, name=f.name.replace("total_nll", "total")) for f in fields))
-
-
-def _summaries(
-    sheet: Sheet, scored: ScoredSheet, ratings: int | None, conditions: int | None
-) -> dict[str, Results]:
-    tables = {}
-    if ratings is not None:
-        tables["correlations"] = correlations(scored.numeric, read_ratings(sheet, ratings))
-    if conditions is not None:
-        tables["conditions"] = by_condition(scored.numeric, read_conditions(sheet, conditions))
-    return tables

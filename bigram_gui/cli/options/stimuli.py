@@ -8,24 +8,31 @@ from pathlib import Path
 
 from bigram_gui.cli.options.data import data_files
 from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.project import load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.weighting import weightless
+from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.whole_table import read_table
 from bigram_gui.project.project import Project
+from bigram_gui.project.stimuli import DEFAULT_LEXICON, Basis
 from bigram_gui.project.study import find_sheet
 
 _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
 _LAYOUT += ["list_format", "keep_all_lines", "drop_remarks"]
 
 
-def add_stimulus_options(parser: ArgumentParser) -> None:
+def add_stimulus_options(parser: ArgumentParser, *, words: bool = True) -> None:
     add = parser.add_argument
-    add("words", nargs="*", metavar="WORD")
+    if words:
+        add("words", nargs="*", metavar="WORD")
+    else:
+        parser.set_defaults(words=[])
     add("--file", type=Path, metavar="FILE", help="take the words from this file")
     add("--file-column", metavar="NAME|N", help="its word column")
     add("--stimuli", metavar="NAME", help="take them from this sheet of the saved work")
@@ -37,6 +44,18 @@ def add_stimulus_options(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write a methods record, as JSON if FILE ends in .json; repeat it for both forms",
     )
+
+
+def add_basis_options(parser: ArgumentParser) -> None:
+    """For the commands that make stimuli."""
+    parser.epilog = (
+        "With no list named, the lexicon is the built-in english. With no model named, likelihood "
+        "is Kneser-Ney's, with context 2."
+    )
+    add = parser.add_argument
+    add("--current-model", action="store_true", help="with --open, use its current model")
+    add("--seed", type=int, metavar="S", help=f"default: {DEFAULT_SEED}")
+    add("--balance", action="store_true", help="print the means, SDs and differences instead")
 
 
 @dataclass(frozen=True)
@@ -113,6 +132,17 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
     if ignored := weightless(project.chosen.dataset):
         note(f"Words of weight 0, which add nothing to a model: {ignored:,}.")
     return Stimuli(project, args, source, ReadOptions(**layout))
+
+
+def load_with_basis(args: Namespace, verb: str) -> tuple[Stimuli, Basis]:
+    if args.current_model and (args.model or not args.open):
+        raise BigramError("--current-model needs --open, and no --model.")
+    if not (args.lists or args.open):
+        args.lists = [DEFAULT_LEXICON]
+    is_chosen = args.current_model or given(args, model_options())
+    stimuli = load_stimuli(args, verb)
+    words = stimuli.project.chosen
+    return stimuli, Basis(Lexicon(words.dataset), words.current if is_chosen else None)
 
 
 def _tell_guesses(reading: Reading) -> None:

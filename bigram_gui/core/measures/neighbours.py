@@ -22,6 +22,11 @@ class Neighbourhoods:
 
     words: list[tuple[str, ...]]  # the real words one edit away, sorted
     old20: Floats  # the mean edits to the 20 nearest; NaN if the list has fewer
+    substitutions: Ints  # how many of the neighbours are as long as the word: Coltheart's N
+
+    @property
+    def counts(self) -> Ints:
+        return np.array([len(words) for words in self.words], dtype=np.int64)
 
 
 def _coded(stream: Ints) -> list[str]:
@@ -54,34 +59,6 @@ def _mean_of_nearest(edits: Ints) -> float:
     return total / OLD_WORDS
 
 
-@dataclass(frozen=True, eq=False)
-class _Halves:
-    """Real words by their length and one half. A single edit leaves one half of a word whole."""
-
-    by_start: dict[tuple[int, str], list[str]]
-    by_end: dict[tuple[int, str], list[str]]
-
-    def sharing_a_half(self, word: str) -> list[str]:
-        """Every neighbour is among these, some of them twice."""
-        found: list[str] = []
-        for length in (len(word) - 1, len(word), len(word) + 1):
-            half = length // 2
-            found += self.by_start.get((length, word[:half]), [])
-            found += self.by_end.get((length, word[half - length :]), [])
-        return found
-
-
-def _index_halves(real: Sequence[str], label: str) -> Task[_Halves]:
-    halves = _Halves({}, {})
-    for done, word in enumerate(real):
-        if done % 10_000 == 0:
-            yield Progress(label)
-        half = len(word) // 2
-        halves.by_start.setdefault((len(word), word[:half]), []).append(word)
-        halves.by_end.setdefault((len(word), word[half:]), []).append(word)
-    return halves
-
-
 class Neighbours:
     """Looks among all of a list's distinct words, the held-out ones too."""
 
@@ -89,13 +66,16 @@ class Neighbours:
         self._vocabulary = dataset.vocabulary
         self._words = list(dataset.whole.words)
         self._coded = _coded(dataset.whole.targets)
-        self._halves: _Halves | None = None  # made on first use
         if dataset.given_parts:
             parts: list[Corpus | None] = [dataset.validation, dataset.test]
             codes = dict(zip(self._words, self._coded, strict=True))
             for part in filter(None, parts):
                 codes.update(zip(part.words, _coded(part.targets), strict=True))
             self._words, self._coded = list(codes), list(codes.values())
+
+    @property
+    def words(self) -> list[str]:
+        return self._words
 
     def nearest(self, words: Sequence[str]) -> Task[tuple[list[str], Ints]]:
         """For each word, the nearest real word and the number of edits between them."""
@@ -112,34 +92,19 @@ class Neighbours:
     def around(self, words: Sequence[str]) -> Task[Neighbourhoods]:
         neighbours: list[tuple[str, ...]] = []
         old20: list[float] = []
+        substitutions: list[int] = []
         label = "Finding neighbours"
         coded = yield from self._code(words, label)
         for block, edits in _edits(coded, self._coded):
             yield Progress(label, block.start, len(words))
-            for row in edits:
+            for word, row in zip(coded[block], edits, strict=True):
                 if row[closest := row.argmin()] == 0:  # the word itself
                     row[closest] = _FAR
                 found = np.flatnonzero(row == 1).tolist()
                 neighbours.append(tuple(sorted(self._words[index] for index in found)))
                 old20.append(_mean_of_nearest(row))
-        return Neighbourhoods(neighbours, np.array(old20))
-
-    def density(self, words: Sequence[str]) -> Task[Ints]:
-        """How many neighbours each word has."""
-        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
-
-        label, scorer = "Counting neighbours", distance.Levenshtein.distance
-        coded = yield from self._code(words, label)
-        if self._halves is None:
-            self._halves = yield from _index_halves(self._coded, label)
-        counts = np.zeros(len(words), dtype=np.int64)
-        for row, word in enumerate(coded):
-            if row % 100 == 0:
-                yield Progress(label, row, len(words))
-            alike = self._halves.sharing_a_half(word)
-            near = process.extract(word, alike, scorer=scorer, score_cutoff=1, limit=None)
-            counts[row] = len({real for real, edits, _ in near if edits == 1})
-        return counts
+                substitutions.append(sum(len(self._coded[index]) == len(word) for index in found))
+        return Neighbourhoods(neighbours, np.array(old20), np.array(substitutions))
 
     def _code(self, words: Sequence[str], label: str) -> Task[list[str]]:
         ids, split = self._vocabulary.ids, self._vocabulary.spelling.split

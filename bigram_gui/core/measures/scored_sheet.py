@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bigram_gui.core.errors import listed, quoted
-from bigram_gui.core.measures.lexicon import Lexicon
+from bigram_gui.core.measures.lexicon import BY_FREQUENCY, Lexicon
 from bigram_gui.core.measures.results import Field, Results, snake_case, unused
 from bigram_gui.core.measures.scoring import (
     UNITS,
@@ -29,6 +29,12 @@ TIPS = {
 }
 # Further columns for each model, which are asked for by name, as the measures are.
 DETAILS = {"perplexity": "Perplexity", "percentile": "Percentile", "least_likely": "Least likely"}
+_ALWAYS_DEFINED = ("is_word", "neighbours", "positional_segment", "positional_biphone")
+_NO_FREQUENCIES = "Zipf values need a list with frequencies, or one in a language that the app has."
+_NOT_PRONOUNCED = (
+    "It is no English word with a known pronunciation. "
+    "This model expects symbols with {marks} between them."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class ScoredSheet(Results):
 
     own: int = 0  # how many they are
     renamed: tuple[tuple[str, str], ...] = ()  # ours whose headings were taken, old and new
+    items: Sequence[str] = ()  # each row's word as it was scored, which tells repeats
 
     @property
     def numeric(self) -> list[Field]:
@@ -61,8 +68,7 @@ def score_sheet(
     rankings: Mapping[str, Ranking] | None = None,
 ) -> Task[ScoredSheet]:
     """`models` are by name. Each one that has a ranking gets a column of percentiles."""
-    words = sheet.words
-    notes = [""] * len(words)
+    words, notes, respelt = yield from _as_listed(sheet.words, lexicon)
     ours: list[Field] = []
     for (name, model), suffix in zip(models.items(), column_suffixes(models), strict=True):
         scores = yield from score_words(model, words)
@@ -76,8 +82,39 @@ def score_sheet(
         yield from _explain(model, scores, notes, f"{name}: " if suffix else "")
     measured = yield from lexicon.measure(words, measures)
     _explain_unmeasured(lexicon, words, measured, notes)
-    ours.append(Field("note", "Note", "Why a row has no score, or an infinite one.", notes, "note"))
-    return _joined(sheet, [*ours, *measured])
+    ours.append(Field("note", "Note", "Why a row has no score, or how it was read.", notes, "note"))
+    if respelt and lexicon.is_arpabet:
+        about = "From the CMU Pronouncing Dictionary. This is what was scored."
+        sounds = [respelt.get(row, "") for row in range(len(words))]
+        measured.append(Field("pronunciation", "Pronunciation", about, sounds, "text"))
+    scored = replace(_joined(sheet, [*ours, *measured]), items=scores.words)
+    if BY_FREQUENCY.intersection(measures) and not (yield from lexicon.frequencies()).zipf:
+        return replace(scored, notes=(*scored.notes, _NO_FREQUENCIES))
+    return scored
+
+
+def _as_listed(
+    typed: Sequence[str], lexicon: Lexicon
+) -> Task[tuple[list[str], list[str], dict[int, str]]]:
+    """What to score, a note for each, and by row those that are not as they were typed."""
+    words, notes, respelt = list(typed), [""] * len(typed), {}
+    for row, word in enumerate(typed):
+        if row % 5000 == 0:
+            yield Progress("Scoring")
+        if ways := lexicon.ways_to_read(word):
+            words[row] = respelt[row] = ways[0]
+            if ways[1:]:
+                notes[row] = f"It can also be said {' or '.join(ways[1:])}."
+            elif not lexicon.is_arpabet:
+                notes[row] = f"Scored as {quoted(ways[0])}, as the list spells it."
+        elif lexicon.is_arpabet and _is_a_spelling(word, lexicon):
+            notes[row] = _NOT_PRONOUNCED.format(marks=lexicon.spelling.tokens)
+    return words, notes, respelt
+
+
+def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
+    word = lexicon.spelling.clean(typed)
+    return word.isalpha() and len(word) > 2 and not lexicon.can_spell(word)
 
 
 def _model_fields(
@@ -125,7 +162,7 @@ def _explain_unmeasured(
 ) -> None:
     """A model may score a word that has a token which the list lacks."""
     vocabulary = lexicon.dataset.vocabulary
-    always_defined = [f for f in measured if f.kind != "text" and f.name != "old20"]
+    always_defined = [f for f in measured if f.name in _ALWAYS_DEFINED]
     for field in always_defined[:1]:
         for row in np.flatnonzero(np.isnan(field.numbers)).tolist():
             if not notes[row]:

@@ -3,17 +3,20 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import regex
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.measures.results import Field, Results
-from bigram_gui.core.text.numbers import NumberColumn
+from bigram_gui.core.measures.scored_sheet import ScoredSheet
+from bigram_gui.core.text.numbers import NumberColumn, read_number
 from bigram_gui.core.text.sheet import Sheet
 
 MAX_CONDITIONS = 200
+_Z_95 = 1.959964
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "."}
 
 
@@ -24,10 +27,21 @@ class Ratings:
     note: str = ""  # about cells that hold something other than a number
 
 
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
+
+
+def is_numeric(sheet: Sheet, column: int) -> bool:
+    """A few remarks among numbers do not make a column of text."""
+    filled = [cell for cell in sheet.cells(column) if not is_missing(cell)]
+    some = filled[:: 1 + len(filled) // 200]
+    return sum(read_number(cell) is not None for cell in some) > len(some) / 2
+
+
 def read_ratings(sheet: Sheet, column: int) -> Ratings:
     title = sheet.titles[column]
     cells = [cell.strip() for cell in sheet.cells(column)]
-    distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in _MISSING]
+    distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
     numbers = NumberColumn()
     numbers.add(distinct)
     value_of = numbers.values()
@@ -72,20 +86,84 @@ def paired(x: Floats, y: Floats) -> Ints:
     return np.flatnonzero(np.isfinite(x) & np.isfinite(y))
 
 
-def correlations(measures: Sequence[Field], ratings: Ratings) -> Results:
-    """One row a measure."""
-    table = np.empty((len(measures), 3))
-    for place, measure in enumerate(measures):
-        rows = paired(measure.numbers, ratings.values)
-        x, y = measure.numbers[rows], ratings.values[rows]
-        table[place] = len(rows), pearson(x, y), spearman(x, y)
-    fields = (
-        Field("measure", "Measure", "Set against the ratings.", [m.name for m in measures], "text"),
-        Field("n", "Items", "The rows with a rating and a finite value.", table[:, 0], "count"),
+@dataclass(frozen=True, eq=False)
+class Items:
+    """Some rows of a sheet, by item. A sheet may have a row for each trial."""
+
+    words: list[str]  # distinct
+    rows: Ints
+    places: Ints  # [rows]: each one's place among the words
+
+    def means(self, values: Floats) -> Floats:
+        """[rows of the sheet] -> [words], over the finite values."""
+        values = values[self.rows]
+        finite = np.isfinite(values)
+        places, values = self.places[finite], values[finite]
+        # From each item's own first value, so that equal values stay equal, and tie in rank.
+        first = np.full(len(self.words), np.nan)
+        first[places[::-1]] = values[::-1]
+        sums = np.bincount(places, values - first[places], len(self.words))
+        means: Floats = first + sums / np.maximum(1, np.bincount(places, minlength=len(self.words)))
+        return means
+
+
+def items_in(words: Sequence[str], rows: Ints | None = None) -> Items:
+    """`words` has one for each row of the sheet. A blank is no item."""
+    filled = [row for row in (range(len(words)) if rows is None else rows.tolist()) if words[row]]
+    place_of: dict[str, int] = {}
+    places = [place_of.setdefault(words[row], len(place_of)) for row in filled]
+    return Items(list(place_of), np.array(filled, dtype=np.int64), np.array(places, dtype=np.int64))
+
+
+def _averaging(groups: Iterable[Items]) -> list[str]:
+    rows, items = np.sum([(len(each.rows), len(each.words)) for each in groups], axis=0)
+    return [f"{rows:,} rows were first averaged into {counted(items, 'item')}."] * int(rows > items)
+
+
+def _interval(r: float, count: int, variance: float) -> tuple[float, float]:
+    """95 %, by Fisher's z, whose variance is `variance` / (n - 3)."""
+    if count <= 3 or math.isnan(r):
+        return math.nan, math.nan
+    z, reach = math.atanh(r * (1 - 1e-15)), _Z_95 * math.sqrt(variance / (count - 3))
+    return math.tanh(z - reach), math.tanh(z + reach)
+
+
+def _correlation(x: Floats, y: Floats) -> tuple[float, ...]:
+    rows = paired(x, y)
+    count, r, rho = len(rows), pearson(x[rows], y[rows]), spearman(x[rows], y[rows])
+    for_ranks = 1 + rho**2 / 2  # Bonett and Wright (2000)
+    return count, r, rho, *_interval(r, count, 1), *_interval(rho, count, for_ranks)
+
+
+def correlations(
+    scored: ScoredSheet, ratings: Ratings, conditions: "Conditions | None" = None
+) -> Results:
+    """Over items. One row a measure, or with conditions, one for each measure in each."""
+    groups = {"": items_in(scored.items)}
+    if conditions:
+        groups = {name: items_in(scored.items, rows) for name, rows in conditions.rows.items()}
+    pairs = [(measure, name) for measure in scored.numeric for name in groups]
+    table = np.array(
+        [
+            _correlation(groups[name].means(measure.numbers), groups[name].means(ratings.values))
+            for measure, name in pairs
+        ]
+    )
+    fields = [
+        Field("measure", "Measure", "Set against the ratings.", [m.name for m, _ in pairs], "text"),
+        Field("n", "Items", "The items with a rating and a finite value.", table[:, 0], "count"),
         Field("pearson", "Pearson's r", "How near to a straight line.", table[:, 1], digits=3),
         Field("spearman", "Spearman's ρ", "How alike the two orders are.", table[:, 2], digits=3),
-    )
-    return Results(fields, (ratings.note,) if ratings.note else ())
+    ]
+    ends = [("pearson_low", "r from"), ("pearson_high", "r to")]
+    ends += [("spearman_low", "ρ from"), ("spearman_high", "ρ to")]
+    for (name, title), values in zip(ends, table[:, 3:].T, strict=True):
+        fields.append(Field(name, title, "Its 95 % confidence interval.", values, digits=3))
+    if conditions:
+        names = [name for _, name in pairs]
+        fields.insert(1, Field("condition", "Condition", "As in the sheet.", names, "text"))
+    notes = [ratings.note] * bool(ratings.note) + _averaging(groups.values())
+    return Results(tuple(fields), (*notes, *(conditions.notes if conditions else ())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,33 +194,68 @@ def read_conditions(sheet: Sheet, column: int) -> Conditions:
 
 
 def _lookalikes(names: Iterable[str]) -> list[str]:
-    """`legal` and `Legal` are probably a slip, but `S` and `s` may be meant."""
+    """`legal`, `Legal` and `legal.` are probably a slip, but `S` and `s` may be meant."""
     spellings: dict[str, list[str]] = {}
     for name in names:
         bare = "".join(unicodedata.normalize("NFC", name).casefold().split())
+        bare = regex.sub(r"^['\"‘“]+|[.,;:'\"’”]+$|(?<=\p{L})[-_](?=\p{L})", "", bare) or bare
         spellings.setdefault(bare, []).append(quoted(name))
     alike = [listed(group) for group in spellings.values() if len(group) > 1]
     return [f"{group} count as different conditions." for group in alike[:3]]
 
 
-def by_condition(measures: Sequence[Field], conditions: Conditions) -> Results:
-    """One row for each measure in each condition, over the finite values."""
-    pairs = [(measure, name) for measure in measures for name in conditions.rows]
-    table = np.array([_summary(measure.numbers[conditions.rows[name]]) for measure, name in pairs])
+def own_numbers(sheet: Sheet, scored: ScoredSheet, but: int) -> tuple[list[Field], list[str]]:
+    """The sheet's own columns of numbers, and notes on what could not be read."""
+    fields, notes = [], []
+    for column, field in enumerate(scored.fields[: scored.own]):
+        if column not in (but, sheet.word_column) and is_numeric(sheet, column):
+            try:
+                numbers = read_ratings(sheet, column)
+            except BigramError as error:
+                notes.append(str(error))
+            else:
+                fields.append(replace(field, values=numbers.values, kind="number"))
+                notes += [numbers.note] * bool(numbers.note)
+    return fields, notes
+
+
+def by_condition(sheet: Sheet, scored: ScoredSheet, column: int) -> Results:
+    """Over items. One row for each of our measures in each condition, and then the sheet's own."""
+    conditions = read_conditions(sheet, column)
+    own, notes = own_numbers(sheet, scored, but=column)
+    groups = {name: items_in(scored.items, rows) for name, rows in conditions.rows.items()}
+    pairs = [(measure, name) for measure in (*scored.numeric, *own) for name in groups]
+    table = np.array([summary_of(groups[name].means(measure.numbers)) for measure, name in pairs])
     count, mean, deviation, least, most = table.T
     fields = (
         Field("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
         Field("condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"),
-        Field("n", "Items", "The rows with a finite value.", count, "count"),
+        Field("n", "Items", "The items with a finite value.", count, "count"),
         Field("mean", "Mean", "The mean of the condition's items.", mean),
         Field("sd", "SD", "The sample standard deviation, with n − 1.", deviation),
         Field("min", "Least", "The lowest value.", least),
         Field("max", "Most", "The highest value.", most),
     )
-    return Results(fields, conditions.notes)
+    return Results(fields, (*conditions.notes, *notes, *_averaging(groups.values())))
 
 
-def _summary(values: Floats) -> tuple[float, ...]:
+def summaries_of(
+    sheet: Sheet, scored: ScoredSheet, ratings: int | None, conditions: int | None
+) -> dict[str, Results]:
+    """The tables that follow from a column of ratings, one of conditions, or both."""
+    tables = {}
+    if ratings is not None:
+        tables["correlations"] = correlations(scored, rated := read_ratings(sheet, ratings))
+    if conditions is not None:
+        tables["conditions"] = by_condition(sheet, scored, conditions)
+        if ratings is not None:
+            groups = read_conditions(sheet, conditions)
+            tables["within_conditions"] = correlations(scored, rated, groups)
+    return tables
+
+
+def summary_of(values: Floats) -> tuple[float, ...]:
+    """Of the finite values: their number, mean, sample standard deviation, least and most."""
     values = values[np.isfinite(values)]
     if not len(values):
         return 0, math.nan, math.nan, math.nan, math.nan

@@ -64,7 +64,9 @@ def as_counts(numbers: Floats) -> Floats:
 
     The rarest word then counts once, which gives back the counts behind most shares.
     """
-    if not (numbers % 1).any():
+    is_whole = numbers[numbers > 0] % 1 == 0
+    # A count that is shared between two pronunciations leaves a few such as 0.5, as in UCI's file.
+    if is_whole.all() or (is_whole.mean() > 0.5 and not 95 <= numbers.sum() <= 105):
         return numbers
     # Whole per cents cannot be told from counts, so their shares must come out the same.
     per_cents = np.round(100 * numbers, 9)

@@ -14,6 +14,7 @@ WORDFREQ = (
     "OpenSubtitles, the freely available SUBTLEX lists of Marc Brysbaert and others, and more)"
 )
 _SAMPLED = 1000
+_TELLING_BYTES, _LEAST_WORDS = 4, 3  # a shorter word is in many a language by chance
 # Kindred languages share more than this, but then the nearer one still wins.
 _LEAST_SHARED, _NEARLY_ALL = 0.4, 0.98
 
@@ -95,6 +96,9 @@ def per_billion(zipf: float) -> int:
 def language_of(words: Sequence[str]) -> Language | None:
     """A short list has its words in the language's; a long one holds the language's commonest."""
     some = [word.lower() for word in words[:: 1 + len(words) // _SAMPLED]]
+    some = [word for word in some if len(word.encode(errors="replace")) >= _TELLING_BYTES]
+    if len(some) < _LEAST_WORDS:
+        return None
     listed = {word.lower() for word in words}
     best, most = None, 0.0
     for language in LANGUAGES.values():

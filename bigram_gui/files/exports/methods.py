@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.measures.lexicon import MEASURES
+from bigram_gui.core.measures.pseudowords.real_words import STRAY_RULE
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.lists.built_in import built_ins_named
@@ -16,7 +17,10 @@ from bigram_gui.project.methods import Record, sha256_of
 
 _START = re.compile(rb'(\xef\xbb\xbf)?(Made with |\{\s*"app": ")Bigram Lab')
 _SUMMARIES = {
-    "ratings": "Pearson's r, and Spearman's ρ with mean ranks for ties.",
+    "ratings": (
+        "Pearson's r, and Spearman's ρ with mean ranks for ties. The 95 % intervals are by "
+        "Fisher's z, with the variance 1 / (n − 3) for r and (1 + ρ² / 2) / (n − 3) for ρ."
+    ),
     "conditions": "The mean, the sample standard deviation (n − 1) and the range in each.",
 }
 
@@ -79,6 +83,8 @@ def _lines(record: Record) -> Iterator[str]:
     yield from _item_lines(record)
     if "pseudowords" in record:
         yield from _pseudoword_lines(record["pseudowords"])
+    if "matching" in record:
+        yield from _matching_lines(record["matching"])
     yield ""
     yield from _measure_lines(record)
     if record["references"]:
@@ -135,6 +141,8 @@ def _model_lines(model: Record) -> Iterator[str]:
     if "shares" in model:
         shares = ", ".join(f"{share:.4f}" for share in model["shares"])
         yield f"  Shares of its parts, with the counts last: {shares}."
+    if "each_word_once" in model:
+        yield "  It counts each distinct word of the list once, whatever the list's weighting."
     if "lost_words" in model:
         yield "  It was trained on an earlier list, some of whose words have since been removed."
     if "earlier_list" in model:
@@ -161,28 +169,59 @@ def _item_lines(record: Record) -> Iterator[str]:
     for name, method in _SUMMARIES.items():
         if name in record:
             yield f"{name.capitalize()}: from “{record[name]['column']}”. {method}"
-            yield "  Rows with a missing or infinite value are left out, measure by measure."
+            yield "  An item's rows are averaged first. Missing and infinite values are left out."
             yield f"  SHA-256 of that column, one cell a line: {record[name]['sha256']}"
 
 
 def _pseudoword_lines(made: Record) -> Iterator[str]:
-    yield f"Pseudowords: {made['per_word']} a word, drawn from the model with seed {made['seed']}."
-    yield "  Each has its word's length in tokens, and was chosen for a close mean NLL."
+    yield f"Pseudowords: {made['per_word']} a word, with seed {made['seed']}, as is any shuffle."
+    yield (
+        "  Each has its word's length in tokens and its number of syllables, only runs of "
+        "consonants and vowels that the list has, and no inflectional ending that its word lacks."
+    )
+    yield "  It was chosen for a close mean NLL and a like number of neighbours."
     yield f"  A match is good if the two differ by at most {made['good_gap']} nats."
     if made["match_neighbours"]:
         leeway = f"1 or {100 * made['good_neighbour_share']:g} % of the word's, whichever is more"
         yield f"  Their numbers of neighbours must also differ by at most {leeway}."
-    if made["match_pattern"]:
-        yield f"  Consonants and vowels are in the same places. Vowels: {' '.join(made['vowels'])}."
-    if made["share"] is not None:
+    always = "" if made["match_pattern"] else ", unless that left too few"
+    vowels = " ".join(made["vowels"]) or "none"
+    yield f"  Consonants and vowels are in the same places{always}. Vowels: {vowels}."
+    if made["share"] is None:
+        yield "  About two thirds of the tokens stay in place, or fewer where the match needs it."
+    else:
         yield (
             f"  {100 * made['share']:g} % of the tokens stay in place, to the nearest whole token "
             "but never all. The others change."
         )
     yield "  None is in the list or among the items, is used twice, or is on the app's rude list."
+    for each in made["checked_against"]:
+        yield f"  Checked against {each['name']}; {each['words']:,} words, from {each['source']}."
+    if any("frequency" in each["name"] for each in made["checked_against"]):
+        yield f"  {STRAY_RULE}"
+    yield "  None is a real word with another ending, a clipped word, or two words joined."
     for other in made["also_not_in"]:
         size = counted(other["words"], "word")
         yield f"  None is in {other['name']}; {size}, with SHA-256 {other['sha256']}"
+    for choice in ("kept", "rejected", "redrawn"):
+        if made[choice]:
+            yield f"  {choice.capitalize()} by hand: {'; '.join(made[choice])}."
+
+
+def _matching_lines(made: Record) -> Iterator[str]:
+    conditions = made["conditions"]
+    yield f"Matched lists: {made['count']:,} of each condition in “{conditions['column']}”."
+    yield f"  SHA-256 of that column, one cell a line: {conditions['sha256']}"
+    yield (
+        f"  From random lists with seed {made['seed']}, items were swapped to bring the means and "
+        "the spreads together. The standardised differences, in pooled standard deviations:"
+    )
+    for name, difference in zip(made["on"], made["differences"], strict=True):
+        yield f"    {name}: {difference}"
+    if made["is_good"]:
+        yield f"  None is over {made['good_difference']}."
+    for note in made["notes"]:
+        yield f"  {note}"
 
 
 def _measure_lines(record: Record) -> Iterator[str]:
@@ -194,6 +233,8 @@ def _measure_lines(record: Record) -> Iterator[str]:
         yield "  The measures that need no model use every word of the list, held out or not."
     if any(name.startswith("positional") for name in measures):
         yield "  Positions count from the word's start, with no boundaries. Shares are by weight."
+    for name, source in record["sources"].items():
+        yield f"  The {name} are {source}."
     for name, heading in record["renamed"].items():
         yield f"  The sheet has a column {name} of its own, so ours is {heading}."
 

@@ -29,6 +29,7 @@ _KEYS = {
         "1 to 9, 0": "Sort by that column, or not at all",
         "Enter": "Open the row",
         "Space, Delete, F2": "Keep a name or pseudoword, reject it, add a note",
+        "R": "Redraw a pseudoword",
     },
 }
 

@@ -1,1 +1,1 @@
-"""Nonwords that match given words: their settings, their drawing, the choice, the table."""
+"""Nonwords that match given words: what is sayable, what is real, the search, and the set."""

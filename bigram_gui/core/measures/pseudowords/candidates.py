@@ -1,126 +1,148 @@
-"""Draw words of one length from a model, each on the plan of a given word."""
+"""Variants of one word, grown token by token. Those whose steps are most like its own survive."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-import regex
 
-from bigram_gui.core.arrays import Bools, Floats, Ints, row_blocks
-from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
-from bigram_gui.core.measures.scoring import words_read_at_once
-from bigram_gui.core.models.model import Model
+from bigram_gui.core.arrays import Bools, Floats, Ints, find
+from bigram_gui.core.measures.pseudowords.sayable import CONTEXT, Sayable
+from bigram_gui.core.models.model import Model, State
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
-_VOWEL, _CONSONANT = -1, -2
+# Costs are in nats. These decide only among variants that all pass the checks.
+_SHAPE_COST = 0.3  # for each nat that a step's surprise is off the word's own
+_NEW_RUN_COST = 1.5  # for each four tokens in a row that no word has
+_MOST_GUIDES = 2000
+_LARGEST_TABLE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Search:
+    changes: range  # how many tokens may differ from the word's
+    stem: int  # only so many from the start may: the ending stays
+    width: int  # so many variants survive each step, for each number of changes
+    same_pattern: bool = True
+    seen_context: int = 2  # each token follows so many before it in several of the lexicon's words
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    ids: list[int]
+    surprises: Floats  # [length + 1]
+    luck: Floats  # [length + 1, V]: the seed's part of the cost of each token at each place
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    words: list[str]
     tokens: Ints  # [B, length]
-    surprises: Floats  # [B, length + 1]; infinite where the plan could not be followed
-
-    @cached_property
-    def nll(self) -> Floats:
-        nll: Floats = self.surprises.mean(axis=1)
-        return nll
+    changes: Ints  # [B]
+    gaps: Floats  # [B]: its mean NLL minus the word's
+    costs: Floats  # [B]: lower is more like the word, step by step
 
 
-def _hangul(tokens: Iterable[str], part: str) -> Bools:
-    pattern = regex.compile(rf"\p{{Hangul_Syllable_Type={part}}}")
-    return np.array([bool(pattern.fullmatch(token)) for token in tokens])
+@dataclass(frozen=True, eq=False)
+class _Table(Model):
+    vocabulary: Vocabulary
+    table: Floats  # [V] * (context + 1)
+
+    @property
+    def context(self) -> int:
+        return self.table.ndim - 1
+
+    @property
+    def parameters(self) -> int:
+        return self.table.size
+
+    def log_probs(self, contexts: Ints) -> Floats:
+        rows: Floats = self.table[tuple(contexts.T)]
+        return rows
+
+    def next_log_probs(self, state: State) -> Floats:
+        return self.log_probs(state)
 
 
-class Drawer:
-    def __init__(
-        self,
-        model: Model,
-        listed: Collection[str],
-        vowels: Collection[str],
-        settings: PseudowordSettings,
-    ) -> None:
-        """`listed`: the list's tokens. A model may know more, and those are never drawn."""
-        self._model, self._settings = model, settings
-        seed = settings.seed
-        # NumPy promises never to change RandomState's streams.
-        self._random = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32])
-        tokens = model.vocabulary.tokens
-        self._usable = np.array([token in listed for token in tokens])
-        # In a pattern, a space or a hyphen is neither vowel nor consonant, and matches itself.
-        self._sorts = np.arange(len(tokens))
-        self._sorts[[any(map(str.isalpha, token)) for token in tokens]] = _CONSONANT
-        self._sorts[[token in vowels for token in tokens]] = _VOWEL
-        # A Hangul syllable is a leading consonant, a vowel, and perhaps a trailing consonant.
-        self._leads, self._middles, self._trails = (_hangul(tokens, part) for part in "LVT")
+def as_a_table(model: Model) -> Model:
+    """A search asks for the same few rows thousands of times, so a small model is worked out."""
+    size, context = len(model.vocabulary), model.context
+    is_small = context and size ** (context + 1) <= _LARGEST_TABLE
+    if model.reads_whole_words or not (is_small and model.count_tables()):
+        return model
+    contexts = np.indices([size] * context).reshape(context, -1).T
+    return _Table(model.vocabulary, model.log_probs(contexts).reshape([size] * (context + 1)))
 
-    def draw(self, plans: Ints, temperatures: Floats) -> Task[Candidates]:
-        """[B, length], [B]: one candidate for each plan, at about its temperature."""
-        count, length = plans.shape
-        tokens, surprises = np.empty_like(plans), np.empty((count, length + 1))
-        temperatures = temperatures * np.exp(self._random.uniform(-0.3, 0.3, count))
-        kept = self._kept_places(count, length)
-        for block in self._blocks(count):
-            state = self._model.start(block.stop - block.start)
-            for place in range(length):
-                yield Progress("Drawing")
-                log_probs = self._model.next_log_probs(state)  # [B, V]
-                allowed = self._allowed(plans[block, place], kept[block, place])
-                if self._middles.any():
-                    allowed &= self._within_syllables(tokens[block, :place])
-                log_probs = np.where(allowed, log_probs, -np.inf)
-                drawn = self._choose(log_probs / temperatures[block, None])
-                tokens[block, place] = drawn
-                surprises[block, place] = -log_probs[np.arange(len(drawn)), drawn]
-                state = self._model.advance(state, drawn)
-            surprises[block, length] = -self._model.next_log_probs(state)[:, BOUNDARY]
-        ended = np.column_stack([tokens, np.full(count, BOUNDARY)])
-        return Candidates(self._model.vocabulary.decode_all(ended.ravel()), tokens, surprises)
 
-    def _blocks(self, count: int) -> Iterable[slice]:
-        if not self._model.reads_whole_words:
-            return row_blocks(count, 8 * len(self._usable))
-        batch = words_read_at_once(self._model)
-        return [slice(first, min(first + batch, count)) for first in range(0, count, batch)]
+def grow(
+    model: Model, sayable: Sayable, target: Target, search: Search, guides: Ints
+) -> Task[Candidates | None]:
+    """A variant that starts as one of the `guides` [G, length] does is sure of its place."""
+    tokens: Ints = np.full((1, CONTEXT), BOUNDARY)
+    changes: Ints = np.zeros(1, dtype=np.int64)
+    unchanged: Ints = np.full(1, CONTEXT)  # tokens since the last change
+    drift, costs, state = np.zeros(1), np.zeros(1), model.start(1)
+    guides = np.pad(guides, ((0, 0), (0, 1)))
+    followers: Ints = np.zeros(len(guides), dtype=np.int64)  # [G]: the variant that follows each
+    size = len(model.vocabulary)
+    for place, own in enumerate([*target.ids, BOUNDARY]):
+        yield Progress("Making pseudowords")
+        is_new = np.arange(size) != own  # [V]
+        free = sayable.usable & (place < search.stem)
+        if search.same_pattern:
+            free = free & (sayable.sorts == sayable.sorts[own])
+        seen = sayable.ngrams.rows(tokens[:, -CONTEXT:])
+        level = sayable.ngrams.levels[search.seen_context]
+        allowed = (
+            level.dense(seen[search.seen_context], level.counts) >= sayable.often / 2
+        )  # [B, V]
+        allowed[:, own] |= unchanged >= search.seen_context  # the word's own steps, however rare
+        allowed[:, own] &= changes + max(0, search.stem - place - 1) >= search.changes.start
+        allowed[:, is_new] &= free[is_new] & (changes[:, None] + 1 < search.changes.stop)
+        log_probs = model.next_log_probs(state)
+        steps = np.flatnonzero(allowed & np.isfinite(log_probs))
+        if not len(steps):
+            return None
+        rows, chosen = np.divmod(steps, size)
 
-    def _kept_places(self, count: int, length: int) -> Bools:
-        """[B, length]: where a candidate has its plan's own token."""
-        wanted = self._settings.tokens_kept(length)
-        if wanted is not None:
-            how_many = np.full(count, wanted)
-        elif self._settings.match_neighbours:
-            # A long word drawn freely has no neighbours, so some stay near the real one.
-            how_many = self._random.randint(length, size=count)
-        else:
-            return np.zeros((count, length), dtype=bool)
-        turns = self._random.random_sample((count, length)).argsort(axis=1)
-        kept: Bools = turns < how_many[:, None]
-        return kept
+        off = -log_probs[rows, chosen] - target.surprises[place]
+        is_unseen = sayable.ngrams.top.cells(seen[CONTEXT][rows], chosen) < 0
+        costs = costs[rows] + _SHAPE_COST * np.abs(off) + _NEW_RUN_COST * is_unseen
+        costs += target.luck[place, chosen] * is_new[chosen]
+        drift, changes = drift[rows] + off, changes[rows] + is_new[chosen]
+        guided = followers * size + guides[:, place]
+        places = find(steps, guided)
+        best = _best(costs + np.abs(drift) / 2, changes, search.width)
+        best[places[places >= 0]] = True
+        rows, chosen, drift, costs, changes = (
+            a[best] for a in (rows, chosen, drift, costs, changes)
+        )
+        tokens = np.column_stack([tokens[rows], chosen])
+        unchanged = np.where(is_new[chosen], 0, unchanged[rows] + 1)
+        guides, followers = guides[places >= 0], (np.cumsum(best) - 1)[places[places >= 0]]
+        if own != BOUNDARY:
+            state = model.advance(state[rows], chosen)
+    return Candidates(tokens[:, CONTEXT:-1], changes, drift / len(target.surprises), costs)
 
-    def _allowed(self, planned: Ints, kept: Bools) -> Bools:
-        """[B], [B] -> [B, V]: the tokens that may stand at one place."""
-        same = np.arange(len(self._usable)) == planned[:, None]
-        free = self._usable
-        if self._settings.match_pattern:
-            free = free & (self._sorts == self._sorts[planned, None])
-        if self._settings.share is not None:
-            free = free & ~same
-        return np.where(kept[:, None], same, free)
 
-    def _within_syllables(self, so_far: Ints) -> Bools:
-        """[B, tokens so far] -> [B, V]. Free draws of Hangul letters seldom form syllables."""
-        last = so_far[:, -1:] if so_far.size else np.full((len(so_far), 1), BOUNDARY)
-        vowel_where_due = self._leads[last] == self._middles
-        trail_after_vowel = self._middles[last] | ~self._trails
-        fits: Bools = vowel_where_due & trail_after_vowel
-        return fits
+def _best(costs: Floats, groups: Ints, most: int) -> Bools:
+    """The least costs of each group. Across groups, fewer changes would always win."""
+    best = np.ones(len(costs), dtype=bool)
+    for group in np.flatnonzero(np.bincount(groups) > most):
+        inside = groups == group
+        best[inside] = costs[inside] <= np.partition(costs[inside], most)[most]
+    return best
 
-    def _choose(self, logits: Floats) -> Ints:
-        """[B, V] -> [B]. A row with nothing to choose from gives token 1, at no probability."""
-        highest = logits.max(axis=1, keepdims=True)
-        possible = np.isfinite(highest)
-        running = np.exp(logits - np.where(possible, highest, 0)).cumsum(axis=1)
-        thresholds = self._random.random_sample((len(logits), 1)) * running[:, -1:]
-        return np.where(possible[:, 0], (running > thresholds).argmax(axis=1), 1)
+
+def beside_real_words(target: Target, real: Ints, search: Search) -> Ints:
+    """[G, length]: variants that have a neighbour among `real`, as few long ones do by chance.
+
+    Each is a real word much like the target, with one of the target's own tokens put back.
+    """
+    differs = real != target.ids
+    apart = differs.sum(axis=1)
+    near = (apart > search.changes.start) & (apart <= search.changes.stop)
+    real, differs = real[near], differs[near]
+    rows, places = np.nonzero(differs)
+    rows, places = rows[:_MOST_GUIDES], places[:_MOST_GUIDES]
+    variants: Ints = real[rows].astype(np.int64)
+    variants[np.arange(len(rows)), places] = np.array(target.ids)[places]
+    return variants

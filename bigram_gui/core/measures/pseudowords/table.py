@@ -1,130 +1,178 @@
-"""Pseudowords beside their words, with the measures of both and how well they match."""
+"""A set of words and pseudowords, measured: as pairs, as a balance, and as trials."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.lexicon import MEASURES, Lexicon
-from bigram_gui.core.measures.pseudowords.matching import match_words
-from bigram_gui.core.measures.pseudowords.settings import (
-    GOOD_GAP,
-    PseudowordSettings,
-    is_good_match,
-)
-from bigram_gui.core.measures.results import Field, Results, unused
+from bigram_gui.core.arrays import Ints
+from bigram_gui.core.errors import counted
+from bigram_gui.core.measures.balance import balance
+from bigram_gui.core.measures.pseudowords.matching import Maker
+from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
+from bigram_gui.core.measures.results import Field, Results, snake_case, unused
 from bigram_gui.core.measures.scored_sheet import score_sheet
-from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 
-PAIR_MEASURES = tuple(name for name in MEASURES if name != "neighbour_words")
-_GOOD = f"Whether the NLL gap is at most {GOOD_GAP}, and any matched neighbours are close too."
+PAIR_MEASURES = (
+    *("is_word", "neighbours", "old20", "positional_segment", "positional_biphone"),
+    "wordlikeness",
+)
+BALANCED = ("length", "nll", "neighbours", "old20", "wordlikeness")
 
 
-def words_to_match(sheet: Sheet) -> list[str]:
-    return [word for word in sheet.words if word.strip()]
+def with_words_alone(sheet: Sheet) -> Sheet:
+    return replace(sheet, rows=tuple(row for row in sheet.rows if row[sheet.word_column].strip()))
 
 
-def make_pseudowords(
-    model: Model,
-    lexicon: Lexicon,
-    sheet: Sheet,
-    settings: PseudowordSettings,
-    vowels: Collection[str],
-    is_barred: Callable[[str], bool],
-) -> Task[list[list[str]]]:
-    """For each of the sheet's `words_to_match`, its pseudowords, the best first.
+@dataclass(frozen=True, eq=False)
+class StimulusSet:
+    maker: Maker
+    settings: PseudowordSettings
+    sheet: Sheet  # with a word in every row
+    matches: list[list[str]]  # for each row
+    of_words: Results
+    of_made: Results  # a row for each of `made`
 
-    `is_barred` tells the words that must not be made, beside the list's own: rude ones, say.
-    """
-    if settings.match_pattern and not vowels:
-        raise BigramError("No vowels were found in this list, so its words have no pattern.")
-    if not (words := words_to_match(sheet)):
-        raise BigramError("There are no words to match.")
-    matches = yield from match_words(model, lexicon, words, settings, vowels, is_barred)
-    return [[match.word for match in found] for found in matches]
+    @cached_property
+    def made(self) -> list[str]:
+        """In the words' order, with "" for a word that has none."""
+        return _in_one_list(self.matches)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """[made]: the row of each one's word."""
+        return np.array([row for row, found in enumerate(self.matches) for _ in found or [""]])
+
+    @cached_property
+    def pairs(self) -> Results:
+        """One row a pseudoword, beside its word. A word with none has a row that says why."""
+        of_words, of_made, rows = self.of_words, self.of_made, self.rows
+        gaps = of_made["nll"].numbers - of_words["nll"].numbers[rows]
+        counts = of_made["neighbours"].numbers, of_words["neighbours"].numbers[rows]
+        good = (np.abs(gaps) <= self.maker.good_gap) & self.settings.has_like_neighbours(*counts)
+        notes = [
+            self._note(row, bool(good[at]), abs(gaps[at]), abs(counts[0][at] - counts[1][at]))
+            for at, row in enumerate(rows.tolist())
+        ]
+        about = f"Whether the NLL gap is at most {self.maker.good_gap}, and all else is as asked."
+        fields = [
+            Field("word", "Word", "As it was given.", self.sheet.words, "text").taken(rows),
+            Field("pseudoword", "Pseudoword", "No real word, and used once.", self.made, "text"),
+            of_words["length"].taken(rows),
+            Field("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's.", gaps),
+            Field("good_match", "Good match", about, good.astype(float), "flag"),
+            Field("note", "Note", "Why a match is poor or missing.", notes, "note"),
+        ]
+        for name in ("nll", "total_nll", *PAIR_MEASURES):
+            for who, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
+                fields.append(replace(field, name=f"{who}_{name}", title=f"{field.title}\n{who}"))
+        if "pronunciation" in of_words.header:
+            fields.append(of_words["pronunciation"].taken(rows))
+        fields += self._other_columns(self.sheet.header, rows, {field.name for field in fields})
+        return Results(tuple(fields), self._shortfall(np.bincount(rows, good).tolist()))
+
+    @cached_property
+    def balance(self) -> Results:
+        made = np.flatnonzero([bool(text) for text in self.made])
+        groups = {
+            "words": [self.of_words[name].numbers for name in BALANCED],
+            "pseudowords": [self.of_made[name].numbers[made] for name in BALANCED],
+        }
+        return balance(BALANCED, groups)
+
+    @cached_property
+    def trials(self) -> Results:
+        """One row a stimulus, shuffled. PsychoPy makes a variable of each heading."""
+        made = np.flatnonzero([bool(text) for text in self.made])
+        words = [word.strip() for word in self.sheet.words]
+        if self.maker.lexicon.spelling.separator:  # so that both kinds are in symbols
+            words = [self.maker.lexicon.as_listed(word) for word in words]
+        rows = np.concatenate([np.arange(len(words)), self.rows[made]])
+        shown = words + [self._dressed(self.made[at], words[self.rows[at]]) for at in made.tolist()]
+        kinds = ["word"] * len(words) + ["pseudoword"] * len(made)
+        fields = [
+            Field("stimulus", "Stimulus", "", shown, "text"),
+            Field("lexicality", "Lexicality", "", kinds, "text"),
+            Field("base_word", "Its word", "", self.sheet.words, "text").taken(rows),
+        ]
+        for name in BALANCED:
+            both = np.concatenate([self.of_words[name].numbers, self.of_made[name].numbers[made]])
+            fields.append(replace(self.of_words[name], values=both))
+        headings = [snake_case(text) if text.isascii() else "" for text in self.sheet.header]
+        headings = [text if text.isidentifier() else "" for text in headings]
+        fields += self._other_columns(headings, rows, {"order", *(field.name for field in fields)})
+        seed = self.settings.seed
+        order = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32]).permutation(len(rows))
+        numbers = Field("order", "Order", "", np.arange(1.0, len(rows) + 1), "count")
+        return Results((numbers, *(field.taken(order) for field in fields)))
+
+    def _dressed(self, made: str, word: str) -> str:
+        """With its word's capitals and ß, or the lack of them would give it away."""
+        spelling = self.maker.lexicon.spelling
+        if "ß" in word and "ß" not in self.maker.lexicon.tokens:
+            made = made.replace("ss", "ß", 1)
+        if spelling.keep_case or spelling.separator or not word[0].isupper():
+            return made
+        capitals = len(made) if word.isupper() else 1
+        start = made[:capitals].replace("i", "İ") if spelling.turkish else made[:capitals]
+        return start.upper() + made[capitals:]
+
+    def _other_columns(self, headings: Sequence[str], rows: Ints, taken: set[str]) -> list[Field]:
+        """So that each pseudoword keeps its word's id and condition."""
+        fields = []
+        for column, heading in enumerate(headings):
+            if column != self.sheet.word_column:
+                name = heading if heading.strip() else f"column_{column + 1}"
+                if name in taken:
+                    name = unused(f"sheet_{name}", taken)
+                taken.add(name)
+                about = "As in the word's row of the sheet."
+                fields.append(
+                    Field(name, name, about, self.sheet.cells(column), "text").taken(rows)
+                )
+        return fields
+
+    def _note(self, row: int, good: bool, gap: float, neighbours_apart: float) -> str:
+        found, wanted = len(self.matches[row]), self.settings.per_word
+        if not np.isfinite(self.of_words["nll"].numbers[row]):
+            return str(self.of_words["note"].values[row])
+        if not found:
+            return "No pseudoword was found for this word."
+        notes = []
+        if not np.isfinite(gap):  # it was kept from another lexicon or model
+            notes.append("This model cannot score it.")
+        elif gap > self.maker.good_gap:
+            notes.append(f"A poor match: its NLL is {gap:.2f} away.")
+        elif not good:
+            notes.append(f"A poor match: it is {counted(int(neighbours_apart), 'neighbour')} away.")
+        if found < wanted:
+            notes.append(f"Only {found} of {wanted} could be found.")
+        return " ".join(notes)
+
+    def _shortfall(self, good: list[float]) -> tuple[str, ...]:
+        """`good` is each word's number of good matches."""
+        notes, wanted = [], self.settings.per_word
+        if none := good.count(0):
+            notes.append(f"No good match for {counted(none, 'word')}; the notes say why.")
+        if some := sum(0 < count < wanted for count in good):
+            notes.append(f"Fewer than {wanted} good matches for {counted(some, 'word')}.")
+        return tuple(notes)
 
 
-def measure_pseudowords(
-    model: Model,
-    lexicon: Lexicon,
-    sheet: Sheet,
-    settings: PseudowordSettings,
-    matches: list[list[str]],
-) -> Task[Results]:
-    """One row a pseudoword, in the words' order. A word with none has a row that says why."""
-    filled = [row for row in sheet.rows if row[sheet.word_column].strip()]
-    words = words_to_match(sheet)
-    rows = np.array([row for row, found in enumerate(matches) for _ in found or [""]])
-    made = [text for found in matches for text in found or [""]]
+def _in_one_list(matches: list[list[str]]) -> list[str]:
+    return [text for found in matches for text in found or [""]]
 
+
+def measure_set(
+    maker: Maker, settings: PseudowordSettings, sheet: Sheet, matches: list[list[str]]
+) -> Task[StimulusSet]:
     def measured(items: Sequence[str]) -> Task[Results]:
-        return score_sheet(sheet_of_words("", items), {"": model}, lexicon, PAIR_MEASURES)
+        models = {"": maker.model}
+        return score_sheet(sheet_of_words("", items), models, maker.lexicon, PAIR_MEASURES)
 
-    of_words = yield from measured(words)
-    of_made = yield from measured(made)
-    gaps = of_made["nll"].numbers - of_words["nll"].numbers[rows]
-    densities = of_words["neighbours"].numbers[rows]
-    density_gaps = np.abs(of_made["neighbours"].numbers - densities) * settings.match_neighbours
-    good, notes, problems = np.zeros(len(made)), [], of_words["note"].values
-    for place, row in enumerate(rows.tolist()):
-        gap, density_gap = abs(gaps[place]), density_gaps[place]
-        good[place] = is_good_match(gap, density_gap, densities[place])
-        note = _note(bool(good[place]), gap, density_gap, len(matches[row]), settings)
-        notes.append(str(problems[row]) or note)
-    fields = [
-        Field("word", "Word", "As it was given.", [words[row] for row in rows], "text"),
-        Field("pseudoword", "Pseudoword", "Not in the list, and used only once.", made, "text"),
-        of_words["length"].taken(rows),
-        Field("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's, in nats.", gaps),
-        Field("good_match", "Good match", _GOOD, good, "flag"),
-        Field("note", "Note", "Why a match is poor or missing.", notes, "note"),
-    ]
-    for name in ("nll", "total_nll", *PAIR_MEASURES):
-        for owner, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
-            fields.append(replace(field, name=f"{owner}_{name}", title=f"{field.title}\n{owner}"))
-    fields += _other_columns(sheet, [filled[row] for row in rows], {f.name for f in fields})
-    return Results(tuple(fields), _shortfall(np.bincount(rows, good).tolist(), settings))
-
-
-def _other_columns(sheet: Sheet, rows: list[tuple[str, ...]], taken: set[str]) -> list[Field]:
-    """So that each pseudoword keeps its word's id and condition."""
-    fields = []
-    for column, heading in enumerate(sheet.header):
-        if column != sheet.word_column:
-            name = heading if heading.strip() else f"column_{column + 1}"
-            if name in taken:
-                name = unused(f"sheet_{name}", taken)
-            taken.add(name)
-            cells = [row[column] for row in rows]
-            fields.append(Field(name, name, "As in the word's row of the sheet.", cells, "text"))
-    return fields
-
-
-def _note(
-    good: bool, gap: float, density_gap: float, found: int, settings: PseudowordSettings
-) -> str:
-    if not found:
-        return "No pseudoword was found for this word."
-    notes = []
-    if not np.isfinite(gap):  # it was kept from an earlier list or model
-        notes.append("This model cannot score it.")
-    elif gap > GOOD_GAP:
-        notes.append(f"A poor match: its NLL is {gap:.2f} away.")
-    elif not good:
-        notes.append(f"A poor match: it is {counted(int(density_gap), 'neighbour')} away.")
-    if found < settings.per_word:
-        notes.append(f"Only {found} of {settings.per_word} could be found.")
-    return " ".join(notes)
-
-
-def _shortfall(good: list[float], settings: PseudowordSettings) -> tuple[str, ...]:
-    """`good` is each word's number of good matches."""
-    notes = []
-    if none := good.count(0):
-        notes.append(f"No good match for {counted(none, 'word')}; the notes say why.")
-    if some := sum(0 < count < settings.per_word for count in good):
-        notes.append(f"Fewer than {settings.per_word} good matches for {counted(some, 'word')}.")
-    return tuple(notes)
+    of_words = yield from measured(sheet.words)
+    of_made = yield from measured(_in_one_list(matches))
+    return StimulusSet(maker, settings, sheet, matches, of_words, of_made)

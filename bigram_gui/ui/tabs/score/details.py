@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.measures.lexicon import MEASURES, Lexicon
+from bigram_gui.core.measures.lexicon import BY_FREQUENCY, MEASURES, Lexicon
 from bigram_gui.core.measures.results import Field
 from bigram_gui.core.measures.scoring import UNITS, WordScore
 from bigram_gui.core.progress import Task
@@ -93,6 +93,7 @@ class WordMeasures(Card):
 
     def __init__(self, lane: Lane) -> None:
         fields = [field for field in MEASURES.values() if field.kind != "text"]
+        fields = [field for field in fields if field.name not in BY_FREQUENCY]
         figures = {field.name: Figure(field.title, field.about) for field in fields}
         neighbours = Chips("Neighbours", "The list's words one edit away. Click to try one.")
         super().__init__(row(*figures.values()), neighbours, None)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QStackedWidget, QWidg
 
 import bigram_gui
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.lexicon import BY_EDITS, MEASURES
+from bigram_gui.core.measures.lexicon import BY_EDITS, BY_FREQUENCY, MEASURES
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.core.measures.scoring import Ranking
@@ -68,7 +68,9 @@ class ScoreList(Page):
         self._scoring.busy_changed.connect(self._offer_export)
         self._scoring.abandoned.connect(self._cancelled)
         unit.currentIndexChanged.connect(self.refresh_if_shown)
-        self.stimuli = Stimuli(workspace, "scores", "the words to score")
+        self.stimuli = Stimuli(
+            workspace, "scores", "the words to score", lambda: workspace.dataset.vocabulary.spelling
+        )
         self.stimuli.changed.connect(self.refresh_if_shown)
         self.first_stop = self.editor = self.stimuli.editor
         page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
@@ -106,7 +108,8 @@ class ScoreList(Page):
         self.table.opened.connect(self._look_into)
         self.ratings, self.conditions = Ratings(self.workspace), Conditions(self.workspace)
         self.ratings.column_chosen.connect(lambda at: self.stimuli.choose(rating_column=at))
-        self.conditions.column_chosen.connect(lambda at: self.stimuli.choose(condition_column=at))
+        for chosen in (self.conditions.column_chosen, self.ratings.conditions_chosen):
+            chosen.connect(lambda at: self.stimuli.choose(condition_column=at))
         self.views = flat_tabs()
         self.views.addTab(self.table, "Scores")
         self.views.addTab(self.ratings, "Ratings")
@@ -130,7 +133,7 @@ class ScoreList(Page):
         for name, title in (DETAILS | {n: field.title for n, field in MEASURES.items()}).items():
             self.ticks[name] = tick = menu.addAction(title)
             tick.setCheckable(True)
-            tick.setChecked(name in MEASURES)
+            tick.setChecked(name in MEASURES.keys() - BY_FREQUENCY)
         return self.measures
 
     def forget(self) -> None:
@@ -160,7 +163,7 @@ class ScoreList(Page):
             return []
         shown, sheet = self._shown, self.stimuli.sheet
         if sheet and view is self.ratings and self.ratings.results:
-            more = partial(summaries_record, sheet, ratings=sheet.rating_column)
+            more = partial(summaries_record, sheet, sheet.rating_column, sheet.condition_column)
             return [self._export_of("Ratings", self.ratings.results, shown.record, more)]
         if sheet and view is self.conditions and self.conditions.results:
             more = partial(summaries_record, sheet, conditions=sheet.condition_column)
@@ -180,7 +183,7 @@ class ScoreList(Page):
         words, lexicon = self.workspace.chosen, self._lexicons.current
         unit = self._unit.currentText()
         record = partial(
-            methods_record, bigram_gui.__version__, words, models, sheet, measures, unit
+            methods_record, bigram_gui.__version__, words, lexicon, models, sheet, measures, unit
         )
 
         def done(scored: ScoredSheet) -> None:

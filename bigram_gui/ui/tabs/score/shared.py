@@ -37,7 +37,8 @@ class Lexicons:
 def shown_value(field: Field, value: float) -> str:
     if field.kind == "flag" and not math.isnan(value):
         return "yes" if value else "no"
-    return formats.loss(value, 0 if field.kind == "count" else field.digits).replace("-", "−")
+    digits = 0 if field.kind == "count" else field.digits
+    return formats.loss(round(value, digits) + 0.0, digits).replace("-", "−")  # and never −0.00
 
 
 def _warning(row: int) -> str:

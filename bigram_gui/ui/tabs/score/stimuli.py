@@ -1,7 +1,7 @@
 """The items of a page: typed into it, or one of the project's sheets."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists.whole_table import read_table
 from bigram_gui.project.project import Edit, Project, Value
 from bigram_gui.project.study import find_sheet, free_sheet_name, with_sheet, without_sheet
@@ -49,9 +50,17 @@ class Stimuli(QWidget):
 
     changed = Signal()  # the typed words have been read
 
-    def __init__(self, workspace: Workspace, key: str, what: str) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        key: str,
+        what: str,
+        spelling: Callable[[], Spelling],
+        *above: QWidget,
+    ) -> None:
+        """`spelling` is that of their lexicon. The fields `above` line up with ours."""
         super().__init__()
-        self._workspace, self._key = workspace, key
+        self._workspace, self._key, self._spelling = workspace, key, spelling
         self.reading, self._opening = Lane(workspace.jobs), Lane(workspace.jobs)
         self._typed: Sheet | None = None
         self._typed_from: object = None
@@ -76,7 +85,7 @@ class Stimuli(QWidget):
         self._facts = holding(column(self.about, None))
         self.setLayout(
             column(
-                form(self.source),
+                form(*above, self.source),
                 self._columns,
                 (self.editor, 1),
                 (self._facts, 1),
@@ -183,8 +192,7 @@ class Stimuli(QWidget):
 
     def _table(self, source: Source, options: ReadOptions) -> Task[tuple[Sheet, Reading]]:
         # Spaces part the symbols of a phoneme model's words, and not the columns.
-        tokens = self._workspace.dataset.vocabulary.spelling.tokens
-        return read_table(source, replace(options, tokens=tokens))
+        return read_table(source, replace(options, tokens=self._spelling().tokens))
 
     def _edited(self) -> None:
         """Words that are typed into the emptied editor are read afresh."""
@@ -195,7 +203,7 @@ class Stimuli(QWidget):
     def _read_typed(self) -> None:
         """Again too for a list with another kind of token."""
         text, read_as = self._input("typed"), self._input("read_as")
-        typed_from = text, read_as, self._workspace.dataset.vocabulary.spelling.tokens
+        typed_from = text, read_as, self._spelling().tokens
         if typed_from == self._typed_from:
             return
         self._typed_from = typed_from
@@ -268,7 +276,7 @@ class Stimuli(QWidget):
             self._ask_how(source, reading.options, then)
 
     def _ask_how(self, source: Source, options: ReadOptions, then: Any) -> None:
-        spelling = self._workspace.dataset.vocabulary.spelling
+        spelling = self._spelling()
         options = replace(options, tokens=spelling.tokens, keep_case=spelling.keep_case)
         present(ReadDialog(self, self._workspace.jobs, source, options, then, for_scoring=True))
 

@@ -12,11 +12,14 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.core.measures.scored_sheet import ScoredSheet
 from bigram_gui.core.measures.statistics import (
+    Items,
     by_condition,
     correlations,
+    items_in,
     read_conditions,
     read_ratings,
 )
+from bigram_gui.core.measures.statistics import Ratings as Rated
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.ui.charts.canvas import Curve
@@ -29,6 +32,7 @@ from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, named, row, scrolling
 
 _MOST_POINTS = 2000
+_IN_THE_TITLE = ("n", "pearson", "spearman")
 
 
 def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
@@ -49,9 +53,9 @@ def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
 
 @dataclass(frozen=True, eq=False)
 class _Scatter:
-    x_name: str
-    y_name: str
-    curves: list[Curve]
+    measure: Field
+    ratings: Rated
+    items: Items
 
 
 def _title(field: Field) -> str:
@@ -62,6 +66,20 @@ def _title(field: Field) -> str:
 class _Summed:
     results: Results
     plots: tuple[_Scatter, ...] = ()  # one for each row of the results
+
+
+def _offer_columns(choice: Choice, sheet: Sheet | None, place: int | None) -> None:
+    choice.offer(["None", *(sheet.titles if sheet else [])], 0 if place is None else place + 1)
+
+
+def _under(overall: Results, within: Results) -> Results:
+    """The correlations over all the items, and then those within each condition."""
+    above = {field.name: field.values for field in overall.fields}
+    fields = []
+    for field in within.fields:
+        values = [*above.get(field.name, ["(all)"] * len(overall)), *field.values]
+        fields.append(replace(field, values=values if field.is_text else np.array(values)))
+    return Results(tuple(fields), within.notes)
 
 
 class _Summary(Page):
@@ -83,9 +101,10 @@ class _Summary(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(Card(Placeholder(about)))
 
-    def _lay_out(self, content: QWidget) -> None:
+    def _lay_out(self, content: QWidget, *more: QWidget) -> None:
         self._stack.addWidget(content)
-        page = column(row(named(self.choice), self.choice, None), self.notice, (self._stack, 1))
+        fields = (part for each in (self.choice, *more) for part in (named(each), each))
+        page = column(row(*fields, None), self.notice, (self._stack, 1))
         page.setContentsMargins(0, 6, 0, 0)
         self.setLayout(page)
 
@@ -96,10 +115,8 @@ class _Summary(Page):
     def refresh(self) -> None:
         sheet, scored = self._sheet, self._scored
         place = self._column_of(sheet) if sheet else None
-        self.choice.offer(
-            ["None", *(sheet.titles if sheet else [])], 0 if place is None else place + 1
-        )
-        if self.differs("summary", scored, place):
+        _offer_columns(self.choice, sheet, place)
+        if self.differs("summary", scored, place, sheet and sheet.condition_column):
             self._summing.cancel()
             if sheet and scored and place is not None:
                 self._summing.start(self._sum_up(sheet, place, scored), self._show, self._refuse)
@@ -131,6 +148,7 @@ class _Summary(Page):
 
 
 class Ratings(_Summary):
+    conditions_chosen = Signal(object)  # as `column_chosen`
     name = "Ratings"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -140,19 +158,33 @@ class Ratings(_Summary):
         self.plot = Plot("Ratings", "Each point is an item. Click one to look into it.", "", "", 9)
         self.plot.picked.connect(self._look_into)
         self.table.chosen.connect(self._draw)
-        self._lay_out(scrolling(holding(column((self.plot, 3), (self.table, 2)))))
+        self.within = Choice("Within", "A column of conditions, to correlate in each.", letters=14)
+        self.within.currentIndexChanged.connect(
+            lambda index: self.conditions_chosen.emit(index - 1 if index else None)
+        )
+        self._lay_out(scrolling(holding(column((self.plot, 3), (self.table, 2)))), self.within)
+
+    def refresh(self) -> None:
+        _offer_columns(
+            self.within, self._sheet, self._sheet.condition_column if self._sheet else None
+        )
+        super().refresh()
 
     def _column_of(self, sheet: Sheet) -> int | None:
         return sheet.rating_column
 
     def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
         yield Progress("Correlating")
-        ratings, words, plots = read_ratings(sheet, place), sheet.words, []
-        for field in scored.numeric:
+        ratings, items = read_ratings(sheet, place), items_in(scored.items)
+        results = correlations(scored, ratings)
+        plots = [_Scatter(field, ratings, items) for field in scored.numeric]
+        if sheet.condition_column is not None:
             yield Progress("Correlating")
-            curves = scatter_of(field.numbers, ratings.values, words)
-            plots.append(_Scatter(_title(field), ratings.title, curves))
-        return _Summed(correlations(scored.numeric, ratings), tuple(plots))
+            conditions = read_conditions(sheet, sheet.condition_column)
+            results = _under(results, correlations(scored, ratings, conditions))
+            groups = [items_in(scored.items, rows) for rows in conditions.rows.values()]
+            plots += [_Scatter(field, ratings, each) for field in scored.numeric for each in groups]
+        return _Summed(results, tuple(plots))
 
     def _show(self, summed: _Summed | None) -> None:
         self._plots = summed.plots if summed else ()
@@ -160,21 +192,24 @@ class Ratings(_Summary):
         super()._show(summed)
         if summed:
             if chosen is None or chosen >= len(self._plots):
-                chosen = 1  # the mean NLL, which follows the length
+                names = list(summed.results["measure"].values)
+                chosen = names.index("wordlikeness") if "wordlikeness" in names else 1  # or the NLL
             self.table.select(chosen)
             self._draw(chosen)
 
     def _draw(self, place: int) -> None:
         if not self.results or place >= len(self._plots):
             return
-        scatter, fields = self._plots[place], self.results.fields[1:]
+        scatter, fields = self._plots[place], [self.results[name] for name in _IN_THE_TITLE]
         count, r, rho = (shown_value(field, field.numbers[place]) for field in fields)
+        x, y = map(scatter.items.means, (scatter.measure.numbers, scatter.ratings.values))
+        curves = scatter_of(x, y, scatter.items.words)
         title = f"r = {r}, ρ = {rho}, over {count} items"
-        if (drawn := len(scatter.curves[0].x)) < fields[0].numbers[place]:
+        if (drawn := len(curves[0].x)) < fields[0].numbers[place]:
             title += f" ({drawn:,} are drawn)"
         self.plot.set_title(title if drawn else "No row has both values")
-        self.plot.names = scatter.x_name, scatter.y_name
-        self.plot.show_curves(scatter.curves)
+        self.plot.names = _title(scatter.measure), scatter.ratings.title
+        self.plot.show_curves(curves)
         self.plot.show_all()
 
     def _look_into(self, points: Curve, index: int) -> None:
@@ -194,4 +229,4 @@ class Conditions(_Summary):
 
     def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
         yield Progress("Averaging")
-        return _Summed(by_condition(scored.numeric, read_conditions(sheet, place)))
+        return _Summed(by_condition(sheet, scored, place))

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.scored_sheet import TIPS
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
@@ -44,9 +45,9 @@ class _Scored:
     following: list[tuple[int, float]]
 
 
-def _score(models: list[Fitted], typed: str) -> _Scored:
+def _score(models: list[Fitted], lexicon: Lexicon, typed: str) -> _Scored:
     model = models[0].model
-    word = model.vocabulary.spelling.clean(typed)
+    word = model.vocabulary.spelling.clean(lexicon.as_listed(typed))
     tokens = model.vocabulary.spelling.split(word)
     models = models[:1] + [f for f in models[1:] if not f.model.vocabulary.unknown_in(tokens)]
     scores = [score_word(fitted.model, word) for fitted in models] if word else []
@@ -135,7 +136,7 @@ class ScoreWord(Page):
         if self.differs("score", models, workspace.dataset, workspace.word, self._nats):
             self._placing.cancel()
             self._editing.cancel()
-            task = task_of(partial(_score, models, workspace.word))
+            task = task_of(partial(_score, models, self._lexicons.current, workspace.word))
             self._scoring.start(task, self._show, self._refuse)
 
     def _typed(self, text: str) -> None:
@@ -151,6 +152,9 @@ class ScoreWord(Page):
         vocabulary, score = dataset.vocabulary, next(iter(scored.scores), None)
         why = score.why_infinite(vocabulary) if score else ""
         self.notice.warn(why and f"The loss is infinite: {why}.")
+        typed = vocabulary.spelling.clean(self.workspace.word)
+        if score and not why and score.word != typed:
+            self.notice.tell(f"Scored as {quoted(score.word)}.")
         self.smooth.setVisible(bool(why))
         names = [vocabulary.labels[token] if token else "end" for token, _ in scored.following]
         chances = [formats.percent(chance) for _, chance in scored.following]
@@ -222,7 +226,10 @@ class ScoreWord(Page):
             self._scored.following[index][0],
         )
         if token != BOUNDARY:
-            parts = [self.field.text().strip(), vocabulary.tokens[token]]
+            parts = [
+                self._lexicons.current.as_listed(self.field.text().strip()),
+                vocabulary.tokens[token],
+            ]
             self.field.setText(vocabulary.spelling.separator.join(filter(None, parts)))
 
     def _show_cell(self, index: int) -> None:
