@@ -147,17 +147,19 @@ def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
     rows: Ints = np.zeros(len(weights), dtype=np.int32)  # [transitions]
     keys = np.empty(len(weights), dtype=np.int64)  # used over and over: fresh memory is slow
 
-    def extend(tokens: Ints) -> tuple[Ints, Ints]:
+    def extended(rows: Ints, tokens: Ints) -> Ints:
         np.multiply(rows, size, out=keys, dtype=np.int64)
-        np.add(keys, tokens, out=keys)
-        return rank(keys, len(row_keys) * size)
+        return np.add(keys, tokens, out=keys)
 
     levels = []
     for length in range(context + 1):
         yield Progress("Counting", length, context + 1)
         if length:
-            row_keys, rows = extend(contexts[:, -length])
-        cell_keys, cells = extend(corpus.targets)
-        counts = np.bincount(cells, weights).astype(np.float64, copy=False)
+            row_keys, rows = rank(extended(rows, contexts[:, -length]), len(row_keys) * size)
+        extended(rows, corpus.targets)
+        if length == context:
+            del rows  # a huge list's memory is at its peak here
+        cell_keys, keys[:] = rank(keys, len(row_keys) * size)  # bincount would widen a copy
+        counts = np.bincount(keys, weights).astype(np.float64, copy=False)
         levels.append(Level(size, row_keys, cell_keys, counts))
     return NGrams(tuple(levels))
