@@ -27,6 +27,8 @@ WORDS = dataset_of(["ab", "aab", "b", "baa", "cab", "abca", "cc"])
 REQUESTS = [
     ({"ends_with": "bc", "starts_with": "a"}, "^a.*bc$"),
     ({"contains": "cb, aa", "temperature": 0.6}, "(?=.*cb).*aa"),
+    ({"starts_with": "ab, c", "ends_with": "a, bb"}, "^(?=ab|c).*(a|bb)$"),
+    ({"contains_any": "cb, aa"}, "cb|aa"),
     ({"excludes": "ab, cc", "min_length": 4}, "^(?!.*(ab|cc)).{4}"),
     ({"template": "CV*b", "top_k": 3}, "^[bc]a.*b$"),
     ({"syllables": 2, "regex": "^(b|cc)+a", "top_p": 0.97}, "^(b|cc)+a+[bc]+a+[bc]*$"),

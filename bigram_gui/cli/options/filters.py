@@ -5,10 +5,11 @@ from argparse import ArgumentParser
 
 def add_filter_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("filters").add_argument
-    add("--starts-with", metavar="TEXT")
-    add("--ends-with", metavar="TEXT")
-    add("--contains", metavar="TEXT", help="commas separate several")
-    add("--excludes", metavar="TEXT", help="commas separate several")
+    add("--starts-with", metavar="TEXT", help="any of several, with commas between them")
+    add("--ends-with", metavar="TEXT", help="likewise")
+    add("--contains", metavar="TEXT", help="all of several")
+    add("--contains-any", metavar="TEXT", help="any of several")
+    add("--excludes", metavar="TEXT", help="none of several")
     add("--min-length", type=int, metavar="N")
     add("--max-length", type=int, metavar="N")
     add(

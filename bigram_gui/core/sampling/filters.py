@@ -39,8 +39,10 @@ _RUNAWAY = Filter("the length cap", "Try a higher temperature, or less smoothing
 _TOO_LONG = Filter("the maximum length", "Allow longer words.")
 _TOO_SHORT = Filter("the minimum length", "Allow shorter words.")
 _EMPTY = Filter("skipping empty words", "Try a higher temperature, top-k or top-p.")
+_START = Filter("“starts with”", "Try a shorter or more common start.")
 _ENDING = Filter("“ends with”", "Try a shorter or more common ending.")
 _CONTAINS = Filter("“contains”", "Ask for fewer or more common letters.")
+_CONTAINS_ANY = Filter("“contains any”", "Ask for more common letters.")
 _EXCLUDES = Filter("“excludes”", "Exclude less.")
 _TEMPLATE = Filter("the template", "Loosen it, or check the vowels.")
 _SYLLABLES = Filter("the number of syllables", "Ask for another number, or check the vowels.")
@@ -59,7 +61,8 @@ class Sieve:
         self.seen: Counter[Filter] = Counter()
         self.rejected: Counter[Filter] = Counter()
         self.comparisons = 0  # of a drawn word with a real one
-        self.prefix = self._encode("Starts with", settings.starts_with.lstrip())
+        self._starts = self._any_of("Starts with", settings.starts_with.lstrip())
+        self.prefix = self._starts[0] if len(self._starts) == 1 else []
         self._shapes = [(reason, finish(task)) for reason, task in self._token_filters()]
         self._pattern = self._compile(settings.regex) if settings.regex else None
         self._neighbours = Neighbours(dataset) if settings.min_distance > 1 else None
@@ -134,7 +137,7 @@ class Sieve:
             return
         names = [reason.name for reason in dict.fromkeys(reasons)]
         if automaton.allows_length([], shortest, longest):
-            names.append("“starts with”")
+            names.append(_START.name)
         elif automaton.allows_length([], 1, longest):
             names.append(_TOO_SHORT.name)
         elif automaton.allows_length([], 1, len(automaton.table)):
@@ -174,11 +177,17 @@ class Sieve:
 
     def _token_filters(self) -> Iterator[tuple[Filter, Task[Automaton]]]:
         settings, vocabulary, size = self._settings, self._vocabulary, len(self._vocabulary)
-        ending = self._encode("Ends with", settings.ends_with.rstrip())
+        endings = self._any_of("Ends with", settings.ends_with.rstrip())
         required = [self._encode("Contains", text) for text in self._each(settings.contains)]
-        self._check_lengths([self.prefix, ending, *required])
-        if ending:
-            yield _ENDING, shapes.ending_with(ending, size)
+        wanted = [self._encode("Contains any", text) for text in self._each(settings.contains_any)]
+        shortest = [min(runs, key=len, default=[]) for runs in (self._starts, endings, wanted)]
+        self._check_lengths([*shortest, *required])
+        if len(self._starts) > 1:
+            yield _START, shapes.starting_with(self._starts, size)
+        if endings:
+            yield _ENDING, shapes.ending_with(endings, size)
+        if wanted:
+            yield _CONTAINS_ANY, shapes.containing(wanted, size)
         if settings.template.strip() or settings.syllables:
             vowels = set(find_vowels(self._dataset, vocabulary, settings.vowels))
             if settings.template.strip():
@@ -186,7 +195,7 @@ class Sieve:
             if settings.syllables:
                 yield _SYLLABLES, shapes.with_syllables(settings.syllables, vocabulary, vowels)
         for run in required:
-            yield _CONTAINS, shapes.containing(run, size)
+            yield _CONTAINS, shapes.containing([run], size)
         for text in self._each(settings.excludes):
             tokens = self._tokens(text)
             if len(tokens) <= settings.longest and not vocabulary.unknown_in(tokens):  # can occur
@@ -203,6 +212,12 @@ class Sieve:
         if problem := vocabulary.unknown_in(tokens):
             raise BigramError(f"No word can pass “{name}”: {problem}")
         return [vocabulary.ids[token] for token in tokens]
+
+    def _any_of(self, name: str, text: str) -> list[list[int]]:
+        """In a list that has commas, as “Smith, John” does, a comma is a token like any other."""
+        several = "," in text and "," not in self._vocabulary.ids
+        runs = [self._encode(name, part) for part in (self._each(text) if several else [text])]
+        return [run for run in runs if run]
 
     def _each(self, text: str) -> list[str]:
         """The comma-separated parts. A lone space or comma stands for itself."""

@@ -20,9 +20,10 @@ class SampleSettings:
     temperature: float = 1.0
     top_k: int = 0  # 0 keeps every token
     top_p: float = 1.0
-    starts_with: str = ""
+    starts_with: str = ""  # commas separate several, here and in the next four
     ends_with: str = ""
-    contains: str = ""  # commas separate several
+    contains: str = ""  # all of them
+    contains_any: str = ""
     excludes: str = ""
     regex: str = ""
     template: str = ""  # C is a consonant, V a vowel, ? any token and * any run of them
@@ -58,8 +59,9 @@ class SampleSettings:
     @property
     def shaped(self) -> bool:
         """Whether it filters by what an automaton can see: a word's tokens, and its length."""
-        texts = (self.ends_with, self.contains, self.excludes, self.regex, self.template.strip())
-        return any(texts) or any((self.syllables, self.min_length > 1, self.max_length))
+        runs = (self.ends_with, self.contains, self.contains_any, self.excludes)
+        shapes = (self.regex, self.template.strip(), self.syllables, "," in self.starts_with)
+        return any((*runs, *shapes, self.min_length > 1, self.max_length))
 
     @property
     def filtered(self) -> bool:

@@ -6,7 +6,7 @@ import regex
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore
+from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore, unite
 from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
 from bigram_gui.core.text.spelling import IPA_MARKS, MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import Vocabulary
@@ -15,16 +15,21 @@ Slot = frozenset[int] | None  # the tokens that may stand in one place; None is 
 _MARKED_CLASS = regex.compile(f"[CV?][{IPA_MARKS}]+")
 
 
-def ending_with(run: Sequence[int], size: int) -> Task[Automaton]:
-    return _fitting([None, *_literally(run)], size)
+def starting_with(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
+    """Any one of the runs will do, here and in the next two."""
+    return _fitting_any([[*_literally(run), None] for run in runs], size)
 
 
-def containing(run: Sequence[int], size: int) -> Task[Automaton]:
-    return _fitting([None, *_literally(run), None], size)
+def ending_with(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
+    return _fitting_any([[None, *_literally(run)] for run in runs], size)
+
+
+def containing(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
+    return _fitting_any([[None, *_literally(run), None] for run in runs], size)
 
 
 def excluding(run: Sequence[int], size: int) -> Task[Automaton]:
-    holds = yield from containing(run, size)
+    holds = yield from containing([run], size)
     accepts = ~holds.accepts
     accepts[DEAD] = False
     return Automaton(holds.table, accepts)
@@ -99,6 +104,16 @@ def _template_pieces(text: str, vocabulary: Vocabulary) -> list[str]:
 
 def _literally(run: Sequence[int]) -> list[Slot]:
     return [frozenset([token]) for token in run]
+
+
+def _fitting_any(shapes: Sequence[Sequence[Slot]], size: int) -> Task[Automaton]:
+    whole = yield from _fitting(shapes[0], size)
+    try:
+        for slots in shapes[1:]:
+            whole = yield from unite(whole, (yield from _fitting(slots, size)))
+    except TooLarge:
+        raise BigramError("A filter has too many choices between its commas.") from None
+    return whole
 
 
 def _fitting(slots: Sequence[Slot], size: int) -> Task[Automaton]:

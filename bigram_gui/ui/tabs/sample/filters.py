@@ -41,9 +41,12 @@ class FilterFields(QObject):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.texts = {
-            "starts_with": text_field("Starts with", "Every word begins so."),
-            "ends_with": text_field("Ends with", "Keep only words that end so."),
+            "starts_with": text_field(
+                "Starts with", "Every word begins so. For any of several: al, el"
+            ),
+            "ends_with": text_field("Ends with", "Every word ends so. For any of several: a, iel"),
             "contains": text_field("Contains", "Keep words that hold all of these.", "e.g. an, el"),
+            "contains_any": text_field("Contains any", "Keep words that hold one of these."),
             "excludes": text_field("Excludes", "Drop words that hold any of these.", "e.g. x, zz"),
             "template": text_field("Template", _TEMPLATE_TIP, "e.g. CVCVC"),
             "vowels": text_field("Vowels", _VOWELS_TIP),
@@ -66,6 +69,7 @@ class FilterFields(QObject):
         ]
         self.further: list[QWidget] = [
             self.texts["contains"],
+            self.texts["contains_any"],
             self.texts["excludes"],
             self.texts["template"],
             self.numbers["syllables"],
