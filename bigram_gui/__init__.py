@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bigram_gui._api.course import compare, sweep, task
     from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
-    from bigram_gui._api.names import make_names
+    from bigram_gui._api.names import make_names, open_cast, tracery
     from bigram_gui._api.study import match, measure, pseudowords
     from bigram_gui.core.errors import BigramError
     from bigram_gui.kinds.blend import Blend
@@ -46,10 +46,12 @@ __all__ = [
     "make_names",
     "match",
     "measure",
+    "open_cast",
     "open_models",
     "pseudowords",
     "sweep",
     "task",
+    "tracery",
 ]
 _HOMES = {
     "FittedModel": "_api.models",
@@ -62,6 +64,8 @@ _HOMES = {
     "sweep": "_api.course",
     "task": "_api.course",
     "make_names": "_api.names",
+    "open_cast": "_api.names",
+    "tracery": "_api.names",
     "match": "_api.study",
     "measure": "_api.study",
     "pseudowords": "_api.study",

@@ -11,9 +11,10 @@ found = Analysis(
     [str(script) for script in programs.values()],
     pathex=[str(ROOT)],
     datas=collect_data_files("wordfreq", excludes=["**/*_zh*", "**/*_ja.*"])  # which we do not offer
+    + collect_data_files("anyascii")
     + [(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
     + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")],  # to be read
-    hiddenimports=collect_submodules("bigram_gui"),  # kinds and commands are found as it runs
+    hiddenimports=[*collect_submodules("bigram_gui"), "anyascii._data"],  # which are found as it runs
     excludes=UNUSED_MODULES,
 )
 binaries, datas = ([e for e in toc if is_needed(e[0])] for toc in (found.binaries, found.datas))

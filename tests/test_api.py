@@ -16,6 +16,8 @@ def test_the_public_names():
     course = {"sweep", "compare", "task"}
     assert set(bg.__all__) == recipes | others | {
         "make_names",
+        "open_cast",
+        "tracery",
         "match",
         "measure",
         "pseudowords",

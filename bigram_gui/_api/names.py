@@ -1,45 +1,112 @@
 """Making names."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any
+from os import PathLike
+from typing import Any, TypeAlias
 
 from bigram_gui._api.models import Words
-from bigram_gui._api.values import of_type, plain, settings_from
+from bigram_gui._api.values import of_type, path_from, plain, settings_from
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.settings import FILTERS, NameSettings, checked_weights
+from bigram_gui.core.sampling.names.settings import FILTERS, NameSettings, Past, checked_weights
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.project.naming import names_from
+from bigram_gui.files.exports.world import POOL_SIZE, cast_table, grammar_of_work, tracery_grammar
+from bigram_gui.files.lists.for_names import names_for, names_in_use
+from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.naming import Named, Request
 
-_SETTINGS = ("seed", "boldness", "like", "join", "allow_rude")
+Lists: TypeAlias = Words | Iterable[Words] | Mapping[str, Words]
+Texts: TypeAlias = str | Iterable[str]
+
+_SETTINGS = ("seed", "boldness", "phrases", "join", "allow_rude")
 
 
 def make_names(
-    words: Words | Iterable[Words],
+    words: Lists = (),
     count: int = 20,
     *,
     mix: Iterable[float] | None = None,
+    pattern: str | None = None,
+    like: Texts = (),
+    unlike: Texts = (),
+    avoid: str | PathLike[str] | Words | Iterable[str | PathLike[str]] = (),
     **settings: Any,
 ) -> list[str]:
     """New names in the style of one list or several. Warns if it finds fewer than `count`."""
-    several = list(words) if isinstance(words, Iterable) else [words]
-    lists = [of_type("The words", each, Words, "what load_words gives") for each in several]
-    if not lists:
-        raise BigramError("Give at least one list of words.")
+    lists = _named(words)
+    if not lists and pattern is None:
+        raise BigramError("Give at least one list of words, or a pattern.")
     if unknown := [name for name in settings if name not in (*_SETTINGS, *FILTERS)]:
         raise TypeError(f"make_names() has no setting {listed(unknown)}.")
-    if settings.get("join") is not None:
-        of_type("join", settings["join"], str, "text")
+    for name, value in (("join", settings.get("join")), ("pattern", pattern)):
+        if value is not None:
+            of_type(name, value, str, "text")
+    if settings.get("phrases") is not None:
+        of_type("phrases", plain(settings["phrases"]), bool, "True, False or None")
+    if pattern is not None and (mix is not None or settings.get("join") is not None):
+        raise BigramError("A pattern says how its lists are joined, so drop mix and join.")
+    if mix is not None:
+        pairs = zip(lists, checked_weights(_numbers(mix), len(lists)), strict=True)
+        lists = [Named(each.name, each.dataset, each.read_from, weight) for each, weight in pairs]
     filters = {name: settings.pop(name) for name in FILTERS if name in settings}
+    settings |= {"like": _texts("like", like), "unlike": _texts("unlike", unlike)}
     chosen = {"count": count, "filters": settings_from(SampleSettings, filters), **settings}
-    weights = [1.0] * len(lists) if mix is None else checked_weights(_numbers(mix), len(lists))
-    weighted = [(each._dataset, weight) for each, weight in zip(lists, weights, strict=True)]
-    made = finish(names_from(weighted, settings_from(NameSettings, chosen)))
+    past = Past(taken=_avoided(avoid))
+    made = finish(names_for(Request(lists, settings_from(NameSettings, chosen), past, pattern)))
     if made.shortfall:
         warnings.warn(made.shortfall, stacklevel=2)
     return made.names
+
+
+def open_cast(path: str | PathLike[str]) -> list[dict[str, object]]:
+    """The kept names of saved work, each as its `name`, `list` and `note`."""
+    return list(cast_table(finish(open_project(path_from(path)))).records())
+
+
+def tracery(
+    source: str | PathLike[str] | Lists = (), count: int = POOL_SIZE, *, pattern: Texts = ()
+) -> dict[str, list[str]]:
+    """A Tracery grammar of saved work, or of some lists, with `count` unused names for each."""
+    patterns = _texts("pattern", pattern)
+    if isinstance(source, str | PathLike):
+        project = finish(open_project(path_from(source)))
+        return finish(grammar_of_work(project, patterns, plain(count)))
+    if not ((lists := _named(source)) or patterns):
+        raise BigramError("Give saved work, a list of words, or a pattern.")
+    return finish(tracery_grammar(lists, patterns, plain(count)))
+
+
+def _named(words: Lists) -> list[Named]:
+    """In a pattern, each goes by its key, or else by its file's stem."""
+    pairs: Iterable[tuple[str, Any]]
+    if isinstance(words, Mapping):
+        pairs = words.items()
+    else:
+        pairs = (("", each) for each in (words if isinstance(words, Iterable) else [words]))
+    lists = []
+    for key, each in pairs:
+        of_type("The words", each, Words, "what load_words gives")
+        lists.append(Named(str(key) or each._reading.name, each._dataset, each._reading.name))
+    return lists
+
+
+def _texts(name: str, value: Any) -> tuple[str, ...]:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(of_type(name, each, str, "text") for each in (value if several else [value]))
+
+
+def _avoided(avoid: Any) -> list[str]:
+    """A text alone is a file's path. In a list, a text is a name, and a Path a file."""
+    if isinstance(avoid, Words):
+        return avoid.words
+    if isinstance(avoid, str | PathLike):
+        return finish(names_in_use(path_from(avoid)))
+    names = []
+    for each in of_type("avoid", avoid, Iterable, "a file or some names"):  # type: ignore[type-abstract]
+        names += [each] if isinstance(each, str) else _avoided(each)
+    return names
 
 
 def _numbers(mix: Iterable[float]) -> list[float]:

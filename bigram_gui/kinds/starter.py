@@ -9,11 +9,7 @@ from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.mixture import Mixture, mix
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.starter import (
-    default_steps,
-    starter_vocabulary,
-    unsuited_to_starter,
-)
+from bigram_gui.core.models.starter import default_steps, unsuited_to_starter, with_a_to_z
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
@@ -76,7 +72,9 @@ class Starter(Recipe):
         return _network(model).packed()
 
     def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
-        vocabulary = starter_vocabulary(dataset.vocabulary)
+        vocabulary = dataset.vocabulary
+        if len(tensors["module.embedding.weight"]) != len(vocabulary):  # a list in Latin letters
+            vocabulary = with_a_to_z(vocabulary)
         sizes = {
             "embedding": tensors["module.embedding.weight"].shape[-1],
             "width": tensors["module.lstm.weight_hh_l0"].shape[-1],

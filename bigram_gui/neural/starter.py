@@ -16,7 +16,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from bigram_gui.core.arrays import Tensors, log
-from bigram_gui.core.models.starter import PLAIN, plain_letter, starter_vocabulary
+from bigram_gui.core.models.starter import PLAIN, is_latin, lent_letter, plain_letter, with_a_to_z
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
@@ -83,7 +83,7 @@ def _pretrained() -> tuple[nn.Module, Tensors]:
 
 def adapt_starter(dataset: Dataset, steps: int, seed: int) -> Task[Network]:
     """It learns from the dataset's training words."""
-    vocabulary = starter_vocabulary(dataset.vocabulary)
+    vocabulary = with_a_to_z(dataset.vocabulary) if is_latin(dataset) else dataset.vocabulary
     train = dataset.in_vocabulary(vocabulary).train
     chance = np.random.default_rng(seed % 2**64)
     known = [_known_id(token) for token in vocabulary.tokens]
@@ -116,8 +116,8 @@ def adapt_starter(dataset: Dataset, steps: int, seed: int) -> Task[Network]:
 
 
 def _known_id(token: str) -> int:
-    """The pretrained token that stands in: `ǎ` starts as `a`, and a digit as a hyphen."""
-    return IDS[token] if token in IDS else IDS[plain_letter(token) or "-"]
+    """The token that stands in: `ǎ` starts as `a`, `д` as `d`, and a digit as a hyphen."""
+    return IDS[token] if token in IDS else IDS[plain_letter(token) or lent_letter(token) or "-"]
 
 
 def _in_vocabulary(known: list[int], train: Corpus) -> Tensors:

@@ -8,7 +8,6 @@ from bigram_gui.project.project import Project, ProjectList
 
 _PARTS = {
     "sampler": "the sampler's settings",
-    "naming": "the settings for making names",
     "sheets": "the stimulus sheets",
     "pseudowords": "your marks on the pseudowords",
     "answers": "your answers in the lesson",
@@ -26,7 +25,14 @@ def differences(saved: Project | None, now: Project, input_names: Mapping[str, s
         found += _in_list(saved.find(each.id), each)
     found += [f"the removal of {quoted(old.name)}" for old in saved.lists if not now.find(old.id)]
     if saved.names != now.names:
-        found.append("the shortlist" if saved.shortlist != now.shortlist else "the names")
+        found.append("the cast" if saved.shortlist != now.shortlist else "the names")
+    sources = [*(each.id for each in now.lists), *(each.id for each in now.world.patterns)]
+    if any(saved.naming_of(each) != now.naming_of(each) for each in sources):
+        found.append("the settings for making names")
+    if saved.world.patterns != now.world.patterns:
+        found.append("the patterns")
+    if saved.world.avoided != now.world.avoided:
+        found.append("the names to avoid")
     found += [words for part, words in _PARTS.items() if getattr(saved, part) != getattr(now, part)]
     for key in {**saved.inputs, **now.inputs}:
         if saved.inputs.get(key) != now.inputs.get(key):

@@ -14,6 +14,7 @@ State: TypeAlias = Literal["offered", "kept", "rejected"]
 Topic: TypeAlias = Literal["names", "pseudowords"]  # the fields of Project that hold picks
 
 _LINES_AT_ONCE = 20_000
+_OFFERS_PUT_ASIDE = 20
 _digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
@@ -36,6 +37,11 @@ class Picks:
     offer: tuple[Pick, ...] = field(default=(), compare=False)  # as it came, with no marks
     request: str = field(default="", compare=False)  # the `digest` of what the offer answers
     shortfall: str = field(default="", compare=False)  # why no more could be offered
+    earlier: tuple[tuple[str, tuple[Pick, ...]], ...] = field(default=(), compare=False)
+
+    @property
+    def ever_offered(self) -> list[Pick]:
+        return [*(pick for _, offer in self.earlier for pick in offer), *self.offer]
 
     @cached_property
     def _marked_by_text(self) -> dict[str, Pick]:
@@ -62,7 +68,21 @@ class Picks:
         """An offer for the same request adds to the one that is there."""
         earlier, new = self.offer_for(request), tuple(picks)
         more = self.asked_for_more + bool(earlier and new)
-        return Picks(self.marked, more, earlier + new, request, shortfall)
+        return Picks(self.marked, more, earlier + new, request, shortfall, self.earlier)
+
+    def turning_to(self, request: str) -> "Picks":
+        """Puts the offer aside, in `earlier`, and takes up any that this request had before."""
+        if request == self.request:
+            return self
+        aside = {key: offer for key, offer in [*self.earlier, (self.request, self.offer)] if offer}
+        offer = aside.pop(request, ())
+        # Dragging a slider makes many offers, which must not push out the last of another source.
+        stay = {
+            *[*aside][-_OFFERS_PUT_ASIDE:],
+            *{o[0].source: k for k, o in aside.items()}.values(),
+        }
+        earlier = tuple((key, each) for key, each in aside.items() if key in stay)
+        return replace(self, offer=offer, request=request, shortfall="", earlier=earlier)
 
     def offer_for(self, request: str) -> tuple[Pick, ...]:
         return self.offer if request == self.request else ()

@@ -17,6 +17,7 @@ from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.experiments import Experiment
 from bigram_gui.project.picks import Pick, Picks, Topic
+from bigram_gui.project.world import SavedPattern, World
 
 Value: TypeAlias = str | bool | int | float  # of one of the window's controls
 
@@ -117,7 +118,8 @@ class Project:
     lists: tuple[ProjectList, ...]
     chosen_id: str
     sampler: SampleSettings = field(default_factory=SampleSettings)
-    naming: NameSettings = field(default_factory=NameSettings)
+    naming: NameSettings = field(default_factory=NameSettings)  # those of `naming_id`
+    world: World = field(default_factory=World)
     sheets: tuple[Sheet, ...] = ()
     names: Picks = field(default_factory=Picks)
     pseudowords: Picks = field(default_factory=Picks)
@@ -140,6 +142,16 @@ class Project:
     def shortlist(self) -> tuple[str, ...]:
         return tuple(pick.text for pick in self.names.having("kept"))
 
+    @property
+    def naming_id(self) -> str:
+        """Of the pattern that names come from, or else of the chosen list."""
+        return self.world.pattern_id or self.chosen_id
+
+    def naming_of(self, source_id: str) -> NameSettings:
+        if source_id == self.naming_id:
+            return self.naming
+        return self.world.settings.get(source_id, NameSettings())
+
     def find(self, list_id: str) -> ProjectList | None:
         return next((each for each in self.lists if each.id == list_id), None)
 
@@ -148,23 +160,45 @@ class Project:
         return replace(self, lists=tuple(lists))
 
     def choosing(self, list_id: str) -> "Project":
-        return replace(self, chosen_id=list_id) if self.find(list_id) else self
+        return self._turning_to(list_id, "") if self.find(list_id) else self
+
+    def choosing_pattern(self, pattern_id: str) -> "Project":
+        return self._turning_to(self.chosen_id, pattern_id)
+
+    def _turning_to(self, list_id: str, pattern_id: str) -> "Project":
+        """Each list and pattern has its own settings for names, which come into view with it."""
+        settings = {**self.world.settings, self.naming_id: self.naming}
+        naming = settings.pop(pattern_id or list_id, NameSettings())
+        settings = {key: each for key, each in settings.items() if each != NameSettings()}
+        world = replace(self.world, pattern_id=pattern_id, settings=settings)
+        return replace(self, chosen_id=list_id, naming=naming, world=world)
+
+    def with_pattern(self, new: SavedPattern) -> "Project":
+        return replace(self, world=self.world.with_pattern(new)).choosing_pattern(new.id)
+
+    def without_pattern(self) -> "Project":
+        """Without the one that names come from."""
+        back = self.choosing(self.chosen_id)
+        return replace(back, world=back.world.without(self.world.pattern_id))
 
     def adding(self, new: ProjectList) -> "Project":
         new = replace(new, name=_distinct(new.name, {each.name for each in self.lists}))
-        return replace(self, lists=(*self.lists, new), chosen_id=new.id)
+        return replace(self, lists=(*self.lists, new)).choosing(new.id)
 
     def renaming(self, list_id: str, name: str) -> "Project":
         if not (name := " ".join(name.split())):
             raise BigramError("A list needs a name.")
         name = _distinct(name, {each.name for each in self.lists if each.id != list_id})
-        return self.changing(list_id, lambda each: replace(each, name=name))
+        old = self.find(list_id)
+        renamed = replace(self, world=self.world.renaming_list(old.name, name)) if old else self
+        return renamed.changing(list_id, lambda each: replace(each, name=name))
 
     def removing(self, list_id: str) -> "Project":
         kept = replace(self, lists=tuple(each for each in self.lists if each.id != list_id))
         if not kept.lists:
             raise BigramError("A project needs one list. Add another before you remove this one.")
-        return kept if list_id != self.chosen_id else kept.choosing(kept.lists[-1].id)
+        kept = kept if list_id != self.chosen_id else kept.choosing(kept.lists[-1].id)
+        return replace(kept, world=kept.world.without(list_id))
 
     def picks(self, topic: Topic) -> Picks:
         return self.names if topic == "names" else self.pseudowords

@@ -54,7 +54,7 @@ def main() -> None:
         "speed": speed.rows(args.split),
         "commands": commands.rows(),
         "sampling": sampling.rows(),
-        "names": names.rows(args.short_lists),
+        "names": names.rows(args.short_lists, args.against),
         "study": study.rows(args.dictionaries, args.ratings),
         "reading": reading.rows(),
         "scale": scale.rows(),

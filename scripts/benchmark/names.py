@@ -1,8 +1,12 @@
-"""Names from 40 examples, against markovify's. The lists are outside the project."""
+"""Names from 40 examples, against markovify's; phrases and other scripts; and speed."""
 
+import os
 import random
 import statistics
 import string
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,17 +21,29 @@ from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.making import make_names
-from bigram_gui.core.sampling.names.settings import NameSettings
-from bigram_gui.core.sampling.names.style import learn_style
-from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
+from bigram_gui.core.sampling.names.everyday import english_words
+from bigram_gui.core.sampling.names.making import NO_PAST, make_names
+from bigram_gui.core.sampling.names.settings import NameSettings, Past
+from bigram_gui.core.sampling.names.style import Examples, examples_of
+from bigram_gui.core.text.dataset import MAX_WORDS, Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.starter import Starter, adapt
-from scripts.benchmark.measure import Row
+from bigram_gui.paths import DATA
+from scripts.benchmark.measure import Row, faster
+from scripts.benchmark.measure import read as read_list
+from scripts.benchmark.well_formed import WELL_FORMED
 from scripts.pretrain_starter import all_styles
 
 GIVEN, JUDGED = 40, 500
+TYPED = DATA.parent / "tests" / "fixtures" / "names"
+_MEASURED = """
+import sys, time
+from bigram_gui.cli.main import main
+from scripts.benchmark.measure import peak_megabytes
+assert main(sys.argv[1:]) == 0
+print(time.process_time(), peak_megabytes())
+"""
 
 
 def dataset_of(words: Sequence[str]) -> Dataset:
@@ -85,7 +101,7 @@ class Trial:
 
 def figures(trial: Trial, read: set[str]) -> dict[str, float]:
     started = time.process_time()
-    style = finish(learn_style(dataset_of(trial.given), adapt))
+    style = finish(examples_of(dataset_of(trial.given), adapt))
     finish(make_names([(style, 1.0)], NameSettings(count=50)))
     seconds = time.process_time() - started
     ours = trial.judged(finish(make_names([(style, 1.0)], NameSettings(count=JUDGED + 50))).names)
@@ -116,7 +132,7 @@ def words_read() -> set[str]:
     return {"".join(plain_letter(c) for c in word if c.isalpha()) for word in words}
 
 
-def rows(folder: Path) -> Iterator[Row]:
+def from_forty(folder: Path) -> Iterator[Row]:
     lists = [path.read_text("utf-8").splitlines() for path in sorted(folder.glob("*.txt"))]
     if not lists:
         return
@@ -139,3 +155,67 @@ def rows(folder: Path) -> Iterator[Row]:
         yield Row("The same, on words that it had not read", f"{mean['gain unread']:.3f} lower")
     seconds = mean["seconds"]
     yield Row("From 40 words to 50 names, in CPU time", f"{seconds:.2f} s", "1 s", seconds <= 1)
+
+
+def typed(name: str) -> Examples:
+    return finish(examples_of(read_list(TYPED / f"{name}.txt"), adapt))
+
+
+def names_from(examples: Examples, count: int, past: Past = NO_PAST) -> list[str]:
+    return finish(make_names([(examples, 1.0)], NameSettings(count=count), past)).names
+
+
+def of_any_sort() -> Iterator[Row]:
+    ships = typed("ships")
+    real = english_words() | set(" ".join(ships.spelt).lower().split())
+    share = statistics.fmean(
+        [real.issuperset(name.lower().split()) for name in names_from(ships, 100)]
+    )
+    yield Row("Ships made of real words or the list's own", f"{share:.0%}", "95 %", share >= 0.95)
+    for script, is_well_formed in WELL_FORMED.items():
+        names = names_from(typed(script), 100)
+        share = statistics.fmean([*map(is_well_formed, names)])
+        yield Row(f"Well formed: {script}", f"{share:.0%} of {len(names)}", "98 %", share >= 0.98)
+    orcs = typed("orcs")
+    first = names_from(orcs, 100)
+    marked = [statistics.fmean(["'" in name for name in each]) for each in (first, orcs.spelt)]
+    yield Row("Orcs with an apostrophe", "{:.0%}, against the list's {:.0%}".format(*marked))
+    past = Past(first, kept=first[:5], rejected=first[5:10], taken=first[:5])
+    started = time.process_time()
+    names_from(orcs, 50, past)
+    seconds = time.process_time() - started
+    yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1 s", seconds <= 1)
+
+
+def at_scale(other: Path | None) -> Iterator[Row]:
+    """Whole commands. `other` is a checkout to take turns with."""
+    with tempfile.TemporaryDirectory() as folder:
+        few, many = Path(folder, "few.txt"), Path(folder, "many.txt")
+        few.write_bytes(b"\n".join((DATA / "towns.txt").read_bytes().splitlines()[::22][:200]))
+        work, arguments = "`names -n 10000` from 200 words", ("names", "--data", few, "-n", 10_000)
+        ours = command(*arguments)[0]
+        if other:
+            yield faster(work, ours, command(*arguments, checkout=other)[0], 3)
+        else:
+            yield Row(work, f"{ours:.1f} s")
+        pieces = np.array([word[:5] for word in sorted(english_words())[::7]])
+        pairs = np.random.default_rng(0).choice(pieces, (2, MAX_WORDS))
+        many.write_text("\n".join(np.char.add(*pairs).tolist()), "utf-8")
+        seconds, megabytes = command("names", "--data", many)
+        measured, met = f"{seconds:.1f} s, {megabytes:,.0f} MB", seconds <= 20 and megabytes <= 2000
+        yield Row("`names` on 5 million words", measured, "20 s, 2 GB", met)
+
+
+def command(*arguments: object, checkout: Path = DATA.parent) -> tuple[float, float]:
+    """Its processor time, and its peak memory in megabytes."""
+    line = [sys.executable, "-c", _MEASURED, *map(str, arguments)]
+    variables = os.environ | {"PYTHONPATH": str(checkout)}
+    done = subprocess.run(line, cwd=checkout, env=variables, capture_output=True, check=True)
+    seconds, megabytes = map(float, done.stdout.split()[-2:])
+    return seconds, megabytes
+
+
+def rows(folder: Path, other: Path | None = None) -> Iterator[Row]:
+    yield from from_forty(folder)
+    yield from of_any_sort()
+    yield from at_scale(other)

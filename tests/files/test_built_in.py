@@ -7,6 +7,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text.languages import language_of
 from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS, STYLES, matching
 from bigram_gui.files.lists.loading import load
+from bigram_gui.files.lists.styles import INVENTED, POOLS
 from bigram_gui.paths import DATA
 
 
@@ -31,18 +32,22 @@ def test_each_list_credits_the_packages_that_its_script_reads():
     readme = (DATA / "README.md").read_text("utf-8")
     for each in BUILT_IN.values():
         packages = re.findall(r"(\S+) (\d+\.\d+\.\d+)", each.credit)
-        assert packages
+        assert packages or "language model" in each.credit
         assert all(f"{name}@{at}`" in readme or f"{name}=={at}`" in readme for name, at in packages)
 
 
 def test_every_style_is_a_clean_list_with_its_capitals():
     assert list(BUILT_IN)[:4] == ["names", "towns", "english", "phonemes"]
     assert len(STYLES) >= 30
-    assert {DATA / style.file for style in STYLES.values()} == set(DATA.glob("styles/*"))
+    assert {DATA / style.file for style in STYLES.values()} == set(DATA.glob("*/*")) - set(
+        DATA.glob("licences/*")
+    )
     for key, style in STYLES.items():
         dataset, _ = finish(load(style.source(), style.options))
-        assert len(dataset.whole) == len(dataset.listed.words) >= 60, key
-        assert dataset.listed.spelt, key
+        assert (
+            len(dataset.whole) == len(dataset.listed.words) >= (20 if style.group == POOLS else 60)
+        ), key
+        assert dataset.listed.spelt or not dataset.listed.words[0].islower(), key
 
 
 def test_every_language_of_wordfreq_with_segments_is_a_lexicon():
@@ -75,6 +80,9 @@ def test_a_search_matches_the_starts_of_words_in_any_order():
     assert matching("italian men") == ["italian-men"]
     assert matching("") == list(BUILT_IN)
     assert matching("klingon") == []
+    assert matching("elf") == ["elves"]
+    assert {"norse-men", "arabic-women"} <= {*matching("norse"), *matching("arab")}
+    assert sum(STYLES[key].group == INVENTED for key in matching("fantasy")) >= 12
 
 
 def test_the_built_in_data_stays_under_6_mb():

@@ -80,7 +80,7 @@ def test_its_settings_shortlist_and_sheet_are_there(project):
         count=12,
         seed=5,
         boldness=0.25,
-        like="Alene",
+        like=("Alene",),
         mix=(Share(rivers.id, 2), Share(herbs.id, 1)),
         join=" ",
         filters=SampleSettings(ends_with="th"),

@@ -45,9 +45,17 @@ def test_it_leaves_torch_as_it_was_and_works_where_gradients_are_off():
     assert torch.get_num_threads() == before[1]
 
 
-def test_other_scripts_are_refused():
-    with pytest.raises(BigramError, match="not in the Latin alphabet"):
-        fit(Starter(), dataset_of(["иван", "олег"]))
+def test_it_reads_other_alphabets_by_lending_them_latin_letters():
+    words = (DATA / "styles" / "russian-men.txt").read_text("utf-8").lower().split()
+    given = dataset_of(words[::8])
+    known = [word for word in words[1::2] if set(word) <= set(given.vocabulary.tokens)]
+    unseen = dataset_of(known).in_vocabulary(given.vocabulary).whole
+    starter, counts = fit(Starter(), given), fit(KneserNey(context=2), given)
+    assert finish(mean_nll(starter.model, unseen)) < finish(mean_nll(counts.model, unseen)) - 0.3
+    opened = finish(starter.recipe.unpack(starter.recipe.pack(starter.model), given))
+    assert opened.vocabulary == starter.model.vocabulary == given.vocabulary
+    with pytest.raises(BigramError, match="not in an alphabet"):
+        fit(Starter(), dataset_of(["さくら", "ひなた"]))
 
 
 def test_it_is_flattered_only_on_words_that_it_has_read():

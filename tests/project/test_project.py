@@ -128,7 +128,7 @@ def test_undo_goes_back_a_step_and_a_drag_is_one_step(forty):
         (lambda p, w: p.changing(w.id, finish(edits.split(w, 4))), "the held-out words"),
         (lambda p, w: p.changing(w.id, with_one_more), "the words of “forty”"),
         (lambda p, w: p.renaming(w.id, "Elves"), "the name “Elves”"),
-        (lambda p, w: p.marking("names", [Pick("emma")]), "the shortlist"),
+        (lambda p, w: p.marking("names", [Pick("emma")]), "the cast"),
         (lambda p, w: replace(p, sampler=SampleSettings(seed=1)), "the sampler's settings"),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 
 from bigram_gui.files.saved import SUFFIX
 from tests.helpers import INPUTS
+from tests.ui.test_names import cast_in
 from tests.ui.user import (
     answer,
     choose_file,
@@ -104,7 +105,7 @@ def test_a_version_1_file_shows_in_every_tab(new_window, version_1):
     for name in window.pages:
         go_to(window, name)
     assert len(shown(window.compare.table, "Model")) == 5
-    assert shown(window.sample.shortlist, "Word") == ["emilia", "zoë"]
+    assert cast_in(window.sample.cast) == ["emilia", "zoë"]
 
 
 def test_work_is_offered_back_after_a_crash(new_window, home):

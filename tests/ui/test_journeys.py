@@ -6,6 +6,7 @@ from pytest import approx
 
 from bigram_gui.paths import DATA
 from scripts.driving import settle
+from tests.ui.test_names import cast_in
 from tests.ui.user import (
     answer,
     choose_file,
@@ -107,7 +108,7 @@ def test_a_game_designer_gets_50_new_towns(window, tmp_path):
     press(sample.results, "Space")
     click(form.seed.dice)
     assert shown(sample.results, "Word") != towns
-    assert shown(sample.shortlist, "Word") == [towns[2], towns[4]]
+    assert cast_in(sample.cast) == [towns[2], towns[4]]
 
     use_menu(window, "File", "Quit")
     answer(window, "Cancel")

@@ -1,20 +1,25 @@
+import json
+
 import pytest
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from bigram_gui import load_words, make_names
+from bigram_gui.core.sampling.names import style
+from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import (
     answer,
     choose_file,
     click,
-    click_row,
     dialog_of,
     go_to,
     pick,
     plain,
     press,
-    shown,
     type_into,
+    until,
     use_menu,
 )
 
@@ -27,6 +32,20 @@ def page(window):
     return window.sample.names
 
 
+@pytest.fixture
+def by_counts(monkeypatch):
+    monkeypatch.setattr(style, "LONG_LIST", 0)
+
+
+def cast_in(cast):
+    return [item.text(0) for item in cast.tree.names()]
+
+
+def click_item(tree, item):
+    tree.scrollToItem(item)
+    click(tree.viewport(), tree.visualItemRect(item).center())
+
+
 def add_style(window, search):
     click(window.sample.names.lists.styles)
     type_into(dialog_of(window).search, search)
@@ -37,7 +56,10 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     assert "count model" in plain(page.summary)
     click(page.lists.paste)
     type_into(dialog_of(window).findChild(QPlainTextEdit), (FIXTURES / "elves.txt").read_text())
+    fields = dialog_of(window).findChildren(QLineEdit)
+    type_into(next(each for each in fields if each.accessibleName() == "Name"), "Elves")
     answer(window, "Use these words")
+    assert page.lists.chosen.currentText() == "Elves"
     first = page.grid.names
     assert first == make_names(load_words(FIXTURES / "elves.txt"), 50)
     assert "starter" in plain(page.summary)
@@ -45,7 +67,7 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     click(page.grid.viewport(), page.grid.star_of(2).center())
     press(page.grid, "Right")
     press(page.grid, "Space")
-    assert shown(page.shortlist.table, "Word") == first[2:4]
+    assert cast_in(page.cast) == first[2:4]
     press(page.grid, "Ctrl+C")
     assert QApplication.clipboard().text() == first[3]
 
@@ -56,16 +78,16 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     choose_file(window, tmp_path / "elves.txt")
     assert (tmp_path / "elves.txt").read_text().splitlines() == page.grid.names
 
-    click_row(page.shortlist.table, 0)
+    page.cast.tree.selectAll()
     click(page.like)
-    assert page.form.like.text() == first[2]
+    assert page.form.like.text() == ", ".join(first[2:4])
     assert page.grid.names[:50] != first
-    assert f"50 names like “{first[2]}”" in plain(page.summary)
+    assert f"50 names like “{first[2]}” and “{first[3]}”" in plain(page.summary)
     use_menu(window, "Edit", "Undo")
     assert (page.form.like.text(), page.grid.names) == ("", hundred)
 
 
-def test_styles_are_searched_blended_and_joined(window, page):
+def test_styles_are_searched_blended_and_joined(window, page, by_counts):
     click(page.lists.styles)
     picker = dialog_of(window)
     type_into(picker.search, "klingon")
@@ -90,7 +112,7 @@ def test_styles_are_searched_blended_and_joined(window, page):
     assert page.grid.names == alone
 
 
-def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page):
+def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page, by_counts):
     add_style(window, "russian men")
     type_into(page.form.filters.texts["ends_with"], "q")
     assert (page.grid.names, page.more.isEnabled()) == ([], False)
@@ -100,7 +122,7 @@ def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page):
     assert "“q”" not in page.notice.text()
 
 
-def test_other_names_are_shown_from_the_first(window, page):
+def test_other_names_are_shown_from_the_first(window, page, by_counts):
     add_style(window, "russian surnames")
     click(page.more)
     click(page.more)
@@ -108,3 +130,65 @@ def test_other_names_are_shown_from_the_first(window, page):
     type_into(page.form.filters.numbers["min_length"], "11")
     press(page.form.filters.numbers["min_length"], "Tab")
     assert page.grid.verticalScrollBar().value() == 0
+
+
+def test_each_list_keeps_its_settings_and_its_names(window, page, by_counts):
+    add_style(window, "elf")
+    type_into(page.form.like, "Amrodel")
+    click(page.grid.viewport(), page.grid.cross_of(0).center())
+    click(page.more)
+    elves = page.grid.names
+    assert [pick.text for pick in window.workspace.project.names.having("rejected")] == elves[:1]
+    add_style(window, "orcs")
+    assert page.form.like.text() == ""
+    pick(page.lists.chosen, "Elves")
+    assert (page.form.like.text(), page.grid.names) == ("Amrodel", elves)
+
+    click(page.form.more.toggle)
+    page.form.avoid.click()
+    type_into(dialog_of(window).editor, "\n".join(elves))
+    answer(window, "Avoid these")
+    assert (len(page.grid.names), set(elves) & set(page.grid.names)) == (50, set())
+
+
+def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(
+    window, page, by_counts, tmp_path
+):
+    add_style(window, "dwarf")
+    click(page.grid.viewport(), page.grid.star_of(0).center())
+    click(page.lists.new_pattern)
+    dialog = dialog_of(window)
+    assert not dialog.use.isEnabled()
+    click_item(dialog.browser.lists, dialog.browser.lists.topLevelItem(0).child(1))
+    QTest.keyClicks(dialog.field, " the ")
+    type_into(dialog.browser.search, "epithets")
+    press(dialog.browser.search, "Return")
+    previewed = dialog.preview.text().splitlines()
+    answer(window, "Use this pattern")
+    assert page.lists.chosen.currentText() == "{dwarves} the {=epithets}"
+    assert page.grid.names[:12] == previewed
+    click(page.grid.viewport(), page.grid.star_of(1).center())
+    tree = page.cast.tree
+    assert [tree.topLevelItem(n).text(0) for n in (0, 1)] == [
+        "Dwarves",
+        "{dwarves} the {=epithets}",
+    ]
+
+    for column, text in enumerate(["Bo the Brief", "<b>king"]):
+        tree.setFocus()
+        tree.editItem(tree.names()[1], column)
+        type_into(editor := tree.findChildren(QLineEdit)[-1], text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        until(lambda text=text: text in str(window.workspace.project.names.marked))
+        settle(window)
+    assert page.grid.names[1] == cast_in(page.cast)[1] == "Bo the Brief"
+    for action, file in zip(page.cast.export.menu().actions(), ("cast", "world"), strict=True):
+        action.trigger()
+        choose_file(window, tmp_path / f"{file}.json")
+    last = json.loads((tmp_path / "cast.json").read_bytes())["cast"][-1]
+    assert last == {"name": "Bo the Brief", "list": "{dwarves} the {=epithets}", "note": "<b>king"}
+    rules = json.loads((tmp_path / "world.json").read_bytes())
+    assert rules["pattern_1"] == ["#dwarves# the #epithets_words#"]
+
+    click(page.lists.remove_pattern)
+    assert (page.lists.chosen.currentText(), len(cast_in(page.cast))) == ("Dwarves", 2)

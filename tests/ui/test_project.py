@@ -6,6 +6,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.project.picks import Pick
 from tests.helpers import INPUTS
+from tests.ui.test_names import cast_in
 from tests.ui.user import (
     answer,
     choose_file,
@@ -76,7 +77,7 @@ def test_editing_a_list_keeps_the_project(window, few_names):
     type_into(editor, editor.toPlainText() + "\n1zoë")
     answer(window, "Use these words")
     assert window.model.currentText() == "Neural bigram (earlier words)"
-    assert (shown(sample.results, "Word"), shown(sample.shortlist, "Word")) == (before, ["amela"])
+    assert (shown(sample.results, "Word"), cast_in(sample.cast)) == (before, ["amela"])
     assert window.workspace.dataset.validation
 
     table = go_to(window, "Table")

@@ -211,7 +211,7 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
     menu.close()
 
     with monkeypatch.context() as patch:
-        patch.setattr(names_page, "names_from", refuse_to_draw)
+        patch.setattr(names_page, "gather", refuse_to_draw)
         window = new_window(save(window, work))
     page, source = window.sample.names, window.workspace.chosen.id
     assert (page.grid.names, len(offered)) == (offered, 100)
@@ -222,7 +222,7 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
     assert page.grid.names == offered
     click(page.form.more.toggle)
     click(page.form.allow_rude)
-    assert (offered[0] in page.grid.names, offered[1] in page.grid.names) == (True, False)
+    assert [name in page.grid.names for name in offered[:3]] == [False, False, True]
 
 
 def test_typed_words_are_a_step_and_are_in_the_crash_copy(window, new_window):

@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.named import named_lists
 from bigram_gui.cli.options.output import add_output_options, targets_of, trains, write_files
-from bigram_gui.cli.options.project import add_project_options, load_project
+from bigram_gui.cli.options.project import add_project_options, load_project, open_saved
 from bigram_gui.cli.options.table import add_seen_option, announce_size
 from bigram_gui.cli.options.view import add_view_option, tables_and_view
-from bigram_gui.cli.terminal import note
+from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import write_text
@@ -19,17 +21,23 @@ from bigram_gui.files.exports.tables import (
     whole_table,
     write_npy,
 )
+from bigram_gui.files.exports.world import (
+    POOL_SIZE,
+    Grammar,
+    grammar_of_work,
+    tracery_grammar,
+    write_grammar,
+)
 from bigram_gui.files.overwriting import Writer
 from bigram_gui.project.project import Project
 
-ABOUT = "write a table, an ARPA model or PyTorch code"
+ABOUT = "write a table, an ARPA model, PyTorch code or a Tracery grammar"
+_FORMATS = ("csv", "npy", "arpa", "notebook", "script", "exercise", "tracery")
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_project_options(parser, json=False)
-    parser.add_argument(
-        "--format", required=True, choices=("csv", "npy", "arpa", "notebook", "script", "exercise")
-    )
+    parser.add_argument("--format", required=True, choices=_FORMATS)
     add_output_options(parser, "write it here", required=True)
     parser.add_argument(
         "--words-beside",
@@ -38,6 +46,9 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add_view_option(parser)
     add_seen_option(parser)
+    add = parser.add_argument_group("tracery").add_argument
+    add("--pattern", action="append", metavar="TEXT", help="as for names; repeat it for several")
+    add("-n", dest="count", type=int, metavar="N", help=f"names a list (default: {POOL_SIZE})")
 
 
 def main(args: Namespace) -> None:
@@ -46,14 +57,27 @@ def main(args: Namespace) -> None:
         raise BigramError("--words-beside goes with --format notebook or script.")
     if args.seen and args.format != "csv":
         raise BigramError("--seen goes with --format csv.")
+    if args.format != "tracery" and given(args, ["pattern", "count"]):
+        raise BigramError("--pattern and -n go with --format tracery.")
     if args.output.suffix.lower() == ".xlsx":
         raise BigramError(f"For a workbook, use bigram table -o {args.output}.")
     targets = targets_of(args, f"export {args.format}")
-    targets.check(quick=not trains(args))
+    targets.check(quick=not (trains(args) or args.format == "tracery"))
+    if args.format == "tracery":
+        grammar = run(_grammar(args))
+        write_files(targets, {args.output: lambda path: write_grammar(path, grammar)})
+        return
     project = load_project(args)
     write_files(targets, {args.output: _writer(args, project)})
     if args.format == "arpa":
         note(arpa_warning(project.chosen.current.model))
+
+
+def _grammar(args: Namespace) -> Task[Grammar]:
+    patterns, count = args.pattern or [], POOL_SIZE if args.count is None else args.count
+    if args.open or args.list:
+        return grammar_of_work(open_saved(args), patterns, count)
+    return tracery_grammar(named_lists(args), patterns, count)
 
 
 def _writer(args: Namespace, project: Project) -> Writer:

@@ -4,9 +4,10 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from bigram_gui.cli.options.data import add_data_options, read_lists
+from bigram_gui.cli.options.data import add_data_options
 from bigram_gui.cli.options.filters import add_filter_options
 from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.named import named_lists
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import open_saved
 from bigram_gui.cli.terminal import note, run
@@ -18,7 +19,10 @@ from bigram_gui.core.sampling.names.settings import (
     checked_weights,
 )
 from bigram_gui.files.exports.table_files import list_table
-from bigram_gui.project.naming import mixed_lists, names_from, styles_of
+from bigram_gui.files.exports.world import cast_table
+from bigram_gui.files.lists.for_names import lists_of, names_for, names_in_use
+from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.naming import Request, all_named, examples_for, past_of, request_of
 
 ABOUT = "make good new names in a list's style"
 DEFAULT_COUNT = 20
@@ -26,8 +30,9 @@ DEFAULT_COUNT = 20
 
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--open", type=Path, metavar="FILE", help="use the lists and name settings of saved work")
-    add("--list", metavar="NAME", help="one of its lists (default: its mix, or the current one)")
+    add("--open", type=Path, metavar="FILE", help="go on from saved work, with fresh names")
+    add("--list", metavar="NAME", help="one of its lists (default: what its page shows)")
+    add("--cast", action="store_true", help="give its kept names, with their lists and notes")
     add("--json", action="store_true", help="print JSON")
     add_output_options(parser)
     add_data_options(parser)
@@ -36,7 +41,13 @@ def add_options(parser: ArgumentParser) -> None:
     add("--seed", type=int, metavar="S", help="default: 2147483647")
     about = f"from 0, familiar, to 1, bold (default: {DEFAULT_BOLDNESS})"
     add("--boldness", type=float, metavar="B", help=about)
-    add("--like", metavar="WORD", help="make names that resemble this one")
+    add("--like", action="append", metavar="WORD", help="resemble this; repeat it for several")
+    add("--unlike", action="append", metavar="WORD", help="steer away from this; likewise")
+    about = "stay clearly distinct from the names in this list or saved work; likewise"
+    add("--avoid", action="append", type=Path, metavar="FILE", help=about)
+    add("--phrases", action=BooleanOptionalAction, help="use whole words (default: guessed)")
+    about = "such as “{elves} the {=epithets}”: an invented name, and a word as it stands"
+    add("--pattern", metavar="TEXT", help=about)
     add("--mix", metavar="W,W…", help="a weight for each list, in order (default: equal)")
     about = "join a part from each list, with this between them (default: a space)"
     add("--join", nargs="?", const=" ", metavar="TEXT", help=about)
@@ -45,39 +56,66 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    settings = _as_asked(NameSettings(), args)  # refuse a mistake before any list is read
-    output = Output(args, slow=True)
-    if args.open or args.list:
-        project = open_saved(args)
-        settings = _as_asked(project.naming, args)
-        chosen = [(project.chosen, 1.0)] if args.list else mixed_lists(project)
-        lists = [(words.dataset, words.name) for words, _ in chosen]
-        weights = [weight for _, weight in chosen]
-    else:
-        lists = [(dataset, reading.name) for dataset, reading in read_lists(args)]
-        weights = [1.0] * len(lists)
-    if args.mix is not None:
-        weights = checked_weights(_numbers(args.mix), len(lists))
-    if args.join is not None and len(lists) == 1:
-        raise BigramError("--join needs several lists. Repeat --data or --built-in.")
-
-    datasets = [dataset for dataset, _ in lists]
-    made = run(names_from(list(zip(datasets, weights, strict=True)), settings))
-    styles = run(styles_of(datasets))
-    models = ["counts" if style.why_counts else "starter" for style in styles]
+    _as_asked(NameSettings(), args)  # refuse a mistake before any list is read
+    if args.pattern is not None and given(args, ["mix", "join"]):
+        raise BigramError("A pattern says how its lists are joined, so drop --mix and --join.")
+    if args.cast and not args.open:
+        raise BigramError("--cast gives the kept names of saved work, so it needs --open.")
+    output = Output(args, slow=not args.cast)
+    if args.cast:
+        output.give(cast_table(run(open_project(args.open))))
+        return
+    request = _request(args)
+    made = run(names_for(request))
+    lists, models = run(lists_of(request)), list(made.models)
+    for place, named in enumerate(lists):
+        if not named.weight:  # it has its entry all the same
+            style = run(run(examples_for(named.dataset)).style())
+            models.insert(place, "counts" if style.why_counts else "starter")
     document = {"names": made.names, "models": models, "shortfall": made.shortfall}
     if made.names or not args.output:
         output.give(list_table("names", "name", made.names), document=lambda: document)
-    for (_, name), style in zip(lists, styles, strict=True):
-        if style.why_counts:
-            note(f"{name}: names come from {style.source}.")
+    used = [named for named in lists if named.weight]
+    for named, model, source in zip(used, made.models, made.sources, strict=True):
+        if model != "starter" and request.pattern is None:
+            note(f"{named.name}: names come from {source}.")
     if not made.names:
         raise BigramError(made.shortfall)
     note(made.shortfall)
 
 
+def _request(args: Namespace) -> Request:
+    if args.open or args.list:
+        project = open_saved(args)
+        if args.list:
+            project = replace(project, naming=replace(project.naming, mix=()))
+        request = request_of(project)
+        if args.pattern not in (None, request.pattern):
+            same = (each.id for each in project.world.patterns if each.text == args.pattern)
+            source = next(same, "no pattern")
+            request = Request(
+                all_named(project), project.naming_of(source), past_of(project, source)
+            )
+    else:
+        request = Request(named_lists(args), NameSettings())
+    if args.pattern is not None:
+        request = replace(request, pattern=args.pattern)
+    elif request.pattern is not None and given(args, ["mix", "join"]):
+        raise BigramError("This work shows a pattern. Choose a list with --list.")
+    if args.mix is not None:
+        weights = checked_weights(_numbers(args.mix), len(request.lists))
+        pairs = zip(request.lists, weights, strict=True)
+        request = replace(request, lists=[replace(each, weight=weight) for each, weight in pairs])
+    if args.join is not None and len(request.lists) == 1:
+        raise BigramError("--join needs several lists. Repeat --data or --built-in.")
+    avoided = [name for path in args.avoid or [] for name in run(names_in_use(path))]
+    past = replace(request.past, taken=[*request.past.taken, *avoided])
+    return replace(request, settings=_as_asked(request.settings, args), past=past)
+
+
 def _as_asked(settings: NameSettings, args: Namespace) -> NameSettings:
-    chosen = given(args, ["count", "seed", "boldness", "like", "join", "allow_rude"])
+    chosen = given(args, ["count", "seed", "boldness", "phrases", "join", "allow_rude"])
+    chosen |= {name: tuple(names) for name, names in given(args, ["like", "unlike"]).items()}
     filters = replace(settings.filters, **given(args, FILTERS))
     return replace(settings, **{"count": DEFAULT_COUNT, **chosen}, filters=filters)
 

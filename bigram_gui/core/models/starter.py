@@ -2,15 +2,21 @@
 
 import string
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
+import regex
+from anyascii import anyascii
 
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 PLAIN = " '-" + string.ascii_lowercase
 _NO_ACCENT_TO_REMOVE = dict(zip("ßæðøþđıłœħ’ʻ‘", "sadotdiloh'''", strict=True))
-_LEAST_LATIN = 0.95  # of a list's tokens: a few digits or full stops do no harm
+_ONE_LETTER_FOR = {"zh": "ž", "sh": "š", "shch": "ś", "ch": "č", "kh": "h", "ts": "c", "th": "þ"}
+_ALPHABET = regex.compile(r"[\p{Cyrillic}\p{Greek}\p{Armenian}\p{Georgian}\p{Hebrew}\p{Arabic}]")
+_MOST = 0.95  # of a list's tokens: a few digits or full stops do no harm
 
 
 def default_steps(dataset: Dataset) -> int:
@@ -25,8 +31,35 @@ def plain_letter(token: str) -> str:
     return letter if letter in PLAIN else ""
 
 
-def starter_vocabulary(vocabulary: Vocabulary) -> Vocabulary:
-    """A list's tokens, and whichever of a to z it lacks."""
+@cache
+def romanised(token: str) -> str:
+    """In a to z. It is "" for a token with no sound of its own, such as `ь` or `ー`."""
+    return regex.sub("[^a-z]", "", anyascii(token).lower())
+
+
+def lent_letter(token: str) -> str:
+    """The Latin letter that stands in for one of another alphabet: `ж` is `ž`, and `ά` is `á`."""
+    if not _ALPHABET.match(token):
+        return ""
+    sound = romanised(token)
+    letter = _ONE_LETTER_FOR.get(sound) or regex.sub("^[iy](?=[aeou])", "", sound)[:1] or "j"
+    if letter in "aeiouy" and "\u0301" in unicodedata.normalize("NFD", token):
+        return unicodedata.normalize("NFC", letter + "\u0301")
+    return letter
+
+
+def share_of(dataset: Dataset, has: Callable[[str], object]) -> float:
+    """How much of a list's text is tokens that pass this test."""
+    counts = dataset.frequencies[1:]
+    passes = [bool(has(token)) for token in dataset.vocabulary.tokens[1:]]
+    return float(counts[passes].sum() / counts.sum())
+
+
+def is_latin(dataset: Dataset) -> bool:
+    return share_of(dataset, plain_letter) >= _MOST
+
+
+def with_a_to_z(vocabulary: Vocabulary) -> Vocabulary:
     tokens = sorted({*vocabulary.tokens, *string.ascii_lowercase})
     return Vocabulary(tuple(tokens), vocabulary.spelling)
 
@@ -35,8 +68,6 @@ def unsuited_to_starter(dataset: Dataset) -> str:
     """Why the starter cannot read this list, or "" if it can."""
     if dataset.vocabulary.spelling.separator:
         return "its words are symbols, not letters"
-    counts = dataset.frequencies[1:]
-    latin = [bool(plain_letter(token)) for token in dataset.vocabulary.tokens[1:]]
-    if counts[latin].sum() < _LEAST_LATIN * counts.sum():
-        return "it is not in the Latin alphabet"
+    if share_of(dataset, lambda token: plain_letter(token) or lent_letter(token)) < _MOST:
+        return "it is not in an alphabet that the starter can read"
     return ""

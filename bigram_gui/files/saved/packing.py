@@ -35,6 +35,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         chosen=project.chosen_id,
         sampler=msgspec.to_builtins(project.sampler),
         naming=msgspec.to_builtins(project.naming),
+        world=msgspec.to_builtins(project.world),
         sheets=sheets,
         names=msgspec.to_builtins(project.names),
         pseudowords=msgspec.to_builtins(project.pseudowords),

@@ -88,7 +88,8 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     lists: list[SavedList]
     chosen: str
     sampler: Settings
-    naming: Settings = {}
+    naming: Settings = {}  # of the chosen list or pattern
+    world: Settings = {}  # as project/world.py has it
     sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each
     names: Settings = {}  # picks, as project/picks.py has them
     pseudowords: Settings = {}

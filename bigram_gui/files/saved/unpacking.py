@@ -39,6 +39,7 @@ from bigram_gui.project import task
 from bigram_gui.project.answers import Prediction
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
+from bigram_gui.project.world import World
 
 
 def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
@@ -54,11 +55,14 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
     for index, settings in enumerate(saved.sheets):
         sheets.append((yield from _sheet(settings, group(tensors, f"sheet.{index}."))))
     require(any(each.id == saved.chosen for each in lists), "it has no current list")
+    world = msgspec.convert(saved.world, World)
+    require(bool(world.pattern or not world.pattern_id), "it lacks its current pattern")
     return Project(
         tuple(lists),
         saved.chosen,
         sampler=msgspec.convert(saved.sampler, SampleSettings),
         naming=msgspec.convert(saved.naming, NameSettings),
+        world=world,
         sheets=tuple(sheets),
         names=msgspec.convert(saved.names, Picks),
         pseudowords=msgspec.convert(saved.pseudowords, Picks),

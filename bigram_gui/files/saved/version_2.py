@@ -28,6 +28,7 @@ _RENAMED: dict[str, dict[str, str]] = {  # by kind: the names of weights, and wh
 def migrate(description: Settings, tensors: Tensors) -> None:
     description["version"] = 3
     _keep_the_shortlist(description)
+    _list_the_liked_name(description.get("naming", {}))
     for dataset in description["datasets"]:
         dataset["spelling"]["join_marks"] = False  # IPA's ː and ʰ were tokens of their own
     _choose_the_first_sheet(description)
@@ -60,6 +61,12 @@ def _keep_the_shortlist(description: Settings) -> None:
     """Version 2 had the starred words alone, with no source and no note."""
     words = description.pop("shortlist")
     description["names"] = {"marked": [{"text": word, "state": "kept"} for word in words]}
+
+
+def _list_the_liked_name(naming: Settings) -> None:
+    """Version 2 had one name to be like. Its one set of settings now goes to the chosen list."""
+    if "like" in naming:
+        naming["like"] = [naming["like"]] if naming["like"].strip() else []
 
 
 def _choose_the_first_sheet(description: Settings) -> None:

@@ -18,6 +18,7 @@ from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, present
+from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.style_picker import pick_built_in
 
 MAX_EDITED_WORDS = 100_000
@@ -88,7 +89,17 @@ class Lists:
 
     def paste(self, also: Edit = _as_it_is) -> None:
         empty = Origin(Source(_TYPED, b""), ReadOptions(encoding="utf-8"), typed=True)
-        self._ask_how(empty, partial(self._add, also=also))
+        name = text_field("Name", "What to call this list.", "Its name, such as Elves")
+
+        def add(origin: Origin) -> None:
+            title = name.text().strip()  # now, since the field goes with its dialog
+
+            def named(project: Project) -> Project:
+                return also(project.renaming(project.chosen_id, title) if title else project)
+
+            self._add(origin, named)
+
+        self._ask_how(empty, add, name)
 
     def edit(self) -> None:
         words = self._workspace.chosen
@@ -207,13 +218,17 @@ class Lists:
         elif not origin.typed:  # typed words come back in the editor whatever went wrong
             self._ask_how(origin, retry)
 
-    def _ask_how(self, origin: Origin, then: Callable[[Origin], object]) -> None:
+    def _ask_how(
+        self, origin: Origin, then: Callable[[Origin], object], above: QWidget | None = None
+    ) -> None:
         def use(source: Source, options: ReadOptions) -> None:
             then(replace(origin, source=source, options=options))
 
         editable = origin.typed and origin.source.data.count(b"\n") <= MAX_EDITED_WORDS
         jobs, source, options = self._workspace.jobs, origin.source, origin.options
-        present(ReadDialog(self._window, jobs, source, options, use, editable=editable))
+        present(
+            ReadDialog(self._window, jobs, source, options, use, editable=editable, above=above)
+        )
 
     def _queue(
         self,

@@ -1,84 +1,141 @@
-"""A searchable choice among the built-in lists."""
+"""A searchable choice among the built-in lists, in groups and with a preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bigram_gui.core.errors import quoted
-from bigram_gui.files.lists.built_in import BUILT_IN, LARGE, matching
-from bigram_gui.ui.widgets.controls import Text, button, described
+from bigram_gui.files.lists.built_in import BUILT_IN, LARGE, LEXICON, matching
+from bigram_gui.files.lists.styles import INVENTED, PEOPLE, PLACES, POOLS, THINGS
+from bigram_gui.ui.widgets.controls import Text, button, described, heading
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.fields import text_field
-from bigram_gui.ui.widgets.layout import column, row
-from bigram_gui.ui.widgets.theme import em, ink
+from bigram_gui.ui.widgets.formats import isolated
+from bigram_gui.ui.widgets.layout import Card, column, row
+from bigram_gui.ui.widgets.theme import em, ink, scaled
 
-_EXAMPLES = 5
+_GROUPS = (INVENTED, PEOPLE, PLACES, THINGS, POOLS, LARGE, LEXICON)
+_OWN = "Your lists"
+_IN_A_ROW, _IN_THE_PREVIEW = 4, 28
 _KEY = Qt.ItemDataRole.UserRole
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
 
 
 @cache
-def _size_and_examples(key: str) -> tuple[str, str]:
-    if BUILT_IN[key].language:
+def _size_and_examples(key: str, count: int) -> tuple[str, str]:
+    if BUILT_IN[key].language:  # too slow to read here
         return "", "Words of everyday text, with names and loans. It is no dictionary."
     words = BUILT_IN[key].source().data.decode().splitlines()
-    step = len(words) // _EXAMPLES
-    return f"{len(words):,}", ", ".join(words[step // 2 :: step][:_EXAMPLES])
+    step = max(1, len(words) // count)
+    return f"{len(words):,} words", ", ".join(words[step // 2 :: step][:count])
+
+
+class ListBrowser(QWidget):
+    """A search field over the lists. The arrows move through them while it keeps the cursor."""
+
+    moved = Signal()
+
+    def __init__(
+        self, own: Mapping[str, tuple[str, str]] | None = None, first: tuple[str, ...] = ()
+    ) -> None:
+        """`own` has a name and some words for each key of the user's. `first` groups lead."""
+        super().__init__()
+        self._own, self._groups = own or {}, dict.fromkeys([_OWN, *first, *_GROUPS])
+        self._items: list[QTreeWidgetItem] = []
+        hint = "Search: fantasy, norse, italian places, surnames…"
+        self.search = text_field("Search", "Show the lists that match.", hint)
+        self.lists = described(QTreeWidget(), "Lists", "")
+        self.lists.setHeaderLabels(["List", "Such as"])
+        self.lists.setUniformRowHeights(True)
+        self.lists.setColumnWidth(0, 15 * em())
+        self.setLayout(column(self.search, (self.lists, 1)))
+        self.search.textChanged.connect(self._show_matches)
+        self.lists.currentItemChanged.connect(self.moved)
+        self._show_matches("")
+
+    @property
+    def key(self) -> str:
+        """Of the selected list, or ""."""
+        return ((item := self.lists.currentItem()) and item.data(0, _KEY)) or ""
+
+    @property
+    def found(self) -> int:
+        return len(self._items)
+
+    def _show_matches(self, query: str) -> None:
+        rows: dict[str, list[tuple[str, str, str]]] = {group: [] for group in self._groups}
+        rows[_OWN] = [(k, *own) for k, own in self._own.items() if query.lower() in own[0].lower()]
+        for key in matching(query):
+            if key not in self._own:
+                examples = _size_and_examples(key, _IN_A_ROW)[1]
+                rows[BUILT_IN[key].group].append((key, BUILT_IN[key].title, examples))
+        self._items = []
+        self.lists.clear()
+        for title, lists in rows.items():
+            if lists:
+                self._add_group(title, lists)
+        if self._items:
+            self.lists.setCurrentItem(self._items[0])
+        self.moved.emit()
+
+    def _add_group(self, title: str, lists: list[tuple[str, str, str]]) -> None:
+        group = QTreeWidgetItem(self.lists, [f"{title} ({len(lists)})"])
+        group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        group.setFont(0, scaled(self.lists.font(), 1, bold=True))
+        group.setFirstColumnSpanned(True)
+        # With no search, the long groups are folded, so that every group is in view.
+        group.setExpanded(
+            bool(self.search.text()) or len(self._items) + len(lists) < _IN_THE_PREVIEW
+        )
+        for key, name, examples in lists:
+            self._items.append(item := QTreeWidgetItem(group, [name, isolated(examples)]))
+            item.setData(0, _KEY, key)
+            item.setForeground(1, ink("grey"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _STEPS.get(Qt.Key(event.key()))
+        if step and self._items and self.search.hasFocus():
+            current = self.lists.currentItem()
+            place = self._items.index(current) + step if current in self._items else 0
+            self.lists.setCurrentItem(self._items[max(0, min(place, len(self._items) - 1))])
+        else:
+            super().keyPressEvent(event)
 
 
 class StylePicker(QDialog):
     def __init__(self, parent: QWidget, then: Callable[[str], object]) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Built-in lists and styles")
-        self.search = text_field(
-            "Search", "Show the lists that match.", "Search: italian, places, surnames…"
-        )
-        self.lists = described(QTreeWidget(), "Built-in lists", "Double-click a list to add it.")
-        self.lists.setHeaderLabels(["List", "Words", "Such as"])
-        self.lists.setRootIsDecorated(False)
-        self.lists.setUniformRowHeights(True)
-        self.lists.setAlternatingRowColors(True)
+        self.browser = ListBrowser()
+        self.search = self.browser.search
+        self.title, self.preview, self.credit = heading(""), Text(), Text(muted=True, scale=0.9)
         self.status = Text(muted=True)
         self.add = button("Add", "Add the selected list to the project.", self.accept, primary=True)
         self.add.setDefault(True)
         cancel = button("Cancel", "Add no list.", self.reject)
+        card = Card(self.title, self.preview, None, self.credit)
+        card.setFixedWidth(16 * em())
         foot = row((self.status, 1), self.add, cancel)
-        self.setLayout(column(self.search, (self.lists, 1), foot, margin=12))
-        self.resize(self.screen().availableSize().boundedTo(QSize(46 * em(), 30 * em())))
-        self.search.textChanged.connect(self._show_matches)
-        self.lists.itemDoubleClicked.connect(self.accept)
-        self.accepted.connect(lambda: then(self.lists.currentIndex().siblingAtColumn(0).data(_KEY)))
-        self._show_matches("")
-        for index in (0, 1):
-            self.lists.resizeColumnToContents(index)
+        self.setLayout(column((row((self.browser, 1), card), 1), foot, margin=12))
+        self.resize(self.screen().availableSize().boundedTo(QSize(54 * em(), 36 * em())))
+        self.browser.moved.connect(self._show_preview)
+        self.browser.lists.itemDoubleClicked.connect(self.add.click)
+        self.accepted.connect(lambda: then(self.browser.key))
+        self._show_preview()
 
-    def _show_matches(self, query: str) -> None:
-        keys = sorted(
-            matching(query), key=lambda k: (BUILT_IN[k].group != LARGE, BUILT_IN[k].title)
-        )
-        self.lists.clear()
-        for key in keys:
-            item = QTreeWidgetItem(self.lists, [BUILT_IN[key].title, *_size_and_examples(key)])
-            item.setData(0, _KEY, key)
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setForeground(2, ink("grey"))
-            if key == keys[0]:
-                self.lists.setCurrentItem(item)
-        self.add.setEnabled(bool(keys))
-        if keys:
-            self.status.setText(f"{len(keys)} of {len(BUILT_IN)} lists")
-        else:
-            self.status.setText(f"Nothing matches {quoted(query)}. Try a language, or “places”.")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The arrows move through the lists while the search field keeps the cursor."""
-        if event.key() in _MOVES and self.search.hasFocus():
-            self.lists.keyPressEvent(event)
-        else:
-            super().keyPressEvent(event)
+    def _show_preview(self) -> None:
+        key, found = self.browser.key, self.browser.found
+        self.add.setEnabled(bool(key))
+        size, examples = _size_and_examples(key, _IN_THE_PREVIEW) if key else ("", "")
+        self.title.setText(BUILT_IN[key].title if key else "")
+        self.preview.setText(examples)
+        facts = [size, f"In a pattern: {key}", f"Source: {BUILT_IN[key].credit}."] if key else []
+        self.credit.setText("\n".join(filter(None, facts)))
+        nothing = f"Nothing matches {quoted(self.search.text())}. Try a language, or “fantasy”."
+        self.status.setText(f"{found} of {len(BUILT_IN)} lists" if found else nothing)
 
 
 def pick_built_in(parent: QWidget, then: Callable[[str], object]) -> None:

@@ -22,6 +22,12 @@ def test_innocent_words_pass(word):
     assert not is_rude(word)
 
 
+@pytest.mark.parametrize("phrase", ["The Blow Job Inn", "Dalion (Arse)", "The Wanker's Rest"])
+def test_a_rude_word_is_caught_within_a_phrase(phrase):
+    assert is_rude(phrase)
+    assert is_rude("the jolly wanker", phonemes=True)
+
+
 def test_phonemes_are_judged_as_whole_words():
     assert is_rude("SH IH T", phonemes=True)
     assert not is_rude("SH IH P", phonemes=True)

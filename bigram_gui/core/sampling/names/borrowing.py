@@ -1,4 +1,4 @@
-"""Accented letters, hyphens and apostrophes that a filter asks for, though no list has them."""
+"""Letters, hyphens and apostrophes that a filter asks for, though no list has them."""
 
 import math
 import unicodedata
@@ -9,19 +9,21 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.starter import plain_letter
+from bigram_gui.core.models.starter import plain_letter, romanised
 from bigram_gui.core.models.translated import Translated
 from bigram_gui.core.models.whole_word import step_by_step
+from bigram_gui.core.sampling.names.habits import script_of
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import Vocabulary
 
 _SHARE = 0.05  # of its stand-in's odds, so that it seldom comes up unasked
 _BREAKS = ("-", "'")
+_MADE_ALIKE = ("bp", "dt", "cgkqh", "fvw", "jsxz", "lr", "mn", "eiy", "aou")
 
 
 @dataclass(frozen=True, eq=False)
 class Borrowing(Translated):
-    """A new ö may stand wherever an o may, and a new hyphen wherever a word may end."""
+    """A new ö may stand where an o may, ф where в may, and a hyphen where a word may end."""
 
     @cached_property
     def read_as(self) -> Ints:
@@ -51,6 +53,19 @@ def with_tokens_of(text: str, model: Model) -> Model:
 
 
 def _stand_in(token: str, known: Vocabulary) -> str:
-    """The token itself, or its plain letter in any script, or else "": the boundary."""
+    """The token itself, its plain letter, or the nearest of its script. Else "", the boundary."""
     bare = unicodedata.normalize("NFD", token)[:1]
-    return next((each for each in (token, bare, plain_letter(token)) if each in known.ids), "")
+    for each in (token, bare, plain_letter(token)):
+        if each and each in known.ids:
+            return each
+    if not (script := script_of(token)):
+        return ""
+    kin = [each for each in known.tokens[1:] if script_of(each) == script]
+    return max(kin, key=lambda each: _likeness(romanised(token), romanised(each)), default="")
+
+
+def _likeness(one: str, other: str) -> tuple[bool, ...]:
+    """Of two sounds: first by whether they end in a vowel, so that a word stays sayable."""
+    is_open = [sound.endswith(tuple("aeiou")) for sound in (one, other)]
+    made_alike = any(one[:1] in group and other[:1] in group for group in _MADE_ALIKE)
+    return is_open[0] == is_open[1], bool(other), one == other, made_alike, one[-1:] == other[-1:]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from bigram_gui.core.models.mixture import States
 from bigram_gui.core.models.model import Model, State
 from bigram_gui.core.models.translated import in_one_vocabulary
 from bigram_gui.core.models.whole_word import WholeWordModel
-from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.core.text.vocabulary import Vocabulary
 
 # One model's "never" is only a strong "no", or a mix would lose every letter that one list lacks.
 _NEVER = -12.0
@@ -61,30 +60,23 @@ def pool(voices: Sequence[Voice]) -> Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Echo(Model):
-    """Favours the tokens of one word, and more so where they go on as they do in that word."""
+class Leaning(Model):
+    """Leans towards some runs of up to three ids, and away from others."""
 
     vocabulary: Vocabulary
-    word: tuple[int, ...]
+    logits_after: dict[tuple[int, ...], dict[int, float]]  # a run's start -> its last id -> logit
 
     @property
     def context(self) -> int:
-        return 2
+        return max(1, *map(len, self.logits_after))
 
     @property
     def parameters(self) -> int:
-        return len(self.word)
+        return sum(map(len, self.logits_after.values()))
 
     def log_probs(self, contexts: Ints) -> Floats:
         logits = np.zeros((len(contexts), len(self.vocabulary)))
-        logits[:, [BOUNDARY, *self.word]] = 0.8
-        for before, last, token in self._triples:
-            follows = contexts[:, 1] == last
-            logits[follows, token] = np.maximum(logits[follows, token], 1.8)
-            logits[follows & (contexts[:, 0] == before), token] = 2.2
+        for start, following in self.logits_after.items():
+            rows = (contexts[:, self.context - len(start) :] == start).all(axis=1)
+            logits[np.ix_(rows, list(following))] += list(following.values())
         return log_softmax(logits)
-
-    @cached_property
-    def _triples(self) -> list[tuple[int, int, int]]:
-        padded = (BOUNDARY, BOUNDARY, *self.word, BOUNDARY)
-        return list(zip(padded, padded[1:], padded[2:], strict=False))

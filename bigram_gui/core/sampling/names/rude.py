@@ -8,11 +8,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from bigram_gui.paths import DATA
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_BREAKS = re.compile(r"[\s\-'’_.]+")
+_BREAKS = re.compile(r"""[\s\-'’_.,;:!?&/()"“”]+""")
+_SHORTEST_PAIR = 7  # letters in two words that are rude together. Shorter ones meet by chance
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,15 @@ def is_rude(word: str, *, phonemes: bool = False) -> bool:
     rules, word = _rules(), bare(word)
     if word in rules.words:
         return True
-    if phonemes:
-        return False
+    if phonemes:  # unless they are longer than any phoneme's symbol
+        return any(len(symbol) > 3 and is_rude(symbol) for symbol in word.split())
     parts = [part for part in _BREAKS.split(word) if part not in rules.innocent]
     if "".join(parts) in rules.words:
         return True
+    pairs = (first + second for first, second in pairwise(parts))
+    for pair in pairs:
+        if len(pair) >= _SHORTEST_PAIR and (pair in rules.words or rules.roots.fullmatch(pair)):
+            return True
     return any(
         part in rules.words or part.startswith(rules.starts) or rules.roots.search(part)
         for part in parts

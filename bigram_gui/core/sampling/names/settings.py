@@ -1,5 +1,6 @@
 """What a user asks of the name generator."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bigram_gui.core.errors import BigramError, counted, require_range, require_seed
@@ -11,8 +12,8 @@ MAX_WEIGHT = 1_000_000
 DEFAULT_BOLDNESS = 0.4
 # The fields of SampleSettings that a name must pass.
 SHAPES = (
-    *("starts_with", "ends_with", "contains", "excludes", "regex", "template", "syllables"),
-    *("min_length", "max_length"),
+    *("starts_with", "ends_with", "contains", "contains_any", "excludes"),
+    *("regex", "template", "syllables", "min_length", "max_length"),
 )
 FILTERS = (*SHAPES, "vowels", "min_distance")
 
@@ -33,7 +34,9 @@ class NameSettings:
     count: int = 50
     seed: int = DEFAULT_SEED
     boldness: float = DEFAULT_BOLDNESS  # 0 is familiar, 1 is bold
-    like: str = ""  # a name that the others should resemble
+    like: tuple[str, ...] = ()  # names that the new ones should resemble
+    unlike: tuple[str, ...] = ()
+    phrases: bool | None = None  # whether words are used whole. None leaves it to a guess
     allow_rude: bool = False
     mix: tuple[Share, ...] = ()  # empty for the current list alone
     join: str | None = None  # what stands between a part from each list; None blends their styles
@@ -53,9 +56,24 @@ class NameSettings:
     @property
     def tokens_asked_for(self) -> str:
         filters = self.filters
-        texts = [filters.starts_with, filters.ends_with, filters.contains]
+        texts = [filters.starts_with, filters.ends_with, filters.contains, filters.contains_any]
         pattern = filters.regex.replace("-", " ")  # as in [a-f]
         return " ".join([*texts, filters.template, pattern])
+
+
+@dataclass(frozen=True)
+class Past:
+    """What the user has seen and judged, the newest last."""
+
+    shown: Sequence[str] = ()  # they do not come again
+    kept: Sequence[str] = ()  # new names are drawn towards these
+    rejected: Sequence[str] = ()  # and pushed away from these
+    taken: Sequence[str] = ()  # in use anywhere, so new names stay clearly distinct from them
+    refused: Sequence[str] = ()  # rejected anywhere, so they do not come again either
+
+    @property
+    def unwanted(self) -> list[str]:
+        return [*self.shown, *self.rejected, *self.refused]
 
 
 def checked_weights(weights: list[float], lists: int) -> list[float]:

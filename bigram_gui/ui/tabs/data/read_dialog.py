@@ -99,6 +99,7 @@ class ReadDialog(QDialog):
         *,
         editable: bool = False,
         for_scoring: bool = False,
+        above: QWidget | None = None,
     ) -> None:
         """An `editable` source is UTF-8. Words `for_scoring` are spelled as the model's are."""
         super().__init__(parent.window())
@@ -129,6 +130,8 @@ class ReadDialog(QDialog):
         self.finished.connect(self._lane.cancel)
 
         left = column(heading("Your text" if editable else "The file"))
+        if above:
+            left.insertWidget(0, above)
         left.addWidget(self.editor if editable else self.cells, 3)
         left.addWidget(self.dropped, 2)
         panes = row(

@@ -13,10 +13,10 @@ from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
+from bigram_gui.ui.tabs.sample.cast import Cast
 from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
 from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.tabs.sample.settings import SampleForm
-from bigram_gui.ui.tabs.sample.shortlist import Shortlist
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import flat_tabs
@@ -40,10 +40,10 @@ class HowItDraws(Page):
         self.results.opened.connect(lambda i: workspace.show_score(self._drawn.samples.words[i]))
         self.notice, self.summary = Notice(), Text(muted=True)
         self.replay, self.side = Replay(workspace, self.lane()), flat_tabs()
-        self.by_hand, self.shortlist = ByHand(workspace), Shortlist(workspace)
+        self.by_hand, self.cast = ByHand(workspace), Cast(workspace)
         self.side.addTab(self.replay, "Replay")
         self.side.addTab(self.by_hand, "By hand")
-        self.side.addTab(self.shortlist, "Shortlist")
+        self.side.addTab(self.cast, "Cast")
         self.export = button("Export…", "Save the words to a file.", lambda: self._export(0))
         foot = row((self.summary, 1), self.export)
         middle = holding(column(self._toolbar(), self.notice, (self.results, 1), foot))
@@ -57,7 +57,6 @@ class HowItDraws(Page):
                 "draws.capitals": self.capitals,
                 "draws.order": self.results,
                 "draws.side": self.side,
-                "draws.shortlist_order": self.shortlist.table,
             }
         )
 
@@ -100,7 +99,7 @@ class HowItDraws(Page):
     def exports(self) -> list[Export]:
         return [
             table_export("Samples", self.results, "list"),
-            self.shortlist.export(),
+            *self.cast.exports(),
         ]
 
     def _export(self, which: int) -> None:
@@ -173,8 +172,8 @@ class HowItDraws(Page):
     def _restyle(self) -> None:
         shortlist = self.workspace.project.shortlist
         self._show(self._drawn, same_rows=True)
-        self.shortlist.restyle(self._styled)
-        self.side.setTabText(2, f"Shortlist ({len(shortlist):,})")
+        self.cast.restyle(self._styled)
+        self.side.setTabText(2, f"Cast ({len(shortlist):,})")
 
     @property
     def _styled(self) -> Callable[[str], str]:

@@ -3,23 +3,26 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.names.making import Names
+from bigram_gui.core.sampling.names.making import Names, gather
 from bigram_gui.core.sampling.vowels import vowel_text
 from bigram_gui.files.exports.table_files import list_table
-from bigram_gui.project.naming import mixed_lists, names_from, styles_of
+from bigram_gui.files.lists.for_names import lists_of, maker_for_request, own_lists
+from bigram_gui.project.naming import examples_for, request_of, source_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
+from bigram_gui.ui.tabs.sample.avoid_dialog import AvoidDialog
+from bigram_gui.ui.tabs.sample.cast import Cast
 from bigram_gui.ui.tabs.sample.names_form import NameForm
 from bigram_gui.ui.tabs.sample.names_grid import NameGrid
 from bigram_gui.ui.tabs.sample.names_lists import NameLists
-from bigram_gui.ui.tabs.sample.shortlist import Shortlist
 from bigram_gui.ui.widgets.controls import Action, Notice, Text, button, heading
+from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.picks import PickActions
 
@@ -31,30 +34,34 @@ class _Made:
     vowels: str
 
 
+def _asked(project: Project) -> tuple[object, ...]:
+    """What an offer answers. Marks are no part of it: they steer the next names, not these."""
+    request = request_of(project)
+    lists = [(each.dataset, each.weight, each.settings) for each in own_lists(request)]
+    return source_of(project), lists, request.pattern, request.settings, project.world.avoided
+
+
 def _wanted(project: Project) -> tuple[object, ...]:
     """What the names in view depend on."""
-    words = [(each.dataset, each.name, weight) for each, weight in mixed_lists(project)]
-    return words, project.naming, project.names.offer
-
-
-def _source(project: Project) -> str:
-    return " ".join(words.id for words, _ in mixed_lists(project))
+    return _asked(project), [each.name for each in project.lists], project.names.offer
 
 
 def _make(project: Project, had: list[str], more: bool) -> Task[_Made]:
     """Names that the project has already are not made again."""
-    lists, settings = mixed_lists(project), project.naming
+    request = request_of(project)
+    settings, past = request.settings, request.past
+    batch = replace(settings, seed=(settings.seed + len(had) // settings.count) % 2**64)
+    # The first names for some settings are their best, whatever other settings gave on the way.
+    past = replace(past, shown=[*past.shown, *had] if more else [])
+    maker = yield from maker_for_request(replace(request, settings=batch, past=past))
     names = Names([], project.names.shortfall)
     if more or not had:
-        batch = replace(settings, seed=(settings.seed + len(had) // settings.count) % 2**64)
-        unwanted = [*had, *(pick.text for pick in project.names.having("rejected"))]
-        names = yield from names_from([(words.dataset, w) for words, w in lists], batch, unwanted)
-    styles = yield from styles_of([words.dataset for words, _ in lists])
-    pairs = list(zip(lists, styles, strict=True))
-    about = " ".join(f"{words.name}: {style.source}." for (words, _), style in pairs)
-    if len({style.source for style in styles}) == 1:
-        about = f"From {styles[0].source}."
-    return _Made(names, about, vowel_text(styles[0].dataset))
+        names = yield from gather(maker, batch)
+    lists = [each for each in (yield from lists_of(request)) if each.weight > 0]
+    about = " ".join(f"{n.name}: {s}." for n, s in zip(lists, maker.sources, strict=True))
+    if len(set(maker.sources)) == 1:
+        about = f"From {maker.sources[0]}."
+    return _Made(names, about, vowel_text((yield from examples_for(lists[0].dataset)).dataset))
 
 
 class NamesPage(Page):
@@ -65,38 +72,36 @@ class NamesPage(Page):
         self._if_stopped: Action | None = None
         self.lists, self.form = NameLists(workspace, lists), NameForm()
         self.form.changed.connect(self._settings_changed)
-        self.grid, self.shortlist = NameGrid(), Shortlist(workspace)
+        self.form.avoid_wanted.connect(self._ask_what_to_avoid)
+        self.grid, self.cast = NameGrid(), Cast(workspace)
         marking = PickActions(self.grid, workspace, "names", self._selected_in_grid)
         marking.others = {"More like this": self._make_like_picked, "Copy": self.grid.copy}
-        self.grid.star_clicked.connect(lambda name: marking.toggle("kept", [self._pick(name)]))
+        self.cast.marking.others["More like this"] = self._make_like_picked
+        self.grid.mark_clicked.connect(
+            lambda state, name: marking.toggle(state, [self._pick(name)])
+        )
         self.grid.opened.connect(workspace.show_score)
         self.grid.selectionModel().selectionChanged.connect(self._pick_in_grid)
-        self.shortlist.table.selectionModel().selectionChanged.connect(self._pick_in_shortlist)
-        self.shortlist.table.model().modelReset.connect(self._enable_like)
+        self.cast.tree.itemSelectionChanged.connect(self._pick_in_cast)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.more = button(
-            "More names", "Add more names to these.", partial(self._start, more=True), primary=True
-        )
+        about = "Add fresh names. They lean towards your stars, and away from what you rejected."
+        self.more = button("More names", about, partial(self._start, more=True), primary=True)
         self.like = button(
-            "More like this", "Make names that resemble the selected one.", self._make_like_picked
+            "More like this", "Make names that resemble the selected ones.", self._make_like_picked
         )
         self.export = button("Export…", "Save the names to a file.", self._offer_export)
         self._lay_out()
         self._enable_like()
         self.first_stop = self.grid
-        workspace.remember(
-            {
-                "names.more": Access(self.form.more.toggle.isChecked, self._restore_more),
-                "names.shortlist_order": self.shortlist.table,
-            }
-        )
+        is_open = Access(self.form.more.toggle.isChecked, self._restore_more)
+        workspace.remember({"names.more": is_open})
 
     def _lay_out(self) -> None:
         settings = scrolling(Card(self.lists, self.form, None, gap=14), sideways=False)
         buttons = row(self.more, self.like, None, self.export)
         middle = holding(column(buttons, (self.grid, 1), self.notice, self.summary))
-        side = holding(column(heading("Shortlist"), (self.shortlist, 1)))
-        self.setLayout(row(split((settings, 24), (middle, 56), (side, 20))))
+        side = holding(column(heading("Cast"), (self.cast, 1)))
+        self.setLayout(row(split((settings, 24), (middle, 52), (side, 24))))
 
     def forget(self) -> None:
         self._show([])
@@ -119,14 +124,27 @@ class NamesPage(Page):
     def exports(self) -> list[Export]:
         wanted = [name for name in self.grid.names if self._pick(name).state != "rejected"]
         names = rows_export("Names", list_table("Names", "Name", wanted))
-        return [names, self.shortlist.export()]
+        return [names, *self.cast.exports()]
 
     def _offer_export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
 
     def _show_form(self) -> None:
-        if self.differs("form", settings := self.workspace.project.naming):
-            self.form.show_settings(settings)
+        project = self.workspace.project
+        if self.differs("form", project.naming):
+            self.form.show_settings(project.naming)
+        avoided = len(project.world.avoided)
+        self.form.avoid.setText(f"Names to avoid ({avoided:,})…" if avoided else "Names to avoid…")
+
+    def _ask_what_to_avoid(self) -> None:
+        def avoid(names: tuple[str, ...]) -> None:
+            self.workspace.apply(
+                "Change the names to avoid",
+                lambda p: replace(p, world=replace(p.world, avoided=names)),
+            )
+
+        workspace = self.workspace
+        present(AvoidDialog(self, workspace.jobs, workspace.project.world.avoided, avoid))
 
     def _restore_more(self, is_open: bool) -> None:
         self._show_form()  # first, since it may open More
@@ -146,18 +164,18 @@ class NamesPage(Page):
         self._if_stopped = None if more else partial(self._show, [])
 
         def make(request: str) -> None:
-            if had := [pick.text for pick in project.names.offer_for(request)]:
+            turned = replace(project, names=project.names.turning_to(request))
+            if had := [pick.text for pick in turned.names.offer]:
                 self._show(had)
                 self._if_stopped = None
             self._making.start(
-                _make(project, had, more),
+                _make(turned, had, more),
                 partial(self._done, project, request),
                 self._refuse,
                 partial(self._arriving, project, request, had),
             )
 
-        lists = [(words.dataset, weight) for words, weight in mixed_lists(project)]
-        self._making.start(digest(lists, project.naming), make)
+        self._making.start(digest(*_asked(project)), make)
 
     def _arriving(self, asked: Project, request: str, had: list[str], progress: Progress) -> None:
         self.summary.setText(f"{progress.label}…")
@@ -171,8 +189,8 @@ class NamesPage(Page):
         if _wanted(project) != _wanted(asked):
             self.note_shown("names")
             return
-        new = [Pick(name, _source(project)) for name in names.names]
-        picks = project.names.offering(new, request, names.shortfall)
+        new = [Pick(name, source_of(project)) for name in names.names]
+        picks = project.names.turning_to(request).offering(new, request, names.shortfall)
         self.note_shown("names", *_wanted(replace(project, names=picks)))
         self.workspace.set_picks("names", picks, "More names")
         self._show([pick.text for pick in picks.offer])
@@ -181,8 +199,8 @@ class NamesPage(Page):
         self._keep(asked, request, made.names)
         self.notice.warn(made.names.shortfall)
         found = counted(len(self.grid.names), "name")
-        if like := self.workspace.project.naming.like.strip():
-            found += f" like {quoted(like)}"
+        if like := self.workspace.project.naming.like:
+            found += f" like {listed([quoted(name) for name in like], most=3)}"
         self.summary.setText(f"{found}. {made.about}")
         self.grid.say_while_empty("No names")
         self.form.filters.texts["vowels"].setPlaceholderText(made.vowels)
@@ -212,25 +230,25 @@ class NamesPage(Page):
 
     def _pick(self, name: str) -> Pick:
         project = self.workspace.project
-        return project.names.find(name, _source(project))
+        return project.names.find(name, source_of(project))
 
     def _selected_in_grid(self) -> list[Pick]:
         return [self._pick(name) for name in self.grid.selected()]
 
     def _pick_in_grid(self) -> None:
         if self.grid.selected():
-            self.shortlist.table.clearSelection()
+            self.cast.tree.clearSelection()
         self._enable_like()
 
-    def _pick_in_shortlist(self) -> None:
-        if self.shortlist.table.selected_rows():
+    def _pick_in_cast(self) -> None:
+        if self.cast.selected():
             self.grid.clearSelection()
         self._enable_like()
 
     def _enable_like(self) -> None:
-        self.like.setEnabled(bool(self.grid.selected() or self.shortlist.table.selected_rows()))
+        self.like.setEnabled(bool(self.grid.selected() or self.cast.selected()))
 
     def _make_like_picked(self) -> None:
-        if picked := self._selected_in_grid() or self.shortlist.table.selected_picks():
-            naming = replace(self.workspace.project.naming, like=picked[0].text)
-            self.workspace.apply("Make names like one", partial(replace, naming=naming))
+        if picked := self._selected_in_grid() or self.cast.selected():
+            naming = replace(self.workspace.project.naming, like=tuple(p.text for p in picked))
+            self.workspace.apply("Make names like these", partial(replace, naming=naming))

@@ -1,4 +1,4 @@
-"""Names in columns, each with a star to click."""
+"""Names in columns, each with a star to keep it and a cross to reject it."""
 
 from PySide6.QtCore import (
     QEvent,
@@ -36,7 +36,7 @@ from bigram_gui.ui.widgets.picks import INKS, KEYS_TIP, SIGNS
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scale_text
 
 Index = QModelIndex | QPersistentModelIndex
-_STAR_WIDTH, _ROW_HEIGHT = 1.7, 2.0  # in lines of text
+_STAR_WIDTH, _CROSS_WIDTH, _ROW_HEIGHT = 1.7, 1.3, 2.0  # in lines of text
 
 
 class _Painter(QStyledItemDelegate):
@@ -63,9 +63,12 @@ class _Painter(QStyledItemDelegate):
         font.setUnderline(bool(pick.note))
         painter.setFont(font)
         painter.setPen(ink("grey") if pick.state == "rejected" else colour(Role.Text))
-        room = area.adjusted(star.width(), 0, 0, 0)
+        room = area.adjusted(star.width(), 0, -_cross_in(area).width(), 0)
         text = option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute, text)
+        if state & QStyle.StateFlag.State_MouseOver and pick.state == "offered":
+            painter.setPen(ink("grey"))
+            painter.drawText(_cross_in(area), Qt.AlignmentFlag.AlignCenter, SIGNS["rejected"])
         painter.restore()
 
     def helpEvent(
@@ -80,8 +83,12 @@ def _star_in(cell: QRect) -> QRect:
     return QRect(cell.left(), cell.top(), round(_STAR_WIDTH * em()), cell.height())
 
 
+def _cross_in(cell: QRect) -> QRect:
+    return cell.adjusted(cell.width() - round(_CROSS_WIDTH * em()), 0, 0, 0)
+
+
 class NameGrid(QListView):
-    star_clicked = Signal(str)
+    mark_clicked = Signal(str, str)  # a state, and a name
     opened = Signal(str)
 
     def __init__(self) -> None:
@@ -101,6 +108,7 @@ class NameGrid(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         scale_text(self, 1.15)
 
     def show_names(self, names: list[str]) -> None:
@@ -130,6 +138,9 @@ class NameGrid(QListView):
     def star_of(self, row: int) -> QRect:
         return _star_in(self.visualRect(self._model.index(row)))
 
+    def cross_of(self, row: int) -> QRect:
+        return _cross_in(self.visualRect(self._model.index(row)))
+
     def copy(self) -> None:
         QApplication.clipboard().setText("\n".join(self.selected()))
 
@@ -137,7 +148,7 @@ class NameGrid(QListView):
         widest = max(map(self.fontMetrics().horizontalAdvance, self.names), default=0)
         # Room for the scroll bar is always left, so that the columns stay put when it comes.
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 4
-        columns = max(1, room // (widest + round((_STAR_WIDTH + 0.6) * em())))
+        columns = max(1, room // (widest + round((_STAR_WIDTH + _CROSS_WIDTH + 0.2) * em())))
         self.setGridSize(QSize(max(1, room // columns), round(_ROW_HEIGHT * em())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -159,20 +170,26 @@ class NameGrid(QListView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self._star_if_hit(event)
+        self._mark_if_hit(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if not self._star_if_hit(event) and index.isValid():
+        if not self._mark_if_hit(event) and index.isValid():
             self.opened.emit(self.names[index.row()])
 
-    def _star_if_hit(self, event: QMouseEvent) -> bool:
+    def _mark_if_hit(self, event: QMouseEvent) -> bool:
         point = event.position().toPoint()
-        row = self.indexAt(point).row()
-        hit = row >= 0 and self.star_of(row).contains(point)
+        if (row := self.indexAt(point).row()) < 0:
+            return False
+        name, state = self.names[row], self.picks.find(self.names[row]).state
+        hit = ""
+        if self.star_of(row).contains(point):  # where a rejected name has its cross
+            hit = "rejected" if state == "rejected" else "kept"
+        elif self.cross_of(row).contains(point) and state == "offered":
+            hit = "rejected"
         if hit and event.button() == Qt.MouseButton.LeftButton:
-            self.star_clicked.emit(self.names[row])
-        return hit
+            self.mark_clicked.emit(hit, name)
+        return bool(hit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         selected = self.selected()

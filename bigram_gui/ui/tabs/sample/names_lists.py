@@ -1,4 +1,4 @@
-"""Which of the project's lists the names come from: one, a blend, or a part from each."""
+"""Where the names come from: one list, a blend, a part from each, or a pattern."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -6,11 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from bigram_gui.core.sampling.names.settings import MAX_WEIGHT, Share
-from bigram_gui.project.project import Project, ProjectList
+from bigram_gui.core.sampling.names.settings import MAX_WEIGHT, NameSettings, Share
+from bigram_gui.project.project import Edit, Project, ProjectList
+from bigram_gui.project.world import SavedPattern
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.tabs.sample.pattern_dialog import PatternDialog
 from bigram_gui.ui.widgets.controls import Choice, button, silently, small_button, switch
+from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.fields import Number
 from bigram_gui.ui.widgets.formats import caption, tooltip
 from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
@@ -40,12 +43,14 @@ def _first_words(words: ProjectList) -> str:
     return tooltip(", ".join(words.dataset.listed.as_spelt[:4]) + "…")
 
 
-def _mixing_in_the_chosen(project: Project) -> Project:
-    """Or a list that is added while mixing would seem to do nothing."""
-    mix = [share for share in project.naming.mix if project.find(share.list_id)]
-    if not mix or project.chosen_id in [share.list_id for share in mix]:
+def _mixing_in_the_chosen(before: NameSettings, project: Project) -> Project:
+    """Or a list that is added while mixing would seem to leave the mix."""
+    mix = [share for share in before.mix if project.find(share.list_id)]
+    if not mix:
         return project
-    return replace(project, naming=replace(project.naming, mix=(*mix, Share(project.chosen_id))))
+    if project.chosen_id not in [share.list_id for share in mix]:
+        mix.append(Share(project.chosen_id))
+    return replace(project, naming=replace(project.naming, mix=tuple(mix), join=before.join))
 
 
 class NameLists(QWidget):
@@ -53,27 +58,37 @@ class NameLists(QWidget):
         super().__init__()
         self._workspace = workspace
         self.rows: dict[str, _Row] = {}
-        self.chosen = Choice("List", "The list whose style the names take.", letters=10)
+        self.chosen = Choice("List", "The list or the pattern that names come from.", letters=10)
         self.chosen.currentIndexChanged.connect(self._choose)
         self.paste = button(
             "Paste a list…",
             "Type or paste your own examples. Forty are plenty.",
-            partial(lists.paste, _mixing_in_the_chosen),
+            lambda: lists.paste(self._staying_in_the_mix()),
         )
-        add = partial(lists.add_built_in, also=_mixing_in_the_chosen)
         self.styles = button(
             "Styles…",
             "Choose among the built-in lists and styles.",
-            partial(pick_built_in, self, add),
+            lambda: pick_built_in(
+                self, partial(lists.add_built_in, also=self._staying_in_the_mix())
+            ),
         )
-        self.mixing = switch("Mix several lists", "Make names from several lists.", self._toggle)
+        self.mixing = switch("Mix lists", "Make names from several lists.", self._toggle)
         self.way = Choice("How to mix", _ABOUT_WAYS, _WAYS, letters=10)
         self.way.currentIndexChanged.connect(self._choose_way)
         self.reverse = small_button("⇄", "Swap", "Put the parts in the other order.", self._reverse)
         self._rows = column(gap=3)
         self._mixer = holding(column(self._rows, row((self.way, 1), self.reverse, gap=3), gap=5))
+        about = "Put names and words together, as in “{elves} the {=epithets}”."
+        self.new_pattern = button("Pattern…", about, self._ask_for_pattern)
+        self.edit_pattern = button("Edit…", "Change this pattern.", self._edit_pattern)
+        self.remove_pattern = button("Remove", "Remove this pattern.", self._remove_pattern)
+        self._for_a_pattern = holding(row(self.edit_pattern, self.remove_pattern, gap=5))
         buttons = row((self.paste, 1), (self.styles, 1), gap=5)
-        self.setLayout(column(buttons, self.chosen, self.mixing, self._mixer, gap=6))
+        ways = row((self.mixing, 1), (self._for_a_pattern, 1), self.new_pattern, gap=5)
+        self.setLayout(column(buttons, self.chosen, ways, self._mixer, gap=6))
+
+    def _staying_in_the_mix(self) -> Edit:
+        return partial(_mixing_in_the_chosen, self._workspace.project.naming)
 
     @property
     def _mix(self) -> list[Share]:
@@ -83,8 +98,11 @@ class NameLists(QWidget):
     def show_project(self, project: Project) -> None:
         lists, join = project.lists, project.naming.join
         weights = {share.list_id: share.weight for share in self._mix}
-        self.chosen.offer([each.name for each in lists], lists.index(project.chosen))
-        self.chosen.setEnabled(not weights)
+        sources = {each.id: each.name for each in lists}
+        sources |= {each.id: each.text for each in project.world.patterns}
+        self.chosen.offer(list(sources.values()), list(sources).index(project.naming_id))
+        self.mixing.setVisible(not project.world.pattern)
+        self._for_a_pattern.setVisible(bool(project.world.pattern))
         self.mixing.setEnabled(len(lists) > 1 or bool(weights))
         self._mixer.setVisible(bool(weights))
         self.way.setEnabled(len(weights) > 1)
@@ -129,7 +147,27 @@ class NameLists(QWidget):
         self._workspace.update("Change the mix of lists", naming=naming)
 
     def _choose(self, index: int) -> None:
-        self._workspace.switch_list(self._workspace.project.lists[index].id)
+        project = self._workspace.project
+        if index < len(project.lists):
+            self._workspace.switch_list(project.lists[index].id)
+        else:
+            pattern_id = project.world.patterns[index - len(project.lists)].id
+            choose = partial(Project.choosing_pattern, pattern_id=pattern_id)
+            self._workspace.apply("Switch to a pattern", choose, costly=False)
+
+    def _ask_for_pattern(self, old: SavedPattern | None = None) -> None:
+        def save(text: str) -> None:
+            new = replace(old, text=text) if old else SavedPattern(text)
+            label = "Change the pattern" if old else "Add a pattern"
+            self._workspace.apply(label, lambda project: project.with_pattern(new))
+
+        present(PatternDialog(self, self._workspace, old.text if old else "", save))
+
+    def _edit_pattern(self) -> None:
+        self._ask_for_pattern(self._workspace.project.world.pattern)
+
+    def _remove_pattern(self) -> None:
+        self._workspace.apply("Remove the pattern", Project.without_pattern)
 
     def _toggle(self) -> None:
         """A mix starts with the current list and the newest other."""

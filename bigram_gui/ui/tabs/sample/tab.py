@@ -17,7 +17,7 @@ class SampleTab(Page):
         self.replay, self.capitals = self.drawing.replay, self.drawing.capitals
         self.notice, self.summary = self.drawing.notice, self.drawing.summary
         self.export, self.beside = self.drawing.export, self.drawing.beside
-        self.side, self.shortlist = self.drawing.side, self.drawing.shortlist.table
+        self.side, self.cast = self.drawing.side, self.drawing.cast
         self.pages = flat_tabs()
         self.pages.addTab(self.drawing, "How it draws")
         self.pages.addTab(self.names, "Make names")

@@ -1,0 +1,13 @@
+"""The lists that names come from, for `names` and for the Tracery export."""
+
+from argparse import Namespace
+
+from bigram_gui.cli.options.data import read_lists
+from bigram_gui.project.naming import Named
+
+
+def named_lists(args: Namespace) -> list[Named]:
+    """A pattern may name built-in lists alone, so with one there is no default list."""
+    if args.pattern and not args.lists:
+        return []
+    return [Named(reading.name, dataset, reading.name) for dataset, reading in read_lists(args)]
