@@ -62,5 +62,5 @@ class RNN(LayeredRecipe):
             learning_rate=(0.01, 0.012, 0.012),
             l2=(0.3, 0.2, 0.1),
         )
-        most = 1800 if self.cell == "gru" else 2400  # torch has no fused GRU for the CPU
+        most = 1800 if self.cell == "gru" else 2200  # torch has no fused GRU for the CPU
         return plan | word_batches(corpus, self.batch_size, (230, 600, 920), most)

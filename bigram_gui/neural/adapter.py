@@ -19,7 +19,7 @@ from bigram_gui.neural.own_code import Code, explaining_errors
 
 PADDING = -100  # a target that cross_entropy leaves out
 _ROWS_IN_CACHE = 512
-_PADDING_WORTH_A_CALL = 150  # positions
+_PADDING_WORTH_A_CALL = 100  # positions
 _LONGEST = MAX_WORD_TOKENS + 1
 _generator_lock = RLock()
 

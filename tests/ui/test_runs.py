@@ -281,7 +281,7 @@ def test_the_steps_follow_the_cell_and_keep_the_effort(window):
     pick(settings.kind, "Blend")
     pick(settings.blended, "Recurrent network")
     pick(settings.preset, "Quick")
-    assert settings.steps.value() == 2400 / 5
+    assert settings.steps.value() == 2200 / 5
     pick(settings.form.field("cell"), "gru")
     assert (settings.steps.value(), settings.preset.currentText()) == (1800 / 5, "Quick")
 
