@@ -40,12 +40,13 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
-def build_parser() -> ArgumentParser:
+def build_parser(first_word: str) -> ArgumentParser:
+    """Where that names a command, the others are left unloaded."""
     # An abbreviation that works today would break as soon as a similar option is added.
     parser = _Parser("bigram", description="Character-level language models.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=bigram_gui.__version__)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in modules_in("bigram_gui.cli.commands"):
+    for command in modules_in("bigram_gui.cli.commands", only=first_word):
         name, about = command.__name__.rpartition(".")[2], command.ABOUT
         own = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
         own.set_defaults(run=command.main, command=name)

@@ -26,7 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # An exception, unlike the default sudden end, lets a half-written file be removed.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        args = build_parser().parse_args(argv)
+        words = sys.argv[1:] if argv is None else argv
+        args = build_parser(words[0] if words else "").parse_args(words)
         refuse_saved_work_as_words(args)
         args.run(args)
         sys.stdout.flush()

@@ -5,7 +5,9 @@ import pkgutil
 from types import ModuleType
 
 
-def modules_in(package: str) -> list[ModuleType]:
-    """Imports them, in the order of their names."""
+def modules_in(package: str, only: str = "") -> list[ModuleType]:
+    """Imports them, in the order of their names; or `only` that one, if there is such."""
     found = pkgutil.iter_modules(importlib.import_module(package).__path__)
-    return [importlib.import_module(f"{package}.{name}") for name in sorted(m.name for m in found)]
+    names = sorted(module.name for module in found)
+    chosen = [only] if only in names else names
+    return [importlib.import_module(f"{package}.{name}") for name in chosen]

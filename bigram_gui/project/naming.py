@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
+from bigram_gui.core.sampling.names.filling import Part, filler_for, is_a_pool
 from bigram_gui.core.sampling.names.making import Maker, maker_for
-from bigram_gui.core.sampling.names.patterns import Part, Pattern, Place, filler_for, is_a_pool
+from bigram_gui.core.sampling.names.patterns import Pattern, Place
 from bigram_gui.core.sampling.names.settings import NameSettings, Past
 from bigram_gui.core.sampling.names.style import Examples, examples_of
 from bigram_gui.core.text.dataset import Dataset, WordList

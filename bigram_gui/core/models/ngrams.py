@@ -52,11 +52,16 @@ class Level:
         return self.row_sums(self.counts)
 
     @cached_property
-    def shorter_cells(self) -> Ints:
-        """[cells]: where each n-gram stands in the level below, without its oldest token."""
+    def without_oldest(self) -> tuple[Ints, Ints]:
+        """The cell keys of the level below, and `shorter_cells`."""
         shorter_rows = self.row_keys // self.size
         keys = shorter_rows[self.cell_rows] * self.size + self.cell_tokens
-        return rank(keys, (int(shorter_rows[-1]) + 1) * self.size)[1]
+        return rank(keys, (int(shorter_rows[-1]) + 1) * self.size)
+
+    @property
+    def shorter_cells(self) -> Ints:
+        """[cells]: where each n-gram stands in the level below, without its oldest token."""
+        return self.without_oldest[1]
 
     @cached_property
     def _row_starts(self) -> Ints:
@@ -151,15 +156,20 @@ def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
         np.multiply(rows, size, out=keys, dtype=np.int64)
         return np.add(keys, tokens, out=keys)
 
-    levels = []
-    for length in range(context + 1):
-        yield Progress("Counting", length, context + 1)
-        if length:
-            row_keys, rows = rank(extended(rows, contexts[:, -length]), len(row_keys) * size)
-        extended(rows, corpus.targets)
-        if length == context:
-            del rows  # a huge list's memory is at its peak here
-        cell_keys, keys[:] = rank(keys, len(row_keys) * size)  # bincount would widen a copy
-        counts = np.bincount(keys, weights).astype(np.float64, copy=False)
+    keys_of_rows = [row_keys]
+    for length in range(1, context + 1):
+        yield Progress("Counting", length - 1, context + 1)
+        row_keys, rows = rank(extended(rows, contexts[:, -length]), len(row_keys) * size)
+        keys_of_rows.append(row_keys)
+    yield Progress("Counting", context, context + 1)
+    extended(rows, corpus.targets)
+    del rows  # a huge list's memory is at its peak here
+    cell_keys, keys[:] = rank(keys, len(row_keys) * size)  # bincount would widen a copy
+    levels = [Level(size, row_keys, cell_keys, np.bincount(keys, weights).astype(np.float64))]
+    # Only the longest context takes a pass over the words. Each shorter one sums the one above.
+    for row_keys in reversed(keys_of_rows[:-1]):
+        yield Progress("Counting", context, context + 1)
+        cell_keys, places = levels[-1].without_oldest
+        counts = np.bincount(places, levels[-1].counts).astype(np.float64, copy=False)
         levels.append(Level(size, row_keys, cell_keys, counts))
-    return NGrams(tuple(levels))
+    return NGrams(tuple(reversed(levels)))

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, as_stage
+from bigram_gui.core.sampling.names.filling import Dealer
 from bigram_gui.core.sampling.names.making import gather
-from bigram_gui.core.sampling.names.patterns import Dealer, Pattern, in_a_word
+from bigram_gui.core.sampling.names.patterns import Pattern, in_a_word
 from bigram_gui.core.sampling.names.settings import MAX_NAMES, NameSettings, Past
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.table_files import Table
