@@ -1,5 +1,6 @@
 """Run by `scripts/run.py bundle-test`: the archive, unpacked elsewhere and worked by its keys."""
 
+import csv
 import json
 import os
 import shutil
@@ -13,9 +14,10 @@ import pytest
 from pytest import approx
 
 from scripts.bundle import FOLDER, NAME, megabytes
-from tests.helpers import INPUTS, ROOT
+from tests.helpers import FIXTURES, INPUTS, ROOT
 
 CREDITED = ("torch", "numpy", "msgspec", "truststore", "wordfreq", "Qt", "Python", "Word lists")
+CREDITED += ("pyqtgraph", "ICU", "MKL", "FreeType", "HarfBuzz", "PCRE2", "libjpeg", "LGPL-3")
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +123,24 @@ def test_the_command_line(bundle, tmp_path, home):
     assert bigram("words", "--data", tmp_path / "windows-1252.txt").startswith("åsa")
     bigram("shortcut")
     assert str(bundle / "bigram-gui") in next(home.rglob("*.desktop")).read_text("utf-8")
+
+
+def test_an_own_network_is_tried_and_swept_in_child_processes(bundle, tmp_path):
+    def bigram(*arguments):
+        return subprocess.run(without_python(bundle / "bigram", *arguments), **captured)
+
+    captured = {"capture_output": True, "text": True, "timeout": 120}
+    code = Path(shutil.copy(FIXTURES / "manual" / "net.py", tmp_path))
+    own = ("--built-in", "gods", "--model", "own", "--code", code)
+    swept = bigram("sweep", *own, "--vary", "steps=150,200", "--seeds", "1")
+    assert len({row["validation_nll"] for row in csv.DictReader(swept.stdout.splitlines())}) == 2
+    code.write_text("x = 1\nwhile True: pass")
+    assert "Line 2: the code was still running" in bigram("fit", *own).stderr
+
+    script = tmp_path / "gpt.py"
+    options = "--built-in gods --model transformer --steps 5 --format script -o"
+    bigram("export", *options.split(), script)
+    assert "class Block(nn.Module)" in script.read_text("utf-8")
 
 
 def test_names_come_out_as_they_do_from_the_checkout(bundle):

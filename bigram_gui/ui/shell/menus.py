@@ -32,10 +32,13 @@ _ABOUT = f"""Bigram Lab {bigram_gui.__version__}
 See, train, sample and score character-level language models. The lesson follows Andrej \
 Karpathy's makemore series.
 
-Built-in data: names from the US Social Security Administration and Faker, places from GeoNames, \
-English words from SCOWL, and pronunciations from CMUdict. The data folder has the full credits.
+Built-in data: names from the US Social Security Administration, Faker, mimesis, \
+japanese-personal-name-dataset and Cleasby and Vigfusson; places from GeoNames; gods, animals, \
+plants and minerals from WordNet; English words from SCOWL and word-list; pronunciations from \
+CMUdict; frequencies from wordfreq; and rude words from Shutterstock's list and cuss. The invented \
+cultures and word pools are model-written. The data folder has the full credits and licences.
 
-MIT licence. Built with Qt (PySide6, LGPL), PyTorch and NumPy."""
+The code is under the MIT licence. Built with Qt (PySide6, LGPL), pyqtgraph, PyTorch and NumPy."""
 
 
 def _add(menu: QMenu, title: str, action: Callable[[], object], *keys: Standard | str) -> QAction:
