@@ -57,9 +57,18 @@ def tour(window: Window) -> None:
     window.find_best.click()
     take(window, "compare")
 
-    window.documents.lists.add_built_in("gods")
-    settle(window)
+    make_names(window)
+
+
+def make_names(window: Window) -> None:
     window.sample.show_names()
+    grid = window.sample.names.grid
+    for style, kept in (("taverns", (1, 7)), ("dwarves", (0, 6, 13))):
+        window.documents.lists.add_built_in(style)
+        settle(window)
+        for row in kept:
+            grid.mark_clicked.emit("kept", grid.names[row])
+    grid.mark_clicked.emit("rejected", grid.names[4])
     take(window, "names")
 
 
