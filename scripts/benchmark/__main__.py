@@ -15,6 +15,7 @@ _PARTS = (
     "scale",
     "window",
     "networks",
+    "course",
     "quality",
 )
 _OUTSIDE_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -39,6 +40,7 @@ def main() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # read as NumPy loads
     from scripts.benchmark import (  # noqa: PLC0415
         commands,
+        course,
         names,
         networks,
         quality,
@@ -60,6 +62,7 @@ def main() -> None:
         "scale": scale.rows(),
         "window": window.rows(args.large_alphabet),
         "networks": networks.rows(args.against),
+        "course": course.rows(),
         "quality": quality.rows(args.split),
     }
     print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores\n")

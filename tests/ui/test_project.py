@@ -85,7 +85,7 @@ def test_editing_a_list_keeps_the_project(window, few_names):
     pick(window.model, "Counts")
     assert "ë" in table.heatmap.table.row_labels
     assert table.inspector.title.text().endswith("a → b")  # though "1" has moved every id
-    assert "trained on the earlier words" in go_to(window, "Compare").notice.text()
+    assert "trained on the earlier words" in go_to(window, "Compare").models.notice.text()
 
 
 def test_the_best_model_is_refitted_in_one_click(window, few_names):
