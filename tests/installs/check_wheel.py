@@ -19,13 +19,13 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 ONLOOKER = """
 import json, os
 if os.environ.get("LOOK"):
-    from PySide6.QtWidgets import QWidget
+    from PySide6.QtWidgets import QGraphicsView
     from bigram_gui.ui.shell import window
 
     def report(self, _file):
         self.go_to("Train")
         self.train.show_page("Code")
-        plotted = any("pyqtgraph" in type(each).__module__ for each in self.findChildren(QWidget))
+        plotted = bool(self.train.findChildren(QGraphicsView))
         seen = self.status.words.text(), self.train.pages.code.editor.toPlainText()
         print(json.dumps([*seen, plotted, self.windowIcon().isNull(), window.__file__]))
         self.close()
