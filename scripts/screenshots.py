@@ -57,7 +57,18 @@ def tour(window: Window) -> None:
     window.find_best.click()
     take(window, "compare")
 
+    make_stimuli(window)
     make_names(window)
+
+
+def make_stimuli(window: Window) -> None:
+    show(window, "Score")
+    study = window.score.study
+    window.score.pages.setCurrentWidget(study)
+    words = "milk blanket garden river candle window pepper shadow bridge basket winter market"
+    study.stimuli.editor.setPlainText(words.replace(" ", "\n"))
+    pause(1000)  # it waits for a pause in the typing
+    take(window, "study")
 
 
 def make_names(window: Window) -> None:

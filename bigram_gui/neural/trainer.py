@@ -18,14 +18,14 @@ from bigram_gui.neural.learner import Learner
 from bigram_gui.neural.run_state import Checkpoint, Frame, RunState
 
 _CHECKS_PER_PLAN = 25
-_EARLIEST_CHECK = 100
-_MOST_VALIDATION_WORDS = 4000
+_EARLIEST_CHECK = 100  # a long run on a short list is at its best near its start
+_MOST_VALIDATION_WORDS = 4000  # enough to rank the checks, and quick beside the training
 _MOST_FRAMES, _MOST_FRAME_WEIGHTS = 512, 25_000_000
 _MOST_WEIGHTS_MEASURED = 4096  # of a matrix, for the size of its update
 _LARGEST_WEIGHT = 1e6  # beyond this it is no model any more
 _REPORT_SECONDS = 1 / 30
 _WORK_TO_REPORTING = 30  # a report copies the weights, so a large network makes fewer
-_FAR_WORSE = 1.5  # times the first loss
+_FAR_WORSE = 1.5  # times the first loss: more than a batch's noise explains
 _CLEAR_RISE = 0.01  # of an exact loss, which a steady descent never raises at all
 
 
