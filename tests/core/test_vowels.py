@@ -33,6 +33,11 @@ def passes(automaton, dataset, word):
         ("राम,वाक्", {}, "म रा वा"),
         ("K AE1 T,Y UW0,W ER D", PHONEMES, "AE1 ER UW0"),
         ("tʃ aɪ l d,ʃ iː p", PHONEMES, "aɪ iː"),
+        ("p5,b§,@f@,d2,8it,l8i,mER", {"keep_case": True}, "2 5 @ E i §"),
+        ("k { t,d Q g,k V p,b @U t,b 3: d", PHONEMES, "3: @U Q V {"),
+        ("m a 1,m a n 3,l i 3,t a 3", PHONEMES, "a i"),
+        ("Vlad,Anna", {"keep_case": True}, "A a"),
+        ("r2d2,anna", {}, "a"),
         ("ᚱᚢᚾᚨ,ᛏᚨᚱᚨ,ᚾᚢᛏᚢ,ᛗᚨᚾᚢ,ᛚᚨᛗᚨ,ᛚᚢ", {}, "ᚢ ᚨ"),
     ],
 )

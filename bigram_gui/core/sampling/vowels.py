@@ -1,7 +1,7 @@
 """Which tokens are vowels, and where a syllable starts.
 
 The well-known alphabets say so themselves. The list decides the doubtful letters, such as y and
-w, and all the letters of any other script.
+w, SAMPA's signs, and all the letters of any other script.
 """
 
 import unicodedata
@@ -37,6 +37,10 @@ _KNOWN_SCRIPT = regex.compile(
 _LETTER = regex.compile(r"[\p{L}--\p{Lm}]", regex.VERSION1)
 _DOUBTFUL = "ywъ"
 _VOWEL_IF_ALONE = 0.2  # the share of a doubtful letter's uses that have no vowel beside them
+# SAMPA and its kin write vowels with these too, but also tones, glides and a consonant or two.
+_SAMPA_VOWEL = regex.compile(r"[@{}&§°$\dQV]")
+_SAMPA_VOWEL_IF_ALONE = 0.6  # higher, for a consonant beside such a vowel seems alone too
+_LEAST_SIGNS = 0.02  # of a list's tokens: fewer are strays among names, as in R2D2
 
 
 def find_vowels(
@@ -46,11 +50,11 @@ def find_vowels(
     vocabulary = vocabulary or dataset.vocabulary
     if typed.strip():
         return _as_typed(typed, vocabulary)
-    learnt = _learn_vowels(dataset)
+    learnt, signs = _learn_vowels(dataset), _sampa_vowels(dataset)
     return tuple(
         token
         for token in vocabulary.tokens[1:]
-        if _is_known_vowel(token, vocabulary.spelling) or _bare(token) in learnt
+        if _is_known_vowel(token, vocabulary.spelling) or _bare(token) in learnt or token in signs
     )
 
 
@@ -116,13 +120,7 @@ def _learn_vowels(dataset: Dataset) -> set[str]:
     tokens, spelling = dataset.vocabulary.tokens, dataset.vocabulary.spelling
     bare = np.array([_bare(token) for token in tokens])
     known = np.array([_is_known_vowel(token, spelling) for token in tokens])
-    stream = dataset.whole.stream
-    learnt = set()
-    for letter in _DOUBTFUL:
-        places = np.flatnonzero((bare == letter)[stream])
-        alone = ~known[stream[places - 1]] & ~known[stream[places + 1]]
-        if places.size and alone.mean() >= _VOWEL_IF_ALONE:
-            learnt.add(letter)
+    learnt = {c for c in _DOUBTFUL if _share_alone(dataset, bare == c, known) >= _VOWEL_IF_ALONE}
     if "y" not in bare:  # a model may know it all the same
         learnt.add("y")
     is_open = np.array([bool(t) and is_letter(t, spelling) for t in tokens]) & ~known
@@ -130,6 +128,31 @@ def _learn_vowels(dataset: Dataset) -> set[str]:
     if dataset.frequencies[is_open].sum() > dataset.frequencies[1:].sum() / 2:
         learnt |= set(bare[_by_alternation(dataset, is_open)].tolist())
     return learnt
+
+
+def _sampa_vowels(dataset: Dataset) -> set[str]:
+    """Such as the @ and § of Lexique, in a list that is a transcription."""
+    tokens, spelling = np.array(dataset.vocabulary.tokens), dataset.vocabulary.spelling
+    if not (spelling.keep_case or spelling.separator):
+        return set()
+    doubtful = np.array([bool(_SAMPA_VOWEL.match(token)) for token in tokens])
+    signs = doubtful & ~np.char.isalpha(tokens)
+    if dataset.frequencies[signs].sum() < _LEAST_SIGNS * dataset.frequencies[1:].sum():
+        return set()
+    known = np.array([_is_known_vowel(token, spelling) for token in tokens])
+    return {
+        token
+        for token in tokens[doubtful].tolist()
+        if _share_alone(dataset, tokens == token, known) >= _SAMPA_VOWEL_IF_ALONE
+    }
+
+
+def _share_alone(dataset: Dataset, chosen: Bools, vowels: Bools) -> float:
+    """Of the chosen tokens' uses, those with none of the vowels beside them."""
+    stream = dataset.whole.stream
+    places = np.flatnonzero(chosen[stream])
+    alone = ~vowels[stream[places - 1]] & ~vowels[stream[places + 1]]
+    return float(alone.mean()) if places.size else 0.0
 
 
 def _by_alternation(dataset: Dataset, letters: Bools) -> Bools:
