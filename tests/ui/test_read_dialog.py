@@ -142,3 +142,11 @@ def test_a_list_with_frequencies_can_be_weighed_anew_and_edited(window, tmp_path
     assert dialog_of(window).editor.toPlainText() == "Askel,9.0\nUlvik,2.0\n"
     click(dialog_of(window).use)
     assert shown(tab.words, "Weight") == weights != ["9", "2"]
+
+
+def test_a_long_tables_columns_are_previewed_from_its_top(open_dialog):
+    rows = ["ortho,phon", *["a,a"] * 3, *["chat,ʃa", "bon,bɔ", "eau,o", "nez,ne"] * 1500]
+    dialog, _ = open_dialog("\n".join(rows), for_scoring=True)
+    assert [*previews(dialog).values()] == ["…\nchat\nbon\neau", "…\nʃa\nbɔ\no"]
+    assert "6,003 rows" in [label.text() for label in dialog.question.findChildren(QLabel)]
+    dialog.reject()

@@ -36,6 +36,11 @@ LIST_FORMATS = {
 OPTION_IN_A_NOTE = re.compile(r" \(--([\w-]+)[\w -]*\)(?=\.$)")
 
 
+def separator_noun(name: str) -> str:
+    """`wide-comma` -> `wide comma`, and `spaces` -> `space`"""
+    return name.replace("-", " ").removesuffix("s")
+
+
 @dataclass(frozen=True)
 class Source:
     name: str

@@ -12,7 +12,14 @@ from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.numbers import NumberColumn
-from bigram_gui.core.text.reading import ALL_COLUMNS, SEPARATORS, AmbiguousFile, Answer, ReadOptions
+from bigram_gui.core.text.reading import (
+    ALL_COLUMNS,
+    SEPARATORS,
+    AmbiguousFile,
+    Answer,
+    ReadOptions,
+    separator_noun,
+)
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists import looks
 from bigram_gui.files.lists.frame import Frame
@@ -35,7 +42,9 @@ class Columns:
     every: bool  # all but the numbers, even those of a row that is longer than any in the frame
 
 
-def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Columns]:
+def choose_columns(
+    table: Table, frame: Frame, options: ReadOptions, *, joinable: bool = True
+) -> Task[Columns]:
     is_loose = table.list_format in ("plain", "markdown") and not table.headed
     if is_loose and not (options.list_format or options.separator):
         yield from _judge_lines(table, options)
@@ -45,7 +54,7 @@ def choose_columns(table: Table, frame: Frame, options: ReadOptions) -> Task[Col
     elif options.column:
         words = [_find(table, frame, options.column, "column")]
     else:
-        words = [_guess(table, frame) if frame.width > 1 else 0]
+        words = [_guess(table, frame, joinable) if frame.width > 1 else 0]
     weights = _find(table, frame, options.weights, "weights") if options.weights else None
     if words == [weights]:
         raise BigramError(
@@ -87,7 +96,7 @@ def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     else:
         return
     name = next(name for name in SEPARATORS if SEPARATORS[name] == mark)
-    noun = name.replace("-", " ").removesuffix("s")
+    noun = separator_noun(name)
     answers = [Answer(f"Words between {noun}s", {"list_format": "run-on", "separator": name})]
     if mark != " " and table.list_format == "plain":
         first = {"list_format": "table", "separator": name, "column": "1"}
@@ -113,7 +122,7 @@ def _check_widths(table: Table, frame: Frame, only_first: bool, options: ReadOpt
     table.notes += filter(None, [note])
 
 
-def _guess(table: Table, frame: Frame) -> int:
+def _guess(table: Table, frame: Frame, joinable: bool) -> int:
     texts = [column for column in frame.columns if column not in frame.number_columns]
     texts = [column for column in texts if column < frame.width] or texts
     headed = [column for column in texts if looks.is_word_heading(frame.heading(column))]
@@ -131,9 +140,12 @@ def _guess(table: Table, frame: Frame) -> int:
     question = (
         f"{table.name} has words in several columns: {listed([a.label for a in answers], 12)}."
     )
-    answers.append(Answer("All the text columns", {"column": ALL_COLUMNS}))
-    hint = "Choose with --column NAME, --column NUMBER or --column all."
-    if table.list_format in ("table", "pronouncing"):
+    hint = "Choose with --column NAME or --column NUMBER."
+    if joinable:
+        answers.append(Answer("All the text columns", {"column": ALL_COLUMNS}))
+        hint = "Choose with --column NAME, --column NUMBER or --column all."
+    is_surely_a_table = frame.header_line and not table.form.startswith("space")
+    if table.list_format in ("table", "pronouncing") and not is_surely_a_table:
         answers.append(Answer(_AS_LINES, {"list_format": "plain"}))
         hint += " If each line is one word, use --list-format plain."
     raise AmbiguousFile(question, answers, hint)

@@ -23,6 +23,7 @@ from bigram_gui.files.lists.table import CELL, Table, cell_of
 _HEAD_ROWS, _HEAD_CELLS = 1000, 50_000
 _MOST_TITLE_ROWS, _MOST_FOOTER_ROWS = 12, 20
 _TITLE_SIGN = re.compile(r"[\d@©]|: |://| \w{3,}:$|^[A-Z]\w{3,}:$|^//|^#|^\W+$")
+_OVER_ROW_NUMBERS = {"", "#", "id", "n", "no", "no.", "nr", "number", "rank", "year", "count"}
 _MAYBE_TOTALS = {
     *("total", "totals", "sum", "totale", "totalt", "totaal", "summe", "summa", "suma", "gesamt"),
     *("insgesamt", "ensemble", "razem", "celkem", "yhteensä", "toplam", "итого", "всего"),
@@ -89,7 +90,7 @@ class _Top:
 
     def find_header(self, table: Table, titles: int, options: ReadOptions) -> int | None:
         rows, filled = self.rows, self.filled
-        top = range(len(rows))[: 1 if options.keep_all_lines else max(titles + 1, _MOST_TITLE_ROWS)]
+        top = range(len(rows))[: max(titles + 1, _MOST_TITLE_ROWS)]
         asked = (options.column, options.weights)
         named = {x.casefold() for x in asked if x and not x.isdecimal()} - {ALL_COLUMNS}
         for at in top:
@@ -97,7 +98,7 @@ class _Top:
                 return at
         several_columns = max(filled[titles:]) > 1
         surely = [at for at in top if self._labels_numbers(at) and any(map(is_heading, rows[at]))]
-        for at in top[titles:]:
+        for at in top[titles : 1 + max(surely, default=0) if options.keep_all_lines else None]:
             below = min(at + 1, len(rows) - 1)
             over_a_table = filled[below] > 1 or any(i > at and filled[i] > 1 for i in surely)
             if several_columns and filled[at] == 1 and over_a_table:
@@ -201,7 +202,7 @@ def take_off_frame(table: Table, options: ReadOptions) -> Task[Frame]:
     if not body:
         raise BigramError(f"{table.name} has a header, {quoted(top.texts[-1])}, and no words.")
     one_short = header and all(len(row) == len(header) + 1 and row[-1] for row in body)
-    if one_short and _are_numbered(body) and looks.is_word_heading(header[0]):
+    if one_short and _are_numbered(body) and header[0].casefold() not in _OVER_ROW_NUMBERS:
         header = ["", *header]  # as R writes a table
     lines = [table.lines[index] for index in top.indices[:start]]
     for number, (line, text) in enumerate(zip(lines, top.texts, strict=False)):

@@ -77,7 +77,7 @@ def _find_separator(head: list[str], options: ReadOptions) -> str:
     # Among symbols between spaces, a number may be a tone mark.
     if best == "none" and " " in text and (options.tokens != "spaces" or options.weights):
         is_numbered = separated.count_numbered(head) >= max(2, 0.9 * (len(head) - 1))
-        return "spaces" if is_numbered else "none"
+        return "spaces" if is_numbered or separated.is_a_grid(head) else "none"
     return best
 
 
@@ -109,7 +109,9 @@ def _runs_on(text: Text, lines: list[str], name: str, options: ReadOptions) -> b
         return False
     if name == "none":
         return not options.separator and most(["،" in line for line in lines])
-    if name == "spaces" and (not options.separator or separated.count_numbered(lines)):
+    if name == "spaces" and (
+        not options.separator or separated.count_numbered(lines) or separated.is_a_grid(lines)
+    ):
         return False
     if len(lines) == 1 or all(map(separated.NAME_BASE.match, lines)):
         return True

@@ -5,11 +5,11 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.reading import SEPARATORS, ReadOptions, Skipped
+from bigram_gui.core.text.reading import SEPARATORS, ReadOptions, Skipped, separator_noun
 from bigram_gui.files.lists import looks
 from bigram_gui.files.lists.decode import Text
 from bigram_gui.files.lists.looks import is_heading, is_numeric, split_comment
@@ -22,13 +22,14 @@ _LABEL = re.compile(r"\s{0,9}[^\W\d][^:：,;、，\t|]{2,60}(:\s|:$|：)")
 _MARKER = re.compile(r"[=#]?\d+[.):=]?|[-*•]")
 _AMOUNT = re.compile(r"\(?[-+=]?\d[\d.,]*%?\)?")
 _WHOLLY_QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
+_SPACED_CELL = re.compile(r'"[^"]{0,400}"(?!\S)|\S+')
 # `Maya, and Theo` or `Maya and Theo.` With neither comma nor stop, it may be `Trinidad and Tobago`.
 _LAST_OF_A_SENTENCE = re.compile(r"(, | (?=[^,]*\.$))(?P<link>and|or) (?P<word>[^,.()\"]+)\.?$")
 
 
 def read_separated(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     name = (options.separator or "none").replace("none", "comma")
-    table.form = f"{name.replace('-', ' ').removesuffix('s')}-separated"
+    table.form = f"{separator_noun(name)}-separated"
     table.tabular, table.decimal_point = True, name == "comma"
     if name == "spaces":
         yield from drop_comments(text, table)
@@ -102,16 +103,14 @@ def _split_at_spaces(head: list[str], table: Table) -> Task[None]:
     """Where numbers stand beside the words, a space between two letters is part of a word."""
     header = head[0].split() if head and all(map(is_heading, head[0].split())) else []
     words = [cell for line in head for cell in _split_off_numbers(line) if not is_numeric(cell)]
-    even = len({len(line.split()) for line in head}) == 1
-    # `1 6187 the det` is a rank, a count, a word and its class.
-    ranked = even and 2 * sum(bool(re.match(r"\d+ ", word)) for word in words) > len(head)
-    numbered = 2 * count_numbered(head) >= len(head) and not ranked
+    grid = is_a_grid(head)
+    numbered = 2 * count_numbered(head) >= len(head) and not grid
     # The colon of `nora: 900` goes if nearly every word has it. Where a few do, it marks length.
     endings = Counter(end[0] for word in words if (end := re.search(r"(:| [-–—=])$", word)))
     ending = next((end for end, n in endings.items() if n >= max(2, 0.9 * (len(words) - 1))), "")
 
     def split(number: int, line: str) -> list[str]:
-        cells = line.split()
+        cells = _spaced_cells(line) if grid and '"' in line else line.split()
         if numbered and cells != header:
             cells = [cell.removesuffix(ending) for cell in _split_off_numbers(line)]
         return [CELL.join(cells)]
@@ -119,6 +118,25 @@ def _split_at_spaces(head: list[str], table: Table) -> Task[None]:
     if numbered:
         table.notes.append("Numbers and bullets beside the words were read as columns.")
     yield from table.rewrite(split)
+
+
+def _spaced_cells(line: str) -> list[str]:
+    return [*map(_unquoted, _SPACED_CELL.findall(line))]
+
+
+def is_a_grid(lines: list[str]) -> bool:
+    """Whether each space parts two columns, as in `1 6187 the det` or a table that R wrote."""
+    header, *rows = [*map(_spaced_cells, lines)] or [[]]
+    if len({*map(len, rows)}) != 1 or len(rows[0]) < 2 or looks.are_symbols(lines):
+        return False
+    numeric = [looks.are_numbers(cells) for cells in zip(*rows, strict=True)]
+    if len(header) == len(numeric) and is_heading(header[0]) and sum(numeric) < len(numeric) - 1:
+        is_one_heading = looks.is_word_heading(lines[0])  # as `Girl Names` is
+        return any(numeric) or (all(map(is_heading, header)) and not is_one_heading)
+    before_text = any(number and not after for number, after in pairwise(numeric[1:]))
+    cells = _SPACED_CELL.findall(lines[1])
+    are_quoted = [cell[0] == '"' for cell, number in zip(cells, numeric, strict=True) if not number]
+    return (before_text and len(rows) > 1) or (any(numeric) and set(are_quoted) == {True})
 
 
 def count_numbered(lines: list[str]) -> int:
@@ -138,7 +156,7 @@ def _split_off_numbers(line: str) -> list[str]:
 def read_run_on(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     """As many words to a line as fit. Each gets a row."""
     name, head = options.separator or "spaces", text.head
-    mark, noun = SEPARATORS[name], name.replace("-", " ").removesuffix("s")
+    mark, noun = SEPARATORS[name], separator_noun(name)
     words_in, one_line = _splitter(mark), len(head) == 1
     if one_line and options.header is None and not (label_of(head[0]) or "[" in head[0]):
         first = "".join(words_in(head[0])[:1])

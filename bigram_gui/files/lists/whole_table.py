@@ -25,7 +25,7 @@ def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Readin
         if not next(filter(None, whole[0].words), "").lstrip().startswith("/"):
             return whole[0], replace(whole[1], options=options)
     frame = yield from take_off_frame(table, options)
-    columns = yield from choose_columns(table, frame, options)
+    columns = yield from choose_columns(table, frame, options, joinable=False)
     if len(columns.words) > 1:
         raise BigramError("Results go beside one column of words, so choose one, not all.")
     rows: list[list[str]] = []

@@ -12,7 +12,8 @@ from bigram_gui.core.text import reading
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists.reader import read_words
-from tests.files.lists.helpers import dropped_by, read, words_in
+from bigram_gui.files.lists.whole_table import read_table
+from tests.files.lists.helpers import dropped_by, read, words_in, xlsx
 
 WORDS = ["nora", "elias", "maya", "theo"]
 MANY = [a + b for a in ("bel", "dor", "kal", "mun", "tav") for b in ("ka", "rin", "vo", "sta")]
@@ -197,3 +198,44 @@ def test_advice_on_a_second_file_works_when_followed(tmp_path, monkeypatch, caps
     assert main([*command, "--list-format", "run-on"]) == 0
     assert main(["score", "--data", "a.txt", "--file", command[-1], "--csv"]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 7
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word freq cond\ntable 12 hi\nchair 3 lo\nhouse 7 lo",
+        "word cond freq\ntable hi 12\nchair lo 3\nhouse lo 7",
+        '"Word" "Freq" "Cond"\n"1" "table" 12 "very hi"\n"2" "chair" NA "lo"\n"3" "house" 7 "lo"',
+        '"item" "freq"\n"1" "table" 12\n"2" "chair" 3\n"3" "house" 7',
+        '"x"\n"1" "table"\n"2" "chair"\n"3" "house"',
+        '"table" 12\n"chair" 3\n"house" 7',
+    ],
+)
+def test_a_table_between_spaces_as_r_writes_one(text):
+    assert words_in(text) == ["table", "chair", "house"]
+
+
+def test_columns_between_spaces_are_asked_about_but_spaced_names_are_not():
+    assert readings_of("Prime Target\ndoctor nurse\nbread jam")[:2] == ["doctor|bread", "nurse|jam"]
+    assert readings_of("table 12 noun\nsit 3 verb\nred 7 adj")[0] == "table|sit|red"
+    assert words_in("name count\nmary ann 12\njo ann 3") == ["mary ann", "jo ann"]
+    assert words_in("Girl Names\nMary Ann\nSue Ellen") == ["mary ann", "sue ellen"]
+
+
+def test_r_has_no_heading_over_its_row_numbers():
+    text = "item\tcond\n1\ttable\thi\n2\tchair\tlo"
+    assert words_in(text, column="item") == ["table", "chair"]
+
+
+@pytest.mark.parametrize("column", [None, "Word"])
+def test_keeping_every_line_leaves_the_header_under_a_title(column):
+    book = xlsx(Items=[["Experiment 2"], [], ["ID", "Word"], [1, "house"], [2, "otter"]])
+    assert words_in(book, "a.xlsx", column=column, keep_all_lines=True) == ["house", "otter"]
+
+
+def test_a_sheet_of_items_is_offered_only_what_it_takes():
+    source = reading.Source("a.csv", b"prime,target\ndoctor,nurse\nbread,jam")
+    with pytest.raises(AmbiguousFile, match=r"--column NUMBER\.$") as doubt:
+        finish(read_table(source, ReadOptions()))
+    sheets = [finish(read_table(source, ReadOptions(**a.options)))[0] for a in doubt.value.answers]
+    assert [sheet.words[0] for sheet in sheets] == ["doctor", "nurse"]

@@ -1,6 +1,7 @@
 """The ways to read a file that is in doubt, each with the first words that it would give."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -8,9 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.reading import AmbiguousFile, Answer, ReadOptions, Source
-from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.files.lists.reader import read_words
+from bigram_gui.core.text.dataset import WordList
+from bigram_gui.core.text.reading import AmbiguousFile, Answer, Reading
 from bigram_gui.ui.widgets.controls import Text, button, heading
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling
 
@@ -27,28 +27,32 @@ class Outcome:
 
 
 def try_answers(
-    source: Source, options: ReadOptions, spelling: Spelling | None, doubt: AmbiguousFile
+    answers: list[Answer], read: Callable[[Answer], Task[tuple[WordList, Reading]]], size: str = ""
 ) -> Task[list[Outcome]]:
-    answers = doubt.answers
+    """A `size` stands in for the number of words, where only a part of the file is read."""
     if len(answers) > _MOST_ANSWERS:  # the last are such as "All of them"
         answers = answers[: _MOST_ANSWERS - 2] + answers[-2:]
     tried: list[tuple[Answer, list[str], str]] = []
     for answer in answers:
         try:
-            found, _ = yield from read_words(source, replace(options, **answer.options), spelling)
+            found, _ = yield from read(answer)
         except AmbiguousFile as further:
             tried.append((answer, [], f"Then one more question: {further.question}"))
         except BigramError as error:
             tried.append((answer, [], str(error)))
         else:
-            tried.append((answer, list(found.words[:1000]), counted(len(found.words), "word")))
+            tried.append(
+                (answer, list(found.words[:1000]), size or counted(len(found.words), "word"))
+            )
     # Readings may agree on their first words, so each is shown from where they part.
     abreast = zip(*(words for _, words, _ in tried if words), strict=False)
     start = next((at for at, words in enumerate(abreast) if len(set(words)) > 1), 0)
     lead = ["…"] if start else []
     return [
-        Outcome(answer, lead + words[start : start + _SHOWN_WORDS] if words else [], size)
-        for answer, words, size in tried
+        Outcome(
+            answer, lead + [*dict.fromkeys(words[start:])][:_SHOWN_WORDS] if words else [], about
+        )
+        for answer, words, about in tried
     ]
 
 

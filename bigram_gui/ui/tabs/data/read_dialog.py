@@ -20,16 +20,18 @@ from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import (
+    ALL_COLUMNS,
     OPTION_IN_A_NOTE,
     AmbiguousFile,
+    Answer,
     Reading,
     ReadOptions,
     Source,
 )
 from bigram_gui.core.text.spelling import AS_WRITTEN, Spelling
-from bigram_gui.files.lists.frame import take_off_frame
-from bigram_gui.files.lists.reader import read_rows, words_of
-from bigram_gui.files.lists.table import CELL, Table
+from bigram_gui.files.lists.frame import Frame, take_off_frame
+from bigram_gui.files.lists.reader import read_rows, read_words, words_of
+from bigram_gui.files.lists.table import AT_ONCE, CELL, Table
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.question import Outcome, Question, try_answers
@@ -63,6 +65,7 @@ class _Preview:
 
 def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) -> Task[_Preview]:
     preview, table = _Preview(), Table(source.name)
+    frame: Frame | None = None
     try:
         try:
             yield from read_rows(source, options, table)
@@ -73,8 +76,23 @@ def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) ->
         preview.words, preview.reading = yield from words_of(table, frame, options, spelling)
     except BigramError as error:
         preview.error = error
-    if isinstance(preview.error, AmbiguousFile):
-        preview.outcomes = yield from try_answers(source, options, spelling, preview.error)
+    if not isinstance(preview.error, AmbiguousFile):
+        return preview
+    answers = preview.error.answers
+    if spelling and frame:  # scores go beside one column
+        answers = [answer for answer in answers if answer.options != {"column": ALL_COLUMNS}]
+    # The columns of a long table are told apart by its top, which saves a reading for each.
+    by_the_top = len(table.rows) > AT_ONCE and all([*a.options] == ["column"] for a in answers)
+
+    def read(answer: Answer) -> Task[tuple[WordList, Reading]]:
+        chosen = replace(options, **answer.options)
+        if frame and by_the_top:
+            top = replace(table, lines=table.lines[:AT_ONCE], rows=table.rows[:AT_ONCE])
+            return words_of(top, frame, chosen, spelling)
+        return read_words(source, chosen, spelling)
+
+    size = counted(len(table.rows), "row") if frame and by_the_top else ""
+    preview.outcomes = yield from try_answers(answers, read, size)
     return preview
 
 

@@ -124,6 +124,7 @@ class ReadForm(QWidget):
     def __init__(self, options: ReadOptions, *, typed: bool, for_scoring: bool) -> None:
         super().__init__()
         self._first = options
+        self._all_columns = {} if for_scoring else {"All the text columns": ALL_COLUMNS}
         values = _values_of(options)
         self.fields = {key: _Options(*spec, values[key]) for key, spec in _CHOICES.items()}
         self.fields["encoding"].setEditable(True)
@@ -198,7 +199,7 @@ class ReadForm(QWidget):
     def offer_columns(self, columns: list[str]) -> None:
         numbered: dict[str, object] = {name: str(n) for n, name in enumerate(columns, start=1)}
         words, weights = self.fields["column"], self.fields["weights"]
-        words.fill(_AUTO | numbered | {"All the text columns": ALL_COLUMNS}, words.value())
+        words.fill(_AUTO | numbered | self._all_columns, words.value())
         weights.fill({"Nothing": None} | numbered, weights.value())
         self.switches["log_weights"].setEnabled(weights.value() is not None)
 
