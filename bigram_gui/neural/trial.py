@@ -18,6 +18,9 @@ def try_out(code: Code, size: int, longest: int) -> list[LayerSummary]:
     try:
         with one_thread(), seeded(0), explaining_errors():
             _check(_built(blueprint), size, longest)
+        # Not while seeded. Python 3.11 locks a cached property, and `abilities` seeds under that
+        # lock, so two threads could each wait for the other.
+        with one_thread(), explaining_errors():
             return summarise_layers(blueprint)
     except BigramError:
         raise
