@@ -26,9 +26,11 @@ from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.project.picks import Pick, Picks
+from bigram_gui.project.project import Project
 from bigram_gui.project.study import score_stimuli
 
 DEFAULT_LEXICON = "english"  # among the built-in lists
+LEXICON_INPUT = "pseudowords.lexicon"
 MATCHABLE = {"length": "Length", "nll": "Mean NLL", "total_nll": "Total NLL"} | {
     name: field.title for name, field in MEASURES.items() if not field.is_text
 }
@@ -63,6 +65,12 @@ class Basis:
     def key_of(self, typed: str) -> str:
         """A word as its picks know it, whatever its capitals."""
         return self.lexicon.spelling.clean(self.lexicon.as_listed(typed))
+
+
+def saved_lexicon(project: Project, built_in: Collection[str]) -> str | None:
+    """The list's id or built-in key that was chosen for stimuli, or else that their set is in."""
+    keys = str(project.inputs.get(LEXICON_INPUT)), project.pseudowords.request.partition(" ")[0]
+    return next((key for key in keys if key in built_in or project.find(key)), None)
 
 
 def checked_against(maker: Maker, others: Iterable[str] = ()) -> str:
@@ -165,14 +173,16 @@ def offer_of(made: StimulusSet, basis: Basis) -> tuple[Pick, ...]:
 
 
 def advice_on(made: StimulusSet, also_real: Sequence[str]) -> list[str]:
-    """On poor matches, and on words that do not seem to belong with the lexicon."""
+    """On poor matches, and on words that repeat or do not seem to belong with the lexicon."""
     lexicon, outside = made.maker.lexicon, made.maker.real.outside
     notes = list(made.pairs.notes)
     some = lexicon.spelling.clean_all(also_real[:: 1 + len(also_real) // 1000])
     if sum(map(lexicon.can_spell, some)) < len(some) / 10:  # as letters beside phonemes
         notes.append(_AVOIDS_LITTLE)
+    words = lexicon.spelling.clean_all(made.sheet.words)
+    if repeats := [word for word, times in Counter(words).items() if times > 1]:
+        notes.append(f"Given more than once: {listed([*map(quoted, repeats)], 5)}.")
     if outside.language and not lexicon.spelling.separator:
-        words = lexicon.spelling.clean_all(made.sheet.words)
         real = outside.edited or outside.zipf
         strange = [w for w in words if not (w in lexicon.dataset.part_of or outside.key(w) in real)]
         if len(strange) > max(2, len(words) / 2):
@@ -180,6 +190,9 @@ def advice_on(made: StimulusSet, also_real: Sequence[str]) -> list[str]:
                 f"Most of the words, such as {quoted(strange[0])}, do not seem to be "
                 f"{outside.language.name}. Choose the lexicon of their language."
             )
+        elif strange:  # a slip would go into the trials as a word
+            shown = listed([*map(quoted, dict.fromkeys(strange))], 5)
+            notes.append(f"Not known as {outside.language.name}, so check the spelling: {shown}.")
     return notes
 
 

@@ -280,3 +280,17 @@ def test_python_gets_the_same_rows(run):
         bigram_gui.measure(model, "emma")
     with pytest.raises(BigramError, match="number 2 is nan"):
         bigram_gui.measure(model, ["emma", float("nan")])
+
+
+def test_saved_stimuli_keep_their_lexicon(run, tmp_path):
+    run("fit --built-in dinosaurs -o work.bigram")
+    project = finish(open_project(path := tmp_path / "work.bigram"))
+    finish(save_project(project.with_inputs({"pseudowords.lexicon": "towns"}), path))
+    saved = run("pseudowords ashton --open work.bigram")
+    assert saved.out == run("pseudowords ashton --built-in towns").out
+    assert "that of the saved stimuli, “British towns”" in saved.err
+
+
+def test_measures_against_the_names_say_so(run):
+    assert "--built-in english" in run("score blick --measures neighbours").err
+    assert not run("score blick").err

@@ -261,3 +261,17 @@ def test_letters_always_form_whole_syllables(words, syllables):
 def test_too_many_are_refused(english):
     with pytest.raises(BigramError, match="limit is 100,000"):
         make(english, ["ava"] * 1001, per_word=100)
+
+
+def test_a_repeated_or_misspelt_word_is_pointed_out(english):
+    made = make(english, ["river", "gardden", "milk", "River"], per_word=1)
+    assert advice_on(made, [])[-2:] == [
+        "Given more than once: “river”.",
+        "Not known as English, so check the spelling: “gardden”.",
+    ]
+
+
+def test_trials_keep_a_heading_that_is_no_variable(english):
+    sheet = sheet_of_rows("", ["word", "Häufigkeit", "2_phon", "class"], [["milk", *"abc"]], 0)
+    made = finish(pseudowords_for(english, sheet, PseudowordSettings(per_word=1)))
+    assert [*made.trials.header[-3:]] == ["haufigkeit", "sheet_2_phon", "sheet_class"]

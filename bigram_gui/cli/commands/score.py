@@ -62,6 +62,8 @@ def main(args: Namespace) -> None:
         )
     stimuli = load_stimuli(args, "score")
     words = stimuli.project.chosen
+    if (summarised or measures) and not (args.lists or args.open):
+        note(f"With no list named, the lexicon is {words.name}. For words, try --built-in english.")
     chosen = words.current_first if args.every_model else [words.current]
     if whole or summarised:
         sheet = items = stimuli.whole()

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bigram_gui.cli.options.data import data_files
@@ -17,10 +17,13 @@ from bigram_gui.core.measures.weighting import weightless
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.files.lists.loading import load
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.whole_table import read_table
+from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project
-from bigram_gui.project.stimuli import DEFAULT_LEXICON, Basis
+from bigram_gui.project.stimuli import DEFAULT_LEXICON, Basis, saved_lexicon
 from bigram_gui.project.study import find_sheet
 
 _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
@@ -141,8 +144,24 @@ def load_with_basis(args: Namespace, verb: str) -> tuple[Stimuli, Basis]:
         args.lists = [DEFAULT_LEXICON]
     is_chosen = args.current_model or given(args, model_options())
     stimuli = load_stimuli(args, verb)
+    if not (args.list or is_chosen):
+        stimuli = replace(stimuli, project=_on_its_lexicon(stimuli.project))
     words = stimuli.project.chosen
     return stimuli, Basis(Lexicon(words.dataset), words.current if is_chosen else None)
+
+
+def _on_its_lexicon(project: Project) -> Project:
+    """Saved stimuli have a lexicon of their own, which need not be the current list."""
+    key = saved_lexicon(project, BUILT_IN)
+    if key in (None, project.chosen_id):
+        return project
+    if key in BUILT_IN:
+        dataset, reading = run(load(BUILT_IN[key].source(), BUILT_IN[key].options))
+        project = project.adding(run(new_list(dataset, reading)))
+    else:
+        project = project.choosing(str(key))
+    note(f"The lexicon is that of the saved stimuli, {quoted(project.chosen.name)}.")
+    return project
 
 
 def _tell_guesses(reading: Reading) -> None:

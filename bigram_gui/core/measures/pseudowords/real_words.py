@@ -16,8 +16,9 @@ _ENDING_SHARE, _LEAST_ENDING_USES = 0.01, 20  # of the words, to count as an end
 _LEAST_AFTER_A_STEM = 0.23  # of the words that end so: English -e has 0.3, and -t 0.2
 _MOST_WORDS_STUDIED = 60_000
 STRAY_RULE = (
-    "A string that only a frequency list has is no word up to Zipf 3 with up to three letters, "
-    "or up to Zipf 2 with four. Beside a dictionary, that is 2.3 for four and 2 for more."
+    "A string in a frequency list alone counts as a word above Zipf 3 if it has up to three "
+    "letters, above Zipf 2 if it has four, and always if it has more. Where there is a "
+    "dictionary too, those bounds are 3, 2.3 and 2."
 )
 _LABEL = "Learning the endings of words"
 

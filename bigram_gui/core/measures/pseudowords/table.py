@@ -1,8 +1,10 @@
 """A set of words and pseudowords, measured: as pairs, as a balance, and as trials."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from keyword import iskeyword
 
 import numpy as np
 
@@ -101,8 +103,7 @@ class StimulusSet:
         for name in BALANCED:
             both = np.concatenate([self.of_words[name].numbers, self.of_made[name].numbers[made]])
             fields.append(replace(self.of_words[name], values=both))
-        headings = [snake_case(text) if text.isascii() else "" for text in self.sheet.header]
-        headings = [text if text.isidentifier() else "" for text in headings]
+        headings = [*map(_as_a_variable, self.sheet.header)]
         fields += self._other_columns(headings, rows, {"order", *(field.name for field in fields)})
         seed = self.settings.seed
         order = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32]).permutation(len(rows))
@@ -160,6 +161,13 @@ class StimulusSet:
         if some := sum(0 < count < wanted for count in good):
             notes.append(f"Fewer than {wanted} good matches for {counted(some, 'word')}.")
         return tuple(notes)
+
+
+def _as_a_variable(heading: str) -> str:
+    """`Häufigkeit` -> `haufigkeit`, `2_phon` -> `sheet_2_phon`. Empty for another script."""
+    letters = unicodedata.normalize("NFKD", heading.casefold())
+    name = snake_case("".join(each for each in letters if not unicodedata.combining(each)))
+    return f"sheet_{name}" if name[:1].isdigit() or iskeyword(name) else name
 
 
 def _in_one_list(matches: list[list[str]]) -> list[str]:

@@ -12,12 +12,11 @@ from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS
 from bigram_gui.files.lists.loading import load
 from bigram_gui.project import edits
 from bigram_gui.project.project import Project, ProjectList
-from bigram_gui.project.stimuli import DEFAULT_LEXICON, Basis
+from bigram_gui.project.stimuli import DEFAULT_LEXICON, LEXICON_INPUT, Basis, saved_lexicon
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Choice
 
-_INPUT = "pseudowords.lexicon"
 _BUILT_IN = [DEFAULT_LEXICON, "phonemes", *sorted(LEXICONS, key=lambda key: BUILT_IN[key].title)]
 _TIP = "The words that stimuli should be like, and that measures are taken against."
 _last_built_in: dict[str, tuple[ProjectList, Basis]] = {}
@@ -58,15 +57,14 @@ class LexiconChoice(Choice):
         self.problem = ""
         self.currentIndexChanged.connect(self._picked)
         self._loading.abandoned.connect(partial(self._fail, "Reading the lexicon was cancelled."))
-        workspace.input_names[_INPUT] = "the stimuli's lexicon"
+        workspace.input_names[LEXICON_INPUT] = "the stimuli's lexicon"
 
     @property
     def key(self) -> str:
         """With no choice, a set stays with its lexicon, and a new one takes the chosen list."""
         project = self._workspace.project
-        for key in (project.inputs.get(_INPUT), project.pseudowords.request.partition(" ")[0]):
-            if key in _BUILT_IN or project.find(str(key)):
-                return str(key)
+        if key := saved_lexicon(project, _BUILT_IN):
+            return key
         is_the_first = project.chosen.reading.name == BUILT_IN["names"].title
         return DEFAULT_LEXICON if is_the_first else project.chosen_id
 
@@ -106,5 +104,5 @@ class LexiconChoice(Choice):
         self.prepared.emit()
 
     def _picked(self, index: int) -> None:
-        edit = partial(Project.with_inputs, values={_INPUT: self._keys[index]})
+        edit = partial(Project.with_inputs, values={LEXICON_INPUT: self._keys[index]})
         self._workspace.apply("Choose the lexicon", edit, gesture=self)

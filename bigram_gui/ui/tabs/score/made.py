@@ -118,14 +118,15 @@ class MadeView(Page):
             group = titles.get(mean.name, mean.name.removeprefix("mean_"))
             columns.append(Column(group, "The mean, and the SD in brackets.", texts))
         apart = difference.numbers
-        columns.append(
+        columns.insert(
+            1,  # so that it is in view, however many groups there are
             Column(
                 "Apart\n(SDs)",
                 f"The standardised difference. {difference.about}",
                 apart,
                 partial(shown_value, difference),
                 ink=lambda place: "orange" if abs(apart[place]) > bound else None,
-            )
+            ),
         )
         self.balance.show_columns(columns, same_rows=True)
 
