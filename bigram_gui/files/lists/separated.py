@@ -6,6 +6,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
+from statistics import mode
 
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
@@ -126,15 +127,17 @@ def _spaced_cells(line: str) -> list[str]:
 
 def is_a_grid(lines: list[str]) -> bool:
     """Whether each space parts two columns, as in `1 6187 the det` or a table that R wrote."""
-    header, *rows = [*map(_spaced_cells, lines)] or [[]]
-    if len({*map(len, rows)}) != 1 or len(rows[0]) < 2 or looks.are_symbols(lines):
+    header, *below = [*map(_spaced_cells, lines)] or [[]]
+    width = mode([*map(len, below)] or [0])
+    rows = [row for row in below if len(row) == width]
+    if width < 2 or len(rows) < 0.75 * len(below) or looks.are_symbols(lines):
         return False
     numeric = [looks.are_numbers(cells) for cells in zip(*rows, strict=True)]
-    if len(header) == len(numeric) and is_heading(header[0]) and sum(numeric) < len(numeric) - 1:
+    if len(header) == width and is_heading(header[0]) and sum(numeric) < width - 1:
         is_one_heading = looks.is_word_heading(lines[0])  # as `Girl Names` is
         return any(numeric) or (all(map(is_heading, header)) and not is_one_heading)
     before_text = any(number and not after for number, after in pairwise(numeric[1:]))
-    cells = _SPACED_CELL.findall(lines[1])
+    cells = _SPACED_CELL.findall(lines[1 + below.index(rows[0])])
     are_quoted = [cell[0] == '"' for cell, number in zip(cells, numeric, strict=True) if not number]
     return (before_text and len(rows) > 1) or (any(numeric) and set(are_quoted) == {True})
 

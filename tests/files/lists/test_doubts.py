@@ -239,3 +239,10 @@ def test_a_sheet_of_items_is_offered_only_what_it_takes():
         finish(read_table(source, ReadOptions()))
     sheets = [finish(read_table(source, ReadOptions(**a.options)))[0] for a in doubt.value.answers]
     assert [sheet.words[0] for sheet in sheets] == ["doctor", "nurse"]
+
+
+def test_a_space_in_a_cell_between_spaces_is_refused_until_it_is_quoted():
+    text = "word freq cond\ntable 12 hi\nchair 3 lo\nhouse 7 lo\n{} 5 lo"
+    with pytest.raises(BigramError, match=r"line 5.*quotation marks"):
+        read(text.format("ice cream"))
+    assert words_in(text.format('"ice cream"'))[-1] == "ice cream"
