@@ -6,7 +6,7 @@ from operator import attrgetter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget, QWidgetItem
+from PySide6.QtWidgets import QApplication, QScrollArea, QSplitter, QWidget, QWidgetItem
 from shiboken6 import Shiboken
 
 from bigram_gui.core.progress import Progress
@@ -182,3 +182,22 @@ def test_ordering_the_tab_key_keeps_no_layout_item(qtbot):
     order_tabs(page)
     assert items() == before
     assert (first.nextInFocusChain(), middle.nextInFocusChain()) == (middle, last)
+
+
+def test_a_pane_keeps_its_width_though_another_tab_gains_a_pane(new_window, monkeypatch):
+    window = new_window()
+    go_to(window, "Score").study.findChild(QSplitter).setSizes([350, 650])
+    window.close()
+    build = type(window.data).__init__
+
+    def with_a_pane_more(page, *args):
+        build(page, *args)
+        QSplitter(page)
+
+    monkeypatch.setattr(type(window.data), "__init__", with_a_pane_more)
+    window = new_window()
+    score = go_to(window, "Score")
+    score.pages.setCurrentWidget(score.study)
+    settle(window)
+    left, right = score.study.findChild(QSplitter).sizes()
+    assert left / (left + right) == pytest.approx(0.35, abs=0.03)

@@ -84,7 +84,9 @@ class Lists:
         actions: dict[str, Then] = {
             each.title: partial(self.add_built_in, key) for key, each in LARGE_LISTS.items()
         }
-        actions["More styles…"] = partial(pick_built_in, self._window, self.add_built_in)
+        actions["More styles and languages…"] = partial(
+            pick_built_in, self._window, self.add_built_in
+        )
         return actions
 
     def paste(self, also: Edit = _as_it_is) -> None:

@@ -50,7 +50,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(project, self)
         self.documents = Documents(self, workspace, settings)
         self.pages: dict[str, Page] = {}
-        self._splitters: list[QSplitter] = []
+        self._splitters: dict[str, QSplitter] = {}  # by their keys in the settings
         self.notice = Messages(workspace)
         self.status = Status(workspace, self.notice)
         self._lay_out()
@@ -130,9 +130,12 @@ class Window(QMainWindow):
         self.pages[TABS[len(self.pages)]] = page
         self._stack.addWidget(scrolling(page))
         self._offer_pictures(page)
-        for splitter in page.findChildren(QSplitter):
-            splitter.restoreState(self._stored(f"splitter-{len(self._splitters)}"))
-            self._splitters.append(splitter)
+        splitters = page.findChildren(QSplitter)
+        for number, splitter in enumerate(splitters, start=1):
+            # A version with other panes must not take these widths for its own.
+            key = f"splitter-{type(page).__name__}-{number}-of-{len(splitters)}"
+            splitter.restoreState(self._stored(key))
+            self._splitters[key] = splitter
 
     def _offer_pictures(self, part: Page) -> None:
         for picture in part.findChildren(Picture):
@@ -296,8 +299,8 @@ class Window(QMainWindow):
         self.documents.note_where_it_was_left()
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("state", self.saveState())
-        for index, splitter in enumerate(self._splitters):
-            self._settings.setValue(f"splitter-{index}", splitter.saveState())
+        for key, splitter in self._splitters.items():
+            self._settings.setValue(key, splitter.saveState())
         self.hide()  # a job may need a moment to notice
         self.workspace.jobs.shut_down()
         self.documents.recovery.end()
