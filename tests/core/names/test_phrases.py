@@ -44,6 +44,13 @@ def test_full_names_are_invented_part_by_part_and_agree():
     assert {(first[-1] in "ая", last[-1]) for first, last in names} == {(True, "а"), (False, "в")}
 
 
+def test_each_of_two_invented_parts_is_as_careful_as_a_familiar_name():
+    full = lines("full-names")
+    firsts = by_counts([name.split()[0].lower() for name in full])
+    careful = {word.capitalize() for word in made(firsts, boldness=0.4**2, count=150).names}
+    assert {name.split()[0] for name in phrases("full-names")} <= careful
+
+
 def test_a_name_is_invented_and_its_epithet_is_not():
     elves = (FIXTURES / "elves.txt").read_text().lower().split()[:12]
     epithets = ["bold", "wise", "red", "fair", "grim", "pale"] * 2

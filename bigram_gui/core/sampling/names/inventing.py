@@ -68,6 +68,8 @@ class Inventor:
         self._seen = {spelling.clean(name) for name in past.unwanted}
         one_character = spelling.tokens == "characters" and max(map(len, vocabulary.tokens)) == 1
         self._split = None if one_character else spelling.split
+        # Where each letter is a syllable, one odd choice is a large part of a name.
+        self._boldness = settings.boldness**2 if dense else settings.boldness
         self._temperature = self._between(TEMPERATURE)
         self._mark_shares = {m: sum(m in word for word in words) / len(words) for m in MARKS}
         self._mark_logits: dict[int, float] = {}
@@ -89,7 +91,7 @@ class Inventor:
         return []
 
     def _between(self, ends: tuple[float, float]) -> float:
-        return ends[0] + self._settings.boldness * (ends[1] - ends[0])
+        return ends[0] + self._boldness * (ends[1] - ends[0])
 
     def _draw(self) -> Task[dict[str, float]]:
         """One round of words that pass the user's filters, each with its mean NLL."""

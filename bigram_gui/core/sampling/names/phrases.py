@@ -40,6 +40,8 @@ def recombiner_for(
         own = replace(
             settings,
             seed=(settings.seed + 7919 * number) % 2**63,
+            # One odd part spoils a name, so the more are invented, the fewer risks each takes.
+            boldness=settings.boldness ** len(phrasing.invented),
             like=_words_at(role, settings.like),
             unlike=_words_at(role, settings.unlike),
             filters=_filters_at(role, phrasing, settings.filters),
