@@ -15,6 +15,11 @@ ANYWHERE = (
     "хуи хуе хуя пизд бляд ебат ебан ебал говн жоп мудак пидор пидар"
 )
 AT_THE_START = "anus arse crap fag fart kike rape scrot semen sex sperm spic clit titt turd puke"
+# Model-labelled too: what the sources lack, or rate as only sometimes rude.
+ALSO = (
+    "balls ballsack bellend bum dago jap knockers minge orgies paedo pecker prick pube shag "
+    "testicle"
+)
 LONG_ENOUGH_TO_BE_A_ROOT = 6
 
 
@@ -45,6 +50,7 @@ def main() -> None:
     english = {bare(word) for word in json.loads(english_file)}
     # cuss rates 2 what is likely to be meant rudely. Some of that is also somebody's name.
     english |= {word for word, rating in rated if rating == "2"} - names
+    english |= set(ALSO.split())
     others = {bare(word) for file in other_files for word in json.loads(file)} - names - common
     others = {word for word in others if len(word) > 3 or not word.isascii()}
     words = {word for word in english | others if word.isalpha()}
@@ -60,7 +66,9 @@ def main() -> None:
 
     # An English word that starts with a root is mostly the rude word itself, inflected.
     candidates = names | {word for word in common if not word.startswith(tuple(roots))}
+    candidates -= {start + end for start in starts for end in ("s", "es", "d")} - {"spices"}
     innocent = {word for word in candidates - words - roots - set(starts) if holds_a_root(word)}
+    words |= {f"{word}s" for word in words & english if word[-1] != "s"} - names
     whole = {word for word in words if not holds_a_root(word)} | _pronunciations(english, common)
     rules = [f"*{root}*" for root in sorted(roots)] + [f"{start}*" for start in sorted(starts)]
     write("rude.txt", [*rules, *sorted(whole), *(f"!{word}" for word in sorted(innocent))])

@@ -11,6 +11,11 @@ def test_rude_words_are_caught_whole_inside_and_in_other_languages(word):
     assert is_rude(word)
 
 
+@pytest.mark.parametrize("word", ["raped", "anuses", "pukes", "pricks"])
+def test_their_plain_inflections_are_too(word):
+    assert is_rude(word)
+
+
 @pytest.mark.parametrize(
     "word",
     [
@@ -22,7 +27,10 @@ def test_innocent_words_pass(word):
     assert not is_rude(word)
 
 
-@pytest.mark.parametrize("phrase", ["The Blow Job Inn", "Dalion (Arse)", "The Wanker's Rest"])
+@pytest.mark.parametrize(
+    "phrase",
+    ["The Blow Job Inn", "Dalion (Arse)", "The Wanker's Rest", "North Balls", "The Two Bastards"],
+)
 def test_a_rude_word_is_caught_within_a_phrase(phrase):
     assert is_rude(phrase)
     assert is_rude("the jolly wanker", phonemes=True)
