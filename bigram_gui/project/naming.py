@@ -137,6 +137,6 @@ def respelling(project: Project, old: str, text: str) -> Project:
         others = (pick for pick in each if pick.text != new)
         return tuple(replace(pick, text=new) if pick.text == old else pick for pick in others)
 
-    return replace(
-        project, names=replace(picks, marked=respelt(picks.marked), offer=respelt(picks.offer))
-    )
+    marked, offer = respelt(picks.marked), respelt(picks.offer)
+    earlier = tuple((request, respelt(each)) for request, each in picks.earlier)
+    return replace(project, names=replace(picks, marked=marked, offer=offer, earlier=earlier))

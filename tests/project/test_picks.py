@@ -4,6 +4,7 @@ from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.kinds.counts import Counts
+from bigram_gui.project.naming import respelling
 from bigram_gui.project.picks import Pick, Picks, digest
 from tests.helpers import dataset_of, fit, project_of, round_trip
 
@@ -44,3 +45,12 @@ def test_a_new_setting_at_its_default_leaves_a_request_as_it_was():
         added: int = 0
 
     assert finish(digest(Later(seed=1))) == finish(digest(PseudowordSettings(seed=1)))
+
+
+def test_a_respelt_name_keeps_its_star_in_an_offer_that_was_put_aside():
+    picks = Picks().offering([Pick("Vashen")], "people").marking([Pick("Vashen", state="kept")])
+    project = replace(
+        project_of(fit(Counts(), dataset_of(["ab"]))), names=picks.turning_to("ships")
+    )
+    back = respelling(project, "Vashen", "Vashenn").names.turning_to("people")
+    assert [back.find(pick.text) for pick in back.offer] == [Pick("Vashenn", state="kept")]

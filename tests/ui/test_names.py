@@ -174,6 +174,9 @@ def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(
         "{dwarves} the {=epithets}",
     ]
 
+    assert tree.columnWidth(1) > tree.viewport().width() / 3  # a long title leaves notes their room
+    assert not tree.horizontalScrollBar().maximum()
+
     for column, text in enumerate(["Bo the Brief", "<b>king"]):
         tree.setFocus()
         tree.editItem(tree.names()[1], column)

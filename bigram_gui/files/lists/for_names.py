@@ -92,7 +92,7 @@ def _own_list(request: Request, name: str) -> Named | None:
 def _built_in(name: str, request: Request) -> Task[Named]:
     if (key := key_of(name)) not in BUILT_IN:
         near = get_close_matches(key, [*map(key_in_patterns, request.lists), *BUILT_IN])
-        advice = f" The nearest are {listed([quoted(each) for each in near])}." if near else ""
+        advice = f" Nearest to it: {listed([quoted(each) for each in near])}." if near else ""
         raise BigramError(f"The pattern names {quoted(name)}, and there is no such list.{advice}")
     if key not in _loaded:
         dataset, reading = yield from load(BUILT_IN[key].source(), BUILT_IN[key].options)

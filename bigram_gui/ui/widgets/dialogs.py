@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+import regex
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
@@ -109,7 +110,7 @@ def pick_target(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffix_of))
     # No default suffix: Qt would add it after GTK has checked the name for overwriting.
-    dialog.selectFile("".join(c if c.isalnum() or c in " -_" else " " for c in name).strip())
+    dialog.selectFile(" ".join(regex.findall(r"[\w-]+", name)))
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from bigram_gui.core.progress import Task
 from bigram_gui.files.exports.table_files import FORMATS
@@ -20,11 +20,12 @@ from bigram_gui.ui.widgets.controls import Text, button, described, menu_button,
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import column, row, soon
 from bigram_gui.ui.widgets.picks import PickActions
-from bigram_gui.ui.widgets.theme import em, scaled
+from bigram_gui.ui.widgets.theme import em
 
 NAME, NOTE = range(2)
 _TEXT = Qt.ItemDataRole.UserRole
-_TIP = "Double-click a name to respell it, or beside it to write a note."
+_TIP = "Double-click a name to respell it, or under Note to write one."
+_MOST_FOR_NAMES = 0.6  # of the width
 
 
 class _Tree(QTreeWidget):
@@ -44,9 +45,10 @@ class _Tree(QTreeWidget):
         QApplication.clipboard().setText("\n".join(item.text(NAME) for item in selected))
 
     def fit(self) -> None:
-        """The names get the room that they need, but leave some for a note."""
-        most = max(self.viewport().width() - 4 * em(), 4 * em())
-        self.setColumnWidth(NAME, min(max(self.sizeHintForColumn(NAME) + em(), 7 * em()), most))
+        """The names get the room that they need, but a note keeps its share. Titles span both."""
+        widths = [self.fontMetrics().horizontalAdvance(item.text(NAME)) for item in self.names()]
+        needed = max([5 * em(), *widths]) + self.indentation() + em()
+        self.setColumnWidth(NAME, min(needed, round(_MOST_FOR_NAMES * self.viewport().width())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -69,7 +71,8 @@ class Cast(Page):
         self.tree = described(_Tree(), "Cast", _TIP)
         self.tree.setToolTip("")
         self.tree.setHeaderLabels(["Name", "Note"])
-        self.tree.header().setDefaultSectionSize(3 * em())
+        self.tree.header().setStretchLastSection(False)  # which would never make it narrower
+        self.tree.header().setSectionResizeMode(NOTE, QHeaderView.ResizeMode.Stretch)
         self.tree.setRootIsDecorated(False)
         self.tree.setItemsExpandable(False)
         self.tree.setIndentation(10)
@@ -122,12 +125,16 @@ class Cast(Page):
     def _add_group(self, title: str, picks: list[Pick]) -> None:
         group = QTreeWidgetItem(self.tree, [title])
         group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-        group.setFont(NAME, scaled(self.tree.font(), 1, bold=True))
+        bold = QFont()  # with no size of its own, so that it follows the tree's
+        bold.setBold(True)
+        group.setFont(NAME, bold)
+        group.setToolTip(NAME, tooltip(title))
         group.setFirstColumnSpanned(True)
         group.setExpanded(True)
         for pick in picks:
             item = QTreeWidgetItem(group, [self._styled(pick.text), pick.note])
             item.setData(NAME, _TEXT, pick.text)
+            item.setToolTip(NAME, tooltip(item.text(NAME)))
             item.setToolTip(NOTE, tooltip(pick.note))
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
