@@ -1,7 +1,7 @@
 """What one student's work holds, and how its models do on the teacher's words."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -14,10 +14,11 @@ from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.translated import Translated
 from bigram_gui.core.models.whole_word import step_by_step
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.kinds.starter import Starter, built_in_words
@@ -38,6 +39,7 @@ class Footing:
     words: str  # a digest of the list's distinct words, in their tokens
     training: str  # and of those that it trained on
     size: int
+    training_size: int
     seen: Ticks
     known: Ticks  # it has every token of the word
     steps: Ints  # each test word's transitions, in its tokens
@@ -81,7 +83,7 @@ def examine(project: Project, test: Sequence[str]) -> Task[HandIn]:
     """Runs none of its code."""
     footing_of = cache(lambda dataset: _footing(dataset, test))
     entries = []
-    for fitted in all_models(project):
+    for fitted in _worked_on(project):
         pieces = [fitted, *fitted.parts]
         seen = [footing_of(each.dataset).seen for each in pieces]
         if any(isinstance(each.recipe, Starter) for each in pieces):
@@ -103,6 +105,14 @@ def examine(project: Project, test: Sequence[str]) -> Task[HandIn]:
             )
         )
     return HandIn(tuple(entries), project.answers)
+
+
+def _worked_on(project: Project) -> Iterator[Fitted]:
+    """Without the first table of a list that only came along, as the built-in names do."""
+    for words in project.lists:
+        given = finish(Counts().resolved(words.dataset))
+        if words is project.chosen or any(fitted.recipe != given for fitted in words.models):
+            yield from words.models
 
 
 def run_its_code(
@@ -152,6 +162,7 @@ def _footing(dataset: Dataset, test: Sequence[str]) -> Footing:
         _digest(map("{} {}".format, whole.words, whole.steps.tolist())),
         _digest(trained_on),
         len(whole),
+        len(trained_on),
         np.array([word.casefold() in trained_on for word in clean]),
         np.array(known),
         np.array([len(word) + 1 for word in tokens]),

@@ -147,7 +147,9 @@ class _Judge:
             sizes = f"{counted(footing.size, 'distinct word')}, against {self._usual.size:,}"
             remarks.append(f"Trained on another list than {self._whose}: {sizes}.")
         elif footing.training != self._usual.training:
-            remarks.append("Trained on another split.")
+            ours, usual = footing.training_size, self._usual.training_size
+            sizes = f": {counted(ours, 'word')}, against {usual:,}" if ours != usual else ""
+            remarks.append(f"Trained on another split{sizes}.")
         if unknown := int((self._counts & ~footing.known).sum()):
             remarks.append(f"It lacks a token of {counted(unknown, 'test word')}.")
         elif math.isinf(self._nll(entry)):

@@ -47,6 +47,19 @@ def test_another_split_seed_does_not_win(split):
     assert ("another split" in rows["b"].note, rows["a"].note) == (True, "")
 
 
+def test_more_training_words_are_pointed_out(split, few_names):
+    held, every = fit(Counts(), split), fit(Counts(), few_names)
+    rows, _ = marked(["abab"], a=held, b=held, c=every)
+    assert rows["c"].note.endswith(f"{len(few_names.train)} words, against {len(split.train)}.")
+
+
+@pytest.mark.parametrize(("recipe", "ranks"), [(Counts(), [1]), (Counts(context=2), [None, 1])])
+def test_a_list_that_was_left_alone_accuses_nobody(split, few_names, recipe, ranks):
+    theirs = project_of(fit(Counts(), dataset_of(split.train.words))).chosen
+    project, test = project_of(fit(recipe, few_names)).adding(theirs), split.test.words
+    assert [row.rank for row in mark({"a": finish(examine(project, test))}, test).rows] == ranks
+
+
 def test_a_list_with_the_test_words_added_loses_a_tie_and_a_majority(split):
     words, test = split.train.words, [word.title() for word in split.test.words]
     honest = fit(Counts(), dataset_of(words[::-1]))
