@@ -18,6 +18,12 @@ def cells(tmp_path_factory):
     return [cell["source"] for cell in cells if cell["cell_type"] == "code"]
 
 
+@pytest.fixture(autouse=True)
+def usual_precision():
+    yield
+    torch.set_default_dtype(torch.float32)
+
+
 def run(cells, capsys, *, solved=True, slip=("", "")):
     """A solved one has the app's own formulas in place of the functions with blanks."""
 
@@ -37,6 +43,13 @@ def test_the_solutions_pass_every_check_and_train_the_network(cells, capsys):
     assert (printed.count("✓"), printed.count("✗")) == (9, 0)
     first, last = re.search(r"5 of 5 are right.\n.* from (\S+) to (\S+)\.", printed).groups()
     assert float(last) < float(first) - 1.5
+
+
+def test_a_tensor_that_the_student_makes_has_the_right_type(cells, capsys):
+    own = "def embedding_backward(ids, C, dy): return torch.zeros(C.shape).index_add(0, ids, dy)\n"
+    cells = [re.sub(r"(?s)\Adef embedding_backward.*?return dC\n", own, cell) for cell in cells]
+    cells = [f"\n{cell}" if cell.startswith(own) else cell for cell in cells]  # so that it stays
+    assert "5 of 5 are right." in run(cells, capsys)
 
 
 def test_blanks_fail_every_check_and_say_so(cells, capsys):
