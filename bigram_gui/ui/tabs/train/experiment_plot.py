@@ -67,6 +67,7 @@ class ExperimentPlot(Plot):
         for index, (name, line) in enumerate(lines.items()):
             xs = np.array([x_of[point.values[across.name]] for point in line], dtype=float)
             curves += self._line(experiment, index, name, xs, line)
+        curves.sort(key=lambda curve: curve.name == _TRAINING)  # last in the legend
         for curve, places in [*self._places.items()]:
             if chosen is not None and chosen in places and not curve.line:
                 at = places.index(chosen)

@@ -115,7 +115,7 @@ class ExperimentsPage(Page):
         return holding(
             column(
                 row((self.choice, 1), self.go_on, self.delete),
-                (split((self.plot, 56), (runs, 44)), 1),
+                (split((self.plot, 51), (runs, 49)), 1),
                 row((self.verdict, 1), self.keep),
                 self.fixed,
                 gap=6,
