@@ -213,7 +213,7 @@ def test_a_first_prediction_stands_and_comes_back_with_the_work(small, new_windo
 def test_show_me_is_not_lost_while_a_step_is_worked_out(small):
     small.lesson.go_to(RATE)
     click(small.lesson.show_me)
-    assert "At 10, the weights" in plain(small.lesson.outcome)
+    assert "At 10 it is" in plain(small.lesson.outcome)
 
 
 def test_a_step_shows_no_earlier_model_while_it_trains_its_own(small):
@@ -274,6 +274,31 @@ def test_a_training_curve_that_belies_the_verdict_is_explained(names, monkeypatc
     text = outcome_on(names.whole.words[:30], RATE)
     assert "made it worse" in text
     assert "that is on its training words. The orange validation curve ends at" in text
+
+
+CHEESES = (
+    "brie camembert cheddar gouda edam feta gruyere emmental manchego parmesan pecorino ricotta "
+    "mozzarella gorgonzola stilton roquefort halloumi paneer havarti comte taleggio fontina asiago "
+    "burrata munster reblochon tilsit wensleydale provolone mascarpone"
+)
+
+
+def test_a_rate_gets_no_credit_for_the_random_start_that_it_falls_back_on(monkeypatch):
+    monkeypatch.setattr(networks, "STEPS", 1000)  # the calm rate then never beats guessing
+    text = outcome_on(CHEESES.split(), RATE)
+    assert "made it worse, not quicker. So the run keeps its random start" in text
+
+
+def test_a_validation_curve_that_climbs_is_explained(monkeypatch):
+    monkeypatch.setattr(networks, "STEPS", 400)
+    assert "soon overfits" in outcome_on(CHEESES.split(), BATCHES)
+
+
+def test_the_train_tab_shows_the_steps_own_network_while_it_waits(small):
+    seen, form = [], small.train.settings
+    small.lesson.stage.delayed.connect(lambda: seen.append(form.recipe().kind))
+    visit(small, RATE)
+    assert seen == ["mlp"]
 
 
 def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path):

@@ -167,12 +167,10 @@ def _changing_code(dataset: Dataset) -> Task[Plan]:
         right = band(after - before, -ALIKE, ALIKE)
         verdicts = (
             "Two lines have made a bigram into a recurrent network.",
-            "On this list, and in so short a run, a memory gains little.",
+            "On this list, and in so short a run, a memory makes little difference.",
             "On this list it uses its memory to learn the training words by heart.",
         )
-        verdict, history = verdicts[right], models[-1].history
-        if history and history.overfitting():
-            verdict += " That is at the green line. After it, it overfits, and its curve climbs."
+        verdict = verdicts[right] + networks.if_overfitting(models[-1])
         return Answer(right, {"before": loss(before), "after": loss(after), "verdict": verdict})
 
     first, changed = (

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bigram_gui.core.errors import listed
 from bigram_gui.core.history import History
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import Task
@@ -28,6 +29,7 @@ from bigram_gui.ui.widgets.formats import loss, number, percent
 BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
 SMALL = replace(MLP.lecture(), embedding=2, width=64, batch_size=64, learning_rate=0.3)
 _HIGH_RATE, _LARGE_SCALE, _SMALL_BATCH = 10, 50, 8
+_LAST_STEPS = 100  # enough for the noise of small batches to average out
 ALIKE = 0.05  # losses closer than this count as the same
 STEPS, SHORT_RUN = 1000, 400
 
@@ -41,6 +43,16 @@ def training(network: NetworkRecipe, *others: NetworkRecipe) -> tuple[Scene, Sce
     """The Train tab set up, and then running."""
     ready = Scene(lambda views: views.training(), (*others, BIGRAM), network=network)
     return ready, replace(ready, trains=True)
+
+
+def if_overfitting(fitted: Fitted) -> str:
+    """On a short list, the picture and the figures are from long before the run's end."""
+    if not (fitted.history and fitted.history.overfitting()):
+        return ""
+    return (
+        " On this list the network soon overfits, and the orange validation curve climbs. So the "
+        f"window shows step {fitted.history.kept_step:,}, at the green line, where it did best."
+    )
 
 
 def _held_out(dataset: Dataset) -> Task[Plan]:
@@ -91,23 +103,30 @@ def _embeddings(dataset: Dataset) -> Task[Plan]:
     labels = dataset.vocabulary.labels
     token, *others = dataset.commonest[1:5].tolist()
     others = others or [BOUNDARY]
+    choices = [labels[other] for other in others]
 
     def answer(models: list[Fitted]) -> Answer:
         network = models[-1].model
         assert isinstance(network, Network)
         points = network.weights["embedding.weight"]  # [V, 2]
         nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
-        return Answer(nearest, {"nearest": labels[others[nearest]]})
+        values = {"nearest": choices[nearest], "overfitting": if_overfitting(models[-1])}
+        return Answer(nearest, values)
 
     scenes = training((yield from replace(SMALL, steps=3 * STEPS).resolved(dataset)))
-    return Plan({"token": labels[token]}, [labels[other] for other in others], *scenes, answer)
+    return Plan({"token": labels[token], "others": listed(choices)}, choices, *scenes, answer)
 
 
 def _mini_batches(dataset: Dataset) -> Task[Plan]:
     def answer(models: list[Fitted]) -> Answer:
-        assert models[-1].history
-        rises = float((np.diff(models[-1].history.nll) > 0).mean())
-        values = {"rises": percent(rises), "validation_nll": loss(models[-1].validation_nll)}
+        history = models[-1].history
+        assert history
+        rises = float((np.diff(history.nll) > 0).mean())
+        values = {
+            "rises": percent(rises),
+            "last_loss": loss(float(history.nll[-_LAST_STEPS:].mean()), 1),
+            "overfitting": if_overfitting(models[-1]),
+        }
         return Answer(band(rises, 0.02, 0.3), values)
 
     recipe = replace(SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=STEPS)
@@ -128,13 +147,21 @@ def _why_it_looks_better(bold: History, calm: Fitted, guessing: float) -> str:
     )
 
 
+def _best_reached(fitted: Fitted) -> float:
+    """By training. A run that diverged keeps its random start, which no rate has earned."""
+    assert fitted.history
+    if fitted.history.kept_step:
+        return on_validation(fitted)
+    return min(filter(math.isfinite, fitted.history.validation[:, 1].tolist()), default=math.inf)
+
+
 def _rate(dataset: Dataset) -> Task[Plan]:
     recipe = yield from replace(SMALL, steps=STEPS).resolved(dataset)
 
     def answer(models: list[Fitted]) -> Answer:
         calm, bold = models[0], models[-1]
         assert bold.history
-        right = band(on_validation(bold) - on_validation(calm), -ALIKE, ALIKE)
+        right = band(_best_reached(bold) - _best_reached(calm), -ALIKE, ALIKE)
         verdicts = (
             "On this list the bold rate pays, which is rare.",
             "On this list it gains nothing.",
@@ -142,13 +169,10 @@ def _rate(dataset: Dataset) -> Task[Plan]:
         )
         verdict = verdicts[right]
         if not bold.history.kept_step:
-            verdict = f"They are those of its random start. {verdict}"
+            verdict += f" So the run keeps its random start, at {loss(bold.validation_nll)}."
         if right == 2:
             verdict += _why_it_looks_better(bold.history, calm, dataset.uniform_nll)
-        values = {
-            "calm_nll": loss(calm.validation_nll),
-            "validation_nll": loss(bold.validation_nll),
-        }
+        values = {"calm_nll": loss(_best_reached(calm)), "bold_nll": loss(_best_reached(bold))}
         return Answer(right, values | {"verdict": verdict})
 
     values = {
@@ -223,7 +247,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
         first_head = next(stage.grids[0] for stage in insides.stages if stage.grids[0].columns)
         shares = first_head.values[-1]  # [positions]
         place = int(shares.argmax())
-        looked_at = f"{walk.read[place]}, token {place}" if place else "the dot at the start"
+        looked_at = f"{walk.read[place]}, the word’s token {place}" if place else "the first dot"
         values = {"share": percent(float(shares[place])), "looked_at": looked_at}
         return Answer(min(length - place, 2), values)
 

@@ -131,6 +131,8 @@ class Lesson(Page):
         page = holding(column(self.title, *parts, None, self.score, credit))
         page.setContentsMargins(0, 0, 3, 0)
         self._reader = scrolling(page, sideways=False)
+        # Wrapped text takes a few rounds of layout to find its height.
+        self._reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_answer)
         page.setAutoFillBackground(False)
         self._reader.viewport().setAutoFillBackground(False)
         buttons = row(self.back, (self.show_me, 1), self.next, gap=5)
@@ -264,7 +266,11 @@ class Lesson(Page):
         if figure is self._flattening:
             self._flattening.rise()
         self._show_state()
-        self._scrolling.start()  # once the text has its height
+        self._scroll_to_answer()
+
+    def _scroll_to_answer(self) -> None:
+        if self._answer:
+            self._scrolling.start()
 
     def _scroll_to_question(self) -> None:
         self._reader.verticalScrollBar().setValue(self.question.y())

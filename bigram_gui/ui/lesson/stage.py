@@ -116,6 +116,9 @@ class Stage(QObject):
             self._wait(True)  # and meanwhile, nothing of the last scene may pass for this one's
             self._views.restore()
             self._workspace.lend(None)
+            if scene.network:
+                self._views.borrow_settings(scene.network)
+                self._views.set_up(scene.network, start=False)
             scene.view(self._views)
             self.delayed.emit()
         words = self._workspace.own.chosen

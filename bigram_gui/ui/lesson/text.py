@@ -37,6 +37,7 @@ def read_chapter(number: int) -> list[Prose]:
 def as_markup(prose: str, values: Mapping[str, str]) -> str:
     """The values go in last, so that a user's word is never taken for markup."""
     text = "".join(f"<p>{part}</p>" for part in html.escape(prose, quote=False).split("\n\n"))
+    text = re.sub(r" (?=[%▸])", "\u00a0", text)  # neither may start a line
     text = re.sub(r"`(.+?)`", r"<code>\1</code>", text)
     text = re.sub(r"\*\*(.+?)\*\*", r"<strong>\1</strong>", text)
     text = re.sub(r"\*(.+?)\*", _link, text)
