@@ -17,6 +17,7 @@ SEPARATORS = {
     "semicolon": ";",
     "comma": ",",
     "bar": "|",
+    "backslash": "\\",
     "wide-comma": "，",
     "ideographic-comma": "、",
     "spaces": " ",

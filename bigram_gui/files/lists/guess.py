@@ -22,6 +22,7 @@ _BY_SUFFIX = {
 # On a tie the earlier one wins, so that a decimal comma loses.
 _MARKS = ("tab", "semicolon", "comma", "bar", "wide-comma", "ideographic-comma")
 _JSON = re.compile(r'\s*(\[\s*(["{]|\[\s*["\d]|\]\s*$)|\{\s*")')
+_CELEX = re.compile(r"\d+\\.*\\")  # elsewhere a backslash may be part of a sound, as in X-SAMPA
 _WIDER_THAN_A_TABLE = 200
 
 Cells = list[str]
@@ -64,6 +65,8 @@ def _find_separator(head: list[str], options: ReadOptions) -> str:
     lines = [line if looks.opens_a_list(line) else without_brackets(line) for line in head]
     if lines and all(map(separated.NAME_BASE.match, lines)):
         return "comma"
+    if most([*map(_CELEX.match, lines)]):
+        return "backslash"
     text, best, best_share = "\n".join(lines), "none", 0.0
     for name in (name for name in _MARKS if SEPARATORS[name] in text):
         rows = _split(lines, SEPARATORS[name])

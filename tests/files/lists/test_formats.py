@@ -269,6 +269,13 @@ def test_a_header_over_words_and_numbers_between_spaces():
     assert read("name count\nmary ann 9\ntheo 2", weights="count")[0].weights.tolist() == [9, 2]
 
 
+def test_backslashes_part_columns_in_celex_but_not_in_x_sampa():
+    celex = "1\\table\\59\\'t1-bP\n2\\chair\\8\\'J8R"
+    listed = read(celex, column="2", weights="3")[0]
+    assert (listed.words, listed.weights.tolist()) == (["table", "chair"], [59, 8])
+    assert words_in("r\\ e d\nr\\ o r\\") == ["r\\ e d", "r\\ o r\\"]
+
+
 def test_inputs_that_were_once_slow_are_taken_as_they_are():
     assert len(words_in("w,n\nab,1\ncd,2\n" + "total,3\n" * 50)) == 52
     assert words_in("- " + "[a" * 20 + " *b*", "a.md") == ["[a" * 20 + " *b*"]
