@@ -120,7 +120,8 @@ class StylePicker(QDialog):
         card.setFixedWidth(16 * em())
         foot = row((self.status, 1), self.add, cancel)
         self.setLayout(column((row((self.browser, 1), card), 1), foot, margin=12))
-        self.resize(self.screen().availableSize().boundedTo(QSize(54 * em(), 36 * em())))
+        room = self.screen().availableSize() * 0.9  # the title bar needs some
+        self.resize(QSize(54 * em(), 36 * em()).boundedTo(room))
         self.browser.moved.connect(self._show_preview)
         self.browser.lists.itemDoubleClicked.connect(self.add.click)
         self.accepted.connect(lambda: then(self.browser.key))

@@ -59,7 +59,8 @@ class PatternDialog(QDialog):
         )
         middle = row((self.browser, 1), card)
         self.setLayout(column(self.field, Text(_HOW, muted=True), (middle, 1), foot, margin=12))
-        self.resize(self.screen().availableSize().boundedTo(QSize(54 * em(), 36 * em())))
+        room = self.screen().availableSize() * 0.9  # the title bar needs some
+        self.resize(QSize(54 * em(), 36 * em()).boundedTo(room))
         self.browser.lists.itemClicked.connect(self._insert)
         self.field.textChanged.connect(self._try)
         self.accepted.connect(lambda: then(self.field.text().strip()))
