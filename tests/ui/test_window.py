@@ -201,3 +201,21 @@ def test_a_pane_keeps_its_width_though_another_tab_gains_a_pane(new_window, monk
     settle(window)
     left, right = score.study.findChild(QSplitter).sizes()
     assert left / (left + right) == pytest.approx(0.35, abs=0.03)
+
+
+def test_a_pane_keeps_its_width_whichever_page_is_on_top(new_window, monkeypatch):
+    def widths(window):
+        go_to(window, "Train").show_page("Code")
+        settle(window)
+        return window.train.pages.code.findChild(QSplitter).sizes()
+
+    window = new_window()
+    before, build = widths(window), type(window.train).__init__
+    window.close()
+
+    def on_the_code_page(page, *args):
+        build(page, *args)
+        page.show_page("Code")
+
+    monkeypatch.setattr(type(window.train), "__init__", on_the_code_page)
+    assert widths(new_window()) == before

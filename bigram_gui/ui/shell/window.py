@@ -130,7 +130,8 @@ class Window(QMainWindow):
         self.pages[TABS[len(self.pages)]] = page
         self._stack.addWidget(scrolling(page))
         self._offer_pictures(page)
-        splitters = page.findChildren(QSplitter)
+        # Qt's own order changes with the page that is on top.
+        splitters = sorted(page.findChildren(QSplitter), key=QSplitter.objectName)
         for number, splitter in enumerate(splitters, start=1):
             # A version with other panes must not take these widths for its own.
             key = f"splitter-{type(page).__name__}-{number}-of-{len(splitters)}"

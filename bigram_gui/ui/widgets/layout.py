@@ -103,6 +103,7 @@ def scrolling(widget: QWidget, *, sideways: bool = True, clear: bool = False) ->
 def split(*panes: tuple[QWidget, int]) -> QSplitter:
     """Panes side by side, each with its share of the width."""
     splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+    splitter.setObjectName(":".join(str(share) for _, share in panes))
     for pane, _ in panes:
         splitter.addWidget(pane)
     splitter.setSizes([100 * share for _, share in panes])
