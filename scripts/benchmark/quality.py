@@ -13,7 +13,14 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.paths import DATA
-from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes, read, split_files
+from scripts.benchmark.measure import (
+    Row,
+    in_fresh_process,
+    peak_megabytes,
+    read,
+    split_files,
+    timed,
+)
 
 _AIMS = {"mlp": 1.948, "wavenet": 1.99, "rnn": 1.894, "transformer": 1.940}  # on the public split
 _BLEND_AIMS = {"mlp": 1.90, "rnn": 1.87}
@@ -23,7 +30,19 @@ _MOST_TIMES_THE_MLP, _MOST_MEGABYTES = 4, 1000
 def rows(split: Path) -> Iterator[Row]:
     if split.is_dir():
         yield from _rows_for("public split", str(split))
+        yield from _best_blend(_dataset(str(split)))
     yield from _rows_for("leak-free split", "")
+
+
+def _best_blend(dataset: Dataset) -> Iterator[Row]:
+    """By the clock, so both cores must be free. Starting the children counts."""
+    finish(load_torch())
+    mlp, _ = timed(lambda: finish(MLP().fit(dataset)))
+    seconds, blend = timed(lambda: finish(Blend(network=[RNN(), Transformer()]).fit(dataset)))
+    nll, ratio = finish(blend.test_nll()), seconds / mlp
+    assert nll is not None
+    yield Row(f"Test NLL on the public split: {blend.name}", f"{nll:.4f}", "1.861", nll <= 1.861)
+    yield Row("Its time", f"{seconds:.0f} s; {ratio:.1f} × the MLP", "3.6 ×", ratio <= 3.6)
 
 
 def _rows_for(title: str, split: str) -> Iterator[Row]:

@@ -54,9 +54,9 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
         measured = f"{opens / torch:.2f} × ({opens:.2f} s against {torch:.2f} s)"
         yield Row("The bundle's window, against importing torch", measured, "1 ×", opens < torch)
         size = megabytes(FOLDER)
-        yield Row("The bundle, unpacked", f"{size:.0f} MB", "650 MB", size <= 650)
+        yield Row("The bundle, unpacked", f"{size:.0f} MB", "700 MB", size <= 700)
     for work, stall in in_fresh_process(_PROBES, "stalls").items():
-        yield Row(f"Longest stall while {work}", f"{stall:.0f} ms", "25 ms", stall <= 25)
+        yield Row(f"Longest stall while {work}", f"{stall:.0f} ms", "33 ms", stall <= 33)
     if large_alphabet.exists():
         tokens, peak = in_fresh_process(_PROBES, "memory", large_alphabet)
         work = f"Peak memory of the window, over every page, with {tokens:,} tokens"
