@@ -197,7 +197,7 @@ def open_models(path: str | PathLike[str], *, run_code: bool = False) -> list[Fi
     """The models in a .bigram file, the current one first. `run_code` lets own networks run."""
     project = finish(open_project(path_from(path)))
     if run_code:
-        finish(allow(all_models(project)))
+        project = finish(allow(all_models(project)))(project)
     lists = sorted(project.lists, key=lambda each: each.id != project.chosen_id)
     return [
         FittedModel(fitted, Words(each.dataset, each.reading))

@@ -112,7 +112,7 @@ def abilities_of(blueprint: Blueprint) -> Abilities:
 
     with one_thread(), torch.no_grad(), explaining_errors():
         ids = stirred(module, blueprint.size)
-        reach = _reach(lambda length: module(ids[:1, :length]))
+        reach = reach_of(lambda length: module(ids[:1, :length]))
         ids = ids[:, : min(reach, 2 * MAX_WINDOW)]
         expected = module(ids)
 
@@ -148,7 +148,8 @@ def stirred(module: nn.Module, size: int) -> Tensor:
     return ids
 
 
-def _reach(read: Callable[[int], object]) -> int:
+def reach_of(read: Callable[[int], object]) -> int:
+    """The greatest length that can be read without an error."""
     works, fails, length = 1, _LONGEST + 1, _LONGEST
     while fails - works > 1:
         try:

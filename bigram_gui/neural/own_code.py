@@ -79,12 +79,14 @@ def read_code(path: Path) -> str:
 
 
 def cause_of(death: ChildDied, seconds: float) -> str:
-    line = re.search(rf'"{_FILE_NAME}", line (\d+)', death.log)
-    where = f"Line {line[1]}: the" if line else "The"
+    lines = re.findall(rf'"{_FILE_NAME}", line (\d+)', death.log)  # the innermost call first
+    where = f"Line {lines[0]}: the" if lines else "The"
     if death.timed_out:
+        callers = [f"line {line}" for line in dict.fromkeys(lines) if line != lines[0]]
+        around = f", here or around {' or '.join(callers[:3])}" if callers else ""
         return (
             f"{where} code was still running after {seconds:g} seconds, and was stopped. "
-            "Look for a loop that never ends, or make the network smaller."
+            f"Look for a loop that never ends{around}, or make the network smaller."
         )
     return f"{where} code crashed. Nothing was lost."
 
@@ -104,10 +106,16 @@ def _class_in(text: str) -> Any:
     except (SyntaxError, ValueError) as error:
         line, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
         raise BigramError(f"Line {line}: {message}.") from error
+    vars(module)["print"] = _print_aside
     exec(compiled, vars(module))
     if not hasattr(module, "Net"):
         raise BigramError("The code has no class called Net. Write `class Net(nn.Module):`.")
     return module.Net
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """Standard output is for a command's results, which a stray line would spoil."""
+    print(*values, **{"file": sys.stderr, **options})
 
 
 def forget_classes() -> None:

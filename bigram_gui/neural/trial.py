@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.views.layers import LayerSummary
-from bigram_gui.neural.adapter import build, one_thread, seeded, stirred, weights_of
+from bigram_gui.neural.adapter import build, one_thread, reach_of, seeded, stirred, weights_of
 from bigram_gui.neural.network import MAX_WEIGHTS, Blueprint
 from bigram_gui.neural.own_code import Code, described, explaining_errors
 from bigram_gui.neural.tracing import summarise_layers
@@ -52,7 +52,16 @@ def _built(blueprint: Blueprint) -> nn.Module:
 
 def _check(module: nn.Module, size: int, longest: int) -> None:
     ids = stirred(module, size)[:, :longest]
-    logits = _logits(module.train(), ids, size)
+    try:
+        logits = _logits(module.train(), ids, size)
+    except BigramError as error:
+        reach = reach_of(lambda length: _logits(module, ids[:, :length], size))
+        if 2 < reach < longest:
+            raise BigramError(
+                f"{error} It takes {reach} tokens at most, and the longest word needs {longest}. "
+                "Raise its block size, or its number of positions."
+            ) from error
+        raise
     if not logits.isfinite().any(dim=2).all() or logits.isnan().any():
         raise BigramError("The logits are not numbers. Look for a division by 0, or a log of 0.")
     if not logits.requires_grad:
@@ -61,39 +70,70 @@ def _check(module: nn.Module, size: int, longest: int) -> None:
         raise BigramError(
             "forward gives probabilities. Leave the softmax out: the loss applies it."
         )
+    if strays := _stray_weights(module, logits):
+        raise BigramError(
+            f"Weights of shape {list(strays[0].shape)} are not among the network's parameters, so "
+            "they would never learn. Make layers in __init__, keep several in an nn.ModuleList, "
+            "and wrap a plain tensor in nn.Parameter."
+        )
     torch.autograd.backward(logits.nan_to_num().sum())
-
     with torch.no_grad():
-        whole = _logits(module.eval(), ids, size)
-        for length in sorted({1, 2, longest // 2, longest - 1} & {*range(1, longest)}):
-            try:
-                start = _logits(module, ids[:, :length], size)
-            except BigramError as error:
-                raise BigramError(f"{error} It must take words of any length.") from error
-            if not _same(start, whole[:, :length]):
-                raise BigramError(
-                    "The network can see the token that it must predict: its logits at one "
-                    "position change with the tokens after it. It would copy the answer, and learn "
-                    "nothing. Mask attention, pad a convolution on the left alone, and read in one "
-                    "direction."
-                )
-        if not _same(_logits(module, ids[-1:], size), whole[-1:]):
+        _check_what_it_sees(module.eval(), ids, size)
+
+
+def _stray_weights(module: nn.Module, logits: Tensor) -> list[Tensor]:
+    """What the gradient reaches and no optimiser would. A first state of zeros is no weight."""
+    known = {id(weight) for weight in module.parameters()}
+    waiting: list[Any] = [logits.grad_fn]
+    seen, strays = {None}, []
+    while waiting:
+        if (operation := waiting.pop()) not in seen:
+            seen.add(operation)
+            waiting += [earlier for earlier, _ in operation.next_functions]
+            leaf = getattr(operation, "variable", None)
+            if leaf is not None and id(leaf) not in known and leaf.any():
+                strays.append(leaf)
+    return strays
+
+
+def _check_what_it_sees(module: nn.Module, ids: Tensor, size: int) -> None:
+    whole, longest = _logits(module, ids, size), ids.shape[1]
+    if not _same(_logits(module, ids, size, seed=1), whole):
+        raise BigramError(
+            "The same word gets other logits each time, even when the network is not training. "
+            "Use nn.Dropout, or give F.dropout training=self.training."
+        )
+    if not _same(_logits(module, ids[-1:], size), whole[-1:]):
+        raise BigramError(
+            "One word's logits change with the other words of its batch. The ids are [B, T], so "
+            "give a recurrent or attention layer batch_first=True, and swap axes with transpose, "
+            "not with view."
+        )
+    for length in sorted({1, 2, longest // 2, longest - 1} & {*range(1, longest)}):
+        try:
+            start = _logits(module, ids[:, :length], size)
+        except BigramError as error:
+            raise BigramError(f"{error} It must take words of any length.") from error
+        if not _same(start, whole[:, :length]):
             raise BigramError(
-                "One word's logits change with the other words of its batch. The ids are [B, T], "
-                "so give a recurrent or attention layer batch_first=True."
+                "The network can see the token that it must predict: its logits at one position "
+                "change with the tokens after it. It would copy the answer, and learn nothing. "
+                "Mask attention, pad a convolution on the left alone, and read in one direction."
             )
 
 
-def _logits(module: nn.Module, ids: Tensor, size: int) -> Tensor:
-    with seeded(0), explaining_errors():
+def _logits(module: nn.Module, ids: Tensor, size: int, seed: int = 0) -> Tensor:
+    with seeded(seed), explaining_errors():
         logits = module(ids)
     wanted = [*ids.shape, size]
     if isinstance(logits, Tensor) and list(logits.shape) == wanted:
         return logits
     given = list(logits.shape) if isinstance(logits, Tensor) else f"a {type(logits).__name__}"
+    advice = " Return the logits alone." if isinstance(logits, tuple) else ""
     raise BigramError(
         f"For ids of shape [B, T] = {list(ids.shape)}, forward must give logits of shape "
         f"[B, T, V] = {wanted}: a score for every token, at every position. It gave {given}."
+        + advice
     )
 
 

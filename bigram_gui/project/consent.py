@@ -1,10 +1,12 @@
 """Saved work can hold a user's code. Opening it runs none of that; this is how leave is given."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bigram_gui.core.progress import Task
 from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.training import measured
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.project import Project
 
@@ -26,8 +28,18 @@ def ready_for_use(project: Project) -> Task[Project]:
     return replace(project, lists=lists)
 
 
-def allow(models: list[Fitted]) -> Task[None]:
-    """Lets their code run, after its trial. Code that fails that stays withheld."""
+def allow(models: list[Fitted]) -> Task[Callable[[Project], Project]]:
+    """Lets their code run, after its trial. Code that fails that stays withheld.
+
+    A run that was copied while it went on has no NLL until now. The edit puts that in.
+    """
+    scored: list[Fitted] = []
+
+    def with_scores(project: Project) -> Project:
+        for fitted in scored:
+            project = replace(project, lists=tuple(w.replacing(fitted) for w in project.lists))
+        return project
+
     for fitted in models:
         codes = withheld([fitted])
         try:
@@ -35,7 +47,10 @@ def allow(models: list[Fitted]) -> Task[None]:
                 code.allowed = True
             if codes:
                 yield from fitted.model.warm_up()
+                if math.isnan(fitted.train_nll):
+                    scored.append((yield from measured(fitted)))
         except BaseException:  # a cancelled trial has passed no more than a failed one
             for code in codes:
                 code.allowed = False
             raise
+    return with_scores

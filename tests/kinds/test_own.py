@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,14 +14,16 @@ from torch.nn import functional as F
 import bigram_gui as lab
 from bigram_gui import MLP, RNN, BigramError, Own
 from bigram_gui.cli.main import main
+from bigram_gui.core.children import ChildDied
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.kinds.own import FIRST_CODE, copy_to_edit
 from bigram_gui.neural import own_code
 from bigram_gui.neural.class_source import standalone_source
 from bigram_gui.neural.own_code import Code
 from bigram_gui.neural.trial import try_out
-from tests.helpers import draw, fit
+from tests.helpers import draw, fit, project_of
 
 WIDTH = 8
 RETURN = "return self.output(x)"
@@ -69,6 +72,10 @@ class Short(nn.Module):
         (RETURN, f"{RETURN}.softmax(-1)", "Leave the softmax out"),
         (RETURN, f"{RETURN}.detach()", "do not depend on the weights"),
         (RETURN, f"{RETURN}.log()", "not numbers"),
+        (RETURN, "return self.output(torch.dropout(x, 0.5, True))", "training=self.training"),
+        (RETURN, "return self.output(nn.Linear(64, 64)(x))", r"\[64, 64\] .* never learn"),
+        ("nn.Linear(16, 64)", "[nn.Linear(16, 64)][0].forward", r"\[64, 16\] .* never learn"),
+        (RETURN, f"{RETURN} + torch.ones(6, 1)[: ids.shape[1]]", "6 tokens at most.* needs 9"),
         ("class Net", "class Mine", "no class called Net"),
         ("self, vocabulary_size", "self, vocabulary_size, width", r"Net\(vocabulary_size\)"),
         ("Embedding(vocabulary_size,", "Embedding(3,", "a row that it does not have"),
@@ -89,6 +96,24 @@ def test_an_endless_loop_or_a_crash_stays_in_its_own_process(
     monkeypatch.setattr(own_code, "TRIAL_SECONDS", 1)
     with pytest.raises(BigramError, match=f"Line 1: the code (was )?{message}"):
         fit(Own(f"{fault}\n{FIRST_CODE}"), few_names)
+
+
+def test_an_endless_loop_is_found_around_the_layer_that_it_calls():
+    log = "Timeout (0:00:10)!\n" + "".join(f'File "<own network>", line {n}\n' for n in (13, 30))
+    assert "here or around line 30," in own_code.cause_of(ChildDied(log), 10)
+
+
+def test_what_the_code_prints_stays_out_of_the_results(capsys):
+    try_out(Code(f"print('so many weights')\n{FIRST_CODE}", allowed=True), 5, 9)
+    assert capsys.readouterr() == ("", "so many weights\n")
+
+
+def test_a_run_that_was_copied_is_scored_once_its_code_may_run(few_names, tmp_path):
+    fitted = fit(Own(FIRST_CODE, steps=5), few_names)
+    copied = replace(fitted, train_nll=math.nan, validation_nll=None)
+    finish(save_project(project_of(copied), tmp_path / "a.bigram"))
+    own = lab.open_models(tmp_path / "a.bigram", run_code=True)[0]
+    assert (own.train_nll, own.validation_nll) == (fitted.train_nll, fitted.validation_nll)
 
 
 def test_the_diagram_has_shapes_and_counts_from_the_module():

@@ -39,9 +39,11 @@ def main(args: Namespace) -> None:
             saving.save(project)
         if interrupt.came:
             stopped = project.chosen.current
+            file = f'"{args.output}"' if " " in str(args.output) else args.output
+            leave = " --run-code" if stopped.recipe.codes else ""
             note(
                 f"Saved after {stopped.steps_done:,} of {stopped.steps_planned:,} steps. To go on: "
-                f"bigram fit --open {args.output} --resume -o {args.output}"
+                f"bigram fit --open {file} --resume{leave} -o {file}"
             )
             raise KeyboardInterrupt
     fitted = project.chosen.current

@@ -109,7 +109,7 @@ def _with_the_model(plan: Plan) -> Project:
     saved, recipe = plan.saved, plan.recipe
     if saved and recipe and (there := run(fitted_already(saved.chosen, recipe, plan.dataset))):
         if recipe.codes:  # the very code that the user has just named
-            run(allow([there]))
+            saved = run(allow([there]))(saved)
         return resumed(saved.changing(saved.chosen_id, lambda words: words.selecting(there.id)))
     if recipe is None:
         assert saved
@@ -144,7 +144,7 @@ def open_saved(args: Namespace, *, may_fit: bool = False) -> Project:
         raise BigramError(f"--open holds its own models, so drop {flags(settings)}{remedy}.")
     project = _with_list_chosen(run(open_project(args.open)), args)
     if given(args, ["run_code"]):
-        run(allow(list(project.chosen.models)))
+        project = run(allow(list(project.chosen.models)))(project)
     return project
 
 

@@ -8,6 +8,7 @@ from bigram_gui.core.errors import listed, quoted
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.neural.torch_loading import why_no_torch
 from bigram_gui.project.consent import allow, withheld
+from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.open_project import OpenProject, Then
 from bigram_gui.ui.widgets.code_editor import CodeEditor
@@ -56,8 +57,8 @@ def with_leave(parent: QWidget, opened: OpenProject, models: list[Fitted], then:
         opened.jobs.failed.emit(reason)
         return
 
-    def allowed(_: object) -> None:
-        opened.changed.emit()
+    def allowed(with_scores: Callable[[Project], Project]) -> None:
+        opened.amend(with_scores)
         then()
 
     def try_it() -> None:
