@@ -177,6 +177,16 @@ def test_a_blends_notebook_beats_its_parts(split, tmp_path, networks):
     assert found < fit(counted, split).validation_nll + 0.002
 
 
+def test_own_networks_keep_their_lambdas_and_their_constants_in_a_notebook(split, tmp_path):
+    """As in minGPT, a lambda holds layers. A deep copy would go on using the first network's."""
+    code = FIRST_CODE.replace("self.output(x)", "self.last(x) * SCALE").replace(
+        "\n    def forward", "        self.last = lambda x: self.output(x)\n\n    def forward"
+    )
+    networks = [Own(f"{code}SCALE = {scale}", steps=20) for scale in (1, 3)]
+    fitted = fit(Blend(network=networks, kneser_ney=KneserNey(context=0)), split)
+    assert_has_the_apps_losses(notebook_of(fitted, tmp_path)[1], fitted)
+
+
 def test_a_notebook_still_trains_without_the_weights_beside_it(split, tmp_path):
     _, weights = export(project_of(fit(NETWORKS[0], split)), tmp_path / "x.ipynb")
     weights.unlink()

@@ -7,6 +7,7 @@ stands for a file of resources/notebooks/parts. A network's cell is the source o
 import re
 from itertools import groupby
 from string import Template
+from textwrap import indent
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.mixture import Mixture
@@ -30,6 +31,13 @@ _TEMPLATES = RESOURCES / "notebooks"
 _MOST_SAMPLES = 100
 # A notebook has no full-batch loop for a blend's table, so it learns on mini-batches.
 _TABLE_IN_A_BLEND = {"batch_size": 256, "learning_rate": 0.1, "l2": 0, "optimiser": "adamw"}
+_APART = """def own_class():  # in a function, so that its names and another network's stay apart
+{}
+
+    return Net
+
+
+Net = own_class()"""
 
 
 def _template_for(recipe: Recipe) -> str:
@@ -80,7 +88,8 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
         data=data,
         credit=_credit(words),
         source=module_source(Neural())[0].strip(),
-        networks="".join(map(_network_cells, numbers, networks)),
+        networks="".join(_network_cells(n, networks[n - 1], len(networks) == 1) for n in numbers),
+        trained_names=f"[{', '.join(f'trained_{number}' for number in numbers)}]",
         network_names=f"[{', '.join(f'network_{number}' for number in numbers)}]",
         settings_names=f"[{', '.join(f'settings_{number}' for number in numbers)}]",
     )
@@ -107,7 +116,7 @@ def _with_parts(template: str) -> str:
     return re.sub(r"(?m)^%include (.+)\n", lambda line: _with_parts(f"parts/{line[1]}"), text)
 
 
-def _network_cells(number: int, fitted: Fitted) -> str:
+def _network_cells(number: int, fitted: Fitted, is_alone: bool) -> str:
     recipe = fitted.recipe
     assert isinstance(recipe, NetworkRecipe)
     source, name = module_source(recipe)
@@ -120,6 +129,8 @@ def _network_cells(number: int, fitted: Fitted) -> str:
     if isinstance(recipe, Own):  # its batch counts transitions, and the notebook's counts words
         words = values["batch_size"] / float(fitted.dataset.train.steps.mean())
         settings["batch_size"] = max(1, round(words))
+        if not is_alone:
+            source = _APART.format(indent(source.strip(), "    "))
     arguments = "".join(f", {key}={value!r}" for key, value in recipe.arguments.items())
     return _filled(
         "parts/module",
