@@ -3,6 +3,8 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from bigram_gui import MLP
+from bigram_gui.core.progress import finish
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.neural import own_code
 from scripts.driving import settle
@@ -109,6 +111,35 @@ def test_saved_code_waits_for_leave_and_a_file_is_followed(tab, window, new_wind
     other.workspace.select(pick_own)
     answer(other, "Run it")
     assert (sign.exists(), other.workspace.current.id) == (True, pick_own)
+
+
+def test_new_colours_are_no_edit_of_the_code(tab, window):
+    pick(tab.settings.kind, "Own network")
+    use_menu(window, "View", "Larger text")
+    use_menu(window, "View", "Normal text size")
+    assert tab.settings.draft == FIRST_CODE
+
+
+def test_a_file_is_followed_while_another_network_is_chosen(tab, window, tmp_path):
+    file = tmp_path / "net.py"
+    file.write_text(FIRST_CODE)
+    click(code_page(tab).open)
+    choose_file(window, file)
+    pick(tab.settings.kind, "MLP")
+    file.unlink()  # as some editors save
+    file.write_text(text := FIRST_CODE.replace("64", "32"))
+    until(lambda: tab.settings.draft == text)
+    assert tab.settings.kind.currentText() == "MLP"
+    pick(tab.settings.kind, "Own network")
+    assert "net.py" in tab.pages.code.hint.text()
+
+
+def test_the_first_network_has_the_defaults_of_the_split_that_it_will_get(window, names):
+    paste(window, names.whole.words[:500])
+    tab = go_to(window, "Train")
+    pick(tab.settings.kind, "MLP")
+    split = finish(window.workspace.dataset.with_validation())
+    assert tab.settings.steps.value() == finish(MLP().resolved(split)).steps
 
 
 def test_a_blend_takes_the_ticked_networks_as_they_are(tab, window, new_window, tmp_path):

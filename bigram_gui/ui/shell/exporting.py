@@ -38,7 +38,8 @@ def picture_export(picture: Picture, project: Project) -> Export:
             return write_bytes(path, [picture.svg(credit)])
         return write_bytes(path, map(png_bytes, [picture.image(credit)]))  # compressed in the job
 
-    model = _model_in(picture, project).split(";")[0][:_LONGEST_NAME]
+    first, *others = _model_in(picture, project).split(";")
+    model = first[:_LONGEST_NAME] + (f" and {len(others)} more" if others else "")
     name = picture.title if model in picture.title else f"{picture.title} - {model}"
     return Export(name, {".png": "PNG image", ".svg": "SVG drawing"}, write)
 

@@ -1,6 +1,6 @@
 """Python source, with colours and line numbers. Pygments finds the tokens."""
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import (
     QFontDatabase,
     QKeyEvent,
@@ -65,6 +65,8 @@ class _Margin(QWidget):
 
 
 class CodeEditor(QPlainTextEdit):
+    edited = Signal(str)  # by the user. `textChanged` also comes when the code is coloured anew
+
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         described(self, name, f"{tip} Tab indents, and Ctrl+Tab leaves the code.")
@@ -76,10 +78,19 @@ class CodeEditor(QPlainTextEdit):
         self._colours, self._margin = _Colours(self.document()), _Margin(self)
         self.updateRequest.connect(lambda *_: self._margin.update())
         self.blockCountChanged.connect(self._fit_margin)
+        self._text, self._is_showing = "", False
+        self.textChanged.connect(self._notice_edit)
+
+    def _notice_edit(self) -> None:
+        before, self._text = self._text, self.toPlainText()
+        if self._text != before and not self._is_showing:
+            self.edited.emit(self._text)
 
     def show_code(self, text: str, *, editable: bool) -> None:
         if text != self.toPlainText():
+            self._is_showing = True
             self.setPlainText(text)
+            self._is_showing = False
         self.setReadOnly(not editable)
         self.setTabChangesFocus(not editable)
         flags = self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, Signal
+from PySide6.QtCore import QFileSystemWatcher, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
@@ -28,6 +28,7 @@ from bigram_gui.ui.widgets.layout import Card, column, row, scrolling, split
 _OURS = "This very class trains, samples and scores."
 _OWN = "Change anything, and press Start."
 _UNCHECKED = "Check the code to see its layers. Start checks it too."
+_SAVING_MS = 200  # an editor may empty or remove its file before it writes the new text
 
 
 class CodePage(Page):
@@ -37,13 +38,16 @@ class CodePage(Page):
         super().__init__(workspace)
         self._settings, self._run = settings, run
         self._drawing, self._reading = self.lane(quiet=True), self.lane()
-        self._is_showing = False
         self._typed = ""  # code that has been typed is not run until the user says
+        self._file: Path | None = None  # in an outside editor
         self._watcher, self._from_file = QFileSystemWatcher(self), ""
-        self._watcher.fileChanged.connect(self._follow_file)
+        self._saving = QTimer(self, singleShot=True, interval=_SAVING_MS)
+        self._watcher.fileChanged.connect(lambda _: self._saving.start())
+        self._saving.timeout.connect(self._follow_file)
+        workspace.installed.connect(partial(self._watch, None))
 
         self.editor = CodeEditor("Code", "The network, as a PyTorch module.")
-        self.editor.textChanged.connect(self._edited)
+        self.editor.edited.connect(self._edited)
         self.hint, self.notice, self.diagram = Text(muted=True), Notice(), Diagram()
         self.copy = button("Edit a copy", "Make this network your own to change.", self._copy)
         self.open = button("Open a file…", "Use a Python file with the class Net.", self._pick)
@@ -61,15 +65,13 @@ class CodePage(Page):
     def refresh(self) -> None:
         settings, run, recipe = self._settings, self._run, self._network()
         is_locked = run.moving or run.phase == "paused"
-        self.hint.setText(_OWN if settings.is_own else _OURS)
+        self.hint.setText(self._hint())
         self.copy.setVisible(not settings.is_own)
         for each in (self.copy, self.open):
             each.setEnabled(not is_locked)
         text = settings.code_text if settings.is_own else source_with_settings(recipe)
         if self.differs("text", text, settings.is_own, is_locked):
-            self._is_showing = True
             self.editor.show_code(text, editable=settings.is_own and not is_locked)
-            self._is_showing = False
         if self.differs("problem", run.problem):
             self.editor.mark(line_of(run.problem))
 
@@ -96,6 +98,13 @@ class CodePage(Page):
             then()
 
         ask_to_run(self, "This code", [text], trust)
+
+    def _hint(self) -> str:
+        if not self._settings.is_own:
+            return _OURS
+        if self._file and self._settings.code_text == self._from_file:
+            return f"This is {self._file.name}. Each time you save it, it is read again."
+        return _OWN
 
     def _network(self) -> NetworkRecipe:
         with suppress(BigramError):  # Start names a mistake in the settings
@@ -136,9 +145,9 @@ class CodePage(Page):
         self.notice.clear()
         self._draw(recipe)
 
-    def _edited(self) -> None:
-        text, settings = self.editor.toPlainText(), self._settings
-        if not self._is_showing and settings.is_own and text != settings.code_text:
+    def _edited(self, text: str) -> None:
+        settings = self._settings
+        if settings.is_own and text != settings.code_text:
             self._typed = text
             self.editor.mark(None)
             settings.write_code(text, trusted=settings.is_trusted)
@@ -154,27 +163,35 @@ class CodePage(Page):
     def _pick(self) -> None:
         pick_file(self, "Open a network", ["Python files (*.py)"], self.open_file)
 
-    def open_file(self, path: Path) -> None:
+    def open_file(self, path: Path, *, turn_to_it: bool = True) -> None:
         def use(text: str) -> None:
-            if watched := self._watcher.files():
-                self._watcher.removePaths(watched)
-            self._watcher.addPath(str(path))
+            self._watch(path)
             self._from_file, self._typed = text, ""
-            form = self._network()
-            self._adopt(form.changed(code=text) if isinstance(form, Own) else Own(text))  # type: ignore[arg-type]
-            self.workspace.told.emit(
-                f"Opened {path.name}. Each time you save it, it is read again."
-            )
+            if turn_to_it:
+                form = self._network()
+                self._adopt(form.changed(code=text) if isinstance(form, Own) else Own(text))  # type: ignore[arg-type]
+            else:
+                self._settings.write_code(text, trusted=True)
+            self.workspace.told.emit(f"Read {path.name}.")
 
         self._reading.start(task_of(partial(read_code, path)), use, self.notice.warn)
 
-    def _follow_file(self, name: str) -> None:
-        """Unless the code has been changed here since, which would be lost."""
-        is_at_rest = not (self._run.moving or self._run.phase == "paused")
-        if self._settings.is_own and self._settings.draft == self._from_file:
-            if is_at_rest:
-                self.open_file(Path(name))
-            else:
-                self._watcher.addPath(name)
-                again = partial(self.open_file, Path(name))
-                self.workspace.offered.emit(f"{Path(name).name} has changed.", "Read it", again)
+    def _watch(self, path: Path | None) -> None:
+        self._file = path
+        if watched := self._watcher.files():
+            self._watcher.removePaths(watched)
+        if path:
+            self._watcher.addPath(str(path))
+
+    def _follow_file(self) -> None:
+        """It asks if that would end a run of the code, or replace what was typed here since."""
+        if not (path := self._file):
+            return
+        self._watch(path)  # a file that was replaced is no longer watched
+        settings = self._settings
+        is_in_use = settings.is_own and (self._run.moving or self._run.phase == "paused")
+        if is_in_use or settings.draft != self._from_file:
+            again = partial(self.open_file, path)
+            self.workspace.offered.emit(f"{path.name} has changed.", "Read it", again)
+        else:
+            self.open_file(path, turn_to_it=settings.is_own)

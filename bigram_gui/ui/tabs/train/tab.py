@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.exports.table_files import Table
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.own import Own
@@ -29,6 +31,14 @@ _START_TITLES = {
     "paused": "Resume",
     "done": "Continue",
 }
+
+
+def _with_defaults(recipe: WatchedRecipe, dataset: Dataset) -> Task[WatchedRecipe]:
+    """They suit the words that it will train on, once Start has held some out."""
+    if recipe.needs_validation:
+        with suppress(BigramError):  # Start says that the list is too short
+            dataset = yield from dataset.with_validation()
+    return (yield from recipe.resolved(dataset))
 
 
 class TrainTab(Page):
@@ -224,7 +234,7 @@ class TrainTab(Page):
         with suppress(BigramError):  # Start names a mistake in the settings
             recipe = self.settings.recipe()
             if self.differs("defaults", recipe) and self.settings.blanks:
-                defaults = recipe.resolved(self.workspace.dataset)
+                defaults = _with_defaults(recipe, self.workspace.dataset)
                 self._defaults.start(defaults, self._show_defaults, self.run.refuse)
 
     def _show_defaults(self, recipe: WatchedRecipe) -> None:
