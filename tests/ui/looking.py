@@ -124,6 +124,8 @@ def all_in_view(window, wait=settle):
     """Every input's value and every table's cells, on every page."""
     found = {"the tab": window.tabs.currentIndex(), "the model": window.model.currentText()}
     for page in every_view(window, wait):
+        for menu in page.findChildren(QMenu):
+            menu.aboutToShow.emit()  # some have no entries until then
         found |= values_in_view(page)
         for name, part in named_parts(page, _shows_results).items():
             if part.isVisible():

@@ -36,6 +36,7 @@ def until(condition):
 
 def test_the_window_fits_and_gtks_save_dialog_replaces_nothing_unasked(tmp_path, home):
     (old := tmp_path / "work.bigram").write_bytes(b"before")
+    (tmp_path / "work-2.bigram").touch()  # or GTK would complete the name as it is typed
     with virtual_display("1366x768") as variables:
         environment = os.environ | variables | {"XDG_CURRENT_DESKTOP": "XFCE", "NO_AT_BRIDGE": "1"}
         environment |= {"GSETTINGS_BACKEND": "memory", "XDG_CONFIG_HOME": str(home)}
@@ -44,20 +45,30 @@ def test_the_window_fits_and_gtks_save_dialog_replaces_nothing_unasked(tmp_path,
             command = ["xdotool", *arguments]
             return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
-        def wait_for(title):
-            until(lambda: xdotool("getactivewindow", "getwindowname").startswith(title))
+        def title():
+            return xdotool("getactivewindow", "getwindowname")
+
+        def wait_for(start):
+            until(lambda: title().startswith(start))
+
+        def is_asked_after_enter():
+            if title() == "Save\n":  # GTK drops an Enter that comes while it lists the folder
+                xdotool("key", "Return", "sleep", "2")
+            return title() == "Bigram Lab\n"
 
         def save_as_work():
             wait_for("US names")
             xdotool("key", "ctrl+s")
             wait_for("Save")
-            xdotool("key", "ctrl+a", "type", str(old.with_suffix("")))
-            xdotool("key", "Return")
-            until(lambda: xdotool("getactivewindow", "getwindowname") == "Bigram Lab\n")
+            xdotool("key", "ctrl+a", "type", "work")
+            until(is_asked_after_enter)
 
         quiet = {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
         program = [sys.executable, ROOT / "main.py"]
-        with running(["openbox"], environment, **quiet), running(program, environment) as app:
+        with (
+            running(["openbox"], environment, **quiet),
+            running(program, environment, cwd=tmp_path) as app,
+        ):
             wait_for("US names")
             place = dict(
                 line.split("=")
