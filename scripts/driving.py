@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from bigram_gui.ui.shell.app import prepare, user_settings
 from bigram_gui.ui.shell.window import TABS, Window
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS, _LAYOUT_DEPTH = 120, 8
 
 
 @contextmanager
@@ -35,6 +35,8 @@ def pause(milliseconds: int) -> None:
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop, loop.quit)
     loop.exec()
+    for _ in range(_LAYOUT_DEPTH):  # each turn settles one layer, and a busy machine gives few
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def settle(window: Window) -> None:
@@ -42,8 +44,13 @@ def settle(window: Window) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     window.complete()
     timers = window.train.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+
+    def is_busy() -> bool:
+        is_working = not window.workspace.jobs.idle or window.status.activity.isVisible()
+        return is_working or any(timer.isActive() for timer in timers)
+
     pause(1)
-    while not window.workspace.jobs.idle or any(timer.isActive() for timer in timers):
+    while is_busy():
         if time.monotonic() > deadline:
             raise TimeoutError("The window did not come to rest.")
         pause(5)

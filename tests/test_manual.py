@@ -13,6 +13,7 @@ import pytest
 
 from bigram_gui.cli.main import main
 from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.kinds import side_by_side
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.layered import LayeredRecipe
 from bigram_gui.neural import trainer
@@ -42,6 +43,7 @@ def short_runs(monkeypatch):
     def on_a_few_words(_recipe, model, dataset):
         return mean_nll(model, next(dataset.train.chunks(500)))
 
+    monkeypatch.setattr(side_by_side, "cores", lambda: 1)  # a child would take every step
     monkeypatch.setattr(trainer.Trainer, "plan", shortened)
     monkeypatch.setattr(trainer, "_MOST_VALIDATION_WORDS", 50)
     for kind in (LayeredRecipe, Blend):

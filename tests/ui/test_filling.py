@@ -12,7 +12,7 @@ from tests.ui.user import click, go_to, press, train, until, use_menu
 
 def place_of(widget):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    pause(10)  # layouts settle over a few turns of the event loop
+    pause(10)
     return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
 
 

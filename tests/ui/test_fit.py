@@ -35,7 +35,7 @@ def test_no_page_clips_its_text_with_the_lesson_open(new_window, version_1, size
     problems = {}
     for page in every_page(window):
         settle(window)
-        pause(20)  # layouts settle over a few turns of the event loop
+        pause(20)
         assert window.size().toTuple() == size
         problems[page] = clipped_in(window)
         areas = [each for each in window.findChildren(QScrollArea) if each.isVisible()]
