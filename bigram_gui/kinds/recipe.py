@@ -35,14 +35,14 @@ class Recipe(ABC):
     first_view: ClassVar[str] = "probabilities"
 
     def __post_init__(self) -> None:
-        for each in settings_of(self):
+        for each in settings_of(type(self)):
             object.__setattr__(self, each.name, each.checked(getattr(self, each.name)))
 
     def __str__(self) -> str:
         return self.title
 
     def settings(self) -> list[Setting]:
-        return settings_of(self)
+        return list(settings_of(type(self)))
 
     def values(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in self.settings()}

@@ -1,6 +1,7 @@
 """A recipe's setting, declared once. Its flag, its field in a form and its check follow."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,7 @@ def seed_setting() -> Any:
     return setting(DEFAULT_SEED, "Seed", about, *limits, whole=True, flag="train_seed")
 
 
-def settings_of(recipe: Any) -> list[Setting]:
-    named = [(each.name, each.metadata.get("setting")) for each in fields(recipe)]
-    return [replace(s, name=name, flag=s.flag or name) for name, s in named if s]
+@cache  # a form asks at every change
+def settings_of(kind: Any) -> tuple[Setting, ...]:
+    named = [(each.name, each.metadata.get("setting")) for each in fields(kind)]
+    return tuple(replace(s, name=name, flag=s.flag or name) for name, s in named if s)

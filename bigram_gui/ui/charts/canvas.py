@@ -132,9 +132,11 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.crosshair = self._added(pg.InfiniteLine())
         self.crosshair.hide()
         self._listed: dict[str, Curve] = {}  # by their keys
+        self._laid_out: object = None
         self._pools: dict[type, list[Any]] = {}
 
     def restyle(self, font: QFont, names: tuple[str, str]) -> None:
+        self._laid_out = None
         self.setFont(font)
         self.setBackground(colour(Role.Base))
         self.crosshair.setPen(ink("grey", 0.7))
@@ -148,8 +150,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             axis.setLabel(html.escape(name))
         self.across.setHeight(2 * em())
 
-    def list_curves(self, curves: Sequence[Curve]) -> None:
-        """The legend stands above the plot, in as many columns as fit."""
+    def list_curves(self, curves: Sequence[Curve]) -> bool:
+        """The legend stands above the plot, in as many columns as fit. Says whether it changed."""
         self._listed, metrics = {}, QFontMetrics(self.font())
         for curve in (curve for curve in curves if curve.name):
             self._listed.setdefault(curve.key, curve)
@@ -159,6 +161,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         columns = max(1, len(names))
         while columns > 1 and sum(max(widths[i::columns]) for i in range(columns)) > room:
             columns -= 1
+        looks = [(curve.pen(), curve.line, curve.dots) for curve in self._listed.values()]
+        if self._laid_out == (layout := (names, looks, columns)):
+            return False
+        self._laid_out = layout
         self.legend.clear()
         self.legend.columnCount = columns
         for place, (name, curve) in enumerate(zip(names, self._listed.values(), strict=True)):
@@ -175,6 +181,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 self.legend.layout.addItem(part, *cell, Qt.AlignmentFlag.AlignVCenter)
         self.legend.adjustSize()
         self.ci.setContentsMargins(2, self.legend.height() + 4, 0.8 * em(), 2)
+        return True
 
     def entry_at(self, pixel: QPointF) -> str | None:
         """The key of the curve whose line or name in the legend is there."""

@@ -45,7 +45,7 @@ class Plot(Picture):
         self._ranges: tuple[Range | None, Range | None] = None, None
         self._whole: list[Range] = []  # the view before any zoom, in the axes' units
         self._cursor: Point | None = None
-        self._listed: object = None
+        self._styled: object = None
         self.canvas = canvas = Canvas(self)
         self.readout = Text(rich=True, wrap=False, scale=0.85)
         self.readout.setParent(self)
@@ -158,11 +158,10 @@ class Plot(Picture):
         canvas = self.canvas
         canvas.setVisible(bool(self.curves))
         canvas.setGeometry(self.body().adjusted(-4, 0, 4, 0).toRect())
-        looks = [(curve.name, curve.key, curve.pen(), curve.dots) for curve in self.curves]
-        if self._listed != (listed := (looks, self.names, canvas.width(), em(), ink("grey"))):
-            self._listed = listed
+        if self._styled != (style := (self.names, em(), ink("grey"))):
+            self._styled = style
             canvas.restyle(self.small_font(), self.names)
-            canvas.list_curves(self.curves)
+        if canvas.list_curves(self.curves):
             self.updateGeometry()
         canvas.only_lines = all(curve.line for curve in self.curves)
         canvas.across.whole = not any(np.mod(curve.x[:20], 1).any() for curve in self.curves)

@@ -25,6 +25,7 @@ from bigram_gui.ui.widgets.controls import Action, Notice
 from bigram_gui.ui.widgets.layout import column
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
+_FIRST_PAINT_MS = 100
 _LOOK_MS, _PLOT_MS = 140, 50
 
 
@@ -35,6 +36,9 @@ class TrainPages(QWidget):
         self._tab, self._run, self._settings = tab, run, settings
         self._looking = tab.lane(quiet=True)
         self._lookers: tuple[Watcher, Examiner] | None = None
+        # PyTorch loads after it. Meanwhile, a first paint would wait for the system's loader.
+        self.first_paint = QTimer(tab, singleShot=True, interval=_FIRST_PAINT_MS)
+        self.first_paint.timeout.connect(tab.refresh_if_shown)
         self._plot_timer = QTimer(tab, singleShot=True)
         self._plot_timer.timeout.connect(self._draw_losses)
         self._look_timer = QTimer(tab, singleShot=True)
@@ -86,7 +90,8 @@ class TrainPages(QWidget):
         is_coming = run.recipe is not None and run.state is None
         if self._tab.differs("coming", is_coming):
             self.the_run.wait(is_coming, has_come=run.state is not None)
-        self.parameters.follow(self._network_in_view(), run.state)
+        if not self.first_paint.isActive():
+            self.parameters.follow(self._network_in_view(), run.state)
         self.the_run.suit(self._settings.full_batch)
         self.scrubber.follow_run()
         self.scrubber.setVisible(self.tabs.currentWidget() not in (self.experiments, self.code))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
@@ -48,6 +49,7 @@ class TrainTab(Page):
         self._defaults = self.lane(quiet=True)  # or Esc could leave the form with blanks
         self._wanted = False  # Start was pressed before the defaults were in
         self._is_new_list = True
+        self._was_shown = False
         self._run_in_view: str | None = None  # as the opened file says: a model's id, or ""
         self.pages = TrainPages(self, self.run, self.settings, self._go)
         self.plot, self.second = self.pages.the_run.plot, self.pages.the_run.second
@@ -150,6 +152,12 @@ class TrainTab(Page):
         self._wanted, self._is_new_list, self._run_in_view = False, True, None
         self.settings.start_over()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._was_shown:
+            self._was_shown = True
+            self.pages.first_paint.start()
+        super().showEvent(event)
+
     def refresh(self) -> None:
         run, words = self.run, self.workspace.chosen
         if self._run_in_view is not None:
@@ -170,7 +178,8 @@ class TrainTab(Page):
         self._ask_for_defaults()
         self._show_state()
         self._follow_own_code()
-        unprepared = run.phase == "idle" and not (run.state or run.problem or self._defaults.busy)
+        is_waiting = self._defaults.busy or self.pages.first_paint.isActive()
+        unprepared = run.phase == "idle" and not (run.state or run.problem or is_waiting)
         if self.differs("prepared", unprepared, run.resets) and unprepared:
             self._show_start()
         self.pages.refresh()
