@@ -83,7 +83,8 @@ def main() -> None:
     build = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", str(spec)]
     subprocess.run(build, cwd=ROOT, check=True)
     if sys.platform == "linux":
-        libraries = [*FOLDER.glob("*/torch/lib/libtorch*.so"), *FOLDER.glob("*/libpython*")]
+        patterns = ("*/torch/lib/libtorch*.so", "*/libpython*", "*/python3*/lib-dynload/*.so")
+        libraries = [path for pattern in patterns for path in FOLDER.glob(pattern)]
         subprocess.run(["strip", *libraries], check=True)
     elif sys.platform == "darwin":  # the app holds a copy of the whole folder
         shutil.rmtree(FOLDER)
