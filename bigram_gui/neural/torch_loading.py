@@ -5,12 +5,15 @@ import importlib
 import importlib.util
 import os
 import sys
+import threading
 import warnings
 from contextlib import suppress
 from pathlib import Path
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task
+
+_LOADING = threading.Lock()  # a second job would hold the interpreter while it waited its turn
 
 
 def preload_torch_on_windows() -> None:
@@ -43,7 +46,8 @@ def load_torch() -> Task[None]:
     try:
         if sys.platform == "linux" and "torch" not in sys.modules:
             # An import holds the interpreter's lock while this library starts; a C call does not.
-            ctypes.CDLL(None).dlopen(bytes(_torch_library("libtorch_cpu.so")), os.RTLD_NOW)
+            with _LOADING:
+                ctypes.CDLL(None).dlopen(bytes(_torch_library("libtorch_cpu.so")), os.RTLD_NOW)
         importlib.import_module("bigram_gui.neural.trainer")
     except (ImportError, OSError) as error:
         raise BigramError(

@@ -1,9 +1,15 @@
 """What the tabs have in common."""
 
+# What only an export needs is imported then, since it would hold up the first paint.
+# ruff: noqa: PLC0415
+
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -11,7 +17,6 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.errors import listed
 from bigram_gui.core.progress import Task
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.files.exports.methods import record_paths, record_writers
 from bigram_gui.files.exports.table_files import FORMATS, Shape, Table, write_tables
 from bigram_gui.files.exports.tables import (
     is_too_large,
@@ -20,12 +25,14 @@ from bigram_gui.files.exports.tables import (
     whole_table,
     write_npy,
 )
-from bigram_gui.files.overwriting import Targets
-from bigram_gui.project.methods import Record
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask, pick_target
+
+if TYPE_CHECKING:
+    from bigram_gui.files.overwriting import Targets
+    from bigram_gui.project.methods import Record
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Export:
     kinds: dict[str, str]
     write: Callable[[Path], Task[None]]
     warning: str = ""  # shown before a file is chosen
-    smaller: "Export | None" = None  # offered beside the warning
+    smaller: Export | None = None  # offered beside the warning
     possible: bool = True
     record: Callable[[], Record] | None = None  # goes beside it, and is made in the job
 
@@ -56,6 +63,9 @@ class Export:
 
     def _ask_about_side_files(self, parent: QWidget, workspace: Workspace, path: Path) -> None:
         """The file dialog has asked about the file itself."""
+        from bigram_gui.files.exports.methods import record_paths
+        from bigram_gui.files.overwriting import Targets
+
         targets = Targets("the window", path, record_paths(path) if self.record else ())
         start = partial(self._start, workspace, replace(targets, replace=True), path)
         if losses := targets.side_losses():
@@ -71,6 +81,8 @@ class Export:
             start()
 
     def _start(self, workspace: Workspace, targets: Targets, path: Path) -> None:
+        from bigram_gui.files.exports.methods import record_writers
+
         writing = self.write(path)
 
         def write_all() -> Task[list[Path]]:

@@ -36,7 +36,7 @@ class TrainPages(QWidget):
         self._tab, self._run, self._settings = tab, run, settings
         self._looking = tab.lane(quiet=True)
         self._lookers: tuple[Watcher, Examiner] | None = None
-        # PyTorch loads after it. Meanwhile, a first paint would wait for the system's loader.
+        # PyTorch loads after it: while its library does, starting a job takes 30 ms.
         self.first_paint = QTimer(tab, singleShot=True, interval=_FIRST_PAINT_MS)
         self.first_paint.timeout.connect(tab.refresh_if_shown)
         self._plot_timer = QTimer(tab, singleShot=True)
