@@ -24,17 +24,15 @@ _OUTSIDE_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 def main() -> None:
     parser = ArgumentParser("run.py benchmark", description="Print the figures as Markdown.")
     parser.add_argument("--only", choices=_PARTS, action="append", help="repeat it for several")
-    parser.add_argument("--split", type=Path, default=_OUTSIDE_DATA / "split", metavar="FOLDER")
-    parser.add_argument("--large-alphabet", type=Path, metavar="FILE")
-    parser.add_argument(
-        "--short-lists", type=Path, default=_OUTSIDE_DATA / "short", metavar="FOLDER"
-    )
-    parser.add_argument("--ratings", type=Path, default=_OUTSIDE_DATA / "ratings", metavar="FOLDER")
-    parser.add_argument(
-        "--dictionaries", type=Path, default=Path("/usr/share/dict"), metavar="FOLDER"
-    )
-    parser.add_argument("--against", type=Path, metavar="FOLDER", help="another checkout")
-    parser.set_defaults(large_alphabet=_OUTSIDE_DATA / "lists" / "chinese_idioms.txt")
+    for option, default, about in (
+        ("--split", _OUTSIDE_DATA / "split", "a folder with train.txt, val.txt and test.txt"),
+        ("--short-lists", _OUTSIDE_DATA / "short", "a folder of lists of names"),
+        ("--ratings", _OUTSIDE_DATA / "ratings", "a folder with the rating studies"),
+        ("--dictionaries", Path("/usr/share/dict"), "a folder with the judges' word lists"),
+        ("--large-alphabet", _OUTSIDE_DATA / "lists" / "chinese_idioms.txt", "a word list"),
+        ("--against", None, "another checkout, to run in turns with this one"),
+    ):
+        parser.add_argument(option, type=Path, default=default, metavar="PATH", help=about)
     args = parser.parse_args()
 
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # read as NumPy loads
