@@ -30,7 +30,7 @@ from bigram_gui.core.progress import Progress, T, Task, as_stage, finish, report
 
 _FLAG = "--child-process"
 _MOST_CHILDREN = 8  # each holds a torch of its own, of about 250 MB
-_SECONDS_TO_START = 120
+_SECONDS_TO_START, _SECONDS_TO_END = 120, 2
 _POLL_SECONDS, _REPORT_SECONDS = 0.02, 0.2
 _PACKAGE_FOLDER = str(Path(__file__).resolve().parents[2])
 
@@ -138,18 +138,20 @@ class _Child:
         self._deadline = time.monotonic() + _SECONDS_TO_START + call.seconds
         try:
             _send(self._to, call)
+            pickle.load(self._from)  # its imports are done, and its clock starts
+            self._deadline = time.monotonic() + call.seconds + _SECONDS_TO_END
             while isinstance(message := pickle.load(self._from), Progress):
                 self.share = message.done / (message.total or math.inf)
                 _send(self._to, stopping.is_set())
         except (OSError, EOFError, pickle.UnpicklingError):
             self._log.seek(0)
             log = self._log.read().decode("utf-8", "replace")
-            return ChildDied("Timeout (by its parent)" if self._was_late else log)
+            return ChildDied(f"Timeout (by its parent)\n{log}" if self._was_late else log)
         self.share, self._deadline = 0.0, math.inf
         return message
 
     def kill_if_late(self) -> None:
-        """It ends itself when its time is up, unless its work has stopped that clock."""
+        """It ends itself on time, unless its work stops that clock, or its exit hangs."""
         if time.monotonic() > self._deadline:
             self._was_late = True
             self.kill()
@@ -189,6 +191,7 @@ def serve_if_child() -> None:
             call = pickle.load(calls)
             for name in call.imports:
                 importlib.import_module(name)
+            _send(replies, "ready")
             if math.isfinite(call.seconds):
                 faulthandler.dump_traceback_later(call.seconds, file=log, exit=True)
             outcome = _outcome(call, calls, replies)

@@ -38,7 +38,7 @@ def test_a_call_that_fails_takes_no_other_with_it():
 
 
 def test_work_that_stops_its_own_clock_is_ended_all_the_same(monkeypatch):
-    monkeypatch.setattr(children, "_SECONDS_TO_START", 0.5)
+    monkeypatch.setattr(children, "_SECONDS_TO_END", 0.1)
     code = "import faulthandler, time; faulthandler.cancel_dump_traceback_later(); time.sleep(60)"
     (death,) = finish(side_by_side([Call(exec, (code,), seconds=0.1)]))
     assert death.timed_out
