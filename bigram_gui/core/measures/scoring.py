@@ -34,11 +34,6 @@ def surprises(model: Model, corpus: Corpus) -> Task[Floats]:
     return result
 
 
-def words_read_at_once(model: Model) -> int:
-    """For a model that reads whole words: so many get one token further in a moment."""
-    return int(np.clip(_PRODUCTS_AT_ONCE // max(1, model.parameters), 16, 512))
-
-
 def word_totals(model: Model, corpus: Corpus) -> Task[Floats]:
     """[words]: each word's summed NLL."""
     return np.add.reduceat((yield from surprises(model, corpus)), corpus.starts[:-1])
