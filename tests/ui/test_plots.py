@@ -138,6 +138,22 @@ def test_either_axis_can_be_logarithmic_with_plain_numbers(plot):
         assert wanted <= set(axis.tickStrings(ticks, 1, spacing))
 
 
+def test_the_legend_is_built_again_only_for_other_curves_or_another_style(plot):
+    def labels():
+        return [label for _, label in plot.canvas.legend.items]
+
+    first = labels()
+    plot.show_curves([replace(curve, y=2 * curve.y) for curve in plot.curves])
+    assert labels() == first
+    plot.show_curves([replace(curve, name=curve.name[-2:]) for curve in plot.curves])
+    assert [label.item.toPlainText() for label in labels()] == ["up", "wn"]
+    font = plot.small_font()
+    font.setItalic(True)
+    plot.canvas.restyle(font, plot.names)
+    plot.show_curves(plot.curves)
+    assert [label.item.font().italic() for label in labels()] == [True, True]
+
+
 def test_the_legend_or_the_menu_hides_a_curve(plot):
     plot.grab()
     click(plot, plot.canvas.legend.items[0][1].sceneBoundingRect().center())
