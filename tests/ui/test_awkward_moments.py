@@ -33,10 +33,10 @@ class Gate:
         self.opened = threading.Event()
 
     def before(self, work):
-        def held(*arguments):
+        def held(*arguments, **keywords):
             while not self.opened.wait(0.005):
                 yield Progress("Held")
-            return (yield from work(*arguments))
+            return (yield from work(*arguments, **keywords))
 
         return held
 
@@ -127,6 +127,20 @@ def test_an_edit_goes_to_the_list_that_it_was_made_for(window, gate):
     after = [each.dataset.listed.words for each in window.workspace.project.lists]
     assert after == [first.dataset.listed.words, ["rue", "sage"]]
     assert window.workspace.chosen.id == first.id
+
+
+def test_an_undo_that_waited_takes_back_the_whole_step(new_window, gate, monkeypatch):
+    window = new_window()
+    workspace, before = window.workspace, window.workspace.own
+    monkeypatch.setattr(edits, "split", gate.before(edits.split))
+    workspace.changed.connect(lambda: workspace.editing.when_idle(list))  # as the lesson does
+    workspace.experimenting.ready_made["The best smoothing"]()
+    workspace.undo()
+    gate.open(window)
+    assert workspace.own == before
+    workspace.redo()
+    assert workspace.dataset.validation
+    assert workspace.chosen.experiments
 
 
 @pytest.mark.parametrize("action", ["New list", "Edit the words"])

@@ -174,8 +174,10 @@ class Lane(QObject):
 
     def when_idle(self, then: Callable[[], object]) -> None:
         """Call back once the present jobs are done or cancelled."""
-        self._watchers.append(then)
-        self._report_if_idle()
+        if self.busy:
+            self._watchers.append(then)
+        else:
+            then()  # and no earlier watcher: a job's outcome may still be half delivered
 
     def cancel(self) -> None:
         self._drop()
