@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
     QComboBox,
+    QDialog,
     QFileDialog,
     QLineEdit,
     QPlainTextEdit,
@@ -35,6 +36,8 @@ from tests.ui.user import LEFT, Key, dialog_of
 TEXTS = ["", "a", "em", "Nora", "K AE", "(", "é", "<b>", " ", "5", "anna\nava\nemma", "a,b\nc,d"]
 KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_2]
 SHORT_RUN = 250  # reopening takes seconds, so a run this short does it only at its end
+NEEDED = {"poke", "switch", "train", "load", "save", "lists", "undo"}
+OVERTIME = 1000  # actions
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider)
 
 
@@ -202,6 +205,17 @@ class Monkey:
         assert not self.window.isWindowModified()
         self.compared += 1
 
+    def finish(self):
+        """Whether any work has been compared after reopening."""
+        self.check()
+        while dialog := dialog_of(self.window):
+            QDialog.reject(dialog)  # its own `reject` may ask about typed words, and stay
+            settle(self.window)
+        if not self.window.isVisible():
+            self.window = self.new_window()
+        self.reopen(patience=50)
+        return self.compared > 0
+
     def save(self):
         self.window.documents.save_to(self.saved)
 
@@ -224,22 +238,22 @@ class Monkey:
 
 def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1, qtbot, request):
     monkey, done = Monkey(new_window, version_1, request.config.getoption("seed")), Counter()
+    asked = request.config.getoption("actions")
     try:
         with qtbot.captureExceptions() as raised:
-            while done.total() < request.config.getoption("actions") and not raised:
-                watch_for_a_hang()
-                done[monkey.act()] += 1
-                pause(monkey.random.choice([0, 0, 2, 10, 80]))
-            monkey.check()
-            while dialog := dialog_of(monkey.window):
-                dialog.reject()
-                settle(monkey.window)
-            monkey.window = monkey.window if monkey.window.isVisible() else new_window()
-            monkey.reopen(patience=50)
+            # The path depends on when work ends. So no seed promises each action by a given
+            # step, or an end that can be compared, and a run that lacks either goes on.
+            for end in range(asked, asked + OVERTIME, 50):
+                while done.total() < end and not raised:
+                    watch_for_a_hang()
+                    done[monkey.act()] += 1
+                    pause(monkey.random.choice([0, 0, 2, 10, 80]))
+                if raised or (done.keys() >= NEEDED and monkey.finish()):
+                    break
     finally:
         faulthandler.cancel_dump_traceback_later()
     print(dict(done), f"compared after reopening: {monkey.compared}")
     for _, error, _ in raised:
         raise error
     assert monkey.compared
-    assert done.keys() >= {"poke", "switch", "train", "load", "save", "lists", "undo"}
+    assert done.keys() >= NEEDED
