@@ -143,6 +143,21 @@ def test_an_undo_that_waited_takes_back_the_whole_step(new_window, gate, monkeyp
     assert workspace.chosen.experiments
 
 
+def test_a_save_that_resumes_a_run_keeps_nothing_else_waiting(window, version_1):
+    first, _ = add_a_second_list(window)
+    tab = go_to(window, "Train")
+    type_into(tab.settings.steps, "100000")
+    click(tab.full_speed)
+    click(tab.start, wait=False)
+    until(lambda: tab.run.step)
+    window.documents.save()
+    window.workspace.switch_list(first.id)
+    settle(window)
+    assert window.workspace.chosen.id == first.id
+    saved = finish(open_project(version_1)).chosen.current.history
+    assert 0 < len(saved) <= len(window.workspace.project.lists[1].current.history) < 100_000
+
+
 @pytest.mark.parametrize("action", ["New list", "Edit the words"])
 def test_typed_words_come_back_when_their_reading_is_cancelled(window, gate, monkeypatch, action):
     add_a_second_list(window)

@@ -31,6 +31,7 @@ class TrainingRun(QObject):
         self._lane.abandoned.connect(self.reset)
         self.paced, self.resets = True, 0
         self._was_moving = False
+        self._after_halt: list[Then] = []
         self.changed.connect(self._report_motion)
         workspace.run = self
         workspace.replaced.connect(self.reset)
@@ -150,8 +151,16 @@ class TrainingRun(QObject):
         self._interrupt()
 
     def halt(self, then: Then) -> None:
+        """Another caller may have set the run going again by `then`, which must look."""
         self._interrupt()
-        self._lane.when_idle(then)
+        self._after_halt.append(then)
+        self._lane.when_idle(self._call_back)
+
+    def _call_back(self) -> None:
+        """All at once: after a save that resumes the run, the rest would wait for its end."""
+        waiting, self._after_halt = self._after_halt, []
+        for then in waiting:
+            then()
 
     def resume(self) -> None:
         """After a `halt`. A pause that the user asked for stands."""
