@@ -81,7 +81,7 @@ def _pruned(old: Dataset, now: Dataset) -> Task[Dataset]:
     if not parts:  # a model needs some words, so its tokens stand in for them
         ids = np.arange(1, len(old.vocabulary), dtype=np.uint16)
         parts, streams = (
-            [WordList(old.vocabulary.tokens[1:])],
+            [WordList(list(old.vocabulary.tokens[1:]))],
             [np.zeros(2 * len(ids) + 1, np.uint16)],
         )
         streams[0][1::2] = ids

@@ -26,6 +26,8 @@ from PySide6.QtWidgets import (
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.app import user_settings
 from bigram_gui.ui.tabs.base import Page
+from bigram_gui.ui.tabs.score.lexicon_choice import LexiconChoice
+from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import Seed
 from scripts.driving import pause, settle
@@ -191,6 +193,10 @@ class Monkey:
             for page in window.findChildren(Page):
                 if page is not window.train:  # which would recall a run
                     page._seen.clear()
+            for lexicon in window.findChildren(LexiconChoice):
+                lexicon.try_again()
+            for stimuli in window.findChildren(Stimuli):
+                stimuli._typed_from = None
             self.has_cancelled = False
         try:
             seen = all_in_view(window, partial(wait, patience=patience))
