@@ -45,7 +45,9 @@ def test_a_removed_word_is_gone_as_text_and_as_ids(few_names, recipe, tmp_path):
 
 def test_a_model_outlives_every_one_of_its_words(tmp_path):
     fitted = fit(Neural(steps=3), dataset_of([SECRET, "wuts"]))
-    reopened = round_trip(edited(project_of(fitted), ["ab"]), path := tmp_path / "a.bigram")
+    project = edited(project_of(fitted), ["ab"])
+    reopened = round_trip(project, path := tmp_path / "a.bigram")
+    assert_equal_values(reopened, project)
     assert b"wuts" not in path.read_bytes()
     assert score_word(reopened.chosen.current.model, "zyx") == score_word(fitted.model, "zyx")
 

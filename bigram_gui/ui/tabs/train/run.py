@@ -151,7 +151,7 @@ class TrainingRun(QObject):
         self._interrupt()
 
     def halt(self, then: Then) -> None:
-        """Another caller may have set the run going again by `then`, which must look."""
+        """`then` must check `moving`, as an earlier caller may have resumed the run."""
         self._interrupt()
         self._after_halt.append(then)
         self._lane.when_idle(self._call_back)
