@@ -3,7 +3,7 @@
 import json
 import re
 
-from bigram_gui.core.sampling.names.rude import bare
+from bigram_gui.core.text.rude import bare
 from scripts import name_sources
 from scripts.make_lists import DATA, from_npm, spoken_words, write
 

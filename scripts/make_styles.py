@@ -7,7 +7,7 @@ from collections import Counter
 import regex
 from anyascii import anyascii
 
-from bigram_gui.core.sampling.names.rude import is_rude
+from bigram_gui.core.text.rude import is_rude
 from bigram_gui.files.lists.built_in import STYLES
 from bigram_gui.files.lists.styles import PLACES, THINGS
 from scripts import name_sources

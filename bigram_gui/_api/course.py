@@ -10,7 +10,7 @@ from bigram_gui._api.values import of_type, path_from, plain
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import ReadOptions, open_source
-from bigram_gui.files.classes import read_class, with_code_run
+from bigram_gui.course.classes import read_class, with_code_run
 from bigram_gui.files.lists.loading import typed_source
 from bigram_gui.files.saved.project_file import open_project, save_project
 from bigram_gui.kinds.recipe import Recipe

@@ -10,12 +10,12 @@ from bigram_gui._api.models import Words
 from bigram_gui._api.values import of_type, path_from, plain, settings_from
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.settings import FILTERS, NameSettings, Past, checked_weights
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.files.exports.world import POOL_SIZE, cast_table, grammar_of_work, tracery_grammar
-from bigram_gui.files.lists.for_names import names_for, names_in_use
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.project.naming import Named, Request
+from bigram_gui.names.built_in_lists import names_for, names_in_use
+from bigram_gui.names.exports import POOL_SIZE, cast_table, grammar_of_work, tracery_grammar
+from bigram_gui.names.request import Named, Request
+from bigram_gui.project.name_settings import FILTERS, NameSettings, Past, checked_weights
 
 Lists: TypeAlias = Words | Iterable[Words] | Mapping[str, Words]
 Texts: TypeAlias = str | Iterable[str]

@@ -12,17 +12,18 @@ from typing import Any, TypeAlias
 from bigram_gui._api.models import FittedModel, Words, load_words
 from bigram_gui._api.values import of_type, plain, settings_from
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.lexicon import Lexicon, chosen_measures
-from bigram_gui.core.measures.matched_lists import MatchSettings
-from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
-from bigram_gui.core.measures.scored_sheet import DETAILS
-from bigram_gui.core.measures.statistics import summaries_of
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_rows, sheet_of_words
 from bigram_gui.files.lists.whole_table import read_table
-from bigram_gui.project.stimuli import (
+from bigram_gui.project.study_settings import PseudowordSettings
+from bigram_gui.study.lexicon import Lexicon, chosen_measures
+from bigram_gui.study.matched_lists import MatchSettings
+from bigram_gui.study.scored_sheet import DETAILS
+from bigram_gui.study.sheets import score_stimuli
+from bigram_gui.study.statistics import summaries_of
+from bigram_gui.study.stimuli import (
     DEFAULT_LEXICON,
     Basis,
     advice_on,
@@ -30,7 +31,6 @@ from bigram_gui.project.stimuli import (
     pseudowords_for,
     variable_named,
 )
-from bigram_gui.project.study import score_stimuli
 
 Rows: TypeAlias = list[dict[str, Any]]
 # Words; or a sheet, as a path, a DataFrame or a dictionary for each row.

@@ -20,8 +20,8 @@ import msgspec
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import remove, require_writable
-from bigram_gui.files.exports.methods import is_record, record_paths
 from bigram_gui.files.exports.table_files import FORMATS
+from bigram_gui.files.records import is_record, record_paths
 from bigram_gui.files.saved.project_file import is_saved_work
 from bigram_gui.paths import user_folder
 

@@ -13,6 +13,7 @@ from bigram_gui.core.models.mixture import Mixture, fit_mixture, mix
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.translated import Translated, in_one_vocabulary
 from bigram_gui.core.progress import Task
+from bigram_gui.core.setting import Setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
@@ -21,7 +22,6 @@ from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.recipe import Recipe, all_kinds, register
-from bigram_gui.kinds.setting import Setting
 from bigram_gui.kinds.side_by_side import fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code

@@ -9,13 +9,13 @@ from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import number
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.recipe import CountedRecipe, register
-from bigram_gui.kinds.setting import setting
 
 MAX_CONTEXT = 9
 MAX_SMOOTHING = 100_000

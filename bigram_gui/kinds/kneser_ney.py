@@ -9,13 +9,13 @@ from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.kneser_ney import KneserNeyModel, estimate_kneser_ney
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import percent
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.counts import ABOUT_CONTEXT, MAX_CONTEXT, contexts_from
 from bigram_gui.kinds.recipe import CountedRecipe, register
-from bigram_gui.kinds.setting import setting
 
 
 @register

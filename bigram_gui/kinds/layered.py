@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.setting import setting
 from bigram_gui.kinds.training import MAX_PENALTY, NetworkRecipe, Offer, rate_setting
 
 

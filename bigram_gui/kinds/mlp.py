@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.setting import seed_setting, setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
@@ -19,7 +20,6 @@ from bigram_gui.kinds.layered import (
     transition_batches,
 )
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting, setting
 from bigram_gui.kinds.training import Offer, steps_setting
 
 

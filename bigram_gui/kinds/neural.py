@@ -9,11 +9,11 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Task
+from bigram_gui.core.setting import seed_setting, setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.insides import Insides, Walk, table_insides
 from bigram_gui.kinds.counts import ABOUT_CONTEXT
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting, setting
 from bigram_gui.kinds.training import (
     MAX_PENALTY,
     MAX_RATE,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from bigram_gui.core.children import is_child
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
+from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.layers import LayerSummary
@@ -20,7 +21,6 @@ from bigram_gui.kinds.layered import (
     transition_batches,
 )
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting
 from bigram_gui.kinds.training import TRAINING_SETTINGS, NetworkRecipe, Offer, steps_setting
 from bigram_gui.neural.class_source import standalone_source
 from bigram_gui.neural.network import Blueprint

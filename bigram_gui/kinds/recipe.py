@@ -10,12 +10,12 @@ from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
+from bigram_gui.core.setting import Setting, settings_of
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.insides import Insides, Walk
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.fitted import Fitted, evaluate
-from bigram_gui.kinds.setting import Setting, settings_of
 from bigram_gui.neural.own_code import Code
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
@@ -17,7 +18,6 @@ from bigram_gui.kinds.layered import (
     word_batches,
 )
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting
 from bigram_gui.kinds.training import steps_setting
 
 _NAMES = {"lstm": "LSTM", "gru": "GRU", "plain": "Plain RNN"}

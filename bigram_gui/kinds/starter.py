@@ -11,13 +11,13 @@ from bigram_gui.core.models.mixture import Mixture, mix
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import default_steps, unsuited_to_starter, with_a_to_z
 from bigram_gui.core.progress import Task
+from bigram_gui.core.setting import seed_setting, setting
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.recipe import Recipe, register
-from bigram_gui.kinds.setting import seed_setting, setting
 from bigram_gui.neural.network import Blueprint, Network, unpacked
 from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.paths import DATA

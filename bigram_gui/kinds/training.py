@@ -11,13 +11,13 @@ from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import require
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.insides import Insides, Walk
 from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.recipe import Recipe
-from bigram_gui.kinds.setting import setting
 from bigram_gui.neural.network import Blueprint, Network, unpacked
 from bigram_gui.neural.run_state import Frame, RunState
 from bigram_gui.neural.torch_loading import load_torch

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.setting import seed_setting, setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.kinds.layered import (
@@ -17,7 +18,6 @@ from bigram_gui.kinds.layered import (
     word_batches,
 )
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting, setting
 from bigram_gui.kinds.training import steps_setting
 
 

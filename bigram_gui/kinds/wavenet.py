@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
@@ -17,7 +18,6 @@ from bigram_gui.kinds.layered import (
     transition_batches,
 )
 from bigram_gui.kinds.recipe import register
-from bigram_gui.kinds.setting import seed_setting
 from bigram_gui.kinds.training import steps_setting
 
 

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, Source
@@ -16,6 +15,7 @@ from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.experiments import Experiment
+from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.world import SavedPattern, World
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.sampling.names.patterns import Pattern, key_of
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.kinds.fitted import new_id
+from bigram_gui.project.name_patterns import Pattern, key_of
+from bigram_gui.project.name_settings import NameSettings
 
 
 @dataclass(frozen=True)

@@ -21,15 +21,15 @@ from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.everyday import english_words
-from bigram_gui.core.sampling.names.making import NO_PAST, make_names
-from bigram_gui.core.sampling.names.settings import NameSettings, Past
-from bigram_gui.core.sampling.names.style import Examples, examples_of
 from bigram_gui.core.text.dataset import MAX_WORDS, Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.starter import Starter, adapt
+from bigram_gui.names.everyday import english_words
+from bigram_gui.names.making import NO_PAST, make_names
+from bigram_gui.names.style import Examples, examples_of
 from bigram_gui.paths import DATA
+from bigram_gui.project.name_settings import NameSettings, Past
 from scripts.benchmark.measure import Row, faster
 from scripts.benchmark.measure import read as read_list
 from scripts.benchmark.well_formed import WELL_FORMED

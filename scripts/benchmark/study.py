@@ -17,14 +17,14 @@ import numpy as np
 
 import bigram_gui as bg
 from bigram_gui.cli.main import main
-from bigram_gui.core.measures.lexicon import MEASURES, Lexicon
-from bigram_gui.core.measures.scored_sheet import score_sheet
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import load
+from bigram_gui.study.lexicon import MEASURES, Lexicon
+from bigram_gui.study.scored_sheet import score_sheet
 from scripts.benchmark.measure import Row, in_fresh_process, peak_megabytes
 
 _MOST = 100_000

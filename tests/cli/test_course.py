@@ -14,7 +14,7 @@ from pytest import approx
 import bigram_gui as lab
 from bigram_gui.cli.main import main
 from bigram_gui.core import children
-from bigram_gui.files import classes
+from bigram_gui.course import classes
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project import sweep

@@ -7,12 +7,12 @@ import pytest
 from bigram_gui import BigramError, load_words, make_names
 from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names import style
-from bigram_gui.core.sampling.names.settings import NameSettings, Share
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
+from bigram_gui.names import style
 from bigram_gui.paths import DATA
 from bigram_gui.project.edits import new_list
+from bigram_gui.project.name_settings import NameSettings, Share
 from bigram_gui.project.project import Project
 from tests.helpers import FIXTURES, dataset_in
 

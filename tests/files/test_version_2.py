@@ -12,11 +12,11 @@ from pytest import approx
 
 from bigram_gui.core.measures.scoring import mean_nll, score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.settings import NameSettings, Share
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.files.saved import version_2
 from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.name_settings import NameSettings, Share
 from tests.helpers import FIXTURES, assert_equal_values, draw, round_trip
 
 MODELS = json.loads((FIXTURES / "version-2.json").read_text("utf-8"))

@@ -12,7 +12,7 @@ from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.neural.learner import Learner
-from bigram_gui.project.methods import _model
+from bigram_gui.study.methods import _model
 from tests.helpers import assert_equal_values, fit, project_of, round_trip
 
 OVERFITS = MLP(steps=300, dropout=0, width=128, context=8)

@@ -2,8 +2,8 @@ from pytest import approx
 
 from bigram_gui import MLP, Blend, Counts, KneserNey
 from bigram_gui.core.progress import finish
+from bigram_gui.course.lesson import flatten_both
 from bigram_gui.project.comparison import summarise
-from bigram_gui.project.lesson import flatten_both
 from bigram_gui.project.sweep import best, sweep_counts
 from tests.helpers import fit
 

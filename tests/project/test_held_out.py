@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bigram_gui import Neural
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.weighting import Weighting, weighed
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.files.exports.methods import record_text
 from bigram_gui.project import edits
-from bigram_gui.project.methods import methods_record
 from bigram_gui.project.project import Project
 from bigram_gui.project.reweighing import reweigh
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.methods import methods_record
+from bigram_gui.study.methods_text import record_text
 from tests.helpers import dataset_of, fit, round_trip
 
 

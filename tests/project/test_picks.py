@@ -1,11 +1,11 @@
 from dataclasses import dataclass, replace
 
-from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.project.naming import respelling
+from bigram_gui.names.request import respelling
+from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Pick, Picks, digest
+from bigram_gui.project.study_settings import PseudowordSettings
 from tests.helpers import dataset_of, fit, project_of, round_trip
 
 

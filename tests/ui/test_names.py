@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from bigram_gui import load_words, make_names
-from bigram_gui.core.sampling.names import style
+from bigram_gui.names import style
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import (

@@ -27,7 +27,7 @@ from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.app import user_settings
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.lexicon_choice import LexiconChoice
-from bigram_gui.ui.tabs.score.stimuli import Stimuli
+from bigram_gui.ui.tabs.study.stimuli import Stimuli
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import Seed
 from scripts.driving import pause, settle

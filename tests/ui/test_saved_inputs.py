@@ -19,18 +19,18 @@ from PySide6.QtWidgets import (
 
 from bigram_gui import Neural
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.names import style
-from bigram_gui.core.sampling.names.settings import NameSettings, Share
 from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.names import style
 from bigram_gui.project import edits
 from bigram_gui.project.experiments import carry_out, planned
+from bigram_gui.project.name_settings import NameSettings, Share
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
-from bigram_gui.project.study import with_sheet
-from bigram_gui.ui.tabs.sample import names as names_page
+from bigram_gui.study.sheets import with_sheet
+from bigram_gui.ui.tabs.names import tab as names_page
 from bigram_gui.ui.widgets.data_table import DataTable
 from scripts.driving import settle
 from tests.helpers import fit

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from bigram_gui.cli.main import main
-from bigram_gui.core.measures.pseudowords.matching import Maker
+from bigram_gui.study.pseudowords.matching import Maker
 from scripts.driving import settle
 from tests.ui.user import (
     choose_file,

@@ -8,10 +8,10 @@ import numpy as np
 from bigram_gui.core.arrays import log_softmax
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.core.views.cells import Formula
 from bigram_gui.kinds.recipe import CountedRecipe, register
-from bigram_gui.kinds.setting import setting
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.text.reading import ReadOptions, open_source
-from bigram_gui.files.classes import read_class, with_code_run
+from bigram_gui.course.classes import read_class, with_code_run
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.project.comparison import WHOLE_WORD, summarise, telling_settings

@@ -21,14 +21,14 @@ from bigram_gui.files.exports.tables import (
     whole_table,
     write_npy,
 )
-from bigram_gui.files.exports.world import (
+from bigram_gui.files.overwriting import Writer
+from bigram_gui.names.exports import (
     POOL_SIZE,
     Grammar,
     grammar_of_work,
     tracery_grammar,
     write_grammar,
 )
-from bigram_gui.files.overwriting import Writer
 from bigram_gui.project.project import Project
 
 ABOUT = "write a table, an ARPA model, PyTorch code or a Tracery grammar"

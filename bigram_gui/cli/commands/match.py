@@ -10,10 +10,10 @@ from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import add_basis_options, add_stimulus_options, load_with_basis
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.matched_lists import MatchSettings
 from bigram_gui.files.exports.table_files import as_text, results_table
-from bigram_gui.project.methods import matching_record
-from bigram_gui.project.stimuli import MATCHABLE, matched_lists_for, variable_named
+from bigram_gui.study.matched_lists import MatchSettings
+from bigram_gui.study.methods import matching_record
+from bigram_gui.study.stimuli import MATCHABLE, matched_lists_for, variable_named
 
 ABOUT = "choose as many items of each condition from a pool, matched on some variables"
 

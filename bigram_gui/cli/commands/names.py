@@ -12,17 +12,17 @@ from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import open_saved
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.sampling.names.settings import (
+from bigram_gui.files.exports.table_files import list_table
+from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.names.built_in_lists import lists_of, names_for, names_in_use
+from bigram_gui.names.exports import cast_table
+from bigram_gui.names.request import Request, all_named, examples_for, past_of, request_of
+from bigram_gui.project.name_settings import (
     DEFAULT_BOLDNESS,
     FILTERS,
     NameSettings,
     checked_weights,
 )
-from bigram_gui.files.exports.table_files import list_table
-from bigram_gui.files.exports.world import cast_table
-from bigram_gui.files.lists.for_names import lists_of, names_for, names_in_use
-from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.project.naming import Request, all_named, examples_for, past_of, request_of
 
 ABOUT = "make good new names in a list's style"
 DEFAULT_COUNT = 20

@@ -17,13 +17,13 @@ from bigram_gui.cli.options.stimuli import (
 )
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.pseudowords.settings import PseudowordSettings
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.files.lists.reader import read_words
-from bigram_gui.project.methods import pseudowords_record
-from bigram_gui.project.stimuli import (
+from bigram_gui.project.study_settings import PseudowordSettings
+from bigram_gui.study.methods import pseudowords_record
+from bigram_gui.study.stimuli import (
     Choices,
     advice_on,
     checked_against,

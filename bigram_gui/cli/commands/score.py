@@ -14,15 +14,15 @@ from bigram_gui.cli.options.stimuli import (
 )
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.lexicon import MEASURES, Lexicon, chosen_measures
 from bigram_gui.core.measures.results import Results
-from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.core.measures.scoring import UNITS
-from bigram_gui.core.measures.statistics import summaries_of
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.exports.table_files import results_table
-from bigram_gui.project.methods import Record, methods_record, summaries_record
-from bigram_gui.project.study import score_stimuli
+from bigram_gui.study.lexicon import MEASURES, Lexicon, chosen_measures
+from bigram_gui.study.methods import Record, methods_record, summaries_record
+from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet
+from bigram_gui.study.sheets import score_stimuli
+from bigram_gui.study.statistics import summaries_of
 
 ABOUT = "print each word's negative log-likelihood, and other measures"
 

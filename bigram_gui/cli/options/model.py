@@ -5,11 +5,11 @@ from pathlib import Path
 
 from bigram_gui.cli.options.given import flag, flags, given
 from bigram_gui.core.errors import BigramError, listed
+from bigram_gui.core.setting import Setting, settings_of
 from bigram_gui.kinds.blend import Blend, network_kinds
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import KINDS, Recipe, all_kinds
-from bigram_gui.kinds.setting import Setting, settings_of
 from bigram_gui.neural.own_code import read_code
 
 BEST = "best"

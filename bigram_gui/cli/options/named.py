@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from bigram_gui.cli.options.data import read_lists
-from bigram_gui.project.naming import Named
+from bigram_gui.names.request import Named
 
 
 def named_lists(args: Namespace) -> list[Named]:

@@ -11,11 +11,11 @@ from pathlib import Path
 from bigram_gui.cli.options.given import files_read
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
-from bigram_gui.files.exports.methods import record_writers
 from bigram_gui.files.exports.table_files import FORMATS, Document, Table, as_text, write_tables
 from bigram_gui.files.overwriting import Targets, Writer
 from bigram_gui.kinds.recipe import KINDS
-from bigram_gui.project.methods import Record
+from bigram_gui.study.methods import Record
+from bigram_gui.study.methods_text import record_writers
 
 _SUFFIXES = ", ".join(FORMATS)
 

@@ -12,7 +12,6 @@ from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.project import load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.weighting import weightless
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
@@ -23,8 +22,9 @@ from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.whole_table import read_table
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project
-from bigram_gui.project.stimuli import DEFAULT_LEXICON, Basis, saved_lexicon
-from bigram_gui.project.study import find_sheet
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.sheets import find_sheet
+from bigram_gui.study.stimuli import DEFAULT_LEXICON, Basis, saved_lexicon
 
 _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
 _LAYOUT += ["list_format", "keep_all_lines", "drop_remarks"]

@@ -13,7 +13,6 @@ from bigram_gui.core.errors import quoted, require
 from bigram_gui.core.history import History, Leg
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.names.settings import NameSettings
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
 from bigram_gui.core.text.reading import Reading
@@ -37,6 +36,7 @@ from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame
 from bigram_gui.project import task
 from bigram_gui.project.answers import Prediction
+from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.project.world import World

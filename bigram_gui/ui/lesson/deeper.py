@@ -8,6 +8,7 @@ from bigram_gui.core.arrays import Floats
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.insides import MOST_EXAMPLES, Passes, Tree
+from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.own import FIRST_CODE, Own
@@ -17,7 +18,6 @@ from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.health import look_at_layers
 from bigram_gui.project.inside import PASSES, TREE, look_inside
-from bigram_gui.project.lesson import typical_word
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.networks import ALIKE, BIGRAM, SMALL, on_validation, training
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, known, shortened

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
 from bigram_gui.core.models.model import padded
 from bigram_gui.core.views.slices import shown_tokens
+from bigram_gui.course.lesson import Flattened, flatten_both, log_counts
 from bigram_gui.kinds.counts import MAX_SMOOTHING
-from bigram_gui.project.lesson import Flattened, flatten_both, log_counts
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.lesson.stage import Stage

@@ -15,6 +15,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import walk_through
+from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
@@ -22,7 +23,6 @@ from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.neural.network import Network
-from bigram_gui.project.lesson import typical_word
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent
 

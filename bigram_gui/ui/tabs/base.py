@@ -32,7 +32,7 @@ from bigram_gui.ui.widgets.dialogs import ask, pick_target
 
 if TYPE_CHECKING:
     from bigram_gui.files.overwriting import Targets
-    from bigram_gui.project.methods import Record
+    from bigram_gui.study.methods import Record
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class Export:
 
     def _ask_about_side_files(self, parent: QWidget, workspace: Workspace, path: Path) -> None:
         """The file dialog has asked about the file itself."""
-        from bigram_gui.files.exports.methods import record_paths
         from bigram_gui.files.overwriting import Targets
+        from bigram_gui.files.records import record_paths
 
         targets = Targets("the window", path, record_paths(path) if self.record else ())
         start = partial(self._start, workspace, replace(targets, replace=True), path)
@@ -81,7 +81,7 @@ class Export:
             start()
 
     def _start(self, workspace: Workspace, targets: Targets, path: Path) -> None:
-        from bigram_gui.files.exports.methods import record_writers
+        from bigram_gui.study.methods_text import record_writers
 
         writing = self.write(path)
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel, QSpinBox, QWidget
 
-from bigram_gui.kinds.setting import Setting
+from bigram_gui.core.setting import Setting
 from bigram_gui.ui.widgets.controls import Choice, More, described, silently
 from bigram_gui.ui.widgets.fields import Number, Seed, whole_number
 from bigram_gui.ui.widgets.layout import column, form, named

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
-from bigram_gui.files.classes import CODE_SECONDS, Class, read_class, with_code_run
+from bigram_gui.course.classes import CODE_SECONDS, Class, read_class, with_code_run
+from bigram_gui.course.marking import Mark, Marks
 from bigram_gui.files.exports.table_files import records_table
-from bigram_gui.project.marking import Mark, Marks
 from bigram_gui.ui.shell.consent import ask_to_run
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.task import write_task

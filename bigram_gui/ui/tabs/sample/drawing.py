@@ -12,8 +12,8 @@ from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
+from bigram_gui.ui.tabs.names.cast import Cast
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
-from bigram_gui.ui.tabs.sample.cast import Cast
 from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
 from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.tabs.sample.settings import SampleForm

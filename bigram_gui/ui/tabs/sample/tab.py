@@ -3,8 +3,8 @@
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.names.tab import NamesPage
 from bigram_gui.ui.tabs.sample.drawing import HowItDraws
-from bigram_gui.ui.tabs.sample.names import NamesPage
 from bigram_gui.ui.widgets.layout import row
 from bigram_gui.ui.widgets.navigation import flat_tabs
 

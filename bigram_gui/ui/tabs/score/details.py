@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.measures.lexicon import BY_FREQUENCY, MEASURES, Lexicon
 from bigram_gui.core.measures.results import Field
 from bigram_gui.core.measures.scoring import UNITS, WordScore
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, Lexicon
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.score.shared import shown_value
 from bigram_gui.ui.widgets import formats

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS
 from bigram_gui.files.lists.loading import load
 from bigram_gui.project import edits
 from bigram_gui.project.project import Project, ProjectList
-from bigram_gui.project.stimuli import DEFAULT_LEXICON, LEXICON_INPUT, Basis, saved_lexicon
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.stimuli import DEFAULT_LEXICON, LEXICON_INPUT, Basis, saved_lexicon
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Choice

@@ -9,22 +9,22 @@ from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QStackedWidget, QWidg
 
 import bigram_gui
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.lexicon import BY_EDITS, BY_FREQUENCY, MEASURES
 from bigram_gui.core.measures.results import Results
-from bigram_gui.core.measures.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.core.measures.scoring import Ranking
 from bigram_gui.core.measures.weighting import unseen_words
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.project.methods import Record, methods_record, summaries_record
 from bigram_gui.project.rankings import ranking
-from bigram_gui.project.study import score_stimuli
+from bigram_gui.study.lexicon import BY_EDITS, BY_FREQUENCY, MEASURES
+from bigram_gui.study.methods import Record, methods_record, summaries_record
+from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet
+from bigram_gui.study.sheets import score_stimuli
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
-from bigram_gui.ui.tabs.score.stimuli import Stimuli
 from bigram_gui.ui.tabs.score.summaries import Conditions, Ratings
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
+from bigram_gui.ui.tabs.study.stimuli import Stimuli
 from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Choice,

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
-from bigram_gui.core.measures.lexicon import Lexicon
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.files.exports.table_files import results_table
-from bigram_gui.project.methods import Record
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.methods import Record
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, rows_export
 from bigram_gui.ui.widgets import formats

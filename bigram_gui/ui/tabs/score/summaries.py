@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.results import Field, Results
-from bigram_gui.core.measures.scored_sheet import ScoredSheet
-from bigram_gui.core.measures.statistics import (
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.study.scored_sheet import ScoredSheet
+from bigram_gui.study.statistics import (
     Items,
     by_condition,
     correlations,
@@ -19,9 +21,7 @@ from bigram_gui.core.measures.statistics import (
     read_conditions,
     read_ratings,
 )
-from bigram_gui.core.measures.statistics import Ratings as Rated
-from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.study.statistics import Ratings as Rated
 from bigram_gui.ui.charts.canvas import Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace

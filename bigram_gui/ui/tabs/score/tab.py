@@ -11,8 +11,8 @@ from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.many import ScoreList
 from bigram_gui.ui.tabs.score.shared import Lexicons
-from bigram_gui.ui.tabs.score.study import Study
 from bigram_gui.ui.tabs.score.word import ScoreWord
+from bigram_gui.ui.tabs.study.study import Study
 from bigram_gui.ui.widgets.controls import Choice
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
 from bigram_gui.ui.widgets.navigation import flat_tabs

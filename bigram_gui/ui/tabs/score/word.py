@@ -8,8 +8,6 @@ import numpy as np
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.lexicon import Lexicon
-from bigram_gui.core.measures.scored_sheet import TIPS
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.text.dataset import Dataset
@@ -17,6 +15,8 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.rankings import ranking
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.scored_sheet import TIPS
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace

@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.setting import Setting
 from bigram_gui.kinds.recipe import Recipe, all_kinds
-from bigram_gui.kinds.setting import Setting
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.experiments import (
     MAX_SEEDS,

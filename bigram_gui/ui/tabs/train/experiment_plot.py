@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Signal
 
-from bigram_gui.kinds.setting import Setting
+from bigram_gui.core.setting import Setting
 from bigram_gui.project.experiments import GLANCE_STEPS, Experiment, label_of, setting_of
 from bigram_gui.project.findings import Point, in_words, points_of, start_nll
 from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve

@@ -1,0 +1,1 @@
+"""The course: what the lesson works out, and the marking of a class."""

@@ -1,0 +1,1 @@
+"""Making names: all of that job but its page."""

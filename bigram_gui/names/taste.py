@@ -1,0 +1,84 @@
+"""What the user's choices say: which runs of letters they like more, or less, than the list."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.models.starter import plain_letter
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
+from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.names.pool import Leaning
+from bigram_gui.project.name_settings import NameSettings, Past
+
+Run: TypeAlias = tuple[str, ...]  # of one to three tokens, with "" for a word's edge
+
+_NEWEST = 30  # judgements of each kind that count
+# How far each kind pulls. Stars and rejections come near theirs as they grow in number.
+_LIKE, _UNLIKE, _KEPT, _REJECTED = 1.0, -0.8, 1.0, -0.9
+_AT_THE_END = 1.5  # an ending sets the tone of a name
+_IN_DRAWING, _IN_CHOOSING = 0.75, 0.45
+
+
+class Taste:
+    def __init__(
+        self, vocabulary: Vocabulary, examples: Sequence[str], settings: NameSettings, past: Past
+    ) -> None:
+        self._vocabulary = vocabulary
+        self.liked = [self._checked(name) for name in settings.like if name.strip()]
+        kept, rejected = past.kept[-_NEWEST:], past.rejected[-_NEWEST:]
+        pulls = [
+            (self.liked, _LIKE * len(self.liked[:3]) ** 0.5),  # or several would blur each other
+            (settings.unlike, _UNLIKE),
+            (kept, _KEPT * len(kept) / (len(kept) + 1.5) / (1 + len(self.liked))),
+            (rejected, _REJECTED * len(rejected) / (len(rejected) + 2)),
+        ]
+        self._weights: dict[Run, float] = defaultdict(float)
+        usual = self._shares(examples) if any(names for names, _ in pulls) else {}
+        for names, pull in pulls:
+            for run, share in self._shares(names[-_NEWEST:]).items():
+                stress = _AT_THE_END if run[-1] == "" else 1
+                self._weights[run] += stress * pull * max(0.0, share - usual.get(run, 0.0))
+
+    def cost(self, word: str) -> float:
+        """In nats a token. It is below 0 for a name that suits the taste."""
+        if not self._weights:
+            return 0.0
+        runs = self._runs(word)
+        total = math.fsum(self._weights.get(run, 0.0) for run in runs)
+        return -_IN_CHOOSING * total / math.sqrt(len(runs))
+
+    def leaning(self) -> Leaning | None:
+        """The same taste as a model, so that the draws follow it too."""
+        logits: dict[tuple[int, ...], dict[int, float]] = defaultdict(dict)
+        for run, weight in sorted(self._weights.items()):
+            *start, last = (self._vocabulary.ids[token] for token in run)
+            logits[tuple(start)][last] = _IN_DRAWING * weight
+        return Leaning(self._vocabulary, dict(logits)) if logits else None
+
+    def _shares(self, names: Sequence[str]) -> dict[Run, float]:
+        uses = Counter(run for name in names for run in self._runs(name))
+        return {run: count / len(names) for run, count in uses.items()}
+
+    def _runs(self, name: str) -> set[Run]:
+        tokens = ("", *self._tokens(name)[:MAX_WORD_TOKENS], "")
+        return {tokens[at : at + n] for n in (1, 2, 3) for at in range(len(tokens) - n + 1)}
+
+    def _tokens(self, name: str) -> list[str]:
+        """As near as the vocabulary comes: Éowyn is read as eowyn, and a stray token is skipped."""
+        known, spelling = self._vocabulary.ids, self._vocabulary.spelling
+        nearest = (
+            t if t in known else plain_letter(t) for t in spelling.split(spelling.clean(name))
+        )
+        return [token for token in nearest if token and token in known]
+
+    def _checked(self, name: str) -> str:
+        spelling = self._vocabulary.spelling
+        tokens, known = spelling.split(spelling.clean(name)), self._tokens(name)
+        if len(tokens) > MAX_WORD_TOKENS:
+            raise BigramError(f"The name to be like is over the limit of {MAX_WORD_TOKENS} tokens.")
+        if len(known) < len(tokens) / 2:
+            problem = self._vocabulary.unknown_in(tokens)
+            raise BigramError(f"No name can be like {quoted(name)}: {problem}")
+        return spelling.join(known)

@@ -1,0 +1,1 @@
+"""A linguist's study: measures, matched words, pseudowords and the methods record."""

@@ -1,0 +1,212 @@
+"""A sheet of stimuli with our columns added: every row, in order, and every cell as it was."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bigram_gui.core.errors import listed, quoted
+from bigram_gui.core.measures.results import Field, Results, snake_case, unused
+from bigram_gui.core.measures.scoring import (
+    UNITS,
+    Ranking,
+    Scores,
+    perplexity,
+    score_word,
+    score_words,
+)
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.study.lexicon import BY_FREQUENCY, Lexicon
+
+TIPS = {
+    "Mean NLL": "The mean surprise of a transition, the word's end included. Lower is likelier.",
+    "Total NLL": "The sum of the surprises: −log of the whole word's probability.",
+    "Perplexity": "As hard to guess as a choice among this many tokens.",
+    "Percentile": "The share of the list's own distinct words that are less likely than this one.",
+    "Least likely": "The most surprising transition.",
+}
+# Further columns for each model, which are asked for by name, as the measures are.
+DETAILS = {"perplexity": "Perplexity", "percentile": "Percentile", "least_likely": "Least likely"}
+_ALWAYS_DEFINED = ("is_word", "neighbours", "positional_segment", "positional_biphone")
+_NO_FREQUENCIES = "Zipf values need a list with frequencies, or one in a language that the app has."
+_NOT_PRONOUNCED = (
+    "It is no English word with a known pronunciation. "
+    "This model expects symbols with {marks} between them."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredSheet(Results):
+    """The sheet's own columns come first."""
+
+    own: int = 0  # how many they are
+    renamed: tuple[tuple[str, str], ...] = ()  # ours whose headings were taken, old and new
+    items: Sequence[str] = ()  # each row's word as it was scored, which tells repeats
+
+    @property
+    def numeric(self) -> list[Field]:
+        """Our columns that can be averaged or correlated."""
+        return [field for field in self.fields[self.own :] if field.kind in ("number", "count")]
+
+
+def column_suffixes(model_names: Collection[str]) -> list[str]:
+    """The first model's column is `nll`; the next one's may be `nll_kneser_ney`."""
+    suffixes = [""]
+    for name in list(model_names)[1:]:
+        suffixes.append(unused(f"_{snake_case(name) or 'model'}", suffixes))
+    return suffixes
+
+
+def score_sheet(
+    sheet: Sheet,
+    models: Mapping[str, Model],
+    lexicon: Lexicon,
+    measures: Collection[str] = (),
+    unit: str = "nats",
+    rankings: Mapping[str, Ranking] | None = None,
+) -> Task[ScoredSheet]:
+    """`models` are by name. Each one that has a ranking gets a column of percentiles."""
+    words, notes, respelt = yield from _as_listed(sheet.words, lexicon)
+    ours: list[Field] = []
+    for (name, model), suffix in zip(models.items(), column_suffixes(models), strict=True):
+        scores = yield from score_words(model, words)
+        if not ours:
+            lengths = np.where(scores.lengths > 0, scores.lengths, np.nan)
+            ours.append(Field("length", "Length", "In tokens.", lengths, "count"))
+        ranking = rankings.get(name) if rankings else None
+        for field in (yield from _model_fields(scores, measures, unit, ranking)):
+            title = f"{field.title}\n{name}" if len(models) > 1 else field.title
+            ours.append(replace(field, name=field.name + suffix, title=title))
+        yield from _explain(model, scores, notes, f"{name}: " if suffix else "")
+    measured = yield from lexicon.measure(words, measures)
+    _explain_unmeasured(lexicon, words, measured, notes)
+    ours.append(Field("note", "Note", "Why a row has no score, or how it was read.", notes, "note"))
+    if respelt and lexicon.is_arpabet:
+        about = "From the CMU Pronouncing Dictionary. This is what was scored."
+        sounds = [respelt.get(row, "") for row in range(len(words))]
+        measured.append(Field("pronunciation", "Pronunciation", about, sounds, "text"))
+    scored = replace(_joined(sheet, [*ours, *measured]), items=scores.words)
+    if BY_FREQUENCY.intersection(measures) and not (yield from lexicon.frequencies()).zipf:
+        return replace(scored, notes=(*scored.notes, _NO_FREQUENCIES))
+    return scored
+
+
+def _as_listed(
+    typed: Sequence[str], lexicon: Lexicon
+) -> Task[tuple[list[str], list[str], dict[int, str]]]:
+    """What to score, a note for each, and by row those that are not as they were typed."""
+    words, notes, respelt = list(typed), [""] * len(typed), {}
+    for row, word in enumerate(typed):
+        if row % 5000 == 0:
+            yield Progress("Scoring")
+        if ways := lexicon.ways_to_read(word):
+            words[row] = respelt[row] = ways[0]
+            if ways[1:]:
+                notes[row] = f"It can also be said {' or '.join(ways[1:])}."
+            elif not lexicon.is_arpabet:
+                notes[row] = f"Scored as {quoted(ways[0])}, as the list spells it."
+        elif lexicon.is_arpabet and _is_a_spelling(word, lexicon):
+            notes[row] = _NOT_PRONOUNCED.format(marks=lexicon.spelling.tokens)
+    return words, notes, respelt
+
+
+def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
+    word = lexicon.spelling.clean(typed)
+    return word.isalpha() and len(word) > 2 and not lexicon.can_spell(word)
+
+
+def _model_fields(
+    scores: Scores, measures: Collection[str], unit: str, ranking: Ranking | None
+) -> Task[list[Field]]:
+    nats = UNITS[unit]
+    fields = [
+        Field("nll", f"Mean NLL ({unit})", TIPS["Mean NLL"], scores.nll / nats),
+        Field(
+            "total_nll", f"Total NLL ({unit})", TIPS["Total NLL"], scores.totals / nats, digits=3
+        ),
+    ]
+    if "perplexity" in measures:
+        values = perplexity(scores.nll)
+        fields.append(Field("perplexity", "Perplexity", TIPS["Perplexity"], values, digits=2))
+    if ranking:
+        values = ranking.percentile(scores.nll)
+        fields.append(Field("percentile", "Percentile", TIPS["Percentile"], values, digits=1))
+    if "least_likely" in measures:
+        labels = []
+        for row in range(len(scores.words)):
+            if row % 5000 == 0:
+                yield Progress("Scoring", row, len(scores.words))
+            labels.append(scores.worst_label(row))
+        fields.append(Field("least_likely", "Least likely", TIPS["Least likely"], labels, "text"))
+    return fields
+
+
+def _explain(model: Model, scores: Scores, notes: list[str], prefix: str) -> Task[None]:
+    """Fill in the notes that an earlier model has not."""
+    for row, problem in scores.problems.items():
+        notes[row] = notes[row] or prefix + problem
+    infinite = np.flatnonzero(np.isinf(scores.totals)).tolist()
+    for done, row in enumerate(infinite):
+        if done % 100 == 0:
+            yield Progress("Explaining infinite scores", done, len(infinite))
+        if not notes[row]:
+            notes[row] = prefix + score_word(model, scores.words[row]).why_infinite(
+                model.vocabulary
+            )
+
+
+def _explain_unmeasured(
+    lexicon: Lexicon, words: Sequence[str], measured: list[Field], notes: list[str]
+) -> None:
+    """A model may score a word that has a token which the list lacks."""
+    vocabulary = lexicon.dataset.vocabulary
+    always_defined = [f for f in measured if f.name in _ALWAYS_DEFINED]
+    for field in always_defined[:1]:
+        for row in np.flatnonzero(np.isnan(field.numbers)).tolist():
+            if not notes[row]:
+                tokens = vocabulary.spelling.split(vocabulary.spelling.clean(words[row]))
+                notes[row] = vocabulary.unknown_in(tokens)
+
+
+def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
+    fields: list[Field] = []
+    taken = set(sheet.header)
+    for column, heading in enumerate(sheet.header):
+        title = heading
+        if not heading.strip():
+            stand_in = "word" if column == sheet.word_column else f"column_{column + 1}"
+            heading = unused(stand_in, taken)
+            title = heading.capitalize().replace("_", " ")
+            taken.add(heading)
+        fields.append(Field(heading, title, "As in the sheet.", sheet.cells(column), "text"))
+    notes = _findings(sheet, Results(tuple(ours)))
+    renamed = {}
+    for field in ours:
+        name = unused(field.name, taken)
+        taken.add(name)
+        fields.append(replace(field, name=name))
+        if name != field.name:
+            renamed[field.name] = name
+    if renamed:
+        old, new = listed(list(renamed), most=3), listed(list(renamed.values()), most=3)
+        verb = "is" if len(renamed) == 1 else "are"
+        notes.append(f"The sheet has {old} already, so in files ours {verb} {new}.")
+    return ScoredSheet(tuple(fields), tuple(notes), len(sheet.header), tuple(renamed.items()))
+
+
+def _findings(sheet: Sheet, ours: Results) -> list[str]:
+    notes = []
+    if unscored := int(np.isnan(ours["nll"].numbers).sum()):
+        notes.append(f"No score for {unscored:,} of the rows; each one's note says why.")
+    if "is_word" in ours.header:
+        rows = np.flatnonzero(ours["is_word"].numbers == 1)
+        if 0 < len(rows) < len(ours) - unscored:
+            named = [quoted(sheet.rows[row][sheet.word_column]) for row in rows[:5].tolist()]
+            if len(rows) > len(named):
+                named.append(f"{len(rows) - len(named):,} more")
+            notes.append(f"Real words among the items: {listed(named)}.")
+    if "old20" in ours.header and np.isnan(ours["old20"].numbers).sum() == len(ours) > unscored:
+        notes.append("OLD20 needs a list of more than 20 distinct words.")
+    return notes

@@ -1,0 +1,53 @@
+"""The names that are in use elsewhere, typed or read from files."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from bigram_gui.names.built_in_lists import names_in_use
+from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.widgets.controls import Notice, Text, button, described
+from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file
+from bigram_gui.ui.widgets.layout import column, row
+
+ABOUT_AVOIDING = "New names stay clearly distinct from these, as they do from the cast."
+_MOST = 50_000
+
+
+class AvoidDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        names: Sequence[str],
+        then: Callable[[tuple[str, ...]], object],
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("Names to avoid")
+        self._lane, self.notice = Lane(jobs), Notice()
+        self.editor = QPlainTextEdit("\n".join(names), placeholderText="One name a line.")
+        described(self.editor, "Names to avoid", "").setTabChangesFocus(True)
+        add = button("Add a file…", "Add a list's words, or the cast of saved work.", self._pick)
+        use = button("Avoid these", ABOUT_AVOIDING, self.accept, primary=True)
+        foot = row(add, None, use, button("Cancel", "Change nothing.", self.reject))
+        self.setLayout(column(Text(ABOUT_AVOIDING), (self.editor, 1), self.notice, foot, margin=12))
+        self.accepted.connect(lambda: then(self._names()))
+        self.finished.connect(self._lane.cancel)
+
+    def _names(self) -> tuple[str, ...]:
+        lines = (line.strip() for line in self.editor.toPlainText().splitlines())
+        return tuple(dict.fromkeys(filter(None, lines)))
+
+    def _pick(self) -> None:
+        pick_file(self, "Names to avoid", [WORD_FILES, "Saved work (*.bigram)"], self._read)
+
+    def _read(self, path: Path) -> None:
+        self.notice.clear()
+        self._lane.start(names_in_use(path), self._add, self.notice.warn)
+
+    def _add(self, names: list[str]) -> None:
+        if len(names) > _MOST:
+            self.notice.warn(f"The window takes {_MOST:,} names at most. Use bigram names --avoid.")
+        else:
+            self.editor.appendPlainText("\n".join(names))
