@@ -24,8 +24,7 @@ from bigram_gui.files.overwriting import Targets, WouldLose
 from bigram_gui.files.saved.project_file import is_saved_work, open_project, save_project
 from bigram_gui.files.saved.saving import HoldsOtherWork, save_fit
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted, new_id
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.project.consent import all_models, allow
 from bigram_gui.project.merging import with_list
 from bigram_gui.project.project import list_with

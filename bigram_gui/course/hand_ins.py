@@ -19,8 +19,7 @@ from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.starter import Starter, built_in_words
 from bigram_gui.neural.own_code import described
 from bigram_gui.project.answers import Answers

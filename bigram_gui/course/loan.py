@@ -7,8 +7,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.project import Project, ProjectList
 
 

@@ -18,10 +18,9 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in, walk_through
-from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
-from bigram_gui.kinds.recipe import Recipe, all_kinds, register
+from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds, evaluate, register
 from bigram_gui.kinds.side_by_side import fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code

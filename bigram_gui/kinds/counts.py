@@ -14,8 +14,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import number
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import CountedRecipe, register
+from bigram_gui.kinds.recipe import CountedRecipe, Fitted, register
 
 MAX_CONTEXT = 9
 MAX_SMOOTHING = 100_000

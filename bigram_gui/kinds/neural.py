@@ -22,7 +22,7 @@ from bigram_gui.kinds.training import (
     rate_setting,
     steps_setting,
 )
-from bigram_gui.neural.network import MAX_WEIGHTS
+from bigram_gui.neural.blueprint import MAX_WEIGHTS
 
 
 def table_learning_rate(ngrams: NGrams, l2: float) -> float:

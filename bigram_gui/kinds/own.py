@@ -22,9 +22,11 @@ from bigram_gui.kinds.layered import (
 )
 from bigram_gui.kinds.recipe import register
 from bigram_gui.kinds.training import TRAINING_SETTINGS, NetworkRecipe, Offer, steps_setting
+from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.class_source import standalone_source
-from bigram_gui.neural.network import Blueprint
+from bigram_gui.neural.network import try_code
 from bigram_gui.neural.own_code import Code, forget_classes
+from bigram_gui.neural.torch_loading import load_torch
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
@@ -112,21 +114,21 @@ class Own(LayeredRecipe):
         return Blueprint(self.code, size, self.seed)
 
     def layers(self, dataset: Dataset) -> Task[list[LayerSummary]]:
-        return self.code.trial(len(dataset.vocabulary), int(dataset.train.steps.max()))
+        return try_code(self.code, len(dataset.vocabulary), int(dataset.train.steps.max()))
 
     def examples_in_a_batch(self, blueprint: Blueprint, dataset: Dataset) -> int:
-        return max(1, round((self.batch_size or 1) / _example_size(blueprint, dataset)))
+        from bigram_gui.neural.adapter import abilities_of  # noqa: PLC0415 - loads torch
+
+        transitions = 1.0 if abilities_of(blueprint).predicts else dataset.train.steps.mean()
+        return max(1, round((self.batch_size or 1) / float(transitions)))
 
     def learner(self, dataset: Dataset) -> Task["Learner"]:
         if not is_child():  # or else its parent has tried the code
             yield from self.layers(dataset)
-        forget_classes()
+        yield from load_torch()
+        self.examples_in_a_batch(self.blueprint(len(dataset.vocabulary)), dataset)
+        forget_classes()  # after that look at the module, which may have changed the code's state
         return (yield from super().learner(dataset))
-
-
-def _example_size(blueprint: Blueprint, dataset: Dataset) -> float:
-    """In transitions."""
-    return 1.0 if blueprint.abilities.predicts else float(dataset.train.steps.mean())
 
 
 def module_source(recipe: NetworkRecipe) -> tuple[str, str]:

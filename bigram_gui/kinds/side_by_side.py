@@ -10,8 +10,8 @@ from bigram_gui.core.children import Call, cores, is_child, side_by_side
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset, WordList
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
+from bigram_gui.neural.network import try_code
 from bigram_gui.neural.torch_loading import why_no_torch
 
 _TRAINING = ("Training", "Learning the list's style")  # the stages that take a fit's time
@@ -31,7 +31,7 @@ def fit_side_by_side(
     if any(recipe.trained for recipe in recipes) and (reason := why_no_torch()):
         raise BigramError(reason)
     for code in {code for recipe in recipes for code in recipe.codes}:
-        yield from code.trial(len(dataset.vocabulary), int(dataset.train.steps.max()))
+        yield from try_code(code, len(dataset.vocabulary), int(dataset.train.steps.max()))
     if not _is_worth_children(recipes):
         return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep))
 

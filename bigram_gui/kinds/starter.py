@@ -15,10 +15,11 @@ from bigram_gui.core.setting import seed_setting, setting
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in
-from bigram_gui.kinds.fitted import Fitted, evaluate
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import Recipe, register
-from bigram_gui.neural.network import Blueprint, Network, unpacked
+from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate, register
+from bigram_gui.kinds.training import insides_of
+from bigram_gui.neural.blueprint import Blueprint
+from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.torch_loading import load_torch
 from bigram_gui.paths import DATA
 
@@ -89,7 +90,7 @@ class Starter(Recipe):
 
     def insides(self, model: Model, walk: Walk) -> Insides:
         assert isinstance(model, Mixture)
-        return mixed_in(_network(model).insides(walk), model, _NAMES, walk)
+        return mixed_in(insides_of(_network(model), walk), model, _NAMES, walk)
 
     def why_flattered(self, dataset: Dataset) -> str:
         words = (dataset.validation or dataset.whole).words

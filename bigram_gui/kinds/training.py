@@ -10,15 +10,15 @@ import numpy as np
 from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import require
 from bigram_gui.core.models.model import Model, as_contexts
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.setting import setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.insides import Insides, Walk
 from bigram_gui.core.views.layers import LayerSummary
-from bigram_gui.kinds.fitted import Fitted, evaluate
-from bigram_gui.kinds.recipe import Recipe
-from bigram_gui.neural.network import Blueprint, Network, unpacked
+from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
+from bigram_gui.neural.blueprint import Blueprint
+from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Frame, RunState
 from bigram_gui.neural.torch_loading import load_torch
 
@@ -207,8 +207,16 @@ class NetworkRecipe(WatchedRecipe):
         )
 
     def insides(self, model: Model, walk: Walk) -> Insides:
-        assert isinstance(model, Network)
-        return model.insides(walk)
+        return insides_of(model, walk)
+
+
+def insides_of(network: Model, walk: Walk) -> Insides:
+    """What a word meets on its way through a network."""
+    assert isinstance(network, Network)
+    finish(load_torch())
+    from bigram_gui.neural.insides import network_insides  # noqa: PLC0415 - loads torch
+
+    return network_insides(network, walk)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import RLock
 from typing import Any
 
@@ -14,7 +15,7 @@ from bigram_gui.core.arrays import Floats, Ints, Tensors, ranges
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.neural.network import MAX_WINDOW, Blueprint
+from bigram_gui.neural.blueprint import MAX_WINDOW, Blueprint
 from bigram_gui.neural.own_code import Code, explaining_errors
 
 PADDING = -100  # a target that cross_entropy leaves out
@@ -103,8 +104,9 @@ class Abilities:
     reach: int = _LONGEST  # the most ids that `forward` takes, as a table of positions may limit
 
 
+@lru_cache(maxsize=64)
 def abilities_of(blueprint: Blueprint) -> Abilities:
-    """A user's shortcut is taken only if it gives what `forward` gives."""
+    """Find out what a module offers. A user's shortcut counts only if it matches `forward`."""
     module: Any = build(blueprint).eval()
     window = getattr(module, "context", 0)
     if not isinstance(blueprint.source, Code):
@@ -173,7 +175,7 @@ class Adapter:
     def __init__(self, blueprint: Blueprint, weights: Tensors) -> None:
         self.module: Any = build(blueprint).eval()
         load_weights(self.module, weights)
-        self.abilities = blueprint.abilities
+        self.abilities = abilities_of(blueprint)
         self._size, self._is_own = blueprint.size, isinstance(blueprint.source, Code)
 
     @contextmanager

@@ -19,6 +19,7 @@ from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.neural.adapter import (
     PADDING,
+    abilities_of,
     as_ids,
     build,
     load_weights,
@@ -26,7 +27,8 @@ from bigram_gui.neural.adapter import (
     weights_of,
     word_groups,
 )
-from bigram_gui.neural.network import Blueprint, Network, network_of
+from bigram_gui.neural.blueprint import Blueprint
+from bigram_gui.neural.network import Network, network_of
 from bigram_gui.neural.optimisers import SGD, AdamW
 from bigram_gui.neural.own_code import explaining_errors
 
@@ -69,7 +71,7 @@ class Learner:
         """`batch_size` counts transitions if the module can `predict`, and else words."""
         self.module: Any = build(blueprint)
         self.weights: dict[str, Tensor] = dict(self.module.named_parameters())
-        self.abilities = blueprint.abilities
+        self.abilities = abilities_of(blueprint)
         # A full-batch loss is exact, so it can tell a swing and pick the best weights. A mini-batch
         # loss is noisy, so validation words do that.
         self.full_batch = isinstance(data, NGrams)

@@ -1,7 +1,6 @@
 """A module's weights as a model. The module is built, and torch loaded, on its first use."""
 
-import importlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,45 +13,19 @@ from bigram_gui.core.models.whole_word import WholeWordModel
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
-from bigram_gui.core.views.insides import Insides, Walk
+from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.neural.blueprint import MAX_WINDOW, Blueprint
 from bigram_gui.neural.own_code import Code
 from bigram_gui.neural.torch_loading import load_torch, why_no_torch
 
 if TYPE_CHECKING:
-    from bigram_gui.neural.adapter import Abilities, Adapter
-
-MAX_WINDOW = 32
-MAX_WEIGHTS = 30_000_000
-
-
-@dataclass(frozen=True)
-class Blueprint:
-    """All that it takes to build a module."""
-
-    source: str | Code  # one of ours, such as "mlp.MLP", or the user's own
-    size: int  # V
-    seed: int
-    arguments: dict[str, Any] = field(default_factory=dict)
-
-    def module_class(self) -> Any:
-        if isinstance(self.source, Code):
-            return self.source.module_class()
-        file, name = self.source.split(".")
-        return getattr(importlib.import_module(f"bigram_gui.networks.{file}"), name)
-
-    @cached_property
-    def abilities(self) -> "Abilities":
-        from bigram_gui.neural.adapter import abilities_of  # noqa: PLC0415 - loads torch
-
-        return abilities_of(self)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A process that is sent this need not load torch."""
-        return {name: value for name, value in vars(self).items() if name != "abilities"}
+    from bigram_gui.neural.adapter import Adapter
 
 
 @dataclass(frozen=True, eq=False)
 class Network(Model):
+    """A module's weights, as a model that can be scored and sampled."""
+
     vocabulary: Vocabulary
     blueprint: Blueprint
     weights: Tensors  # the module's state_dict
@@ -75,15 +48,15 @@ class Network(Model):
     def warm_up(self) -> Task[None]:
         yield from load_torch()
         if isinstance(source := self.blueprint.source, Code):
-            yield from source.trial(self.blueprint.size)
+            yield from try_code(source, self.blueprint.size)
         self.next_log_probs(self.start(1))
 
     @cached_property
     def adapter(self) -> "Adapter":
         finish(load_torch())
-        from bigram_gui.neural.adapter import Adapter  # noqa: PLC0415 - loads torch
+        from bigram_gui.neural.adapter import Adapter, abilities_of  # noqa: PLC0415 - loads torch
 
-        if self.blueprint.abilities.window != self.window:
+        if abilities_of(self.blueprint).window != self.window:
             raise BigramError("This network is damaged: its weights do not fit its context.")
         return Adapter(self.blueprint, self.weights)
 
@@ -93,12 +66,6 @@ class Network(Model):
 
     def log_probs(self, contexts: Ints) -> Floats:
         return log_softmax(self.logits(contexts))
-
-    def insides(self, walk: Walk) -> Insides:
-        finish(load_torch())
-        from bigram_gui.neural.insides import network_insides  # noqa: PLC0415 - loads torch
-
-        return network_insides(self, walk)
 
     def packed(self) -> Tensors:
         """With what a table of models needs to know, so that listing it builds no module."""
@@ -158,6 +125,16 @@ class WordNetwork(WholeWordModel, Network):
 
     def transition_log_probs(self, corpus: Corpus) -> Floats:
         return self.adapter.word_log_probs(corpus)
+
+
+def try_code(code: Code, size: int, longest: int = 2) -> Task[list[LayerSummary]]:
+    """Check that a user's code is a language model. `longest` counts a word's transitions."""
+    if code.why_withheld:
+        raise BigramError(code.why_withheld)
+    yield from load_torch()
+    from bigram_gui.neural.trial import trial  # noqa: PLC0415 - loads torch
+
+    return (yield from trial(code, size, longest))
 
 
 def network_of(

@@ -13,20 +13,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bigram_gui.core.children import ChildDied, in_child
+from bigram_gui.core.children import ChildDied
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.views.layers import LayerSummary
-from bigram_gui.neural.torch_loading import load_torch
 
 MAX_CHARACTERS = 200_000
-TRIAL_SECONDS = 10.0
 WITHHELD = (
     "This network is code from a saved file, and has not been allowed to run. If you trust it, "
     "add --run-code, or run_code=True in Python."
 )
 _FILE_NAME = "<own network>"
-_passed: dict[tuple[str | type, int, int], list[LayerSummary]] = {}
 
 
 @dataclass(unsafe_hash=True)
@@ -47,25 +42,6 @@ class Code:
         if not self.allowed:
             raise BigramError(WITHHELD)
         return _class_in(self.text) if isinstance(self.text, str) else self.text
-
-    def trial(self, size: int, longest: int = 2) -> Task[list[LayerSummary]]:
-        """Raises a BigramError that says what is wrong. `longest` counts a word's transitions."""
-        if not self.allowed:
-            raise BigramError(WITHHELD)
-        yield from load_torch()
-        from bigram_gui.neural.trial import try_out  # noqa: PLC0415 - loads torch
-
-        key, task = (self.text, size, longest), (try_out, self, size, longest)
-        if key not in _passed and isinstance(self.text, type):
-            _passed[key] = try_out(self, size, longest)
-        elif key not in _passed:
-            try:
-                _passed[key] = yield from in_child(
-                    Progress("Trying the code"), TRIAL_SECONDS, *task
-                )
-            except ChildDied as death:
-                raise BigramError(cause_of(death, TRIAL_SECONDS)) from death
-        return _passed[key]
 
 
 def read_code(path: Path) -> str:

@@ -21,7 +21,8 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.neural.adapter import PADDING, build, load_weights, one_thread, seeded, weights_of
-from bigram_gui.neural.network import Blueprint, Network, network_of
+from bigram_gui.neural.blueprint import Blueprint
+from bigram_gui.neural.network import Network, network_of
 from bigram_gui.neural.optimisers import AdamW
 from bigram_gui.paths import DATA
 

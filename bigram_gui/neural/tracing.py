@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from bigram_gui.core.views.layers import LayerSummary
-from bigram_gui.neural.adapter import build
-from bigram_gui.neural.network import Blueprint
+from bigram_gui.neural.adapter import abilities_of, build
+from bigram_gui.neural.blueprint import Blueprint
 
 ACTIVATIONS = {"tanh", "sigmoid", "relu", "silu", "gelu", "elu", "leakyrelu", "mish"}
 BATCH_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
@@ -191,7 +191,7 @@ def by_position(values: Tensor, length: int) -> Tensor | None:
 
 def summarise_layers(blueprint: Blueprint) -> list[LayerSummary]:
     """In the order of the way in. Two batches of other sizes tell which axes are B and T."""
-    module, reach = build(blueprint).eval(), blueprint.abilities.reach
+    module, reach = build(blueprint).eval(), abilities_of(blueprint).reach
     short, long = min(5, max(1, reach - 1)), min(7, reach)
     axes = {(2 * short, 3 * long): "B·T", (short, long): "T", (2, 3): "B"}
     passes = []

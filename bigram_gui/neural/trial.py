@@ -5,12 +5,30 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from bigram_gui.core.children import ChildDied, in_child
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.neural.adapter import build, one_thread, reach_of, seeded, stirred, weights_of
-from bigram_gui.neural.network import MAX_WEIGHTS, Blueprint
-from bigram_gui.neural.own_code import Code, described, explaining_errors
+from bigram_gui.neural.blueprint import MAX_WEIGHTS, Blueprint
+from bigram_gui.neural.own_code import Code, cause_of, described, explaining_errors
 from bigram_gui.neural.tracing import summarise_layers
+
+TRIAL_SECONDS = 10.0
+_passed: dict[tuple[str | type, int, int], list[LayerSummary]] = {}
+
+
+def trial(code: Code, size: int, longest: int) -> Task[list[LayerSummary]]:
+    """Try the code in a child process. Gives its layers, or a BigramError that names the fault."""
+    key, task = (code.text, size, longest), (try_out, code, size, longest)
+    if key not in _passed and isinstance(code.text, type):
+        _passed[key] = try_out(code, size, longest)
+    elif key not in _passed:
+        try:
+            _passed[key] = yield from in_child(Progress("Trying the code"), TRIAL_SECONDS, *task)
+        except ChildDied as death:
+            raise BigramError(cause_of(death, TRIAL_SECONDS)) from death
+    return _passed[key]
 
 
 def try_out(code: Code, size: int, longest: int) -> list[LayerSummary]:
@@ -18,8 +36,6 @@ def try_out(code: Code, size: int, longest: int) -> list[LayerSummary]:
     try:
         with one_thread(), seeded(0), explaining_errors():
             _check(_built(blueprint), size, longest)
-        # Not while seeded. Python 3.11 locks a cached property, and `abilities` seeds under that
-        # lock, so two threads could each wait for the other.
         with one_thread(), explaining_errors():
             return summarise_layers(blueprint)
     except BigramError:

@@ -6,8 +6,7 @@ from functools import reduce
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted, new_id
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.project import edits
 from bigram_gui.project.project import ListEdit, ProjectList
 from bigram_gui.project.runs import with_results

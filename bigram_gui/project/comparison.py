@@ -9,7 +9,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.runs import differing, in_words
 
 _DRAWS, _SHOWN = 500, 4

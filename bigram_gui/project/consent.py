@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bigram_gui.core.progress import Task
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.project import Project

@@ -15,8 +15,7 @@ from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, 
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted, evaluate
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
 from bigram_gui.project.forgetting import forgetting
 from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList, list_with
 

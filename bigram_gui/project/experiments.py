@@ -20,10 +20,9 @@ from bigram_gui.core.setting import Setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.numbers import time_left
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted, new_id
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.neural import Neural
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.sweep import CONTEXTS, SMOOTHINGS, Trial, try_all
 

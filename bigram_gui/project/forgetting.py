@@ -14,7 +14,7 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
 from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project
 
 

@@ -8,7 +8,7 @@ from bigram_gui.core.models.translated import Translated
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.views.attention import Head
 from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk, walk_through
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.neural.network import Network
 
 VIEWS = LAYERS, PASSES, ATTENTION, TREE = "Layers", "Forward and back", "Attention", "Tree"

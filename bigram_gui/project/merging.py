@@ -5,8 +5,7 @@ from dataclasses import replace
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted, new_id
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.project import Project, ProjectList, list_with
 

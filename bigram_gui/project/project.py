@@ -12,7 +12,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted, new_id
+from bigram_gui.kinds.recipe import Fitted, new_id
 from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.experiments import Experiment
 from bigram_gui.project.name_settings import NameSettings

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from bigram_gui.core.measures.scoring import Ranking, rank_words
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 
 _known = WeakKeyDictionary[Model, Ranking]()  # each lasts as long as its model does
 _lock = Lock()

@@ -6,8 +6,7 @@ from typing import Any
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import WatchedRecipe, measured
 from bigram_gui.neural.run_state import Frame, RunState
 from bigram_gui.project.project import ProjectList

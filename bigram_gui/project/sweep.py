@@ -13,9 +13,8 @@ from bigram_gui.core.models.kneser_ney import KneserNeyModel, Order, estimate_or
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.side_by_side import fit_side_by_side, one_by_one
 from bigram_gui.kinds.training import NetworkRecipe
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.kinds.fitted import new_id
+from bigram_gui.kinds.recipe import new_id
 from bigram_gui.project.name_patterns import Pattern, key_of
 from bigram_gui.project.name_settings import NameSettings
 

@@ -17,7 +17,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.languages import WORDFREQ
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import ProjectList
 from bigram_gui.project.study_settings import GOOD_DENSITY_SHARE
 from bigram_gui.study.dictionaries import CMU

@@ -7,7 +7,7 @@ from bigram_gui.core.measures.results import unused
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project
 from bigram_gui.project.rankings import ranking
 from bigram_gui.study.lexicon import Lexicon

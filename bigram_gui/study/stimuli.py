@@ -12,8 +12,8 @@ from bigram_gui.core.measures.results import Field, Results, unused
 from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.project import Project
 from bigram_gui.project.study_settings import (

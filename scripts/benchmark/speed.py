@@ -13,7 +13,7 @@ from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.paths import DATA
 from bigram_gui.project.sweep import sweep_counts
 from scripts.benchmark import baselines

@@ -93,7 +93,7 @@ def test_a_fault_gets_a_plain_explanation(old, new, message):
 def test_an_endless_loop_or_a_crash_stays_in_its_own_process(
     few_names, monkeypatch, fault, message
 ):
-    monkeypatch.setattr(own_code, "TRIAL_SECONDS", 1)
+    monkeypatch.setattr("bigram_gui.neural.trial.TRIAL_SECONDS", 1)
     with pytest.raises(BigramError, match=f"Line 1: the code (was )?{message}"):
         fit(Own(f"{fault}\n{FIRST_CODE}"), few_names)
 

@@ -10,6 +10,7 @@ from pytest import approx
 from bigram_gui.core.models.model import as_contexts, padded
 from bigram_gui.core.progress import finish
 from bigram_gui.kinds.own import Own, copy_to_edit, module_source
+from bigram_gui.neural.adapter import abilities_of
 from tests.helpers import ROOT, dataset_of
 from tests.neural.helpers import RECIPES, random_network
 
@@ -67,8 +68,8 @@ def test_a_row_of_the_table_is_the_start_of_a_word(network):
 @pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
 def test_a_copy_is_found_to_have_the_shortcuts_that_ours_declares(recipe):
     copy, size = finish(copy_to_edit(recipe, WORDS)), len(WORDS.vocabulary)
-    assert (
-        copy.blueprint(size).abilities == finish(recipe.resolved(WORDS)).blueprint(size).abilities
+    assert abilities_of(copy.blueprint(size)) == abilities_of(
+        finish(recipe.resolved(WORDS)).blueprint(size)
     )
 
 
@@ -76,7 +77,7 @@ def test_a_copy_is_found_to_have_the_shortcuts_that_ours_declares(recipe):
 def test_a_shortcut_that_no_longer_agrees_with_forward_is_not_taken(name):
     text = finish(copy_to_edit(RECIPES[name], WORDS)).code.text
     text = text.replace("return self.predict(", "return 2 * self.predict(")
-    abilities = Own(text.replace("return logits", "return 2 * logits")).blueprint(5).abilities
+    abilities = abilities_of(Own(text.replace("return logits", "return 2 * logits")).blueprint(5))
     assert (abilities.predicts, abilities.steps) == (False, False)
 
 

@@ -14,6 +14,7 @@ from bigram_gui.neural import formulas
 from bigram_gui.neural.adapter import build, weights_of
 from bigram_gui.neural.attention import heads_of
 from bigram_gui.neural.backward import passes_through
+from bigram_gui.neural.insides import network_insides
 from bigram_gui.neural.network import network_of
 from bigram_gui.neural.tree import tree_of
 from tests.helpers import dataset_of
@@ -191,5 +192,5 @@ def test_the_tree_says_which_tokens_each_level_has_merged(recipe, levels):
     tree = tree_of(network, walk)
     merged = [["".join(tree.tokens[p] for p in node.places) for node in row] for row in tree.levels]
     assert [" ".join(row) for row in merged] == levels
-    top = network.insides(walk).stages[-1].grids[0].values[3]
+    top = network_insides(network, walk).stages[-1].grids[0].values[3]
     assert tree.levels[-1][0].values == approx(top, abs=1e-5)

@@ -8,6 +8,7 @@ from bigram_gui import BigramError
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.models.mixture import mix
 from bigram_gui.core.views.insides import mixed_in, walk_through
+from bigram_gui.neural.insides import network_insides
 from tests.helpers import dataset_of
 from tests.neural.helpers import RECIPES, random_network
 
@@ -104,7 +105,7 @@ def test_each_network_shows_its_stages_for_a_word_of_any_length(name, titles):
 
 
 def shown_by_title(network):
-    stages = network.insides(walk_through(network, "cabd", 4)).stages
+    stages = network_insides(network, walk_through(network, "cabd", 4)).stages
     return {stage.title: stage.grids[0].values for stage in stages}
 
 

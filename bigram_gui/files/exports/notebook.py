@@ -18,7 +18,7 @@ from bigram_gui.files.exports.notebook_code import (
     networks_in,
     require_notebook,
 )
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.neural.network import Network
 from bigram_gui.project.forgetting import without_removed_words
 from bigram_gui.project.project import Project, ProjectList

@@ -17,11 +17,10 @@ from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural, table_learning_rate
 from bigram_gui.kinds.own import Own, module_source
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.network import Network
 from bigram_gui.paths import RESOURCES

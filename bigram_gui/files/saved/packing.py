@@ -18,7 +18,7 @@ from bigram_gui.files.saved.schema import (
     SavedProject,
     Settings,
 )
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project, ProjectList
 
 _CELLS_AT_ONCE = 250  # json holds the GIL for a whole call, and one paint needs it many times

@@ -28,9 +28,8 @@ from bigram_gui.files.saved.schema import (
     Settings,
 )
 from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import KINDS, Recipe
+from bigram_gui.kinds.recipe import KINDS, Fitted, Recipe
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame

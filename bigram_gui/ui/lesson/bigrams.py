@@ -15,8 +15,8 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 from bigram_gui.course.lesson import commonest_pair, impossible_word, typical_word
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.neural import Neural
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, known, shortened
 from bigram_gui.ui.widgets.formats import arrow, loss, number, percent
 

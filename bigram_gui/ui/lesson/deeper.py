@@ -9,10 +9,9 @@ from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.insides import MOST_EXAMPLES, Passes, Tree
 from bigram_gui.course.lesson import typical_word
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.own import FIRST_CODE, Own
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.wavenet import WaveNet
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import Code

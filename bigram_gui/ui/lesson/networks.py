@@ -17,8 +17,8 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import walk_through
 from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.mlp import MLP
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.loan import Loan, loan_of
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.project import ProjectList
 from bigram_gui.ui.lesson.steps import Scene
 from bigram_gui.ui.lesson.views import Views

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import NetworkRecipe
 
 if TYPE_CHECKING:

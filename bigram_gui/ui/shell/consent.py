@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from bigram_gui.core.errors import listed, quoted
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.neural.torch_loading import why_no_torch
 from bigram_gui.project.consent import allow, withheld
 from bigram_gui.project.project import Project

@@ -18,7 +18,7 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import T, Task
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.files.saved.stamps import FileChanged, Original, Stamp, require_unchanged, stamp_of
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.consent import all_models, ready_for_use
 from bigram_gui.project.edits import with_counts
 from bigram_gui.project.project import Project

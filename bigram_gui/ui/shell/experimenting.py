@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from bigram_gui.core.progress import Progress
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.choosing import keep_model
 from bigram_gui.project.experiments import Experiment, carry_out, ready_made
 from bigram_gui.ui.shell.jobs import Lane

@@ -13,7 +13,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.loan import Loan
 from bigram_gui.files.saved.stamps import Stamp
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.differences import differences
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList

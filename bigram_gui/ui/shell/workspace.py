@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject
 
 from bigram_gui.core.models.model import Transition
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project import edits
 from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.project import Edit, Project

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
 
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.canvas import DOT, Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.widgets.theme import em

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget
 from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
-from bigram_gui.kinds.fitted import Fitted
-from bigram_gui.kinds.recipe import Recipe, all_kinds
+from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_join_the_ranking, can_refit, ranked
 from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings

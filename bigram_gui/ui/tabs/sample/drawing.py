@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.search import Samples
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export

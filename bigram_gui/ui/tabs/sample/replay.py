@@ -12,7 +12,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.slices import TableSlice, cut_slice, opening_slice, shown_tokens
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace

@@ -13,7 +13,7 @@ from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.scoring import Ranking
 from bigram_gui.core.measures.weighting import unseen_words
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.rankings import ranking
 from bigram_gui.study.lexicon import BY_EDITS, BY_FREQUENCY, MEASURES
 from bigram_gui.study.methods import Record, methods_record, summaries_record

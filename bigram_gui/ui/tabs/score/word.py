@@ -12,7 +12,7 @@ from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexi
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.rankings import ranking
 from bigram_gui.study.lexicon import Lexicon

@@ -12,7 +12,7 @@ from bigram_gui.core.views.slices import (
 )
 from bigram_gui.core.views.tables import NETWORK_VIEWS, VIEWS
 from bigram_gui.kinds.counts import MAX_CONTEXT, MAX_SMOOTHING
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.inputs import Access, attribute

@@ -12,7 +12,7 @@ from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk
 from bigram_gui.files.exports.notebook import write_exercise
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.kinds.wavenet import WaveNet
 from bigram_gui.project.inside import ATTENTION, LAYERS, TREE, VIEWS, Look, look_inside

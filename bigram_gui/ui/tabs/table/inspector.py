@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.models.model import Model, unpadded
 from bigram_gui.core.views.cells import Cell, Formula, describe_cell, probability
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace

@@ -11,7 +11,7 @@ from bigram_gui.core.views.slices import (
     slice_contexts,
 )
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.shading import LOOKS
 from bigram_gui.ui.widgets.formats import isolated
 

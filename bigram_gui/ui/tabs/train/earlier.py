@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
 from bigram_gui.project.runs import runs_of, same_run_as, told_apart
 from bigram_gui.ui.shell.inputs import Access

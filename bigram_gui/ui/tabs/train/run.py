@@ -9,7 +9,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.history import History
 from bigram_gui.core.progress import Progress, Task, showing
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.fitted import Fitted
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import Training, WatchedRecipe, measured, saved_run
 from bigram_gui.neural.run_state import RunState
 from bigram_gui.project.choosing import may_train_on

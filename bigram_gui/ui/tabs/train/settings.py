@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.setting import Setting
 from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.own import FIRST_CODE, Own
-from bigram_gui.kinds.recipe import all_kinds
+from bigram_gui.kinds.recipe import Fitted, all_kinds
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.runs import differing

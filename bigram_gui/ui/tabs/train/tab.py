@@ -10,8 +10,8 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.exports.table_files import Table
-from bigram_gui.kinds.fitted import Fitted
 from bigram_gui.kinds.own import Own
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import blendable
 from bigram_gui.project.runs import runs_of
