@@ -62,9 +62,8 @@ def tour(window: Window) -> None:
 
 
 def make_stimuli(window: Window) -> None:
-    show(window, "Score")
-    study = window.score.study
-    window.score.pages.setCurrentWidget(study)
+    show(window, "Study")
+    study = window.study
     words = "milk blanket garden river candle window pepper shadow bridge basket winter market"
     study.stimuli.editor.setPlainText(words.replace(" ", "\n"))
     pause(1000)  # it waits for a pause in the typing
@@ -72,8 +71,8 @@ def make_stimuli(window: Window) -> None:
 
 
 def make_names(window: Window) -> None:
-    window.sample.show_names()
-    grid = window.sample.names.grid
+    show(window, "Names")
+    grid = window.names.grid
     for style, kept in (("taverns", (1, 7)), ("dwarves", (0, 6, 13))):
         window.documents.lists.add_built_in(style)
         settle(window)

@@ -112,7 +112,7 @@ class FittedModel:
 
     def sample(self, count: int = 20, **settings: Any) -> list[str]:
         """Warns, with the reason, if it finds fewer words than `count`."""
-        chosen = settings_from(SampleSettings, {"count": count, **settings})
+        chosen = SampleSettings().changed(count=count, **settings)
         samples = finish(sample_words(self._fitted.model, self._fitted.dataset, chosen))
         if samples.shortfall:
             warnings.warn(samples.shortfall, stacklevel=2)

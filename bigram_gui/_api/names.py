@@ -7,20 +7,17 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from bigram_gui._api.models import Words
-from bigram_gui._api.values import of_type, path_from, plain, settings_from
-from bigram_gui.core.errors import BigramError, listed
+from bigram_gui._api.values import of_type, path_from, plain
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.names.built_in_lists import names_for, names_in_use
 from bigram_gui.names.exports import POOL_SIZE, cast_table, grammar_of_work, tracery_grammar
 from bigram_gui.names.request import Named, Request
-from bigram_gui.project.name_settings import FILTERS, NameSettings, Past, checked_weights
+from bigram_gui.project.name_settings import NameSettings, Past, checked_weights
 
 Lists: TypeAlias = Words | Iterable[Words] | Mapping[str, Words]
 Texts: TypeAlias = str | Iterable[str]
-
-_SETTINGS = ("seed", "boldness", "phrases", "join", "allow_rude")
 
 
 def make_names(
@@ -29,8 +26,6 @@ def make_names(
     *,
     mix: Iterable[float] | None = None,
     pattern: str | None = None,
-    like: Texts = (),
-    unlike: Texts = (),
     avoid: str | PathLike[str] | Words | Iterable[str | PathLike[str]] = (),
     **settings: Any,
 ) -> list[str]:
@@ -38,23 +33,16 @@ def make_names(
     lists = _named(words)
     if not lists and pattern is None:
         raise BigramError("Give at least one list of words, or a pattern.")
-    if unknown := [name for name in settings if name not in (*_SETTINGS, *FILTERS)]:
-        raise TypeError(f"make_names() has no setting {listed(unknown)}.")
-    for name, value in (("join", settings.get("join")), ("pattern", pattern)):
-        if value is not None:
-            of_type(name, value, str, "text")
-    if settings.get("phrases") is not None:
-        of_type("phrases", plain(settings["phrases"]), bool, "True, False or None")
-    if pattern is not None and (mix is not None or settings.get("join") is not None):
+    chosen = NameSettings().changed(count=count, **settings)
+    if pattern is not None:
+        of_type("pattern", pattern, str, "text")
+    if pattern is not None and (mix is not None or chosen.join is not None):
         raise BigramError("A pattern says how its lists are joined, so drop mix and join.")
     if mix is not None:
         pairs = zip(lists, checked_weights(_numbers(mix), len(lists)), strict=True)
         lists = [Named(each.name, each.dataset, each.read_from, weight) for each, weight in pairs]
-    filters = {name: settings.pop(name) for name in FILTERS if name in settings}
-    settings |= {"like": _texts("like", like), "unlike": _texts("unlike", unlike)}
-    chosen = {"count": count, "filters": settings_from(SampleSettings, filters), **settings}
     past = Past(taken=_avoided(avoid))
-    made = finish(names_for(Request(lists, settings_from(NameSettings, chosen), past, pattern)))
+    made = finish(names_for(Request(lists, chosen, past, pattern)))
     if made.shortfall:
         warnings.warn(made.shortfall, stacklevel=2)
     return made.names

@@ -13,7 +13,7 @@ from bigram_gui.names.roles import has_phrases
 from bigram_gui.names.sifting import passing
 from bigram_gui.names.style import LONG_LIST, Examples
 from bigram_gui.project.name_patterns import Pattern, in_a_word
-from bigram_gui.project.name_settings import FILTERS, NameSettings, Past
+from bigram_gui.project.name_settings import NameSettings, Past
 
 _ROWS, _FRUITLESS_ROUNDS = 25, 20
 _POOL_OF_WORDS = 0.8  # the share of everyday words that makes a list one
@@ -60,7 +60,7 @@ def _settings_at(
     index: int, pattern: Pattern, own: NameSettings, whole: NameSettings
 ) -> NameSettings:
     """The list's own, under the pattern's. The last part takes its ending, the first the rest."""
-    names = {"excludes", *(FILTERS if index == 0 else ())} - {"ends_with"}
+    names = {"excludes", *(whole.filters.values() if index == 0 else ())} - {"ends_with"}
     names |= {"ends_with"} if index == len(pattern.places) - 1 else set()
     asked = {name: value for name in names if (value := getattr(whole.filters, name))}
     defaults = {each.name: each.default for each in fields(whole)}

@@ -23,7 +23,7 @@ from bigram_gui.names.habits import Habits
 from bigram_gui.names.pool import Leaning, Voice, pool
 from bigram_gui.names.style import surprise_by_ear
 from bigram_gui.names.taste import Taste
-from bigram_gui.project.name_settings import SHAPES, NameSettings, Past
+from bigram_gui.project.name_settings import NameSettings, Past
 
 # Each setting runs from familiar to bold.
 TEMPERATURE = (0.5, 1.2)
@@ -98,7 +98,7 @@ class Inventor:
         settings = self._settings
         count = _NETWORK_DRAWS if "starter" in self.models and self._latin else _COUNT_DRAWS
         asked = SampleSettings(
-            **{name: getattr(settings.filters, name) for name in (*SHAPES, "vowels")},
+            **settings.filters.changed(min_distance=0).values(),
             count=count if self._made < _CHOOSY_FOR else _BULK_DRAWS,
             seed=(settings.seed * 1_000_003 + self._rounds) % 2**63,
             draw="exact" if settings.filtered else "fast",

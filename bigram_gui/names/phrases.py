@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.names.blending import Weighted, spread
@@ -61,7 +61,7 @@ def _words_at(role: Role, names: Sequence[str]) -> tuple[str, ...]:
     return tuple(word for name in names for word in name.split()[place])
 
 
-def _filters_at(role: Role, phrasing: Phrasing, filters: SampleSettings) -> SampleSettings:
+def _filters_at(role: Role, phrasing: Phrasing, filters: Filters) -> Filters:
     """A start and an ending are too rare to wait for, so the word that has them is told."""
 
     def opens_or_closes(index: int, text: str) -> bool:
@@ -69,7 +69,7 @@ def _filters_at(role: Role, phrasing: Phrasing, filters: SampleSettings) -> Samp
         there = sum(isinstance(end, Slot) and end.role == role for end in ends)
         return there > len(ends) / 2 and all(len(each.split()) < 2 for each in text.split(","))
 
-    return SampleSettings(
+    return Filters(
         starts_with=filters.starts_with.strip() * opens_or_closes(0, filters.starts_with),
         ends_with=filters.ends_with.strip() * opens_or_closes(-1, filters.ends_with),
         excludes=filters.excludes,

@@ -1,13 +1,13 @@
 """The user's filters, on texts that were put together and not drawn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.draws import Draws
 from bigram_gui.core.sampling.filters import Sieve
+from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import WordList, build_dataset
 from bigram_gui.core.text.rude import is_rude
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
@@ -24,7 +24,7 @@ def passing(texts: Sequence[str], settings: NameSettings, spelling: Spelling) ->
     asked = spelling.split(spelling.fold(settings.tokens_asked_for.replace(",", " ")))
     letters = [token for token in asked if token.strip()]
     dataset = yield from build_dataset(WordList([*words, *letters]), spelling)
-    filters = replace(settings.filters, min_distance=0)
+    filters = SampleSettings(**settings.filters.changed(min_distance=0).values())
     sieve, longest = Sieve(filters, dataset.vocabulary, dataset), filters.longest
     ids = np.zeros((len(words), dataset.whole.steps.max()), dtype=np.uint16)
     for row, word in enumerate(words):

@@ -183,7 +183,7 @@ def typed_values(setting: Setting, text: str) -> list[Any]:
 def values_around(setting: Setting, value: Any) -> tuple[Any, ...]:
     """Some to begin with."""
     if setting.choices:
-        return setting.choices
+        return tuple(setting.choices)
     if setting.whole:
         around = [value // 2, value, 2 * value] if value and value > 1 else [1, 2, 3]
     elif value:

@@ -1,21 +1,15 @@
 """What a user asks of the name generator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bigram_gui.core.errors import BigramError, counted, require_range, require_seed
-from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.dataset import DEFAULT_SEED
+from bigram_gui.core.errors import BigramError, counted, require_range
+from bigram_gui.core.sampling.settings import Filters
+from bigram_gui.core.setting import Settings, seed_setting, setting
 
 MAX_NAMES = 10_000
 MAX_WEIGHT = 1_000_000
 DEFAULT_BOLDNESS = 0.4
-# The fields of SampleSettings that a name must pass.
-SHAPES = (
-    *("starts_with", "ends_with", "contains", "contains_any", "excludes"),
-    *("regex", "template", "syllables", "min_length", "max_length"),
-)
-FILTERS = (*SHAPES, "vowels", "min_distance")
 
 
 @dataclass(frozen=True)
@@ -30,28 +24,63 @@ class Share:
 
 
 @dataclass(frozen=True, kw_only=True)
-class NameSettings:
-    count: int = 50
-    seed: int = DEFAULT_SEED
-    boldness: float = DEFAULT_BOLDNESS  # 0 is familiar, 1 is bold
-    like: tuple[str, ...] = ()  # names that the new ones should resemble
-    unlike: tuple[str, ...] = ()
-    phrases: bool | None = None  # whether words are used whole. None leaves it to a guess
-    allow_rude: bool = False
+class NameSettings(Settings):
+    """What a user asks of the names from one list, one mix of lists or one pattern."""
+
+    count: int = setting(
+        50,
+        "How many",
+        "The number of names.",
+        *(1, MAX_NAMES),
+        called="number of names",
+        flag="n",
+        in_form=False,
+    )
+    seed: int = seed_setting(
+        "The same seed and settings give the same names.", flag="seed", advanced=True
+    )
+    boldness: float = setting(
+        DEFAULT_BOLDNESS,
+        "Boldness",
+        "Familiar names, at 0, keep close to the list. Bold ones, at 1, take more risks.",
+        *(0, 1),
+        step=0.05,
+        ends=("Familiar", "Bold"),
+    )
+    like: tuple[str, ...] = setting(
+        (), "Like", "Make names that resemble these.", example="names you like"
+    )
+    unlike: tuple[str, ...] = setting(
+        (), "Unlike", "Steer away from names such as these.", advanced=True
+    )
+    phrases: bool | None = setting(
+        None,
+        "Phrases",
+        "In a list of phrases or full names, use its words again as they stand, rather than "
+        "invent new ones in their style.",
+        choices={None: "Guess", True: "Whole words", False: "Invented words"},
+        advanced=True,
+    )
+    allow_rude: bool = setting(
+        False, "Allow rude words", "Keep names that hold a word that may offend.", advanced=True
+    )
     mix: tuple[Share, ...] = ()  # empty for the current list alone
-    join: str | None = None  # what stands between a part from each list; None blends their styles
-    filters: SampleSettings = field(default_factory=SampleSettings)  # only its FILTERS are read
+    join: str | None = setting(
+        None,
+        "Join",
+        "Take a part from each list and put this text between them, rather than blend the styles.",
+        in_form=False,
+    )
+    filters: Filters = field(default_factory=Filters)
 
     def __post_init__(self) -> None:
-        require_range("The number of names", self.count, 1, MAX_NAMES, whole=True)
-        require_seed(self.seed)
-        require_range("The boldness", self.boldness, 0, 1)
+        super().__post_init__()
         if self.join and not self.join.isprintable():
             raise BigramError("Join the parts with text that fits on one line, such as a space.")
 
     @property
     def filtered(self) -> bool:
-        return any(getattr(self.filters, name) for name in SHAPES)
+        return replace(self.filters, vowels="", min_distance=0) != Filters()
 
     @property
     def tokens_asked_for(self) -> str:

@@ -12,7 +12,7 @@ from pytest import approx
 
 from bigram_gui.core.measures.scoring import mean_nll, score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import Filters, SampleSettings
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.files.saved import version_2
 from bigram_gui.files.saved.project_file import open_project
@@ -83,7 +83,7 @@ def test_its_settings_shortlist_and_sheet_are_there(project):
         like=("Alene",),
         mix=(Share(rivers.id, 2), Share(herbs.id, 1)),
         join=" ",
-        filters=SampleSettings(ends_with="th"),
+        filters=Filters(ends_with="th"),
     )
     items = Sheet(
         name="items.csv",

@@ -53,7 +53,7 @@ def test_its_homework_and_its_pages_are_there(project):
     assert project.task.strip() == "# Week 3\n\nBeat the **MLP**."
     assert in_full(project.answers) == "1.1 ✓ 5"
     assert project.inputs == {"pseudowords.lexicon": "english", "pseudowords.typed": "milk\ngarden"}
-    assert (project.view["word"], project.view["sample.page"]) == ("wren", "Make names")
+    assert (project.view["word"], project.view["tab"]) == ("wren", "names")
 
 
 def test_it_is_the_same_once_saved_again(project, tmp_path):

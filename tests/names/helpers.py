@@ -2,7 +2,7 @@ from functools import cache
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.kinds.starter import adapt
 from bigram_gui.names.making import NO_PAST, make_names
 from bigram_gui.names.style import examples_of
@@ -26,5 +26,5 @@ def by_counts(words, weights=None, **spelling):
 
 
 def made(*styles, weights=(1, 1), past=NO_PAST, filters=None, count=20, **settings):
-    asked = NameSettings(count=count, filters=SampleSettings(**filters or {}), **settings)
+    asked = NameSettings(count=count, filters=Filters(**filters or {}), **settings)
     return finish(make_names(list(zip(styles, weights, strict=False)), asked, past))

@@ -12,7 +12,7 @@ import tracery
 import bigram_gui as lab
 from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.names import style
@@ -26,7 +26,7 @@ from bigram_gui.project.world import SavedPattern
 from tests.helpers import dataset_in, round_trip
 
 PATTERN = "#1 [{wood-elves}] the {=epithets} \\o/ {=metals}{=trees}"
-SHORT = NameSettings(filters=SampleSettings(max_length=6))
+SHORT = NameSettings(filters=Filters(max_length=6))
 
 
 @pytest.fixture

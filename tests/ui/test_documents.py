@@ -74,7 +74,7 @@ def test_a_pasted_list_can_be_edited_and_is_not_dropped_silently(window):
 def test_a_trained_model_is_saved_before_other_work_opens(window, tmp_path, version_1):
     train(window)
     sample = go_to(window, "Sample")
-    type_into(sample.form.texts["starts_with"], "em")
+    type_into(sample.form.field("starts_with"), "em")
     before = shown(sample.results, "Word")
     drop(window, version_1)
     answer(window, "Cancel")
@@ -85,7 +85,7 @@ def test_a_trained_model_is_saved_before_other_work_opens(window, tmp_path, vers
     assert window.model.count() == 5
     drop(window, tmp_path / "mine.bigram")
     assert (window.model.currentText(), window.isWindowModified()) == ("Neural bigram", False)
-    assert (sample.form.texts["starts_with"].text(), shown(sample.results, "Word")) == (
+    assert (sample.form.field("starts_with").text(), shown(sample.results, "Word")) == (
         "em",
         before,
     )

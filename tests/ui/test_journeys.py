@@ -92,10 +92,10 @@ def test_a_game_designer_gets_50_new_towns(window, tmp_path):
 
     sample = go_to(window, "Sample")
     form = sample.form
-    type_into(form.texts["ends_with"], "By")
+    type_into(form.field("ends_with"), "By")
     for name, text in (("count", "50"), ("min_length", "5"), ("max_length", "8")):
-        type_into(form.numbers[name], text)
-    for box in (*form.switches.values(), sample.capitals):
+        type_into(form.field(name), text)
+    for box in (form.field("new"), form.field("unique"), sample.capitals):
         click(box)
     click(sample.export)
     choose_file(window, tmp_path / "towns.txt")
@@ -106,7 +106,7 @@ def test_a_game_designer_gets_50_new_towns(window, tmp_path):
     click_row(sample.results, 2, column=0)
     click_row(sample.results, 4)
     press(sample.results, "Space")
-    click(form.seed.dice)
+    click(form.field("seed").dice)
     assert shown(sample.results, "Word") != towns
     assert cast_in(sample.cast) == [towns[2], towns[4]]
 

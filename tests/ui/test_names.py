@@ -26,10 +26,7 @@ from tests.ui.user import (
 
 @pytest.fixture
 def page(window):
-    go_to(window, "Sample")
-    bar = window.sample.pages.tabBar()
-    click(bar, bar.tabRect(1).center())
-    return window.sample.names
+    return go_to(window, "Names")
 
 
 @pytest.fixture
@@ -47,7 +44,7 @@ def click_item(tree, item):
 
 
 def add_style(window, search):
-    click(window.sample.names.lists.styles)
+    click(window.names.lists.styles)
     type_into(dialog_of(window).search, search)
     press(dialog_of(window).search, "Return")
 
@@ -80,11 +77,11 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
 
     page.cast.tree.selectAll()
     click(page.like)
-    assert page.form.like.text() == ", ".join(first[2:4])
+    assert page.form.field("like").text() == ", ".join(first[2:4])
     assert page.grid.names[:50] != first
     assert f"50 names like “{first[2]}” and “{first[3]}”" in plain(page.summary)
     use_menu(window, "Edit", "Undo")
-    assert (page.form.like.text(), page.grid.names) == ("", hundred)
+    assert (page.form.field("like").text(), page.grid.names) == ("", hundred)
 
 
 def test_styles_are_searched_blended_and_joined(window, page, by_counts):
@@ -114,10 +111,10 @@ def test_styles_are_searched_blended_and_joined(window, page, by_counts):
 
 def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page, by_counts):
     add_style(window, "russian men")
-    type_into(page.form.filters.texts["ends_with"], "q")
+    type_into(page.form.field("ends_with"), "q")
     assert (page.grid.names, page.more.isEnabled()) == ([], False)
     assert "“q”" in page.notice.text()
-    type_into(page.form.filters.texts["ends_with"], "слав")
+    type_into(page.form.field("ends_with"), "слав")
     assert {name[-4:].lower() for name in page.grid.names} == {"слав"}
     assert "“q”" not in page.notice.text()
 
@@ -127,25 +124,25 @@ def test_other_names_are_shown_from_the_first(window, page, by_counts):
     click(page.more)
     click(page.more)
     assert page.grid.verticalScrollBar().value() > 0
-    type_into(page.form.filters.numbers["min_length"], "11")
-    press(page.form.filters.numbers["min_length"], "Tab")
+    type_into(page.form.field("min_length"), "11")
+    press(page.form.field("min_length"), "Tab")
     assert page.grid.verticalScrollBar().value() == 0
 
 
 def test_each_list_keeps_its_settings_and_its_names(window, page, by_counts):
     add_style(window, "elf")
-    type_into(page.form.like, "Amrodel")
+    type_into(page.form.field("like"), "Amrodel")
     click(page.grid.viewport(), page.grid.cross_of(0).center())
     click(page.more)
     elves = page.grid.names
     assert [pick.text for pick in window.workspace.project.names.having("rejected")] == elves[:1]
     add_style(window, "orcs")
-    assert page.form.like.text() == ""
+    assert page.form.field("like").text() == ""
     pick(page.lists.chosen, "Elves")
-    assert (page.form.like.text(), page.grid.names) == ("Amrodel", elves)
+    assert (page.form.field("like").text(), page.grid.names) == ("Amrodel", elves)
 
     click(page.form.more.toggle)
-    page.form.avoid.click()
+    page.avoid.click()
     type_into(dialog_of(window).editor, "\n".join(elves))
     answer(window, "Avoid these")
     assert (len(page.grid.names), set(elves) & set(page.grid.names)) == (50, set())

@@ -69,7 +69,7 @@ def test_editing_a_list_keeps_the_project(window, few_names):
     click(window.data.holdout.switch)
     train(window)
     sample = go_to(window, "Sample")
-    type_into(sample.form.texts["starts_with"], "a")
+    type_into(sample.form.field("starts_with"), "a")
     window.workspace.mark("names", [Pick("amela", state="kept")], "Keep")
     before = shown(sample.results, "Word")
     use_menu(window, "Edit", "Edit the words")

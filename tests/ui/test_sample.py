@@ -9,26 +9,26 @@ from tests.ui.user import click, go_to, pick, plain, press, shown, type_into
 
 
 def test_rare_filters_templates_and_vowels(window):
-    page = go_to(window, "Sample").drawing
+    page = go_to(window, "Sample")
     form = page.form
     click(form.more.toggle)
-    pick(form.rule, "exact")
-    type_into(form.texts["ends_with"], "thorpe")
+    pick(form.field("draw"), "exact")
+    type_into(form.field("ends_with"), "thorpe")
     assert [word[-6:] for word in shown(page.results, "Word")] == ["thorpe"] * 20
     assert re.match(r"20 words. 1 word in [\d,]{9,} fits", page.summary.text())
 
-    vowels = form.texts["vowels"]
+    vowels = form.field("vowels")
     assert (vowels.placeholderText(), vowels.isEnabled()) == ("a e i o u y", False)
-    type_into(form.texts["template"], "CVC")
+    type_into(form.field("template"), "CVC")
     assert "“ends with” and the template together" in page.notice.text()
-    type_into(form.texts["ends_with"], "")
+    type_into(form.field("ends_with"), "")
     type_into(vowels, "z")
     assert all(re.fullmatch("[^z]z[^z]", word) for word in shown(page.results, "Word"))
     assert window.workspace.project.sampler.vowels == "z"
 
 
 def test_a_word_is_built_by_hand(window):
-    page = go_to(window, "Sample").drawing
+    page = go_to(window, "Sample")
     page.side.setCurrentWidget(hand := page.by_hand)
     type_into(hand.word, "é")
     assert "“é” is not among" in hand.story.text()
@@ -47,7 +47,7 @@ def test_a_word_is_built_by_hand(window):
     press(hand.sliders["temperature"], "Left")
     own = chart.choices.own
     assert chart.choices.reshaped == approx(own**2 / (own**2).sum())
-    assert page.form.numbers["temperature"].value() == 0.5
+    assert page.form.field("temperature").value() == 0.5
     press(hand.sliders["top_p"], "Home")
     assert np.count_nonzero(chart.choices.reshaped) == 1
 

@@ -198,7 +198,7 @@ def refuse_to_draw(*_):
 
 def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeypatch):
     window = new_window(work)
-    page = on_page(window, "Sample", 1)
+    page = go_to(window, "Names")
     assert (len(page.grid.names), window.isWindowModified()) == (50, False)
     click(page.more)
     assert window.workspace.unsaved() == ["the names"]
@@ -213,15 +213,15 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(names_page, "gather", refuse_to_draw)
         window = new_window(save(window, work))
-    page, source = window.sample.names, window.workspace.chosen.id
+    page, source = window.names, window.workspace.chosen.id
     assert (page.grid.names, len(offered)) == (offered, 100)
     marks = Pick(offered[0], source, "kept"), Pick(offered[1], source, "rejected")
     assert window.workspace.project.names.marked == marks
     for text in ("a", ""):
-        type_into(page.form.filters.texts["starts_with"], text)
+        type_into(page.form.field("starts_with"), text)
     assert page.grid.names == offered
     click(page.form.more.toggle)
-    click(page.form.allow_rude)
+    click(page.form.field("allow_rude"))
     assert [name in page.grid.names for name in offered[:3]] == [False, False, True]
 
 
@@ -237,7 +237,7 @@ def test_typed_words_are_a_step_and_are_in_the_crash_copy(window, new_window):
     copy = window.documents.recovery.path
     until(copy.exists)
     go_to(window, "Table")
-    until(lambda: finish(open_project(copy)).view["tab"] == "Table")
+    until(lambda: finish(open_project(copy)).view["tab"] == "table")
     shutil.copyfile(copy, copy.with_stem("crashed"))
     window.close_without_asking()
 
@@ -260,9 +260,9 @@ def test_a_launch_offers_the_last_work_as_it_was_left(new_window, work):
 
 
 def test_a_refused_seed_keeps_no_other_setting_out_of_the_project(window):
-    page = on_page(window, "Sample", 0)
-    type_into(page.form.seed.field, "x")
-    type_into(page.form.texts["starts_with"], "em")
+    page = go_to(window, "Sample")
+    type_into(page.form.field("seed").field, "x")
+    type_into(page.form.field("starts_with"), "em")
     assert window.workspace.project.sampler.starts_with == "em"
     assert ("whole number" in page.notice.text(), shown(page.results, "Word")) == (True, [])
 

@@ -24,10 +24,7 @@ WORDS = ["milk", "blanket", "garden", "window"]
 
 @pytest.fixture
 def page(window):
-    score = go_to(window, "Score")
-    score.pages.setCurrentWidget(score.study)
-    settle(window)
-    return score.study
+    return go_to(window, "Study")
 
 
 def made(page):
@@ -82,7 +79,7 @@ def test_keeping_rejecting_and_redrawing_are_undone_and_saved(
     with monkeypatch.context() as patch:
         patch.delattr(Maker, "make")  # what was offered is not drawn again
         again = new_window(tmp_path / "study.bigram")
-    assert (made(again.score.study), again.isWindowModified()) == (chosen, False)
+    assert (made(again.study), again.isWindowModified()) == (chosen, False)
 
     type_into(view.per_word, "9")
     page.seed.setValue(5)

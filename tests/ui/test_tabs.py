@@ -109,11 +109,11 @@ def test_a_sampled_word_is_replayed(window):
 
 def test_a_mistake_in_the_filters_is_shown_beside_the_words(window):
     sample = go_to(window, "Sample")
-    type_into(sample.form.seed.field, "abc")
+    type_into(sample.form.field("seed").field, "abc")
     assert "whole number" in sample.notice.text()
-    type_into(sample.form.seed.field, "2147483647")
+    type_into(sample.form.field("seed").field, "2147483647")
     assert (sample.notice.text(), shown(sample.results, "Word")[0]) == ("", "junide")
-    type_into(sample.form.texts["ends_with"], "é")
+    type_into(sample.form.field("ends_with"), "é")
     assert "“é” is not among" in sample.notice.text()
     assert shown(sample.results, "Word") == []
 

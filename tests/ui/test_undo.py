@@ -30,7 +30,7 @@ def test_a_hold_out_is_undone_with_the_action_that_needed_it(window, few_names, 
 
 
 def test_other_actions_of_two_parts_are_one_step(window):
-    workspace, lists = window.workspace, window.sample.names.lists
+    workspace, lists = window.workspace, window.names.lists
     paste(window, ["ab", "cd"])
     lists.mixing.setChecked(True)
     before = workspace.own
@@ -48,8 +48,8 @@ def test_other_actions_of_two_parts_are_one_step(window):
 
 
 def test_each_field_of_a_form_is_a_step_of_its_own(window):
-    texts = go_to(window, "Sample").form.texts
-    type_into(texts["starts_with"], "em")
-    type_into(texts["ends_with"], "na")
+    field = go_to(window, "Sample").form.field
+    type_into(field("starts_with"), "em")
+    type_into(field("ends_with"), "na")
     use_menu(window, "Edit", "Undo")
-    assert (texts["starts_with"].text(), texts["ends_with"].text()) == ("em", "")
+    assert (field("starts_with").text(), field("ends_with").text()) == ("em", "")

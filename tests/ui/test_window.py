@@ -12,6 +12,7 @@ from shiboken6 import Shiboken
 from bigram_gui.core.progress import Progress
 from bigram_gui.ui.shell.crashes import CrashReporter
 from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.shell.window import LAB, TABS
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import button
 from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
@@ -30,7 +31,7 @@ def test_nothing_is_clipped_at_1280_by_720(window):
         assert all(area.widget().width() <= area.viewport().width() for area in areas), name
 
 
-@pytest.mark.parametrize("name", ["Data", "Table", "Train", "Sample", "Score", "Compare"])
+@pytest.mark.parametrize("name", TABS)
 def test_the_tab_key_goes_round_and_each_stop_has_a_name(window, name):
     until(window.isActiveWindow)
     QTest.keyClick(
@@ -42,7 +43,8 @@ def test_the_tab_key_goes_round_and_each_stop_has_a_name(window, name):
     for _ in range(150):
         stops.append(QApplication.focusWidget())
         QTest.keyClick(stops[-1], Qt.Key.Key_Tab)
-    assert {window.tabs, window.model, window.lesson.show_me} <= set(stops)
+    assert {window.tabs, window.lesson.show_me} <= set(stops)
+    assert (window.model in stops) == (name in LAB)
     assert [stop for stop in stops if not stop.accessibleName()] == []
     controls = [
         each
@@ -186,7 +188,7 @@ def test_ordering_the_tab_key_keeps_no_layout_item(qtbot):
 
 def test_a_pane_keeps_its_width_though_another_tab_gains_a_pane(new_window, monkeypatch):
     window = new_window()
-    go_to(window, "Score").study.findChild(QSplitter).setSizes([350, 650])
+    go_to(window, "Study").findChild(QSplitter).setSizes([350, 650])
     window.close()
     build = type(window.data).__init__
 
@@ -196,10 +198,7 @@ def test_a_pane_keeps_its_width_though_another_tab_gains_a_pane(new_window, monk
 
     monkeypatch.setattr(type(window.data), "__init__", with_a_pane_more)
     window = new_window()
-    score = go_to(window, "Score")
-    score.pages.setCurrentWidget(score.study)
-    settle(window)
-    left, right = score.study.findChild(QSplitter).sizes()
+    left, right = go_to(window, "Study").findChild(QSplitter).sizes()
     assert left / (left + right) == pytest.approx(0.35, abs=0.03)
 
 

@@ -1,15 +1,15 @@
 """bigram names"""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from bigram_gui.cli.options.data import add_data_options
-from bigram_gui.cli.options.filters import add_filter_options
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.named import named_lists
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import open_saved
+from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.files.exports.table_files import list_table
@@ -18,8 +18,6 @@ from bigram_gui.names.built_in_lists import lists_of, names_for, names_in_use
 from bigram_gui.names.exports import cast_table
 from bigram_gui.names.request import Request, all_named, examples_for, past_of, request_of
 from bigram_gui.project.name_settings import (
-    DEFAULT_BOLDNESS,
-    FILTERS,
     NameSettings,
     checked_weights,
 )
@@ -29,30 +27,21 @@ DEFAULT_COUNT = 20
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--open", type=Path, metavar="FILE", help="go on from saved work, with fresh names")
-    add("--list", metavar="NAME", help="one of its lists (default: what its page shows)")
-    add("--cast", action="store_true", help="give its kept names, with their lists and notes")
-    add("--json", action="store_true", help="print JSON")
-    add_output_options(parser)
-    add_data_options(parser)
-    add = parser.add_argument_group("names").add_argument
-    add("-n", dest="count", type=int, metavar="N", help=f"how many (default: {DEFAULT_COUNT})")
-    add("--seed", type=int, metavar="S", help="default: 2147483647")
-    about = f"from 0, familiar, to 1, bold (default: {DEFAULT_BOLDNESS})"
-    add("--boldness", type=float, metavar="B", help=about)
-    add("--like", action="append", metavar="WORD", help="resemble this; repeat it for several")
-    add("--unlike", action="append", metavar="WORD", help="steer away from this; likewise")
-    about = "stay clearly distinct from the names in this list or saved work; likewise"
-    add("--avoid", action="append", type=Path, metavar="FILE", help=about)
-    add("--phrases", action=BooleanOptionalAction, help="use whole words (default: guessed)")
+    add_settings(
+        parser, "names", NameSettings(count=DEFAULT_COUNT), join={"nargs": "?", "const": " "}
+    )
+    add = parser.add_argument_group("where the names come from").add_argument
     about = "such as “{elves} the {=epithets}”: an invented name, and a word as it stands"
     add("--pattern", metavar="TEXT", help=about)
     add("--mix", metavar="W,W…", help="a weight for each list, in order (default: equal)")
-    about = "join a part from each list, with this between them (default: a space)"
-    add("--join", nargs="?", const=" ", metavar="TEXT", help=about)
-    add("--allow-rude", action=BooleanOptionalAction, help="keep words that may offend")
-    add_filter_options(parser)
+    about = "stay clearly distinct from the names in this list or saved work; repeat it for several"
+    add("--avoid", action="append", type=Path, metavar="FILE", help=about)
+    add("--open", type=Path, metavar="FILE", help="go on from saved work, with fresh names")
+    add("--list", metavar="NAME", help="one of its lists (default: what its page shows)")
+    add("--cast", action="store_true", help="give its kept names, with their lists and notes")
+    add_data_options(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_output_options(parser)
 
 
 def main(args: Namespace) -> None:
@@ -114,10 +103,7 @@ def _request(args: Namespace) -> Request:
 
 
 def _as_asked(settings: NameSettings, args: Namespace) -> NameSettings:
-    chosen = given(args, ["count", "seed", "boldness", "phrases", "join", "allow_rude"])
-    chosen |= {name: tuple(names) for name, names in given(args, ["like", "unlike"]).items()}
-    filters = replace(settings.filters, **given(args, FILTERS))
-    return replace(settings, **{"count": DEFAULT_COUNT, **chosen}, filters=filters)
+    return with_flags(settings.changed(count=DEFAULT_COUNT), args)
 
 
 def _numbers(text: str) -> list[float]:

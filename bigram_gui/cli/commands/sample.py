@@ -1,20 +1,18 @@
 """bigram sample"""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import fields, replace
 
-from bigram_gui.cli.options.filters import add_filter_options
-from bigram_gui.cli.options.given import given
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import (
     add_project_options,
     load_project,
 )
+from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.sampling.search import sample_words
-from bigram_gui.core.sampling.settings import DRAW_RULES, SampleSettings
+from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.exports.table_files import Table
 
@@ -22,32 +20,18 @@ ABOUT = "draw new words"
 
 
 def add_options(parser: ArgumentParser) -> None:
+    add_settings(parser, "sampling", SampleSettings())
     add_project_options(parser)
     add_output_options(parser)
-    add = parser.add_argument_group("sampling").add_argument
-    add("-n", dest="count", type=int, metavar="N", help="how many (default: 20)")
-    add("--seed", type=int, metavar="S", help="default: 2147483647")
-    add(
-        "--draw",
-        choices=DRAW_RULES,
-        help="how the seed becomes tokens; exact finds rare words (default: auto)",
-    )
-    add("--temperature", type=float, metavar="T", help="below 1 is safer, above 1 wilder")
-    add("--top-k", type=int, metavar="K", help="draw among the K likeliest tokens")
-    add("--top-p", type=float, metavar="P", help="draw among the likeliest that add up to P")
-    add("--new", action=BooleanOptionalAction, help="only words that are not in the list")
-    add("--unique", action=BooleanOptionalAction, help="no repeats")
-    add_filter_options(parser)
 
 
 def main(args: Namespace) -> None:
-    chosen = given(args, (field.name for field in fields(SampleSettings)))
-    SampleSettings(**chosen)  # refuse a mistake before a long fit
+    with_flags(SampleSettings(), args)  # refuse a mistake before a long fit
     output = Output(args)
     project = load_project(args)
     samples = run(
         sample_words(
-            project.chosen.current.model, project.chosen.dataset, replace(project.sampler, **chosen)
+            project.chosen.current.model, project.chosen.dataset, with_flags(project.sampler, args)
         )
     )
 

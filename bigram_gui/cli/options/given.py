@@ -20,7 +20,7 @@ def files_read(args: Namespace) -> list[Path]:
 
 
 def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
 
 
 def flags(names: Iterable[str]) -> str:

@@ -1,9 +1,8 @@
-"""What a user asks of the sampler."""
+"""What a user asks of the sampler: how to draw, and which words to keep."""
 
 from dataclasses import dataclass
 
-from bigram_gui.core.errors import BigramError, listed, require_range, require_seed
-from bigram_gui.core.text.dataset import DEFAULT_SEED
+from bigram_gui.core.setting import Settings, seed_setting, setting
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 
@@ -13,40 +12,126 @@ MAX_SYLLABLES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class SampleSettings:
-    count: int = 20
-    seed: int = DEFAULT_SEED
-    draw: str = "auto"
-    temperature: float = 1.0
-    top_k: int = 0  # 0 keeps every token
-    top_p: float = 1.0
-    starts_with: str = ""  # commas separate several, here and in the next four
-    ends_with: str = ""
-    contains: str = ""  # all of them
-    contains_any: str = ""
-    excludes: str = ""
-    regex: str = ""
-    template: str = ""  # C is a consonant, V a vowel, ? any token and * any run of them
-    syllables: int = 0  # 0 allows any number
-    vowels: str = ""  # for the template and the syllables; "" takes them from the list
-    min_length: int = 0
-    max_length: int = 0  # 0 sets no limit
-    new: bool = False
-    unique: bool = False
-    min_distance: int = 0  # edits from the nearest real word
+class DrawSettings(Settings):
+    """How words are drawn from a model's probabilities."""
 
-    def __post_init__(self) -> None:
-        require_range("The number of words", self.count, 1, MAX_SAMPLES, whole=True)
-        require_seed(self.seed)
-        require_range("The temperature", self.temperature, 0, 100)
-        require_range("Top-k", self.top_k, 0, MAX_TOKENS + 1, whole=True)
-        require_range("Top-p", self.top_p, 0, 1)
-        require_range("The minimum length", self.min_length, 0, MAX_WORD_TOKENS, whole=True)
-        require_range("The maximum length", self.max_length, 0, MAX_WORD_TOKENS, whole=True)
-        require_range("The number of syllables", self.syllables, 0, MAX_SYLLABLES, whole=True)
-        require_range("The distance from real words", self.min_distance, 0, 10, whole=True)
-        if self.draw not in DRAW_RULES:
-            raise BigramError(f"The draw rules are {listed(list(DRAW_RULES))}, not {self.draw}.")
+    count: int = setting(
+        20,
+        "How many",
+        "The number of words. Asking for more keeps the first ones.",
+        *(1, MAX_SAMPLES),
+        called="number of words",
+        flag="n",
+    )
+    seed: int = seed_setting("The same seed and settings give the same words.", flag="seed")
+    temperature: float = setting(
+        1.0, "Temperature", "Below 1 gives safer words, and above 1 wilder ones.", 0, 100, step=0.1
+    )
+    top_k: int = setting(
+        0,
+        "Top-k",
+        "Draw among this many of the likeliest tokens.",
+        *(0, MAX_TOKENS + 1),
+        zero="all",
+        advanced=True,
+    )
+    top_p: float = setting(
+        1.0,
+        "Top-p",
+        "Draw among the likeliest tokens whose probabilities add up to this.",
+        *(0, 1),
+        step=0.05,
+        advanced=True,
+    )
+    draw: str = setting(
+        "auto",
+        "Draw rule",
+        "How the seed becomes tokens, which PyTorch has changed twice. torch-1.13 gives the "
+        "video's names, torch-2.6 those of most notebooks, and torch-2.7 those of today's PyTorch. "
+        "fast draws many words at once. exact draws only words that fit the filters, however rare. "
+        "auto is torch-2.6 for a bigram with no filter. Otherwise it is fast, and turns to exact "
+        "if that finds nothing.",
+        choices=DRAW_RULES,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters(Settings):
+    """The rules that a sampled word or a new name must pass."""
+
+    starts_with: str = setting(
+        "", "Starts with", "Keep words that begin so. Commas separate alternatives, as in al, el."
+    )
+    ends_with: str = setting(
+        "", "Ends with", "Keep words that end so. Commas separate alternatives, as in a, iel."
+    )
+    contains: str = setting(
+        "", "Contains", "Keep words that hold all of these.", example="e.g. an, el", advanced=True
+    )
+    contains_any: str = setting(
+        "", "Contains any", "Keep words that hold at least one of these.", advanced=True
+    )
+    excludes: str = setting(
+        "", "Excludes", "Drop words that hold any of these.", example="e.g. x, zz", advanced=True
+    )
+    regex: str = setting(
+        "",
+        "Regex",
+        "A regular expression that must match somewhere in the word.",
+        example="e.g. ^[aeiou].*n$",
+        advanced=True,
+    )
+    template: str = setting(
+        "",
+        "Template",
+        "The shape of the whole word. C is a consonant, V a vowel, ? any one letter and * any run "
+        "of letters. Other letters stand for themselves, as in mV*a.",
+        example="e.g. CVCVC",
+        advanced=True,
+    )
+    syllables: int = setting(
+        0,
+        "Syllables",
+        "Keep words with this many syllables, counted as runs of vowels.",
+        *(0, MAX_SYLLABLES),
+        called="number of syllables",
+        zero="any",
+    )
+    vowels: str = setting(
+        "",
+        "Vowels",
+        "The letters that the template and the syllables count as vowels. Unless you give them, "
+        "they are worked out from the list.",
+        needs=("template", "syllables"),
+        advanced=True,
+    )
+    min_length: int = setting(
+        0,
+        "Shortest",
+        "Keep words of at least this many tokens.",
+        *(0, MAX_WORD_TOKENS),
+        called="minimum length",
+        zero="any",
+    )
+    max_length: int = setting(
+        0,
+        "Longest",
+        "Keep words of at most this many tokens.",
+        *(0, MAX_WORD_TOKENS),
+        called="maximum length",
+        zero="any",
+    )
+    min_distance: int = setting(
+        0,
+        "Edits from real",
+        "Keep words that are at least this many edits from every word of the list. 2 drops "
+        "near-copies.",
+        *(0, 10),
+        called="distance from real words",
+        zero="usual",
+        advanced=True,
+    )
 
     @property
     def shortest(self) -> int:
@@ -62,6 +147,14 @@ class SampleSettings:
         runs = (self.ends_with, self.contains, self.contains_any, self.excludes)
         shapes = (self.regex, self.template.strip(), self.syllables, "," in self.starts_with)
         return any((*runs, *shapes, self.min_length > 1, self.max_length))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleSettings(Filters, DrawSettings):
+    """A request for sampled words."""
+
+    new: bool = setting(False, "Only new words", "Drop words that are in the list.")
+    unique: bool = setting(False, "No repeats", "Give each word only once.")
 
     @property
     def filtered(self) -> bool:

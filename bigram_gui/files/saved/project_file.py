@@ -13,7 +13,7 @@ from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.files.atomic import write_bytes
-from bigram_gui.files.saved import version_1, version_2
+from bigram_gui.files.saved import version_1, version_2, version_3
 from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
 from bigram_gui.files.saved.stamps import Original
@@ -48,6 +48,8 @@ def open_project(path: Path) -> Task[Project]:
                 require(intact, "its checksum does not match")
             if version <= 2:
                 version_2.migrate(description, tensors)
+            if version <= 3:
+                version_3.migrate(description)
             return (yield from unpack(msgspec.convert(description, SavedProject), tensors))
     except (BigramError, LookupError, TypeError, ValueError, msgspec.ValidationError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")

@@ -1,4 +1,4 @@
-"""Format version 3, as docs/files.md describes it. These are not the classes in memory.
+"""Format version 4, as docs/files.md describes it. These are not the classes in memory.
 
 Settings stand as plain objects, in full. Where an earlier version lacks one, its migration says
 what that version meant.
@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
-VERSION = 3
+VERSION = 4
 
 Index: TypeAlias = Annotated[int, Meta(ge=0)]
 Settings: TypeAlias = dict[str, Any]

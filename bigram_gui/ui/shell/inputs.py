@@ -64,7 +64,7 @@ def attribute(owner: object, name: str) -> Access:
 
 
 def _access_to(control: QObject | Access) -> Access:
-    """A choice goes by its text, which stays right when a release adds another."""
+    """A tab or a choice goes by its key, which stays right when a release renames or adds one."""
     match control:
         case Access():
             return control
@@ -77,13 +77,15 @@ def _access_to(control: QObject | Access) -> Access:
         case QSpinBox() | QDoubleSpinBox() | QAbstractSlider():
             return Access(control.value, control.setValue, control.valueChanged)
         case QComboBox():
-            return Access(control.currentText, control.setCurrentText, control.currentTextChanged)
+            return Access(
+                partial(_chosen, control), partial(_choose, control), control.currentIndexChanged
+            )
         case QTableView():
             return Access(partial(_sorting, control), partial(_sort, control))
         case QTabWidget():
             return _access_to(control.tabBar())
         case QTabBar():
-            return Access(lambda: _title(control, control.currentIndex()), partial(_turn, control))
+            return Access(lambda: _key(control, control.currentIndex()), partial(_turn, control))
         case _Plot():
             return Access(partial(_look_of, control), partial(_give_look, control))
     raise TypeError(f"A {type(control).__name__} needs an Access.")
@@ -115,13 +117,22 @@ def _give_look(plot: _Plot, look: str) -> None:
         plot.toggle(key)
 
 
-def _title(tabs: QTabBar, index: int) -> str:
-    return tabs.tabText(index).partition(" (")[0]  # without a count, as in "Shortlist (3)"
+def _chosen(choice: QComboBox) -> str:
+    return str(choice.currentData() or choice.currentText())
 
 
-def _turn(tabs: QTabBar, title: str) -> None:
+def _choose(choice: QComboBox, key: str) -> None:
+    if (index := max(choice.findData(key), choice.findText(key))) >= 0:
+        choice.setCurrentIndex(index)
+
+
+def _key(tabs: QTabBar, index: int) -> str:
+    return str(tabs.tabData(index) or tabs.tabText(index).partition(" (")[0])
+
+
+def _turn(tabs: QTabBar, key: str) -> None:
     for index in range(tabs.count()):
-        if _title(tabs, index) == title:
+        if _key(tabs, index) == key:
             tabs.setCurrentIndex(index)
 
 

@@ -1,5 +1,6 @@
 """The panel beside the tabs: a welcome at the first launch, then the lesson or a task."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from bigram_gui.ui.shell.open_project import OpenProject
 from bigram_gui.ui.shell.welcome import Welcome
-from bigram_gui.ui.widgets.controls import Action, Text, small_button
+from bigram_gui.ui.widgets.controls import Text, small_button
 from bigram_gui.ui.widgets.layout import holding, row
 
 if TYPE_CHECKING:
@@ -15,18 +16,14 @@ if TYPE_CHECKING:
 
 
 class SidePanel(QDockWidget):
-    def __init__(self, settings: QSettings, make_names: Action, score_words: Action) -> None:
+    def __init__(self, settings: QSettings, go_to: Callable[[str], object]) -> None:
         super().__init__("Start here")
         self.setObjectName("lesson")
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self._settings = settings
         self.task: TaskView | None = None
         self._add_title_bar()
-        self.welcome = Welcome(
-            self.show_lesson,
-            lambda: self._leave_for(make_names),
-            lambda: self._leave_for(score_words),
-        )
+        self.welcome = Welcome(self.show_lesson, go_to)
         self._lesson_line, self._lesson_page = row(), QWidget()
         self._lesson_page.setLayout(self._lesson_line)
         self.stack = QStackedWidget()
@@ -73,7 +70,7 @@ class SidePanel(QDockWidget):
             self.setWindowTitle("The task")
             self.show()
         elif self.stack.currentWidget() is self.task:
-            self._leave_for(lambda: None)
+            self._leave()
 
     def hold(self, lesson: QWidget) -> None:
         self._lesson_line.addWidget(lesson)
@@ -84,9 +81,9 @@ class SidePanel(QDockWidget):
         self.setWindowTitle("Guided lesson")
 
     def drop_welcome(self) -> None:
-        """Someone who has opened words of their own has found their way in."""
+        """Close the welcome: someone who has gone to a tab or opened words has found a way in."""
         if self.welcome.isVisible():
-            self._leave_for(lambda: None)
+            self._leave()
 
     def show_lesson(self) -> None:
         self.end_welcome()
@@ -98,7 +95,6 @@ class SidePanel(QDockWidget):
         else:
             self.show_lesson()
 
-    def _leave_for(self, job: Action) -> None:
+    def _leave(self) -> None:
         self.end_welcome()
         self.hide()
-        job()

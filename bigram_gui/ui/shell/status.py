@@ -19,7 +19,7 @@ _LOSS_TIP = (
 class Status(QStatusBar):
     def __init__(self, workspace: Workspace, notice: Notice) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._workspace = workspace
+        self._workspace, self._shows_the_model = workspace, True
         self.words, self.loss = Text(muted=True, wrap=False), Text(wrap=False, tip=_LOSS_TIP)
         self.doing = Text(wrap=False)
         self.bar = described(QProgressBar(textVisible=False), "Progress", "How far the work is.")
@@ -41,6 +41,12 @@ class Status(QStatusBar):
         workspace.jobs.activity.connect(self._show_activity)
         self._refresh()
 
+    def show_the_model(self, is_wanted: bool) -> None:
+        """Show or hide the lab's list and its model's loss, which Names and Study do not use."""
+        self._shows_the_model = is_wanted
+        self.loss.setVisible(is_wanted)
+        self._refresh()
+
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             # Always room for a message of one line and its buttons, so that the page holds still.
@@ -58,7 +64,8 @@ class Status(QStatusBar):
         dataset, fitted = self._workspace.dataset, self._workspace.current
         words = counted(len(dataset.listed.words), "word")
         name = isolated(self._workspace.chosen.name[:40])
-        self.words.setText(f"{name} · {words} · {counted(len(dataset.vocabulary), 'token')}")
+        about = f"{name} · {words} · {counted(len(dataset.vocabulary), 'token')}"
+        self.words.setText(about if self._shows_the_model else "")
         guessing = f"(guessing: {loss(dataset.uniform_nll)})"
         if standing := fitted.standing(dataset):
             self.loss.setText(standing.capitalize())

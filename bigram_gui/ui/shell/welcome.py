@@ -1,5 +1,8 @@
 """What the first launch shows: what the app is for, and three ways in."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.ui.widgets.controls import Action, Text, button
@@ -12,12 +15,20 @@ _PURPOSE = (
 
 
 class Welcome(QWidget):
-    def __init__(self, learn: Action, make_names: Action, score: Action) -> None:
+    """The panel "Start here", with a button for each of the app's three jobs."""
+
+    def __init__(self, learn: Action, go_to: Callable[[str], object]) -> None:
         super().__init__()
-        ways = {
+        ways: dict[str, tuple[Action, str]] = {
             "Learn how it works": (learn, "A guided lesson, from counting pairs to attention."),
-            "Make names": (make_names, "Paste a few dozen examples, and get new ones like them."),
-            "Score words": (score, "See how typical a made-up word is, or a whole sheet of them."),
+            "Make names": (
+                partial(go_to, "Names"),
+                "Paste a few dozen examples, and get new ones like them.",
+            ),
+            "Build a study": (
+                partial(go_to, "Study"),
+                "Get matched words, pseudowords and trials for an experiment.",
+            ),
         }
         self.buttons = {}
         page = column(Text(_PURPOSE, scale=1.05), gap=14)

@@ -1,4 +1,4 @@
-"""The main window: six tabs over one workspace."""
+"""The main window: eight tabs over one workspace."""
 
 # Only the Data tab is needed for the first paint. The rest is imported when it is needed.
 # ruff: noqa: PLC0415
@@ -33,13 +33,16 @@ from bigram_gui.ui.widgets.layout import holding, named, order_tabs, row, scroll
 from bigram_gui.ui.widgets.navigation import Header, Navigation
 
 NAME = "Bigram Lab"
-TABS = ("Data", "Table", "Train", "Sample", "Score", "Compare")
+LAB = ("Data", "Table", "Train", "Sample", "Score", "Compare")  # these share the current model
+TABS = (*LAB, "Names", "Study")
 _EXPORTING = "An export is still being written. If it is stopped, it leaves no file."
 _BUILD_MS = 20
 _FRAME = QSize(16, 56)  # borders and a title bar, whose size is unknown until the window shows
 
 
 class Window(QMainWindow):
+    """The main window. It builds the Data tab at once, and the others in quiet moments."""
+
     closed = Signal()
 
     def __init__(self, settings: QSettings) -> None:
@@ -102,8 +105,7 @@ class Window(QMainWindow):
         yield
         from bigram_gui.ui.tabs.sample.tab import SampleTab
 
-        self.sample = SampleTab(workspace, self.documents.lists)
-        self.sample.pages.currentChanged.connect(self._enable_models)
+        self.sample = SampleTab(workspace)
         self._add_page(self.sample)
         yield
         from bigram_gui.ui.tabs.score.tab import ScoreTab
@@ -115,6 +117,16 @@ class Window(QMainWindow):
 
         self.compare = CompareTab(workspace)
         self._add_page(self.compare)
+        yield
+        from bigram_gui.ui.tabs.names.tab import NamesTab
+
+        self.names = NamesTab(workspace, self.documents.lists)
+        self._add_page(self.names)
+        yield
+        from bigram_gui.ui.tabs.study.tab import StudyTab
+
+        self.study = StudyTab(workspace)
+        self._add_page(self.study)
         yield
         from bigram_gui.ui.lesson.panel import Lesson
         from bigram_gui.ui.lesson.views import Views
@@ -146,7 +158,7 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         workspace = self.workspace
-        self.tabs, self._stack = Navigation(list(TABS)), QStackedWidget()
+        self.tabs, self._stack = Navigation({name.lower(): name for name in TABS}), QStackedWidget()
         self.tabs.currentChanged.connect(self._show_tab)
         self.model = Choice("Model", "The model that the tabs show and use.", letters=20)
         self.model.currentIndexChanged.connect(self._select_model)
@@ -155,14 +167,15 @@ class Window(QMainWindow):
             "Try every context and smoothing on held-out words, and use the winner.",
             workspace.find_best,
         )
-        workspace.searching.busy_changed.connect(self._enable_models)
-        line = row(self.tabs, None, named(self.model), self.model, self.find_best)
+        workspace.searching.busy_changed.connect(self.find_best.setDisabled)
+        self._model_box = holding(row(named(self.model), self.model, self.find_best))
+        line = row(self.tabs, None, self._model_box)
         line.setContentsMargins(10, 2, 10, 0)
         self._header = holding(line)
         self.addToolBar(Header(self._header))
         self.setCentralWidget(self._stack)
         self.setStatusBar(self.status)
-        self.dock = SidePanel(self._settings, self._make_names, partial(self.go_to, "Score"))
+        self.dock = SidePanel(self._settings, self.go_to)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
@@ -182,13 +195,17 @@ class Window(QMainWindow):
         self.page.first_stop.setFocus()
 
     def choose_model(self) -> None:
+        if not self.model.isVisible():
+            self.go_to("Table")
         self.model.setFocus()
         self.model.showPopup()
 
     def _show_tab(self, index: int) -> None:
         self.complete()
         self._stack.setCurrentIndex(index)
-        self._enable_models()
+        self._model_box.setVisible(TABS[index] in LAB)
+        self.status.show_the_model(TABS[index] in LAB)
+        self.dock.drop_welcome()
 
     def _hold_still(self, is_opening: bool) -> None:
         """Nothing can be typed into work that is about to go. The status bar can still cancel."""
@@ -197,19 +214,6 @@ class Window(QMainWindow):
             part.setEnabled(not is_opening)
         if was_held and not is_opening:
             self.page.first_stop.setFocus()
-
-    def _enable_models(self) -> None:
-        """Make names chooses a model for itself."""
-        uses_the_model = not ("Sample" in self.pages and self.sample.names.isVisible())
-        self.model.setEnabled(uses_the_model)
-        self.find_best.setEnabled(uses_the_model)
-        self.status.loss.setVisible(uses_the_model)
-        if self.workspace.searching.busy:
-            self.find_best.setEnabled(False)
-
-    def _make_names(self) -> None:
-        self.complete()
-        self.sample.show_names()
 
     def _open_glossary(self) -> None:
         self.complete()
@@ -223,10 +227,11 @@ class Window(QMainWindow):
         from bigram_gui.ui.shell.exporting import model_exports, picture_export
 
         pictures = [each for each in self.findChildren(Picture) if each.isVisible()]
+        of_the_model = model_exports(self.workspace.project) if self.model.isVisible() else []
         return {
             "{}…": self.page.exports(),
             "Picture: {}…": [picture_export(each, self.workspace.project) for each in pictures],
-            "Export as {}…": model_exports(self.workspace.project),
+            "Export as {}…": of_the_model,
         }
 
     def _stored(self, key: str) -> QByteArray:
@@ -276,8 +281,10 @@ class Window(QMainWindow):
         self.complete()
         for url in event.mimeData().urls():
             path = Path(url.toLocalFile())
-            if self.score.takes_files and path.suffix.lower() != SUFFIX:
-                self.score.open(path)
+            # On these pages a file is a sheet of items, and not a list to learn from.
+            page = next((each for each in (self.score.many, self.study) if each.isVisible()), None)
+            if page and path.suffix.lower() != SUFFIX:
+                page.open(path)
             else:
                 self.documents.open(path)
 

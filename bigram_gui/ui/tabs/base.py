@@ -46,6 +46,7 @@ class Export:
     smaller: Export | None = None  # offered beside the warning
     possible: bool = True
     record: Callable[[], Record] | None = None  # goes beside it, and is made in the job
+    subject: str | None = None  # begins the file's name. By default it is the chosen list
 
     def offer(self, parent: QWidget, workspace: Workspace) -> None:
         if not self.warning:
@@ -104,7 +105,8 @@ class Export:
     def pick_path(
         self, parent: QWidget, workspace: Workspace, then: Callable[[Path], None]
     ) -> None:
-        proposed = f"{Path(workspace.chosen.name).stem} - {self.name}"
+        subject = Path(workspace.chosen.name).stem if self.subject is None else self.subject
+        proposed = f"{subject} - {self.name}" if subject else self.name
         pick_target(parent, f"Export {self.name}", proposed, self.kinds, then)
 
 

@@ -144,6 +144,14 @@ class Choice(QComboBox):
             self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             self.setMinimumContentsLength(letters)
 
+    @classmethod
+    def keyed(cls, name: str, tip: str, labels: Mapping[str, str], letters: int = 0) -> "Choice":
+        """One whose entries have keys, which `currentData` gives and saved work holds."""
+        choice = cls(name, tip, letters=letters)
+        for key, label in labels.items():
+            choice.addItem(label, key)
+        return choice
+
     def offer(self, entries: list[str], current: int) -> None:
         with silently(self):
             if entries != [self.itemText(index) for index in range(self.count())]:

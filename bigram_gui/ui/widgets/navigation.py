@@ -1,5 +1,7 @@
 """Rows of tabs: the window's own, and the lesser ones inside a page."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QTabWidget, QToolBar, QWidget
@@ -8,16 +10,16 @@ from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scaled
 
 
 class Navigation(QTabBar):
-    """The current tab is a pill; in a `lesser` row, it is underlined."""
+    """A row of tabs. The current one is a pill or, in a `lesser` row, is underlined."""
 
-    def __init__(self, names: list[str], *, lesser: bool = False) -> None:
+    def __init__(self, titles: Mapping[str, str], *, lesser: bool = False) -> None:
         super().__init__(drawBase=False, expanding=False)
         self._lesser = lesser
         self.setUsesScrollButtons(lesser)
         self.setAccessibleName("Tabs")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for name in names:
-            self.addTab(name)
+        for key, title in titles.items():
+            self.setTabData(self.addTab(title), key)
 
     def tabSizeHint(self, index: int) -> QSize:
         text = self.fontMetrics().horizontalAdvance(self.tabText(index))
@@ -54,9 +56,15 @@ class Header(QToolBar):
         """It has no frame of its own."""
 
 
+def add_page(tabs: QTabWidget, key: str, title: str, page: QWidget) -> None:
+    """Add a page. Saved work knows it by its key, so that its title is free to change."""
+    tabs.tabBar().setTabData(tabs.addTab(page, title), key)
+
+
 def flat_tabs() -> QTabWidget:
+    """An empty row of underlined tabs, for the pages of a tab."""
     tabs = QTabWidget()
-    tabs.setTabBar(Navigation([], lesser=True))
+    tabs.setTabBar(Navigation({}, lesser=True))
     tabs.setDocumentMode(True)
     tabs.setFocusProxy(None)  # type: ignore[arg-type]  # or the Tab key would jump here early
     tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)

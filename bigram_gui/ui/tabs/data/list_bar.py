@@ -16,7 +16,7 @@ _LETTERS_IN_ALL, _LETTERS_AT_LEAST = 72, 20
 class ListBar(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.tabs = described(Navigation([], lesser=True), "Word lists", "The project's lists.")
+        self.tabs = described(Navigation({}, lesser=True), "Word lists", "The project's lists.")
         self.tabs.currentChanged.connect(self._switch)
         self.tabs.tabBarDoubleClicked.connect(lambda _: self._rename())
         self.rename = button("Rename…", "Give this list another name.", self._rename)

@@ -1,4 +1,4 @@
-"""The page Make names: good new names from the project's lists, with no setting touched."""
+"""The Names tab: good new names from the project's lists, with no setting touched."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,15 +12,14 @@ from bigram_gui.names.making import Names, gather
 from bigram_gui.names.request import examples_for, request_of, source_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
-from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
-from bigram_gui.ui.tabs.names.avoid_dialog import AvoidDialog
+from bigram_gui.ui.tabs.names.avoid_dialog import ABOUT_AVOIDING, AvoidDialog
 from bigram_gui.ui.tabs.names.cast import Cast
-from bigram_gui.ui.tabs.names.form import NameForm
 from bigram_gui.ui.tabs.names.grid import NameGrid
 from bigram_gui.ui.tabs.names.lists import NameLists
+from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.widgets.controls import Action, Notice, Text, button, heading
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
@@ -64,15 +63,24 @@ def _make(project: Project, had: list[str], more: bool) -> Task[_Made]:
     return _Made(names, about, vowel_text((yield from examples_for(lists[0].dataset)).dataset))
 
 
-class NamesPage(Page):
+class NamesTab(Page):
+    """Offers names from the project's lists, beside the cast of those that were kept."""
+
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__(workspace)
         self._making = self.lane()
         self._making.abandoned.connect(self._stopped)
         self._if_stopped: Action | None = None
-        self.lists, self.form = NameLists(workspace, lists), NameForm()
-        self.form.changed.connect(self._settings_changed)
-        self.form.avoid_wanted.connect(self._ask_what_to_avoid)
+        self.lists = NameLists(workspace, lists)
+        self.form = RequestForm(
+            workspace,
+            "Change the name settings",
+            lambda p: p.naming,
+            lambda p, s: replace(p, naming=s),
+        )
+        self.form.problem_changed.connect(self.refresh_if_shown)
+        self.avoid = button("Names to avoid…", ABOUT_AVOIDING, self._ask_what_to_avoid)
+        self.form.further.addWidget(self.avoid)
         self.grid, self.cast = NameGrid(), Cast(workspace)
         marking = PickActions(self.grid, workspace, "names", self._selected_in_grid)
         marking.others = {"More like this": self._make_like_picked, "Copy": self.grid.copy}
@@ -93,15 +101,14 @@ class NamesPage(Page):
         self._lay_out()
         self._enable_like()
         self.first_stop = self.grid
-        is_open = Access(self.form.more.toggle.isChecked, self._restore_more)
-        workspace.remember({"names.more": is_open})
+        workspace.remember({"names.more": self.form.more_is_open})
 
     def _lay_out(self) -> None:
         settings = scrolling(Card(self.lists, self.form, None, gap=14), sideways=False)
         buttons = row(self.more, self.like, None, self.export)
         middle = holding(column(buttons, (self.grid, 1), self.notice, self.summary))
         side = holding(column(heading("Cast"), (self.cast, 1)))
-        self.setLayout(row(split((settings, 24), (middle, 52), (side, 24))))
+        self.setLayout(row(split((settings, 24), (middle, 52), (side, 24)), margin=10))
 
     def forget(self) -> None:
         self._show([])
@@ -110,12 +117,11 @@ class NamesPage(Page):
         project = self.workspace.project
         self.lists.show_project(project)
         self.grid.show_marks(project.names)
-        self._show_form()
-        try:
-            self.form.seed.value()
-        except BigramError as error:
+        avoided = len(project.world.avoided)
+        self.avoid.setText(f"Names to avoid ({avoided:,})…" if avoided else "Names to avoid…")
+        if self.form.problem:
             self._making.cancel()
-            self._refuse(error)
+            self._refuse(self.form.problem)
             self.note_shown("names")
             return
         if self.differs("names", *_wanted(project)):
@@ -129,13 +135,6 @@ class NamesPage(Page):
     def _offer_export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
 
-    def _show_form(self) -> None:
-        project = self.workspace.project
-        if self.differs("form", project.naming):
-            self.form.show_settings(project.naming)
-        avoided = len(project.world.avoided)
-        self.form.avoid.setText(f"Names to avoid ({avoided:,})…" if avoided else "Names to avoid…")
-
     def _ask_what_to_avoid(self) -> None:
         def avoid(names: tuple[str, ...]) -> None:
             self.workspace.apply(
@@ -145,15 +144,6 @@ class NamesPage(Page):
 
         workspace = self.workspace
         present(AvoidDialog(self, workspace.jobs, workspace.project.world.avoided, avoid))
-
-    def _restore_more(self, is_open: bool) -> None:
-        self._show_form()  # first, since it may open More
-        self.form.more.toggle.setChecked(is_open)
-
-    def _settings_changed(self) -> None:
-        settings = self.form.applied_to(self.workspace.project.naming)
-        self.note_shown("form", settings)  # the form already shows them
-        self.workspace.update("Change the name settings", naming=settings)
 
     def _start(self, *, more: bool) -> None:
         """The old names stay until new ones come, so that dragging the slider does not flicker."""
@@ -203,7 +193,7 @@ class NamesPage(Page):
             found += f" like {listed([quoted(name) for name in like], most=3)}"
         self.summary.setText(f"{found}. {made.about}")
         self.grid.say_while_empty("No names")
-        self.form.filters.texts["vowels"].setPlaceholderText(made.vowels)
+        self.form.field("vowels").setPlaceholderText(made.vowels)
         self.more.setEnabled(not made.names.shortfall)
         if made.names.names and asked.names.offer_for(request):
             self.grid.scrollToBottom()

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QSlider
 
 from bigram_gui.core.errors import quoted
 from bigram_gui.core.sampling.by_hand import Choices, choices_after
+from bigram_gui.core.sampling.settings import DrawSettings
+from bigram_gui.core.setting import settings_of
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.sample.odds_chart import OddsChart
-from bigram_gui.ui.tabs.sample.settings import TEMPERATURE_TIP, TOP_P_TIP
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Text, button, described, silently
 from bigram_gui.ui.widgets.fields import text_field
@@ -22,7 +23,7 @@ from bigram_gui.ui.widgets.layout import column, named, row, scrolling
 from bigram_gui.ui.widgets.theme import scale_text
 
 _NOTCHES = 20  # of a slider, from 0 to 1
-_SLIDERS = {"temperature": ("Temperature", TEMPERATURE_TIP, 3), "top_p": ("Top-p", TOP_P_TIP, 1)}
+_SLIDERS = {"temperature": 3, "top_p": 1}  # the highest value of each
 # Each message has two short lines, so that the bars stay put under the pointer.
 _HINT = "Pick a bar, type, or roll.\nTicks: the model's odds."
 
@@ -55,8 +56,10 @@ class ByHand(Page):
 
     def _make_sliders(self) -> QGridLayout:
         grid = QGridLayout()
-        for line, (setting, (name, tip, most)) in enumerate(_SLIDERS.items()):
-            slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+        declared = {each.name: each for each in settings_of(DrawSettings)}
+        for line, (setting, most) in enumerate(_SLIDERS.items()):
+            slider = QSlider(Qt.Orientation.Horizontal)
+            described(slider, declared[setting].label, declared[setting].about)
             slider.setMaximum(most * _NOTCHES)
             slider.setPageStep(2)
             slider.valueChanged.connect(lambda notch, setting=setting: self._slid(setting, notch))

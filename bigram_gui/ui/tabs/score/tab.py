@@ -1,6 +1,4 @@
-"""The Score tab: one word as it is typed, a whole sheet, or a study's stimuli."""
-
-from pathlib import Path
+"""The Score tab: one word as it is typed, or a whole sheet."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -12,10 +10,9 @@ from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.many import ScoreList
 from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.tabs.score.word import ScoreWord
-from bigram_gui.ui.tabs.study.study import Study
 from bigram_gui.ui.widgets.controls import Choice
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class ScoreTab(Page):
@@ -27,12 +24,10 @@ class ScoreTab(Page):
         )
         self.word = ScoreWord(workspace, self.unit, lexicons)
         self.many = ScoreList(workspace, self.unit, lexicons)
-        self.study = Study(workspace)
         self.pages = flat_tabs()
         # With large text this page must scroll, and it must not make the others as tall.
-        self.pages.addTab(scrolling(self.word), "One word")
-        self.pages.addTab(self.many, "A list of words")
-        self.pages.addTab(self.study, "Stimuli")
+        add_page(self.pages, "word", "One word", scrolling(self.word))
+        add_page(self.pages, "list", "A list of words", self.many)
         self.pages.setCornerWidget(holding(row(named(self.unit), self.unit)))
         # Wrapped text would else make the tab ask for the height that it likes best.
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -50,15 +45,7 @@ class ScoreTab(Page):
 
     @property
     def page(self) -> Page:
-        return (self.word, self.many, self.study)[self.pages.currentIndex()]
-
-    @property
-    def takes_files(self) -> bool:
-        """Whether a file dropped on the window is a sheet of items, and not a list to learn."""
-        return self.many.isVisible() or self.study.isVisible()
-
-    def open(self, path: Path) -> None:
-        (self.study if self.page is self.study else self.many).open(path)
+        return (self.word, self.many)[self.pages.currentIndex()]
 
     def refresh(self) -> None:
         """Each page follows the workspace for itself."""
@@ -73,7 +60,6 @@ class ScoreTab(Page):
 
     def _turned(self) -> None:
         self.first_stop = self.page.first_stop
-        self.unit.setEnabled(self.page is not self.study)
         self._take_the_cursor()
 
     def _take_the_cursor(self) -> None:

@@ -1,4 +1,4 @@
-"""The Stimuli page: words in, and out come pseudowords for them or matched lists from them."""
+"""The Study tab: words in, and out come pseudowords for them or matched lists from them."""
 
 from pathlib import Path
 
@@ -16,7 +16,9 @@ from bigram_gui.ui.widgets.layout import column, form, holding, row, scrolling, 
 from bigram_gui.ui.widgets.navigation import flat_tabs
 
 
-class Study(Page):
+class StudyTab(Page):
+    """Makes the stimuli of a study."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.lexicon = LexiconChoice(workspace)
@@ -30,9 +32,7 @@ class Study(Page):
         self.views.addTab(self.pseudowords, "Pseudowords")
         self.views.addTab(self.matched, "Matched lists")
         self.first_stop = self.stimuli.editor
-        page = row(split((self._left_side(), 24), (self.views, 76)))
-        page.setContentsMargins(0, 8, 0, 0)
-        self.setLayout(page)
+        self.setLayout(row(split((self._left_side(), 24), (self.views, 76)), margin=10))
         for signal in (self.stimuli.changed, self.lexicon.prepared, self.views.currentChanged):
             signal.connect(self.refresh_if_shown)
         workspace.keep(
