@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QLocale, QRectF
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox, QToolTip
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
 from bigram_gui import KneserNey
 from bigram_gui.files.atomic import write_text
@@ -14,6 +15,7 @@ from bigram_gui.files.exports import tables
 from bigram_gui.ui.charts import heatmap_painter
 from bigram_gui.ui.shell import jobs
 from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.fields import Number, whole_number
 from bigram_gui.ui.widgets.theme import apply_text_size
@@ -197,3 +199,40 @@ def test_a_macs_delete_key_deletes_and_escape_answers_a_risky_question(window):
     assert dialog_of(window).testOption(QMessageBox.Option.DontUseNativeDialog)
     press(dialog_of(window), "Esc")
     assert dialog_of(window) is None
+
+
+@pytest.mark.parametrize(
+    ("window_colour", "base", "faint", "grey", "expected"),
+    [
+        ("#f3f3f3", "#b3ffffff", "#09000000", "#80000000", (242, 125, False)),
+        ("#202020", "#0fffffff", "#0fffffff", "#80ffffff", (57, 150, True)),
+    ],
+)
+def test_translucent_palette_colours_are_blended(
+    window, window_colour, base, faint, grey, expected
+):
+    """As in Windows 11's style, where a pair that was never seen came out solid black."""
+    before, palette, role = QApplication.palette(), QApplication.palette(), theme.Role
+    roles = role.Window, role.Base, role.AlternateBase, role.PlaceholderText
+    for each, colour in zip(roles, (window_colour, base, faint, grey), strict=True):
+        palette.setColor(each, QColor(colour))
+    QApplication.setPalette(palette)
+    try:
+        window.workspace.set_smoothing(0)
+        heatmap = go_to(window, "Table").table.heatmap
+        place = heatmap.table.row_labels.index("q"), heatmap.table.column_labels.index("q")
+        cell = heatmap.viewport().rect(*place).adjusted(2, 2, 0, 0)
+        never_seen = heatmap.grab().toImage().pixelColor(cell.topLeft().toPoint())
+        seen = never_seen.lightness(), theme.ink("grey").lightness(), theme.is_dark()
+    finally:
+        QApplication.setPalette(before)
+    assert seen == pytest.approx(expected, abs=2)
+
+
+def test_a_style_with_no_dark_look_gives_way_to_one_that_has(qapp):
+    QApplication.setStyle("windows")
+    try:
+        theme.apply_theme("Dark")
+        assert (QApplication.style().name(), theme.is_dark()) == ("fusion", True)
+    finally:
+        theme.apply_theme("Light")

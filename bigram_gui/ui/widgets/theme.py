@@ -1,6 +1,5 @@
 """Light and dark, the text size, and the colours of charts."""
 
-import sys
 from functools import cache
 
 from PySide6.QtCore import Qt
@@ -16,6 +15,8 @@ THEMES = {
 TEXT_SIZES = (80, 90, 100, 110, 125, 150, 175, 200)  # per cent
 ACCENT = "#2b6cd4"
 _DARK_OUTLINE = "#8b93a7"
+_STYLES_WITH_BOTH_LOOKS = ("windows11", "macos")
+_STYLES_WITH_NO_DARK_LOOK = ("windowsvista", "windows")  # the first is Windows 10's
 
 # Light, then dark. Blue against orange holds up for every kind of colour blindness.
 _INKS = {
@@ -42,10 +43,13 @@ _ROLES = {
 
 
 def apply_theme(name: str) -> None:
+    """Give the whole app one of THEMES."""
     hints = QGuiApplication.styleHints()
     hints.setColorScheme(THEMES[name])
-    if sys.platform in ("win32", "darwin"):
-        return  # their native styles have both looks
+    if (style := QApplication.style().name()) in _STYLES_WITH_BOTH_LOOKS:
+        return
+    if style in _STYLES_WITH_NO_DARK_LOOK:
+        QApplication.setStyle("fusion")
     dark = name == "Dark" or (name == "System" and hints.colorScheme() == Qt.ColorScheme.Dark)
     palette = QPalette()
     for roles, colours in _ROLES.items():
@@ -96,7 +100,20 @@ def em() -> int:
 
 
 def colour(role: QPalette.ColorRole) -> QColor:
-    return QApplication.palette().color(role)
+    """A colour of the palette, as it looks on the screen.
+
+    Windows 11's colours are translucent: its faint grey is black at 4 %. Charts mix colours and
+    set their opacity, so each is first blended over what lies behind it.
+    """
+    front = QApplication.palette().color(role)
+    if front.alpha() == 255 or role == Role.Window:
+        return front
+    back, share = colour(Role.Window if role == Role.Base else Role.Base), front.alphaF()
+    return QColor.fromRgbF(
+        share * front.redF() + (1 - share) * back.redF(),
+        share * front.greenF() + (1 - share) * back.greenF(),
+        share * front.blueF() + (1 - share) * back.blueF(),
+    )
 
 
 def is_dark() -> bool:
