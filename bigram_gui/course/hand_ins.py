@@ -20,7 +20,6 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe
-from bigram_gui.kinds.starter import Starter, built_in_words
 from bigram_gui.neural.own_code import described
 from bigram_gui.project.answers import Answers
 from bigram_gui.project.consent import all_models
@@ -85,8 +84,8 @@ def examine(project: Project, test: Sequence[str]) -> Task[HandIn]:
     for fitted in _worked_on(project):
         pieces = [fitted, *fitted.parts]
         seen = [footing_of(each.dataset).seen for each in pieces]
-        if any(isinstance(each.recipe, Starter) for each in pieces):
-            seen.append(np.array([word.lower() in built_in_words() for word in test]))
+        for read in filter(None, (each.recipe.pretraining_words() for each in pieces)):
+            seen.append(np.array([word.lower() in read for word in test]))
         entries.append(
             Entry(
                 fitted.id,

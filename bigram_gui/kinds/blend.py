@@ -20,7 +20,7 @@ from bigram_gui.core.views.cells import Cell, Formula, mixture_formula
 from bigram_gui.core.views.insides import Insides, Walk, mixed_in, walk_through
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.mlp import MLP
-from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds, evaluate, register
+from bigram_gui.kinds.recipe import KINDS, Fitted, Recipe, all_kinds, evaluate, register
 from bigram_gui.kinds.side_by_side import fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code
@@ -78,6 +78,10 @@ class Blend(WatchedRecipe):
         return last
 
     @property
+    def components(self) -> tuple[Recipe, ...]:
+        return (*self.networks, self.kneser_ney)
+
+    @property
     def codes(self) -> list[Code]:
         return [code for each in self.networks for code in each.codes]
 
@@ -103,11 +107,18 @@ class Blend(WatchedRecipe):
         }
         return networks | {"kneser_ney": self.kneser_ney.saved()}
 
+    @classmethod
+    def restored(cls, saved: dict[str, Any]) -> Self:
+        networks = [dict(each) for name, each in saved.items() if name != "kneser_ney"]
+        return cls(
+            network=[KINDS[each.pop("kind")].restored(each) for each in networks],
+            kneser_ney=KneserNey.restored(saved["kneser_ney"]),
+        )
+
     def resolved(self, dataset: Dataset) -> Task[Self]:
         networks = []
         for each in self.networks:
-            is_open = isinstance(each, NetworkRecipe)
-            networks.append((yield from each.resolved(dataset)) if is_open else each)  # type: ignore[attr-defined]
+            networks.append((yield from each.resolved(dataset)))
         return replace(self, network=networks)
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
@@ -163,6 +174,17 @@ class Blend(WatchedRecipe):
         sound = shares.shape == (len(parts) + 1,) and shares.min() >= 0
         require(sound and abs(shares.sum() - 1) < 1e-6, "a blend's weight is out of range")
         return mix((yield from self._with_counts(parts, dataset)), shares.tolist())
+
+    @classmethod
+    def reopened(
+        cls, saved: dict[str, Any], tensors: Tensors, dataset: Dataset, parts: Sequence[Fitted]
+    ) -> Task[tuple[Self, Model]]:
+        counts = KneserNey.restored(saved["kneser_ney"])
+        recipe = cls(network=[part.recipe for part in parts], kneser_ney=counts)
+        return recipe, (yield from recipe.unpack(tensors, dataset, parts))
+
+    def recounted(self, model: Model, dataset: Dataset, parts: Sequence[Fitted]) -> Task[Model]:
+        return self.unpack(self.pack(model), dataset, parts)
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         return mixture_formula(_mixture(model), cell, self._names)

@@ -1,11 +1,15 @@
 """Add-k smoothed counts."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.kneser_ney import KneserNeyModel, Order
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.ngrams import NGrams
 from bigram_gui.core.progress import Progress, Task
@@ -14,7 +18,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import number
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.recipe import CountedRecipe, Fitted, register
+from bigram_gui.kinds.recipe import CountedRecipe, Fitted, evaluate, register
 
 MAX_CONTEXT = 9
 MAX_SMOOTHING = 100_000
@@ -40,9 +44,30 @@ def contexts_from(first: int) -> list[int]:
     return [*range(first, MAX_CONTEXT + 1), *reversed(range(first))]
 
 
+class SharedCounts:
+    """What all the count models of one split have in common, worked out once for a sweep."""
+
+    def __init__(self, dataset: Dataset, ngrams: NGrams) -> None:
+        assert dataset.validation
+        words = dataset.validation.subset(np.flatnonzero(dataset.validation.weights))
+        self.dataset, self.weights = dataset, words.transition_weights
+        self.places = ngrams.locate(words.contexts(ngrams.context), words.targets)
+        self.ngrams = lru_cache(1)(ngrams.shortened)  # by context
+        self.looked_up = lru_cache(1)(lambda n: self.ngrams(n).top.lookup(self.places[n]))
+        self.lower_orders: list[Order] = []  # Kneser-Ney's, which every longer context shares
+
+
+class SweptRecipe(CountedRecipe):
+    """A kind that a sweep can make and judge from shared counts."""
+
+    @abstractmethod
+    def judged(self, shared: SharedCounts) -> tuple[AddK | KneserNeyModel, Floats]:
+        """The model, and its log-probability for each transition of the validation words."""
+
+
 @register
 @dataclass(frozen=True, kw_only=True)
-class Counts(CountedRecipe):
+class Counts(SweptRecipe):
     """Add-k smoothed counts."""
 
     kind: ClassVar[str] = "counts"
@@ -61,6 +86,17 @@ class Counts(CountedRecipe):
     def suggestions(cls) -> list[Self]:
         return [cls(context=context) for context in contexts_from(2)]
 
+    @property
+    def left_open(self) -> Self:
+        return replace(self, smoothing=None)
+
+    def resmoothed(self, counted: Fitted) -> Task[Fitted]:
+        """The counts of a model with the same context, under this smoothing. Nothing is counted."""
+        assert isinstance(counted.model, AddK)
+        recipe = yield from self.resolved(counted.dataset)
+        model = replace(counted.model, smoothing=recipe.values()["smoothing"])
+        return (yield from evaluate(recipe, model, counted.dataset, counted.seconds))
+
     def count(self, dataset: Dataset) -> Task[Model]:
         smoothing = (yield from self.resolved(dataset)).smoothing
         assert smoothing is not None
@@ -77,6 +113,11 @@ class Counts(CountedRecipe):
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
         return (yield from CountedRecipe.fit((yield from self.resolved(dataset)), dataset))
+
+    def judged(self, shared: SharedCounts) -> tuple[AddK, Floats]:
+        ngrams = shared.ngrams(self.context)
+        model = AddK(shared.dataset.vocabulary, ngrams, self.values()["smoothing"])
+        return model, model.smoothed(*shared.looked_up(self.context))
 
     def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
         assert isinstance(model, AddK)

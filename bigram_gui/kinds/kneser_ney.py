@@ -5,8 +5,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.models.add_k import AddK
-from bigram_gui.core.models.kneser_ney import KneserNeyModel, estimate_kneser_ney
+from bigram_gui.core.models.kneser_ney import KneserNeyModel, estimate_kneser_ney, estimate_order
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.setting import setting
@@ -14,13 +15,19 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.numbers import percent
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.kinds.counts import ABOUT_CONTEXT, MAX_CONTEXT, contexts_from
-from bigram_gui.kinds.recipe import CountedRecipe, register
+from bigram_gui.kinds.counts import (
+    ABOUT_CONTEXT,
+    MAX_CONTEXT,
+    SharedCounts,
+    SweptRecipe,
+    contexts_from,
+)
+from bigram_gui.kinds.recipe import register
 
 
 @register
 @dataclass(frozen=True, kw_only=True)
-class KneserNey(CountedRecipe):
+class KneserNey(SweptRecipe):
     """Interpolated modified Kneser-Ney."""
 
     kind: ClassVar[str] = "kneser-ney"
@@ -39,6 +46,13 @@ class KneserNey(CountedRecipe):
     def count(self, dataset: Dataset) -> Task[Model]:
         ngrams = yield from dataset.ngrams(self.context)
         return (yield from estimate_kneser_ney(dataset.vocabulary, ngrams))
+
+    def judged(self, shared: SharedCounts) -> tuple[KneserNeyModel, Floats]:
+        ngrams, lower = shared.ngrams(self.context), shared.lower_orders
+        lower += [estimate_order(ngrams, n) for n in range(len(lower), self.context)]
+        orders = (*lower[: self.context], estimate_order(ngrams, self.context))
+        model = KneserNeyModel(shared.dataset.vocabulary, ngrams, orders)
+        return model, model.log_probs_at(shared.places[: self.context + 1])
 
     def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
         assert isinstance(model, KneserNeyModel)

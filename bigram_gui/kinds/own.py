@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bigram_gui.core.children import is_child
@@ -110,6 +109,9 @@ class Own(LayeredRecipe):
         rate = 0.1 if self.descends_plainly else 0.005
         return transition_batches(corpus, self.batch_size) | {"learning_rate": rate}
 
+    def source(self) -> tuple[str, str]:
+        return self.saved()["code"], "Net"
+
     def blueprint(self, size: int) -> Blueprint:
         return Blueprint(self.code, size, self.seed)
 
@@ -131,17 +133,9 @@ class Own(LayeredRecipe):
         return (yield from super().learner(dataset))
 
 
-def module_source(recipe: NetworkRecipe) -> tuple[str, str]:
-    """The text of its file, and the name of its class."""
-    if isinstance(recipe, Own):
-        return recipe.saved()["code"], "Net"
-    file, name = recipe.module.split(".")
-    return files("bigram_gui.networks").joinpath(f"{file}.py").read_text("utf-8"), name
-
-
 def source_with_settings(recipe: NetworkRecipe) -> str:
     """Its source, in which the recipe's settings stand as the class's defaults."""
-    text, _ = module_source(recipe)
+    text, _ = recipe.source()
     for name, value in recipe.arguments.items():
         if value is not None:
             literal = f'"{value}"' if isinstance(value, str) else repr(value)
@@ -152,7 +146,7 @@ def source_with_settings(recipe: NetworkRecipe) -> str:
 def copy_to_edit(recipe: NetworkRecipe, dataset: Dataset) -> Task[Own]:
     """The same network as the user's own, with settings that train it in the same way."""
     recipe = yield from recipe.resolved(dataset)
-    _, name = module_source(recipe)
+    _, name = recipe.source()
     text = source_with_settings(recipe).replace(f"class {name}(", "class Net(")
     code = Code(text, allowed=True)
     if recipe.full_batch:  # its rate is for the whole list at once, and would ruin a mini-batch

@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -68,6 +69,21 @@ class Recipe(ABC):
         """The users' own code in it."""
         return []
 
+    @property
+    def components(self) -> tuple[Recipe, ...]:
+        """The recipes that it is a mixture of, if any."""
+        return ()
+
+    @property
+    def left_open(self) -> Self:
+        """Without the settings that should follow the words when it is counted again."""
+        return self
+
+    def resolved(self, dataset: Dataset) -> Task[Self]:
+        """With every open setting chosen from the data."""
+        yield from ()
+        return self
+
     @classmethod
     def suggestions(cls) -> list[Self]:
         """What "Add a model" adds: the first of these that the list does not have yet."""
@@ -94,8 +110,28 @@ class Recipe(ABC):
     def unpack(self, tensors: Tensors, dataset: Dataset) -> Task[Model]:
         """Raises ValueError if the tensors do not fit. Loads no torch."""
 
+    @classmethod
+    def reopened(
+        cls, saved: dict[str, Any], tensors: Tensors, dataset: Dataset, parts: Sequence[Fitted]
+    ) -> Task[tuple[Self, Model]]:
+        """The recipe and the model that were saved as these settings, tensors and parts."""
+        recipe = cls.restored(saved)
+        return recipe, (yield from recipe.unpack(tensors, dataset))
+
+    def recounted(self, model: Model, dataset: Dataset, parts: Sequence[Fitted]) -> Task[Model]:
+        """A trained model, with any counts in it taken from these words alone."""
+        yield from ()
+        return model
+
     def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
         return mean_nll(model, dataset.train)
+
+    def losses(self, model: Model, dataset: Dataset) -> Task[tuple[float, float | None]]:
+        """The NLL on the training words, and on the validation words if there are any."""
+        train_nll = yield from self.training_nll(model, dataset)
+        if not dataset.validation:
+            return train_nll, None
+        return train_nll, (yield from mean_nll(model, dataset.validation))
 
     def tables(self, model: Model, dataset: Dataset, smoothing: float) -> Task[Tables]:
         """The model beside counts of the same context."""
@@ -108,6 +144,10 @@ class Recipe(ABC):
     def insides(self, model: Model, walk: Walk) -> Insides | None:
         """What a word meets on its way through the model. None if there is nothing inside."""
         return None
+
+    def pretraining_words(self) -> frozenset[str]:
+        """The words, in lower case, that it has read before it meets any list."""
+        return frozenset()
 
     def why_flattered(self, dataset: Dataset) -> str:
         """If its validation loss on these words is too good to rank it by: the reason."""
@@ -202,10 +242,7 @@ def evaluate(
 ) -> Task[Fitted]:
     """Measure a model's training and validation NLL."""
     dataset = dataset.in_vocabulary(model.vocabulary)
-    train_nll = yield from recipe.training_nll(model, dataset)
-    validation_nll = None
-    if dataset.validation:
-        validation_nll = yield from mean_nll(model, dataset.validation)
+    train_nll, validation_nll = yield from recipe.losses(model, dataset)
     return Fitted(recipe, model, dataset, train_nll, validation_nll, seconds, history)
 
 

@@ -1,6 +1,7 @@
 """The pretrained network, adapted to a list and mixed with the list's own counts."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import ClassVar
@@ -83,6 +84,12 @@ class Starter(Recipe):
         }
         blueprint = Blueprint("starter.Starter", len(vocabulary), 0, sizes)
         return (yield from with_counts(unpacked(vocabulary, blueprint, tensors), dataset))
+
+    def recounted(self, model: Model, dataset: Dataset, parts: Sequence[Fitted]) -> Task[Model]:
+        return with_counts(_network(model), dataset)
+
+    def pretraining_words(self) -> frozenset[str]:
+        return built_in_words()
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         assert isinstance(model, Mixture)

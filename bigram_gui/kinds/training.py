@@ -3,7 +3,8 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -65,10 +66,6 @@ class WatchedRecipe(Recipe):
     def network_recipe(self) -> "NetworkRecipe":
         """The part whose steps are watched."""
 
-    @abstractmethod
-    def resolved(self, dataset: Dataset) -> Task[Self]:
-        """With every open setting chosen from the data."""
-
     def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:
         """The finished model, once its network is trained. `others` are its further parts."""
         yield Progress("Training")
@@ -94,6 +91,11 @@ class NetworkRecipe(WatchedRecipe):
     @property
     def arguments(self) -> dict[str, Any]:
         return {name: v for name, v in self.values().items() if name not in TRAINING_SETTINGS}
+
+    def source(self) -> tuple[str, str]:
+        """The text of its module's file, and the name of its class."""
+        file, name = self.module.split(".")
+        return files("bigram_gui.networks").joinpath(f"{file}.py").read_text("utf-8"), name
 
     def blueprint(self, size: int) -> Blueprint:
         """For so many tokens. The recipe is resolved."""

@@ -9,13 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, build_dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.forgetting import forgetting
 from bigram_gui.project.project import ListEdit, Origin, Project, ProjectList, list_with
 
@@ -55,8 +54,7 @@ def set_context(words: ProjectList, context: int) -> Task[ListEdit]:
 
 def choose(words: ProjectList, recipe: Recipe) -> Task[ListEdit]:
     """Select the model with these settings, and fit it first if there is none."""
-    if isinstance(recipe, Counts):
-        recipe = yield from recipe.resolved(words.dataset)
+    recipe = yield from recipe.resolved(words.dataset)
     for same in words.models:
         if same.recipe == recipe and same.comparable_on(words.dataset):
             return lambda now: now.selecting(same.id)
@@ -66,8 +64,7 @@ def choose(words: ProjectList, recipe: Recipe) -> Task[ListEdit]:
 
 def next_suggestion(words: ProjectList, kind: type[Recipe]) -> Recipe:
     """What "Add a model" adds. A context that has a count model is taken, whatever its k."""
-    taken = {fitted.recipe for fitted in words.models}
-    taken |= {Counts(context=each.context) for each in taken if isinstance(each, Counts)}
+    taken = {fitted.recipe.left_open for fitted in words.models}
     recipes = kind.suggestions()
     return next((each for each in recipes if each not in taken), recipes[0])
 
@@ -75,8 +72,7 @@ def next_suggestion(words: ProjectList, kind: type[Recipe]) -> Recipe:
 def use_counts(words: ProjectList, recipe: Counts) -> Task[ListEdit]:
     """As `choose`, but a count model with the same context is smoothed again, not doubled."""
     on_this_split = (f for f in words.current_first if f.comparable_on(words.dataset))
-    alike = (f for f in on_this_split if isinstance(f.recipe, Counts))
-    old = next((f for f in alike if f.model.context == recipe.context), None)
+    old = next((f for f in on_this_split if f.recipe.left_open == recipe.left_open), None)
     if old is None:
         return (yield from choose(words, recipe))
     new = yield from _resmoothed(old, recipe.smoothing)
@@ -156,11 +152,9 @@ def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
 
 def _as_asked(fitted: Fitted) -> Task[Recipe]:
     """A smoothing that was left at its default follows the words and the context."""
-    if isinstance(recipe := fitted.recipe, Counts):
-        left_open = Counts(context=recipe.context)
-        if recipe == (yield from left_open.resolved(fitted.dataset)):
-            return left_open
-    return recipe
+    recipe = fitted.recipe
+    is_default = recipe == (yield from recipe.left_open.resolved(fitted.dataset))
+    return recipe.left_open if is_default else recipe
 
 
 def _in_place_of(old: Fitted, new: Fitted) -> Fitted:
@@ -168,13 +162,8 @@ def _in_place_of(old: Fitted, new: Fitted) -> Fitted:
 
 
 def _resmoothed(counts: Fitted, smoothing: float | None) -> Task[Fitted]:
-    """The same counts with another k. Nothing is counted again."""
-    assert isinstance(counts.model, AddK)
-    asked = Counts(context=counts.model.context, smoothing=smoothing)
-    recipe = yield from asked.resolved(counts.dataset)
-    model = replace(counts.model, smoothing=recipe.values()["smoothing"])
-    new = yield from evaluate(recipe, model, counts.dataset, counts.seconds)
-    return _in_place_of(counts, new)
+    recipe = Counts(context=counts.model.context, smoothing=smoothing)
+    return _in_place_of(counts, (yield from recipe.resmoothed(counts)))
 
 
 def _respelt(part: WordList, spelling: Spelling) -> WordList:

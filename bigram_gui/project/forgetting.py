@@ -9,11 +9,9 @@ from itertools import compress
 
 import numpy as np
 
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
-from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project
 
@@ -37,13 +35,10 @@ def forgetting(models: tuple[Fitted, ...], now: Dataset) -> Task[list[Fitted]]:
             pruned[old] = yield from _pruned(old, now)
         if (dataset := pruned[old]) is old:
             return fitted
-        parts, model, recipe = [], fitted.model, fitted.recipe
+        parts = []
         for part in fitted.parts:
             parts.append((yield from forget(part)))
-        if isinstance(recipe, Blend):
-            model = yield from recipe.unpack(recipe.pack(model), dataset, parts)
-        elif isinstance(model, Mixture):
-            model = yield from recipe.unpack(recipe.pack(model), dataset)
+        model = yield from fitted.recipe.recounted(fitted.model, dataset, parts)
         return replace(
             fitted,
             model=model,

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
-from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.project import Project, ProjectList, list_with
 
 
@@ -17,8 +15,7 @@ def fitted_already(words: ProjectList, recipe: Recipe, dataset: Dataset) -> Task
     dataset = dataset.sharing_words_with(words.dataset)
     if recipe.needs_validation:
         dataset = yield from dataset.with_validation()
-    if isinstance(recipe, WatchedRecipe | Counts):
-        recipe = yield from recipe.resolved(dataset)
+    recipe = yield from recipe.resolved(dataset)
     return next((f for f in words.models if f.recipe == recipe and f.comparable_on(dataset)), None)
 
 

@@ -8,11 +8,9 @@ from typing import TypeAlias
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.models.add_k import AddK
-from bigram_gui.core.models.kneser_ney import KneserNeyModel, Order, estimate_order
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.kinds.counts import MAX_CONTEXT, Counts
+from bigram_gui.kinds.counts import MAX_CONTEXT, Counts, SharedCounts, SweptRecipe
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.side_by_side import fit_side_by_side, one_by_one
@@ -82,8 +80,8 @@ def try_all(
         so_far = {index: trial(index, each) for index, each in (progress.partial or {}).items()}
         return replace(progress, partial=so_far if progress.partial is not None else None)
 
-    if all(isinstance(recipe, Counts | KneserNey) for recipe in recipes):
-        return (yield from _counted(recipes, dataset))
+    if len(swept := [each for each in recipes if isinstance(each, SweptRecipe)]) == len(recipes):
+        return (yield from _counted(swept, dataset))
     if glance:
         task = one_by_one([_glance(recipe, dataset) for recipe in recipes])
     else:
@@ -117,34 +115,15 @@ def _glance(recipe: Recipe, dataset: Dataset) -> Task[Trial]:
     return Trial(run.recipe, reached, None, size, run.trainer.seconds, training=curve)
 
 
-def _counted(recipes: Sequence[Recipe], dataset: Dataset) -> Task[list[Trial]]:
+def _counted(recipes: Sequence[SweptRecipe], dataset: Dataset) -> Task[list[Trial]]:
     """The training words are counted once, and the validation words are looked up once."""
-    assert dataset.validation
-    validation = dataset.validation.subset(np.flatnonzero(dataset.validation.weights))
-    weights = validation.transition_weights
     contexts = [recipe.values()["context"] for recipe in recipes]
-    longest = max(contexts)
-    ngrams = yield from dataset.ngrams(longest)
-    places = ngrams.locate(validation.contexts(longest), validation.targets)
+    shared = SharedCounts(dataset, (yield from dataset.ngrams(max(contexts))))
     trials: dict[int, Trial] = {}
-    lower_orders: list[Order] = []  # Kneser-Ney's, which every longer context shares
-    for context in sorted(set(contexts)):
-        counts = ngrams.shortened(context)
-        looked_up = counts.top.lookup(places[context])
-        for index in (index for index, its in enumerate(contexts) if its == context):
-            yield Progress("Trying models", len(trials), len(recipes))
-            model: AddK | KneserNeyModel
-            if isinstance(recipe := recipes[index], Counts):
-                recipe = yield from recipe.resolved(dataset)
-                model = AddK(dataset.vocabulary, counts, recipe.values()["smoothing"])
-                log_probs = model.smoothed(*looked_up)
-            else:
-                lower_orders += [
-                    estimate_order(counts, n) for n in range(len(lower_orders), context)
-                ]
-                orders = (*lower_orders, estimate_order(counts, context))
-                model = KneserNeyModel(dataset.vocabulary, counts, orders)
-                log_probs = model.log_probs_at(places[: context + 1])
-            nll = float(0.0 - np.average(log_probs, weights=weights))
-            trials[index] = Trial(recipe, model.training_nll(), nll, model.parameters)
+    for index in sorted(range(len(recipes)), key=contexts.__getitem__):
+        yield Progress("Trying models", len(trials), len(recipes))
+        recipe = yield from recipes[index].resolved(dataset)
+        model, log_probs = recipe.judged(shared)
+        nll = float(0.0 - np.average(log_probs, weights=shared.weights))
+        trials[index] = Trial(recipe, model.training_nll(), nll, model.parameters)
     return [trials[index] for index in range(len(recipes))]

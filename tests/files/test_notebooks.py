@@ -32,7 +32,7 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.notebook_code import require_notebook
-from bigram_gui.kinds.own import FIRST_CODE, module_source
+from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import KINDS
 from tests.helpers import dataset_of, draw, fit, project_of
 
@@ -157,7 +157,7 @@ def test_a_networks_notebook_trains_the_apps_network(split, tmp_path, recipe):
     trained = partial(notebook["next_probs"], notebook["trained"])
     assert notebook["sample"](trained) == app_words(fitted)
     cells = [cell["source"] for cell in json.loads((tmp_path / "x.ipynb").read_bytes())["cells"]]
-    assert isinstance(recipe, Own) or module_source(recipe)[0].strip() in cells
+    assert isinstance(recipe, Own) or recipe.source()[0].strip() in cells
 
 
 def assert_has_the_apps_losses(lines, fitted):

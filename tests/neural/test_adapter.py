@@ -9,7 +9,7 @@ from pytest import approx
 
 from bigram_gui.core.models.model import as_contexts, padded
 from bigram_gui.core.progress import finish
-from bigram_gui.kinds.own import Own, copy_to_edit, module_source
+from bigram_gui.kinds.own import Own, copy_to_edit
 from bigram_gui.neural.adapter import abilities_of
 from tests.helpers import ROOT, dataset_of
 from tests.neural.helpers import RECIPES, random_network
@@ -82,7 +82,7 @@ def test_a_shortcut_that_no_longer_agrees_with_forward_is_not_taken(name):
 
 
 def test_each_file_imports_torch_alone():
-    sources = {module_source(recipe)[0] for recipe in RECIPES.values()}
+    sources = {recipe.source()[0] for recipe in RECIPES.values()}
     sources.add((ROOT / "bigram_gui" / "networks" / "starter.py").read_text("utf-8"))
     assert len(sources) == len(list((ROOT / "bigram_gui" / "networks").glob("[!_]*.py")))
     for source in sources:

@@ -15,11 +15,9 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists.built_in import built_ins_named
-from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural, table_learning_rate
-from bigram_gui.kinds.own import Own, module_source
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.network import Network
@@ -45,7 +43,7 @@ def _template_for(recipe: Recipe) -> str:
 
 
 def require_notebook(recipe: Recipe) -> None:
-    for each in (recipe, *(recipe.networks if isinstance(recipe, Blend) else ())):
+    for each in (recipe, *recipe.components):
         if not (_TEMPLATES / f"{_template_for(each)}.txt").is_file():
             raise BigramError(
                 f"There is no notebook for “{each}”. A notebook builds its model from your words "
@@ -67,7 +65,7 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
         template, values = "bigram", _both_bigrams(words)
     else:
         template, values = _template_for(recipe), recipe.values() | {"schedule": _schedule(fitted)}
-    counts = recipe.kneser_ney if isinstance(recipe, Blend) else recipe
+    counts = (recipe, *recipe.components)[-1]
     values |= {
         "kneser_ney_context": counts.values().get("context"),
         "shares": list(fitted.model.shares) if isinstance(fitted.model, Mixture) else [],
@@ -86,7 +84,7 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
         app_losses=_app_losses(fitted),
         data=data,
         credit=_credit(words),
-        source=module_source(Neural())[0].strip(),
+        source=Neural().source()[0].strip(),
         networks="".join(_network_cells(n, networks[n - 1], len(networks) == 1) for n in numbers),
         trained_names=f"[{', '.join(f'trained_{number}' for number in numbers)}]",
         network_names=f"[{', '.join(f'network_{number}' for number in numbers)}]",
@@ -96,7 +94,7 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
 
 def exercise_code(words: ProjectList, data: str) -> str:
     """The backward pass with blanks. It needs the words, and no model of theirs."""
-    source = module_source(MLP())[0].strip()
+    source = MLP().source()[0].strip()
     return _filled("exercise", {}, data=data, credit=_credit(words), source=source)
 
 
@@ -118,14 +116,14 @@ def _with_parts(template: str) -> str:
 def _network_cells(number: int, fitted: Fitted, is_alone: bool) -> str:
     recipe = fitted.recipe
     assert isinstance(recipe, NetworkRecipe)
-    source, name = module_source(recipe)
+    source, name = recipe.source()
     values = recipe.values()
     settings = {key: values.get(key) for key in ("steps", "batch_size", "learning_rate", "l2")}
     settings["optimiser"] = values.get("optimiser", "adamw")
     settings["by_transition"] = "context" in values
     if recipe.full_batch:
         settings |= _TABLE_IN_A_BLEND
-    if isinstance(recipe, Own):  # its batch counts transitions, and the notebook's counts words
+    if recipe.codes:  # its batch counts transitions, and the notebook's counts words
         words = values["batch_size"] / float(fitted.dataset.train.steps.mean())
         settings["batch_size"] = max(1, round(words))
         if not is_alone:
@@ -143,7 +141,7 @@ def _network_cells(number: int, fitted: Fitted, is_alone: bool) -> str:
 def _reach(fitted: Fitted) -> int:
     network = fitted.model
     assert isinstance(network, Network)
-    if isinstance(fitted.recipe, Own) and not network.why_unusable:
+    if fitted.recipe.codes and not network.why_unusable:
         return network.adapter.abilities.reach
     return MAX_WORD_TOKENS + 1
 

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from bigram_gui.core.errors import require
-from bigram_gui.files.saved.schema import SavedExperiment, SavedTrial, Settings
-from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import KINDS, Recipe
+from bigram_gui.files.saved.schema import SavedExperiment, SavedTrial
+from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.experiments import Experiment, planned
 from bigram_gui.project.sweep import Trial
@@ -41,7 +39,7 @@ def packed(experiment: Experiment) -> SavedExperiment:
 
 
 def unpacked(told: SavedExperiment) -> Experiment:
-    recipe = _recipe(told.kind, told.settings)
+    recipe = KINDS[told.kind].restored(told.settings)
     experiment = planned(recipe, told.varied.items(), told.seeds)
     is_of_rates = isinstance(recipe, NetworkRecipe) and [*told.varied] == ["learning_rate"]
     require(is_of_rates or not told.glance, "an experiment's short runs are not of rates")
@@ -60,13 +58,3 @@ def unpacked(told: SavedExperiment) -> Experiment:
             each.validation,
         )
     return replace(experiment, glance=told.glance, words=told.words, trials=trials, id=told.id)
-
-
-def _recipe(kind: str, settings: Settings) -> Recipe:
-    if kind != Blend.kind:
-        return KINDS[kind].restored(settings)
-    networks = [dict(each) for name, each in settings.items() if name != "kneser_ney"]
-    return Blend(
-        network=[_recipe(each.pop("kind"), each) for each in networks],
-        kneser_ney=KneserNey.restored(settings["kneser_ney"]),
-    )

@@ -27,9 +27,7 @@ from bigram_gui.files.saved.schema import (
     SavedProject,
     Settings,
 )
-from bigram_gui.kinds.blend import Blend
-from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import KINDS, Fitted, Recipe
+from bigram_gui.kinds.recipe import KINDS, Fitted
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame
@@ -131,17 +129,10 @@ def _model(told: SavedModel, datasets: list[Dataset], tensors: Tensors) -> Task[
     parts = []
     for number, part in enumerate(told.parts):
         parts.append((yield from _model(part, datasets, group(tensors, f"part.{number}."))))
-    recipe: Recipe
-    if told.kind == Blend.kind:
-        counts = KneserNey.restored(told.settings["kneser_ney"])
-        recipe = Blend(network=[part.recipe for part in parts], kneser_ney=counts)
-        model = yield from recipe.unpack(weights, dataset, parts)
-        history = parts[-1].history
-    else:
-        recipe = KINDS[told.kind].restored(told.settings)
-        model = yield from recipe.unpack(weights, dataset)
-        curves = group(tensors, "history.")
-        history = _history(curves, told.kept_step) if curves else None
+    recipe, model = yield from KINDS[told.kind].reopened(told.settings, weights, dataset, parts)
+    history = parts[-1].history if parts else None
+    if curves := group(tensors, "history."):
+        history = _history(curves, told.kept_step)
     fitted = Fitted(
         recipe,
         model,
