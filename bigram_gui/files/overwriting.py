@@ -1,13 +1,15 @@
 """The one rule for every write: it must lose nothing, unless the user says to replace.
 
 A file is no loss if it is empty, or is what the same maker wrote there, and has not been edited.
-Text and CSV have no room to say who made them, so each write leaves a receipt in the user's folder.
-Where there is no receipt, as on another computer, a file that would come out the same is no loss.
+A maker is a command together with the contents of its inputs. Text and CSV have no room to say who
+made them, so each write leaves a receipt in the user's folder. Where no receipt fits, as on another
+computer, a file that would come out the same is no loss.
 """
 
 import hashlib
 import json
 import os
+import secrets
 import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -26,17 +28,19 @@ from bigram_gui.files.saved.project_file import is_saved_work
 from bigram_gui.paths import user_folder
 
 Writer: TypeAlias = Callable[[Path], Task[Any]]
-_RECORD = "a methods record"  # the maker of each of them
+_RECORD = "the record by "  # before the maker of a methods record
 
 
 class WouldLose(BigramError):
-    """It says what is at stake. The command line and Python each add how to replace it."""
+    """A write was refused. The message says what is at stake, and callers add how to replace it."""
 
 
 @dataclass(frozen=True)
 class Loss:
+    """What writing over one file would lose."""
+
     text: str
-    certain: bool = True  # or else nothing is known of the file, and it may come out the same
+    certain: bool = True  # or else the file may yet come out the same
 
 
 class _Receipt(msgspec.Struct):
@@ -50,7 +54,7 @@ class _Receipt(msgspec.Struct):
 class Targets:
     """Where one result goes, and its methods records."""
 
-    maker: str  # such as a command's name
+    maker: str  # equal for a repeat of the same work, and only for that
     result: Path | None  # None where it is printed
     records: Sequence[Path] = ()
     inputs: Collection[Path] = ()  # what the work reads
@@ -124,7 +128,7 @@ class Targets:
         for path in self.records:
             yield from writers[path](path)
             result = str(self.result.resolve()) if self.result else ""
-            _keep(path, _Receipt(_RECORD, _sha256(path), result))
+            _keep(path, _Receipt(_RECORD + self.maker, _sha256(path), result))
         return removed
 
     def _loss(self, path: Path) -> Loss | None:
@@ -132,24 +136,41 @@ class Targets:
             return None
         if any(each.exists() and each.samefile(path) for each in self.inputs):
             return Loss(f"{path} is also what is being read.")
-        receipt, maker = _receipt(path), self.maker if path == self.result else _RECORD
-        if receipt and receipt.maker == maker and receipt.sha256 == _sha256(path):
-            described = Path(receipt.result)
-            if not described.is_file() or (self.result and described == self.result.resolve()):
+        receipt, is_result = _receipt(path), path == self.result
+        is_ours = receipt and receipt.maker == (self.maker if is_result else _RECORD + self.maker)
+        if receipt and receipt.sha256 == _sha256(path):
+            if receipt.result and not is_result:  # a record shares the fate of its table
+                table = Path(receipt.result)
+                if table.is_file() and not (self.result and table == self.result.resolve()):
+                    return Loss(f"{path} is the record of {table.name}.")
                 return None
-            return Loss(f"{path} is the record of {described.name}.")
+            if is_ours:
+                return None
         if is_saved_work(path):
-            return Loss(f"{path} is saved work.")
-        if receipt and receipt.maker == maker:
+            return Loss(f"{path} is saved work of another command, or of other inputs.")
+        if is_ours:
             return Loss(f"{path} has been changed since it was written.")
-        return Loss(f"{path} exists, and holds something else.", certain=bool(receipt))
+        why = ": the result of another command, or of other inputs" if receipt else ""
+        return Loss(f"{path} exists, and holds something else{why}.", certain=False)
+
+
+def fingerprint(path: Path) -> str:
+    """A text that stands for an input's contents, wherever the file lies."""
+    if path.is_dir():
+        return " ".join(fingerprint(each) for each in sorted(path.iterdir()) if each.is_file())
+    sha256, receipt = _sha256(path), _receipt(path)
+    if receipt and receipt.sha256 == sha256 and is_saved_work(path):
+        return receipt.maker  # the same work saved again has other ids and times
+    return sha256 or secrets.token_hex()  # nothing is known of what a pipe holds
 
 
 def _is_same(path: Path, write: Writer) -> Task[bool]:
+    """Whether the write would change nothing, in the file or in those that it puts beside it."""
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, path.name)
         yield from write(trial)
-        return _sha256(trial) == _sha256(path)
+        pairs = [(new, path.with_name(new.name)) for new in Path(folder).iterdir()]
+        return all(_sha256(new) == _sha256(old) for new, old in pairs if old.exists())
 
 
 def _sha256(path: Path) -> str:

@@ -3,12 +3,15 @@
 import csv
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 import bigram_gui as lab
+from bigram_gui.cli.main import main
+from bigram_gui.cli.terminal import interrupt
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project, save_project
 from tests.helpers import FIXTURES
@@ -22,6 +25,12 @@ WRITING = [
     "score ara --record out.txt",
     "fit -o out.bigram",
 ]
+NET = """from torch import nn
+
+class Net(nn.Sequential):
+    def __init__(self, size):
+        super().__init__(nn.Embedding(size, {0}), nn.Linear({0}, size))
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +84,7 @@ def test_a_workbook_has_a_sheet_for_each_summary_and_scores_keep_their_rows(bigr
 
 
 @pytest.mark.parametrize("command", WRITING)
-def test_a_script_runs_again_on_another_computer_and_on_new_words(
+def test_a_script_runs_again_on_another_computer_but_not_on_other_words(
     bigram, command, elves, monkeypatch, tmp_path_factory
 ):
     bigram(f"{command} {DATA}")
@@ -84,7 +93,8 @@ def test_a_script_runs_again_on_another_computer_and_on_new_words(
     (out,) = (path for path in Path().glob("out*") if "words" not in path.name)
     before = out.read_bytes()
     elves.write_text("ara\nlor\n")
-    bigram(f"{command} {DATA}")
+    assert "--replace" in refused(bigram, f"{command} {DATA}")
+    bigram(f"{command} {DATA} --replace")
     assert out.read_bytes() != before or "script" in command
 
 
@@ -161,7 +171,7 @@ def test_a_fit_replaces_neither_another_model_nor_a_project_with_more_in_it(bigr
     bigram("fit --open w.bigram --model kneser-ney -o w.bigram")
     bigram(line)
     elves.write_text("ara\nlor\n")
-    assert "1 list, with 2 models" in refused(bigram, line)
+    assert "1 list of other words, with 2 models" in refused(bigram, line)
 
 
 def test_saved_work_is_no_word_list(bigram):
@@ -193,11 +203,82 @@ def test_python_adds_models_and_lists_and_loses_none(elves):
     assert len(models_in("w.bigram")) == 1
 
 
-def test_python_saves_again_after_its_file_has_changed_but_not_other_typed_words(elves):
-    lab.fit(lab.load_words(elves)).save("w.bigram")
+def test_python_saves_the_same_words_again_but_not_others(elves):
+    for _ in range(2):
+        lab.fit(lab.load_words(elves)).save("w.bigram")
+    assert len(models_in("w.bigram")) == 1
     elves.write_text("ara\nlor\n")
-    lab.fit(lab.load_words(elves)).save("w.bigram")
-    assert lab.open_models("w.bigram")[0].words.words == ["ara", "lor"]
-    lab.fit(lab.load_words(["one"])).save("typed.bigram")
-    with pytest.raises(lab.BigramError, match="other work"):
-        lab.fit(lab.load_words(["two"])).save("typed.bigram")
+    with pytest.raises(lab.BigramError, match="other words"):
+        lab.fit(lab.load_words(elves)).save("w.bigram")
+
+
+@pytest.mark.parametrize("options", ["--model best --refit", "--model blend --steps 2 --width 4"])
+def test_a_repeated_fit_leaves_the_same_models(bigram, options):
+    bigram(f"fit {DATA} {options} -o w.bigram")
+    models = models_in("w.bigram")
+    bigram(f"fit {DATA} {options} -o w.bigram")
+    assert models_in("w.bigram") == models
+
+
+def test_what_is_made_from_saved_work_can_be_made_again_after_that_is(bigram):
+    for _ in range(2):
+        bigram(f"sweep {DATA} --vary context=1,2 -o a.bigram")
+        bigram("fit --open a.bigram --model kneser-ney -o b.bigram")
+        bigram("compare --open b.bigram -o models.csv")
+
+
+def test_each_version_of_an_own_network_is_kept(bigram):
+    for width in (2, 3, 3):
+        Path("net.py").write_text(NET.format(width))
+        bigram(f"fit {DATA} --model own --code net.py --steps 2 -o mine.bigram")
+    words = finish(open_project(Path("mine.bigram"))).chosen
+    assert [each.recipe.codes[0].text for each in words.models] == [NET.format(2), NET.format(3)]
+    assert words.current is words.models[1]
+
+
+def stopped(line, monkeypatch, *, after):
+    """Runs a command, with Ctrl+C at its first report that has come so far."""
+    watch = interrupt.watch
+
+    def press(progress):
+        watch(progress)
+        if progress.stop and progress.done >= after and not interrupt.came:
+            signal.raise_signal(signal.SIGINT)
+        return watch(progress)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(interrupt, "watch", press)
+        assert main(line.split()) == 130
+    return finish(open_project(Path(line.split()[-1]))).chosen
+
+
+def test_a_stopped_fit_replaces_only_one_that_has_come_less_far(bigram, monkeypatch):
+    line = f"fit {DATA} --model neural --steps 600 -o w.bigram"
+    assert stopped(line, monkeypatch, after=0).current.steps_done == 0
+    (further,) = stopped(line, monkeypatch, after=1).models
+    assert 0 < further.steps_done < 600
+    assert stopped(line, monkeypatch, after=0).current.steps_done == further.steps_done
+    bigram(line)
+    assert [each.steps_done for each in stopped(line, monkeypatch, after=1).models] == [600]
+
+
+def test_a_stopped_sweep_does_not_replace_the_finished_one(bigram, monkeypatch, capsys):
+    line = f"sweep {DATA} --vary context=1,2,3 -o w.bigram"
+    bigram(line)
+    assert len(stopped(line, monkeypatch, after=0).experiments[0].trials) == 3
+    assert "further along" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("other", ["elrond", "aragon --seed 2"])
+def test_a_studys_trials_and_record_are_not_replaced_by_anothers(bigram, other):
+    options = f"{DATA} --trials -o trials.csv"
+    for _ in range(2):
+        bigram(f"pseudowords aragon {options} --record methods.txt")
+    assert "--replace" in refused(bigram, f"pseudowords {other} {options}")
+
+
+def test_another_tables_record_stays_though_it_has_the_name_of_this_ones(bigram):
+    bigram(f"score ara {DATA} -o scores.csv --record scores.methods.txt")
+    bigram(f"score el {DATA} -o scores.json")
+    bigram(f"score lor {DATA} -o scores.json --replace")
+    assert "the record of scores.csv" in Path("scores.methods.txt").read_text("utf-8")

@@ -35,9 +35,8 @@ def main(args: Namespace) -> None:
         project = carry_out(plan, args)
         if args.resume:
             project = resumed(project)
-        if saving:
-            saving.save(project)
-        if interrupt.came:
+        is_saved = saving and saving.save(project, finished=not interrupt.came)
+        if interrupt.came and is_saved:
             stopped = project.chosen.current
             file = f'"{args.output}"' if " " in str(args.output) else args.output
             leave = " --run-code" if stopped.recipe.codes else ""
@@ -45,6 +44,7 @@ def main(args: Namespace) -> None:
                 f"Saved after {stopped.steps_done:,} of {stopped.steps_planned:,} steps. To go on: "
                 f"bigram fit --open {file} --resume{leave} -o {file}"
             )
+        if interrupt.came:
             raise KeyboardInterrupt
     fitted = project.chosen.current
     losses = {

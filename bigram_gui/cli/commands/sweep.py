@@ -51,10 +51,8 @@ def main(args: Namespace) -> None:
     project, experiment = _resumed(args) if args.resume else _begun(args)
     with interrupt.stopping_runs():
         experiment = run(carry_out(experiment, project.chosen.dataset))
-        if saving:
-            saving.save(
-                project.changing(project.chosen_id, lambda w: w.with_experiment(experiment))
-            )
+        project = project.changing(project.chosen_id, lambda w: w.with_experiment(experiment))
+        is_saved = saving and saving.save(project, finished=experiment.is_finished)
     if experiment.is_finished:
         if all(trial.train_nll is None for trial in experiment.trials.values()):
             raise BigramError(verdict(experiment))
@@ -66,7 +64,7 @@ def main(args: Namespace) -> None:
         sys.stdout.flush()
     again = f" To go on: bigram sweep --open {args.output} --resume -o {args.output}"
     done = f"{len(experiment.trials)} of {counted(len(experiment.plan), 'run')}"
-    note(f"Stopped after {done}.{again if saving else ''}")
+    note(f"Stopped after {done}.{again if is_saved else ''}")
     raise KeyboardInterrupt
 
 

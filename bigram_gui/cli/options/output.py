@@ -3,6 +3,7 @@
 A command calls `add_output_options`, makes an `Output` before its work, and `give`s it the result.
 """
 
+import hashlib
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -12,12 +13,17 @@ from bigram_gui.cli.options.given import files_read
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.files.exports.table_files import FORMATS, Document, Table, as_text, write_tables
-from bigram_gui.files.overwriting import Targets, Writer
+from bigram_gui.files.overwriting import Targets, Writer, fingerprint
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.study.methods import Record
 from bigram_gui.study.methods_text import record_writers
 
 _SUFFIXES = ", ".join(FORMATS)
+# These options choose the words that a command works on, as the files that it reads do.
+_INPUTS = ("words", "lists", "list", "stimuli", "column", "file_column", "sheet")
+# A model, an experiment and a study's stimuli are work, so for these commands every option counts.
+_MAKE_WORK = ("fit", "sweep", "task", "pseudowords", "match")
+_NO_PART_OF_THE_WORK = ("run", "output", "record", "replace", "json", "run_code")
 
 
 def add_output_options(
@@ -28,10 +34,24 @@ def add_output_options(
     add("--replace", action="store_true", help="write even where that loses what a file holds")
 
 
-def targets_of(args: Namespace, maker: str = "") -> Targets:
-    """Unless `maker` is narrower, a command may write over any unedited result of its own."""
+def targets_of(args: Namespace, command: str = "") -> Targets:
+    """The files that a command writes. It may write over its own result from the same inputs."""
     records = getattr(args, "record", [])
-    return Targets(maker or args.command, args.output, records, files_read(args), args.replace)
+    maker = f"{command or args.command} {_digest(args)}" if args.output or records else ""
+    return Targets(maker, args.output, records, files_read(args), args.replace)
+
+
+def _digest(args: Namespace) -> str:
+    """Equal for a command and its repeat. A file counts by its contents, and not by its name."""
+    counted = []
+    for name, value in sorted(vars(args).items()):
+        if value is not None and name not in _NO_PART_OF_THE_WORK:
+            for each in value if isinstance(value, list) else [value]:
+                if isinstance(each, Path):
+                    counted.append((name, fingerprint(each)))
+                elif name in _INPUTS or args.command in _MAKE_WORK:
+                    counted.append((name, each))
+    return hashlib.sha256(ascii(counted).encode()).hexdigest()
 
 
 def trains(args: Namespace) -> bool:
@@ -46,6 +66,8 @@ def write_files(targets: Targets, writers: dict[Path, Writer]) -> None:
 
 
 class Output:
+    """The place for a command's tables: the file after -o, or else standard output."""
+
     def __init__(self, args: Namespace, *, printed: str = ".txt", slow: bool = False) -> None:
         """Checks every target. `printed` is the format on standard output, without --json."""
         self._targets = targets_of(args)

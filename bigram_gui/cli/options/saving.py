@@ -1,6 +1,8 @@
 """For a command whose -o names saved work."""
 
+import math
 from argparse import Namespace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -9,61 +11,99 @@ from bigram_gui.cli.options.output import targets_of
 from bigram_gui.cli.options.project import Plan
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.files.atomic import require_writable
+from bigram_gui.files.atomic import make_folder, require_writable
 from bigram_gui.files.overwriting import WouldLose
-from bigram_gui.files.saved.project_file import is_saved_work, save_project
-from bigram_gui.files.saved.saving import HoldsOtherWork, save_fit, work_to_keep
+from bigram_gui.files.saved import SUFFIX
+from bigram_gui.files.saved.project_file import is_saved_work, open_project, save_project
+from bigram_gui.files.saved.saving import HoldsOtherWork, work_to_join
 from bigram_gui.files.saved.stamps import FileChanged, require_unchanged, stamp_of
+from bigram_gui.paths import user_folder
+from bigram_gui.project.merging import fitted_already, with_list
 from bigram_gui.project.project import Project
 
 
 class Saving:
-    """Back into the file that was opened, or as new work."""
+    """Saves a command's work: back into the file that was opened, or as new work.
+
+    The file is judged before the work begins. From then on, it must only not change.
+    """
 
     def __init__(self, args: Namespace) -> None:
         self._path: Path = args.output
-        self._targets = targets_of(args, _whole_command(args))
-        # A new fit may find itself in the file already, with other models that stay.
-        self._may_join = args.command == "fit" and not args.open
+        self._targets = targets_of(args)
         self._in_place = bool(args.open) and args.open.resolve() == self._path.resolve()
         self._stamp = stamp_of(self._path)
+        self._joined: Project | None = None  # what the file holds, where a new fit is added to it
+        self._done_before = 0.0  # how far the same work has come in the file
         require_writable(self._path)
-        if not self._in_place and not (self._may_join and is_saved_work(self._path)):
+        holds_work = is_saved_work(self._path) and not (args.replace or self._in_place)
+        self._may_join = holds_work and args.command == "fit" and not args.open
+        if not (self._in_place or self._may_join):
             self._targets.check()
+            if holds_work:
+                self._done_before = _work_done(run(open_project(self._path)))
 
     def check(self, plan: Plan) -> None:
-        """Saved work can be judged only once the words are read."""
-        if plan.recipe and self._may_join:
-            try:
-                run(work_to_keep(self._targets, plan.recipe, plan.dataset))
-            except HoldsOtherWork as error:
-                adding = f"fit --open {self._path} --model {plan.recipe.kind} -o {self._path}"
-                raise WouldLose(f"{error} To add a model to it, use “{adding}”.") from error
-
-    def save(self, project: Project) -> None:
+        """Whether a new fit may join saved work is known only once the words are read."""
+        if not (plan.recipe and self._may_join):
+            return
         try:
-            self._write(project)
-        except (FileChanged, WouldLose) as error:  # someone wrote the file during the training
-            names = (self._path.with_stem(f"{self._path.stem} ({n})") for n in count(2))
+            old = self._joined = run(work_to_join(self._path, plan.recipe, plan.dataset))
+        except HoldsOtherWork as error:
+            if not error.has_the_words:
+                raise
+            adding = f"fit --open {self._path} --model {plan.recipe.kind} -o {self._path}"
+            raise WouldLose(f"{error} To add a model to it, use “{adding}”.") from error
+        if old and (same := run(fitted_already(old.chosen, plan.recipe, plan.dataset))):
+            self._done_before = math.inf
+            if same.steps_done < same.steps_planned and not same.custom_name:
+                # A stopped run gives way to its repeat, once that has come as far.
+                self._done_before = same.steps_done
+                others = tuple(each for each in old.chosen.models if each is not same)
+                self._joined = old.changing(old.chosen_id, lambda w: replace(w, models=others))
+
+    def save(self, project: Project, *, finished: bool = True) -> bool:
+        """False if nothing was written, because the same work in the file has come further."""
+        if not finished and _work_done(project) < self._done_before:
+            note(f"{self._path} holds the same work, further along, so it was left as it is.")
+            return False
+        try:
+            others = self._write(project)
+        except BigramError as error:
+            beside = self._path.parent if isinstance(error, FileChanged) else None
+            raise BigramError(f"{error} {self._rescue(project, beside)}") from error
+        if others:
+            note(f"{self._path} keeps {counted(others, 'other model')} too.")
+        return True
+
+    def _write(self, project: Project) -> int:
+        """Gives how many other models the list has in the file."""
+        if self._path.is_file() and not self._targets.replace:
+            require_unchanged(self._path, self._stamp)
+        whole = with_list(self._joined, project.chosen) if self._joined else project
+        if self._in_place or self._joined:  # no receipt: this command did not make it all
+            run(save_project(whole, self._path))
+        else:
+            judged = replace(self._targets, replace=True)
+            run(judged.write({self._path: partial(save_project, whole)}))
+        self._stamp = stamp_of(self._path)
+        return len(whole.chosen.models) - len(project.chosen.models)
+
+    def _rescue(self, project: Project, folder: Path | None) -> str:
+        """Saves under a free name, by default in the user's own folder, and says where."""
+        folder = folder or user_folder() / "rescued"
+        names = (folder / f"{self._path.stem} ({number}){SUFFIX}" for number in count(2))
+        try:
+            make_folder(folder)
             spare = next(path for path in names if not path.exists())
             run(save_project(project, spare))
-            raise BigramError(
-                f"{error} It was left as it is, and this work is in {spare}."
-            ) from error
-
-    def _write(self, project: Project) -> None:
-        if self._in_place:
-            if not self._targets.replace:
-                require_unchanged(self._path, self._stamp)
-            run(save_project(project, self._path))
-        elif not self._may_join:
-            run(self._targets.write({self._path: partial(save_project, project)}))
-        elif others := run(save_fit(self._targets, project.chosen)):
-            note(f"{self._path} had this model already. It keeps {counted(others, 'other')} too.")
+        except BigramError:
+            return "The work could not be saved elsewhere either."
+        return f"This work is in {spare} instead."
 
 
-def _whole_command(args: Namespace) -> str:
-    """A model is work, so only a command with the very same options may write over one."""
-    options = vars(args) | dict.fromkeys(["run", "output", "replace", "json"])
-    given = sorted((name, value) for name, value in options.items() if value is not None)
-    return f"{Path.cwd()} {given}"
+def _work_done(project: Project) -> int:
+    """Steps and runs. Of two stages of the same work, the later has more."""
+    words = project.chosen
+    steps = sum(fitted.steps_done for fitted in words.models)
+    return steps + sum(len(each.trials) for each in words.experiments)

@@ -1,7 +1,5 @@
 """Saving a new fit from the command line or from Python, where the file may hold work already."""
 
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from bigram_gui.core.errors import counted
@@ -17,43 +15,39 @@ from bigram_gui.project.project import Project, ProjectList
 class HoldsOtherWork(WouldLose):
     """The file is saved work, which the model could be added to."""
 
+    def __init__(self, path: Path, work: Project, *, has_the_words: bool) -> None:
+        lists = counted(len(work.lists), "list") + ("" if has_the_words else " of other words")
+        models = counted(sum(len(each.models) for each in work.lists), "model")
+        super().__init__(f"{path} holds other work: {lists}, with {models}.")
+        self.has_the_words = has_the_words
 
-def work_to_keep(targets: Targets, recipe: Recipe, dataset: Dataset) -> Task[Project | None]:
-    """None if the file may be written over. Its project, if that is this very fit, carried on.
 
-    A script that fits a model and then adds others finds them all there on its second run.
+def work_to_join(path: Path, recipe: Recipe, dataset: Dataset) -> Task[Project | None]:
+    """The saved work that a new fit joins, or None if the file holds nothing.
+
+    A fit joins the work that holds its like, so a script that fits a model and then adds others
+    finds them all there on its second run. An own network joins the earlier versions of its code.
+    Any other file is refused.
     """
-    path = _path(targets)
-    if not (loss := targets.losses().get(path)):
-        return None
     if not is_saved_work(path):
-        raise WouldLose(loss.text)
+        Targets("", path).check()
+        return None
     old = yield from open_project(path)
-    if is_one_bare_list(old) and (yield from fitted_already(old.chosen, recipe, dataset)):
+    same_words = [each for each in old.lists if each.dataset.has_words_of(dataset)]
+    models = [fitted for each in same_words for fitted in each.models]
+    if recipe.codes and any(fitted.recipe.codes for fitted in models):
         return old
-    models = counted(sum(len(each.models) for each in old.lists), "model")
-    raise HoldsOtherWork(
-        f"{path} holds other work: {counted(len(old.lists), 'list')}, with {models}."
-    )
+    if is_one_bare_list(old):
+        is_refitted = any(fitted.on_every_word and fitted.recipe == recipe for fitted in models)
+        if is_refitted or (yield from fitted_already(old.chosen, recipe, dataset)):
+            return old
+    raise HoldsOtherWork(path, old, has_the_words=bool(same_words))
 
 
-def save_fit(targets: Targets, new: ProjectList) -> Task[int]:
-    """Gives how many other models the file had, and keeps."""
-    first = new.models[0]
-    if (old := (yield from work_to_keep(targets, first.recipe, new.dataset))) is None:
-        yield from targets.write({_path(targets): partial(save_project, Project.of(new))})
-        return 0
-    both = with_list(old, new)
-    others = len(both.chosen.models) - len(new.models)
-    if others or any(fitted.custom_name for fitted in both.chosen.models):
-        yield from save_project(both, _path(targets))  # no receipt: this fit did not make it all
-    else:
-        yield from replace(targets, replace=True).write(
-            {_path(targets): partial(save_project, both)}
-        )
-    return others
-
-
-def _path(targets: Targets) -> Path:
+def save_fit(targets: Targets, new: ProjectList) -> Task[None]:
+    """Save a list with its one model, and keep whatever the file holds."""
     assert targets.result
-    return targets.result
+    old = None
+    if not targets.replace:
+        old = yield from work_to_join(targets.result, new.current.recipe, new.dataset)
+    yield from save_project(with_list(old, new) if old else Project.of(new), targets.result)
