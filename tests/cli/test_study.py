@@ -140,7 +140,7 @@ def test_pseudowords_keep_their_rows_and_the_record_says_how_they_match(run, tmp
 
 def test_the_record_tells_of_a_lists_source_its_lack_of_weights_and_the_discounts(run, tmp_path):
     def record(options):
-        run(f"score ab --record r.txt {options}")
+        run(f"score ab --record r.txt --replace {options}")
         return (tmp_path / "r.txt").read_text("utf-8")
 
     towns = record("--built-in towns --model kneser-ney --context 0")
