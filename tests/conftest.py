@@ -44,7 +44,10 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def display():
-    """Xvfb where there is one; else the system's own screen, or none."""
+    """Xvfb where there is one; else the system's own screen, or none. Wayland, if asked for."""
+    if os.environ.get("QT_QPA_PLATFORM") == "wayland":
+        yield
+        return
     with virtual_display() as variables, pytest.MonkeyPatch.context() as patch:
         if not variables and sys.platform == "linux" and not os.environ.get("DISPLAY"):
             variables = {"QT_QPA_PLATFORM": "offscreen"}

@@ -193,7 +193,7 @@ class _Digits(QLineEdit):
     """Wide enough for the default seed, at any text size."""
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0" * 11), super().sizeHint().height())
+        return QSize(self.fontMetrics().horizontalAdvance("0" * 12), super().sizeHint().height())
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
