@@ -2,11 +2,14 @@
 
 A child takes one call after another, since torch takes seconds to import. The two sides take
 turns to send a pickle: the parent a call; the child its progress; the parent whether to stop; and
-so on until the child sends the outcome. So a child whose parent has gone soon finds out, and ends.
+so on until the child sends the outcome. A thread in the child listens to the parent all the while,
+and ends the child as soon as the parent hangs up or dies.
 """
 
+import atexit
 import faulthandler
 import importlib
+import io
 import math
 import os
 import pickle
@@ -15,41 +18,65 @@ import subprocess
 import sys
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
 from tempfile import TemporaryFile
-from threading import Event
+from threading import Event, Lock, Thread
 from types import GeneratorType
 from typing import IO, Any
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Progress, T, Task, as_stage, finish, reported
+from bigram_gui.core.progress import Progress, Task, finish, reported
 
 _FLAG = "--child-process"
 _MOST_CHILDREN = 8  # each holds a torch of its own, of about 250 MB
-_SECONDS_TO_START, _SECONDS_TO_END = 120, 2
-_POLL_SECONDS, _REPORT_SECONDS = 0.02, 0.2
+_MOST_BYTES = 4 * 2**30
+_LONGEST_PRINT = 10_000  # characters
+_SECONDS_TO_START, _SECONDS_TO_STOP, _SECONDS_TO_END = 120, 5, 2
+_POLL_SECONDS, _REPORT_SECONDS = 0.02, 0.1
 _PACKAGE_FOLDER = str(Path(__file__).resolve().parents[2])
 
 
+printed: deque[str] = deque(maxlen=2000)  # the latest lines that children have printed
+
+
 class ChildDied(BigramError):
-    def __init__(self, log: str) -> None:
+    """A child process crashed, or was ended because it hung or took too much memory."""
+
+    def __init__(self, log: str, silence: float = 0, *, out_of_memory: bool = False) -> None:
         self.log = log  # where each of its threads stood, as faulthandler writes that
-        self.timed_out = "Timeout (" in log
+        self.silence = silence  # the seconds since it last reported
+        self.timed_out, self.out_of_memory = "Timeout (" in log, out_of_memory
         error = f" {log.strip().splitlines()[-1][:200]}" if "Traceback" in log else ""
-        super().__init__("It took too long." if self.timed_out else f"It crashed.{error}")
+        message = "It took too long." if self.timed_out else f"It crashed.{error}"
+        if out_of_memory:
+            message = f"It took more than {_memory_limit() / 2**30:.1f} GB of memory."
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
 class Call:
+    """A function to run in a child process. If it has a limit of time, it has one of memory too."""
+
     function: Callable[..., Any]  # it may be a Task
     arguments: tuple[Any, ...] = ()
-    seconds: float = math.inf  # from when the function's module and `imports` are loaded
+    seconds: float = math.inf  # that may pass without progress, once `imports` are loaded
     imports: tuple[str, ...] = ()
-    alone: bool = False  # its child takes no other call, so nothing that it changes can last
+    alone: bool = False  # its child takes no other call, and what it prints is dropped
+    shared: Any = None  # one of the arguments. What the parent sets on it reaches the child
+
+
+@cache
+def _memory_limit() -> int:
+    import psutil  # noqa: PLC0415 - it would delay every start
+
+    return min(_MOST_BYTES, psutil.virtual_memory().total // 2)
 
 
 def cores() -> int:
@@ -62,21 +89,36 @@ def is_child() -> bool:
     return sys.argv[1:2] == [_FLAG]
 
 
-def in_child(
-    progress: Progress, seconds: float, function: Callable[..., T], *arguments: Any
-) -> Task[T]:
-    """One call. A BigramError comes through."""
-    (outcome,) = yield from as_stage(side_by_side([Call(function, arguments, seconds)]), progress)
+def in_child(call: Call, label: str = "Working") -> Task[Any]:
+    """Run one call, with its own progress and errors. Its child waits for the next such call."""
+    child, stopping = _waiting.pop() if _waiting else _Child(), Event()
+    if child.has_ended:
+        child.close()
+        child = _Child()
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(child.ask, call, stopping)
+        try:
+            while not wait([answer], _POLL_SECONDS).done:
+                child.enforce_limits(call, stopping)
+                yield replace(child.progress, label=label, stop=stopping.set)
+        finally:
+            if not answer.done() or isinstance(answer.result(), ChildDied) or _waiting:
+                child.kill()
+                wait([answer])
+                child.close()
+            else:
+                _waiting.append(child)
+    if isinstance(outcome := answer.result(), ChildDied):
+        yield replace(child.progress, label=label)  # its last report, which may be newer
     if isinstance(outcome, BigramError):
         raise outcome
-    result: T = outcome
-    return result
+    return outcome
 
 
 def side_by_side(
     calls: Sequence[Call], label: str = "Working", keep: Callable[[Any], Any] = lambda each: each
 ) -> Task[list[Any]]:
-    """Each call's outcome: its result, or its BigramError, and then what `keep` makes of that.
+    """Run calls on every core. Gives what `keep` makes of each one's result, or of its BigramError.
 
     Its progress counts calls, with their fractions, and carries the outcomes so far by index.
     Its `stop` reaches each call whose own progress has one.
@@ -101,8 +143,8 @@ def side_by_side(
                     else:
                         idle.append(child)
                     outcomes[index] = keep(outcome)
-                for _, child in busy.values():
-                    child.kill_if_late()
+                for index, child in busy.values():
+                    child.enforce_limits(calls[index], stopping)
         finally:
             children = [*idle, *(child for _, child in busy.values())]
             for child in children:
@@ -114,9 +156,14 @@ def side_by_side(
 
 
 class _Child:
+    """The parent's side of one child process."""
+
     def __init__(self) -> None:
-        self.share = 0.0  # of its call that is done
-        self._deadline, self._was_late = math.inf, False
+        import psutil  # noqa: PLC0415 - it would delay every start
+
+        self.progress = Progress("")  # of its call
+        self._heard_at = self._stopped_at = math.inf
+        self._was_late = self._was_too_large = False
         self._log = TemporaryFile()  # noqa: SIM115 - it lasts until `close`
         # The bundle has no Python to start, so it starts itself.
         start = [] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
@@ -132,29 +179,69 @@ class _Child:
         assert self._process.stdin
         assert self._process.stdout
         self._to, self._from = self._process.stdin, self._process.stdout
+        self._watched = psutil.Process(self._process.pid)
+
+    @property
+    def share(self) -> float:
+        """How much of its call is done."""
+        return self.progress.done / (self.progress.total or math.inf)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
 
     def ask(self, call: Call, stopping: Event) -> Any:
-        """Waits for the outcome, so it runs in a thread."""
-        self._deadline = time.monotonic() + _SECONDS_TO_START + call.seconds
+        """Send a call, and wait for its outcome. This runs in a thread."""
+        self._heard_at, self._stopped_at = time.monotonic() + _SECONDS_TO_START, math.inf
         try:
-            _send(self._to, call)
-            pickle.load(self._from)  # its imports are done, and its clock starts
-            self._deadline = time.monotonic() + call.seconds + _SECONDS_TO_END
-            while isinstance(message := pickle.load(self._from), Progress):
-                self.share = message.done / (message.total or math.inf)
-                _send(self._to, stopping.is_set())
-        except (OSError, EOFError, pickle.UnpicklingError):
+            _send(self._to, pickle.dumps(call))
+            while True:
+                kind, content = pickle.load(self._from)
+                if kind == "outcome":
+                    self.progress, self._heard_at = Progress(""), math.inf
+                    return content
+                if kind == "progress":
+                    so_far = content.partial or self.progress.partial  # each is sent only once
+                    self.progress, self._heard_at = (
+                        replace(content, partial=so_far),
+                        time.monotonic(),
+                    )
+                    _send(self._to, pickle.dumps((stopping.is_set(), call.shared)))
+                elif not call.alone:
+                    printed.extend(content.splitlines())
+                    print(content, end="", file=sys.stderr)
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             self._log.seek(0)
-            log = self._log.read().decode("utf-8", "replace")
-            return ChildDied(f"Timeout (by its parent)\n{log}" if self._was_late else log)
-        self.share, self._deadline = 0.0, math.inf
-        return message
+            log = "Timeout (by its parent)\n" * self._was_late
+            log += self._log.read().decode("utf-8", "replace")
+            silence = time.monotonic() - self._heard_at
+            return ChildDied(log, silence, out_of_memory=self._was_too_large)
 
-    def kill_if_late(self) -> None:
-        """It ends itself on time, unless its work stops that clock, or its exit hangs."""
-        if time.monotonic() > self._deadline:
+    def enforce_limits(self, call: Call, stopping: Event) -> None:
+        """End it if it is too large, has been silent for too long, or does not heed a stop."""
+        if math.isinf(call.seconds):
+            return
+        now = time.monotonic()
+        deadline = self._heard_at + call.seconds + _SECONDS_TO_END  # it ends itself before that
+        if stopping.is_set():
+            self._stopped_at = min(self._stopped_at, now)
+            deadline = min(deadline, max(self._heard_at, self._stopped_at) + _SECONDS_TO_STOP)
+        if now > deadline:
             self._was_late = True
+            with suppress(OSError):
+                self._to.close()  # so it writes down where it stands, and ends
+        self._was_too_large |= self._bytes_used() > _memory_limit()
+        if self._was_too_large or now > deadline + _SECONDS_TO_END:
             self.kill()
+
+    def _bytes_used(self) -> int:
+        import psutil  # noqa: PLC0415 - it would delay every start
+
+        with suppress(psutil.Error):  # it has just ended
+            # On Windows, a virtual environment's Python starts the real one as its own child.
+            real = self._watched.children() if sys.platform == "win32" else []
+            return sum(each.memory_info().rss for each in (self._watched, *real))
+        return 0
 
     def kill(self) -> None:
         if sys.platform == "win32":
@@ -171,6 +258,15 @@ class _Child:
                 file.close()
 
 
+_waiting: list[_Child] = []  # one at most, which has torch loaded
+
+
+@atexit.register
+def _end_the_waiting_child() -> None:
+    while _waiting:
+        _waiting.pop().close()
+
+
 def _send(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
@@ -181,46 +277,84 @@ def serve_if_child() -> None:
     if not is_child():
         return
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # what Ctrl+C means is for the parent to say
-    calls, replies, log = (os.fdopen(os.dup(n), mode) for n, mode in enumerate(("rb", "wb", "w")))
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for number in range(3):  # the work may print, or ask for input
-        os.dup2(nowhere, number)
-    faulthandler.enable(log)
+    parent = _Parent()
     try:
         while True:
-            call = pickle.load(calls)
-            for name in call.imports:
-                importlib.import_module(name)
-            _send(replies, "ready")
-            if math.isfinite(call.seconds):
-                faulthandler.dump_traceback_later(call.seconds, file=log, exit=True)
-            outcome = _outcome(call, calls, replies)
-            faulthandler.cancel_dump_traceback_later()
-            _send(replies, outcome)
+            parent.answer(parent.receive())
     except BaseException:
-        traceback.print_exc(file=log)
-        log.flush()
+        traceback.print_exc(file=parent.log)
+        parent.log.flush()
     finally:
         os._exit(0)  # at once, and whatever threads the work has left behind
 
 
-def _outcome(call: Call, calls: IO[bytes], replies: IO[bytes]) -> Any:
-    next_report, is_stopping = 0.0, False
+class _Parent(io.TextIOBase):
+    """The child's side of the pipes. It is the child's standard output too."""
 
-    def report(progress: Progress) -> Progress:
-        nonlocal next_report, is_stopping
-        if time.monotonic() > next_report:
-            _send(replies, Progress(progress.label, progress.done, progress.total))
-            is_stopping, next_report = pickle.load(calls), time.monotonic() + _REPORT_SECONDS
-        if is_stopping and progress.stop:
-            progress.stop()
-        return progress
+    def __init__(self) -> None:
+        self._from, self._to = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self.log = os.fdopen(os.dup(2), "w")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for number in range(3):  # the work may ask for input, and a library may write anywhere
+            os.dup2(nowhere, number)
+        sys.stdout = sys.stderr = self
+        faulthandler.enable(self.log)
+        self._inbox, self._line, self._sending = SimpleQueue[bytes](), "", Lock()
+        Thread(target=self._listen, daemon=True).start()
 
-    try:
-        result = call.function(*call.arguments)
-        return finish(reported(result, report)) if isinstance(result, GeneratorType) else result
-    except BigramError as error:
-        return BigramError(str(error))
+    def _listen(self) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            while True:
+                self._inbox.put(pickle.load(self._from))
+        faulthandler.dump_traceback(self.log)
+        if sys.platform != "win32" and os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGKILL)  # with whatever it has started
+        os._exit(0)
+
+    def receive(self) -> Any:
+        return pickle.loads(self._inbox.get())
+
+    def send(self, kind: str, content: object) -> None:
+        with self._sending:
+            _send(self._to, (kind, content))
+
+    def write(self, text: str) -> int:
+        self._line += text
+        if self._line.endswith("\n") or len(self._line) > _LONGEST_PRINT:
+            line, self._line = self._line[:_LONGEST_PRINT].removesuffix("\n"), ""
+            self.send("print", line + "\n")
+        return len(text)
+
+    def answer(self, call: Call) -> None:
+        next_report, is_stopping, sent = 0.0, False, None
+
+        def report(progress: Progress) -> Progress:
+            nonlocal next_report, is_stopping, sent
+            if time.monotonic() > next_report or (progress.partial and not sent):
+                news = None if progress.partial is sent else progress.partial
+                sent = progress.partial
+                self.send("progress", Progress(progress.label, progress.done, progress.total, news))
+                is_stopping, shared = self.receive()
+                if shared:
+                    vars(call.shared).update(vars(shared))
+                if math.isfinite(call.seconds):  # this clock works even while Python is stuck
+                    faulthandler.dump_traceback_later(call.seconds, file=self.log, exit=True)
+                next_report = time.monotonic() + _REPORT_SECONDS
+            if is_stopping and progress.stop:
+                progress.stop()
+            return progress
+
+        for name in call.imports:
+            importlib.import_module(name)
+        report(Progress("Starting"))
+        try:
+            outcome = call.function(*call.arguments)
+            if isinstance(outcome, GeneratorType):
+                outcome = finish(reported(outcome, report))
+        except BigramError as error:
+            outcome = BigramError(str(error))
+        faulthandler.cancel_dump_traceback_later()
+        self.send("outcome", outcome)
 
 
 if __name__ == "__main__":

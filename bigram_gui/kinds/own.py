@@ -1,12 +1,15 @@
 """A user's own module. It goes the same way as ours."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from bigram_gui.core.children import is_child
+from bigram_gui.core.children import Call, ChildDied, in_child, is_child
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Task
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.progress import Progress, T, Task, reported
 from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
@@ -20,11 +23,13 @@ from bigram_gui.kinds.layered import (
     transition_batches,
 )
 from bigram_gui.kinds.recipe import register
+from bigram_gui.kinds.side_by_side import portable
 from bigram_gui.kinds.training import TRAINING_SETTINGS, NetworkRecipe, Offer, steps_setting
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.class_source import standalone_source
 from bigram_gui.neural.network import try_code
-from bigram_gui.neural.own_code import Code, forget_classes
+from bigram_gui.neural.own_code import SILENT_SECONDS, Code, cause_of, forget_classes
+from bigram_gui.neural.run_state import LiveSettings, RunState
 from bigram_gui.neural.torch_loading import load_torch
 
 if TYPE_CHECKING:
@@ -131,6 +136,65 @@ class Own(LayeredRecipe):
         self.examples_in_a_batch(self.blueprint(len(dataset.vocabulary)), dataset)
         forget_classes()  # after that look at the module, which may have changed the code's state
         return (yield from super().learner(dataset))
+
+    def run(
+        self,
+        dataset: Dataset,
+        earlier: RunState | None = None,
+        at_most: int | None = None,
+        live: LiveSettings | None = None,
+    ) -> Task[RunState]:
+        """In a child process. If that hangs or crashes, the run ends at its last report."""
+        if self._stays_here:
+            return (yield from super().run(dataset, earlier, at_most, live))
+        yield from self.layers(dataset)
+        last = earlier
+
+        def note(progress: Progress) -> Progress:
+            nonlocal last
+            last = progress.partial or last
+            return progress
+
+        arguments = self, portable(dataset), earlier, at_most, live
+        try:
+            return (yield from reported(_apart("Training", _run_there, arguments, live), note))
+        except BigramError as error:
+            if not (last and last.history):
+                raise
+            return last.failed(f"{error} That was after step {len(last.history):,}.")
+
+    def losses(self, model: Model, dataset: Dataset) -> Task[tuple[float, float | None]]:
+        if self._stays_here:
+            return super().losses(model, dataset)
+        return _apart("Scoring", self.losses, (model, portable(dataset)))
+
+    @property
+    def _stays_here(self) -> bool:
+        """Whether this is the child already, or the class has no source to send to one."""
+        return is_child() or isinstance(self.code.text, type)
+
+
+def _apart(
+    label: str, task: Callable[..., Task[T]], arguments: tuple[Any, ...], live: object = None
+) -> Task[T]:
+    """Run a task in a child process, and say where the code was if that had to be ended."""
+    call = Call(task, arguments, SILENT_SECONDS, ("bigram_gui.neural.trainer",), shared=live)
+    try:
+        result: T = yield from in_child(call, label)
+    except ChildDied as death:
+        raise BigramError(cause_of(death, round(death.silence))) from death
+    return result
+
+
+def _run_there(recipe: Own, *arguments: Any) -> Task[RunState]:
+    """Only the result brings every frame back. A report has two, as it is sent so often."""
+
+    @lru_cache(maxsize=1)
+    def lighter(state: RunState | None) -> RunState | None:
+        return state and replace(state, frames=(*dict.fromkeys([state.kept, state.frames[-1]]),))
+
+    run = recipe.run(*arguments)
+    return reported(run, lambda progress: replace(progress, partial=lighter(progress.partial)))
 
 
 def source_with_settings(recipe: NetworkRecipe) -> str:

@@ -1,17 +1,19 @@
 """Several recipes fitted at once, each on a core of its own. Each gives what it would alone."""
 
+import math
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from bigram_gui.core.children import Call, cores, is_child, side_by_side
+from bigram_gui.core.children import Call, ChildDied, cores, is_child, side_by_side
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.neural.network import try_code
+from bigram_gui.neural.own_code import SILENT_SECONDS, cause_of
 from bigram_gui.neural.torch_loading import why_no_torch
 
 _TRAINING = ("Training", "Learning the list's style")  # the stages that take a fit's time
@@ -36,10 +38,15 @@ def fit_side_by_side(
         return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep))
 
     def returned(outcome: Fitted | BigramError) -> Any:
+        if isinstance(outcome, ChildDied) and any(recipe.codes for recipe in recipes):
+            outcome = BigramError(cause_of(outcome, round(outcome.silence)))
         return keep(outcome if isinstance(outcome, BigramError) else _on(outcome, dataset))
 
-    words = pickle.dumps(_to_send(dataset))
-    calls = [Call(_fit_there, (recipe, words)) for recipe in recipes]
+    words = pickle.dumps(portable(dataset))
+    calls = [
+        Call(_fit_there, (recipe, words), SILENT_SECONDS if recipe.codes else math.inf)
+        for recipe in recipes
+    ]
     return (yield from side_by_side(calls, "Training", returned))
 
 
@@ -88,8 +95,8 @@ def _as_a_share(fit: Task[Any]) -> Task[Any]:
     return reported(fit, report)
 
 
-def _to_send(dataset: Dataset) -> Dataset:
-    """Without what it has worked out, and without the function that tells a word's line."""
+def portable(dataset: Dataset) -> Dataset:
+    """The dataset for a child process: without its caches, and the words' places in their file."""
     listed, *given = (WordList(w.words, w.weights) for w in (dataset.listed, *dataset.given_parts))
     return replace(dataset, listed=listed, given_parts=tuple(given))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from bigram_gui.core.arrays import Tensors
-from bigram_gui.core.errors import require
+from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.setting import setting
@@ -20,12 +20,11 @@ from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.network import Network, unpacked
-from bigram_gui.neural.run_state import Frame, RunState
+from bigram_gui.neural.run_state import Frame, LiveSettings, RunState
 from bigram_gui.neural.torch_loading import load_torch
 
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
-    from bigram_gui.neural.trainer import Trainer
 
 MAX_STEPS = 200_000
 MAX_RATE = 1_000_000
@@ -66,6 +65,16 @@ class WatchedRecipe(Recipe):
     def network_recipe(self) -> "NetworkRecipe":
         """The part whose steps are watched."""
 
+    def models_of(
+        self, state: RunState, dataset: Dataset, others: tuple[Fitted, ...] = ()
+    ) -> Task[list[Fitted]]:
+        """What a run leaves: its network, and then any model that is built on that."""
+        network = yield from self.network_recipe.scored(state, dataset)
+        if state.has_failed or math.isnan(network.train_nll):
+            return [network]
+        whole = yield from self.built_on(network, others)
+        return [network] if whole is network else [network, whole]
+
     def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:
         """The finished model, once its network is trained. `others` are its further parts."""
         yield Progress("Training")
@@ -73,7 +82,7 @@ class WatchedRecipe(Recipe):
 
 
 class NetworkRecipe(WatchedRecipe):
-    """A module of bigram_gui/networks. Its settings include steps, learning_rate, l2 and seed."""
+    """A kind that trains one module. Its settings include steps, learning_rate, l2 and seed."""
 
     module: ClassVar[str]  # its file and its class, such as "mlp.MLP"
     full_batch: ClassVar[bool] = False  # each step sees the whole list, so its loss is exact
@@ -127,26 +136,27 @@ class NetworkRecipe(WatchedRecipe):
             warm_up=self.warm_up,
         )
 
-    def prepare(self, dataset: Dataset) -> Task["Training"]:
-        """A run at step 0, with its steps planned."""
-        recipe = yield from self.resolved(dataset)
-        learner, values = (yield from recipe.learner(dataset)), recipe.values()
+    def run(
+        self,
+        dataset: Dataset,
+        earlier: RunState | None = None,
+        at_most: int | None = None,
+        live: LiveSettings | None = None,
+    ) -> Task[RunState]:
+        """Train from step 0, or on from an earlier state, to the plan's end or for `at_most` steps.
+
+        The recipe is resolved. The progress carries the state so far, and can stop the run there.
+        """
+        learner, values = (yield from self.learner(dataset)), self.values()
         from bigram_gui.neural.trainer import Trainer  # noqa: PLC0415 - loads torch
 
-        trainer = Trainer(learner, values["learning_rate"], dataset.validation)
-        trainer.plan(values["steps"])
-        return Training(recipe, dataset, trainer)
-
-    def prepare_from(
-        self, earlier: RunState, dataset: Dataset, *, going_back: bool = False
-    ) -> Task["Training"]:
-        """A run that stands where an earlier one ended, or else at its kept weights."""
-        training = yield from self.prepare(dataset)
-        if earlier.checkpoint and not going_back:
-            training.trainer.resume(earlier)
+        live = live or LiveSettings(values["learning_rate"])
+        trainer = Trainer(learner, dataset.validation, live)
+        if earlier:
+            trainer.resume(earlier)
         else:
-            training.trainer.go_back(earlier)
-        return training
+            trainer.plan(values["steps"])
+        return (yield from trainer.run(at_most))
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
         if self.needs_validation:
@@ -154,13 +164,14 @@ class NetworkRecipe(WatchedRecipe):
         return (yield from self.train(dataset))
 
     def train(self, dataset: Dataset) -> Task[Fitted]:
-        return (yield from (yield from self.prepare(dataset)).to_its_end())
+        recipe = yield from self.resolved(dataset)
+        return (yield from recipe.scored((yield from recipe.run(dataset)), dataset))
 
     def resume(self, fitted: Fitted) -> Task[Fitted]:
         if fitted.steps_done >= fitted.steps_planned:
             return fitted
-        training = yield from self.prepare_from(saved_run(fitted), fitted.dataset)
-        return (yield from training.to_its_end()).in_place_of(fitted)
+        state = yield from self.run(fitted.dataset, saved_run(fitted))
+        return (yield from self.scored(state, fitted.dataset)).in_place_of(fitted)
 
     def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
         """No validation words can stop this run in time, so it stops where that one was best."""
@@ -168,7 +179,15 @@ class NetworkRecipe(WatchedRecipe):
             return self.changed(steps=min(chosen.history.kept_step, MAX_STEPS)).train(dataset)
         return self.train(dataset)
 
-    def unmeasured(self, state: RunState, dataset: Dataset, seconds: float) -> Fitted:
+    def scored(self, state: RunState, dataset: Dataset) -> Task[Fitted]:
+        """A run's kept weights as a model, with its NLL unless the user's code fails at that."""
+        fitted = self.unmeasured(state, dataset)
+        try:
+            return (yield from measured(fitted))
+        except BigramError as error:
+            return replace(fitted, warning=fitted.warning or f"{error} It could not be scored.")
+
+    def unmeasured(self, state: RunState, dataset: Dataset) -> Fitted:
         """A run's kept weights as a model, at once. Its NLL stands as NaN."""
         history, rate = state.history, state.history.legs[-1].rate
         return Fitted(
@@ -177,7 +196,7 @@ class NetworkRecipe(WatchedRecipe):
             dataset,
             train_nll=math.nan,
             validation_nll=None,
-            seconds=seconds,
+            seconds=float(history.seconds[-1]) if history else 0.0,
             history=history,
             warning=state.warning,
             loss=history.kept_loss if self.full_batch and history else None,
@@ -219,21 +238,6 @@ def insides_of(network: Model, walk: Walk) -> Insides:
     from bigram_gui.neural.insides import network_insides  # noqa: PLC0415 - loads torch
 
     return network_insides(network, walk)
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    recipe: NetworkRecipe
-    dataset: Dataset
-    trainer: "Trainer"
-
-    def to_its_end(self) -> Task[Fitted]:
-        yield from self.trainer.run()
-        return (yield from measured(self.so_far(self.trainer.state())))
-
-    def so_far(self, state: RunState) -> Fitted:
-        """At once. Its NLL is not measured yet, and stands as NaN."""
-        return self.recipe.unmeasured(state, self.dataset, self.trainer.seconds)
 
 
 def measured(fitted: Fitted) -> Task[Fitted]:

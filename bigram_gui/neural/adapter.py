@@ -16,7 +16,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.neural.blueprint import MAX_WINDOW, Blueprint
-from bigram_gui.neural.own_code import Code, explaining_errors
+from bigram_gui.neural.own_code import explaining_errors
 
 PADDING = -100  # a target that cross_entropy leaves out
 _ROWS_IN_CACHE = 512
@@ -55,6 +55,10 @@ def build(blueprint: Blueprint) -> nn.Module:
     """At its starting weights."""
     with one_thread(), seeded(blueprint.seed), explaining_errors():
         module: nn.Module = blueprint.module_class()(blueprint.size, **blueprint.arguments)
+        if blueprint.is_own and isinstance(module, nn.Module):
+            for weight in module.parameters():
+                if weight.requires_grad:  # nn.Embedding(sparse=True) gives what AdamW cannot take
+                    weight.register_hook(Tensor.to_dense)  # type: ignore[no-untyped-call]
     return module
 
 
@@ -109,7 +113,7 @@ def abilities_of(blueprint: Blueprint) -> Abilities:
     """Find out what a module offers. A user's shortcut counts only if it matches `forward`."""
     module: Any = build(blueprint).eval()
     window = getattr(module, "context", 0)
-    if not isinstance(blueprint.source, Code):
+    if not blueprint.is_own:
         return Abilities(window, hasattr(module, "predict"), hasattr(module, "step"))
 
     with one_thread(), torch.no_grad(), explaining_errors():
@@ -176,7 +180,7 @@ class Adapter:
         self.module: Any = build(blueprint).eval()
         load_weights(self.module, weights)
         self.abilities = abilities_of(blueprint)
-        self._size, self._is_own = blueprint.size, isinstance(blueprint.source, Code)
+        self._size, self._is_own = blueprint.size, blueprint.is_own
 
     @contextmanager
     def using(self) -> Iterator[None]:

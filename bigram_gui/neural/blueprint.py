@@ -19,6 +19,10 @@ class Blueprint:
     seed: int
     arguments: dict[str, Any] = field(default_factory=dict, hash=False)
 
+    @property
+    def is_own(self) -> bool:
+        return isinstance(self.source, Code)
+
     def module_class(self) -> Any:
         if isinstance(self.source, Code):
             return self.source.module_class()

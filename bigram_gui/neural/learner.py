@@ -1,9 +1,10 @@
-"""A module with its words and its optimiser: the loss on each step's batch, and the update.
+"""One step of training: a batch, its loss, the gradients and the update. See `Learner.step`.
 
 A step's batch and its dropout follow from the seed and the step's number alone. So a run that is
 saved and resumed meets the same ones as a run that never stopped.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,11 +31,10 @@ from bigram_gui.neural.adapter import (
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.network import Network, network_of
 from bigram_gui.neural.optimisers import SGD, AdamW
-from bigram_gui.neural.own_code import explaining_errors
 
 
 class Batches:
-    """Pass after pass, in which each example comes up in proportion to its weight."""
+    """The mini-batches of a run. In each pass, an example comes up in proportion to its weight."""
 
     def __init__(self, weights: Floats, size: int, seed: int) -> None:
         self._cumulative, self._size, self._seed = np.cumsum(weights), size, seed
@@ -55,7 +55,10 @@ class Batches:
 
 
 class Learner:
-    """Given counts, it takes the whole list as each batch. Given words, it draws mini-batches."""
+    """A module with its training data and its optimiser, which takes one step at a time.
+
+    Given counts, it takes the whole list as each batch. Given words, it draws mini-batches.
+    """
 
     def __init__(
         self,
@@ -71,6 +74,7 @@ class Learner:
         """`batch_size` counts transitions if the module can `predict`, and else words."""
         self.module: Any = build(blueprint)
         self.weights: dict[str, Tensor] = dict(self.module.named_parameters())
+        self.is_own = blueprint.is_own
         self.abilities = abilities_of(blueprint)
         # A full-batch loss is exact, so it can tell a swing and pick the best weights. A mini-batch
         # loss is noisy, so validation words do that.
@@ -90,6 +94,14 @@ class Learner:
             self._importance = data.transition_weights
         self._batches = Batches(self._importance, batch_size, blueprint.seed)
 
+    def step(self, number: int, rate: float) -> tuple[float, float]:
+        """Take one step of gradient descent. Gives the NLL and the loss from before the update."""
+        nll, loss = self.losses(number)  # pick a batch, run it forward, and measure the surprise
+        if math.isfinite(loss.item()):
+            torch.autograd.backward(loss)  # how each weight affects the loss: its gradient
+            self._optimiser.step(rate)  # move each weight a little way against its gradient
+        return nll.item(), loss.item()
+
     def losses(self, step: int) -> tuple[Tensor, Tensor]:
         """On this step's batch: the mean NLL, and the loss to descend."""
         if self.full_batch:
@@ -106,10 +118,9 @@ class Learner:
     def nll_of(self, examples: Ints) -> Tensor:
         """The mean over their transitions."""
         total, transitions = torch.zeros(()), 0
-        with explaining_errors():
-            for logits, targets in self.logits_of(examples):
-                total = total + functional.cross_entropy(logits, targets, reduction="sum")
-                transitions += int((targets != PADDING).sum())
+        for logits, targets in self.logits_of(examples):
+            total = total + functional.cross_entropy(logits, targets, reduction="sum")
+            transitions += int((targets != PADDING).sum())
         return total / transitions
 
     def logits_of(self, examples: Ints) -> Iterator[tuple[Tensor, Tensor]]:
@@ -124,11 +135,6 @@ class Learner:
     def fixed_batch(self, size: int) -> Ints:
         """The same examples each time, whatever the seed."""
         return Batches(self._importance, size, seed=0).at(0)
-
-    def update(self, loss: Tensor, rate: float) -> None:
-        with explaining_errors():
-            torch.autograd.backward(loss)
-        self._optimiser.step(rate)
 
     def schedule(self, fraction: float) -> float:
         """The share of the learning rate to use, this far into a plan."""

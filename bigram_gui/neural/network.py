@@ -149,7 +149,7 @@ def unpacked(vocabulary: Vocabulary, blueprint: Blueprint, tensors: Tensors) -> 
     weights = dict(tensors)
     window, learned = (int(weights.pop(name).item()) for name in ("window", "learned"))
     require(0 <= window <= MAX_WINDOW and learned > 0, "a network's size is out of range")
-    may_hold_a_mask = isinstance(blueprint.source, Code)  # which may be infinite
+    may_hold_a_mask = blueprint.is_own  # which may be infinite
     for values in weights.values():
         sound = ~np.isnan(values) if may_hold_a_mask else np.isfinite(values)
         require(bool(sound.all()), "a network's weights are not numbers")

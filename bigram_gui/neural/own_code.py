@@ -17,6 +17,7 @@ from bigram_gui.core.children import ChildDied
 from bigram_gui.core.errors import BigramError
 
 MAX_CHARACTERS = 200_000
+SILENT_SECONDS = 60.0  # that one step of training or scoring may take
 WITHHELD = (
     "This network is code from a saved file, and has not been allowed to run. If you trust it, "
     "add --run-code, or run_code=True in Python."
@@ -26,6 +27,8 @@ _FILE_NAME = "<own network>"
 
 @dataclass(unsafe_hash=True)
 class Code:
+    """The source of a user's network, and whether they have allowed it to run."""
+
     text: str | type  # the class itself, where Python cannot find its source
     # Leave to run it is no part of the saved work, and is asked for again at each opening.
     allowed: bool = field(default=False, compare=False)
@@ -55,8 +58,11 @@ def read_code(path: Path) -> str:
 
 
 def cause_of(death: ChildDied, seconds: float) -> str:
+    """Say why a child process with a user's code ended, and at which line."""
     lines = re.findall(rf'"{_FILE_NAME}", line (\d+)', death.log)  # the innermost call first
     where = f"Line {lines[0]}: the" if lines else "The"
+    if death.out_of_memory:
+        return f"The code was stopped. {death} Look for a list that grows, or a very large tensor."
     if death.timed_out:
         callers = [f"line {line}" for line in dict.fromkeys(lines) if line != lines[0]]
         around = f", here or around {' or '.join(callers[:3])}" if callers else ""
@@ -64,7 +70,7 @@ def cause_of(death: ChildDied, seconds: float) -> str:
             f"{where} code was still running after {seconds:g} seconds, and was stopped. "
             f"Look for a loop that never ends{around}, or make the network smaller."
         )
-    return f"{where} code crashed. Nothing was lost."
+    return f"{where} code crashed."
 
 
 def line_of(error: BigramError | str) -> int | None:

@@ -9,13 +9,15 @@ from statistics import fmean
 import numpy as np
 import torch
 
+from bigram_gui.core.errors import BigramError
 from bigram_gui.core.history import History, Leg
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.neural.adapter import one_thread
 from bigram_gui.neural.learner import Learner
-from bigram_gui.neural.run_state import Checkpoint, Frame, RunState
+from bigram_gui.neural.own_code import described, explaining_errors
+from bigram_gui.neural.run_state import Checkpoint, Frame, LiveSettings, RunState
 
 _CHECKS_PER_PLAN = 25
 _EARLIEST_CHECK = 100  # a long run on a short list is at its best near its start
@@ -24,6 +26,7 @@ _MOST_FRAMES, _MOST_FRAME_WEIGHTS = 512, 25_000_000
 _MOST_WEIGHTS_MEASURED = 4096  # of a matrix, for the size of its update
 _LARGEST_WEIGHT = 1e6  # beyond this it is no model any more
 _REPORT_SECONDS = 1 / 30
+_PACED_SECONDS, _SLOWEST_STEP = 4.0, 0.1
 _WORK_TO_REPORTING = 30  # a report copies the weights, so a large network makes fewer
 _FAR_WORSE = 1.5  # times the first loss: more than a batch's noise explains
 _CLEAR_RISE = 0.01  # of an exact loss, which a steady descent never raises at all
@@ -40,15 +43,12 @@ def _checked_steps(first: int, last: int) -> set[int]:
 
 
 class Trainer:
-    """`learning_rate`, `step_seconds` and `halt` may be set from another thread during a run."""
+    """The loop around `Learner.step`. It records the curves, validates, and keeps the best."""
 
-    def __init__(self, learner: Learner, learning_rate: float, validation: Corpus | None) -> None:
-        self.learning_rate = learning_rate
-        self.step_seconds = 0.0  # slows a run down so that it can be watched
-        self.halt = False
-        self.seconds = 0.0  # spent working
-        self.broken = False  # the weights overflowed, and no step can mend that
-
+    def __init__(self, learner: Learner, validation: Corpus | None, live: LiveSettings) -> None:
+        self._live = live
+        self._is_stopping = False
+        self._overflowed = False  # no step can mend that
         self._learner = learner
         if validation and len(validation) > _MOST_VALIDATION_WORDS:
             stride = -(-len(validation) // _MOST_VALIDATION_WORDS)
@@ -62,88 +62,84 @@ class Trainer:
         self._frames, self._frame_stride = [self._latest], 1
         self._best_loss = math.inf
         self._newest_loss = math.nan  # of a full batch, on the newest weights that were measured
-        self._first = self._last = 0
+        self._first = self._last = 0  # the steps that the plan spans
+        self._working_on = 0  # the step that an error belongs to
 
     @property
     def step(self) -> int:
         return len(self._loss)
 
-    @property
-    def steps_left(self) -> int:
-        return self._last - self.step
-
-    @property
-    def steps_planned(self) -> int:
-        return self._last - self._first
-
     def plan(self, steps: int) -> None:
-        """Set how many steps lie ahead. The learner's schedule spans them."""
-        self._first, self._last = self.step, self.step + steps
+        """Set how many steps a new run has. The schedule of the learning rate spans them."""
+        self._last = steps
         self._note_leg()
-
-    def stop(self) -> None:
-        self.halt = True
 
     def resume(self, earlier: RunState) -> None:
         """Stand exactly where an earlier run stood, with its plan."""
-        assert earlier.checkpoint
-        self._stand_at(earlier.checkpoint, earlier.history, earlier.frames)
-
-    def go_back(self, earlier: RunState) -> None:
-        """Stand where an earlier run kept its weights. What it did after that is dropped."""
-        kept, history = earlier.kept, earlier.history.until(earlier.kept.step)
-        best_loss = None if self._learner.full_batch else history.validation_at(kept.step)
-        checkpoint = Checkpoint(kept, {}, kept, math.inf if best_loss is None else best_loss)
-        self._stand_at(checkpoint, history, earlier.frames)
-
-    def _stand_at(self, point: Checkpoint, history: History, frames: tuple[Frame, ...]) -> None:
+        if not earlier.checkpoint:
+            earlier = earlier.rewound(full_batch=self._learner.full_batch)
+        point, history = earlier.checkpoint, earlier.history
+        assert point
         self._learner.load(point.latest.network, point.memory)
         self._nll.extend(history.nll)
         self._loss.extend(history.loss)
         self._rates.extend(history.rates)
         self._seconds.extend(history.seconds)
-        self.seconds = self._seconds[-1] if history else 0.0
         self._checks = [(int(step), nll) for step, nll in history.validation.tolist()]
         for name, checks in history.updates.items():
             self._updates[name] = [(int(step), ratio) for step, ratio in checks.tolist()]
-        self._frames = [frame for frame in frames if frame.step <= self.step]
+        self._frames = list(earlier.frames)
         self._latest, self._best, self._best_loss = point.latest, point.best, point.best_loss
         self._legs = list(history.legs)
         self._first, self._last = self._legs[-1].first, self._legs[-1].last
 
-    def run(self, at_most: int | None = None) -> Task[None]:
-        """Work through the plan. Its progress carries a RunState."""
-        with one_thread():
-            yield from self._run(at_most)
+    def run(self, at_most: int | None = None) -> Task[RunState]:
+        """Work through the plan. Its progress carries the RunState so far, and can stop it."""
+        try:
+            with one_thread(), explaining_errors():
+                yield from self._run(at_most)
+        except Exception as error:
+            if not self._learner.is_own:
+                raise
+            cause = str(error) if isinstance(error, BigramError) else described(error)
+            if not self.step:
+                raise BigramError(cause) from error
+            return self._state().failed(f"{cause} That was at step {self._working_on:,}.")
+        return self._state()
 
     def _run(self, at_most: int | None) -> Task[None]:
         end = self._last if at_most is None else min(self._last, self.step + at_most)
         checked = _checked_steps(self._first, self._last)
         report, next_report = Progress("Training"), -math.inf
-        while self.step < end and not self.broken:
+        while self.step < end and not self._overflowed:
             started = time.perf_counter()
             if started > next_report:
-                done, total = self.step - self._first, self.steps_planned
-                report = Progress("Training", done, total, self.state(), self.stop)
+                done, total = self.step - self._first, self._last - self._first
+                report = Progress("Training", done, total, self._state(), self._stop)
                 cost = time.perf_counter() - started
                 next_report = started + max(_REPORT_SECONDS, _WORK_TO_REPORTING * cost)
             yield report
-            if self.halt or self.broken:
+            if self._is_stopping or self._overflowed:
                 break
-            is_checked = self.step + 1 in checked
+            self._working_on, before = self.step + 1, self._seconds[-1] if self.step else 0.0
+            is_checked = self._working_on in checked
             self._take_step(measured=is_checked or self.step == self._first)
-            if is_checked and not self.broken:
+            if self.step == self._working_on:  # or else its loss was no number
+                self._seconds.append(before + time.perf_counter() - started)
+            if is_checked and not self._overflowed:
                 yield from as_stage(self._check(), report)
-            self.seconds += time.perf_counter() - started
-            if len(self._seconds) < self.step:
-                self._seconds.append(self.seconds)
-            if self.step_seconds:
-                time.sleep(max(0.0, started + self.step_seconds - time.perf_counter()))
-        if self._learner.full_batch and self.step and not self.broken:
+                self._seconds[-1] = before + time.perf_counter() - started
+            if self._live.paced and self._learner.full_batch:
+                pause = min(_PACED_SECONDS / (self._last - self._first), _SLOWEST_STEP)
+                time.sleep(max(0.0, started + pause - time.perf_counter()))
+        if self._learner.full_batch and self.step and not self._overflowed:
             with torch.no_grad():  # no next step will tell what the last update did
                 self._judge_newest(self._learner.losses(self.step)[1].item())
 
-    def state(self) -> RunState:
+    def _stop(self) -> None:
+        self._is_stopping = True
+
+    def _state(self) -> RunState:
         self._take_snapshot()
         warning = self._warning()
         kept = self._best if warning or self._is_past_its_best() else self._latest
@@ -160,7 +156,7 @@ class Trainer:
         by_step = {frame.step: frame for frame in (*self._frames, self._latest, kept)}
         frames = tuple(by_step[step] for step in sorted(by_step))
         checkpoint = None
-        if not self.broken:
+        if not self._overflowed:
             memory = self._learner.memory()
             checkpoint = Checkpoint(self._latest, memory, self._best, self._best_loss)
         return RunState(history, frames, kept, warning, checkpoint)
@@ -172,28 +168,24 @@ class Trainer:
         return self._checks[-1][0] > self._best.step
 
     def _take_step(self, *, measured: bool) -> None:
-        nll, loss = self._learner.losses(self.step)
-        value = loss.item()
-        if not math.isfinite(value):
-            self.broken = True
-            return
-        if self._learner.full_batch:
-            self._judge_newest(value)
-
-        fraction = (self.step + 0.5 - self._first) / self.steps_planned
+        fraction = (self.step + 0.5 - self._first) / (self._last - self._first)
         rate = self._note_leg().rate * self._learner.schedule(fraction)
-        if measured:
-            self._update_and_measure(loss, rate)
-        else:
-            self._learner.update(loss, rate)
-        self._nll.append(nll.item())
-        self._loss.append(value)
+        before = self._some_weights() if measured else {}
+        nll, loss = self._learner.step(self.step, rate)
+        if not math.isfinite(loss):
+            self._overflowed = True
+            return
+        self._nll.append(nll)
+        self._loss.append(loss)
         self._rates.append(rate)
+        if measured:
+            self._note_updates(before)
         if self._learner.full_batch:
+            self._judge_newest(loss)
             self._keep_frame()
 
     def _note_leg(self) -> Leg:
-        leg = Leg(self.step, self._first, self._last, self.learning_rate)
+        leg = Leg(self.step, self._first, self._last, self._live.learning_rate)
         if self._legs and self._legs[-1].start == self.step:  # no step was taken under that one
             self._legs.pop()
         if not self._legs or self._legs[-1]._replace(start=self.step) != leg:
@@ -205,25 +197,26 @@ class Trainer:
         if loss < self._best_loss:
             self._best, self._best_loss = self._latest, loss
 
-    def _update_and_measure(self, loss: torch.Tensor, rate: float) -> None:
-        """Note how far the step moves each matrix, against the size of its weights."""
+    def _some_weights(self) -> dict[str, torch.Tensor]:
+        """A copy of a few thousand from each matrix."""
+        some = {}
+        for name, weight in self._learner.weights.items():
+            if weight.dim() > 1:
+                stride = (weight.numel() // _MOST_WEIGHTS_MEASURED) | 1  # odd, to vary the column
+                some[name] = weight.data.flatten()[::stride].to(torch.float64, copy=True)
+        return some
 
-        def some(weight: torch.Tensor) -> torch.Tensor:
-            stride = (weight.numel() // _MOST_WEIGHTS_MEASURED) | 1  # odd, to vary the column
-            return weight.data.flatten()[::stride].to(torch.float64, copy=True)
-
-        weights = self._learner.weights
-        before = {name: some(weight) for name, weight in weights.items() if weight.dim() > 1}
-        self._learner.update(loss, rate)
-        for name, old in before.items():
-            size, moved = float(old.norm()), float((some(weights[name]) - old).norm())
+    def _note_updates(self, before: dict[str, torch.Tensor]) -> None:
+        """Note how far the step has moved each matrix, against the size of its weights."""
+        for name, now in self._some_weights().items():
+            size, moved = float(before[name].norm()), float((now - before[name]).norm())
             if size and math.isfinite(moved):
-                self._updates.setdefault(name, []).append((self.step + 1, moved / size))
+                self._updates.setdefault(name, []).append((self.step, moved / size))
 
     def _check(self) -> Task[None]:
         if not self._learner.full_batch:
             self._keep_frame()
-        if self._validation and not self.broken:
+        if self._validation and not self._overflowed:
             nll = yield from mean_nll(self._latest.network, self._validation)
             self._checks.append((self.step, nll))
             is_best = nll < min(self._best_loss, _FAR_WORSE * self._loss[0])
@@ -231,17 +224,17 @@ class Trainer:
                 self._best, self._best_loss = self._latest, nll
 
     def _take_snapshot(self) -> None:
-        if self.broken or self._latest.step == self.step:
+        if self._overflowed or self._latest.step == self.step:
             return
         weights = self._learner.weights.values()
         if all(np.abs(weight.data.numpy()).max(initial=0) < _LARGEST_WEIGHT for weight in weights):
             self._latest = Frame(self.step, self._learner.snapshot())
         else:
-            self.broken = True
+            self._overflowed = True
 
     def _keep_frame(self) -> None:
         self._take_snapshot()
-        if self.broken:
+        if self._overflowed:
             return
         if self._frames[-1].step % self._frame_stride:
             self._frames.pop()
@@ -260,7 +253,7 @@ class Trainer:
         )
 
     def _trouble(self) -> str:
-        if self.broken:
+        if self._overflowed:
             return f"Training stopped after step {self.step:,}: the weights overflowed"
         recent = self._loss[max(self._legs[-1].start, self.step - 12) :]
         if not recent:

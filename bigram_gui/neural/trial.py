@@ -5,9 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from bigram_gui.core.children import ChildDied, in_child
+from bigram_gui.core.children import Call, ChildDied, in_child
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.neural.adapter import build, one_thread, reach_of, seeded, stirred, weights_of
 from bigram_gui.neural.blueprint import MAX_WEIGHTS, Blueprint
@@ -20,12 +20,13 @@ _passed: dict[tuple[str | type, int, int], list[LayerSummary]] = {}
 
 def trial(code: Code, size: int, longest: int) -> Task[list[LayerSummary]]:
     """Try the code in a child process. Gives its layers, or a BigramError that names the fault."""
-    key, task = (code.text, size, longest), (try_out, code, size, longest)
+    key, arguments = (code.text, size, longest), (code, size, longest)
     if key not in _passed and isinstance(code.text, type):
-        _passed[key] = try_out(code, size, longest)
+        _passed[key] = try_out(*arguments)
     elif key not in _passed:
+        trying = in_child(Call(try_out, arguments, TRIAL_SECONDS))
         try:
-            _passed[key] = yield from in_child(Progress("Trying the code"), TRIAL_SECONDS, *task)
+            _passed[key] = yield from as_stage(trying, Progress("Trying the code"))
         except ChildDied as death:
             raise BigramError(cause_of(death, TRIAL_SECONDS)) from death
     return _passed[key]

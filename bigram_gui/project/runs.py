@@ -114,7 +114,8 @@ def with_results(words: ProjectList, results: list[Fitted]) -> ProjectList:
     has_network = any(fitted.trained for fitted in words.models)
     for new in results:
         words = _with_run(words, new)
-        if not (new.warning and has_network):  # a run that went wrong does not take over
+        # A run that went wrong does not take over from a network, nor at all if its code may hang.
+        if not (new.warning and (has_network or new.recipe.codes)):
             words = words.selecting(new.id)
     return words
 
@@ -152,8 +153,7 @@ def model_at(
     """One step of a run as a model of its own. `others` are a blend's further networks."""
     history = state.history.until(frame.step)
     ended = RunState(history, (frame,), frame, warning="")
-    seconds = float(history.seconds[-1]) if history else 0.0
-    network = yield from measured(recipe.network_recipe.unmeasured(ended, dataset, seconds))
+    network = yield from measured(recipe.network_recipe.unmeasured(ended, dataset))
     if network.loss is not None and frame.step < len(state.history):
         network = replace(network, loss=float(state.history.loss[frame.step]))
     fitted = yield from recipe.built_on(network, others)

@@ -90,6 +90,9 @@ def try_all(
 
 
 def _trial_of(fitted: Fitted) -> Trial:
+    is_cut_short = fitted.recipe.codes and fitted.steps_done < fitted.steps_planned
+    if fitted.warning and (is_cut_short or math.isnan(fitted.train_nll)):  # by a fault in the code
+        return Trial(fitted.recipe, note=fitted.warning)
     losses, size = (fitted.train_nll, fitted.validation_nll), fitted.model.parameters
     trial = Trial(fitted.recipe, *losses, size, fitted.seconds, fitted.warning)
     if not (history := fitted.history):
@@ -106,13 +109,14 @@ def _points(pairs: Sequence[Sequence[float]] | np.ndarray) -> Points:
 def _glance(recipe: Recipe, dataset: Dataset) -> Task[Trial]:
     """Its NLL is that of its last third, and infinite if the weights overflow."""
     assert isinstance(recipe, NetworkRecipe)
-    run = yield from recipe.prepare(replace(dataset, validation=None))
-    yield from run.trainer.run()
-    state = run.trainer.state()
+    recipe = yield from recipe.resolved(dataset)
+    state = yield from recipe.run(replace(dataset, validation=None))
+    if state.has_failed:
+        raise BigramError(state.warning)
     nll, size = state.history.nll, state.kept.network.parameters
-    reached = math.inf if run.trainer.broken else float(nll[-len(nll) // 3 :].mean())
-    curve = _points([*enumerate(nll.tolist())])
-    return Trial(run.recipe, reached, None, size, run.trainer.seconds, training=curve)
+    reached = float(nll[-len(nll) // 3 :].mean()) if state.checkpoint else math.inf
+    seconds, curve = recipe.unmeasured(state, dataset).seconds, _points([*enumerate(nll.tolist())])
+    return Trial(recipe, reached, None, size, seconds, training=curve)
 
 
 def _counted(recipes: Sequence[SweptRecipe], dataset: Dataset) -> Task[list[Trial]]:

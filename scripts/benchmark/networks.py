@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import bigram_gui
-from bigram_gui.core.progress import finish
 from scripts.benchmark.measure import Row
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -49,13 +48,14 @@ def _measure(kind: str) -> list[float]:
         return []
     words, recipe = bigram_gui.load_words(holdout_seed=1), getattr(bigram_gui, kind)
     model = bigram_gui.fit(words, recipe(steps=_STEPS))  # enough for names of the usual length
-    trainer = finish(recipe(steps=200_000).prepare(words._dataset)).trainer  # with no early check
+    training, steps = recipe(steps=200_000).fit(words._dataset), _STEPS // 2  # with no early check
+    next(progress for progress in training if progress.stop)
     started = time.process_time()
-    for _ in zip(range(_STEPS // 2), trainer.run(), strict=False):  # it yields before each step
-        pass
+    for _ in range(steps):
+        next(training)  # it yields before each step
     stepped = time.process_time()
     assert len(model.sample(_NAMES)) == _NAMES
-    return [(stepped - started) / trainer.step, time.process_time() - stepped]
+    return [(stepped - started) / steps, time.process_time() - stepped]
 
 
 if __name__ == "__main__":

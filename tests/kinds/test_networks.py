@@ -12,6 +12,7 @@ from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
 from tests.helpers import dataset_of, draw, fit
+from tests.neural.helpers import run_of
 
 
 @pytest.mark.parametrize("recipe", [RNN(), Transformer(), WaveNet()], ids=str)
@@ -95,9 +96,7 @@ def test_the_penalty_is_what_the_learner_adds(few_names, recipe):
 )
 def test_a_run_that_explodes_leaves_only_snapshots_that_can_be_used(few_names, recipe, rate):
     dataset = finish(few_names.with_validation())
-    training = finish(recipe.changed(steps=12, learning_rate=rate).prepare(dataset))
-    finish(training.trainer.run())
-    for frame in training.trainer.state().frames:
+    for frame in run_of(recipe.changed(steps=12, learning_rate=rate), dataset)[1].frames:
         assert np.isfinite(frame.network.transition_log_probs(dataset.validation)).all()
 
 

@@ -18,6 +18,12 @@ RECIPES = {
 }
 
 
+def run_of(recipe, dataset, at_most=None):
+    """The resolved recipe, and the state that its run reaches."""
+    recipe = finish(recipe.resolved(dataset))
+    return recipe, finish(recipe.run(dataset, at_most=at_most))
+
+
 def learner_of(recipe, dataset):
     torch.set_num_threads(1)
     return finish(finish(recipe.resolved(dataset)).learner(dataset))

@@ -27,12 +27,7 @@ def whole_batches(recipe, words, **changes):
 
 
 def train(learner, steps, rate=0.03):
-    nlls = []
-    for step in range(steps):
-        nll, loss = learner.losses(step)
-        learner.update(loss, rate)
-        nlls.append(nll.item())
-    return nlls
+    return [learner.step(step, rate)[0] for step in range(steps)]
 
 
 @every_recipe
@@ -104,7 +99,7 @@ def test_plain_descent_steps_by_the_rate_times_the_gradient(words):
     learner = whole_batches(RECIPES["mlp-tanh-sgd"], words)
     weight = learner.weights["output.weight"]
     expected = weight.detach() - 0.1 * torch.autograd.grad(learner.losses(0)[1], weight)[0]
-    learner.update(learner.losses(0)[1], 0.1)
+    learner.step(0, 0.1)
     assert torch.allclose(weight, expected)
 
 

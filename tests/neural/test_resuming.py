@@ -12,8 +12,10 @@ from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.neural.learner import Learner
+from bigram_gui.neural.run_state import LiveSettings
 from bigram_gui.study.methods import _model
 from tests.helpers import assert_equal_values, fit, project_of, round_trip
+from tests.neural.helpers import run_of
 
 OVERFITS = MLP(steps=300, dropout=0, width=128, context=8)
 
@@ -24,9 +26,8 @@ def split(few_names):
 
 
 def stopped_at(step, recipe, dataset):
-    training = finish(recipe.prepare(dataset))
-    finish(training.trainer.run(step))
-    return training.so_far(training.trainer.state())
+    recipe, state = run_of(recipe, dataset, step)
+    return recipe.unmeasured(state, dataset)
 
 
 def assert_same_run(one, other):
@@ -63,11 +64,9 @@ def test_a_copy_made_before_the_first_check_holds_the_latest_weights(split, tmp_
 
 
 def test_the_record_tells_of_a_stop_and_of_a_change_of_rate(split):
-    training = finish(MLP(steps=60, learning_rate=0.01).prepare(split))
-    finish(training.trainer.run(10))
-    training.trainer.learning_rate = 0.002
-    finish(training.trainer.run(5))
-    told = _model(training.so_far(training.trainer.state()), "nll", split)
+    recipe, state = run_of(MLP(steps=60, learning_rate=0.01), split, 10)
+    state = finish(recipe.run(split, state, 5, LiveSettings(0.002)))
+    told = _model(recipe.unmeasured(state, split), "nll", split)
     assert (told["settings"]["steps"], told["training"]["steps"]) == (60, 15)
     assert [(leg["start"], leg["rate"]) for leg in told["training"]["legs"]] == [
         (0, 0.01),

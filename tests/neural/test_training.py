@@ -10,6 +10,7 @@ from bigram_gui import MLP, BigramError, Counts, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project, save_project
 from tests.helpers import dataset_of, draw, fit, project_of, word_lists
+from tests.neural.helpers import run_of
 
 
 @given(word_lists, st.integers(1, 2), st.floats(0, 1), st.integers(0, 2**32))
@@ -34,10 +35,10 @@ def test_loss_and_gradient_from_counts_equal_the_one_hot_forms(words, context, l
 @pytest.mark.parametrize("recipe", [Neural(steps=30), MLP(steps=30)], ids=str)
 def test_a_run_in_pieces_equals_a_run_in_one_go(few_names, recipe):
     few_names = finish(few_names.with_validation())
-    trainer = finish(recipe.prepare(few_names)).trainer
-    for steps in (1, 9, None):
-        finish(trainer.run(steps))
-    assert np.array_equal(trainer.state().history.loss, fit(recipe, few_names).history.loss)
+    recipe, state = run_of(recipe, few_names, at_most=1)
+    for steps in (9, None):
+        state = finish(recipe.run(few_names, state, steps))
+    assert np.array_equal(state.history.loss, fit(recipe, few_names).history.loss)
 
 
 def test_the_default_rate_suits_a_tiny_list():
@@ -111,6 +112,5 @@ def test_a_saved_run_keeps_its_kept_step_and_its_updates(few_names, tmp_path):
 
 @pytest.mark.parametrize("recipe", [MLP.lecture(), MLP(steps=200_000)], ids=["sgd", "adamw"])
 def test_a_long_run_is_checked_before_it_memorises_a_short_list(few_names, recipe):
-    training = finish(recipe.prepare(finish(few_names.with_validation())))
-    finish(training.trainer.run(at_most=600))
-    assert training.trainer.state().history.validation[:, 0].tolist() == [125, 250, 500]
+    _, state = run_of(recipe, finish(few_names.with_validation()), at_most=600)
+    assert state.history.validation[:, 0].tolist() == [125, 250, 500]

@@ -5,12 +5,7 @@ from bigram_gui import MLP
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.embeddings import token_places, viewing_plane
 from bigram_gui.project.watching import Watcher
-
-
-def run_of(recipe, dataset):
-    training = finish(recipe.prepare(finish(dataset.with_validation())))
-    finish(training.trainer.run())
-    return training, training.trainer.state()
+from tests.neural.helpers import run_of
 
 
 def test_the_view_holds_still_where_the_principal_axes_swap():
@@ -23,8 +18,8 @@ def test_the_view_holds_still_where_the_principal_axes_swap():
 
 
 def test_scrubbing_shows_each_step_from_the_same_side(few_names):
-    training, state = run_of(MLP(steps=50), few_names)
-    watcher, newest = Watcher(training.recipe, training.dataset), state.frames[-1].network
+    recipe, state = run_of(MLP(steps=50), split := finish(few_names.with_validation()))
+    watcher, newest = Watcher(recipe, split), state.frames[-1].network
     first, _, again = (
         finish(watcher.glimpse(state.frames[index].network, newest, 0)).embedding.points
         for index in (3, 20, 3)

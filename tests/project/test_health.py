@@ -14,9 +14,9 @@ START, UPDATES = "The start", "Updates against weights"
 
 
 def run_of(recipe, dataset):
-    training = finish(recipe.prepare(finish(dataset.with_validation())))
-    finish(training.trainer.run())
-    return training.recipe, training.trainer.state()
+    dataset = finish(dataset.with_validation())
+    recipe = finish(recipe.resolved(dataset))
+    return recipe, finish(recipe.run(dataset))
 
 
 def examined(recipe, dataset, frame=-1):

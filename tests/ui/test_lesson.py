@@ -326,7 +326,7 @@ def test_a_students_run_is_never_disturbed(window):
     click(go_to(window, "Train").start, wait=False)
     run, lesson = window.train.run, window.lesson
     until(lambda: run.step > 0)
-    training = run.training
+    resets = run.resets
     lesson.go_to(2)
     until(lambda: lesson.stage.scene)
     assert window.workspace.current.recipe == Counts(smoothing=0)
@@ -334,7 +334,7 @@ def test_a_students_run_is_never_disturbed(window):
         lesson.go_to(step)
         until(lambda: lesson.notice.text() or lesson.stage.scene)
         assert "Your own run is under way" in lesson.notice.text()
-    assert (run.moving, run.training) == (True, training)
+    assert (run.moving, run.resets) == (True, resets)
     window.go_to("Train")
     click(window.train.stop)
     assert [f.recipe.kind for f in window.workspace.own.chosen.models] == ["counts", "mlp"]

@@ -114,7 +114,7 @@ def test_a_version_1_run_is_shown_and_goes_on(new_window, tmp_path, kind):
         assert f"validation NLL {old.validation_nll:.4f}" in tab.notice.text()
     else:
         assert old.history.validation_at(old.history.kept_step) == approx(old.validation_nll)
-    tab.run.set_paced(False)
+    tab.run.live.paced = False
     click(tab.start)
     new = window.workspace.current
     assert (new.id, len(new.history)) == (old.id, old.history.kept_step + len(old.history))

@@ -8,8 +8,9 @@ from bigram_gui.core.errors import counted
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.project import choosing, edits
 from bigram_gui.project.sweep import Trial, sweep_counts
+from bigram_gui.project.training_run import TRAINING
 from bigram_gui.ui.shell.jobs import Lane
-from bigram_gui.ui.shell.open_project import TRAINING, OpenProject, Then
+from bigram_gui.ui.shell.open_project import OpenProject, Then
 
 _FINDING = "Find the best model"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import is_dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
@@ -17,32 +17,14 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.differences import differences
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.project.undo import Step, Timeline
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 
 Then = Callable[[], object]
 SlowEdit = Callable[[ProjectList], Task[ListEdit]]
 
-TRAINING = "Train a network"  # the label of the step that a run makes as it halts
 _NOTICEABLE_WAIT_MS = 500
-
-
-class Run(Protocol):
-    """Training that is under way. It is not in the project until it halts."""
-
-    @property
-    def moving(self) -> bool: ...
-
-    def halt(self, then: Then) -> None:
-        """Pause, put the model into the project, and then call back."""
-
-    def resume(self) -> None: ...
-
-    def latest(self) -> Fitted | None:
-        """The network with its newest weights, and no losses measured."""
-
-    def with_progress(self, project: Project) -> Project:
-        """The project as it would be if the run halted now. Quick."""
 
 
 def _changed(old: Any, new: Any) -> list[str]:
@@ -58,7 +40,7 @@ class OpenProject(QObject):
     changed = Signal()  # the project or the selection
     replaced = Signal()  # other words are in view: drop all that refers to the old ones
     installed = Signal()  # another project was opened. It comes between `replaced` and `changed`
-    live_changed = Signal()  # a run has taken more steps
+    live_changed = Signal()  # the run has taken more steps, or is in another phase
     leave_wanted = Signal(object, object)  # a model that cannot be used yet, and what to do then
     told = Signal(str)
     offered = Signal(str, str, object)  # a message, a button's text, and what the button does
@@ -70,7 +52,7 @@ class OpenProject(QObject):
         self.jobs = Jobs(self)
         self.editing = Lane(self.jobs)
         self.editing.abandoned.connect(self.changed)  # controls go back to what is true
-        self.run: Run | None = None
+        self.run: TrainingRun | None = None
         self.input_names: dict[str, str] = {}  # what the user knows each of `Project.inputs` as
         self._waiting = QTimer(self, singleShot=True, interval=_NOTICEABLE_WAIT_MS)
         self._waiting.timeout.connect(self._explain_the_wait)

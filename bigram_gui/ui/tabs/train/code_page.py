@@ -13,12 +13,12 @@ from bigram_gui.files.atomic import write_text
 from bigram_gui.kinds.own import Own, copy_to_edit, source_with_settings
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.own_code import line_of, read_code
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.consent import ask_to_run
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.train.diagram import Diagram
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.code_editor import CodeEditor
 from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button
@@ -59,12 +59,17 @@ class CodePage(Page):
         top = row((self.hint, 1), self.copy, self.open)
         both = split((self.editor, 73), (self._layers, 27))
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
-        for signal in (settings.changed, settings.shown, settings.draft_changed, run.changed):
+        for signal in (
+            settings.changed,
+            settings.shown,
+            settings.draft_changed,
+            workspace.live_changed,
+        ):
             signal.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
         settings, run, recipe = self._settings, self._run, self._network()
-        is_locked = run.moving or run.phase == "paused"
+        is_locked = run.under_way
         self.hint.setText(self._hint())
         self.copy.setVisible(not settings.is_own)
         for each in (self.copy, self.open):
@@ -156,7 +161,7 @@ class CodePage(Page):
         self._reading.start(copy_to_edit(self._network(), self.workspace.dataset), self._adopt)
 
     def _adopt(self, own: Own) -> None:
-        if not (self._run.moving or self._run.phase == "paused"):
+        if not self._run.under_way:
             self.adopted.emit(own)
             self.editor.setFocus()
 
@@ -189,7 +194,7 @@ class CodePage(Page):
             return
         self._watch(path)  # a file that was replaced is no longer watched
         settings = self._settings
-        is_in_use = settings.is_own and (self._run.moving or self._run.phase == "paused")
+        is_in_use = settings.is_own and self._run.under_way
         if is_in_use or settings.draft != self._from_file:
             again = partial(self.open_file, path)
             self.workspace.offered.emit(f"{path.name} has changed.", "Read it", again)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
 from bigram_gui.project.runs import runs_of, same_run_as, told_apart
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.train.loss_plot import Run
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.formats import caption
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
 from bigram_gui.project.health import Health
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.charts.canvas import DASHED, Curve, Mark
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Plot, one_of_many
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.chips import Markup, escaped
 from bigram_gui.ui.widgets.controls import Action, Notice, Placeholder, button

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.errors import BigramError
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.health import Examiner
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.project.watching import Watcher
 from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.tabs.base import Page
@@ -17,7 +18,6 @@ from bigram_gui.ui.tabs.train.earlier import EarlierRuns
 from bigram_gui.ui.tabs.train.experiments_page import ExperimentsPage
 from bigram_gui.ui.tabs.train.health_page import HealthPage
 from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.run_page import ParameterCount, RunPage
 from bigram_gui.ui.tabs.train.scrubber import Scrubber
 from bigram_gui.ui.tabs.train.settings import TrainSettings

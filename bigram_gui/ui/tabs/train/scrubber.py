@@ -8,9 +8,9 @@ from bigram_gui.core.views.numbers import time_left
 from bigram_gui.neural.run_state import Frame
 from bigram_gui.project.project import ListEdit, ProjectList
 from bigram_gui.project.runs import model_at
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.project.watching import seconds_left
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.widgets.controls import Text, button, described, silently
 from bigram_gui.ui.widgets.layout import row
 
@@ -79,12 +79,9 @@ class Scrubber(QWidget):
 
     def _time_left(self) -> str:
         run = self._run
-        if not (
-            run.state and run.training and (seconds := seconds_left(run.state.history, run.end))
-        ):
-            return ""
-        slowed = run.training.trainer.step_seconds * (run.end - run.step)
-        return f", {time_left(max(seconds, slowed))}"
+        seconds = seconds_left(run.state.history, run.end) if run.state else None
+        is_paced = run.live.paced and run.recipe and run.recipe.network_recipe.full_batch
+        return f", {time_left(seconds)}" if seconds and not is_paced else ""
 
     def _keep(self) -> None:
         run, frame = self._run, self.frame

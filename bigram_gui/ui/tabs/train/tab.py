@@ -15,11 +15,12 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import blendable
 from bigram_gui.project.runs import runs_of
+from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.inputs import Access
+from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.train.pages import TrainPages
-from bigram_gui.ui.tabs.train.run import TrainingRun
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.controls import button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
@@ -45,7 +46,10 @@ def _with_defaults(recipe: WatchedRecipe, dataset: Dataset) -> Task[WatchedRecip
 class TrainTab(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.run, self.settings = TrainingRun(workspace), TrainSettings()
+        lane, self.settings = Lane(workspace.jobs, quiet=True), TrainSettings()
+        workspace.run = self.run = TrainingRun(workspace, lane, self._run_changed)
+        lane.abandoned.connect(self.run.reset)
+        workspace.replaced.connect(self.run.reset)
         self._defaults = self.lane(quiet=True)  # or Esc could leave the form with blanks
         self._wanted = False  # Start was pressed before the defaults were in
         self._is_new_list = True
@@ -58,9 +62,9 @@ class TrainTab(Page):
         settings = scrolling(Card(self.settings), sideways=False)
         self.setLayout(row(split((settings, 20), (holding(right), 80)), margin=10))
         self.first_stop = self.start
-        self.run.changed.connect(self.refresh_if_shown)
+        workspace.live_changed.connect(self.refresh_if_shown)
         self.settings.changed.connect(self.run.reset)
-        self.settings.rate_changed.connect(self.run.set_rate)
+        self.settings.rate_changed.connect(self._set_rate)
         self.pages.earlier.wanted.connect(
             lambda fitted: workspace.with_usable(fitted, partial(self._recall, fitted))
         )
@@ -70,6 +74,14 @@ class TrainTab(Page):
         workspace.training_wanted.connect(self.choose)
         self.pages.code.adopted.connect(self._adopt)
         self._keep_the_form()
+
+    def _run_changed(self) -> None:
+        self.workspace.live_changed.emit()
+        if self.differs("moving", self.run.moving) and not self.workspace.starting_over:
+            self.workspace.changed.emit()  # a run that is going counts as unsaved work
+
+    def _set_rate(self, rate: float) -> None:
+        self.run.live.learning_rate = rate
 
     def _keep_the_form(self) -> None:
         """An edit is work. But the form follows runs too, so the saved view has the last word."""
@@ -111,11 +123,13 @@ class TrainTab(Page):
         self.start = button("Start", "Train, pause, or train on.", self._press_start, primary=True)
         self.step = button("Step", "Take a single step.", lambda: self._go(at_most=1))
         self.stop = button("Stop", "Keep the model as it is, and free the settings.", self.run.stop)
-        self.reset = button("Reset", "Go back to the same starting weights.", self.run.reset)
+        self.reset = button(
+            "Reset", "Go back to the same starting weights.", lambda: self.run.reset()
+        )
         self.full_speed = switch(
             "Full speed",
             "The real work takes a blink. It is slowed down so that you can watch.",
-            lambda: self.run.set_paced(not self.full_speed.isChecked()),
+            lambda: setattr(self.run.live, "paced", not self.full_speed.isChecked()),
         )
         for each in (self.step, self.stop, self.reset):
             each.setMinimumWidth(48)
@@ -168,13 +182,6 @@ class TrainTab(Page):
         if not run.moving and (saved := self._run_to_recall()):
             self._recall(saved)  # which refreshes again
             return
-        is_gone = run.published and not any(words.model(each.id) for each in run.published)
-        if is_gone and not run.moving:  # its model was deleted, or undone
-            run.reset()
-            return
-        if run.is_stale and run.phase in ("idle", "paused"):
-            (run.stop if run.step else run.reset)()
-            return
         self._ask_for_defaults()
         self._show_state()
         self._follow_own_code()
@@ -206,7 +213,7 @@ class TrainTab(Page):
         self._leave_saved_runs()
         if fitted and fitted.history is not None and not fitted.model.why_unusable:
             self.run.recall(fitted)  # which refreshes again
-            self.run.set_rate(self.settings.rate.value())
+            self._set_rate(self.settings.rate.value())
         else:
             self.refresh()
 
@@ -215,14 +222,14 @@ class TrainTab(Page):
         words = self.workspace.chosen
         runs = [fitted for fitted in runs_of(words) if not fitted.model.why_unusable]
         was_new_list, self._is_new_list = self._is_new_list, False
-        own = {fitted.id: fitted.history for fitted in self.run.published}
+        own = {fitted.id for fitted in self.run.published}
         if self.differs("current", words.current_id) and self.run.phase != "paused":
-            is_from_here = words.current_id in own.keys() | self.pages.scrubber.kept_ids
+            is_from_here = words.current_id in own | self.pages.scrubber.kept_ids
             if words.current in runs and not is_from_here:
                 return words.current
         if was_new_list and runs and self.run.phase == "idle":
             return runs[-1]
-        return next((f for f in runs if f.id in own and f.history is not own[f.id]), None)
+        return self.run.keep_up()
 
     def _leave_saved_runs(self) -> None:
         self._is_new_list, self._run_in_view = False, None
@@ -244,7 +251,7 @@ class TrainTab(Page):
             recipe = self.settings.recipe()
             if self.differs("defaults", recipe) and self.settings.blanks:
                 defaults = _with_defaults(recipe, self.workspace.dataset)
-                self._defaults.start(defaults, self._show_defaults, self.run.refuse)
+                self._defaults.start(defaults, self._show_defaults, self.run.reset)
 
     def _show_defaults(self, recipe: WatchedRecipe) -> None:
         self.settings.fill_in(recipe)
@@ -262,7 +269,7 @@ class TrainTab(Page):
             network = recipe.network_recipe
             weights = size ** (network.values().get("context") or 0) * size
             if network.full_batch and weights <= _MOST_WEIGHTS_UNASKED and recipe is network:
-                self.run.set_up(recipe)
+                self.run.preview(recipe)
                 return
         self.pages.the_run.show_glimpse(None)
 
@@ -273,10 +280,10 @@ class TrainTab(Page):
         self.start.setText("Pausing…" if is_halting and run.asked == "pause" else title)
         self.step.setEnabled(not run.moving)
         self.stop.setText("Stopping…" if is_halting and run.asked == "stop" else "Stop")
-        self.stop.setEnabled(run.moving or run.phase == "paused")
+        self.stop.setEnabled(run.under_way)
         self.reset.setEnabled(run.phase != "idle")
         self.full_speed.setVisible(self.settings.full_batch)
-        self.settings.lock(run.moving or run.phase == "paused")
+        self.settings.lock(run.under_way)
         trouble = run.problem
         if run.state and not trouble:
             trouble = run.state.warning or run.state.history.overfitting()
@@ -348,6 +355,12 @@ class TrainTab(Page):
             self.pages.code.with_leave(partial(self._go, at_most))
         else:
             try:
-                run.start(self.settings.recipe(), at_most, self.settings.parts())
+                recipe = self.settings.recipe()
             except BigramError as error:
                 self.notice.warn(error)
+                return
+            start = partial(run.start, recipe, at_most, self.settings.parts())
+            if recipe.needs_validation:
+                self.workspace.with_validation("This network", start)
+            else:
+                start()
