@@ -13,6 +13,7 @@ from bigram_gui.core.text.reading import LIST_FORMATS, SEPARATORS, Reading, Read
 from bigram_gui.core.text.spelling import TOKEN_KINDS, Spelling
 from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
 from bigram_gui.files.lists.loading import load
+from bigram_gui.files.lists.table import NoSheets
 from bigram_gui.project.joining import join
 
 _FIELDS = [field.name for field in fields(ReadOptions)]
@@ -105,7 +106,14 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
                 options = given(args, _OPTIONS_ON_WORDS)
         if args.log_weights and "weights" in options:
             options["weighting"] = "log1p"
-        dataset, reading = run(load(source, replace(defaults, **options), *held_out))
+        asked = replace(defaults, **options)
+        try:
+            dataset, reading = run(load(source, asked, *held_out))
+        except NoSheets:
+            if len(data_files(args)) <= 1:
+                raise
+            note(f"{source.name} has no sheets or named lists, so all of it is read.")
+            dataset, reading = run(load(source, replace(asked, sheet=None), *held_out))
         for text in reading.notes:
             note(f"{reading.name}: {text}" if len(chosen) > 1 else text)
         lists.append((dataset, reading))

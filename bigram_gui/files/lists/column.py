@@ -28,7 +28,6 @@ from bigram_gui.files.lists.table import AT_ONCE, CELL, Table, cell_of
 
 _FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
 _SURELY_WORDS = re.compile(r"(name|(non|pseudo)?word)s?|stimul(us|i)", re.IGNORECASE)
-_FREQUENCY = re.compile(r"freq|\bcount|count\b|weight|occurr|births|babies|^(n|number|total)$")
 _INNER_MARK = re.compile(r"\w[ \"]{0,9}([,;\t|、，])[ \"]{0,9}\w")
 _MARKS = "\t,;|、， "
 _AS_LINES = "Each line is one word"
@@ -37,6 +36,8 @@ _SMALLEST, _LARGEST = 1e-30, 1e15
 
 @dataclass(frozen=True)
 class Columns:
+    """The columns that are read, counted from 0."""
+
     words: list[int]
     weights: int | None
     every: bool  # all but the numbers, even those of a row that is longer than any in the frame
@@ -45,6 +46,9 @@ class Columns:
 def choose_columns(
     table: Table, frame: Frame, options: ReadOptions, *, joinable: bool = True
 ) -> Task[Columns]:
+    """The columns that the options name, or else the only one that could hold the words."""
+    if table.joins_sheets:
+        return Columns([0], 1 if options.weights else None, every=False)
     is_loose = table.list_format in ("plain", "markdown") and not table.headed
     if is_loose and not (options.list_format or options.separator):
         yield from _judge_lines(table, options)
@@ -78,6 +82,7 @@ def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     phrases = any(n >= max(2 if len(word) < 4 else 3, 0.15 * size) for word, n in shared)
     several = most([len(each) > 2 for each in pieces]) or any(len(each) > 5 for each in pieces)
     several = (several and not phrases) or most([len(each) > 6 for each in pieces])
+    several |= looks.are_echoes([line.split() for line in lines if " " in line])
     spaced = 2 * len(pieces) > size and options.tokens != "spaces" and not are_symbols(lines)
     spaced &= table.headings is None  # a bullet says where its word starts
     longest = ""
@@ -181,6 +186,8 @@ def _find(table: Table, frame: Frame, wanted: str, option: str) -> int:
 
 
 def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -> Task[Floats]:
+    """The cells as numbers. One that is no sound weight is refused, with its place."""
+
     def refuse(cell: str, problem: str) -> BigramError:
         shown = f" {quoted(cell.strip())}" if cell.strip() else ""
         return BigramError(f"The weight{shown} ({place(cells.index(cell) + 1)}) {problem}.")
@@ -202,13 +209,20 @@ def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -
     return np.array([values[cell] for cell in cells])
 
 
-def frequency_column(frame: Frame, words: int) -> int | None:
-    """A column headed as counts or, with no heading, numbers that are neither ranks nor years."""
-    for column in sorted(frame.number_columns):
-        cells, heading = frame.columns[column], frame.heading(column).casefold()
-        if _FREQUENCY.search(heading.replace("_", " ")):
-            return column
-        are_ranks = cells == [str(rank + 1) for rank in range(len(cells))]
-        if not heading and column > words and not (are_ranks or all(map(looks.is_year, cells))):
-            return column
-    return None
+def advice_on_weights(frame: Frame, columns: Columns) -> list[str]:
+    """A note that names the columns of numbers. What they mean is for the user to say."""
+    unused = []
+    for column in sorted(frame.number_columns.difference(columns.words)):
+        numbered = (
+            cell.strip("#=.):") == str(n) for n, cell in enumerate(frame.columns[column], 1)
+        )
+        if frame.heading(column) or not all(numbered):  # a bare 1, 2, 3 only numbers the rows
+            unused.append(column)
+    if not unused:
+        return []
+    names = listed([frame.describe(column, example=False) for column in unused], 6)
+    which, number = ("they are", unused[0] + 1) if len(unused) == 1 else ("one holds", "N")
+    return [
+        f"Each line counts once. There are numbers in {names}. "
+        f"If {which} frequencies, weigh by that column (--weights {number})."
+    ]

@@ -7,8 +7,9 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse, islice
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import MAX_FILE_BYTES, ReadOptions, Skipped, Source, require_size
 from bigram_gui.files.lists.looks import SECTION, is_comment, most
@@ -24,6 +25,8 @@ _FENCE = re.compile(r" *```\w*")
 
 @dataclass(frozen=True)
 class Text:
+    """A decoded file, with the first look at it that the guesses share."""
+
     source: Source
     body: str  # without the lines that the user skips; each line ends in "\n" alone
     first_line: int
@@ -81,7 +84,10 @@ class Text:
 
 
 def unpacked(source: Source) -> Source:
+    """The file inside a gzip file, or a zip archive of one file. Any other comes back as it is."""
     require_size(source.name, len(source.data))
+    if source.suffix == ".zip" and source.data.startswith(b"PK"):
+        source = _only_member(source)
     if not source.data.startswith(b"\x1f\x8b"):
         return source
     try:
@@ -92,7 +98,26 @@ def unpacked(source: Source) -> Source:
     return replace(source, data=data)
 
 
+def _only_member(source: Source) -> Source:
+    advice = "Please unpack it, and open the list itself."
+    try:
+        with ZipFile(io.BytesIO(source.data)) as archive:
+            # macOS adds hidden files of its own.
+            members = [m for m in archive.infolist() if not re.search(r"(^|/)(\.|$)", m.filename)]
+            if len(members) != 1:
+                raise BigramError(f"{source.name} holds {counted(len(members), 'file')}. {advice}")
+            if members[0].compress_type > ZIP_DEFLATED:  # these cannot be unpacked in part
+                raise BigramError(f"{source.name} is packed in an unusual way. {advice}")
+            with archive.open(members[0]) as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except (BadZipFile, RuntimeError, ValueError, EOFError, zlib.error):
+        raise BigramError(f"{source.name} is damaged, or needs a password. {advice}") from None
+    require_size(source.name, len(data), ", unpacked")
+    return Source(members[0].filename.rpartition("/")[2], data)
+
+
 def decode(source: Source, options: ReadOptions, table: Table) -> Text:
+    """The file as text, without the lines that the user skips."""
     body, table.encoding = _as_text(source, options.encoding)
     body = body.replace("\r\n", "\n").replace("\r", "\n").replace(CELL, " ")
     if skip := options.skip_lines or 0:

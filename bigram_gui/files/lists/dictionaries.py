@@ -8,7 +8,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import ReadOptions, Skipped
 from bigram_gui.files.lists import separated
 from bigram_gui.files.lists.decode import Text
-from bigram_gui.files.lists.looks import are_symbols, has_odd_capitals, is_comment, most
+from bigram_gui.files.lists.looks import are_echoes, are_symbols, has_odd_capitals, is_comment, most
 from bigram_gui.files.lists.plain import drop_comments
 from bigram_gui.files.lists.table import CELL, Table
 
@@ -34,7 +34,8 @@ def format_of(text: Text, separator: str, options: ReadOptions) -> str | None:
     has_header = bool(lines) and "\t" in lines[0] and not _is_arpabet(lines[0])
     is_arpabet = not has_header and most([*map(_is_arpabet, lines)], 0.79)
     is_open = separator == "none" and (options.column or options.tokens != "spaces")
-    if is_arpabet or _have_slashes(lines, separator) or (is_open and _have_sounds(lines)):
+    has_sounds = is_open and _have_sounds(lines, bool(options.column) and not options.takes_all)
+    if is_arpabet or has_sounds or _have_slashes(lines, separator):
         return "pronouncing"
     counted = len(lines) > 1 and _COUNT.fullmatch(lines[0])
     flagged = [*map(_FLAGGED.fullmatch, lines)]
@@ -51,7 +52,7 @@ def _is_arpabet(line: str) -> bool:
     return any(sound[0] in "AEIOU" for sound in sounds)
 
 
-def _have_sounds(lines: list[str]) -> bool:
+def _have_sounds(lines: list[str], has_column: bool) -> bool:
     """As in `kato k a t o`, `chaleau ʃalo`, `belrot bElRo` or `casa kasa`, but not `Mary Ann`."""
     pairs = [pair for line in lines if len(pair := line.split(maxsplit=1)) == 2]
     if len(pairs) <= max(1, 0.8 * len(lines)):
@@ -63,8 +64,9 @@ def _have_sounds(lines: list[str]) -> bool:
         most([_IPA.search(text) or has_odd_capitals(text) for text in texts], 0.3)
         for texts in (words, sounds)
     )
-    echoes = [b.islower() and " " not in b and len({*a} & {*b}) > 0.6 * len({*a}) for a, b in pairs]
-    return (in_sounds and not in_words) or (len(pairs) > 4 and most(echoes, 0.7))
+    # With a third word on a line, the lines may be groups of like words. The reader then asks.
+    is_paired = has_column or not any(" " in each.strip() for each in sounds)
+    return (in_sounds and not in_words) or (is_paired and are_echoes(pairs))
 
 
 def _have_slashes(lines: list[str], separator: str | None) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.text.reading import ALL_COLUMNS, SEPARATORS, ReadOptions
 from bigram_gui.files.lists import dictionaries, looks, markdown, separated
 from bigram_gui.files.lists.decode import Text
@@ -23,6 +24,7 @@ _BY_SUFFIX = {
 _MARKS = ("tab", "semicolon", "comma", "bar", "wide-comma", "ideographic-comma")
 _JSON = re.compile(r'\s*(\[\s*(["{]|\[\s*["\d]|\]\s*$)|\{\s*")')
 _CELEX = re.compile(r"\d+\\.*\\")  # elsewhere a backslash may be part of a sound, as in X-SAMPA
+_SETTING = re.compile(r'\s{0,80}[\w.]{1,80} *= *["{]')
 _WIDER_THAN_A_TABLE = 200
 
 Cells = list[str]
@@ -42,6 +44,12 @@ def guess_options(text: Text, options: ReadOptions, table: Table) -> ReadOptions
         name = "markdown"
     if name in ("json", "yaml", "markdown"):
         return replace(options, list_format=name)
+    if not (name or options.separator or options.keep_all_lines) and _are_settings(head):
+        wanted = f"the words of {quoted(options.sheet)}" if options.sheet else "the words"
+        raise BigramError(
+            f"{table.name} looks like a program's settings, which cannot be read as a list. "
+            f"Copy {wanted} into a file of their own, with a comma or a new line after each."
+        )
 
     lines = [split_comment(line)[0] or line for line in head]
     if text.has_sections:
@@ -58,6 +66,12 @@ def guess_options(text: Text, options: ReadOptions, table: Table) -> ReadOptions
     if name == "run-on" and separator == "none":
         separator = "comma" if any("،" in line for line in lines) else "spaces"
     return replace(options, list_format=name or "plain", separator=separator, drop_remarks=remarks)
+
+
+def _are_settings(head: list[str]) -> bool:
+    """As in `women = {` and `parts = "Brel, Dov"`, inside braces."""
+    settings = [line for line in head if _SETTING.match(line)]
+    return len(settings) > 1 and any(line.rstrip().endswith("{") for line in head)
 
 
 def _find_separator(head: list[str], options: ReadOptions) -> str:
@@ -124,8 +138,9 @@ def _runs_on(text: Text, lines: list[str], name: str, options: ReadOptions) -> b
     cells = [cell for row in rows for cell in row if cell]
     if not cells or most([*map(looks.is_numeric, cells)], 0.1):
         return False
+    is_csv = text.source.suffix == ".csv" and not options.column  # uneven or not, it has columns
     if max(map(_filled, rows)) > _WIDER_THAN_A_TABLE:
-        return True
+        return len(rows) == 1 or (not is_csv and _columns_are_alike(rows))
     first, *others = rows[0]
     is_labelled = separated.label_of(first) or looks.opens_a_list(first)
     has_header = any(map(is_heading, others)) or (is_heading(first) and not is_labelled)
@@ -136,7 +151,6 @@ def _runs_on(text: Text, lines: list[str], name: str, options: ReadOptions) -> b
         return set(widths) != {2}  # pairs may be a word and its reading
     carry_on = all(not row[-1] for row in every_row[:-1]) and every_row[-1][-1]
     uneven = max(widths.values()) < 0.75 * len(rows) or len(rows) == 1
-    is_csv = text.source.suffix == ".csv" and not options.column  # uneven or not, it has columns
     return bool(carry_on) or (uneven and len(cells) >= 2.5 * len(rows) and not is_csv)
 
 

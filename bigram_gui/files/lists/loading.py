@@ -8,6 +8,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.text.reading import AS_IT_IS, Reading, ReadOptions, Source
 from bigram_gui.files.lists.reader import read_words
+from bigram_gui.files.lists.table import NoSheets
 from bigram_gui.files.spreadsheet_text import csv_lines
 
 
@@ -43,7 +44,11 @@ def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[
     if options.spelt_as(spelling) == ours.spelt_as(spelling):  # which says nothing of a layout
         options = ReadOptions(weighting=ours.weighting, rescale_weights=ours.rescale_weights)
     for part_source in held_out:
-        part, part_reading = yield from read_words(part_source, options, spelling)
+        try:
+            part, part_reading = yield from read_words(part_source, options, spelling)
+        except NoSheets:  # the sheet is one of the training file's
+            whole = replace(options, sheet=None)
+            part, part_reading = yield from read_words(part_source, whole, spelling)
         parts.append(part)
         notes += [f"{part_source.name}: {note}" for note in part_reading.notes]
         if shared := len(set(part.words).intersection(words.words)):

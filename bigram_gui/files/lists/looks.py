@@ -102,6 +102,12 @@ def are_symbols(words: Sequence[str]) -> bool:
     return sum(map(len, letters)) <= 1.7 * len(letters) and 20 * long <= len(symbols)
 
 
+def are_echoes(lines: Sequence[Sequence[str]]) -> bool:
+    """Whether each line's second word has the letters of its first, as in `casa kasa`."""
+    echoes = [b.islower() and len({*a} & {*b}) > 0.6 * len({*a}) for a, b, *_ in lines]
+    return len(lines) > 4 and most(echoes, 0.7)
+
+
 def has_odd_capitals(word: str) -> bool:
     """True of `bElRo` and `SIp`, and false of `Nora`, `NORA`, `McKay` and `d'Arc`."""
     if word.islower() or word.istitle():

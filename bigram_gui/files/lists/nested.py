@@ -6,15 +6,17 @@ from dataclasses import replace
 from itertools import chain, filterfalse
 from typing import Any
 
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.reading import ReadOptions, Skipped
+from bigram_gui.core.text.reading import MAX_FILE_BYTES, AmbiguousFile, Answer, ReadOptions, Skipped
 from bigram_gui.files.lists.decode import Text
 from bigram_gui.files.lists.looks import are_numbers
 from bigram_gui.files.lists.table import AT_ONCE, CELL, Path, Table, lists_named, row_of
 
 _DEEPEST = 20
 _MOST_FIELDS = 200
+_ALIAS_ROOM = 1_000_000  # characters that aliases may add, beyond ten times the file
+_NULLS = ("null", "Null", "NULL", "~")
 
 
 class _Number(str):
@@ -53,22 +55,50 @@ def _parse_json(text: Text) -> Any:
 def read_yaml(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     import yaml  # noqa: PLC0415 - not needed to start
 
-    # Every value stays text, so that the name No is not false, and no tag can run code.
     loader, depth = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader, 0
+    room, nulls = min(MAX_FILE_BYTES, _ALIAS_ROOM + 10 * len(text.body)), 0
+
+    def value_of(node: yaml.Node, level: int) -> Any:
+        """Every value stays text, so that the name No is not false, and no tag can run code."""
+        nonlocal room, nulls
+        room -= 1 + len(node.value)
+        if room < 0 or level > _DEEPEST:
+            raise BigramError(f"{table.name} grows too large by *alias. Save the list by itself.")
+        if isinstance(node, yaml.ScalarNode):
+            is_null = node.value in _NULLS and not node.style  # in quotation marks, it is a word
+            nulls += is_null
+            return "" if is_null else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [value_of(each, level + 1) for each in node.value]
+        named = [(key.value, each) for key, each in node.value if isinstance(key.value, str)]
+        if len(named) < len(node.value):
+            raise BigramError(f"{table.name} has a key that is not text. Save the list by itself.")
+        room -= sum(len(key) for key, _ in named)
+        pairs = {key: value_of(each, level + 1) for key, each in named}
+        merged = pairs.pop("<<") if isinstance(pairs.get("<<"), dict) else {}
+        return merged | pairs
+
     try:
         for done, event in enumerate(yaml.parse(text.body, loader)):
             if done % AT_ONCE == 0:
                 yield Progress(f"Reading {table.name}")
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):  # either can be endless
-                problem = "is nested too deeply" if depth > _DEEPEST else "repeats a part by *alias"
-                raise BigramError(f"{table.name} {problem}. Save the list by itself.")
-        documents = [each for each in yaml.load_all(text.body, loader) if each]
+            if depth > _DEEPEST:  # the composer would overflow its stack
+                raise BigramError(f"{table.name} is nested too deeply. Save the list by itself.")
+        values = (value_of(node, 0) for node in yaml.compose_all(text.body, loader))
+        documents = [*filter(None, values)]
     except yaml.YAMLError as error:
-        raise BigramError(
-            f"{table.name} is not valid YAML: {' '.join(str(error).split())}."
-        ) from None
+        problem = f"{table.name} is not valid YAML: {' '.join(str(error).split())}."
+        if "\n...\n" not in text.body:
+            raise BigramError(problem) from None
+        head = text.first_line + text.body.partition("\n...\n")[0].count("\n") + 1
+        below = Answer("A table follows the YAML", {"list_format": "table", "skip_lines": head})
+        raise AmbiguousFile(problem, [below]) from None
+    if nulls:
+        table.notes.append(
+            f"Read as empty: {counted(nulls, 'null')}. To keep one, put it in quotes."
+        )
     numbered = {f"document {number}": each for number, each in enumerate(documents, start=1)}
     yield from _read(documents[0] if len(documents) == 1 else numbered, "YAML", options, table)
 

@@ -15,7 +15,7 @@ from bigram_gui.files.lists.table import Table
 _RULE = re.compile(r"([-=*_~─])( ?\1){2,200}")
 _FRAMED = re.compile(r"(--|==|──)[-=─]{0,80} ?\w[\w' ]{0,80}[-=─]{2,80}")  # `--- Girls ---`
 _EDGE_OF_A_LIST = re.compile(r"[^\"']{0,200}[\[({]|[\])}]{1,3}[;,]?")  # `names = [` and `];`
-_REST_OF_A_NAME = re.compile(r" [-–] \w+( [-–—].*)?\s*")  # if it has a capital
+_REST_OF_A_NAME = re.compile(r" [-–] \w+( [-–—].*)?\s*")
 _SIGNS = ("--", "- -", "=", "*", "__", "_ _", "~", "─", ":")  # of a heading or a rule
 _OTHER_LINE_ENDS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 
@@ -90,8 +90,11 @@ def drops_remarks(table: Table, lines: list[str], options: ReadOptions) -> bool:
         return bool(options.drop_remarks)
     if options.column not in (None, "1", "all") or not looks.have_remarks(lines):
         return False
-    for line in lines if options.column != "1" else ():
-        if _REST_OF_A_NAME.fullmatch(rest := split_remark(line)[1]) and rest[3].isupper():
+    cut = {line: split_remark(line) for line in lines} if options.column != "1" else {}
+    doubles = {line: parts for line, parts in cut.items() if _REST_OF_A_NAME.fullmatch(parts[1])}
+    for line, (word, rest) in doubles.items():
+        # `Nora - light` has a remark. In a list with no capitals, `anne - marie` looks the same.
+        if rest[3].isupper() or (word == word.lower() and 2 * len(doubles) > len(cut)):
             question = f"In {table.name}, {quoted(line)} may be one name, or a name and a remark."
             whole = Answer("The dash is part of the name", {"drop_remarks": False})
             raise AmbiguousFile(question, [whole, Answer("It is a remark", {"drop_remarks": True})])

@@ -4,22 +4,28 @@ The stages each run once: decode, guess, rows, frame, column, words and report.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import filterfalse, zip_longest
 
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import MAX_WORDS, WordList
-from bigram_gui.core.text.reading import Reading, ReadOptions, Skipped, Source
+from bigram_gui.core.text.reading import (
+    AmbiguousFile,
+    Answer,
+    Reading,
+    ReadOptions,
+    Skipped,
+    Source,
+)
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists import dictionaries, markdown, nested, plain, separated, workbook
-from bigram_gui.files.lists.column import Columns, choose_columns, frequency_column, parse_weights
+from bigram_gui.files.lists.column import Columns, advice_on_weights, choose_columns, parse_weights
 from bigram_gui.files.lists.decode import decode, unpacked
 from bigram_gui.files.lists.frame import Frame, take_off_frame
 from bigram_gui.files.lists.guess import guess_options
 from bigram_gui.files.lists.spelling_guess import settle_spelling
-from bigram_gui.files.lists.table import Table
+from bigram_gui.files.lists.table import NoSheets, Table, row_of
 from bigram_gui.files.lists.words import make_word_list, take_words
 
 TEXT_FORMATS = {
@@ -48,7 +54,10 @@ _CAN_BE_KEPT = {
 def read_words(
     source: Source, options: ReadOptions, spelling: Spelling | None = None
 ) -> Task[tuple[WordList, Reading]]:
-    """With a `spelling`, the words are spelt that way, whatever they look like."""
+    """Read a file into a word list, with a report of what was guessed and left out.
+
+    With a `spelling`, the words are spelt that way, whatever they look like.
+    """
     options = options.spelt_as(spelling) if spelling else options
     table = yield from read_rows(source, options, Table(source.name))
     frame = yield from take_off_frame(table, options)
@@ -56,12 +65,12 @@ def read_words(
 
 
 def read_rows(source: Source, options: ReadOptions, table: Table) -> Task[Table]:
-    """The first three stages."""
+    """The first three stages: fill the table with the file's rows."""
     yield Progress(f"Reading {source.name}")
     source = unpacked(source)
     if options.list_format == "spreadsheet" or source.data.startswith(workbook.STARTS):
         table.list_format = "spreadsheet"
-        yield from workbook.read_workbook(source, options, table)
+        yield from _read_workbook(source, options, table)
         return table
     text = decode(source, options, table)
     settled = guess_options(text, options, table)
@@ -71,19 +80,43 @@ def read_rows(source: Source, options: ReadOptions, table: Table) -> Task[Table]
     yield from TEXT_FORMATS[table.list_format](text, settled, table)
     if table.sections and not table.lists:
         yield from table.keep_sections(options)
+    if options.sheet not in (None, "1") and not table.lists:
+        raise NoSheets(table.name, str(options.sheet))
     return table
+
+
+def _read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[None]:
+    """Sheets that are joined each have their own titles and header, so each is read by itself."""
+    layouts = []  # each sheet's columns of numbers
+    for name, sheet in workbook.chosen_sheets(source, options, table):
+        part = Table(f"{table.name}, sheet {quoted(name)}") if table.joins_sheets else table
+        yield from workbook.read_sheet(sheet, options, part)
+        if part is table:
+            return
+        frame = yield from take_off_frame(part, options)
+        layouts.append(frame.number_columns)
+        if layouts[-1] != layouts[0]:  # such as a page of notes
+            answers = [Answer(each, {"sheet": each}) for each in table.lists]
+            question = f"{part.name}, is laid out unlike the first, so the sheets cannot be joined."
+            raise AmbiguousFile(question, answers, "Choose one with --sheet NAME.")
+        columns = yield from choose_columns(part, frame, options)
+        words, lines, weights = yield from take_words(part, frame, columns, options)
+        table.lines += lines
+        table.rows += map(row_of, zip_longest(words, weights, fillvalue=""))
+        table.dropped += part.dropped
+        table.counts += part.counts
+        table.blank_rows += part.blank_rows
+        table.unit, table.headings = part.unit, ("words", "weights")
+        table.decimal_point = part.decimal_point and (table.decimal_point or len(layouts) == 1)
 
 
 def words_of(
     table: Table, frame: Frame, options: ReadOptions, spelling: Spelling | None
 ) -> Task[tuple[WordList, Reading]]:
-    """The last three stages."""
+    """The last three stages: from the body of a table to its words, and the report."""
     options = options.spelt_as(spelling) if spelling else options
     columns = yield from choose_columns(table, frame, options)
-    beside = columns.weights
-    if beside is None and frame.width > 1 and not spelling:
-        beside = frequency_column(frame, columns.words[0])
-    words, lines, numbers = yield from take_words(table, frame, columns, beside, options)
+    words, lines, numbers = yield from take_words(table, frame, columns, options)
     if len(words) > MAX_WORDS:
         place = table.where(lines[MAX_WORDS])
         raise BigramError(f"{place}, is past the limit of {MAX_WORDS:,} words.")
@@ -95,13 +128,8 @@ def words_of(
     place_of, counts = _locator(lines, f"{table.name}, {table.unit}"), None
     if columns.weights is not None:
         counts = yield from parse_weights(numbers, table, place_of)
-    elif beside is not None:
-        with suppress(BigramError):  # advice must work when it is followed
-            if (yield from parse_weights(numbers, table, place_of)).any():
-                table.notes.append(
-                    f"Each line counts once, though {frame.describe(beside, example=False)} looks "
-                    f"like frequencies. To use them, weigh by that column (--weights {beside + 1})."
-                )
+    elif not spelling:
+        table.notes += advice_on_weights(frame, columns)
     # The older encodings can only be told apart by how likely their letters are.
     is_sure = options.encoding or table.encoding.lower()[:3] in ("", "utf", "asc")
     if not is_sure and (example := next(filterfalse(str.isascii, words), None)):
@@ -121,6 +149,7 @@ def _locator(lines: Sequence[int], unit: str) -> Callable[[int], str]:
 
 
 def report(table: Table, frame: Frame, columns: Columns, options: ReadOptions) -> Reading:
+    """How the file was read, with a note on each guess."""
     reading = Reading(
         name=table.name,
         options=options,
@@ -139,7 +168,9 @@ def report(table: Table, frame: Frame, columns: Columns, options: ReadOptions) -
     )
     notes, column = [], columns.words[0]
     if options.header is None and table.headings is None and not table.headed:
-        if frame.header_line:
+        if frame.header_line and not frame.heading(column):
+            notes.append(f"{table.unit.title()} {frame.header_line:,} was read as the header.")
+        elif frame.header_line:
             notes.append(f"Read as the header, not as a word: {quoted(frame.heading(column))}.")
         elif table.tabular and column in frame.columns:
             notes.append(f"No header found: {quoted(frame.columns[column][0])} is the first word.")

@@ -43,6 +43,8 @@ def text_of(row: str) -> str:
 
 @dataclass
 class Table:
+    """A file's rows with their line numbers, which each stage of the reader changes in place."""
+
     name: str
     lines: "array[int]" = field(default_factory=lambda: array("i"))  # of each row, from 1
     rows: list[str] = field(default_factory=list)
@@ -56,6 +58,7 @@ class Table:
     headed: bool = False  # the first row is a header
     headings: Sequence[str] | None = None  # if given, no title, header or footer is looked for
     decimal_point: bool = False  # "1.500" surely means one and a half
+    joins_sheets: bool = False  # each row is a word and its weight, from one of several sheets
     sections: dict[int, Path] = field(default_factory=dict)  # by the line where each starts
     faults: dict[Place, str] = field(default_factory=dict)  # why a cell has no value
     formats: dict[Place, str] = field(default_factory=dict)  # how a sheet shows a number
@@ -179,6 +182,17 @@ class Table:
             hint += ", or take them all with --column all"
         problem = f"has several {noun}s" if chosen else f"has no {noun} {quoted(wanted or '')}"
         raise AmbiguousFile(f"{self.name} {problem}: there is {shown}.", answers, f"{hint}.")
+
+
+class NoSheets(AmbiguousFile):
+    """`--sheet` was given for a file that is one list, with no name."""
+
+    def __init__(self, file: str, wanted: str) -> None:
+        super().__init__(
+            f"{file} has no sheets or named lists, so {quoted(wanted)} cannot be chosen.",
+            [Answer("Read the whole file", {"sheet": None})],
+            "Drop --sheet to read the whole file, or copy that list into a file of its own.",
+        )
 
 
 def lists_named(name: str, paths: list[Path]) -> list[Path]:

@@ -44,9 +44,9 @@ Doubts = dict[str, list[str]]  # words, by the key of their note
 
 
 def take_words(
-    table: Table, frame: Frame, columns: Columns, beside: int | None, options: ReadOptions
+    table: Table, frame: Frame, columns: Columns, options: ReadOptions
 ) -> Task[tuple[list[str], "array[int]", list[str]]]:
-    """The words with their capitals, their lines, and their cells in the column `beside`."""
+    """The words with their capitals, their lines, and their cells in the column of weights."""
     words: list[str] = []
     numbers: list[str] = []
     word_lines = array("i")
@@ -78,8 +78,8 @@ def take_words(
                 found = words_in(line, row)
                 cells += found
                 lines.fromlist([line] * len(found))
-                if beside is not None:
-                    others += [cell_of(row, beside)] * len(found)
+                if columns.weights is not None:
+                    others += [cell_of(row, columns.weights)] * len(found)
         if from_a_sheet and "'" in text:
             cells = list(map(unguard, cells))
         tidy = _tidied(table, lines, cells, options, doubts)

@@ -11,7 +11,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.numbers import format_like
 from bigram_gui.core.text.reading import ReadOptions, Skipped, Source, require_size
@@ -19,13 +19,14 @@ from bigram_gui.files.lists.table import AT_ONCE, Place, Table, lists_named, row
 
 STARTS = _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MOST_CELLS = 25_000_000
+_LAST_DAY = 2_957_000  # in the year 9999, as spreadsheets count days
 _DECIMALS_OR_THOUSANDS = re.compile(r"\s*\d{1,3}[.,]\d{3}\s*")
 _STOCK_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(["2", "4", "39", "40", "43"], "0.00")
 _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table", "text")
 )
 
-Choose = Callable[[list[str], list[str]], str]  # among all the sheets, and those that show cells
+Choose = Callable[[list[str], list[str]], list[str]]  # among all sheets, and those that show cells
 
 
 @dataclass
@@ -60,15 +61,35 @@ class _Sheet:
             )
 
 
-def read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[None]:
-    def choose(every: list[str], shown: list[str]) -> str:
+def chosen_sheets(
+    source: Source, options: ReadOptions, table: Table
+) -> Iterator[tuple[str, _Sheet]]:
+    """The sheet that the options choose, with its name. `--column all` takes all that show."""
+
+    def choose(every: list[str], shown: list[str]) -> list[str]:
         """A hidden sheet is read only by its name."""
         paths = lists_named(options.sheet or "", [*zip(every)]) or [*zip(shown)]
         if not paths:
             raise BigramError(f"{source.name} has no words in it.")
-        [(name,)] = table.choose_lists([*paths], options, joinable=False, noun="sheet")
-        table.form, table.lists = f"spreadsheet, sheet {quoted(name)}", shown
-        return name
+        names = [name for (name,) in table.choose_lists([*paths], options, noun="sheet")]
+        table.lists, table.joins_sheets = shown, len(names) > 1
+        table.form = f"spreadsheet, sheet{'s' * table.joins_sheets} {listed([*map(quoted, names)])}"
+        return names
+
+    try:
+        read = _read_xls if source.data.startswith(_OLD_OFFICE) else _read_zipped
+        yield from read(source, choose)
+    except (BigramError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust code is no Exception
+        raise BigramError(
+            f"{source.name} cannot be read as a spreadsheet ({error}). "
+            "If it is damaged, locked or another kind of document, save the words as CSV."
+        ) from None
+
+
+def read_sheet(sheet: _Sheet, options: ReadOptions, table: Table) -> Task[None]:
+    """Gives the table a row of text for each of the sheet's rows."""
 
     def text_of(cell: object) -> str:
         if isinstance(cell, str):  # a number is never in doubt, though the text 1.500 is
@@ -84,15 +105,6 @@ def read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[No
             return table.drop(line, row, Skipped.ASKED if asked else Skipped.HIDDEN) if row else []
         return [row]
 
-    try:
-        sheet = (_read_xls if source.data.startswith(_OLD_OFFICE) else _read_zipped)(source, choose)
-    except (BigramError, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # a panic in calamine's Rust code is no Exception
-        raise BigramError(
-            f"{source.name} cannot be read as a spreadsheet ({error}). "
-            "If it is damaged, locked or another kind of document, save the words as CSV."
-        ) from None
     cells = sheet.cells
     for (line, column), (text, reason) in sheet.faults.items():  # calamine leaves these blank
         cells += [[] for _ in range(line - len(cells))]
@@ -101,7 +113,7 @@ def read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[No
     table.unit, table.formats = "row", sheet.formats
     table.tabular = table.decimal_point = True
     for start in range(0, len(cells), AT_ONCE):
-        yield Progress(f"Reading {source.name}", start, len(cells))
+        yield Progress(f"Reading {table.name}", start, len(cells))
         block = cells[start : start + AT_ONCE]
         rows = ["" if row.count("") == len(row) else row_of([*map(text_of, row)]) for row in block]
         table.add(start + 1, rows)
@@ -109,33 +121,32 @@ def read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[No
         yield from table.rewrite(sift)
 
 
-def _read_xls(source: Source, choose: Choose) -> _Sheet:
+def _read_xls(source: Source, choose: Choose) -> Iterator[tuple[str, _Sheet]]:
     import xlrd  # noqa: PLC0415 - not needed to start
 
     book = xlrd.open_workbook(None, io.StringIO(), file_contents=source.data, formatting_info=True)
     shown = [each.name for each in book.sheets() if each.nrows and not each.visibility]
-    own, sheet = book.sheet_by_name(choose(book.sheet_names(), shown)), _Sheet()
-    sheet.hidden = {row + 1 for row, about in own.rowinfo_map.items() if about.hidden}
-    sheet.cells = [own.row_values(row) for row in range(own.nrows)]
-    for row, values in enumerate(sheet.cells):
-        for column, (kind, value) in enumerate(zip(own.row_types(row), values, strict=True)):
-            if kind == xlrd.XL_CELL_ERROR:
-                sheet.faults[row + 1, column] = (
-                    xlrd.error_text_from_code[value],
-                    Skipped.SHEET_ERROR,
-                )
-            elif kind == xlrd.XL_CELL_BOOLEAN:
-                values[column] = bool(value)
-            elif kind == xlrd.XL_CELL_DATE:
-                moment = str(xlrd.xldate_as_datetime(value, book.datemode))
-                values[column] = moment[11:] if value < 1 else moment.removesuffix(" 00:00:00")
-            elif kind == xlrd.XL_CELL_NUMBER:
-                style = book.format_map[book.xf_list[own.cell_xf_index(row, column)].format_key]
-                sheet.formats[row + 1, column] = style.format_str or ""
-    return sheet
+    for name in choose(book.sheet_names(), shown):
+        own, sheet = book.sheet_by_name(name), _Sheet()
+        sheet.hidden = {row + 1 for row, about in own.rowinfo_map.items() if about.hidden}
+        sheet.cells = [own.row_values(row) for row in range(own.nrows)]
+        for row, values in enumerate(sheet.cells):
+            for column, (kind, value) in enumerate(zip(own.row_types(row), values, strict=True)):
+                place = row + 1, column
+                if kind == xlrd.XL_CELL_ERROR:
+                    sheet.faults[place] = xlrd.error_text_from_code[value], Skipped.SHEET_ERROR
+                elif kind == xlrd.XL_CELL_BOOLEAN:
+                    values[column] = bool(value)
+                elif kind == xlrd.XL_CELL_DATE and 0 <= value < _LAST_DAY:  # or it stays a number
+                    moment = str(xlrd.xldate_as_datetime(value, book.datemode))
+                    values[column] = moment[11:] if value < 1 else moment.removesuffix(" 00:00:00")
+                elif kind == xlrd.XL_CELL_NUMBER:
+                    style = book.format_map[book.xf_list[own.cell_xf_index(row, column)].format_key]
+                    sheet.formats[place] = style.format_str or ""
+        yield name, sheet
 
 
-def _read_zipped(source: Source, choose: Choose) -> _Sheet:
+def _read_zipped(source: Source, choose: Choose) -> Iterator[tuple[str, _Sheet]]:
     import python_calamine as calamine  # noqa: PLC0415 - not needed to start
 
     with ZipFile(io.BytesIO(source.data)) as archive:
@@ -145,13 +156,15 @@ def _read_zipped(source: Source, choose: Choose) -> _Sheet:
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     every = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
     shown = [s.name for s in every if s.visible == calamine.SheetVisibleEnum.Visible]
-    name = choose([s.name for s in every], [s for s in shown if not sheets or sheets[s].stored])
-    sheet = sheets.get(name, _Sheet())
-    sheet.require_compact(source.name)
-    own = book.get_sheet_by_name(name)
-    _Sheet(own.total_height, own.total_width, len(source.data)).require_compact(source.name)  # xlsb
-    sheet.cells = own.to_python(skip_empty_area=False)
-    return sheet
+    filled = [name for name in shown if not sheets or sheets[name].stored]
+    for name in choose([s.name for s in every], filled):
+        sheet = sheets.pop(name, _Sheet())
+        sheet.require_compact(source.name)
+        own = book.get_sheet_by_name(name)
+        binary = _Sheet(own.total_height, own.total_width, len(source.data))  # xlsb has no survey
+        binary.require_compact(source.name)
+        sheet.cells = own.to_python(skip_empty_area=False)
+        yield name, sheet
 
 
 def _elements(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:

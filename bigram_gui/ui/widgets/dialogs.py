@@ -13,7 +13,7 @@ from bigram_gui.ui.widgets.formats import caption
 
 WORD_FILES = (
     "Word lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods *.json *.jsonl *.jsonc *.yaml *.yml *.md "
-    "*.dic *.dict *.gz)"
+    "*.dic *.dict *.gz *.zip)"
 )
 ALL_FILES = "All files (*)"
 _FOLDER = "last_folder"

@@ -35,6 +35,7 @@ def readings_of(text, name="list.txt"):
         ("chat ʃa\nbon bɔ", ["chat|bon", "ʃa|bɔ", "chat|ʃa|bon|bɔ", "chat ʃa|bon bɔ"]),
         ("Anne - Marie\nAl - Jo\nBo - Ann", ["anne - marie|al - jo|bo - ann", "anne|al|bo"]),
         ("- Anne - Marie\n- Al - x\n- Bo - y", ["anne - marie|al - x|bo - y", "anne|al|bo"]),
+        ("anne - marie\nal - jo\nbo - ann", ["anne - marie|al - jo|bo - ann", "anne|al|bo"]),
         ("getName\nsetSize\nrun", ["getName|setSize|run", "getname|setsize|run"]),
         ("Irene\nİpek\nŞule", ["ırene|ipek|şule", "irene|ipek|şule"]),
         ("霧，きり\n星，ほし", ["霧|星", "きり|ほし", "霧|きり|星|ほし", "霧，きり|星，ほし"]),
@@ -139,7 +140,7 @@ def test_named_lists_are_picked_or_joined(text, name):
 
 def test_yaml_is_text_and_never_runs_code():
     assert words_in("- No\n- On\n- !!python/name:os.system Ada", "a.yaml") == ["no", "on", "ada"]
-    for text, problem in (("[" * 50 + "]" * 50, "too deeply"), ("a: &a [x]\nb: *a", "alias")):
+    for text, problem in (("[" * 50 + "]" * 50, "too deeply"), ("&a [*a]", "alias")):
         with pytest.raises(BigramError, match=problem):
             read(text, "a.yml")
 
@@ -182,11 +183,10 @@ def test_hunspells_flags_come_from_the_file_beside_it(tmp_path, affixes, flags):
     ]
 
 
-@pytest.mark.parametrize("last", ["-2", "", "many", "7"])
-def test_weights_are_suggested_only_if_they_can_be_used(last):
-    text = "".join(f"{word},{n % 9}\n" for n, word in enumerate(MANY * 60)) + f"nora,{last}"
-    advice = re.findall(r"--weights (\d)", " ".join(read(text)[1].notes))
-    assert advice == (["2"] if last == "7" else [])
+def test_every_column_of_numbers_is_named_and_none_is_chosen():
+    (*_, note) = read("group,name,first,both\n2,nora,90,3\n1,theo,70,1")[1].notes
+    assert "column 1 “group”, column 3 “first” and column 4 “both”" in note
+    assert note.endswith("(--weights N).")
 
 
 def test_advice_on_a_second_file_works_when_followed(tmp_path, monkeypatch, capsys):
@@ -246,3 +246,22 @@ def test_a_space_in_a_cell_between_spaces_is_refused_until_it_is_quoted():
     with pytest.raises(BigramError, match=r"line 5.*quotation marks"):
         read(text.format("ice cream"))
     assert words_in(text.format('"ice cream"'))[-1] == "ice cream"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_very_wide_rows_in_several_scripts_are_columns(name):
+    spellings = (
+        ",".join(chr(0x4E00 + 300 * row + n) + "音" for n in range(220)) for row in range(3)
+    )
+    text = "\n".join(map(",".join, zip(["みろか", "せなり", "とわね"], spellings, strict=True)))
+    with pytest.raises(AmbiguousFile, match="--column"):
+        read(text, name)
+    assert words_in(text, name, column="1") == ["みろか", "せなり", "とわね"]
+
+
+@pytest.mark.parametrize("options", [{}, {"column": "all"}])
+def test_lines_of_two_or_more_like_words_are_no_dictionary(options):
+    text = "\n".join(f"{word} {word[::-1]}" for word in MANY[::2]) + " kolmur"
+    with pytest.raises(AmbiguousFile, match="may hold several words") as doubt:
+        read(text, **options)
+    assert words_in(text, **doubt.value.answers[0].options) == text.split()

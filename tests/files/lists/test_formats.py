@@ -256,11 +256,11 @@ def test_glosses_are_pointed_out_or_dropped():
     [
         ("word,freq_pm\nnora,1\ntheo,2", True),
         ("k a t\t90\nd o g\t7", True),
-        ("name,rank\nnora,4\ntheo,2", False),
-        ("nora,1990\ntheo,2004", False),
+        ("vorname;anzahl\nnora;4\ntheo;2", True),
+        ("nora,1\ntheo,2", False),
     ],
 )
-def test_an_unused_frequency_column_is_pointed_out(text, pointed_out):
+def test_an_unused_column_of_numbers_is_pointed_out(text, pointed_out):
     assert ("--weights 2" in " ".join(read(text)[1].notes)) == pointed_out
     assert "--weights" not in " ".join(read(text, weights="2")[1].notes)
 

@@ -55,9 +55,9 @@ def test_a_dash_is_text_without_strong_evidence(text, name):
 
 
 def test_remarks_are_listed_and_can_be_kept():
-    text = "nora - light\nelias - prophet\nmaya - water"
+    text = "Nora - light\nElias - prophet\nMaya - water"
     assert dropped_by(read(text)[1])[0] == (1, "- light", "a remark after the word")
-    assert words_in(text, keep_all_lines=True) == text.splitlines()
+    assert words_in(text, keep_all_lines=True) == text.lower().splitlines()
 
 
 def test_a_country_keeps_its_and():

@@ -226,3 +226,14 @@ def test_hidden_rows_are_left_out_and_can_be_kept(kind):
     listed, reading = read(content)
     assert (listed.words, reading.dropped[0].reason) == (["nora", "theo"], "a hidden row")
     assert words_in(content, keep_all_lines=True) == ["nora", "theo", "ada"]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+def test_a_bad_date_in_another_column_does_no_harm(kind):
+    rows = [("nora", 45000, "yyyy-mm-dd"), ("theo", 20310315, "yyyy-mm-dd"), ("ada", -1e9, "d-m-y")]
+    assert words_in(workbook(kind, rows), column="1") == ["nora", "theo", "ada"]
+
+
+def test_the_header_is_named_by_its_row_where_the_words_have_no_heading():
+    rows = [["Valley", None, "count"], [1, "nora", 60], [2, "theo", 53]]
+    assert read(xlsx(A=rows), column="2")[1].notes[0] == "Row 1 was read as the header."
