@@ -24,22 +24,24 @@ from bigram_gui.neural.own_code import described
 from bigram_gui.project.answers import Answers
 from bigram_gui.project.consent import all_models
 from bigram_gui.project.project import Project
+from bigram_gui.project.task import written_answer
 
 Ticks = NDArray[np.bool_]  # one for each test word
 Score = Floats | str  # each test word's summed NLL, or why there is none
-_NEEDS_LEAVE = "Its code has not been run."
+_NOT_RUN = "Its code has not been run."
 
 
 @dataclass(frozen=True, eq=False)
-class Footing:
+class TrainingData:
     """A model's list and split, as far as marking needs them."""
 
     words: str  # a digest of the list's distinct words, in their tokens
     training: str  # and of those that it trained on
     size: int
     training_size: int
-    seen: Ticks
-    known: Ticks  # it has every token of the word
+    seen: Ticks  # the test words that it trained on
+    on_list: Ticks  # those that are anywhere in the list, held out or not
+    known: Ticks  # those that the list has every letter of
     steps: Ints  # each test word's transitions, in its tokens
 
 
@@ -52,7 +54,7 @@ class Entry:
     recipe: Recipe
     parameters: int
     is_current: bool
-    footing: Footing
+    data: TrainingData
     seen: Ticks  # by any of its parts, or before it met the list
     lost_words: bool
     stopped_at: int | None
@@ -61,29 +63,33 @@ class Entry:
     score: Score
 
     @property
-    def needs_leave(self) -> bool:
-        return isinstance(self.score, str) and self.score == _NEEDS_LEAVE
+    def awaits_consent(self) -> bool:
+        return isinstance(self.score, str) and self.score == _NOT_RUN
 
 
 @dataclass(frozen=True, eq=False)
 class HandIn:
+    """One student's file: its models, and what they answered."""
+
     entries: tuple[Entry, ...] = ()
     answers: Answers = field(default_factory=dict)
     problem: str = ""  # why the file could not be read
+    written_answer: str = ""
+    checksum: str = ""  # of the whole file
 
     @property
     def waiting_code(self) -> list[str]:
-        waiting = (entry for entry in self.entries if entry.needs_leave)
+        waiting = (entry for entry in self.entries if entry.awaits_consent)
         return [*dict.fromkeys(str(c.text) for entry in waiting for c in entry.recipe.codes)]
 
 
 def examine(project: Project, test: Sequence[str]) -> Task[HandIn]:
-    """Runs none of its code."""
-    footing_of = cache(lambda dataset: _footing(dataset, test))
+    """Score a project's models on the test words. None of its code is run."""
+    data_of = cache(lambda dataset: _training_data(dataset, test))
     entries = []
     for fitted in _worked_on(project):
         pieces = [fitted, *fitted.parts]
-        seen = [footing_of(each.dataset).seen for each in pieces]
+        seen = [data_of(each.dataset).seen for each in pieces]
         for read in filter(None, (each.recipe.pretraining_words() for each in pieces)):
             seen.append(np.array([word.lower() in read for word in test]))
         entries.append(
@@ -93,16 +99,16 @@ def examine(project: Project, test: Sequence[str]) -> Task[HandIn]:
                 fitted.recipe,
                 fitted.model.parameters,
                 fitted.id == project.chosen.current_id,
-                footing_of(fitted.dataset),
+                data_of(fitted.dataset),
                 np.any(seen, axis=0),
                 any(each.lost_words for each in pieces),
                 fitted.steps_done if fitted.steps_done < fitted.steps_planned else None,
                 frozenset(_weights_digest(f) for f in fitted.parts or [fitted] if f.trained),
                 fitted.seconds,
-                _NEEDS_LEAVE if fitted.recipe.codes else (yield from _score(fitted.model, test)),
+                _NOT_RUN if fitted.recipe.codes else (yield from _score(fitted.model, test)),
             )
         )
-    return HandIn(tuple(entries), project.answers)
+    return HandIn(tuple(entries), project.answers, written_answer=written_answer(project))
 
 
 def _worked_on(project: Project) -> Iterator[Fitted]:
@@ -114,18 +120,15 @@ def _worked_on(project: Project) -> Iterator[Fitted]:
 
 
 def run_its_code(
-    project: Project, test: Sequence[str], allowed: Collection[str]
-) -> Task[dict[str, Score]]:
-    """By their ids, the scores of the models whose code is among those texts. For a child only."""
-    scores = {}
+    project: Project, model_id: str, test: Sequence[str], allowed: Collection[str]
+) -> Task[Score]:
+    """Score one model whose code is among the `allowed` texts. Call it only in a child process."""
     for fitted in all_models(project):
-        codes = fitted.recipe.codes
-        if codes and all(code.text in allowed for code in codes):
-            for code in codes:
+        if fitted.id == model_id and all(code.text in allowed for code in fitted.recipe.codes):
+            for code in fitted.recipe.codes:
                 code.allowed = True
-            blind = _Blindfolded(fitted.model.vocabulary, fitted.model)
-            scores[fitted.id] = yield from _score(blind, test)
-    return scores
+            return (yield from _score(_Blindfolded(fitted.model.vocabulary, fitted.model), test))
+    return "The file has changed since it was read."
 
 
 class _Blindfolded(Translated):
@@ -148,20 +151,24 @@ def _score(model: Model, test: Sequence[str]) -> Task[Score]:
     return np.where(np.isnan(totals), np.inf, totals)
 
 
-def _footing(dataset: Dataset, test: Sequence[str]) -> Footing:
-    spelling, ids = dataset.vocabulary.spelling, dataset.vocabulary.ids
+def _training_data(dataset: Dataset, test: Sequence[str]) -> TrainingData:
+    spelling = dataset.vocabulary.spelling
+    # A model may know more tokens than its list has, from a file of held-out words.
+    letters = {dataset.vocabulary.tokens[each] for each in np.unique(dataset.whole.stream)}
     clean = spelling.clean_all(test)
     tokens = [spelling.split(word) for word in clean]
-    known = [0 < len(word) <= MAX_WORD_TOKENS and all(t in ids for t in word) for word in tokens]
+    known = [0 < len(word) <= MAX_WORD_TOKENS and letters.issuperset(word) for word in tokens]
     counts = zip(dataset.train.words, dataset.train.weights.tolist(), strict=True)
     trained_on = {word.casefold() for word, weight in counts if weight}
     whole = dataset.whole
-    return Footing(
+    listed = {word.casefold() for word in whole.words}
+    return TrainingData(
         _digest(map("{} {}".format, whole.words, whole.steps.tolist())),
         _digest(trained_on),
         len(whole),
         len(trained_on),
         np.array([word.casefold() in trained_on for word in clean]),
+        np.array([word.casefold() in listed for word in clean]),
         np.array(known),
         np.array([len(word) + 1 for word in tokens]),
     )

@@ -6,10 +6,11 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.project.project import Project
 
 MAX_CHARACTERS = 20_000
+ANSWER_KEY = "task.answer"  # of the student's answer, among the project's inputs
 
 
 def checked(text: str) -> str:
-    """Without the control characters that could steer a terminal."""
+    """The text of a task, without the control characters that could steer a terminal."""
     if len(text) > MAX_CHARACTERS:
         raise BigramError(f"A task can have {MAX_CHARACTERS:,} characters, not {len(text):,}.")
     lines = ("".join(c for c in line if _is_text(c)) for line in text.splitlines())
@@ -24,8 +25,13 @@ def with_task(project: Project, text: str) -> Project:
     return replace(project, task=checked(text))
 
 
+def written_answer(project: Project) -> str:
+    """What a student has written under the task."""
+    return checked(str(project.inputs.get(ANSWER_KEY, ""))[:MAX_CHARACTERS])
+
+
 def as_html(text: str) -> str:
-    """Raw HTML shows as it was typed, and a picture becomes a link to it."""
+    """A task as HTML. Raw HTML shows as it was typed, and a picture becomes a link to it."""
     from markdown_it import MarkdownIt  # noqa: PLC0415 - not needed to start
 
     parser = MarkdownIt("js-default", {"html": False, "maxNesting": 10}).disable("image")

@@ -106,7 +106,9 @@ def test_a_folder_gets_one_table(bigram, elves):
     Path("class/b/cut.bigram").write_bytes(Path("class/a.bigram").read_bytes()[:-9])
     for name in ("._a.bigram", "essay.docx"):
         shutil.copy("t.txt", Path("class", name))
-    a, cut = rows = bigram("compare --open class --test t.txt --json")["models"]
+    shutil.copy("class/a.bigram", "class/z.bigram")
+    a, cut, copy = rows = bigram("compare --open class --test t.txt --json")["models"]
+    assert (a["copy_of"], copy["copy_of"]) == ("z.bigram", "a.bigram")
     assert "“essay.docx”." in bigram.notes
     assert (a["file"], a["rank"], a["answers"]) == ("a.bigram", 1, "1 of 1 right")
     assert a["test_nll"] == approx(model.nll(model.split["test"]))
@@ -115,28 +117,29 @@ def test_a_folder_gets_one_table(bigram, elves):
         None,
         True,
     )
-    with pytest.warns(UserWarning, match="essay"):
+    with pytest.warns(UserWarning, match="essay|Every test word"):
         assert lab.compare("class", model.split["test"]) == rows
 
 
 def test_code_runs_only_with_leave_elsewhere_and_for_a_limited_time(bigram, few_names, monkeypatch):
     monkeypatch.setattr(lab.Own, "layers", lambda *_: iter(()))  # a trial takes seconds
-    monkeypatch.setattr(classes, "CODE_SECONDS", 3)
+    monkeypatch.setattr(classes, "STALL_SECONDS", 3)
     monkeypatch.setattr(children, "cores", lambda: 2)
     own = fit(lab.Own(FIRST_CODE, steps=2), few_names)
     Path("t.txt").write_text("\n".join(own.dataset.test.words), "utf-8")
-    endings = {
-        "a": "import os; open(f'ran {os.getpid()}', 'w')",
-        "b": "import time; time.sleep(99)",
-    }
-    for name, ending in endings.items():
-        recipe = own.recipe.changed(code=Code(FIRST_CODE + ending))
-        round_trip(project_of(replace(own, recipe=recipe)), Path(f"{name}.bigram"))
-    command = "compare --open a.bigram --open b.bigram --test t.txt --json"
+    good, stuck = (
+        replace(own, recipe=own.recipe.changed(code=Code(FIRST_CODE + ending)), id=str(n))
+        for n, ending in enumerate(
+            ["import os; open(f'ran {os.getpid()}', 'w')", "import time; time.sleep(99)"]
+        )
+    )
+    work = project_of(good)
+    round_trip(work.changing(work.chosen_id, lambda words: words.adding(stuck)), Path("a.bigram"))
+    command = "compare --open a.bigram --test t.txt --json"
     assert [row["test_nll"] for row in bigram(command)["models"]] == [None, None]
     assert ("--run-code" in bigram.notes, [*Path().glob("ran *")]) == (True, [])
     a, b = bigram(f"{command} --run-code")["models"]
     (trace,) = Path().glob("ran *")
     assert trace.name != f"ran {os.getpid()}"
     assert a["test_nll"] == approx(lab.FittedModel(own, None).nll(own.dataset.test.words))
-    assert (b["test_nll"], "still running after 3 seconds" in b["note"]) == (None, True)
+    assert (b["test_nll"], "no progress for 3 seconds" in b["note"]) == (None, True)

@@ -67,13 +67,37 @@ def test_a_list_with_the_test_words_added_loses_a_tie_and_a_majority(split):
     rows, _ = marked(test, cheat=cheat, honest=honest)
     assert [(row.rank, row.another_list) for row in rows.values()] == [(None, True), (1, False)]
     rows, notes = marked(test, cheat=cheat, friend=cheat, honest=honest)
-    assert (rows["cheat"].rank, "flatters them all" in notes) == (None, True)
+    assert (rows["cheat"].rank, "Every test word is on the class's" in notes) == (None, True)
 
 
-def test_a_few_words_that_all_have_seen_leave_the_ranking(split):
-    rows, notes = marked([*split.test.words, split.train.words[0]], a=fit(Counts(), split))
-    assert (rows["a"].rank, rows["a"].trained_on_test_words) == (1, 1)
-    assert "trained on 1 of" in notes
+def test_test_words_on_the_list_are_left_out_and_no_split_changes_another_mark(split):
+    words = [*split.train.words, *split.validation.words]
+    splits = [finish(dataset_of(words).with_holdout(seed)) for seed in (1, 2)]
+    slip = next(word for word in splits[0].train.words if word not in splits[1].train.words)
+    good, poor = fit(KneserNey(), splits[0]), fit(Counts(context=0), splits[1])
+    alone, _ = marked(split.test.words, a=good)
+    rows, notes = marked([slip, *split.test.words], z=poor, a=good)
+    assert (rows["a"].test_nll, rows["a"].rank) == (approx(alone["a"].test_nll), 1)
+    assert (rows["z"].rank, f"own list: 1 of 31 test words (“{slip}”)" in notes) == (2, True)
+
+
+def test_a_student_has_one_row_with_their_best_or_their_current_model(split):
+    poor, fair, good = (fit(each, split) for each in (Counts(context=0), Counts(), KneserNey()))
+    two = project_of(poor)
+    two = two.changing(two.chosen_id, lambda words: words.adding(good))
+    two = two.with_inputs({"task.answer": "Context\x1b helps.\nA lot."})
+    test = split.test.words
+    marks = mark(
+        {"a": finish(examine(two, test)), "b": finish(examine(project_of(fair), test))}, test
+    )
+    a, b = marks.by_student()
+    assert (a.model, a.rank, b.rank, a.written_answer) == (
+        good.name,
+        1,
+        2,
+        "Context helps.\nA lot.",
+    )
+    assert [row.rank for row in marks.by_student(only_current=True)] == [2, 1]
 
 
 def test_test_words_that_were_taken_out_again_are_noticed(split):
@@ -100,7 +124,8 @@ def test_a_copy_is_told_from_the_same_seed_and_counts_are_no_copies(split):
     copy = replace(run, custom_name="Mine\x1b[2J", id="another")
     rows, _ = marked(split.test.words, a=run, b=copy, c=again, d=other, e=counts, f=counts)
     assert [row.same_weights_as for row in rows.values()] == ["b, c", "a, c", "a, b", "", "", ""]
-    assert ("b: a copy" in rows["a"].note, "a copy" in rows["c"].note) == (True, False)
+    assert [row.copy_of for row in rows.values()] == ["b", "a", "", "", "", ""]
+    assert rows["a"].note.startswith("A copy")
     assert rows["b"].model.isprintable()
 
 
@@ -109,6 +134,6 @@ def test_a_network_cannot_read_the_answer_off_its_input(split, monkeypatch):
     peeking = fit(Own(Code(PEEKING, allowed=True), steps=1), split)
     project, test = project_of(peeking), split.test.words
     assert peeking.validation_nll < 0.1
-    (totals,) = finish(run_its_code(project, test, [PEEKING])).values()
+    totals = finish(run_its_code(project, peeking.id, test, [PEEKING]))
     assert totals.sum() / split.test.steps.sum() > split.uniform_nll
-    assert not finish(run_its_code(project, test, [FIRST_CODE]))
+    assert "has changed" in finish(run_its_code(project, peeking.id, test, [FIRST_CODE]))

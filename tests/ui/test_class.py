@@ -6,8 +6,10 @@ from PySide6.QtGui import QDesktopServices, QImage
 
 from bigram_gui import Counts, KneserNey, Own
 from bigram_gui.core.progress import finish
+from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.neural.own_code import Code
+from bigram_gui.project.task import written_answer
 from scripts.driving import settle
 from tests.helpers import fit, project_of, round_trip
 from tests.ui.user import answer, choose_file, click, dialog_of, go_to, shown, use_menu
@@ -40,6 +42,9 @@ def test_a_class_is_marked_beside_the_teachers_work(window, few_names, tmp_path,
         choose_file(window, path)
     assert shown(page.table, "Rank") == ["1", "–", "–", "–"]
     assert shown(page.table, "Note")[1].startswith("Trained on 30 of the 30 test words")
+    page.table.select(1)
+    assert shown(page.models, "Model") == [works["cheat"].name]
+    assert page.details.toPlainText().startswith("Trained on 30")
     click(page.run_code)
     assert "own.bigram" in dialog_of(window).code.toPlainText()
     answer(window, "Not now")
@@ -48,12 +53,12 @@ def test_a_class_is_marked_beside_the_teachers_work(window, few_names, tmp_path,
     answer(window, "Run it")
     assert (shown(page.table, "Rank"), trace.exists()) == (["1", "–", "–", "2"], True)
 
-    page.table.sort_by(4)
+    page.table.sort_by(2)
     settle(window)
     click(page.export)
     choose_file(window, out := tmp_path / "marks.csv")
     rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
-    assert [row["file"][:-7] for row in rows] == ["cheat", "a", "own", "damaged"]
+    assert [row["File"][:-7] for row in rows] == ["cheat", "a", "own", "damaged"]
     assert (window.workspace.own, window.workspace.view()) == (before, before.view)
 
 
@@ -70,7 +75,7 @@ def test_a_task_shows_when_it_opens_and_stays_text(window, new_window, tmp_path,
     settle(window)
 
     window = new_window(path, welcomed=False)
-    view = window.dock.task
+    view = window.dock.task.view
     assert view.isVisible()
     assert view.toPlainText().strip() == f"Week 3\n!p <img src='{picture}'> <script>x</script>"
     view.anchorClicked.emit(QUrl.fromLocalFile(picture))
@@ -83,5 +88,10 @@ def test_a_task_shows_when_it_opens_and_stays_text(window, new_window, tmp_path,
     use_menu(window, "Help", "Guided lesson")
     use_menu(window, "Help", "The task")
     assert view.isVisible()
+    window.dock.task.answer.setPlainText("Wider is better.")
+    assert window.workspace.unsaved() == ["the answer"]
+    window.documents.save_to(path)
+    settle(window)
+    assert written_answer(finish(open_project(path))) == "Wider is better."
     use_menu(window, "File", "New project")
     assert not view.isVisible()

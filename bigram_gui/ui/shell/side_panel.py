@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
-from bigram_gui.ui.shell.open_project import OpenProject
 from bigram_gui.ui.shell.welcome import Welcome
+from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Text, small_button
 from bigram_gui.ui.widgets.layout import holding, row
 
 if TYPE_CHECKING:
-    from bigram_gui.ui.shell.task import TaskView
+    from bigram_gui.ui.shell.task import TaskPane
 
 
 class SidePanel(QDockWidget):
@@ -21,7 +21,7 @@ class SidePanel(QDockWidget):
         self.setObjectName("lesson")
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self._settings = settings
-        self.task: TaskView | None = None
+        self.task: TaskPane | None = None
         self._add_title_bar()
         self.welcome = Welcome(self.show_lesson, go_to)
         self._lesson_line, self._lesson_page = row(), QWidget()
@@ -45,7 +45,7 @@ class SidePanel(QDockWidget):
         line.setContentsMargins(4, 0, 10, 0)
         self.setTitleBarWidget(holding(line))
 
-    def follow_task(self, opened: OpenProject) -> None:
+    def follow_task(self, opened: Workspace) -> None:
         """A task shows when its work is opened, and when it is written."""
         self._opened, self._task_text = opened, ""
         opened.installed.connect(self.show_task)
@@ -58,13 +58,12 @@ class SidePanel(QDockWidget):
     def show_task(self) -> None:
         self._task_text = text = self._opened.project.task
         if text and not self.task:
-            from bigram_gui.ui.shell.task import TaskView  # noqa: PLC0415 - not needed to start
+            from bigram_gui.ui.shell.task import TaskPane  # noqa: PLC0415 - not needed to start
 
-            self.task = TaskView(self._opened.jobs)
-            self.task.setFrameShape(self.task.Shape.NoFrame)
+            self.task = TaskPane(self._opened)
             self.stack.addWidget(self.task)
         if self.task and text:
-            self.task.show_task(text)
+            self.task.view.show_task(text)
             self._settings.setValue("welcomed", True)
             self.stack.setCurrentWidget(self.task)
             self.setWindowTitle("The task")

@@ -7,10 +7,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTextBrowser, QWidget
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.project.task import MAX_CHARACTERS, as_html, checked, with_task
+from bigram_gui.project.task import ANSWER_KEY, MAX_CHARACTERS, as_html, checked, with_task
 from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.shell.open_project import OpenProject
-from bigram_gui.ui.widgets.controls import Notice, Text, described
+from bigram_gui.ui.shell.workspace import Workspace
+from bigram_gui.ui.widgets.controls import Notice, Text, described, heading
 from bigram_gui.ui.widgets.dialogs import ask, present
 from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.theme import em
@@ -23,6 +24,8 @@ _HOW = "Write in Markdown. The task shows beside the tabs whenever this work is 
 
 
 class TaskView(QTextBrowser):
+    """Shows a task's Markdown."""
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(openLinks=False)
         described(self, "The task", "What your teacher asks of you.").setToolTip("")
@@ -54,7 +57,24 @@ class TaskView(QTextBrowser):
             ask(self, f"A task can link only to web pages.\n\n{address}", {"Close": None})
 
 
+class TaskPane(QWidget):
+    """The task as a student meets it, with room under it for their answer."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.view = TaskView(workspace.jobs)
+        self.view.setFrameShape(self.view.Shape.NoFrame)
+        tip = f"Your teacher sees up to {MAX_CHARACTERS:,} characters of it beside your models."
+        self.answer = described(QPlainTextEdit(tabChangesFocus=True), "Your answer", tip)
+        self.answer.setPlaceholderText("Write here. It is saved with your work.")
+        below = column(heading("Your answer"), self.answer, margin=6, gap=4)
+        self.setLayout(column((self.view, 2), (below, 1), gap=0))
+        workspace.keep("the answer", {ANSWER_KEY: self.answer})
+
+
 class TaskEditor(QDialog):
+    """The dialog in which a teacher writes the task, with a preview beside it."""
+
     def __init__(self, parent: QWidget, opened: OpenProject) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("The task")

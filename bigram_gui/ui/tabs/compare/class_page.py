@@ -8,35 +8,44 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QLayout, QStackedWidget
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QStackedWidget
 
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
-from bigram_gui.course.classes import CODE_SECONDS, Class, read_class, with_code_run
+from bigram_gui.course.classes import STALL_SECONDS, Class, read_class, with_code_run
 from bigram_gui.course.marking import Mark, Marks
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.ui.shell.consent import ask_to_run
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.task import write_task
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import Export, Page, rows_export
+from bigram_gui.ui.tabs.base import Export, Page, rows_export, table_export
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.columns import Column
-from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button, switch
+from bigram_gui.ui.widgets.controls import (
+    Notice,
+    Placeholder,
+    Text,
+    button,
+    described,
+    heading,
+    switch,
+)
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file, pick_folder
 from bigram_gui.ui.widgets.layout import Card, column, holding, row
 
 _HOW = (
     "To set homework, write the task, save this work and hand the file out. To mark it, choose the "
-    "folder of your students’ files, and a list of test words that they have not seen. Your own "
-    "work stays open, and holds neither."
+    "folder of your students’ files, and a list of test words that they have not seen. Neither "
+    "is added to your own work, which stays open."
 )
 _RANK_TIP = (
     "By test NLL. A model that was trained on test words or on another list, or that cannot score "
     "every word, has no rank."
 )
+_NLL_TIP = "The loss per letter on your test words. Lower is better."
 
 
 def _read(folder: Path, test: Path) -> Task[tuple[Class, Marks]]:
@@ -56,14 +65,59 @@ def _whole(number: float) -> str:
     return "–" if math.isnan(number) else f"{number:,.0f}"
 
 
+def _numbers(rows: list[Mark], key: str) -> np.ndarray:
+    values = (getattr(each, key) for each in rows)
+    return np.array([math.nan if value is None else value for value in values])
+
+
+def _texts(rows: list[Mark], key: str) -> list[str]:
+    return [getattr(each, key) or "" for each in rows]
+
+
+def _student_columns(rows: list[Mark]) -> list[Column]:
+    def standing(index: int) -> str | None:
+        return {1: "green", None: "grey"}.get(rows[index].rank)
+
+    copies = [each.copy_of and f"Copy of {each.copy_of}" for each in rows]
+    copy_tip = "Files that are identical, or hold the very same run. Either may be the original."
+    notes = [each.note for each in rows]
+    answers = [each.written_answer.replace("\n", " ") for each in rows]
+    return [
+        Column("File", "A student's file.", _texts(rows, "file")),
+        *([Column("Copy", copy_tip, copies, ink=lambda _: "red")] if any(copies) else []),
+        Column("Rank", _RANK_TIP, _numbers(rows, "rank"), _whole, standing),
+        Column("Test NLL", _NLL_TIP, _numbers(rows, "test_nll"), formats.loss, standing),
+        Column("Model", "The model that the rank is for.", _texts(rows, "model")),
+        Column("Predictions", "Those that they made in the lesson.", _texts(rows, "answers")),
+        Column("Answer", "What they wrote under the task.", answers),
+        Column("Note", "What to look into.", notes, ink=lambda _: "orange"),
+    ]
+
+
+def _model_columns(rows: list[Mark]) -> list[Column]:
+    def unranked(index: int) -> str | None:
+        return None if rows[index].rank else "grey"
+
+    dots = ["●" if each.current else "" for each in rows]
+    return [
+        Column("", "The file's current model.", dots, ink=lambda _: "blue"),
+        Column("Model", "As the student named it.", _texts(rows, "model")),
+        Column("Test NLL", _NLL_TIP, _numbers(rows, "test_nll"), formats.loss, unranked),
+        Column("Parameters", "How many numbers it stores.", _numbers(rows, "parameters"), _whole),
+        Column("Settings", "First those that vary in the class.", _texts(rows, "settings")),
+    ]
+
+
 class ClassPage(Page):
+    """One row for each student. Their models and their answer open below it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._marking = Lane(workspace.jobs)  # it outlasts a switch to other words
         self._folder: Path | None = None
         self._test: Path | None = None
         self._class: Class | None = None
-        self.marks, self._rows = Marks([], []), list[Mark]()
+        self.marks, self._rows, self._models = Marks([], []), list[Mark](), list[Mark]()
         self.folder = button("Students’ files…", "Choose their folder.", self._choose_folder)
         self.test = button("Test words…", "Choose your private list.", self._choose_test)
         self.again = button("Mark again", "Read the folder and the test words anew.", self._mark)
@@ -83,30 +137,34 @@ class ClassPage(Page):
 
     def _results(self) -> QLayout:
         self.table = DataTable("The class", "Enter runs a file's code.", self.workspace.jobs)
-        self.table.chosen.connect(self._show_details)
+        self.table.chosen.connect(self._open_student)
         self.table.opened.connect(lambda index: self._ask_to_run(self._rows[index].file))
-        self.summary, self.details = Text(muted=True), Text()
-        self.only_current = switch(
-            "Only current models", "Of each file, the model that it was saved with.", self._fill
-        )
+        self.models = DataTable("Their models", "The chosen file's models.", self.workspace.jobs)
+        self.models.chosen.connect(self._show_details)
+        tip = "Their answer, and the notes on the chosen model."
+        self.details = described(QPlainTextEdit(readOnly=True), "Details", tip)
+        self.student, self.summary = heading(""), Text(muted=True)
+        tip = "Rank each student by the model that was current when they saved, not by their best."
+        self.only_current = switch("Rank by the current model", tip, self._fill)
         self.export = button("Export…", "Write the table to a file.", self._export)
-        tip = f"Each file's runs in a process of its own, for up to {CODE_SECONDS:g} seconds."
+        tip = f"Each model runs on its own, and is stopped if it stalls for {STALL_SECONDS:g} s."
         self.run_code = button("Read the code…", tip, self._ask_to_run)
         self.notice = Notice(self.run_code)
         foot = row((self.summary, 1), self.only_current, self.export)
-        return column((self.table, 1), self.details, self.notice, foot, gap=6)
+        opened = row((self.models, 3), (self.details, 2))
+        return column(self.notice, (self.table, 3), self.student, (opened, 2), foot, gap=6)
 
     def refresh(self) -> None:
         self.task.setText("Edit the task…" if self.workspace.project.task else "Write the task…")
 
     def exports(self) -> list[Export]:
-        """The rows in view, in their order, with every column that the command line gives."""
+        """The students as they are shown, and every model as the command line gives it."""
         if not self._class:
             return []
-        model = self.table.model()
-        order = [self.table.row_at(model.index(place, 0)) for place in range(model.rowCount())]
-        records = Marks([self._rows[index] for index in order], []).records()
-        return [rows_export("The class", records_table("models", records))]
+        models = rows_export(
+            "Every model of the class", records_table("models", self.marks.records())
+        )
+        return [table_export("The class", self.table), models]
 
     def _export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
@@ -182,43 +240,26 @@ class ClassPage(Page):
         self._fill()
 
     def _fill(self) -> None:
-        marks = self.marks.of_current_models() if self.only_current.isChecked() else self.marks
-        rows = self._rows = marks.rows
-
-        def numbers(key: str) -> np.ndarray:
-            values = (getattr(each, key) for each in rows)
-            return np.array([math.nan if value is None else value for value in values])
-
-        def texts(key: str) -> list[str]:
-            return [getattr(each, key) or "" for each in rows]
-
-        def standing(index: int) -> str | None:
-            return {1: "green", None: "grey"}.get(rows[index].rank)
-
-        dots = ["●" if each.current else "" for each in rows]
-        self.table.show_columns(
-            [
-                Column("File", "In the students' folder.", texts("file")),
-                Column("", "The file's current model.", dots, ink=lambda _: "blue"),
-                Column("Model", "As the student named it.", texts("model")),
-                Column("Rank", _RANK_TIP, numbers("rank"), _whole, standing),
-                Column("Test NLL", "On your words.", numbers("test_nll"), formats.loss, standing),
-                Column("Note", "What to look into.", texts("note"), ink=lambda _: "orange"),
-                Column("Parameters", "How many numbers it stores.", numbers("parameters"), _whole),
-                Column("Answers", "The predictions made in the lesson.", texts("answers")),
-                Column("Settings", "First those that vary in the class.", texts("settings")),
-            ]
-        )
+        self._rows = self.marks.by_student(self.only_current.isChecked())
+        self.table.show_columns(_student_columns(self._rows))
         self.table.select(0)
 
+    def _open_student(self, index: int) -> None:
+        student = self._rows[index]
+        self._models = [each for each in self.marks.rows if each.file == student.file]
+        self.student.setText(student.file)
+        self.models.show_columns(_model_columns(self._models))
+        self.models.select([each.model for each in self._models].index(student.model))
+
     def _show_details(self, index: int) -> None:
-        mark = self._rows[index]
-        lines = [
-            f"{' · '.join(filter(None, [mark.file, mark.model]))}. {mark.note}",
+        mark = self._models[index]
+        paragraphs = [
+            mark.note,
+            mark.written_answer and f"Their answer:\n{mark.written_answer}",
             mark.settings and f"Settings: {mark.settings}",
-            mark.answers and f"Answers: {mark.answers_in_full}",
+            mark.answers and f"Predictions: {mark.answers_in_full}",
         ]
-        self.details.setText("\n".join(line[:400] for line in lines if line))
+        self.details.setPlainText("\n\n".join(filter(None, paragraphs)))
 
     def _ask_to_run(self, only: str = "") -> None:
         """The code of one file, or of all."""
