@@ -20,11 +20,11 @@ from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import load, typed_source
-from bigram_gui.files.overwriting import Targets, WouldLose
+from bigram_gui.files.overwriting import WouldLose
 from bigram_gui.files.saved.project_file import is_saved_work, open_project, save_project
 from bigram_gui.files.saved.saving import HoldsOtherWork, save_fit
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.consent import all_models, allow
 from bigram_gui.project.merging import with_list
 from bigram_gui.project.project import list_with
@@ -40,9 +40,8 @@ class Score:
 class Words:
     """A word list, from `load_words`."""
 
-    def __init__(self, _dataset: Dataset, _reading: Reading, _source: str = "") -> None:
+    def __init__(self, _dataset: Dataset, _reading: Reading) -> None:
         self._dataset, self._reading = _dataset, _reading
-        self._source = _source  # the file and the options, if the words can be read again
 
     @property
     def words(self) -> list[str]:
@@ -57,8 +56,8 @@ class Words:
 class FittedModel:
     """A model, from `fit` or `open_models`."""
 
-    def __init__(self, _fitted: Fitted, _words: Words, _asked: Recipe | None = None) -> None:
-        self._fitted, self._words, self._asked = _fitted, _words, _asked
+    def __init__(self, _fitted: Fitted, _words: Words) -> None:
+        self._fitted, self._words = _fitted, _words
 
     @property
     def words(self) -> Words:
@@ -131,10 +130,8 @@ class FittedModel:
         if add and is_saved_work(target):
             finish(save_project(with_list(finish(open_project(target)), only), target))
             return
-        # The same fit of the same file may write over itself, though the file's words have changed.
-        maker = f"{self._words._source} {self._asked!r}" if self._words._source else new_id()
         try:
-            finish(save_fit(Targets(maker, target, replace=replace), only))
+            finish(save_fit(target, only, replace=replace))
         except WouldLose as error:
             adding = "add=True or " if isinstance(error, HoldsOtherWork) else ""
             raise BigramError(
@@ -161,7 +158,6 @@ def load_words(
     """Read a file, take the given words, or load a built-in list: by default the names."""
     if log_weights and options.get("weights") and not options.get("weighting"):
         options["weighting"] = "log1p"
-    place = ""
     if source is None:
         if not (found := BUILT_IN.get("names" if built_in is None else str(built_in))):
             raise BigramError(f"There is no built-in list {built_in!r:.60}. One is 'words-es'.")
@@ -172,14 +168,13 @@ def load_words(
         if is_saved_work(Path(source)):
             raise BigramError(f"{source} is saved work, not a word list. Use open_models.")
         opened = open_source(Path(source))
-        place = f"{Path(source).resolve()} {sorted(options.items())} {holdout_seed}"
     else:
         if not isinstance(source, Iterable):
             raise BigramError(f"The source must be a path or some words, not {source!r:.60}.")
         words = [of_type("Each word", word, str, "text") for word in source]
         opened, options = typed_source(words), {"encoding": "utf-8"} | options
     dataset, reading = finish(load(opened, settings_from(ReadOptions, options)))
-    return Words(finish(dataset.with_holdout(plain(holdout_seed))), reading, place)
+    return Words(finish(dataset.with_holdout(plain(holdout_seed))), reading)
 
 
 def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
@@ -189,7 +184,7 @@ def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
     fitted = finish(recipe.fit(words._dataset))
     if fitted.warning:
         warnings.warn(fitted.warning, stacklevel=2)
-    return FittedModel(fitted, words, recipe)
+    return FittedModel(fitted, words)
 
 
 def open_models(path: str | PathLike[str], *, run_code: bool = False) -> list[FittedModel]:

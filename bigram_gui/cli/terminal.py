@@ -21,11 +21,16 @@ class Interrupt:
     @contextmanager
     def stopping_runs(self) -> Iterator[None]:
         self.came = self._can_stop = False
-        previous = signal.signal(signal.SIGINT, self._handle)
+        previous = {signal.SIGINT: signal.signal(signal.SIGINT, self._handle)}
+        if (
+            sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL
+        ):  # no nohup
+            previous[signal.SIGHUP] = signal.signal(signal.SIGHUP, self._hang_up)
         try:
             yield
         finally:
-            signal.signal(signal.SIGINT, previous)
+            for number, handler in previous.items():
+                signal.signal(number, handler)
             self.came = False
 
     def watch(self, progress: Progress) -> Progress:
@@ -39,7 +44,13 @@ class Interrupt:
         if self.came or not self._can_stop:
             raise KeyboardInterrupt
         self.came = True
-        os.write(2, b"\nStopping, to save the run so far. Ctrl+C again drops it.\n")
+        os.write(2, b"\nStopping, to save the run so far. Ctrl+C again quits at once.\n")
+
+    def _hang_up(self, *_: object) -> None:
+        """The terminal was closed. That counts as one Ctrl+C, and nobody reads the messages."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        if not self.came:
+            self._handle()
 
 
 interrupt = Interrupt()

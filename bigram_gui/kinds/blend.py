@@ -123,6 +123,8 @@ class Blend(WatchedRecipe):
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
         dataset = yield from dataset.with_validation()
+        if isinstance(self.network, NetworkRecipe):  # so that the progress carries its state
+            return (yield from self.blend([(yield from self.network.fit(dataset))]))
         parts = yield from fit_side_by_side(self.networks, dataset)
         for part in parts:
             if isinstance(part, BigramError):

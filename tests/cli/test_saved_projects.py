@@ -35,8 +35,8 @@ def test_a_command_says_which_of_several_lists_it_uses(project, capsys):
 def test_fit_does_not_erase_what_was_saved_while_it_ran(project, tmp_path, monkeypatch, capsys):
     path, carry_out = tmp_path / "work.bigram", fit.carry_out
 
-    def load_while_a_window_saves(plan, args):
-        loaded = carry_out(plan, args)
+    def load_while_a_window_saves(*arguments):
+        loaded = carry_out(*arguments)
         finish(save_project(project.marking("names", [Pick("wenna", state="kept")]), path))
         return loaded
 

@@ -11,9 +11,11 @@ import pytest
 
 import bigram_gui as lab
 from bigram_gui.cli.main import main
+from bigram_gui.cli.options import saving
 from bigram_gui.cli.terminal import interrupt
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.neural import trainer
 from tests.helpers import FIXTURES
 
 DATA = "--data elves.txt"
@@ -236,14 +238,14 @@ def test_each_version_of_an_own_network_is_kept(bigram):
     assert words.current is words.models[1]
 
 
-def stopped(line, monkeypatch, *, after):
+def stopped(line, monkeypatch, *, after, by=signal.SIGINT):
     """Runs a command, with Ctrl+C at its first report that has come so far."""
     watch = interrupt.watch
 
     def press(progress):
         watch(progress)
         if progress.stop and progress.done >= after and not interrupt.came:
-            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(by)
         return watch(progress)
 
     with monkeypatch.context() as patch:
@@ -282,3 +284,73 @@ def test_another_tables_record_stays_though_it_has_the_name_of_this_ones(bigram)
     bigram(f"score el {DATA} -o scores.json")
     bigram(f"score lor {DATA} -o scores.json --replace")
     assert "the record of scores.csv" in Path("scores.methods.txt").read_text("utf-8")
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.fixture
+def kill(monkeypatch):
+    """Runs a command that dies just after its first checkpoint that passes a test."""
+    monkeypatch.setattr(saving, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(saving, "_WORK_TO_CHECKPOINTS", 0)
+    monkeypatch.setattr(trainer, "_REPORT_SECONDS", 0)
+    monkeypatch.setattr(trainer, "_WORK_TO_REPORTING", 0)
+    checkpoint = saving.Saving.checkpoint
+
+    def run(line, when=lambda words: True):
+        def die_after(self, so_far):
+            if when(so_far().chosen):
+                checkpoint(self, so_far)
+                raise Killed
+
+        with monkeypatch.context() as patch:
+            patch.setattr(saving.Saving, "checkpoint", die_after)
+            with pytest.raises(Killed):
+                main(line.split())
+
+    return run
+
+
+@pytest.mark.parametrize("model", ["mlp", "blend", "mlp --refit"])
+def test_a_killed_fit_goes_on_from_its_checkpoint_to_the_same_end(bigram, kill, model):
+    line = f"fit {DATA} --model {model} --steps 6 --width 4"
+    whole = bigram(f"{line} --json")["train_nll"]
+    kill(f"{line} -o w.bigram", lambda words: words.current.on_every_word == ("refit" in model))
+    kill("fit --open w.bigram --resume -o w.bigram", lambda words: words.current.steps_done == 2)
+    assert finish(open_project(Path("w.bigram"))).chosen.current.steps_done == 2
+    assert bigram("fit --open w.bigram --resume --json")["train_nll"] == whole
+
+
+def test_no_checkpoint_replaces_the_finished_work(bigram, kill):
+    line = f"fit {DATA} --model neural --steps 3 -o w.bigram"
+    bigram(line)
+    before = files()
+    kill(line)
+    assert files() == before
+
+
+@pytest.mark.parametrize(("out", "work"), [("w.bigram",) * 2, ("w.csv", "w.unfinished.bigram")])
+def test_a_killed_sweep_keeps_its_runs(bigram, kill, out, work):
+    line = f"sweep {DATA} --model neural --vary steps=1,2,3 -o {out}"
+    kill(line)
+    assert len(finish(open_project(Path(work))).chosen.experiments[0].trials) == 1
+    bigram(line)
+    assert set(files()) == {"elves.txt", out}
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="Windows has no such signal")
+def test_a_closed_terminal_stops_the_run_and_saves_it(monkeypatch):
+    monkeypatch.setattr("os.dup2", lambda *_: None)
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    line = f"fit {DATA} --model neural --steps 9999 -o w.bigram"
+    assert stopped(line, monkeypatch, after=1, by=signal.SIGHUP).current.steps_done
+    assert signal.signal(signal.SIGHUP, before) == signal.SIG_DFL
+
+
+def test_work_that_cannot_be_written_after_the_training_is_rescued(bigram, monkeypatch):
+    Path("drive").mkdir()
+    monkeypatch.setattr(saving.Saving, "check", lambda *_: Path("drive").rmdir())
+    message = bigram(f"fit {DATA} -o drive/w.bigram", fails=True)
+    assert len(models_in(message.partition("is in ")[2].removesuffix(" instead."))) == 1

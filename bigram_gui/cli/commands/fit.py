@@ -32,9 +32,10 @@ def main(args: Namespace) -> None:
     if saving:
         saving.check(plan)
     with interrupt.stopping_runs() if saving else nullcontext():
-        project = carry_out(plan, args)
+        keep = saving.checkpoint if saving else None
+        project = carry_out(plan, args, keep)
         if args.resume:
-            project = resumed(project)
+            project = resumed(project, keep)
         is_saved = saving and saving.save(project, finished=not interrupt.came)
         if interrupt.came and is_saved:
             stopped = project.chosen.current

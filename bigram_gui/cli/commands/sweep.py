@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from bigram_gui.cli.options.data import read_dataset, with_validation
 from bigram_gui.cli.options.given import flag, flags, given
@@ -11,6 +12,8 @@ from bigram_gui.cli.options.project import add_project_options, open_saved
 from bigram_gui.cli.options.saving import Saving
 from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError, counted, quoted
+from bigram_gui.core.progress import Progress, reported
+from bigram_gui.files.atomic import remove
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.kinds.recipe import Recipe
@@ -45,24 +48,39 @@ def main(args: Namespace) -> None:
         raise BigramError("Give one of --vary NAME=A,B, --find-rate and --resume.")
     if unused := [*given(args, ["refit", *["seeds"] * (not args.vary)])]:
         raise BigramError(f"This experiment has no use for {flags(unused)}.")
-    saving = Saving(args) if args.output and args.output.suffix.lower() == SUFFIX else None
+    # A table gets only the whole experiment. Until then, the runs are kept as saved work beside it.
+    is_table = bool(args.output) and args.output.suffix.lower() != SUFFIX
+    work = args.output.with_suffix(f".unfinished{SUFFIX}") if is_table else args.output
     to_print = Namespace(**vars(args) | {"output": None})
-    output = Output(to_print if saving else args, printed=".csv", slow=True)
+    output = Output(args if is_table else to_print, printed=".csv", slow=True)
+    saving = Saving(Namespace(**vars(args) | {"output": work})) if work else None
     project, experiment = _resumed(args) if args.resume else _begun(args)
+
+    def holding(runs: Experiment) -> Project:
+        return project.changing(project.chosen_id, lambda words: words.with_experiment(runs))
+
+    def keep(progress: Progress) -> Progress:
+        if saving and progress.partial.trials:
+            saving.checkpoint(partial(holding, progress.partial))
+        return progress
+
     with interrupt.stopping_runs():
-        experiment = run(carry_out(experiment, project.chosen.dataset))
-        project = project.changing(project.chosen_id, lambda w: w.with_experiment(experiment))
-        is_saved = saving and saving.save(project, finished=experiment.is_finished)
+        experiment = run(reported(carry_out(experiment, project.chosen.dataset), keep))
+        is_saved = saving and saving.save(holding(experiment), finished=experiment.is_finished)
     if experiment.is_finished:
-        if all(trial.train_nll is None for trial in experiment.trials.values()):
+        has_failed = all(trial.train_nll is None for trial in experiment.trials.values())
+        if not has_failed:
+            note(verdict(experiment))
+            output.give(records_table("runs", experiment.rows()))
+        if is_table and work != args.open:
+            remove(work)
+        if has_failed:
             raise BigramError(verdict(experiment))
-        note(verdict(experiment))
-        output.give(records_table("runs", experiment.rows()))
         return
     if experiment.trials:  # but not to a file, where they could pass for the whole
         Output(to_print, printed=".csv").give(records_table("runs", experiment.rows()))
         sys.stdout.flush()
-    again = f" To go on: bigram sweep --open {args.output} --resume -o {args.output}"
+    again = f" To go on: bigram sweep --open {work} --resume -o {args.output}"
     done = f"{len(experiment.trials)} of {counted(len(experiment.plan), 'run')}"
     note(f"Stopped after {done}.{again if is_saved else ''}")
     raise KeyboardInterrupt

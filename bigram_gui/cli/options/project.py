@@ -1,9 +1,11 @@
 """From saved work, or from the data, split and model options, to the project to act on."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from bigram_gui.cli.options.data import (
     READ_OPTIONS,
@@ -18,16 +20,23 @@ from bigram_gui.cli.options.given import files_read, flags, given
 from bigram_gui.cli.options.model import add_model_options, model_options, recipe_from
 from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
+from bigram_gui.core.progress import Progress, T, Task, finish, reported
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
-from bigram_gui.kinds.recipe import Recipe
+from bigram_gui.kinds.blend import Blend
+from bigram_gui.kinds.recipe import Fitted, Recipe
+from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.neural.run_state import RunState
 from bigram_gui.project.choosing import can_refit
 from bigram_gui.project.consent import allow
 from bigram_gui.project.edits import refit
 from bigram_gui.project.merging import fitted_already, with_model
 from bigram_gui.project.project import Project, list_with
 from bigram_gui.project.sweep import best, sweep_counts
+
+# Is offered a way to make the work so far, and may save that as a checkpoint.
+Keep: TypeAlias = Callable[[Callable[[], Project]], None]
 
 
 def add_project_options(
@@ -68,7 +77,7 @@ def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that is known before any training."""
+    """The words and the recipe that a command will use: all that is known before any training."""
 
     dataset: Dataset
     reading: Reading
@@ -77,10 +86,12 @@ class Plan:
 
 
 def load_project(args: Namespace) -> Project:
+    """The project that the options describe, with its model fitted."""
     return carry_out(make_plan(args), args)
 
 
 def make_plan(args: Namespace) -> Plan:
+    """Read the words and settle the recipe."""
     if args.open or args.list:
         saved = open_saved(args, may_fit=bool(args.model))
         dataset, reading = saved.chosen.dataset, saved.chosen.reading
@@ -95,42 +106,92 @@ def make_plan(args: Namespace) -> Plan:
     return Plan(dataset, reading, recipe or best(run(sweep_counts(dataset))).recipe, saved)
 
 
-def carry_out(plan: Plan, args: Namespace) -> Project:
-    project = _with_the_model(plan)
+def carry_out(plan: Plan, args: Namespace, keep: Keep | None = None) -> Project:
+    """The project with the planned model as its current one, trained if need be."""
+    project = _with_the_model(plan, keep)
     words = project.chosen
     if args.refit and not interrupt.came and can_refit(words.current, words):
-        project = project.changing(words.id, run(refit(words, words.current_id)))
+        project = _refitted(project, keep)
     elif words.current.dataset.listed is not words.dataset.listed:
         note(f"{words.current.name} was trained on the earlier words. --refit trains it again.")
     return project
 
 
-def _with_the_model(plan: Plan) -> Project:
+def _with_the_model(plan: Plan, keep: Keep | None) -> Project:
     saved, recipe = plan.saved, plan.recipe
     if saved and recipe and (there := run(fitted_already(saved.chosen, recipe, plan.dataset))):
         if recipe.codes:  # the very code that the user has just named
             saved = run(allow([there]))(saved)
-        return resumed(saved.changing(saved.chosen_id, lambda words: words.selecting(there.id)))
+        return resumed(saved.changing(saved.chosen_id, lambda w: w.selecting(there.id)), keep)
     if recipe is None:
         assert saved
         return saved
-    fitted = run(recipe.fit(plan.dataset))
+
+    def holding(fitted: Fitted) -> Project:
+        if saved:
+            return saved.changing(saved.chosen_id, lambda words: with_model(words, fitted))
+        return Project.of(list_with(fitted, plan.dataset, plan.reading))
+
+    fitted = run(_keeping(recipe.fit(plan.dataset), recipe, plan.dataset, holding, keep))
     note(fitted.warning)
-    if saved:
-        return saved.changing(saved.chosen_id, lambda words: with_model(words, fitted))
-    return Project.of(list_with(fitted, plan.dataset, plan.reading))
+    return holding(fitted)
 
 
-def resumed(project: Project) -> Project:
-    """With the run of its current model at its planned end."""
+def resumed(project: Project, keep: Keep | None = None) -> Project:
+    """The project with the run of its current model at its planned end."""
     stopped = project.chosen.current
     if stopped.dataset.listed is not project.chosen.dataset.listed:
         raise BigramError(f"The words have changed since {stopped.name} began. Use --refit.")
-    fitted = run(stopped.recipe.resume(stopped))
-    return project.changing(project.chosen_id, lambda words: words.replacing(fitted))
+
+    def holding(fitted: Fitted) -> Project:
+        return project.changing(
+            project.chosen_id, lambda w: w.replacing(fitted.in_place_of(stopped))
+        )
+
+    task = stopped.recipe.resume(stopped)
+    return holding(run(_keeping(task, stopped.recipe, stopped.dataset, holding, keep)))
+
+
+def _refitted(project: Project, keep: Keep | None) -> Project:
+    words = project.chosen
+
+    def holding(fitted: Fitted) -> Project:
+        new = replace(fitted, on_every_word=True)
+        return project.changing(words.id, lambda now: now.adding(new).selecting(new.id))
+
+    task, whole = refit(words, words.current_id), run(words.dataset.with_holdout(None))
+    return project.changing(
+        words.id, run(_keeping(task, words.current.recipe, whole, holding, keep))
+    )
+
+
+def _keeping(
+    task: Task[T],
+    recipe: Recipe,
+    dataset: Dataset,
+    holding: Callable[[Fitted], Project],
+    keep: Keep | None,
+) -> Task[T]:
+    """The same training, which offers each state of its network as a checkpoint."""
+    # A state does not say which of a blend's networks it is of, and mixing needs validation words.
+    is_unclear = isinstance(recipe, Blend) and (len(recipe.networks) > 1 or not dataset.validation)
+    if not keep or is_unclear or not isinstance(recipe, WatchedRecipe):
+        return task
+
+    def so_far(state: RunState) -> Project:
+        whole = finish(recipe.resolved(dataset))
+        return holding(finish(whole.built_on(whole.network_recipe.unmeasured(state, dataset))))
+
+    def offer(progress: Progress) -> Progress:
+        if isinstance(progress.partial, RunState) and progress.partial.history:
+            keep(partial(so_far, progress.partial))
+        return progress
+
+    return reported(task, offer)
 
 
 def open_saved(args: Namespace, *, may_fit: bool = False) -> Project:
+    """The work that --open names. Options that it would ignore are refused."""
     if not args.open:
         raise BigramError("--list chooses among the lists of saved work, so it needs --open.")
     extra = [*given(args, [*READ_OPTIONS, *SPLIT_OPTIONS])]

@@ -1,7 +1,10 @@
 """For a command whose -o names saved work."""
 
 import math
+import time
 from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -21,6 +24,9 @@ from bigram_gui.paths import user_folder
 from bigram_gui.project.merging import fitted_already, with_list
 from bigram_gui.project.project import Project
 
+_CHECKPOINT_SECONDS = 5.0
+_WORK_TO_CHECKPOINTS = 30  # a large model is slow to write, so it is written less often
+
 
 class Saving:
     """Saves a command's work: back into the file that was opened, or as new work.
@@ -35,6 +41,8 @@ class Saving:
         self._stamp = stamp_of(self._path)
         self._joined: Project | None = None  # what the file holds, where a new fit is added to it
         self._done_before = 0.0  # how far the same work has come in the file
+        self._spare: Path | None = None  # where the work went when the file could not be written
+        self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
         require_writable(self._path)
         holds_work = is_saved_work(self._path) and not (args.replace or self._in_place)
         self._may_join = holds_work and args.command == "fit" and not args.open
@@ -62,6 +70,20 @@ class Saving:
                 others = tuple(each for each in old.chosen.models if each is not same)
                 self._joined = old.changing(old.chosen_id, lambda w: replace(w, models=others))
 
+    def checkpoint(self, so_far: Callable[[], Project]) -> None:
+        """Saves unfinished work every few seconds. `so_far` is called only when that is due."""
+        if (started := time.monotonic()) < self._next_checkpoint:
+            return
+        is_a_device = self._path.exists() and not self._path.is_file()
+        with suppress(BigramError):  # the run goes on, whatever happens here
+            if not is_a_device and _work_done(project := so_far()) >= self._done_before:
+                try:
+                    self._write(project)
+                except BigramError as error:
+                    self._rescue(project, error)
+        cost = time.monotonic() - started
+        self._next_checkpoint = started + max(_CHECKPOINT_SECONDS, _WORK_TO_CHECKPOINTS * cost)
+
     def save(self, project: Project, *, finished: bool = True) -> bool:
         """False if nothing was written, because the same work in the file has come further."""
         if not finished and _work_done(project) < self._done_before:
@@ -70,8 +92,7 @@ class Saving:
         try:
             others = self._write(project)
         except BigramError as error:
-            beside = self._path.parent if isinstance(error, FileChanged) else None
-            raise BigramError(f"{error} {self._rescue(project, beside)}") from error
+            raise BigramError(f"{error} {self._rescue(project, error)}") from error
         if others:
             note(f"{self._path} keeps {counted(others, 'other model')} too.")
         return True
@@ -89,17 +110,17 @@ class Saving:
         self._stamp = stamp_of(self._path)
         return len(whole.chosen.models) - len(project.chosen.models)
 
-    def _rescue(self, project: Project, folder: Path | None) -> str:
-        """Saves under a free name, by default in the user's own folder, and says where."""
-        folder = folder or user_folder() / "rescued"
+    def _rescue(self, project: Project, error: BigramError) -> str:
+        """Saves under a free name, and says where. That is beside the file, if it can be."""
+        folder = self._path.parent if isinstance(error, FileChanged) else user_folder() / "rescued"
         names = (folder / f"{self._path.stem} ({number}){SUFFIX}" for number in count(2))
         try:
             make_folder(folder)
-            spare = next(path for path in names if not path.exists())
-            run(save_project(project, spare))
+            self._spare = self._spare or next(path for path in names if not path.exists())
+            run(save_project(project, self._spare))
         except BigramError:
             return "The work could not be saved elsewhere either."
-        return f"This work is in {spare} instead."
+        return f"This work is in {self._spare} instead."
 
 
 def _work_done(project: Project) -> int:

@@ -32,6 +32,8 @@ def read_json(text: Text, options: ReadOptions, table: Table) -> Task[None]:
 
 
 def _parse_json(text: Text) -> Any:
+    if not text.body.strip():
+        raise BigramError(f"{text.source.name} has no words in it.")
     try:
         return _DECODER.decode(text.body)
     except (ValueError, RecursionError) as error:

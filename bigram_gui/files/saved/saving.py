@@ -44,10 +44,7 @@ def work_to_join(path: Path, recipe: Recipe, dataset: Dataset) -> Task[Project |
     raise HoldsOtherWork(path, old, has_the_words=bool(same_words))
 
 
-def save_fit(targets: Targets, new: ProjectList) -> Task[None]:
-    """Save a list with its one model, and keep whatever the file holds."""
-    assert targets.result
-    old = None
-    if not targets.replace:
-        old = yield from work_to_join(targets.result, new.current.recipe, new.dataset)
-    yield from save_project(with_list(old, new) if old else Project.of(new), targets.result)
+def save_fit(path: Path, new: ProjectList, *, replace: bool = False) -> Task[None]:
+    """Save a list with its one model, and keep whatever the file holds unless told to replace."""
+    old = None if replace else (yield from work_to_join(path, new.current.recipe, new.dataset))
+    yield from save_project(with_list(old, new) if old else Project.of(new), path)

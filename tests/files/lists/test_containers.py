@@ -95,3 +95,8 @@ def test_the_advice_on_a_table_below_a_yaml_head_works():
 def test_a_programs_settings_are_refused_with_what_to_do():
     with pytest.raises(BigramError, match="Copy the words into a file"):
         read("coast = {\n  women = {\n    Nora Maya\n  }\n}")
+
+
+def test_an_empty_json_file_is_called_empty():
+    with pytest.raises(BigramError, match="has no words"):
+        read("", "a.json")
