@@ -146,7 +146,8 @@ class Settings:
 
     def values(self) -> dict[str, Any]:
         """The value of each declared setting by its name, those of groups included."""
-        found = dict(vars(self))
+        # Not vars(self): a value that an old file lacks is only on the class.
+        found = {each.name: getattr(self, each.name) for each in fields(self)}
         for group in _groups_of(type(self)):
             found |= getattr(self, group).values()
         return {each.name: found[each.name] for each in settings_of(type(self))}
