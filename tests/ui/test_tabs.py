@@ -21,6 +21,7 @@ from tests.ui.user import (
     dialog_of,
     drop,
     go_to,
+    hover,
     pick,
     plain,
     press,
@@ -38,7 +39,7 @@ def test_cells_answer_to_keys_hover_and_zoom(window):
     press(heatmap, "Right")
     press(heatmap, "Down")
     assert plain(title) == "a → b"
-    QTest.mouseMove(heatmap, heatmap.viewport().rect(17, 21).center().toPoint())
+    hover(heatmap, heatmap.viewport().rect(17, 21).center())
     settle(window)
     assert plain(title) == "q → u"
     press(heatmap, "+")

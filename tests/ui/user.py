@@ -43,6 +43,12 @@ def click(widget, at=None, *, wait=True):
         settle(window)
 
 
+def hover(widget, at):
+    """Through the window, since Wayland lets no program move the pointer."""
+    window = widget.window()
+    QTest.mouseMove(window.windowHandle(), widget.mapTo(window, QPointF(at).toPoint()))
+
+
 def press(widget, keys):
     window, combination = window_of(widget), QKeySequence(keys)[0]
     QTest.keyClick(widget, combination.key(), combination.keyboardModifiers())
