@@ -15,6 +15,7 @@ from scripts.notices import third_party_notices
 NAME = "bigram-lab"
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "dist" / NAME
+TEST_PYTHON = ROOT / "build" / "bundle-python"  # see scripts/bundle_python.py
 _NOTICES = ROOT / "build" / "THIRD-PARTY-NOTICES.txt"
 
 MACOS_IDENTIFIER = "app.bigram-lab"
@@ -48,10 +49,11 @@ MACOS_INFO = {
     ],
 }
 
-# PyInstaller follows imports that never run here: torch's compiler, and optional helpers.
+# PyInstaller follows imports that never run here: torch's compiler, and optional helpers. sympy is
+# not among them, for torch imports it late, as in autograd.grad and attention with a padding mask.
 UNUSED_MODULES = [
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard"),
-    *("sympy", "mpmath", "networkx", "jinja2", "fsspec", "setuptools", "pkg_resources"),
+    *("networkx", "jinja2", "fsspec", "setuptools", "pkg_resources"),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "matplotlib", "PIL"),
     *("tkinter", "readline", "sqlite3", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
@@ -86,6 +88,7 @@ def main() -> None:
         patterns = ("*/torch/lib/libtorch*.so", "*/libpython*", "*/python3*/lib-dynload/*.so")
         libraries = [path for pattern in patterns for path in FOLDER.glob(pattern)]
         subprocess.run(["strip", *libraries], check=True)
+        shutil.move(FOLDER / TEST_PYTHON.name, TEST_PYTHON)
     elif sys.platform == "darwin":  # the app holds a copy of the whole folder
         shutil.rmtree(FOLDER)
         FOLDER.mkdir()

@@ -7,6 +7,8 @@ import bigram_gui
 from scripts.bundle import MACOS_IDENTIFIER, MACOS_INFO, NAME, ROOT, UNUSED_MODULES, is_needed, write_notices
 
 programs = {"bigram-gui": ROOT / "main.py", "bigram": ROOT / "bigram_gui" / "cli" / "__main__.py"}
+if sys.platform == "linux":  # where the bundle is tested
+    programs["bundle-python"] = ROOT / "scripts" / "bundle_python.py"
 found = Analysis(
     [str(script) for script in programs.values()],
     pathex=[str(ROOT)],
@@ -30,7 +32,7 @@ for name, script in programs.items():
             [entry for entry in found.scripts if entry[0] not in others],
             name=name,
             icon=None if sys.platform == "linux" else icon,
-            console=name == "bigram",
+            console=name != "bigram-gui",
             exclude_binaries=True,
         )
     )

@@ -160,7 +160,10 @@ def pip_install(*arguments: str) -> bool:
 
 def prefer_cpu_torch() -> None:
     """On Linux, the usual PyTorch brings gigabytes of CUDA that the app never uses."""
-    if sys.platform != "linux" or pip_has_sources():
+    if sys.platform != "linux":
+        return
+    if pip_has_sources():
+        say("PyTorch comes from pip's own sources. It is far larger if that is a CUDA build.")
         return
     quick = ("--retries", "1", "--timeout", "20")
     # Nothing else comes from that index: the install that follows fetches what torch needs.
@@ -169,10 +172,10 @@ def prefer_cpu_torch() -> None:
 
 
 def pip_has_sources() -> bool:
-    """Whoever has told pip where packages come from means it."""
+    """Whoever has told pip where packages come from means it. An extra index replaces none."""
     ask = [str(PYTHON), "-m", "pip", "config", "list"]
     settings = subprocess.run(ask, capture_output=True, check=False).stdout
-    return any(name in settings for name in (b"index-url=", b"find-links=", b"no-index="))
+    return any(name in settings for name in (b".index-url=", b".find-links=", b".no-index="))
 
 
 def install_without_torch() -> bool:

@@ -27,6 +27,9 @@ jobs:
         if: runner.os == 'Linux'
       - run: python scripts/run.py wheel-test
       - run: python scripts/run.py bundle
+      # The test hides Python with bwrap, which needs a user namespace. Ubuntu 24.04 denies those.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
       - run: python scripts/run.py bundle-test
         if: runner.os == 'Linux'
       - uses: actions/upload-artifact@v4

@@ -13,7 +13,10 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from scripts.bundle import FOLDER, NAME, megabytes
+from bigram_gui.core.discovery import modules_in
+from bigram_gui.ui.lesson.panel import CHAPTERS
+from bigram_gui.ui.shell.window import TABS
+from scripts.bundle import FOLDER, NAME, TEST_PYTHON, megabytes
 from tests.helpers import FIXTURES, INPUTS, ROOT
 
 CREDITED = ("torch", "numpy", "msgspec", "truststore", "wordfreq", "Qt", "Python", "Word lists")
@@ -123,6 +126,52 @@ def test_the_command_line(bundle, tmp_path, home):
     assert bigram("words", "--data", tmp_path / "windows-1252.txt").startswith("åsa")
     bigram("shortcut")
     assert str(bundle / "bigram-gui") in next(home.rglob("*.desktop")).read_text("utf-8")
+
+
+COMMANDS = {
+    "fit": "--built-in gods --model wavenet --steps 5 -o {}/w.bigram",
+    "compare": "--open {}/w.bigram -o {}/models.xlsx",
+    "export": "--open {}/w.bigram --format notebook -o {}/w.ipynb",
+    "info": "--data {}/models.xlsx --column 1",
+    "match": "--built-in towns --file {}/items.csv --conditions kind --on length -n 2",
+    "names": "--built-in gods -n 3",
+    "pseudowords": "milk garden --trials --record {}/methods.txt",
+    "sample": "--open {}/w.bigram",
+    "score": "--built-in english blick --measures all --csv",
+    "shortcut": "--remove",
+    "sweep": "--built-in gods --vary context=1,2",
+    "table": "--open {}/w.bigram --seen",
+    "task": "--file {}/items.csv -o {}/task.bigram",
+    "words": "--data {}/folk.yaml",
+}
+
+
+def test_each_command_runs(bundle, tmp_path):
+    modules = modules_in("bigram_gui.cli.commands")
+    assert {each.__name__.rpartition(".")[2] for each in modules} == set(COMMANDS)
+    (tmp_path / "items.csv").write_text("word,kind\nbath,a\nleeds,a\nyork,b\nderby,b\n")
+    (tmp_path / "folk.yaml").write_text("- Askel\n- Ulvik\n")
+    for name, options in COMMANDS.items():
+        arguments = [each.format(tmp_path) for each in options.split()]
+        subprocess.run(without_python(bundle / "bigram", name, *arguments), check=True)
+
+
+def test_every_page_and_every_step_of_the_lesson_works(bundle, display, tmp_path):
+    for script in (Path(__file__).with_name("tour.py"), ROOT / "scripts" / "driving.py"):
+        shutil.copy(script, tmp_path)
+    words, work = tmp_path / "few.txt", tmp_path / "work.bigram"
+    words.write_text("\n".join((ROOT / "data" / "names.txt").read_text().split()[:300]))
+    fit = ["fit", "--data", words, "--model", "transformer", "--steps", "20", "-o", work]
+    subprocess.run(without_python(bundle / "bigram", *fit), check=True)
+    python = Path(shutil.copy(TEST_PYTHON, bundle))
+    try:
+        printed = subprocess.check_output(without_python(python, tmp_path / "tour.py", work))
+    finally:
+        python.unlink()
+    seen = json.loads(printed)
+    assert seen["faults"] == []
+    assert {page.partition(" ▸")[0] for page in seen["pages"]} == set(TABS)
+    assert len(seen["steps"]) == sum(len(chapter.planners) for chapter in CHAPTERS)
 
 
 def test_an_own_network_is_tried_and_swept_in_child_processes(bundle, tmp_path):

@@ -13,10 +13,15 @@ from bigram_gui.cli.main import main
 for kind in ("neural", "mlp", "rnn", "transformer", "starter"):
     assert main(["fit", "--built-in", "dinosaurs", "--model", kind, "--steps", "2"]) == 0
 assert main(["names", "--built-in", "dinosaurs", "-n", "2"]) == 0
+
+import torch
+x = torch.ones(1, 2, 4, requires_grad=True)
+y, _ = torch.nn.MultiheadAttention(4, 1, batch_first=True)(x, x, x, torch.tensor([[False, True]]))
+torch.autograd.grad(y, x, torch.ones_like(y))
 """
 
 
-def test_every_network_trains_without_the_modules_that_are_left_out():
+def test_networks_train_and_step_back_without_the_modules_that_are_left_out():
     subprocess.run([sys.executable, "-c", WITHOUT_THEM, *UNUSED_MODULES], check=True)
 
 

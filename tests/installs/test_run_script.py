@@ -92,6 +92,8 @@ def test_the_cpu_build_is_taken_where_pip_has_no_sources_of_its_own(monkeypatch,
         patch.setenv("PIP_FIND_LINKS", str(tmp_path))
         run.prefer_cpu_torch()
     assert not any(run.ENVIRONMENT.rglob(about))
+    assert "CUDA" in capfd.readouterr().err
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", (tmp_path / "other").as_uri())
     run.prefer_cpu_torch()
     assert any(run.ENVIRONMENT.rglob(about))
 
