@@ -49,7 +49,7 @@ def test_without_torch_the_rest_is_installed_and_the_user_is_told(pip, capsys):
 
 def test_a_second_run_installs_nothing(pip, capsys):
     run.install_python_packages("")
-    assert "PyTorch" not in capsys.readouterr().err
+    assert run.WITHOUT_TORCH not in capsys.readouterr().err
     pip.installed.clear()
     run.install_python_packages("")
     assert not pip.installed
