@@ -15,7 +15,8 @@ found = Analysis(
     datas=collect_data_files("wordfreq", excludes=["**/*_zh*", "**/*_ja.*"])  # which we do not offer
     + collect_data_files("anyascii")
     + [(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
-    + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")],  # to be read
+    + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")]  # to be read
+    + [(str(ROOT / "bigram_gui/networks/examples/*.py"), "bigram_gui/networks/examples")],
     hiddenimports=[*collect_submodules("bigram_gui"), "anyascii._data"],  # which are found as it runs
     excludes=UNUSED_MODULES,
 )

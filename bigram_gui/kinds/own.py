@@ -13,7 +13,7 @@ from bigram_gui.core.progress import Progress, T, Task, reported
 from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.kinds.layered import (
     LayeredRecipe,
     batch_setting,
@@ -120,7 +120,7 @@ class Own(LayeredRecipe):
     def blueprint(self, size: int) -> Blueprint:
         return Blueprint(self.code, size, self.seed)
 
-    def layers(self, dataset: Dataset) -> Task[list[LayerSummary]]:
+    def layers(self, dataset: Dataset) -> Task[Graph]:
         return try_code(self.code, len(dataset.vocabulary), int(dataset.train.steps.max()))
 
     def examples_in_a_batch(self, blueprint: Blueprint, dataset: Dataset) -> int:

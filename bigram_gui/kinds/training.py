@@ -15,8 +15,8 @@ from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.setting import setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.core.views.insides import Insides, Walk
-from bigram_gui.core.views.layers import LayerSummary
 from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.network import Network, unpacked
@@ -110,12 +110,12 @@ class NetworkRecipe(WatchedRecipe):
         """For so many tokens. The recipe is resolved."""
         return Blueprint(self.module, size, self.values()["seed"], self.arguments)
 
-    def layers(self, dataset: Dataset) -> Task[list[LayerSummary]]:
+    def layers(self, dataset: Dataset) -> Task[Graph]:
         blueprint = (yield from self.resolved(dataset)).blueprint(len(dataset.vocabulary))
         yield from load_torch()
-        from bigram_gui.neural.tracing import summarise_layers  # noqa: PLC0415 - loads torch
+        from bigram_gui.neural.graph import graph_of  # noqa: PLC0415 - loads torch
 
-        return summarise_layers(blueprint)
+        return graph_of(blueprint)
 
     def examples_in_a_batch(self, blueprint: Blueprint, dataset: Dataset) -> int:
         return int(self.values().get("batch_size", 0))

@@ -12,56 +12,63 @@ from bigram_gui.core.views.attention import Head
 from bigram_gui.core.views.insides import Walk
 from bigram_gui.neural.adapter import Adapter
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import PRODUCTS, Operation, recorded
+from bigram_gui.neural.tracing import Operation, trace
 
+_PRODUCTS = {"matmul", "mm", "bmm", "einsum"}
 _AS_GOOD_AS_INFINITE = -1e4  # some masks write a large number
 Found = tuple[dict[str, Tensor], float]  # the parts, each [heads, T, …], and the scores' scale
 
 
 def heads_of(network: Network, walk: Walk) -> list[Head]:
+    """Every head's work on a word, in the order in which they ran."""
     adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
     ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]][: adapter.abilities.reach]
     with adapter.using():
-        with torch.enable_grad(), recorded(adapter.module) as operations:
-            adapter.module(torch.tensor([ids]))
-        return [
-            Head(
-                block,
-                head + 1,
-                {name: t[head].detach().numpy() for name, t in parts.items()},
-                scale,
-            )
-            for block, (parts, scale) in enumerate(_blocks(operations, len(ids)), start=1)
-            for head in range(len(parts["Softmax"]))
-        ]
+        _, operations = trace(adapter.module, torch.tensor([ids]))
+        found = attention_in(operations, len(ids))
+    return [
+        Head(step.name, block, head + 1, {k: t[head].numpy() for k, t in parts.items()}, scale)
+        for block, (step, (parts, scale)) in enumerate(found.items(), start=1)
+        for head in range(len(parts["Softmax"]))
+    ]
 
 
-def _blocks(operations: list[Operation], length: int) -> Iterator[Found]:
-    for place, step in enumerate(operations):
-        shape = step.outputs[0].shape
-        if step.function == "softmax" and shape[0] == 1 and shape[-2:] == (length, length):
-            yield _written_out(operations[:place], step, operations[place + 1 :])
-        elif step.function == "scaleddotproductattention":
-            queries, keys, values = map(_by_head, step.operands[:3])
-            if queries.shape == keys.shape and queries.shape[1] == length:
-                mask = step.argument(3, "attn_mask")
-                if mask is not None and mask.dtype == torch.bool:
-                    mask = ~mask  # here, True means that it may look
-                yield _fused(queries, keys, values, mask, step.kwargs.get("scale"))
-        elif step.function == "multiheadattentionforward":
-            yield from _multi_head(step, length)
+def attention_in(operations: list[Operation], length: int) -> dict[Operation, Found]:
+    """The operations that share attention out among one word's positions. Gradients are off."""
+    return {step: found for step in operations for found in _heads(step, operations, length)}
+
+
+def _heads(step: Operation, operations: list[Operation], length: int) -> Iterator[Found]:
+    shape = step.outputs[0].shape
+    if step.function == "softmax" and shape[-2:] == (length, length):
+        yield _written_out(step, operations)
+    elif step.function == "scaled_dot_product_attention":
+        queries, keys, values = map(_by_head, step.operands[:3])
+        if queries.shape == keys.shape and queries.shape[1] == length:
+            mask = step.argument(3, "attn_mask")
+            if mask is not None and mask.dtype == torch.bool:
+                mask = ~mask  # here, True means that it may look
+            yield _fused(queries, keys, values, mask, step.kwargs.get("scale"))
+    elif step.function == "multi_head_attention_forward":
+        yield from _multi_head(step, length)
 
 
 def _by_head(values: Tensor) -> Tensor:
-    return values.reshape(-1, *values.shape[-2:])
+    return values.detach().reshape(-1, *values.shape[-2:])
 
 
-def _written_out(before: list[Operation], softmax: Operation, after: list[Operation]) -> Found:
+def _written_out(softmax: Operation, operations: list[Operation]) -> Found:
     """The products on either side of the softmax are taken only if their numbers bear that out."""
-    masked, shares = _by_head(softmax.operands[0]), _by_head(softmax.outputs[0]).double()
+    masked, shares = _by_head(softmax.operands[0]), _by_head(softmax.outputs[0])
+    before = after = softmax
+    while before.function not in _PRODUCTS and before.inputs:  # through the mask and the scale
+        before = before.inputs[0]
+    for each in operations:  # through any dropout
+        if after.function not in _PRODUCTS and after in each.inputs:
+            after = each
     seen = masked > _AS_GOOD_AS_INFINITE
     parts, scale = {"Mask": masked.masked_fill(~seen, -torch.inf), "Softmax": shares}, 1.0
-    if factors := _factors(before[::-1]):
+    if factors := _factors(before):
         queries, keys = factors[0], factors[1].mT
         products = queries @ keys.mT
         if products.shape == masked.shape:
@@ -74,11 +81,10 @@ def _written_out(before: list[Operation], softmax: Operation, after: list[Operat
     return parts, scale or 1.0
 
 
-def _factors(operations: list[Operation]) -> tuple[Tensor, Tensor] | None:
-    """a and b, where the first product among these is a @ b."""
-    step = next((each for each in operations if each.function in PRODUCTS), None)
-    if step and len(step.operands) == 2 and min(each.dim() for each in step.operands) > 1:
-        (a, b), result = map(_by_head, step.operands), _by_head(step.outputs[0]).double()
+def _factors(step: Operation) -> tuple[Tensor, Tensor] | None:
+    """a and b, if the operation is a @ b."""
+    if step.function in _PRODUCTS and [each.dim() > 1 for each in step.operands] == [True, True]:
+        (a, b), result = map(_by_head, step.operands), _by_head(step.outputs[0])
         for right in (b, b.mT):  # einsum may do the turning itself
             fits = len(a) == len(right) and a.shape[2] == right.shape[1]
             if fits and _close(a @ right, result):

@@ -2,6 +2,7 @@
 
 import importlib
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any
 
 from bigram_gui.neural.own_code import Code
@@ -28,3 +29,10 @@ class Blueprint:
             return self.source.module_class()
         file, name = self.source.split(".")
         return getattr(importlib.import_module(f"bigram_gui.networks.{file}"), name)
+
+    def source_text(self) -> str:
+        """The file that holds the class, or "" if Python cannot find it."""
+        if isinstance(self.source, Code):
+            return self.source.text if isinstance(self.source.text, str) else ""
+        file = files("bigram_gui.networks") / f"{self.source.split('.')[0]}.py"
+        return file.read_text("utf-8")

@@ -1,4 +1,4 @@
-"""What there is to see inside a network. Each stage follows from the kind of a layer that ran."""
+"""The layers of a network at work on one word. Each stage is a node of its traced graph."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,10 +12,13 @@ from bigram_gui.core.models.model import as_contexts
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import Grid, Insides, Stage, Walk, ending_in_softmax
 from bigram_gui.neural.adapter import Adapter
+from bigram_gui.neural.attention import attention_in
+from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_time
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import ACTIVATIONS, Call, by_position, hidden_layers, traced
+from bigram_gui.neural.tracing import Operation, trace
 
 _GATES = {
+    "cell": "The long memory. A stripe that runs down is something being remembered.",
     "forget gate": "How much of each unit of the cell is kept: 1 is all of it, and 0 none.",
     "input gate": "How much is written to each unit of the cell.",
     "output gate": "How much of each unit of the cell shows in the state.",
@@ -25,85 +28,76 @@ _GATES = {
 
 
 def network_insides(network: Network, walk: Walk) -> Insides:
+    """The embeddings, activations, states, gates and heads that a word meets."""
     adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
     ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]]
     stages: list[Stage] = []
     if len(ids) <= adapter.abilities.reach:
         with adapter.using():
-            with traced(adapter.module) as calls:
-                adapter.module(torch.tensor([ids]))
-            stages += _stages(calls, walk, network.window)
+            _, operations = trace(adapter.module, torch.tensor([ids]))
+            stages += _stages(operations, walk, network.window)
     logits = network.logits(as_contexts(walk.context(network.window or walk.position)))[0]
     return ending_in_softmax(walk, stages, logits)
 
 
-def _stages(calls: list[Call], walk: Walk, window: int) -> Iterator[Stage]:
+def _stages(operations: list[Operation], walk: Walk, window: int) -> Iterator[Stage]:
     length = walk.shown[-1] + 1
-    hidden = {call: name for name, call in hidden_layers(calls).items()}
-    blocks, embeddings, attending = 0, 0, False
-    for call in calls:
-        shape = tuple(call.output.shape)
-        if call.function == "softmax" and shape[0] == 1 and shape[-2:] == (length, length):
-            blocks, attending = blocks + 1, True
-            yield _attention(f"Block {blocks}: attention", call.output, walk)
-        elif (rows := by_position(call.output, length)) is None:
+    hidden, attention = hidden_layers(operations), attention_in(operations, length)
+    carried = {s.name for o in operations for s in o.inputs if 0 < s.step == o.step - 1}
+    for name, steps in by_name(operations).items():
+        step, values = steps[0], over_time([each.outputs[0] for each in steps])
+        if step in attention:
+            yield _attention(name, attention[step][0]["Softmax"], walk)
+        elif (rows := by_position(values, length)) is None:
             continue
-        elif isinstance(call.layer, nn.Embedding):
-            embeddings += 1
-            yield _embeddings(call, rows, walk, window, is_first=embeddings == 1)
-        elif isinstance(call.layer, nn.RNNBase):
-            yield from _recurrence(call, rows, walk)
-        elif attending and not call.is_leaf and call.output.shape[-1:] == call.input.shape[-1:]:
-            attending = False
-            about = "Its input, plus what the heads gathered, plus what a small MLP makes of both."
-            yield walk.units(f"Block {blocks}: output", about, _shown(rows, walk))
-        elif call in hidden and not attending:
-            through = f", put through {call.kind}" if call.function in ACTIVATIONS else ""
-            about = f"Each unit is a weighted sum of the stage above{through}."
-            yield walk.units(hidden[call], about, _shown(rows, walk))
+        elif step.function in ("embedding", "getitem") and step.weights:
+            yield _embeddings(step, rows, walk, window)
+        elif isinstance(step.layer, nn.RNNBase):
+            yield from _recurrence(step, rows, walk)
+        elif name in carried:
+            about = "The loop’s state: each row comes from its token and from the row above."
+            yield walk.units(name, about, _shown(rows, walk))
+        elif name in hidden:
+            about = f"What {step.kind} makes of {' and '.join(s.name for s in step.inputs)}."
+            yield walk.units(name, about, _shown(rows, walk), shares=step.function == "sigmoid")
 
 
 def _shown(rows: Tensor, walk: Walk) -> Floats:
-    return rows[walk.shown.start :].numpy()
+    return rows[walk.shown.start :].detach().numpy()
 
 
-def _embeddings(call: Call, rows: Tensor, walk: Walk, window: int, *, is_first: bool) -> Stage:
-    if window and rows.shape[1] == window * call.output.shape[-1]:
+def _embeddings(step: Operation, rows: Tensor, walk: Walk, window: int) -> Stage:
+    if window and rows.shape[1] == window * step.outputs[0].shape[-1]:
         return Stage(
-            "Embeddings",
+            step.name,
             "Each token of the context is looked up as a row of learned numbers. "
             "End to end, the rows are the input.",
             tuple(walk.vocabulary.labels[token] for token in walk.context(window)),
             (Grid("", rows[walk.position].view(window, -1).numpy()),),
         )
-    if is_first:
-        about = "Each token is looked up as a row of learned numbers."
-        return walk.units("Embeddings", about, _shown(rows, walk))
-    about = "Another row of learned numbers, such as one for the token's place in the word."
-    return walk.units(f"Embeddings: {call.name}", about, _shown(rows, walk))
+    what = "token" if step.inputs else "place in the word"
+    about = f"Each {what} is looked up as a row of learned numbers."
+    return walk.units(step.name, about, _shown(rows, walk))
 
 
-def _attention(title: str, weights: Tensor, walk: Walk) -> Stage:
-    length = weights.shape[-1]
+def _attention(title: str, shares: Tensor, walk: Walk) -> Stage:
+    length = shares.shape[-1]
     later = torch.ones(length, length).triu(1).bool()
-    by_head = weights.reshape(-1, length, length).masked_fill(later, np.nan)
     heads = (
         Grid(f"Head {head}", _shown(values, walk), shares=True, columns=walk.read[:length])
-        for head, values in enumerate(by_head, start=1)
+        for head, values in enumerate(shares.masked_fill(later, np.nan), start=1)
     )
-    about = "How much each token (a row) looks at itself and at each earlier one (a column)."
+    about = "Attention: how much each token (a row) looks at itself and earlier ones (the columns)."
     return walk.by_position(title, about, *heads)
 
 
-def _recurrence(call: Call, states: Tensor, walk: Walk) -> Iterator[Stage]:
-    about = "Each row comes from its token and the row above. The logits come from this alone."
-    yield walk.units("State", about, _shown(states, walk))
-    for name, values in _gates(call.layer, call.input.reshape(len(states), -1), states).items():
-        if name == "cell":
-            about = "The long memory. A stripe that runs down is something being remembered."
-            yield walk.units("Cell", about, _shown(values, walk))
-        else:
-            yield walk.units(name.capitalize(), _GATES[name], _shown(values, walk), shares=True)
+def _recurrence(step: Operation, states: Tensor, walk: Walk) -> Iterator[Stage]:
+    about = "Each row comes from its token and from the row above."
+    yield walk.units(f"{step.name}: state", about, _shown(states, walk))
+    inputs = step.operands[0].reshape(len(states), -1)
+    for name, values in _gates(step.layer, inputs, states).items():
+        title = f"{step.name}: {name}"
+        yield walk.units(title, _GATES[name], _shown(values, walk), shares=name != "cell")
 
 
 def _gates(layer: Any, inputs: Tensor, states: Tensor) -> dict[str, Tensor]:

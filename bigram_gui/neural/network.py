@@ -13,7 +13,7 @@ from bigram_gui.core.models.whole_word import WholeWordModel
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
-from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.neural.blueprint import MAX_WINDOW, Blueprint
 from bigram_gui.neural.own_code import Code
 from bigram_gui.neural.torch_loading import load_torch, why_no_torch
@@ -127,7 +127,7 @@ class WordNetwork(WholeWordModel, Network):
         return self.adapter.word_log_probs(corpus)
 
 
-def try_code(code: Code, size: int, longest: int = 2) -> Task[list[LayerSummary]]:
+def try_code(code: Code, size: int, longest: int = 2) -> Task[Graph]:
     """Check that a user's code is a language model. `longest` counts a word's transitions."""
     if code.why_withheld:
         raise BigramError(code.why_withheld)

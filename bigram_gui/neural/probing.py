@@ -9,17 +9,19 @@ from torch.nn import functional
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.neural.adapter import PADDING, one_thread, seeded
+from bigram_gui.neural.backward import gradients_of
+from bigram_gui.neural.graph import hidden_layers, over_time
 from bigram_gui.neural.learner import Learner
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import explaining_errors
-from bigram_gui.neural.tracing import ACTIVATIONS, BATCH_NORMS, Call, hidden_layers, traced
+from bigram_gui.neural.tracing import ACTIVATIONS, BATCH_NORMS, Operation, trace
 
 _TRANSITIONS, _WORDS = 256, 64
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """Layers are in the order of the way in."""
+    """What one batch shows of a network. Layers go by their names in the graph, in its order."""
 
     nonlinearities: dict[str, str]  # by layer: such as "tanh" or "silu", or "" for none
     activations: dict[str, Floats]  # by layer: [examples, units]
@@ -29,40 +31,48 @@ class Probe:
 
 
 def probe(learner: Learner, network: Network) -> Probe:
-    """The learner is one of its own, and not that of a run. There is no dropout."""
+    """Send a batch through a network and back, with no dropout. The learner is not a run's."""
     learner.load(network, {})
     learner.module.eval()
     for layer in learner.module.modules():
         if isinstance(layer, BATCH_NORMS):  # as in training, where it sees the batch
             layer.train()
 
-    with one_thread(), seeded(0), explaining_errors(), traced(learner.module) as calls:
-        if learner.full_batch:
-            loss, real = learner.losses(0)[1], torch.ones(0, dtype=torch.bool)
-        else:
-            batch = learner.fixed_batch(_TRANSITIONS if learner.abilities.predicts else _WORDS)
-            logits, targets = next(learner.logits_of(batch))
-            loss, real = functional.cross_entropy(logits, targets), targets != PADDING
-    layers = {name: c for name, c in hidden_layers(calls).items() if c.output.requires_grad}
-    weights = {name: weight for name, weight in learner.weights.items() if weight.requires_grad}
-    outputs = [call.output for call in layers.values()]
-    with one_thread():
-        found = torch.autograd.grad(loss, [*outputs, *weights.values()], materialize_grads=True)
+    real = torch.ones(0, dtype=torch.bool)  # which rows are no padding
 
-    def by_example(values: Tensor) -> Floats:
-        rows = values.detach().reshape(-1, values.shape[-1])
+    def loss_of_a_batch() -> Tensor:
+        nonlocal real
+        if learner.full_batch:
+            return learner.losses(0)[1]
+        batch = learner.fixed_batch(_TRANSITIONS if learner.abilities.predicts else _WORDS)
+        logits, targets = next(learner.logits_of(batch))
+        real = targets != PADDING
+        return functional.cross_entropy(logits, targets)
+
+    with one_thread(), seeded(0), explaining_errors():
+        loss, operations = trace(learner.module, None, loss_of_a_batch)
+        layers = hidden_layers([each for each in operations if each.outputs[0].requires_grad])
+        weights = {name: each for name, each in learner.weights.items() if each.requires_grad}
+        tensors = [step.outputs[0] for steps in layers.values() for step in steps]
+        tensors += weights.values()
+        gradients = dict(zip(tensors, gradients_of(loss, tensors), strict=True))
+
+    def by_example(steps: list[Tensor]) -> Floats:
+        values = over_time(steps).detach()
+        rows = values.reshape(-1, *values.shape[-1:])
         return np.array((rows[real] if len(rows) == len(real) else rows).numpy())
 
+    outputs = {name: [step.outputs[0] for step in steps] for name, steps in layers.items()}
     return Probe(
-        {name: _nonlinearity(call) for name, call in layers.items()},
-        dict(zip(layers, map(by_example, outputs), strict=True)),
-        dict(zip(layers, map(by_example, found[: len(layers)]), strict=True)),
+        {name: _nonlinearity(steps[0]) for name, steps in layers.items()},
+        {name: by_example(steps) for name, steps in outputs.items()},
+        {name: by_example([gradients[each] for each in steps]) for name, steps in outputs.items()},
         {name: network.weights[name] for name in weights},
-        {name: values.numpy() for name, values in zip(weights, found[len(layers) :], strict=True)},
+        {name: gradients[weight].numpy() for name, weight in weights.items()},
     )
 
 
-def _nonlinearity(call: Call) -> str:
-    if isinstance(call.layer, nn.RNNBase):
-        return "relu" if call.layer.mode == "RNN_RELU" else "tanh"
-    return call.function if call.function in ACTIVATIONS else ""
+def _nonlinearity(step: Operation) -> str:
+    if isinstance(step.layer, nn.RNNBase):
+        return "relu" if step.layer.mode == "RNN_RELU" else "tanh"
+    return step.function if step.function in ACTIVATIONS else ""

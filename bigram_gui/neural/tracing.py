@@ -1,236 +1,291 @@
-"""What passes through a module's layers, found by hooks. The module needs no code for it."""
+"""One pass through a module, recorded as a graph: each operation, and where its inputs came from.
 
+A TorchFunctionMode sees each of torch's functions as it is called, and a dictionary leads from
+every tensor to the operation that made it. The module needs no code for this.
+"""
+
+import inspect
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import pairwise, takewhile
+from types import CodeType, FrameType
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from bigram_gui.core.views.layers import LayerSummary
-from bigram_gui.neural.adapter import abilities_of, build
-from bigram_gui.neural.blueprint import Blueprint
+from bigram_gui.core.views.graph import LOOP, Node
 
-ACTIVATIONS = {"tanh", "sigmoid", "relu", "silu", "gelu", "elu", "leakyrelu", "mish"}
+ACTIVATIONS = {"tanh", "sigmoid", "relu", "silu", "gelu", "elu", "leaky_relu", "mish"}
 BATCH_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
-_FUNCTIONS = {*ACTIVATIONS, "softmax"}
-PRODUCTS = {"matmul", "mm", "bmm", "einsum"}
-_STEPS = {*_FUNCTIONS, *PRODUCTS, "linear", "batchnorm", "layernorm", "scaleddotproductattention"}
-_RESHAPING = {"get", "t", "view", "reshape", "expand", "unsqueeze", "transpose", "size", "dim"}
+# These copy or rearrange their first argument, as a view does, so they are no nodes.
+_REARRANGING = {"reshape", "flatten", "contiguous", "clone", "repeat", "pad", "get"}
+_REARRANGING |= {"to", "float", "double", "long", "type", "type_as", "reshape_as"}
 
 
-@dataclass(frozen=True, eq=False)
-class Call:
-    name: str
-    kind: str  # the layer's class, or the function's name
-    layer: nn.Module | None  # None for a function, such as torch.tanh
-    input: Any  # the first
-    output: Tensor  # the first
-
-    @property
-    def function(self) -> str:
-        """The same for nn.LeakyReLU and for F.leaky_relu."""
-        return self.kind.lower().replace("_", "")
-
-    @property
-    def is_leaf(self) -> bool:
-        return self.layer is None or _is_leaf(self.layer)
-
-
-def _is_leaf(layer: nn.Module) -> bool:
-    return isinstance(layer, nn.MultiheadAttention) or not any(True for _ in layer.children())
-
-
-class _Hooked(TorchFunctionMode):
-    """Sees each of torch's functions as it is called, and knows in which layer."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._inside: list[tuple[str, nn.Module]] = []
-
-    @contextmanager
-    def watching(self, module: nn.Module) -> Iterator[None]:
-        with self, ExitStack() as hooks:
-            for name, layer in module.named_modules():
-                if name:
-                    hooks.enter_context(layer.register_forward_pre_hook(partial(self.enter, name)))
-                    hooks.enter_context(layer.register_forward_hook(partial(self.leave, name)))
-            yield
-
-    def enter(self, name: str, layer: nn.Module, _inputs: Any) -> None:
-        self._inside.append((name, layer))
-
-    def leave(self, name: str, layer: nn.Module, inputs: Any, output: Any) -> None:
-        self._inside.pop()
-
-    @property
-    def in_a_layer_of_torchs(self) -> bool:
-        return bool(self._inside) and type(self._inside[-1][1]).__module__.startswith("torch.")
-
-
-class _Tracer(_Hooked):
-    def __init__(self) -> None:
-        super().__init__()
-        self.calls: list[Call] = []
-
-    def leave(self, name: str, layer: nn.Module, inputs: Any, output: Any) -> None:
-        super().leave(name, layer, inputs, output)
-        output = output[0] if isinstance(output, tuple) else output
-        if isinstance(output, Tensor):
-            first = inputs[0] if inputs else None
-            self.calls.append(Call(name, type(layer).__name__, layer, first, output))
-
-    def __torch_function__(
-        self, func: Callable[..., Any], _types: Any, args: Any = (), kwargs: Any = None
-    ) -> Any:
-        output = func(*args, **(kwargs or {}))
-        name = getattr(func, "__name__", "")
-        if name.replace("_", "") in _FUNCTIONS and args and not self.in_a_layer_of_torchs:
-            self.calls.append(Call("", name, None, args[0], output))
-        return output
-
-
-@contextmanager
-def traced(module: nn.Module) -> Iterator[list[Call]]:
-    """The calls that end while this lasts, in order. No other thread may use the module."""
-    with (tracer := _Tracer()).watching(module):
-        yield tracer.calls
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Operation:
     """One call of one of torch's functions, such as the F.linear in an nn.Linear."""
 
-    name: str  # of the layer that it ran in
-    kind: str  # that layer's class if it is torch's, or else the function's name
-    func: Callable[..., Any]
-    args: tuple[Any, ...]  # copies, in float64 and outside the graph, so it can be run again
-    kwargs: dict[str, Any]
-    parameters: dict[Tensor, str]  # the names of those copies that are of parameters
-    outputs: list[Tensor]  # in the graph
+    function: str
+    func: Any = None
+    args: tuple[Any, ...] = ()  # with tensors as they were then, and outside autograd's graph
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    # Of each of those tensors: the operation that made it, or the name of the weight that it is.
+    origins: dict[Tensor, "Operation | str"] = field(default_factory=dict)
+    outputs: list[Tensor] = field(default_factory=list)  # inside autograd's graph
+    layer: nn.Module | None = None  # torch's own, if it ran in one
+    name: str = ""  # of that layer, or else of the variable that took the result
+    constant: str = ""  # the variable that held a constant operand, such as a mask
+    scope: str = ""  # the name of the block that it ran in
+    line: int = 0
+    groups: list[Node] = field(default_factory=list)  # the outermost first
+    site: Any = None  # the place in the code. It is the same in every step of a loop
+    step: int = 0  # of the loop that it ran in, from 1
+    key: str = ""
+    is_named: bool = True
 
     @property
-    def function(self) -> str:
-        return _plain(self.func)
+    def kind(self) -> str:
+        if self.function == "cross_entropy":
+            return "Cross-entropy"
+        return self.function if self.layer is None else type(self.layer).__name__
 
     @property
     def operands(self) -> list[Tensor]:
         return tensors_in([self.args, self.kwargs])
 
+    @property
+    def inputs(self) -> list["Operation"]:
+        return [*dict.fromkeys(o for o in self.origins.values() if isinstance(o, Operation))]
+
+    @property
+    def weights(self) -> dict[Tensor, str]:
+        return {tensor: name for tensor, name in self.origins.items() if isinstance(name, str)}
+
     def argument(self, place: int, name: str, default: Any = None) -> Any:
         return self.args[place] if place < len(self.args) else self.kwargs.get(name, default)
 
 
-def _plain(func: Callable[..., Any]) -> str:
-    return getattr(func, "__name__", "").replace("_", "")
+def trace(
+    module: nn.Module, ids: Tensor | None, run: Callable[[], Tensor] | None = None
+) -> tuple[Tensor, list[Operation]]:
+    """Give the module's output, or that of `run`, and the operations that led to it, in order.
+
+    No other thread may use the module meanwhile.
+    """
+    tracer = _Tracer(module, ids, inspect.currentframe())
+    with ExitStack() as hooks:
+        for name, layer in module.named_modules():
+            if name:
+                hooks.enter_context(layer.register_forward_pre_hook(partial(tracer.enter, name)))
+                hooks.enter_context(layer.register_forward_hook(tracer.leave))
+        with tracer:
+            result = run() if run else module(ids)
+    tracer.name_the_last()
+    _mark_loops(tracer.calls)
+    needed = {tracer.origin(result)}
+    for call in reversed(tracer.calls):
+        if call in needed:
+            needed.update(call.inputs)
+    operations = [call for call in tracer.calls if call in needed]
+    _give_names(operations)
+    return result, operations
 
 
-def map_tensors(change: Callable[[Tensor], Any], value: Any) -> Any:
-    if isinstance(value, Tensor):
-        return change(value)
-    if isinstance(value, dict):
-        return {key: map_tensors(change, each) for key, each in value.items()}
-    if type(value) in (list, tuple):
-        return type(value)(map_tensors(change, each) for each in value)
-    return value
-
-
-def tensors_in(value: Any) -> list[Tensor]:
-    found: list[Tensor] = []
-    map_tensors(found.append, value)
-    return found
-
-
-class _Recorder(_Hooked):
-    def __init__(self, module: nn.Module) -> None:
+class _Tracer(TorchFunctionMode):
+    def __init__(self, module: nn.Module, ids: Tensor | None, root: FrameType | None) -> None:
         super().__init__()
-        self.operations: list[Operation] = []
-        self._names: dict[Tensor, str] = {w: name for name, w in module.named_parameters()}
+        self.calls = [Operation("input", name="ids", outputs=tensors_in(ids))]
+        self._origins: dict[Tensor, Operation | str] = {w: n for n, w in module.named_parameters()}
+        self._origins |= {_base(each): self.calls[0] for each in tensors_in(ids)}
+        self._root, self._file = root, type(module).__module__
+        self._inside: list[tuple[Node, nn.Module]] = []
+        self._entered = Counter[str]()
+        self._unnamed: tuple[Operation, FrameType, Any] | None = None
+
+    def enter(self, name: str, layer: nn.Module, _inputs: Any) -> None:
+        self._entered[name] += 1
+        group = Node(f"{name} #{self._entered[name]}", name, type(layer).__name__)
+        self._inside.append((group, layer))
+
+    def leave(self, *_: Any) -> None:
+        self._inside.pop()
+
+    def origin(self, tensor: Tensor) -> Operation | str | None:
+        """None for a constant. A view has the origin of the tensor whose numbers it shares."""
+        return self._origins.get(_base(tensor))
+
+    def name_the_last(self) -> None:
+        """After `update = torch.sigmoid(…)`, that operation is called update."""
+        if self._unnamed:
+            operation, frame, result = self._unnamed
+            operation.name, self._unnamed = _variable(frame, result), None
 
     def __torch_function__(
         self, func: Callable[..., Any], _types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
-        kwargs, parameters = kwargs or {}, {}
-        is_step = _plain(func) in _STEPS
-        weights = [each for each in tensors_in([args, kwargs]) if each in self._names]
-        if not (is_step or weights) or _plain(func) in _RESHAPING:
+        self.name_the_last()
+        kwargs, name = kwargs or {}, getattr(func, "__name__", "")
+        call, frame = self._new_call(name.strip("_"), func)
+        operands = tensors_in([args, kwargs])
+        if call.function.endswith("_like") or call.function.startswith("new_"):
+            operands = []  # it takes only their shape
+        origins = {self.origin(each) for each in operands} - {None}
+        if not origins:
             return func(*args, **kwargs)
 
-        def copy(tensor: Tensor) -> Tensor:
-            dtype = torch.float64 if tensor.is_floating_point() else tensor.dtype
-            new = tensor.detach().to(dtype, copy=True).requires_grad_(tensor.requires_grad)
-            if tensor in self._names:
-                parameters[new] = self._names[tensor]
-            return new
+        def snapshot(tensor: Tensor) -> Tensor:
+            origin = self.origin(tensor)
+            kept = tensor.detach() if isinstance(origin, str) else tensor.detach().clone()
+            if origin:
+                call.origins[kept] = origin
+            elif frame:
+                call.constant = _variable(frame, tensor)
+            return kept.requires_grad_(tensor.requires_grad)
 
-        copies = map_tensors(copy, args), map_tensors(copy, kwargs)
-        result = func(*args, **kwargs)
-        if not (outputs := [each for each in tensors_in(result) if each.requires_grad]):
-            return result
-        name, layer = self._inside[-1] if self._inside else ("", None)
-        kind = type(layer).__name__ if self.in_a_layer_of_torchs else func.__name__.strip("_")
-        self.operations.append(Operation(name, kind, func, *copies, parameters, outputs))
-        return map_tensors(torch.clone, result)  # so that a later `x += …` leaves the record alone
+        call.args, call.kwargs = map_tensors(snapshot, (args, kwargs))
+        # The module never gets the recorded outputs, so a later `x += …` leaves them alone.
+        if name == "__setitem__" or name == f"{call.function}_" or kwargs.get("inplace"):
+            func(copy := args[0].clone(), *args[1:], **kwargs)
+            call.outputs, result = [copy], args[0].copy_(copy)
+        else:
+            result = func(*args, **kwargs)
+            call.outputs = tensors_in(result)
+            if not call.outputs or self._only_passes_on(call, operands[0], origins):
+                if origin := self.origin(operands[0]):
+                    self._origins |= {_base(each): origin for each in call.outputs}
+                return result
+            result = map_tensors(torch.clone, result)
+        self._origins |= {_base(each): call for each in tensors_in(result)}
+        if frame and not call.name:
+            self._unnamed = call, frame, result
+        return result
 
+    def _only_passes_on(self, call: Operation, first: Tensor, origins: set[Any]) -> bool:
+        output = call.outputs[0]
+        if call.function.startswith("dropout"):  # at rest it does nothing, but it is a layer
+            return not call.argument(1, "p")
+        if origins == {self.calls[0]} and not output.is_floating_point():
+            return call.function != "one_hot"  # the rest is arithmetic on the ids
+        return _base(output) is _base(first) or call.function in _REARRANGING
 
-@contextmanager
-def recorded(module: nn.Module) -> Iterator[list[Operation]]:
-    """Each operation that has weights, bends, or multiplies matrices. Gradients must be on."""
-    with (recorder := _Recorder(module)).watching(module):
-        yield recorder.operations
-
-
-def by_position(values: Tensor, length: int) -> Tensor | None:
-    """[T, units], if the values belong to one word's positions."""
-    fits = values.shape[:1] == (length,) or values.shape[:2] == (1, length)
-    return values.reshape(length, -1) if fits else None
-
-
-def summarise_layers(blueprint: Blueprint) -> list[LayerSummary]:
-    """In the order of the way in. Two batches of other sizes tell which axes are B and T."""
-    module, reach = build(blueprint).eval(), abilities_of(blueprint).reach
-    short, long = min(5, max(1, reach - 1)), min(7, reach)
-    axes = {(2 * short, 3 * long): "B·T", (short, long): "T", (2, 3): "B"}
-    passes = []
-    for shape in ((2, short), (3, long)):
-        with torch.no_grad(), traced(module) as calls:
-            module(torch.zeros(shape, dtype=torch.int64))
-        passes.append(_distinct(calls))
-
-    summaries, counted = [], set[Tensor]()
-    for key, call in passes[0].items():
-        pairs = zip(call.output.shape, passes[1].get(key, call).output.shape, strict=False)
-        sizes = [axes.get(pair, str(pair[0]) if pair[0] == pair[1] else "…") for pair in pairs]
-        own = {*call.layer.parameters()} - counted if call.layer is not None else set()
-        counted |= own
-        parameters = sum(weight.numel() for weight in own)
-        summaries.append(LayerSummary(call.name, call.kind, f"[{', '.join(sizes)}]", parameters))
-    for name, weight in module.named_parameters():
-        if weight not in counted:  # it is used directly, or not at all
-            summaries.append(LayerSummary(name, "Parameter", str([*weight.shape]), weight.numel()))
-    return summaries
+    def _new_call(self, function: str, func: Any) -> tuple[Operation, FrameType | None]:
+        """With the innermost frame of the network's own code."""
+        call, frames = Operation(function, func), [*_frames_below(self._root)]
+        call.groups = [group for group, _ in self._inside]
+        call.site = (*(g.name for g in call.groups), *(_span(f.f_code, f.f_lasti) for f in frames))
+        if self._inside and _is_torchs_layer(self._inside[-1][1]):
+            call.name, call.layer = call.groups.pop().name, self._inside[-1][1]
+        call.scope = call.groups[-1].name if call.groups else ""
+        frame = next((f for f in frames if f.f_globals.get("__name__") == self._file), None)
+        call.line = frame.f_lineno if frame else 0
+        self.calls.append(call)
+        return call, frame
 
 
-def _distinct(calls: list[Call]) -> dict[tuple[str, str], Call]:
-    """A layer in a loop is shown once, and one that does nothing is left out."""
-    found: dict[tuple[str, str], Call] = {}
-    last_layer = ""
-    for call in calls:
-        is_idle = call.kind == "Identity" or (call.kind == "Dropout" and not call.layer.p)  # type: ignore[union-attr]
-        if call.is_leaf and not is_idle:
-            last_layer = call.name or last_layer
-            found.setdefault((last_layer, call.kind), call)
+def _base(tensor: Tensor) -> Tensor:
+    return tensor if tensor._base is None else tensor._base
+
+
+def _is_torchs_layer(layer: nn.Module) -> bool:
+    is_leaf = isinstance(layer, nn.MultiheadAttention) or next(layer.children(), None) is None
+    return is_leaf and type(layer).__module__.startswith("torch.")
+
+
+def _frames_below(root: FrameType | None) -> Iterator[FrameType]:
+    frame = inspect.currentframe()
+    while frame and frame is not root:
+        if frame.f_globals is not globals():
+            yield frame
+        frame = frame.f_back
+
+
+@lru_cache(maxsize=4096)
+def _span(code: CodeType, offset: int) -> tuple[Any, ...]:
+    """The lines and columns of the expression that an instruction belongs to."""
+    return [*code.co_positions()][offset // 2]
+
+
+def _variable(frame: FrameType, value: Any) -> str:
+    """The name of a local variable that holds it. Everything is called x, so that is none."""
+    return next((k for k, held in frame.f_locals.items() if held is value and k != "x"), "")
+
+
+def _mark_loops(calls: list[Operation]) -> None:
+    """Put the calls of each loop into a group, and those of each of its steps into another."""
+    places: dict[Any, list[int]] = {}
+    for place, call in enumerate(calls):
+        places.setdefault(call.site, []).append(place)
+    done, loops = 0, 0
+    for first, call in enumerate(calls):
+        if first < done or len(steps := _steps(calls, first, places[call.site])) < 2:
+            continue
+        members = [each for step in steps for each in step]
+        done, paths = first + len(members), zip(*(each.groups for each in members), strict=False)
+        shared = [path[0] for path in takewhile(lambda p: all(g is p[0] for g in p), paths)]
+        loops += any(each.origins for each in members)
+        name = f"{shared[-1].name}.{LOOP}" if shared else LOOP
+        loop = Node(f"{LOOP} {loops}", name, f"{len(steps)} steps")
+        for number, step in enumerate(steps, start=1):
+            both = [loop, Node(f"{loop.key} @{number}", f"step {number}", "")]
+            for each in step:
+                each.step, each.groups = number, [*shared, *both, *each.groups[len(shared) :]]
+
+
+def _steps(calls: list[Operation], first: int, starts: list[int]) -> list[list[Operation]]:
+    """A loop comes back to one place with the same weights. A stack of layers has other weights."""
+    steps: list[list[Operation]] = []
+    sites, weights = set[Any](), set[str]()
+    for start, end in pairwise([*(start for start in starts if start >= first), len(calls)]):
+        step = calls[start:end]
+        repeated = [*takewhile(lambda call: call.site in sites, step)]
+        used = {name for call in step for name in call.weights.values()}
+        if weights and not any(weights & {*call.weights.values()} for call in step):
+            break
+        sites.update(call.site for call in step)
+        steps, weights, last = [*steps, step], weights | used, repeated
+    return [*steps[:-1], last]  # what follows the loop is no part of its last step
+
+
+def _give_names(operations: list[Operation]) -> None:
+    """Keys and names are those of places in the code, so no word's length changes them."""
+    known: dict[Any, tuple[str, str]] = {}
+    kinds, names, keys = Counter[str](), Counter[str](), Counter[str]()
+    for each in operations:
+        weight = next(iter(each.weights.values()), "")
+        each.is_named = bool(each.name or weight)
+        place = each.site, each.function, weight
+        if place not in known:
+            name = f"{each.scope}.{each.name or each.function}".lstrip(".")
+            name = each.name if each.layer is not None else name if each.name else weight or name
+            kinds[each.kind] += 1
+            names[name] += 1
+            suffix = f" ({names[name]})" * (names[name] > 1)
+            known[place] = f"{each.kind} {kinds[each.kind]}", name + suffix
+        key, each.name = known[place]
+        key += f" @{each.step}" * bool(each.step)
+        keys[key] += 1
+        each.key = key + f" ({keys[key]})" * (keys[key] > 1)
+
+
+def map_tensors(change: Callable[[Tensor], Any], value: Any) -> Any:
+    """The same lists, tuples and dictionaries, with each tensor in them changed."""
+    if isinstance(value, Tensor):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: map_tensors(change, each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)([map_tensors(change, each) for each in value])
+    return value
+
+
+def tensors_in(value: Any) -> list[Tensor]:
+    """Every tensor in some lists, tuples and dictionaries."""
+    found: list[Tensor] = []
+    map_tensors(lambda tensor: found.append(tensor), value)
     return found
-
-
-def hidden_layers(calls: list[Call]) -> dict[str, Call]:
-    """The outputs whose spread tells how healthy a network is, by their names on screen."""
-    units = [c for c in calls if c.function in ACTIVATIONS or isinstance(c.layer, nn.RNNBase)]
-    if not units:
-        units = [call for call in calls if isinstance(call.layer, nn.Linear)][:-1]
-    if len(units) == 1 and isinstance(units[0].layer, nn.RNNBase):
-        return {"State": units[0]}
-    return {f"Layer {number}": call for number, call in enumerate(units[:12], start=1)}

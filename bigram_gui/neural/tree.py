@@ -3,14 +3,18 @@
 import torch
 from torch import Tensor, nn
 
-from bigram_gui.core.views.insides import Node, Tree, Walk
+from bigram_gui.core.views.insides import Tree, TreeNode, Walk
 from bigram_gui.neural.adapter import Adapter, build, stirred
+from bigram_gui.neural.graph import by_position, hidden_layers
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import by_position, hidden_layers, traced
+from bigram_gui.neural.tracing import trace
 
 
 def tree_of(network: Network, walk: Walk) -> Tree | None:
-    """Found by changing one token at a time, and seeing what moves. None without a window."""
+    """The tree of a network that sees a fixed window, or else None.
+
+    What a group of units depends on is found by changing one token at a time.
+    """
     if not network.window:
         return None
     adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
@@ -22,10 +26,10 @@ def tree_of(network: Network, walk: Walk) -> Tree | None:
         still = _levels(shaken, blank)
         changed = [_levels(shaken, ids) for ids in torch.eye(network.window, dtype=torch.int64)]
 
-    def node(level: int, group: int) -> Node:
+    def node(level: int, group: int) -> TreeNode:
         moves = (not torch.equal(each[level][group], still[level][group]) for each in changed)
         places = tuple(place for place, moved in enumerate(moves) if moved)
-        return Node(places, values[level][group].numpy())
+        return TreeNode(places, values[level][group].numpy())
 
     levels = tuple(
         tuple(node(level, group) for group in range(len(groups)))
@@ -37,10 +41,9 @@ def tree_of(network: Network, walk: Walk) -> Tree | None:
 
 def _levels(module: nn.Module, context: Tensor) -> list[Tensor]:
     """Each hidden layer after the whole context, as [groups, units]."""
-    with traced(module) as calls:
-        module(context[None])
     levels = []
-    for call in hidden_layers(calls).values():
-        if (rows := by_position(call.output, len(context))) is not None:
-            levels.append(rows[-1].view(-1, call.output.shape[-1]))
+    for steps in hidden_layers(trace(module, context[None])[1]).values():
+        output = steps[-1].outputs[0]
+        if (rows := by_position(output, len(context))) is not None:
+            levels.append(rows[-1].view(-1, output.shape[-1]))
     return levels

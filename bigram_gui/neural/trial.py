@@ -8,18 +8,18 @@ from torch import Tensor, nn
 from bigram_gui.core.children import Call, ChildDied, in_child
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, as_stage
-from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.neural.adapter import build, one_thread, reach_of, seeded, stirred, weights_of
 from bigram_gui.neural.blueprint import MAX_WEIGHTS, Blueprint
+from bigram_gui.neural.graph import graph_of
 from bigram_gui.neural.own_code import Code, cause_of, described, explaining_errors
-from bigram_gui.neural.tracing import summarise_layers
 
 TRIAL_SECONDS = 10.0
-_passed: dict[tuple[str | type, int, int], list[LayerSummary]] = {}
+_passed: dict[tuple[str | type, int, int], Graph] = {}
 
 
-def trial(code: Code, size: int, longest: int) -> Task[list[LayerSummary]]:
-    """Try the code in a child process. Gives its layers, or a BigramError that names the fault."""
+def trial(code: Code, size: int, longest: int) -> Task[Graph]:
+    """Try the code in a child process. Gives its graph, or a BigramError that names the fault."""
     key, arguments = (code.text, size, longest), (code, size, longest)
     if key not in _passed and isinstance(code.text, type):
         _passed[key] = try_out(*arguments)
@@ -32,13 +32,13 @@ def trial(code: Code, size: int, longest: int) -> Task[list[LayerSummary]]:
     return _passed[key]
 
 
-def try_out(code: Code, size: int, longest: int) -> list[LayerSummary]:
+def try_out(code: Code, size: int, longest: int) -> Graph:
     blueprint = Blueprint(code, size, seed=0)
     try:
         with one_thread(), seeded(0), explaining_errors():
             _check(_built(blueprint), size, longest)
         with one_thread(), explaining_errors():
-            return summarise_layers(blueprint)
+            return graph_of(blueprint)
     except BigramError:
         raise
     except Exception as error:  # raised on the way into the code, or in its backward pass

@@ -117,7 +117,7 @@ def test_a_run_that_was_copied_is_scored_once_its_code_may_run(few_names, tmp_pa
 
 
 def test_the_diagram_has_shapes_and_counts_from_the_module():
-    layers = try_out(Code(FIRST_CODE, allowed=True), 5, 9)
+    layers = try_out(Code(FIRST_CODE, allowed=True), 5, 9).nodes[1:]
     assert [(each.kind, each.shape, each.parameters) for each in layers] == [
         ("Embedding", "[B, T, 16]", 80),
         ("Linear", "[B, T, 64]", 1088),

@@ -10,6 +10,8 @@ from torch.nn import functional as F
 from bigram_gui import MLP, Own, WaveNet
 from bigram_gui.core.views.attention import PARTS
 from bigram_gui.core.views.insides import walk_through
+from bigram_gui.kinds.examples import example
+from bigram_gui.kinds.training import insides_of
 from bigram_gui.neural import formulas
 from bigram_gui.neural.adapter import build, weights_of
 from bigram_gui.neural.attention import heads_of
@@ -74,6 +76,8 @@ OWN = {"lecture": AsInTheLecture, "fused": "fused", "layer": "layer"}
 
 
 def network_called(name):
+    if name.startswith("example"):
+        return random_network(example(name.split()[1]), WORDS)
     return own(OWN[name]) if name in OWN else random_network(RECIPES[name], WORDS)
 
 
@@ -90,20 +94,22 @@ def card(passes, symbol):
     ("name", "formulas_for"),
     [
         ("bigram", "Cross-entropy embedding"),
+        ("example gru", "Cross-entropy Linear add mul rsub tanh sigmoid Embedding"),
+        ("example microgpt", "Cross-entropy Linear add relu matmul softmax div Embedding"),
         ("mlp-batch-norm", "Cross-entropy Linear Tanh BatchNorm1d Embedding"),
         ("wavenet", "Cross-entropy Linear Tanh BatchNorm1d Embedding"),
         ("lstm", "Cross-entropy Linear Embedding"),
-        ("transformer", "Cross-entropy Linear Embedding"),
-        ("lecture", "Cross-entropy Linear tanh BatchNorm1d matmul getitem"),
+        ("transformer", "Cross-entropy Linear add matmul Softmax div Embedding"),
+        ("lecture", "Cross-entropy Linear tanh BatchNorm1d add matmul getitem"),
         ("layer", "Cross-entropy Linear Embedding"),
     ],
 )
 def test_each_formula_gives_autograds_gradient(name, formulas_for):
     compared = {}
-    for passes in every_step(network_called(name), "cabba"):
+    for passes in every_step(network_called(name), "ca" if "gru" in name else "cabba"):
         for stage in passes.stages:
             assert all(len(grid.values) == len(stage.rows) for grid in stage.grids)
-            if len(stage.grids) == 2:
+            if stage.grids[0].name == "By the formula":
                 by_formula, by_autograd = (grid.values for grid in stage.grids)
                 assert by_formula == approx(by_autograd, abs=1e-12)
                 kind = passes.shown.split()[1]
@@ -140,14 +146,48 @@ def test_the_steps_go_forward_to_the_words_loss_and_then_back():
     network = network_called("mlp-tanh-sgd")
     steps = every_step(network, "cab")
     kinds = [passes.shown.split()[1] for passes in steps]
-    assert kinds[:5] == kinds[:4:-1] == ["Embedding", "Linear", "Tanh", "Linear", "Cross-entropy"]
+    assert kinds[1:6] == kinds[:5:-1] == ["Embedding", "Linear", "Tanh", "Linear", "Cross-entropy"]
+    assert steps.pop(0).stages[0].grids[0].values.ravel().tolist() == [0, 3, 1, 2]
     titles = [stage.title for stage in steps[3].stages]
-    assert titles == ["x  [4, 12]", "W  [5, 12]", "b  [5]", "y  [4, 5]"]
-    x, W, b, y = (stage.grids[0].values for stage in steps[3].stages)
+    assert titles == ["y  [4, 5]", "x  [4, 12]", "W  [5, 12]", "b  [5]"]
+    y, x, W, b = (stage.grids[0].values for stage in steps[3].stages)
     assert x @ W.T + b == approx(y, abs=1e-5)
     assert card(steps[4], "logits").rows == (". → c", "c → a", "a → b", "b → .")
     loss = np.mean(walk_through(network, "cab", 0).losses)
     assert card(steps[4], "loss").grids[0].values.item() == approx(loss, abs=1e-5)
+
+
+def test_a_step_back_shows_each_term_of_its_formula():
+    network = network_called("example gru")
+    walk = walk_through(network, "cab", 0)
+
+    def shown(step):
+        stages = passes_through(network, walk, step).stages
+        return {stage.title.split("  ")[0]: stage.grids[0].values for stage in stages}
+
+    back = shown("back mul 2 @3")
+    assert (back["da"], back["db"]) == (
+        approx(back["b"] * back["dy"]),
+        approx(back["a"] * back["dy"]),
+    )
+    back = shown("back tanh 1 @3")
+    assert back["dx"] == approx((1 - back["y"] ** 2) * back["dy"])
+    back = shown("back Cross-entropy 1")
+    assert back["dlogits"] == approx((back["softmax(logits)"] - back["one_hot(targets)"]) / 4)
+    dy = card(passes_through(network, walk, "back sigmoid 2 @3"), "dy")
+    assert dy.about == "The sum of what comes back from mul (2) and rsub."
+
+
+def test_a_hand_written_gru_shows_its_gates_and_its_state_over_time():
+    network = network_called("example gru")
+    walk = walk_through(network, "cab", 3)
+    layers = {stage.title: stage.grids[0].values for stage in insides_of(network, walk).stages}
+    assert [*layers] == ["embedding", "reset", "update", "new", "state"]
+    kept, new, state = layers["update"], layers["new"], layers["state"]
+    assert state[1:] == approx(kept[1:] * state[:-1] + (1 - kept[1:]) * new[1:], abs=1e-5)
+    values, gradients = card(passes_through(network, walk, "forward loop 1"), "update").grids
+    at_step_3 = card(passes_through(network, walk, "back sigmoid 2 @3"), "dy").grids[0]
+    assert (values.values, gradients.values[2]) == (approx(kept), approx(at_step_3.values[0]))
 
 
 @pytest.mark.parametrize("word", ["a", "cab", "abcd" * 6])

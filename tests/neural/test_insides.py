@@ -69,7 +69,7 @@ def test_the_one_hot_vector_picks_the_logits_and_the_gradient_is_torchs(name):
 def test_each_head_shares_its_attention_among_the_tokens_so_far():
     network, look = build("transformer", SMALL)
     stages = look(network, walk_through(network, "cab", 1)).stages
-    attention = [stage for stage in stages if "attention" in stage.title]
+    attention = [stage for stage in stages if "softmax" in stage.title]
     assert [len(stage.grids) for stage in attention] == [3, 3]
     for grid in attention[1].grids:
         assert np.array_equal(np.isnan(grid.values), np.triu(np.ones((4, 4), bool), 1))
@@ -86,14 +86,14 @@ def test_a_word_that_the_network_cannot_read_is_refused_by_its_token():
 @pytest.mark.parametrize(
     ("name", "titles"),
     [
-        ("mlp-batch-norm", "Embeddings, Layer 1"),
-        ("wavenet", "Embeddings, Layer 1, Layer 2"),
-        ("lstm", "Embeddings, State, Cell, Forget gate, Input gate, Output gate"),
-        ("gru", "Embeddings, State, Update gate, Reset gate"),
+        ("mlp-batch-norm", "embedding, hidden.0.activation"),
+        ("wavenet", "embedding, levels.0.activation, levels.1.activation"),
+        ("lstm", "embedding, state, cell, forget gate, input gate, output gate"),
+        ("gru", "embedding, state, update gate, reset gate"),
         (
             "transformer",
-            "Embeddings, Embeddings: position, Block 1: attention, Block 1: output, "
-            "Block 2: attention, Block 2: output",
+            "embedding, position, block.0.softmax, block.0.activation, "
+            "block.1.softmax, block.1.activation",
         ),
     ],
 )
@@ -101,22 +101,22 @@ def test_each_network_shows_its_stages_for_a_word_of_any_length(name, titles):
     network, look = build(name, SMALL)
     for word in ("a", "ab", "abc", "abcd" * 3):
         stages = look(network, walk_through(network, word, 1)).stages
-        assert ", ".join(stage.title for stage in stages) == titles
+        assert ", ".join(stage.title for stage in stages).replace("recurrent: ", "") == titles
 
 
 def shown_by_title(network):
     stages = network_insides(network, walk_through(network, "cabd", 4)).stages
-    return {stage.title: stage.grids[0].values for stage in stages}
+    return {stage.title.removeprefix("recurrent: "): stage.grids[0].values for stage in stages}
 
 
 def test_the_lstms_gates_are_those_that_torch_used():
     shown = shown_by_title(build("lstm", SMALL)[0])
-    assert shown["Output gate"] * np.tanh(shown["Cell"]) == approx(shown["State"], abs=1e-5)
+    assert shown["output gate"] * np.tanh(shown["cell"]) == approx(shown["state"], abs=1e-5)
 
 
 @pytest.mark.parametrize(
     ("name", "quarter", "title"),
-    [("lstm", 0, "Input"), ("lstm", 1, "Forget"), ("gru", 0, "Reset"), ("gru", 1, "Update")],
+    [("lstm", 0, "input"), ("lstm", 1, "forget"), ("gru", 0, "reset"), ("gru", 1, "update")],
 )
 def test_a_gate_that_its_bias_shuts_is_the_one_shown_shut(name, quarter, title):
     """torch's documentation gives the order of the gates' rows."""

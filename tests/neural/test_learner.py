@@ -79,7 +79,9 @@ def test_large_first_weights_saturate_tanh_and_start_confidently_wrong(words):
     healthy, bad = (whole_batches(recipe, words, init_scale=scale) for scale in (1, 100))
     assert train(healthy, 1)[0] == approx(words.uniform_nll, abs=0.02)
     assert train(bad, 1)[0] > words.uniform_nll + 2
-    calm, wild = (probe(each, each.snapshot()).activations["Layer 1"] for each in (healthy, bad))
+    calm, wild = (
+        probe(each, each.snapshot()).activations["hidden.0.activation"] for each in (healthy, bad)
+    )
     assert np.mean(np.abs(calm) > 0.97) < 0.01
     assert np.mean(np.abs(wild) > 0.97) > 0.9
 

@@ -52,7 +52,7 @@ def test_a_healthy_run_has_no_fault_and_gets_no_advice(few_names, recipe):
         (PLAIN.changed(init_scale=9, activation="silu"), START, "wrong", "init_scale output_scale"),
         (PLAIN.changed(init_scale=30, output_scale=1), "Activations", "piled up", "init_scale"),
         (PLAIN.changed(init_scale=0.05), "Activations", "almost silent", "init_scale"),
-        (PLAIN.changed(init_scale=0.05), "Gradients", "reaches Layer 1", "init_scale"),
+        (PLAIN.changed(init_scale=0.05), "Gradients", "reaches hidden.0", "init_scale"),
         (PLAIN.changed(activation="silu", depth=6), "Activations", "almost silent", "norm"),
         (
             PLAIN.changed(init_scale=30, output_scale=1, norm="batch"),

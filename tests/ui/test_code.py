@@ -17,6 +17,7 @@ from tests.ui.user import (
     dialog_of,
     go_to,
     pick,
+    press,
     shown,
     train,
     type_into,
@@ -63,11 +64,34 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
     click(tab.start)
     assert tab.pages.the_run.isVisible()
     assert window.workspace.current.model.parameters == ours.model.parameters + 64 * 65
-    assert "last.0" in [layer.name for layer in code_page(tab).diagram.layers]
+    assert "last.0" in [layer.name for layer in code_page(tab).diagram.graph.nodes]
     tab.show_page("Its health")
     settle(window)
-    assert [curve.name for curve in tab.pages.health.activations.curves] == ["Layer 1", "Layer 2"]
+    names = [curve.name for curve in tab.pages.health.activations.curves]
+    assert names == ["hidden.0.activation", "last.1"]
     assert shown(go_to(window, "Compare").table, "Model")[1:] == ["MLP, context 4", "Own network"]
+
+
+def test_an_example_is_drawn_and_a_node_leads_to_its_line(tab, window, tmp_path):
+    page = code_page(tab)
+    next(each for each in page.examples.menu().actions() if "GRU" in each.text()).trigger()
+    settle(window)
+    diagram = page.diagram
+    assert [node.name for node in diagram.nodes.values()][2:] == ["loop", "stack", "output"]
+    click(diagram, diagram.rect_of("loop 1").center())
+    for keys in ("Return", "Down", "Down", "Return", *["Down"] * 5):
+        press(diagram, keys)
+    assert diagram.nodes[diagram.selected].name == "update"
+    assert page.editor.textCursor().block().text().strip().startswith("update = torch.sigmoid(")
+    assert diagram.opened == {"loop 1", "loop 1 @2"}
+
+    width = diagram.rect_of("Embedding 1").width()
+    press(diagram, "+")
+    assert diagram.rect_of("Embedding 1").width() == pytest.approx(1.25 * width)
+    press(diagram, "0")
+    assert diagram.rect_of("Embedding 1").width() == pytest.approx(width)
+    finish(page.exports()[1].write(tmp_path / "gru.dot"))
+    assert '"add 1 @1" -> "cat 1 @2"' in (tmp_path / "gru.dot").read_text("utf-8")
 
 
 def test_the_editor_indents_as_python_does(tab):

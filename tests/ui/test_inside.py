@@ -63,7 +63,7 @@ def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
 
 @pytest.mark.parametrize(
     ("recipe", "title"),
-    [(Blend(network=RNN(steps=3)), "State"), (Transformer(steps=3), "Block 1: attention")],
+    [(Blend(network=RNN(steps=3)), "recurrent: state"), (Transformer(steps=3), "block.0.softmax")],
     ids=str,
 )
 def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recipe, title):
@@ -84,17 +84,26 @@ def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recip
 def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few_names, tmp_path):
     add(window, WaveNet(context=2, steps=3), few_names)
     page = open_inside(window)
-    pick(page.view, "Forward and back")
-    passes = page.passes
-    assert [card.title for card in passes.cards] == ["ids  [5, 2]", "C  [27, 12]", "y  [5, 2, 12]"]
+    pick(page.view, "Graph")
+    passes, diagram = page.passes, page.passes.diagram
+    assert [card.title for card in passes.cards] == ["y  [5, 2, 12]", "ids  [5, 2]", "C  [27, 12]"]
+    click(passes.earlier)
     assert not passes.earlier.isEnabled()
-    for _ in range(7):
+    click(diagram, diagram.rect_of("Tanh 1").center())
+    assert plain(passes.code).startswith("Line 19: return self.dropout(self.activation(x))")
+    assert [grid.name for grid in passes.cards[0].stage.grids] == ["Values", "Gradient"]
+    press(diagram, "Return")  # folds its block, which stepping into it unfolds again
+    assert "Tanh 1" not in diagram.nodes
+    click(diagram, diagram.rect_of("Cross-entropy 1").center())
+    for _ in range(4):
         click(passes.later)
-    press(passes.steps, "Down")
-    assert passes.steps.currentItem().text() == "Tanh  levels.0.activation"
-    dy, dx = (card for card in passes.cards if card.isVisible())
-    assert (dy.title, dx.title) == ("dy  [5, 1, 48]", "dx  [5, 1, 48]  =  (1 − y²) × dy")
-    assert [grid.name for grid in dx.stage.grids] == ["By the formula", "By autograd"]
+    assert plain(passes.heading) == "Back through levels.0.activation"
+    assert (diagram.selected, diagram.is_back, "Tanh 1" in diagram.nodes) == ("Tanh 1", True, True)
+    titles = [card.title.replace("  [5, 1, 48]", "") for card in passes.cards if card.isVisible()]
+    assert titles == ["dx  =  (1 − y²) × dy", "dy", "y", "1 − y²"]
+    assert [grid.name for grid in passes.cards[0].stage.grids] == ["By the formula", "By autograd"]
+    click(passes.turn)
+    assert plain(passes.heading) == "Forward through levels.0.activation"
     click(passes.exercise)
     choose_file(window, tmp_path / "homework.ipynb")
     assert "dlogits = ..." in (tmp_path / "homework.ipynb").read_text("utf-8")

@@ -237,7 +237,7 @@ def test_the_third_chapter_agrees_with_the_screen(small):
     row = card.stage.grids[1].values[card.stage.marked]
     assert ((row < 0).sum(), f"= −{-row.min():.3g}." in text) == (1, True)
     text = reveal(small, EMBEDDINGS)
-    rows = small.table.inside.passes.cards[1].stage.grids[1].values
+    rows = small.table.inside.passes.cards[0].stage.grids[1].values
     assert text.startswith(f"{rows.any(axis=1).sum()}: one for each")
 
 

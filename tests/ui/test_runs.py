@@ -197,7 +197,12 @@ def test_any_network_shows_its_run_and_its_health(small, network):
     tab = train(small, network, steps=10)
     assert "a" in tab.pages.the_run.embedding.curves[0].labels
     turn_to(tab, "Its health")
-    assert tab.pages.health.activations.curves[0].name in ("State", "Layer 1")
+    assert tab.pages.health.activations.curves[0].name in (
+        "recurrent",
+        "hidden.0.activation",
+        "block.0.activation",
+        "levels.0.activation",
+    )
     assert "whole word" in shown(go_to(small, "Compare").table, "Context")
 
 
@@ -221,8 +226,10 @@ def test_the_health_page_names_a_bad_start(small):
     assert "% saturated" in plain(page.verdicts[page.stuck])
     assert page.stuck.values[0] > 80
     assert page.stuck.isVisible()
-    assert plain(page.verdicts[page.activations]).startswith("Layer 1 is piled up at its ends.")
-    assert re.search(r"mean std Layer 1 \S+ 0.9\d$", plain(page.verdicts[page.activations]))
+    assert plain(page.verdicts[page.activations]).startswith("hidden.0.activation is piled up")
+    assert re.search(
+        r"mean std hidden.0.activation \S+ 0.9\d$", plain(page.verdicts[page.activations])
+    )
 
     undo_steps = len(small.workspace.timeline.past)
     for told in ("Set Output scale to 1.", "Set Starting scale to 1."):

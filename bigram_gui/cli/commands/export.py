@@ -12,6 +12,7 @@ from bigram_gui.cli.options.view import add_view_option, tables_and_view
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
+from bigram_gui.core.views.graph import dot_lines
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
 from bigram_gui.files.exports.notebook import write_code, write_exercise
@@ -29,10 +30,11 @@ from bigram_gui.names.exports import (
     tracery_grammar,
     write_grammar,
 )
+from bigram_gui.project.inside import graph_of_model
 from bigram_gui.project.project import Project
 
-ABOUT = "write a table, an ARPA model, PyTorch code or a Tracery grammar"
-_FORMATS = ("csv", "npy", "arpa", "notebook", "script", "exercise", "tracery")
+ABOUT = "write a table, an ARPA model, PyTorch code, a network's graph or a Tracery grammar"
+_FORMATS = ("csv", "npy", "arpa", "notebook", "script", "exercise", "dot", "tracery")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -91,6 +93,9 @@ def _writer(args: Namespace, project: Project) -> Writer:
         return code
     if args.format == "exercise":
         return lambda path: write_exercise(path, project.chosen)
+    if args.format == "dot":
+        graph = run(graph_of_model(project.chosen.current))
+        return lambda path: write_text(path, dot_lines(graph))
     if args.format == "arpa":
         return lambda path: write_text(path, arpa_lines(project.chosen.current.model))
     tables, view = tables_and_view(project.chosen, args.show)

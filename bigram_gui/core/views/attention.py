@@ -12,6 +12,9 @@ PARTS = ("Queries", "Keys", "Scores", "Mask", "Softmax", "Values", "Weighted val
 
 @dataclass(frozen=True, eq=False)
 class Head:
+    """One head of attention, with the numbers of each of its parts."""
+
+    name: str  # of the node of the graph that shares its attention out
     block: int  # both count from 1
     number: int
     # By PARTS: [T, T] from the scores to the softmax, and else [T, size]. A network that makes

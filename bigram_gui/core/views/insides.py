@@ -9,6 +9,7 @@ from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model, as_contexts, padded, unpadded
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.core.views.slices import slice_contexts
 
 _MOST_POSITIONS, _POSITIONS_AHEAD = 16, 3
@@ -19,6 +20,8 @@ MOST_EXAMPLES = 16  # in the batch that goes forward and back
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """A table of numbers, to be drawn in colours."""
+
     name: str
     values: Floats  # [rows, columns]; NaN where there is nothing
     shares: bool = False  # they lie between 0 and 1; otherwise they have a sign
@@ -93,6 +96,8 @@ class Walk:
 
 @dataclass(frozen=True, eq=False)
 class Insides:
+    """What a word meets in a network, and the odds of its next token."""
+
     stages: tuple[Stage, ...]  # from the input on
     output: Stage  # a row for each token that is shown
     remark: str = ""
@@ -102,39 +107,44 @@ class Insides:
 class Passes:
     """A batch's way forward through a network and back, and one step of it in full."""
 
-    steps: dict[str, str]  # titles, by keys such as "forward Linear 2" and "back Tanh 1"
-    shown: str
+    graph: Graph
+    steps: tuple[str, ...]  # a direction and a node's key, as "forward Linear 2" or "back Tanh 1"
+    shown: str  # one of those, or "forward" and a group's key
     about: str
     stages: tuple[Stage, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class TreeNode:
+    """What one layer has made of some tokens of the context."""
+
     places: tuple[int, ...]  # in the context: the tokens that it depends on
     values: Floats  # [units]
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
+    """Which tokens of the context each layer has merged."""
+
     tokens: tuple[str, ...]  # the context
-    levels: tuple[tuple[Node, ...], ...]
+    levels: tuple[tuple[TreeNode, ...], ...]
 
 
 def walk_through(model: Model, typed: str, position: int) -> Walk:
-    """A position past the word's end is taken as its last."""
+    """Score a typed word, and stand at a position in it. One past its end is taken as its last."""
     steps = score_word(model, typed).steps
     ids = tuple(step.target for step in steps[:-1])
     losses = tuple(step.surprise for step in steps)
     return Walk(model.vocabulary, ids, min(position, len(ids)), losses)
 
 
-def tokens_to_show(logits: Floats, *wanted: int) -> Ints:
+def _tokens_to_show(logits: Floats, *wanted: int) -> Ints:
     if len(logits) <= _WHOLE_ALPHABET:
         return np.arange(len(logits))
     return np.union1d(np.argsort(-logits, kind="stable")[:_LIKELIEST], wanted)
 
 
-def by_token(walk: Walk, about: str, tokens: Ints, *columns: Grid) -> Stage:
+def _by_token(walk: Walk, about: str, tokens: Ints, *columns: Grid) -> Stage:
     """The output, from grids that hold one number [V] for every token."""
     title, size = "The next token", len(walk.vocabulary)
     if len(tokens) < size:
@@ -145,10 +155,11 @@ def by_token(walk: Walk, about: str, tokens: Ints, *columns: Grid) -> Stage:
 
 
 def ending_in_softmax(walk: Walk, stages: list[Stage], logits: Floats) -> Insides:
-    tokens = tokens_to_show(logits, walk.target)
+    """These stages, followed by the logits and their softmax."""
+    tokens = _tokens_to_show(logits, walk.target)
     about = "A last layer gives each token a score, its logit. Softmax turns the logits into p."
     probs = Grid("p", np.exp(log_softmax(logits)), shares=True)
-    output = by_token(walk, about, tokens, Grid("Logit", logits), probs)
+    output = _by_token(walk, about, tokens, Grid("Logit", logits), probs)
     return Insides(tuple(stages), output)
 
 
@@ -173,7 +184,7 @@ def table_insides(network: Model, walk: Walk) -> Insides:
     """The lecture's network, with the step that one transition would make it take."""
     vocabulary, context = walk.vocabulary, walk.context(network.context)
     logits = network.logits(as_contexts(context))[0].astype(np.float64)
-    tokens = tokens_to_show(logits, walk.target, context[-1])
+    tokens = _tokens_to_show(logits, walk.target, context[-1])
     contexts = slice_contexts(context[:-1], tokens, network.context)
     one_hot = (contexts == context).all(axis=1)
     columns = tuple(vocabulary.labels[token] for token in tokens)
@@ -193,7 +204,7 @@ def table_insides(network: Model, walk: Walk) -> Insides:
     y[walk.target] = 1
     stepped = logits - (p - y)
     new_log_probs = log_softmax(stepped)
-    output = by_token(
+    output = _by_token(
         walk,
         "p is the row’s softmax, and y what really came. The gradient is p − y; "
         "a step subtracts it from the row.",

@@ -9,6 +9,12 @@ from bigram_gui.files.saved.schema import Settings
 _NOT_FILTERS = ("count", "seed", "draw", "temperature", "top_k", "top_p", "new", "unique")
 _VIEW_KEYS = {  # for each entry of `view` that held a label: the key of each label
     "draws.side": {"Replay": "replay", "By hand": "by_hand", "Cast": "cast"},
+    "inside.view": {
+        "Layers": "layers",
+        "Forward and back": "graph",
+        "Attention": "attention",
+        "Tree": "tree",
+    },
     "score.page": {"One word": "word", "A list of words": "list"},
 }
 

@@ -49,7 +49,7 @@ def _shading(grid: Grid) -> Shading:
 
 
 def cell_image(grid: Grid) -> QImage:
-    """Enlarged here, because an SVG viewer would blur one pixel a cell."""
+    """A grid's colours. They are enlarged here, as an SVG viewer would blur one pixel a cell."""
     rows, columns = grid.values.shape
     opacity = np.where(np.isfinite(grid.values), 255, 0).astype(np.uint8)
     pixels = np.dstack([_shading(grid).colours, opacity])
@@ -75,6 +75,8 @@ def _short(value: float, grid: Grid, decimals: int) -> str:
 
 
 class Grids(Picture):
+    """Draws one stage: its title, its sentence, and its grids side by side."""
+
     picked = Signal(int)  # a position in the word
     pointed = Signal(str)  # what the number under the pointer or the cursor is; "" for none
 

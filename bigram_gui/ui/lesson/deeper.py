@@ -80,11 +80,11 @@ def _there_and_back(dataset: Dataset, layer: str) -> Task[tuple[Scene, Scene]]:
     return there, back
 
 
-def _last_card(fitted: Fitted, word: str, step: str) -> Floats:
+def _first_card(fitted: Fitted, word: str, step: str) -> Floats:
     """Its numbers, as the page has them."""
     passes = finish(look_inside(fitted, word, 1, PASSES, step)).found
     assert isinstance(passes, Passes)
-    return passes.stages[-1].grids[0].values
+    return passes.stages[0].grids[0].values
 
 
 def _first_gradient(dataset: Dataset) -> Task[Plan]:
@@ -92,7 +92,7 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
     first, second, *_ = (*dataset.vocabulary.encode(word), 0)
 
     def answer(models: list[Fitted]) -> Answer:
-        rows = _last_card(models[-1], word, "back Cross-entropy 1")
+        rows = _first_card(models[-1], word, "back Cross-entropy 1")
         gradient = float(rows[1].min())
         chance = f"{1 + gradient * len(rows):.3f}"
         return Answer(
@@ -110,7 +110,7 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
 
 def _chain_rule(dataset: Dataset) -> Task[Plan]:
     def answer(models: list[Fitted]) -> Answer:
-        y = _last_card(models[-1], typical_word(dataset), "forward Tanh 1")
+        y = _first_card(models[-1], typical_word(dataset), "forward Tanh 1")
         flattest = float(y.flat[np.abs(y).argmax()])
         return Answer(0, {"flattest": _signed(flattest), "share": percent(1 - flattest**2)})
 

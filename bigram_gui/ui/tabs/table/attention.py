@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.views.attention import PARTS, Head
 from bigram_gui.core.views.insides import Walk
 from bigram_gui.ui.tabs.table.stages import Cards
-from bigram_gui.ui.widgets.chips import Chips
+from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.layout import column, holding, row, scrolling
 
 _ROWS = (PARTS[:2], PARTS[2:5], PARTS[5:])
 
 
 class AttentionPane(Cards):
+    """A card for each part of the chosen head, from its queries to its weighted values."""
+
     hint = "Point at a number: those that it is made from, or goes into, are outlined."
 
     def __init__(self) -> None:
@@ -36,11 +38,7 @@ class AttentionPane(Cards):
         self.head = head = next((each for each in heads if each.key == self.chosen), heads[0])
         chips = []
         for each in heads:
-            text = (
-                f"Block {each.block}, head {each.number}"
-                if each.number == 1
-                else f"head {each.number}"
-            )
+            text = f"{escaped(each.name)}: " * (each.number == 1) + f"head {each.number}"
             chips.append((f"<b>{text}</b>" if each is head else text, ""))
         self.heads.show_chips(chips)
         stages = head.stages(walk)

@@ -10,12 +10,14 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.core.views.graph import dot_lines
 from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk
+from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.notebook import write_exercise
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.kinds.wavenet import WaveNet
-from bigram_gui.project.inside import ATTENTION, LAYERS, TREE, VIEWS, Look, look_inside
+from bigram_gui.project.inside import ATTENTION, LAYERS, PASSES, TREE, Look, look_inside
 from bigram_gui.ui.shell.inputs import attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
@@ -29,6 +31,7 @@ from bigram_gui.ui.widgets.controls import Choice, Placeholder, Text, button, si
 from bigram_gui.ui.widgets.fields import text_field, whole_number
 from bigram_gui.ui.widgets.layout import column, named, row, scrolling
 
+_VIEWS = {LAYERS: "Layers", PASSES: "Graph", ATTENTION: "Attention", TREE: "Tree"}
 # By view: what a model lacks for it, and the network to train instead.
 _LACKING = {
     ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer.title),
@@ -50,6 +53,8 @@ def _outcome(name: str, walk: Walk) -> str:
 
 
 class InsidePage(Page):
+    """Follows a typed word through the current model, in the view that is chosen."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._looking = self.lane(quiet=True)
@@ -66,8 +71,11 @@ class InsidePage(Page):
         self.transitions.picked.connect(self._pick_transition)
         self.to_cell = button("Its cell", "Show this transition in the table.", self._show_cell)
         self.outcome = Text(tip="The loss is the surprise at the token that really comes next.")
-        tip = "Each layer’s values; the way to the loss and back; one head; or what is merged."
-        self.view = Choice("Show", tip, VIEWS)
+        tip = (
+            "Layers has each layer’s values. Graph steps to the loss and back. Attention works "
+            "through one head. Tree shows which tokens are merged."
+        )
+        self.view = Choice.keyed("Show", tip, _VIEWS)
         self.view.currentIndexChanged.connect(self.refresh_if_shown)
         self.stages, self.attention, self.tree = Stages(), AttentionPane(), TreePicture()
         self.passes = PassesPane(lambda: self.exercise().offer(self, workspace))
@@ -111,7 +119,7 @@ class InsidePage(Page):
     def follow(self, word: str, position: int, view: str = LAYERS, step: str = "") -> None:
         with silently(self.word, self.view):
             self.word.setText(word)
-            self.view.setCurrentText(view)
+            self.view.setCurrentIndex(self.view.findData(view))
         self.passes.step, self.attention.chosen = step, ""
         self._go_to(position)
 
@@ -121,6 +129,13 @@ class InsidePage(Page):
             self._awaited = message
             self.note_shown("look")
             self.refresh_if_shown()
+
+    def exports(self) -> list[Export]:
+        if not (self.passes.isVisible() and self.passes.passes):
+            return [self.exercise()]
+        lines = partial(dot_lines, self.passes.passes.graph)
+        dot = Export("Graph", {".dot": "Graphviz file"}, lambda path: write_text(path, lines()))
+        return [self.exercise(), dot]
 
     def exercise(self) -> Export:
         def write(path: Path) -> Task[None]:
@@ -139,7 +154,7 @@ class InsidePage(Page):
             self._looking.cancel()
             self._show_instead(self._awaited)
             return
-        live, word, view = self.workspace.live, self.word.text(), self.view.currentText()
+        live, word, view = self.workspace.live, self.word.text(), self.view.currentData()
         fitted = live or self.workspace.current
         name = f"{fitted.name}, in training" if live else fitted.name
         wanted = word, self._position, view, self.passes.step
@@ -215,7 +230,7 @@ class InsidePage(Page):
 
     @property
     def _lack(self) -> tuple[str, str]:
-        return _LACKING.get(self.view.currentText(), _NO_NETWORK)
+        return _LACKING.get(self.view.currentData(), _NO_NETWORK)
 
     def _offer_a_network(self, name: str) -> None:
         message, kind = self._lack

@@ -1,79 +1,84 @@
-"""Inside the network ▸ Forward and back: a list of steps, and the tensors of the chosen one."""
+"""Inside the network ▸ Graph: the traced graph, and the tensors of the chosen node."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase
 
 from bigram_gui.core.views.insides import Passes
+from bigram_gui.ui.charts.diagram import Diagram, DiagramPane
 from bigram_gui.ui.tabs.table.stages import CardColumn
-from bigram_gui.ui.widgets.controls import Action, Text, button, described, silently
-from bigram_gui.ui.widgets.formats import tooltip
-from bigram_gui.ui.widgets.layout import column, row
-from bigram_gui.ui.widgets.theme import em, ink, scaled
-
-_KEY = Qt.ItemDataRole.UserRole
-_HEADINGS = {"forward": "Forward: the values", "back": "Back: the gradients"}
+from bigram_gui.ui.widgets.controls import Action, Text, button, heading
+from bigram_gui.ui.widgets.layout import column, holding, row, split
 
 
 class PassesPane(CardColumn):
+    """Steps through a word's way forward to its loss, and back."""
+
     stepped = Signal()
 
     def __init__(self, export: Action) -> None:
         super().__init__()
         self.step = ""  # the key of the one that is wanted
-        self._titles: dict[str, str] = {}
-        self._items: dict[str, QListWidgetItem] = {}
-        tip = "Each operation in the order in which it runs, and then in reverse for the gradients."
-        self.steps = described(QListWidget(), "Steps", tip)
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.steps.currentItemChanged.connect(self._choose)
+        self.passes: Passes | None = None
+        self.diagram = Diagram()
+        self.diagram.chosen.connect(lambda key: self._go_to(f"forward {key}"))
         self.earlier = button("Earlier", "The step before.", lambda: self._move(-1))
-        self.later = button("Later", "The next step.", lambda: self._move(1), primary=True)
+        tip = "The next step: forward to the loss, and then back with the gradients."
+        self.later = button("Later", tip, lambda: self._move(1), primary=True)
+        self.turn = button("Its backward step", "The same node, the other way.", self._turn)
         tip = "A notebook in which you write the backward pass, with a check for each part."
         self.exercise = button("Export the exercise…", tip, export)
-        self.about = Text()
-        left = column((self.steps, 1), row(self.earlier, self.later, gap=4), self.exercise, gap=4)
-        right = column(self.about, (self.area, 1), gap=4)
-        self.setLayout(column((row(left, (right, 1)), 1), self.readout, gap=4))
+        self.heading, self.about = heading(""), Text()
+        self.code = Text(muted=True, tip="The line of the network’s code that runs this.")
+        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        self.code.setStyleSheet(f'font-family: "{fixed.family()}"')
+        top = row(self.earlier, self.later, self.turn, None, self.exercise, gap=4)
+        right = holding(column(top, self.heading, self.code, self.about, (self.area, 1), gap=4))
+        self.setLayout(
+            column((split((DiagramPane(self.diagram), 36), (right, 64)), 1), self.readout, gap=4)
+        )
 
     def show_passes(self, passes: Passes) -> None:
-        self.steps.setMaximumWidth(13 * em())  # at the text's present size
-        with silently(self.steps):
-            if passes.steps != self._titles:
-                self._list(passes.steps)
-            # The user may be a step ahead of this look.
-            self.steps.setCurrentItem(self._items.get(self.step, self._items[passes.shown]))
-        self._enable_buttons()
+        self.passes, graph = passes, passes.graph
+        way, _, key = passes.shown.partition(" ")
+        node = graph.groups.get(key) or graph.members(key)[0]
+        step = f", step {key.partition('@')[2]}" if "@" in key and key not in graph.groups else ""
+        self.heading.setText(f"{way.capitalize()} through {node.name}{step}")
+        self.code.setText(f"Line {node.line}:  {node.code}" if node.line else "")
+        self.code.setVisible(bool(node.line))
         self.about.setText(passes.about)
+        self.diagram.show_graph(graph)
         self.show_stages(passes.stages)
-
-    def _list(self, titles: dict[str, str]) -> None:
-        self._titles, self._items = titles, {}
-        self.steps.clear()
-        for direction, text in _HEADINGS.items():
-            heading = QListWidgetItem(text, self.steps)
-            heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            heading.setFont(scaled(self.font(), 1, bold=True))
-            heading.setForeground(ink("grey"))
-            for key, title in titles.items():
-                if key.startswith(direction):
-                    self._items[key] = QListWidgetItem(title, self.steps)
-                    self._items[key].setData(_KEY, key)
-                    self._items[key].setToolTip(tooltip(title))
+        self._show_place()
 
     @property
-    def _place(self) -> int:
-        return list(self._items).index(self.steps.currentItem().data(_KEY))
+    def _place(self) -> str:
+        """The user may be a step ahead of the look that is shown."""
+        assert self.passes
+        is_group = self.step.partition(" ")[2] in self.passes.graph.groups
+        return self.step if is_group or self.step in self.passes.steps else self.passes.shown
 
-    def _enable_buttons(self) -> None:
-        self.earlier.setEnabled(self._place > 0)
-        self.later.setEnabled(self._place + 1 < len(self._items))
+    def _show_place(self) -> None:
+        assert self.passes
+        steps, (way, _, key) = self.passes.steps, self._place.partition(" ")
+        self.diagram.select(key, is_back=way == "back")
+        self.earlier.setEnabled(self._place != steps[0])
+        self.later.setEnabled(self._place != steps[-1])
+        self.turn.setText("Its forward step" if way == "back" else "Its backward step")
+        self.turn.setEnabled(f"back {key}" in steps)
 
     def _move(self, by: int) -> None:
-        self.steps.setCurrentItem(list(self._items.values())[self._place + by])
+        assert self.passes
+        steps, (way, _, key) = self.passes.steps, self._place.partition(" ")
+        if key in self.passes.graph.groups:  # Later enters it
+            key, by = self.passes.graph.members(key)[0].key, min(by, 0)
+        self._go_to(steps[max(0, steps.index(f"{way} {key}") + by)])
 
-    def _choose(self, item: QListWidgetItem | None) -> None:
-        if item:
-            self.step = item.data(_KEY)
-            self._enable_buttons()
-            self.area.verticalScrollBar().setValue(0)
-            self.stepped.emit()
+    def _turn(self) -> None:
+        way, _, key = self._place.partition(" ")
+        self._go_to(f"{'forward' if way == 'back' else 'back'} {key}")
+
+    def _go_to(self, step: str) -> None:
+        self.step = step
+        self._show_place()
+        self.area.verticalScrollBar().setValue(0)
+        self.stepped.emit()

@@ -14,6 +14,8 @@ from bigram_gui.ui.widgets.theme import em
 
 
 class Cards(QWidget):
+    """A pane whose cards share one line that reads out their numbers."""
+
     picked = Signal(int)  # a position in the word
     hint = "Point at a cell to read its number. Where numbers have signs, blue is − and orange +."
 
@@ -31,6 +33,8 @@ class Cards(QWidget):
 
 
 class CardColumn(Cards):
+    """Cards in a column that scrolls."""
+
     def __init__(self) -> None:
         super().__init__()
         self.cards = [self.new_card()]
@@ -52,7 +56,7 @@ class CardColumn(Cards):
 
 
 class Stages(CardColumn):
-    """From top to bottom, with the network's output always in view beside them."""
+    """A network's stages from top to bottom, with its output always in view beside them."""
 
     def __init__(self) -> None:
         super().__init__()

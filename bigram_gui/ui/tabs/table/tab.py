@@ -33,7 +33,7 @@ class TableTab(Page):
         """Each page follows the workspace for itself."""
 
     def exports(self) -> list[Export]:
-        return self.table.exports() if self.table.isVisible() else [self.inside.exercise()]
+        return self.table.exports() if self.table.isVisible() else self.inside.exports()
 
     def show_table(self) -> None:
         self.pages.setCurrentIndex(0)

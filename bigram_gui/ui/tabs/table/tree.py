@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from bigram_gui.core.errors import counted
-from bigram_gui.core.views.insides import Grid, Node, Tree
+from bigram_gui.core.views.insides import Grid, Tree, TreeNode
 from bigram_gui.ui.charts.grids import cell_image
 from bigram_gui.ui.charts.pictures import LEFT, Align, Picture
 from bigram_gui.ui.widgets.formats import isolated
@@ -18,6 +18,8 @@ _MARGIN, _BOX, _LEVEL = 4.2, 2.5, 3.6  # in lines of text
 
 
 class TreePicture(Picture):
+    """The context's tokens, and below them a row of boxes for each layer that merges them."""
+
     def __init__(self) -> None:
         super().__init__("The tree", _TIP)
         self.tree = Tree((), ())
@@ -30,7 +32,7 @@ class TreePicture(Picture):
         self.setAccessibleDescription(". ".join([_TIP, *told]))
         self.updateGeometry()
 
-    def text_of(self, node: Node) -> str:
+    def text_of(self, node: TreeNode) -> str:
         return " ".join(isolated(self.tree.tokens[place]) for place in node.places)
 
     def minimumSizeHint(self) -> QSize:
@@ -73,7 +75,7 @@ class TreePicture(Picture):
         painter.drawText(line, LEFT, name)
 
     def _draw_node(
-        self, painter: QPainter, level: int, node: Node, above: list[tuple[int, ...]]
+        self, painter: QPainter, level: int, node: TreeNode, above: list[tuple[int, ...]]
     ) -> None:
         box = self.box(level, node.places)
         painter.setPen(QPen(ink("grey", 0.7), 1.5))

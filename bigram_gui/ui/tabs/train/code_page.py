@@ -1,4 +1,4 @@
-"""Train ▸ Code: the network's source beside its layers, and the way to a network of one's own."""
+"""Train ▸ Code: the network's source beside its graph, and the way to a network of one's own."""
 
 from contextlib import suppress
 from functools import partial
@@ -8,26 +8,27 @@ from PySide6.QtCore import QFileSystemWatcher, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.graph import Graph, dot_lines
 from bigram_gui.files.atomic import write_text
+from bigram_gui.kinds.examples import EXAMPLES, example
 from bigram_gui.kinds.own import Own, copy_to_edit, source_with_settings
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.own_code import line_of, read_code
 from bigram_gui.project.training_run import TrainingRun
+from bigram_gui.ui.charts.diagram import Diagram, DiagramPane
 from bigram_gui.ui.shell.consent import ask_to_run
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.base import Export, Page
-from bigram_gui.ui.tabs.train.diagram import Diagram
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.code_editor import CodeEditor
-from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button
+from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button, menu_button
 from bigram_gui.ui.widgets.dialogs import pick_file
-from bigram_gui.ui.widgets.layout import Card, column, row, scrolling, split
+from bigram_gui.ui.widgets.layout import Card, column, row, split
 
 _OURS = "This very class trains, samples and scores."
 _OWN = "Change anything, and press Start."
-_UNCHECKED = "Check the code to see its layers. Start checks it too."
+_UNCHECKED = "Check the code to see its graph. Start checks it too."
 _SAVING_MS = 200  # an editor may empty or remove its file before it writes the new text
 
 
@@ -52,12 +53,15 @@ class CodePage(Page):
         self.copy = button("Edit a copy", "Make this network your own to change.", self._copy)
         self.open = button("Open a file…", "Use a Python file with the class Net.", self._pick)
         self.check = button("Check the code", _UNCHECKED, self._check, primary=True)
+        starts = {title: partial(self._start_from, name) for name, title in EXAMPLES.items()}
+        self.examples = menu_button("Examples", "Short networks to start from.", starts)
+        self.diagram.chosen.connect(self._show_line)
         self._empty = Placeholder("", self.check)
         self._layers = QStackedWidget()
         self._layers.addWidget(Card(self._empty))
-        self._layers.addWidget(scrolling(self.diagram, sideways=False))
-        top = row((self.hint, 1), self.copy, self.open)
-        both = split((self.editor, 73), (self._layers, 27))
+        self._layers.addWidget(DiagramPane(self.diagram))
+        top = row((self.hint, 1), self.copy, self.examples, self.open)
+        both = split((self.editor, 66), (self._layers, 34))
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
         for signal in (
             settings.changed,
@@ -72,7 +76,7 @@ class CodePage(Page):
         is_locked = run.under_way
         self.hint.setText(self._hint())
         self.copy.setVisible(not settings.is_own)
-        for each in (self.copy, self.open):
+        for each in (self.copy, self.examples, self.open):
             each.setEnabled(not is_locked)
         text = settings.code_text if settings.is_own else source_with_settings(recipe)
         if self.differs("text", text, settings.is_own, is_locked):
@@ -92,7 +96,10 @@ class CodePage(Page):
 
     def exports(self) -> list[Export]:
         text = self.editor.toPlainText()
-        return [Export("Code", {".py": "Python file"}, lambda path: write_text(path, [text]))]
+        code = Export("Code", {".py": "Python file"}, lambda path: write_text(path, [text]))
+        lines = partial(dot_lines, self.diagram.graph)
+        dot = Export("Graph", {".dot": "Graphviz file"}, lambda path: write_text(path, lines()))
+        return [code, dot] if self._layers.currentIndex() else [code]
 
     def with_leave(self, then: Then) -> None:
         """Code that came with a saved file runs only once the user has seen it and agreed."""
@@ -117,13 +124,13 @@ class CodePage(Page):
         return self._settings.offer.recipe.network_recipe
 
     def _draw(self, recipe: NetworkRecipe) -> None:
-        def show(layers: list[LayerSummary]) -> None:
+        def show(graph: Graph) -> None:
             self.diagram.subject = str(recipe)
-            self.diagram.show_layers(layers)
+            self.diagram.show_graph(graph)
             self._layers.setCurrentIndex(1)
 
         def refuse(error: BigramError) -> None:
-            self._say("The layers show once the code works.", can_check=self._settings.is_own)
+            self._say("The graph shows once the code works.", can_check=self._settings.is_own)
             self.notice.warn(error)
             self.editor.mark(line_of(error))
 
@@ -156,6 +163,12 @@ class CodePage(Page):
             self._typed = text
             self.editor.mark(None)
             settings.write_code(text, trusted=settings.is_trusted)
+
+    def _show_line(self, key: str) -> None:
+        self.editor.mark(self.diagram.graph.members(key)[0].line)
+
+    def _start_from(self, name: str) -> None:
+        self._adopt(example(name))
 
     def _copy(self) -> None:
         self._reading.start(copy_to_edit(self._network(), self.workspace.dataset), self._adopt)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.models.model import Transition
-from bigram_gui.core.views.layers import LayerSummary
+from bigram_gui.core.views.graph import Graph
 from bigram_gui.core.views.slices import TableSlice
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.run_state import RunState
@@ -43,8 +43,8 @@ class ParameterCount(Text):
             if not (known or recipe.codes):  # a user's code does not run until they say
                 self._counting.start(recipe.layers(dataset), self._add_up, lambda _: None)
 
-    def _add_up(self, layers: list[LayerSummary]) -> None:
-        self._show(sum(layer.parameters for layer in layers))
+    def _add_up(self, graph: Graph) -> None:
+        self._show(graph.parameters)
 
     def _show(self, count: int) -> None:
         self.setText(f"{count:,} parameters" if count else "")
