@@ -16,6 +16,7 @@ from bigram_gui.core.measures.scoring import score_word, score_words
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.byte_pairs import merge_commonest
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN
@@ -48,6 +49,11 @@ class Words:
         return list(self._dataset.listed.words)
 
     @property
+    def merges(self) -> list[tuple[str, str]]:
+        """The pairs that were merged into one token each, in order."""
+        return list(self._dataset.vocabulary.merges)
+
+    @property
     def notes(self) -> list[str]:
         """What the reader guessed."""
         return list(self._reading.notes)
@@ -75,6 +81,11 @@ class FittedModel:
     @property
     def validation_nll(self) -> float | None:
         return self._fitted.validation_nll
+
+    @property
+    def nll_per_letter(self) -> float:
+        """The validation NLL, or else the training NLL, in a unit that merges do not change."""
+        return self._fitted.nll_per_letter
 
     @property
     def kind(self) -> str:
@@ -152,6 +163,7 @@ def load_words(
     *,
     built_in: str | None = None,
     holdout_seed: int | None = None,
+    merges: int = 0,
     log_weights: bool = False,
     **options: Any,
 ) -> Words:
@@ -174,7 +186,8 @@ def load_words(
         words = [of_type("Each word", word, str, "text") for word in source]
         opened, options = typed_source(words), {"encoding": "utf-8"} | options
     dataset, reading = finish(load(opened, settings_from(ReadOptions, options)))
-    return Words(finish(dataset.with_holdout(plain(holdout_seed))), reading)
+    dataset = finish(dataset.with_holdout(plain(holdout_seed)))
+    return Words(finish(merge_commonest(dataset, plain(merges) or 0)), reading)
 
 
 def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:

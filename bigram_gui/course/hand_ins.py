@@ -42,7 +42,7 @@ class TrainingData:
     seen: Ticks  # the test words that it trained on
     on_list: Ticks  # those that are anywhere in the list, held out or not
     known: Ticks  # those that the list has every letter of
-    steps: Ints  # each test word's transitions, in its tokens
+    steps: Ints  # each test word's transitions, in letters
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +152,7 @@ def _score(model: Model, test: Sequence[str]) -> Task[Score]:
 
 
 def _training_data(dataset: Dataset, test: Sequence[str]) -> TrainingData:
+    dataset = dataset.unmerged
     spelling = dataset.vocabulary.spelling
     # A model may know more tokens than its list has, from a file of held-out words.
     letters = {dataset.vocabulary.tokens[each] for each in np.unique(dataset.whole.stream)}

@@ -99,7 +99,7 @@ def loan_of(
     theirs = [] if copies else [*recounted, *words.current_first]
     lent, current_id = [], ""
     for fitted in models:
-        same = (f for f in theirs if f.recipe == fitted.recipe and f.comparable_on(dataset))
+        same = (f for f in theirs if f.recipe == fitted.recipe and f.comparable_on(fitted.dataset))
         if fitted.trained or not (found := next(same, None)):
             found = replace(fitted, custom_name=f"{fitted.name} (lesson)")
             lent.append(found)

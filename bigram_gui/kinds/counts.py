@@ -106,7 +106,8 @@ class Counts(SweptRecipe):
         """With its smoothing chosen, if that was left open."""
         if self.smoothing is not None:
             return self
-        if len(dataset.vocabulary) <= _SMALL_ALPHABET:
+        vocabulary = dataset.vocabulary  # a few merges should not change k under a student's hands
+        if max(len(vocabulary.unmerged), len(vocabulary.merges)) <= _SMALL_ALPHABET:
             return replace(self, smoothing=1.0)
         ngrams = yield from dataset.ngrams(self.context)
         return replace(self, smoothing=_smoothing_for(ngrams, len(dataset.vocabulary)))

@@ -192,6 +192,14 @@ class Fitted:
         return self.recipe.trained
 
     @property
+    def nll_per_letter(self) -> float:
+        """Its validation NLL, or with no such words its training NLL, as if nothing were merged."""
+        dataset = self.dataset
+        if self.validation_nll is None:
+            return self.train_nll * dataset.tokens_per_letter(dataset.train)
+        return self.validation_nll * dataset.tokens_per_letter(dataset.validation)
+
+    @property
     def runs(self) -> list[History]:
         """Its own, or those of its parts."""
         return [each.history for each in self.parts or [self] if each.history is not None]
@@ -226,6 +234,8 @@ class Fitted:
             return "trained on the earlier words"
         if self.comparable_on(dataset):
             return ""
+        if self.dataset.holds_out_like(dataset):
+            return "trained on other tokens"
         return "fitted on every word" if self.on_every_word else "trained on another split"
 
     def test_nll(self) -> Task[float | None]:

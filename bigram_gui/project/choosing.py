@@ -19,15 +19,15 @@ def may_train_on(begun_on: Dataset, words: ProjectList) -> bool:
 
 
 def ranked(words: ProjectList) -> list[Fitted]:
-    """The models whose validation NLL is a fair measure, the best one first."""
+    """The models whose validation NLL is a fair measure, the best per letter first."""
     fair = [
         fitted
         for fitted in words.models
         if fitted.validation_nll is not None
-        and fitted.comparable_on(words.dataset)
+        and fitted.dataset.holds_out_like(words.dataset)
         and not fitted.recipe.why_flattered(words.dataset)
     ]
-    return sorted(fair, key=lambda fitted: fitted.validation_nll or 0)
+    return sorted(fair, key=lambda fitted: fitted.nll_per_letter)
 
 
 def blendable(words: ProjectList) -> list[Fitted]:
@@ -44,7 +44,7 @@ def can_refit(fitted: Fitted, words: ProjectList) -> bool:
 
 def can_join_the_ranking(fitted: Fitted, words: ProjectList) -> bool:
     """Whether training it again would give it a rank. One refitted on every word is meant so."""
-    is_apart = not (fitted.comparable_on(words.dataset) or fitted.on_every_word)
+    is_apart = not (fitted.dataset.holds_out_like(words.dataset) or fitted.on_every_word)
     return is_apart and fitted.trained and words.dataset.validation is not None
 
 

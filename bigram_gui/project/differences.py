@@ -55,6 +55,8 @@ def _in_list(saved: ProjectList | None, now: ProjectList) -> list[str]:
         found.append(f"the name {quoted(now.name)}")
     if saved.dataset.listed is not now.dataset.listed:
         found.append(f"the words of {quoted(now.name)}")
+    elif saved.dataset.vocabulary.merges != now.dataset.vocabulary.merges:
+        found.append("the merged pairs")
     elif not saved.dataset.is_split_like(now.dataset):
         found.append("the held-out words")
     for fitted in now.models:

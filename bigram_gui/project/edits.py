@@ -10,9 +10,11 @@ import numpy as np
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
+from bigram_gui.core.text.byte_pairs import merge_commonest, with_merges
 from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, build_dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.text.vocabulary import Pair
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.forgetting import forgetting
@@ -96,6 +98,7 @@ def split(words: ProjectList, seed: int | None) -> Task[ListEdit]:
     dataset = words.dataset
     if dataset.given_parts:
         dataset = yield from build_dataset(dataset.listed, dataset.vocabulary.spelling)
+        dataset = yield from with_merges(dataset, words.dataset.vocabulary.merges)
     # Off and on again brings back the parts that a network was trained on, as edits left them.
     earlier = (fitted.dataset for fitted in words.models if fitted.dataset.listed is dataset.listed)
     known = next((each for each in earlier if each.holdout_seed == seed), None)
@@ -107,13 +110,37 @@ def split(words: ProjectList, seed: int | None) -> Task[ListEdit]:
 def hold_out_given(words: ProjectList, parts: tuple[WordList, ...]) -> Task[ListEdit]:
     old = words.dataset
     dataset = yield from build_dataset(old.listed, old.vocabulary.spelling, parts)
+    dataset = yield from with_merges(dataset, old.vocabulary.merges)
     return (yield from _move_to(words, dataset))
+
+
+def merge(words: ProjectList, what: Pair | int) -> Task[ListEdit]:
+    """Make one token of a pair, or given a number, of the commonest pair that many times."""
+    old = words.dataset
+    new = (
+        yield from merge_commonest(old, what) if isinstance(what, int) else with_merges(old, [what])
+    )
+    if new is old:
+        raise BigramError("There is no such pair to merge in this list.")
+    return (yield from _in_other_tokens(words, new))
+
+
+def unmerge(words: ProjectList) -> Task[ListEdit]:
+    """Take every merge back."""
+    return _in_other_tokens(words, words.dataset.unmerged)
+
+
+def _in_other_tokens(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
+    """A network keeps the tokens that it was trained on, so counts take its place in view."""
+    move = yield from _move_to(words, dataset)
+    shown = words.counts if words.current.trained and words.counts else words.current
+    return lambda now: move(now).selecting(shown.id)
 
 
 def rewrite(
     words: ProjectList, dataset: Dataset, reading: Reading, origin: Origin | None
 ) -> Task[ListEdit]:
-    """Other words, or other weights, in the same list. Its hold-out and its models stay."""
+    """Other words, or other weights, in the same list. Its split, merges and models stay."""
     old, spelling = words.dataset, dataset.vocabulary.spelling
     if old.has_words_of(dataset):
         return unchanged
@@ -127,7 +154,7 @@ def rewrite(
                 "Add more, or first turn “Hold out words” off."
             )
         dataset = yield from dataset.with_parts_of(old)
-    move = yield from _move_to(words, dataset)
+    move = yield from _move_to(words, (yield from with_merges(dataset, old.vocabulary.merges)))
     return lambda now: replace(move(now), reading=reading, origin=origin)
 
 
@@ -138,8 +165,9 @@ def _move_to(words: ProjectList, dataset: Dataset) -> Task[ListEdit]:
         if not old.trained:
             target = (yield from dataset.with_holdout(None)) if old.on_every_word else dataset
             if not old.comparable_on(target):
-                other_words = old.dataset.listed is not target.listed
-                recipe = (yield from _as_asked(old)) if other_words else old.recipe
+                is_other = old.dataset.listed is not target.listed
+                is_other |= old.dataset.vocabulary.merges != target.vocabulary.merges
+                recipe = (yield from _as_asked(old)) if is_other else old.recipe
                 counted.append(_in_place_of(old, (yield from recipe.fit(target))))
 
     def move(now: ProjectList) -> ProjectList:

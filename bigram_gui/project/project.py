@@ -58,6 +58,12 @@ class ProjectList:
         return [fitted for fitted in self.current_first if not fitted.model.why_unusable]
 
     @property
+    def usable_alike(self) -> list[Fitted]:
+        """Those of `usable` whose losses per token can stand beside the current model's."""
+        merges = self.current.dataset.vocabulary.merges
+        return [fitted for fitted in self.usable if fitted.dataset.vocabulary.merges == merges]
+
+    @property
     def counts(self) -> Fitted | None:
         """The count model that others are compared with. In the window, a list always has one."""
         return next((f for f in self.current_first if isinstance(f.recipe, Counts)), None)

@@ -124,7 +124,7 @@ class Lexicon:
     """A whole list, whatever is held out of it. Keep one: it counts on first use."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+        self.dataset = dataset.unmerged  # a linguist counts letters or sounds
         self.spelling = dataset.vocabulary.spelling
         self._shares: dict[int, PositionalShares] = {}
         self._types: Dataset | None = None

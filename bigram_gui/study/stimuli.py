@@ -58,6 +58,10 @@ class Basis:
     def maker(self) -> Task[Maker]:
         if not self._maker:
             model = (yield from self.fitted()).model
+            if model.vocabulary.merges:
+                raise BigramError(
+                    "Pseudowords are made letter by letter. Choose a model without merges."
+                )
             good_gap = GOOD_GAP_WITH_A_MODEL if self.chosen else GOOD_GAP
             self._maker = yield from maker_for(model, self.lexicon, good_gap)
         return self._maker

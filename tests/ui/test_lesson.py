@@ -104,20 +104,20 @@ def test_the_whole_lesson_leaves_the_work_as_it_was(small, tmp_path):
     settings, changes = form.recipe(), set()
     workspace.changed.connect(lambda: changes.update(workspace.unsaved()))
 
-    asked_in, told_in, texts = zip(*walk(small, 25), strict=True)
+    asked_in, told_in, texts = zip(*walk(small, 27), strict=True)
     assert " ".join(told_in) == (
         "Data Table Table Sample Score Score Table Train Table Table "
         "Compare Compare Train Train Train Train Table Table "
-        "Train Table Table Table Table Train Train"
+        "Train Table Table Table Table Train Train Table Table"
     )
     assert (asked_in[DESCENT], asked_in[MEMORY]) == ("Train", "Table")
     assert not any("$" in text or "*" in text for text in texts)
     assert not small.lesson.next.isEnabled()
 
     use_menu(small, "Help", "Guided lesson")
-    assert (replace(workspace.project, answers={}), len(workspace.own.answers)) == (before, 25)
+    assert (replace(workspace.project, answers={}), len(workspace.own.answers)) == (before, 27)
     assert (len(workspace.timeline.past), changes) == (
-        undo_steps + 25,
+        undo_steps + 27,
         {"your answers in the lesson"},
     )
     assert (small.score.unit.currentText(), form.recipe()) == ("bits", settings)
@@ -259,7 +259,7 @@ def outcome_on(words, index):
     dataset = finish(dataset.with_validation()) if chapter.holds_out else dataset
     plan = finish(chapter.planners[number](dataset))
     recipes = filter(None, [*plan.telling.models, plan.telling.network])
-    answer = plan.answer([fit(recipe, dataset) for recipe in recipes])
+    answer = plan.answer([fit(each, plan.telling.dataset or dataset) for each in recipes])
     return as_markup(read_chapter(index // 10 + 1)[number].outcome, plan.values | answer.values)
 
 
@@ -431,7 +431,7 @@ def test_every_step_has_a_right_answer_on_an_odd_list(words, spelling):
         for prose, planner in zip(read_chapter(number), chapter.planners, strict=True):
             plan = finish(planner(dataset))
             recipes = filter(None, [*plan.telling.models, plan.telling.network])
-            answer = plan.answer([fit(recipe, dataset) for recipe in recipes])
+            answer = plan.answer([fit(each, plan.telling.dataset or dataset) for each in recipes])
             assert 0 <= answer.right < len(plan.choices) <= 3
             text = as_markup(f"{prose.opening} {prose.question}", plan.values)
             text += as_markup(prose.outcome, plan.values | answer.values)

@@ -1,7 +1,7 @@
 """bigram compare"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from bigram_gui.cli.options.data import READ_OPTIONS, SPLIT_OPTIONS, with_validation
 from bigram_gui.cli.options.given import flags, given
@@ -37,6 +37,8 @@ def main(args: Namespace) -> None:
     if args.open and (len(args.open) > 1 or args.open[0].is_dir()):
         raise BigramError("Several files are compared on the same words: give --test FILE.")
     args.open = args.open and args.open[0]
+    if args.merges and not (args.open or args.validation):
+        args.holdout = True  # the merges must not be chosen on the words that judge them
     output = Output(args)
     project = load_project(args)
     words = _on_one_split(project.chosen)
@@ -52,14 +54,22 @@ def main(args: Namespace) -> None:
         refitted = [m for m in models if m.on_every_word]
         models = [ready.get(r) or run(r.fit(dataset)) for r in dict.fromkeys(recipes + asked)]
         models += refitted
+        if dataset.vocabulary.merges:
+            plain = run(Counts().fit(dataset.unmerged))
+            models.insert(0, replace(plain, custom_name=f"{plain.name}, without merges"))
+    if has_merges := any(fitted.dataset.vocabulary.merges for fitted in models):
+        note("Merged tokens are longer, so compare these models by nll_per_letter alone.")
     for fitted in models:
-        if standing := fitted.standing(dataset):
+        if not fitted.dataset.holds_out_like(dataset):
+            standing = fitted.standing(dataset)
             note(f"{quoted(fitted.name)} cannot be judged beside the others: it was {standing}.")
     seed = project.sampler.seed if args.seed is None else args.seed
     rows = [asdict(run(summarise(fitted, dataset, seed, args.show_test))) for fitted in models]
     for row in rows:
         if not args.show_test:
             del row["test_nll"]
+        if args.merges is None and not has_merges:
+            del row["nll_per_letter"]
     shown = [row | {"samples": ", ".join(row["samples"])} for row in rows]
     for row, fitted in zip(shown, models, strict=True):
         if fitted.model.reads_whole_words:

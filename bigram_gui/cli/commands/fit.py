@@ -61,6 +61,8 @@ def main(args: Namespace) -> None:
     if fitted.history and not fitted.warning:
         note(fitted.history.overfitting())
     present = {name: value for name, value in losses.items() if value is not None}
+    if args.merges is not None or fitted.dataset.vocabulary.merges:
+        present["nll_per_letter"] = fitted.nll_per_letter
     if args.json and fitted.history is not None:
         present["kept_step"] = fitted.history.kept_step
         present |= {"steps_done": fitted.steps_done, "steps_planned": fitted.steps_planned}

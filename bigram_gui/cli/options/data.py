@@ -6,8 +6,9 @@ from pathlib import Path
 
 from bigram_gui.cli.options.given import given
 from bigram_gui.cli.terminal import note, run
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.weighting import SCHEMES
+from bigram_gui.core.text.byte_pairs import merge_commonest
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.text.reading import LIST_FORMATS, SEPARATORS, Reading, ReadOptions, open_source
 from bigram_gui.core.text.spelling import TOKEN_KINDS, Spelling
@@ -22,7 +23,7 @@ _OPTIONS_ON_WORDS = [
     *(field.name for field in fields(Spelling)),
     *("merge_repeats", "drop_brackets", "weighting", "rescale_weights"),
 ]
-SPLIT_OPTIONS = ["holdout", "split_seed", "validation", "test"]
+SPLIT_OPTIONS = ["holdout", "split_seed", "validation", "test", "merges"]
 
 
 def add_data_options(parser: ArgumentParser) -> None:
@@ -82,6 +83,7 @@ def add_split_options(parser: ArgumentParser) -> None:
     add("--split-seed", type=int, metavar="S", help="the seed of that split")
     add("--validation", type=Path, metavar="FILE", help="validation words, in place of --holdout")
     add("--test", type=Path, metavar="FILE", help="test words, with --validation")
+    add("--merges", type=int, metavar="N", help="make the commonest pair one token, N times")
 
 
 def data_files(args: Namespace) -> list[Path]:
@@ -121,8 +123,8 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
     return lists
 
 
-def read_dataset(args: Namespace) -> tuple[Dataset, Reading]:
-    """The lists joined, and split as asked."""
+def read_dataset(args: Namespace, validated: bool = False) -> tuple[Dataset, Reading]:
+    """The lists joined, split and merged as asked. With `validated`, words are always held out."""
     holdout = args.holdout or args.split_seed is not None
     if holdout and (args.validation or args.test):
         raise BigramError("Give --holdout, or --validation and --test, not both.")
@@ -132,6 +134,12 @@ def read_dataset(args: Namespace) -> tuple[Dataset, Reading]:
     if holdout:
         seed = DEFAULT_SEED if args.split_seed is None else args.split_seed
         dataset = run(dataset.with_holdout(seed))
+    if validated:  # before the merges, which must not be chosen on held-out words
+        dataset = with_validation(dataset)
+    if args.merges is not None:
+        dataset = run(merge_commonest(dataset, args.merges))
+        if (made := len(dataset.vocabulary.merges)) < args.merges:
+            note(f"After {counted(made, 'merge')}, each training word is a single token.")
     return dataset, reading
 
 

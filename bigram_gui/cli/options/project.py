@@ -100,7 +100,7 @@ def make_plan(args: Namespace) -> Plan:
         recipe = recipe_from(args)
     else:
         saved, recipe = None, recipe_from(args)  # first, so that a mistake is refused at once
-        dataset, reading = read_dataset(args)
+        dataset, reading = read_dataset(args, recipe is None or recipe.needs_validation)
     if recipe is None or recipe.needs_validation:
         dataset = with_validation(dataset)
     return Plan(dataset, reading, recipe or best(run(sweep_counts(dataset))).recipe, saved)

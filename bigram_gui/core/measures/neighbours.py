@@ -63,6 +63,7 @@ class Neighbours:
     """Looks among all of a list's distinct words, the held-out ones too."""
 
     def __init__(self, dataset: Dataset) -> None:
+        dataset = dataset.unmerged
         self._vocabulary = dataset.vocabulary
         self._words = list(dataset.whole.words)
         self._coded = _coded(dataset.whole.targets)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -144,6 +144,8 @@ def score_words(model: Model, typed: Sequence[str]) -> Task[Scores]:
         if scorable.any():
             rows = np.flatnonzero(scorable)
             corpus = corpus if scorable.all() else corpus.subset(rows)
+            corpus = replace(corpus, stream=vocabulary.merged(corpus.stream))
+            lengths[start + rows] = corpus.steps - 1
             losses = yield from as_stage(surprises(model, corpus), progress)
             totals[start + rows] = np.add.reduceat(losses, corpus.starts[:-1])
             worst[start + rows] = _worst_pairs(corpus, losses)

@@ -22,7 +22,7 @@ def best_edits(
 ) -> Task[list[tuple[str, float]]]:
     """(word, mean NLL) for the words one token away that score better, best first."""
     spelling = model.vocabulary.spelling
-    tokens = spelling.split(word)
+    tokens = model.vocabulary.split(word)
     fillers = [[], *([model.vocabulary.tokens[t]] for t in commonest[1 : _EDIT_TOKENS + 1])]
     edits = (
         spelling.separator.join(tokens[:place] + filler + tokens[place + removed :])

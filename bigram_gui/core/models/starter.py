@@ -3,6 +3,7 @@
 import string
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -61,7 +62,7 @@ def is_latin(dataset: Dataset) -> bool:
 
 def with_a_to_z(vocabulary: Vocabulary) -> Vocabulary:
     tokens = sorted({*vocabulary.tokens, *string.ascii_lowercase})
-    return Vocabulary(tuple(tokens), vocabulary.spelling)
+    return replace(vocabulary, tokens=tuple(tokens))
 
 
 def unsuited_to_starter(dataset: Dataset) -> str:

@@ -88,5 +88,5 @@ class Translated(Model):
 def in_one_vocabulary(*models: Model) -> list[Model]:
     """The models over the union of their tokens, spelled as the first one's are."""
     tokens = sorted({token for model in models for token in model.vocabulary.tokens})
-    union = Vocabulary(tuple(tokens), models[0].vocabulary.spelling)
+    union = replace(models[0].vocabulary, tokens=tuple(tokens))
     return [m if m.vocabulary == union else Translated(union, m) for m in models]

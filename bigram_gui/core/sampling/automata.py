@@ -40,6 +40,16 @@ class Automaton:
             states = np.where(tokens == BOUNDARY, states, self.table[states, tokens])
         return np.asarray(self.accepts[states])
 
+    def over_runs(self, runs: Sequence[Sequence[int]]) -> "Automaton":
+        """The same rule for other tokens, each of which stands for a run of these."""
+        table = np.empty((len(self.table), len(runs)), dtype=self.table.dtype)
+        for token, run in enumerate(runs):
+            states = np.arange(len(table))
+            for each in run:
+                states = self.table[states, each]
+            table[:, token] = states
+        return Automaton(table, self.accepts)
+
     def allows_length(self, prefix: Sequence[int], shortest: int, longest: int) -> bool:
         """Whether any word with this start, and a length in this range, passes."""
         reached = np.array([follow(self.table, prefix)])

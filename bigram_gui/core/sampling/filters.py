@@ -38,6 +38,7 @@ _LESS_MEMORY = "Try a shorter context, more smoothing, a higher temperature or a
 _RUNAWAY = Filter("the length cap", "Try a higher temperature, or less smoothing.")
 _TOO_LONG = Filter("the maximum length", "Allow longer words.")
 _TOO_SHORT = Filter("the minimum length", "Allow shorter words.")
+_LENGTH = Filter("the limits on length", "Allow more lengths.")
 _EMPTY = Filter("skipping empty words", "Try a higher temperature, top-k or top-p.")
 _START = Filter("“starts with”", "Try a shorter or more common start.")
 _ENDING = Filter("“ends with”", "Try a shorter or more common ending.")
@@ -57,13 +58,18 @@ class Sieve:
     """Applies the settings' filters in turn, and keeps count of what each one saw and rejected."""
 
     def __init__(self, settings: SampleSettings, vocabulary: Vocabulary, dataset: Dataset) -> None:
-        self._settings, self._vocabulary, self._dataset = settings, vocabulary, dataset
+        # Filters speak of letters, whatever pairs of them the model has merged into tokens.
+        self._settings, self._tokenizer = settings, vocabulary
+        self._vocabulary, self._dataset = vocabulary.unmerged, dataset.unmerged
         self.seen: Counter[Filter] = Counter()
         self.rejected: Counter[Filter] = Counter()
         self.comparisons = 0  # of a drawn word with a real one
         self._starts = self._any_of("Starts with", settings.starts_with.lstrip())
-        self.prefix = self._starts[0] if len(self._starts) == 1 else []
-        self._shapes = [(reason, finish(task)) for reason, task in self._token_filters()]
+        # With merges, a start may end inside a token, and a token may hold many letters.
+        self.prefix = self._starts[0] if len(self._starts) == 1 and not vocabulary.merges else []
+        self._shortest = 1 if vocabulary.merges else settings.shortest
+        self._shapes = [(why, self._on_tokens(finish(task))) for why, task in self._token_filters()]
+        self.shaped = settings.shaped or bool(self._shapes)
         self._pattern = self._compile(settings.regex) if settings.regex else None
         self._neighbours = Neighbours(dataset) if settings.min_distance > 1 else None
         self._real: set[str] = set()
@@ -76,7 +82,7 @@ class Sieve:
         rows = self._by_tokens(draws)
         ids = draws.ids[rows]
         ends = draws.lengths[rows]
-        words = self._vocabulary.decode_all(ids[np.arange(ids.shape[1]) <= ends[:, None]])
+        words = self._tokenizer.decode_all(ids[np.arange(ids.shape[1]) <= ends[:, None]])
 
         def keep(reason: Filter, passes: list[bool]) -> None:
             nonlocal rows, words
@@ -116,10 +122,10 @@ class Sieve:
         if self._pattern:
             try:
                 automaton, loose = yield from matching(self._pattern, self._vocabulary)
-                parts.insert(0, (_REGEX, automaton))
+                parts.insert(0, (_REGEX, self._on_tokens(automaton)))
             except (TooLarge, Unsupported):
                 loose = True
-        whole, reasons = anything(len(self._vocabulary)), []
+        whole, reasons = anything(len(self._tokenizer)), []
         for reason, part in parts:
             self._require_a_word(part, [reason])
             try:
@@ -129,10 +135,14 @@ class Sieve:
                 continue
             reasons.append(reason)
             self._require_a_word(whole, reasons)
-        return Goal(whole, self.prefix, self._settings.shortest, self._settings.longest, loose)
+        return Goal(whole, self.prefix, self._shortest, self._settings.longest, loose)
+
+    def _on_tokens(self, on_letters: Automaton) -> Automaton:
+        tokenizer = self._tokenizer
+        return on_letters.over_runs(tokenizer.letters_of) if tokenizer.merges else on_letters
 
     def _require_a_word(self, automaton: Automaton, reasons: list[Filter]) -> None:
-        shortest, longest = self._settings.shortest, self._settings.longest
+        shortest, longest = self._shortest, self._settings.longest
         if automaton.allows_length(self.prefix, shortest, longest):
             return
         names = [reason.name for reason in dict.fromkeys(reasons)]
@@ -158,7 +168,7 @@ class Sieve:
             rows = self._keep(
                 _TOO_LONG if settings.max_length else _RUNAWAY, rows, ~draws.cut[rows]
             )
-            rows = self._keep(_TOO_SHORT, rows, draws.lengths[rows] >= settings.min_length)
+            rows = self._keep(_TOO_SHORT, rows, draws.lengths[rows] >= self._shortest)
         for reason in dict.fromkeys(reason for reason, _ in self._shapes):
             ids = draws.ids[rows]
             passes = [shape.passes(ids) for owner, shape in self._shapes if owner is reason]
@@ -167,8 +177,8 @@ class Sieve:
 
     def _reads_as_drawn(self, word: str, ids: Ints) -> bool:
         """An n and then a g would read as the segment ng, and so slip past a filter."""
-        tokens = self._vocabulary.spelling.split(word)
-        return tokens == [self._vocabulary.tokens[index] for index in ids[: len(tokens)]]
+        tokens = self._tokenizer.split(word)
+        return tokens == [self._tokenizer.tokens[index] for index in ids[: len(tokens)]]
 
     def _first_sight(self, word: str) -> bool:
         first = word not in self._kept
@@ -182,7 +192,9 @@ class Sieve:
         wanted = [self._encode("Contains any", text) for text in self._each(settings.contains_any)]
         shortest = [min(runs, key=len, default=[]) for runs in (self._starts, endings, wanted)]
         self._check_lengths([*shortest, *required])
-        if len(self._starts) > 1:
+        if self._tokenizer.merges and (settings.min_length > 1 or settings.max_length):
+            yield _LENGTH, shapes.with_length(settings.shortest, settings.max_length, size)
+        if self._starts and not self.prefix:
             yield _START, shapes.starting_with(self._starts, size)
         if endings:
             yield _ENDING, shapes.ending_with(endings, size)

@@ -57,9 +57,9 @@ def search_for_words(model: Model, dataset: Dataset, settings: SampleSettings) -
 
     # Starting every word with the prefix is exact: it scales all their odds by one factor.
     supply = Supply(draw_words(model, settings, sieve.prefix, settings.rule_for(model.context)))
-    may_turn_exact = settings.draw == "auto" and settings.shaped
+    may_turn_exact = settings.draw == "auto" and sieve.shaped
     planning = "Working out which words can pass"
-    if settings.draw == "exact" and (settings.shaped or sieve.prefix):
+    if settings.draw == "exact" and (sieve.shaped or sieve.prefix):
         goal = yield from as_stage(sieve.goal(), report(planning))
         supply = yield from as_stage(passing_words(model, settings, goal), report(planning))
     while fruitless_work < PATIENCE:
@@ -140,6 +140,6 @@ def _explain_shortfall(found: Samples, settings: SampleSettings, sieve: Sieve) -
         f" in {counted(found.draws, 'draw')}. Of the {sieve.seen[strictest]:,} that got that far, "
         f"{sieve.rejected[strictest]:,} were rejected by {strictest.name}. {strictest.advice}"
     )
-    if settings.shaped and settings.draw in ("fast", *TORCH_RULES):
+    if sieve.shaped and settings.draw in ("fast", *TORCH_RULES):
         message += " The draw rule “exact” finds rare words."
     return message

@@ -35,6 +35,17 @@ def excluding(run: Sequence[int], size: int) -> Task[Automaton]:
     return Automaton(holds.table, accepts)
 
 
+def with_length(shortest: int, longest: int | None, size: int) -> Task[Automaton]:
+    """The state is the length so far. With no `longest`, it stops at `shortest`."""
+
+    def step(length: int, _: int) -> int | None:
+        if not longest:
+            return min(length + 1, shortest)
+        return length + 1 if length < longest else None
+
+    return explore(0, [0] * size, step, lambda length: length >= shortest)
+
+
 def with_syllables(count: int, vocabulary: Vocabulary, vowels: Collection[str]) -> Task[Automaton]:
     """The state is (syllables so far, whether the last token was a vowel)."""
     kinds = [

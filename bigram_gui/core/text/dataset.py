@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.arrays import Floats, Ints, ranges
 from bigram_gui.core.errors import BigramError, quoted, require, require_seed
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
 from bigram_gui.core.models.room import require_room_to_count
@@ -57,6 +57,8 @@ def _same_numbers(one: NDArray[Any] | None, other: NDArray[Any] | None) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A word list as tokens, with the parts that it is split into."""
+
     listed: WordList
     vocabulary: Vocabulary
     whole: Corpus  # the distinct words of `listed`
@@ -72,6 +74,31 @@ class Dataset:
     @property
     def transitions(self) -> int:
         return int(self.repeats @ self.whole.steps)
+
+    @property
+    def parts(self) -> list[Corpus]:
+        """The corpora that the others follow from: the whole list, and any held-out files."""
+        return [self.whole, *filter(None, [self.validation, self.test] if self.given_parts else [])]
+
+    @property
+    def unmerged(self) -> "Dataset":
+        """The same words and split, with each letter a token of its own."""
+        return self._in_letters if self.vocabulary.merges else self
+
+    @cached_property
+    def _in_letters(self) -> "Dataset":
+        vocabulary, lengths = self.vocabulary, self.vocabulary.lengths
+        letters = np.concatenate(vocabulary.letters_of).astype(np.uint16)
+        firsts = np.cumsum(lengths) - lengths
+        streams = [letters[ranges(firsts[p.stream], lengths[p.stream])] for p in self.parts]
+        return self.recoded(vocabulary.unmerged, streams)
+
+    def tokens_per_letter(self, part: Corpus | None) -> float:
+        """The factor that turns a part's loss per token into its loss per letter."""
+        if not (part and self.vocabulary.merges):
+            return 1.0
+        letters = np.add.reduceat(self.vocabulary.lengths[part.targets], part.starts[:-1])
+        return float(part.weights @ part.steps / (part.weights @ letters))
 
     @property
     def uniform_nll(self) -> float:
@@ -167,6 +194,10 @@ class Dataset:
         return replace(held_out, holdout_seed=seed, split=split)
 
     def is_split_like(self, other: "Dataset") -> bool:
+        """Whether both have the same words, the same split and the same merges."""
+        return self.holds_out_like(other) and self.vocabulary.merges == other.vocabulary.merges
+
+    def holds_out_like(self, other: "Dataset") -> bool:
         """Whether both train on the very same words, and hold the same ones out."""
         same_words = self.listed is other.listed and self.given_parts == other.given_parts
         same_seed = self.holdout_seed == other.holdout_seed
@@ -196,20 +227,16 @@ class Dataset:
         if wider == self.vocabulary:
             return self
         ids = np.array([wider.ids[token] for token in self.vocabulary.tokens], dtype=np.uint16)
+        return self.recoded(wider, [ids[part.stream] for part in self.parts])
 
-        def recoded(part: Corpus) -> Corpus:
-            return replace(part, stream=ids[part.stream])
-
-        train = recoded(self.train)
-        return replace(
-            self,
-            vocabulary=wider,
-            whole=recoded(self.whole),
-            train=train,
-            pairs=finish(count_ngrams(train, len(wider), 1)),
-            validation=self.validation and recoded(self.validation),
-            test=self.test and recoded(self.test),
+    def recoded(self, vocabulary: Vocabulary, streams: Sequence[Ints]) -> "Dataset":
+        """The same words and split in another vocabulary, given the streams of `parts` in it."""
+        whole, *held_out = (
+            replace(part, stream=stream) for part, stream in zip(self.parts, streams, strict=True)
         )
+        new = replace(self, vocabulary=vocabulary, whole=whole)
+        new = finish(new.with_split(self.holdout_seed, self.split))
+        return replace(new, **dict(zip(("validation", "test"), held_out, strict=False)))  # type: ignore[arg-type]
 
 
 def _dealt(whole: Corpus, seed: int, kept: Ints | None = None) -> Ints:

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from bigram_gui.core.text.spelling import Spelling
 
 BOUNDARY = 0
 MAX_TOKENS = 10_000
+Pair: TypeAlias = tuple[str, str]
 
 _MOST_NEAR_SYMBOLS = 6
 _BY_LETTER = Spelling("letters")
@@ -25,7 +27,7 @@ def token_label(token: str) -> str:
     """A token as shown: always visible, and never mistaken for the boundary."""
     if token in _SPECIAL_LABELS:
         return _SPECIAL_LABELS[token]
-    return token if token[0].isprintable() else f"U+{ord(token[0]):04X}"
+    return token.replace(" ", "␣") if token[0].isprintable() else f"U+{ord(token[0]):04X}"
 
 
 def _for_likeness(symbol: str) -> str:
@@ -33,10 +35,27 @@ def _for_likeness(symbol: str) -> str:
     return unicodedata.normalize("NFD", symbol).casefold().translate(_AS_TYPED)
 
 
+def merge_pair(stream: Ints, first: int, second: int, new: int) -> Ints:
+    """A stream of ids, with `new` in place of each `first` that `second` follows."""
+    places = np.flatnonzero((stream[:-1] == first) & (stream[1:] == second))
+    if first == second:  # from left to right, so a a a is aa a
+        run_starts = np.where(np.diff(places, prepend=-2) > 1, places, 0)
+        places = places[(places - np.maximum.accumulate(run_starts)) % 2 == 0]
+    stream = stream.copy()
+    stream[places] = new
+    return np.delete(stream, places + 1)
+
+
 @dataclass(frozen=True)
 class Vocabulary:
+    """A model's tokens, and the way from a word to their ids.
+
+    The spelling splits a word into letters. Each merge then joins a pair into one token.
+    """
+
     tokens: tuple[str, ...]  # "" for the boundary, then the rest in sorted order
     spelling: Spelling
+    merges: tuple[Pair, ...] = ()  # in the order in which they apply
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -53,12 +72,59 @@ class Vocabulary:
         """A run of tokens as shown: `em`, `.e`, or `K AE`."""
         return self.spelling.gap.join(self.labels[index] for index in ids)
 
+    def split(self, word: str) -> list[str]:
+        """The tokens of a clean word, known or not."""
+        letters = self.spelling.split(word)
+        if not self.merges or self.unknown_in(letters):
+            return letters
+        ids = self.merged(np.array([self.ids[letter] for letter in letters], dtype=np.uint16))
+        return [self.tokens[index] for index in ids]
+
     def encode(self, word: str) -> list[int]:
         """The ids of a clean word. An unknown token is an error, never dropped."""
-        tokens = self.spelling.split(word)
+        tokens = self.split(word)
         if problem := self.unknown_in(tokens):
             raise BigramError(problem)
         return [self.ids[token] for token in tokens]
+
+    def joined(self, pair: Pair) -> str:
+        """The token that merging a pair makes."""
+        return self.spelling.separator.join(pair)
+
+    def merging(self, pairs: Iterable[Pair]) -> "Vocabulary":
+        """With a new token for each pair. Its letters stay, as other words may need them."""
+        tokens, merges = set(self.tokens[1:]), list(self.merges)
+        for pair in pairs:
+            if tokens.issuperset(pair) and self.joined(pair) not in self.unmerged.ids:
+                tokens.add(self.joined(pair))
+                merges.append(pair)
+        return replace(self, tokens=("", *sorted(tokens)), merges=tuple(merges))
+
+    def merged(self, stream: Ints, pairs: Iterable[Pair] | None = None) -> Ints:
+        """A stream of letters' ids after these merges, or by default after all."""
+        for pair in self.merges if pairs is None else pairs:
+            stream = merge_pair(stream, *(self.ids[token] for token in (*pair, self.joined(pair))))
+        return stream
+
+    @cached_property
+    def unmerged(self) -> "Vocabulary":
+        """The letters alone."""
+        made = set(map(self.joined, self.merges))
+        letters = tuple(token for token in self.tokens if token not in made)
+        return Vocabulary(letters, self.spelling) if made else self
+
+    @cached_property
+    def letters_of(self) -> list[list[int]]:
+        """For each token, its letters as ids of `unmerged`."""
+        letters = {letter: [index] for letter, index in self.unmerged.ids.items()}
+        for first, second in self.merges:
+            letters[self.joined((first, second))] = letters[first] + letters[second]
+        return [letters[token] for token in self.tokens]
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """[V]: how many letters each token holds. The boundary counts as one."""
+        return np.array([len(letters) for letters in self.letters_of])
 
     def unknown_in(self, tokens: Sequence[str]) -> str:
         """Why these tokens cannot be scored, or "" if they can."""

@@ -77,7 +77,7 @@ def describe_cell(
 def _examples(model: Model, corpus: Corpus, run: tuple[int, ...]) -> list[tuple[str, str, str]]:
     spelling, examples = model.vocabulary.spelling, []
     for word, position in corpus.words_with(run, _EXAMPLES):
-        tokens = ["", *spelling.split(corpus.words[word]), ""]
+        tokens = ["", *model.vocabulary.split(corpus.words[word]), ""]
         position = position or (len(tokens) - 1 if run == (0,) else 0)
         cuts = (tokens[:position], tokens[position:][: len(run)], tokens[position + len(run) :])
         before, marked, after = (spelling.separator.join(filter(None, cut)) for cut in cuts)

@@ -37,8 +37,10 @@ class TableSlice:
 
 
 def default_token_count(dataset: Dataset) -> int:
-    size = len(dataset.vocabulary)
-    return size if size <= _WHOLE_ALPHABET else _COMMONEST
+    """How many tokens a table shows at first. Merges never make it shrink."""
+    if len(dataset.vocabulary.unmerged) > _WHOLE_ALPHABET:
+        return _COMMONEST
+    return min(len(dataset.vocabulary), _WHOLE_ALPHABET)
 
 
 def shown_tokens(dataset: Dataset, wanted: Iterable[int] = (), count: int | None = None) -> Ints:

@@ -86,8 +86,9 @@ def _as_json(dataset: Dataset) -> Task[str]:
         for done, (word, weight) in enumerate(zip(words, weights, strict=True)):
             if done % _WORDS_AT_ONCE == 0:
                 yield Progress("Writing the words", done, len(words))
-            if weight:
-                tokens = word if plain else spelling.split(word)
+            if weight and part:
+                ids = part.stream[part.starts[done] + 1 : part.starts[done + 1]]
+                tokens = word if plain else [vocabulary.tokens[index] for index in ids]
                 lines.append(f"\n[{encode(tokens)},{int(weight) if weight % 1 == 0 else weight}]")
         sections.append(f'"{name}": [{",".join(lines)}]')
     return "{" + ",\n".join(sections) + "}\n"

@@ -1,14 +1,16 @@
 """A model's table: all of it or the cells that were seen, as rows or as .npy."""
 
+import heapq
 import io
 from collections.abc import Iterator
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, ranges, row_blocks
-from bigram_gui.core.errors import BigramError
+from bigram_gui.core.errors import BigramError, require_range
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 from bigram_gui.core.views.tables import NETWORK_VIEWS, Tables
@@ -61,6 +63,34 @@ def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
 
 def seen_cells(tables: Tables, view: str) -> Table:
     return Table("cells", lambda: _seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
+
+
+def top_cells(tables: Tables, view: str, count: int, only_seen: bool = False) -> Table:
+    """The largest cells of a view, ranked. Equal ones keep the table's order."""
+    require_range("The number of cells", count, 1, LARGE_CELLS, whole=True)
+    if not (only_seen := only_seen or view == "counts"):
+        _require_within_limit(tables, view)
+
+    def rows() -> Iterator[list[object]]:
+        cells = _seen_rows(tables, view) if only_seen else _largest_of_blocks(tables, view, count)
+        yield ["rank", *next(cells)]
+        largest = heapq.nlargest(count, cells, key=itemgetter(-1))
+        yield from ([rank, *cell] for rank, cell in enumerate(largest, start=1))
+
+    return Table("cells", rows, count)
+
+
+def _largest_of_blocks(tables: Tables, view: str, count: int) -> Iterator[list[object]]:
+    """As `_seen_rows`, but with the largest cells of each block of rows, seen or not."""
+    vocabulary, contexts = tables.model.vocabulary, tables.all_contexts()
+    yield ["context", "next", "count", view]
+    for block in row_blocks(len(contexts), len(vocabulary)):
+        values, counts = (tables.values(each, contexts[block]) for each in (view, "counts"))
+        for cell in np.argsort(-values, axis=None, kind="stable")[:count].tolist():
+            row, token = divmod(cell, len(vocabulary))
+            seen, context = float(counts[row, token]), vocabulary.label(contexts[block][row])
+            seen = int(seen) if seen.is_integer() else seen
+            yield [context, vocabulary.labels[token], seen, float(values[row, token])]
 
 
 def _require_within_limit(tables: Tables, view: str) -> None:

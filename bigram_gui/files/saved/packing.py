@@ -131,6 +131,7 @@ class _Packer:
             spelling=msgspec.to_builtins(dataset.vocabulary.spelling),
             tokens=[*dataset.vocabulary.tokens],
             holdout_seed=dataset.holdout_seed,
+            merges=[*dataset.vocabulary.merges],
         )
         self.datasets.append(saved)
         return index

@@ -24,6 +24,7 @@ class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
     spelling: Settings
     tokens: Annotated[list[str], Meta(min_length=2)]
     holdout_seed: int | None
+    merges: list[tuple[str, str]] = []  # pairs of tokens, in the order in which they were merged
 
 
 class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -103,7 +103,10 @@ def _word_list(tensors: Tensors, index: int) -> WordList:
 
 
 def _dataset(told: SavedDataset, parts: list[WordList], tensors: Tensors) -> Task[Dataset]:
-    vocabulary = Vocabulary(tuple(told.tokens), msgspec.convert(told.spelling, Spelling))
+    spelling = msgspec.convert(told.spelling, Spelling)
+    vocabulary = Vocabulary(tuple(told.tokens), spelling, tuple(told.merges))
+    if told.merges:
+        require(vocabulary.unmerged.merging(told.merges) == vocabulary, "its merges do not fit")
     streams = [tensors[f"stream.{number}"] for number in range(len(parts))]
     dataset = yield from restore_dataset(parts, vocabulary, streams)
     if told.holdout_seed is None:

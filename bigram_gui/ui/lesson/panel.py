@@ -17,6 +17,7 @@ from bigram_gui.ui.lesson.question import Passage, Question
 from bigram_gui.ui.lesson.stage import TRAINING, Stage
 from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Planner, Scene
 from bigram_gui.ui.lesson.text import Prose, as_markup, read_chapter
+from bigram_gui.ui.lesson.tokens import TOKENS
 from bigram_gui.ui.lesson.views import Views
 from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.jobs import task_of
@@ -27,7 +28,7 @@ from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, 
 from bigram_gui.ui.widgets.theme import scaled
 
 CREDIT = "This lesson follows Andrej Karpathy's makemore lectures."
-CHAPTERS = (bigrams.BIGRAMS, NETWORKS, DEEPER)
+CHAPTERS = (bigrams.BIGRAMS, NETWORKS, DEEPER, TOKENS)
 _DISTURBED = "The window now shows another model than this text. Show me brings it back."
 _WAITING = "The answer comes when the run has reached its end."
 

@@ -138,7 +138,8 @@ class Stage(QObject):
     ) -> Task[tuple[list[Fitted], Loan]]:
         models = []
         for recipe in scene.models:
-            models.append(self._known(recipe, dataset) or (yield from recipe.fit(dataset)))
+            data = scene.dataset or dataset
+            models.append(self._known(recipe, data) or (yield from recipe.fit(data)))
         loan = yield from loan_of(words, dataset, models, copies=scene.copies)
         return models, replace(loan, sampler=scene.sampler, run=scene.network)
 

@@ -26,6 +26,7 @@ class Scene:
     sampler: SampleSettings | None = None
     network: NetworkRecipe | None = None  # the Train tab is set up for it
     trains: bool = False  # and starts
+    dataset: Dataset | None = None  # that the models are fitted on, if not the list in view
 
     @property
     def shown_network(self) -> Recipe | None:

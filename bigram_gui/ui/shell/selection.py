@@ -54,4 +54,4 @@ class Selection(QObject):
     def _point_at_the_first_word(self) -> None:
         dataset = self._opened.dataset
         self.word = dataset.train.words[0]
-        self._cell = [*dataset.vocabulary.spelling.split(self.word), ""][:2]
+        self._cell = [*dataset.vocabulary.split(self.word), ""][:2]

@@ -67,8 +67,10 @@ class Status(QStatusBar):
         about = f"{name} · {words} · {counted(len(dataset.vocabulary), 'token')}"
         self.words.setText(about if self._shows_the_model else "")
         guessing = f"(guessing: {loss(dataset.uniform_nll)})"
-        if standing := fitted.standing(dataset):
-            self.loss.setText(standing.capitalize())
+        if dataset.vocabulary.merges or fitted.dataset.vocabulary.merges:
+            guessing = f"({loss(fitted.nll_per_letter)} per letter)"
+        if not fitted.dataset.holds_out_like(dataset):
+            self.loss.setText(fitted.standing(dataset).capitalize())
         elif fitted.validation_nll is not None:
             self.loss.setText(f"Validation NLL {loss(fitted.validation_nll)} {guessing}")
         elif fitted.model.context <= 1:

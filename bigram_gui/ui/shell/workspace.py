@@ -5,7 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.models.model import Transition
+from bigram_gui.core.text.vocabulary import Pair, token_label
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project import edits
@@ -112,6 +114,23 @@ class Workspace(OpenProject):
     def set_context(self, context: int) -> None:
         edit = partial(edits.set_context, context=context)
         self.edit_slowly("Change the context", edit, gesture="context")
+
+    def merge(self, what: Pair | int, then: Then | None = None) -> None:
+        """Make one token of a pair, or given a number, of the commonest pair that many times."""
+
+        def announce() -> None:
+            vocabulary = self.dataset.vocabulary
+            new = vocabulary.merges[-what if isinstance(what, int) else -1 :]
+            names = listed([quoted(token_label(vocabulary.joined(pair))) for pair in new], 8)
+            self.offered.emit(f"The tokens now include {names}.", "Undo", self.undo)
+            if then:
+                then()
+
+        edit = partial(edits.merge, what=what)
+        self.leave_list(partial(self.edit_slowly, "Merge pairs", edit, announce))
+
+    def unmerge(self) -> None:
+        self.leave_list(partial(self.edit_slowly, "Take the merges back", edits.unmerge))
 
     def choose(self, recipe: Recipe, then: Then | None = None) -> None:
         label = "Add a model"

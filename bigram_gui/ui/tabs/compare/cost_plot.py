@@ -17,6 +17,8 @@ _LEAST_SECONDS = 0.001  # a log axis has no place for 0
 
 
 class CostPlot(Plot):
+    """One labelled dot for each ranked model."""
+
     model_picked = Signal(str)  # its id
 
     def __init__(self) -> None:
@@ -37,7 +39,7 @@ class CostPlot(Plot):
             curve = Curve(
                 title,
                 [x_of(fitted) for fitted in alike],
-                [fitted.validation_nll or 0 for fitted in alike],
+                [fitted.nll_per_letter for fitted in alike],
                 _INKS[index % len(_INKS)],
                 line=False,
                 dots=1.6 * DOT,
@@ -45,7 +47,8 @@ class CostPlot(Plot):
             )
             self._ids[curve] = [fitted.id for fitted in alike]
         self.set_title(f"Loss against {cost}")
-        self.names = "seconds to fit" if cost == "time" else cost, self.names[1]
+        unit = " per letter" * any(fitted.dataset.vocabulary.merges for fitted in models)
+        self.names = "seconds to fit" if cost == "time" else cost, f"validation NLL{unit}"
         losses = [y for curve in self._ids for y in curve.y if np.isfinite(y)] or [0]
         room = 0.1 * float(np.ptp(losses))  # for a dot, and above it a name
         self.show_curves([*self._ids], y_range=(min(losses) - room / 2, max(losses) + 1.5 * room))

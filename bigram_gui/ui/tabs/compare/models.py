@@ -14,7 +14,14 @@ from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.choosing import can_join_the_ranking, can_refit, ranked
-from bigram_gui.project.comparison import WHOLE_WORD, Summary, outline, summarise, telling_settings
+from bigram_gui.project.comparison import (
+    WHOLE_WORD,
+    Summary,
+    outline,
+    per_letter,
+    summarise,
+    telling_settings,
+)
 from bigram_gui.project.edits import next_suggestion
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
@@ -80,6 +87,8 @@ def _summaries(keys: list[tuple[Fitted, Dataset, int, bool]], known: Summaries) 
 
 
 class ModelsPage(Page):
+    """The table of this list's models, over a plot of their losses against their costs."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._summarising = self.lane()
@@ -180,6 +189,8 @@ class ModelsPage(Page):
     def _show(self, summaries: Summaries, selected_id: str) -> None:
         self._summaries, workspace = summaries, self.workspace
         rows, models = list(summaries.values()), [key[0] for key in summaries]
+        if has_merges := any(fitted.dataset.vocabulary.merges for fitted in models):
+            rows = list(map(per_letter, rows, models))
         current = [fitted.id == workspace.current.id for fitted in models]
         best = [fitted.id for fitted in ranked(workspace.chosen)[:1]]
         inks = {
@@ -193,6 +204,8 @@ class ModelsPage(Page):
         ]
         for key, (title, tip, text) in _NUMBERS.items():
             values = [getattr(each, key) for each in rows]
+            if has_merges and (key.endswith("nll") or key == "perplexity"):
+                title += "\nper letter"
             if key == "context":
                 values = [_reach(fitted) for fitted in models]
             if key != "test_nll" or any(with_test for *_, with_test in summaries):
@@ -229,7 +242,9 @@ class ModelsPage(Page):
         names_by_reason: dict[str, list[str]] = {}
         for fitted in models:
             if dataset.validation or fitted.dataset.listed is not dataset.listed:
-                reason = fitted.standing(dataset) or fitted.recipe.why_flattered(dataset)
+                reason = fitted.recipe.why_flattered(dataset)
+                if not fitted.dataset.holds_out_like(dataset):
+                    reason = fitted.standing(dataset)
                 names_by_reason.setdefault(reason, []).append(quoted(fitted.name))
         names_by_reason.pop("", None)
         return [

@@ -73,8 +73,7 @@ class ByHand(Page):
         return self.workspace.current.model.vocabulary
 
     def _tokens(self) -> list[str]:
-        spelling = self._vocabulary.spelling
-        return spelling.split(spelling.fold(self.word.text()))
+        return self._vocabulary.split(self._vocabulary.spelling.fold(self.word.text()))
 
     def forget(self) -> None:
         self.word.clear()

@@ -143,7 +143,7 @@ class ScoreList(Page):
         self.stimuli.refresh()
         sheet, words = self.stimuli.sheet, self.workspace.chosen
         measures = [name for name, tick in self.ticks.items() if tick.isChecked()]
-        models = words.usable if self.every_model.isChecked() else [words.current]
+        models = words.usable_alike if self.every_model.isChecked() else [words.current]
         items = sheet and (sheet.name, sheet.header, sheet.rows, sheet.word_column)
         how = measures, self._unit.currentText(), words.reading, words.name
         if not self.differs("scores", items, words.dataset, models, how):

@@ -29,8 +29,8 @@ class Lexicons:
     @property
     def current(self) -> Lexicon:
         """Ask on the window's thread, and hand it to the job."""
-        if not self._lexicon or self._lexicon.dataset is not self._workspace.dataset:
-            self._lexicon = Lexicon(self._workspace.dataset)
+        if not self._lexicon or self._lexicon.dataset is not self._workspace.dataset.unmerged:
+            self._lexicon = Lexicon(self._workspace.dataset.unmerged)
         return self._lexicon
 
 

@@ -132,7 +132,7 @@ class ScoreWord(Page):
         if self.field.text() != workspace.word:
             with silently(self.field):
                 self.field.setText(workspace.word)
-        models = workspace.chosen.usable
+        models = workspace.chosen.usable_alike
         if self.differs("score", models, workspace.dataset, workspace.word, self._nats):
             self._placing.cancel()
             self._editing.cancel()

@@ -19,6 +19,7 @@ from bigram_gui.ui.shell.inputs import Access, attribute
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, model_table_exports
 from bigram_gui.ui.tabs.table.inspector import Inspector
+from bigram_gui.ui.tabs.table.ranking import CommonestCells, merge_menu
 from bigram_gui.ui.tabs.table.shown import Shown, cut_table, emptiness
 from bigram_gui.ui.widgets.controls import (
     Choice,
@@ -37,6 +38,8 @@ _MOST_TOKENS_SHOWN = 100
 
 
 class HeatmapPage(Page):
+    """The heatmap, with its controls, its commonest cells and the inspector."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._cutting = self.lane()
@@ -59,7 +62,9 @@ class HeatmapPage(Page):
         )
         self.problem = Notice()
         controls = self._view_controls()
-        left = column((self._stack, 1), self.problem, self._row_controls(), gap=6)
+        self.commonest = CommonestCells(workspace)
+        table = row((self._stack, 1), self.commonest.table)
+        left = column((table, 1), self.commonest, self.problem, self._row_controls(), gap=6)
         panes = split((holding(left), 73), (scrolling(self.inspector, sideways=False), 27))
         page = column(controls, (panes, 1), gap=6)
         page.setContentsMargins(0, 6, 0, 0)
@@ -70,6 +75,8 @@ class HeatmapPage(Page):
             {
                 "table.view": Access(lambda: self._view, self._restore_view),
                 "table.log": self.log,
+                "table.ranking": self.commonest.more,
+                "table.ranking_order": self.commonest.table,
                 "table.find": self.finder,
                 "table.tokens": self.count,
                 "table.compared_smoothing": attribute(self, "_compared_smoothing"),
@@ -103,7 +110,8 @@ class HeatmapPage(Page):
         self._context_box = holding(row(named(self.context), self.context))
         smoothing = row(named(self.smoothing), self.smoothing)
         looks = row(named(self.view), self.view, self.log)
-        return row(looks, (smoothing, 3), self._context_box, None, gap=18)
+        self.merge = merge_menu(self, self.workspace)
+        return row(looks, (smoothing, 3), self._context_box, None, self.merge, gap=18)
 
     def _row_controls(self) -> QLayout:
         self.finder = text_field("Find", "Type a token, or the start of a word, to see its row.")
@@ -137,6 +145,7 @@ class HeatmapPage(Page):
         self.note_shown("vocabulary", self.workspace.current.model.vocabulary)
         self.heatmap.show_table(None)
         self.inspector.clear()
+        self.commonest.show_cells(None)
         self.finder.clear()
         self.problem.clear()
         dataset = self.workspace.current.dataset
@@ -222,6 +231,7 @@ class HeatmapPage(Page):
         context = shown.fitted.model.context
         self.heatmap.set_title(shown.title)
         self.emptiness.setText(emptiness(shown.tables))
+        self.commonest.show_cells(shown)
         self._slicer.setVisible(context > 1)
         if context > 1:
             token = padded(self._earlier, 1)[0]
@@ -290,7 +300,7 @@ class HeatmapPage(Page):
 
     def _find(self, typed: str) -> None:
         vocabulary = self.workspace.current.dataset.vocabulary
-        tokens = vocabulary.spelling.split(vocabulary.spelling.fold(typed))
+        tokens = vocabulary.split(vocabulary.spelling.fold(typed))
         if tokens[:1] == ["."] and "." not in vocabulary.ids:  # the boundary, as the axes show it
             tokens = tokens[1:]
         self.problem.warn(vocabulary.unknown_in(tokens))

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.models.model import Model, unpadded
+from bigram_gui.core.text.vocabulary import Pair
 from bigram_gui.core.views.cells import Cell, Formula, describe_cell, probability
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.recipe import Fitted
@@ -15,9 +16,9 @@ from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped, marked
-from bigram_gui.ui.widgets.controls import Text, heading
+from bigram_gui.ui.widgets.controls import Text, button, heading
 from bigram_gui.ui.widgets.formats import number, percent
-from bigram_gui.ui.widgets.layout import Card, column
+from bigram_gui.ui.widgets.layout import Card, column, row
 
 _WHOLE_ROW, _LIKELIEST, _MOST_MODELS = 32, 14, 5
 
@@ -36,6 +37,8 @@ def _rows(pairs: list[tuple[str, str]]) -> str:
 
 
 class Inspector(QWidget):
+    """Explains the selected cell, and offers to merge its pair into one token."""
+
     def __init__(self, workspace: Workspace, lane: Lane) -> None:
         super().__init__()
         self._workspace, self._lane = workspace, lane
@@ -43,6 +46,9 @@ class Inspector(QWidget):
         self._bar_tokens: list[int] = []
         self.title = Text(scale=1.7, bold=True, tip="What came before, and what comes next.")
         self.seen = Text(tip="How often this transition occurs in the training words.")
+        self._pair: Pair = ("", "")
+        tip = "Make these two tokens one, wherever they stand side by side in a word."
+        self.merge = button("Merge this pair", tip, self._merge)
         self.formula = Text(bold=True, tip="The chance of this token coming next.")
         self.in_words = Text(muted=True, scale=0.9)
         self.facts = Text(
@@ -57,7 +63,15 @@ class Inspector(QWidget):
         self.examples.picked.connect(self._score)
         self.setLayout(
             column(
-                Card(self.title, self.seen, self.formula, self.in_words, self.facts, gap=4),
+                Card(
+                    self.title,
+                    self.seen,
+                    self.formula,
+                    self.in_words,
+                    self.facts,
+                    row(self.merge, None),
+                    gap=4,
+                ),
                 Card(self.models, margin=9),
                 (self.row, 1),
                 Card(heading("In real words"), self.examples, gap=4),
@@ -67,6 +81,7 @@ class Inspector(QWidget):
     def clear(self) -> None:
         self._lane.cancel()
         self.cell = None
+        self.merge.setEnabled(False)
         self.row.show_bars([], [])
         self.examples.show_chips([])
 
@@ -74,7 +89,9 @@ class Inspector(QWidget):
         self, tables: Tables, fitted: Fitted, history: tuple[int, ...], target: int
     ) -> None:
         model = tables.model
-        others = [f for f in self._workspace.chosen.usable if f.model.context <= model.context]
+        others = [
+            f for f in self._workspace.chosen.usable_alike if f.model.context <= model.context
+        ]
         texts = [model.vocabulary.tokens[token] for token in (*history, target)]
 
         def report() -> _Report:
@@ -94,6 +111,9 @@ class Inspector(QWidget):
         vocabulary = report.model.vocabulary
         context = vocabulary.label(unpadded(cell.context))
         self.title.setText(formats.arrow(context, vocabulary.labels[cell.target]))
+        self._pair = vocabulary.tokens[(0, *cell.context)[-1]], vocabulary.tokens[cell.target]
+        is_current = vocabulary.merges == self._workspace.dataset.vocabulary.merges
+        self.merge.setEnabled(bool(all(self._pair) and cell.count and is_current))
         times = "once" if cell.count == 1 else f"{number(cell.count)} times"
         self.seen.setText(f"Seen {times}" if cell.count else "Never seen")
         self.formula.setText(f"{report.formula.numbers} =\u00a0{percent(cell.probability)}")
@@ -127,6 +147,16 @@ class Inspector(QWidget):
         self.row.show_bars(
             [labels[t] for t in tokens], cell.row[tokens].tolist(), [tokens.index(cell.target)]
         )
+
+    def _merge(self) -> None:
+        workspace, pair = self._workspace, self._pair
+
+        def show_the_new_row() -> None:
+            vocabulary = workspace.dataset.vocabulary
+            token = vocabulary.ids[vocabulary.joined(pair)]
+            workspace.select_cell((token,), 0, vocabulary)
+
+        workspace.merge(pair, show_the_new_row)
 
     def _pick(self, index: int) -> None:
         if self.cell:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from bigram_gui.core.models.model import Transition
 from bigram_gui.core.progress import Task
 from bigram_gui.core.views.slices import (
     TableSlice,
@@ -15,14 +18,18 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.shading import LOOKS
 from bigram_gui.ui.widgets.formats import isolated
 
+_RANKED = 200
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
 class Shown:
+    """The part of a model's table that the heatmap shows."""
+
     fitted: Fitted
     tables: Tables
     table: TableSlice
+    commonest: dict[Transition, float]  # the cells with the highest counts, in order
 
     @property
     def added(self) -> float:
@@ -62,11 +69,19 @@ def cut_table(
     wanted: Iterable[int],
     last: Shown | None,
 ) -> Task[Shown]:
-    """`last` is what is shown now, whose counts are used again if they can be."""
+    """Work out a slice. `last` is what is shown now, whose counts are used again if they can be."""
     if last and last.fitted.model is fitted.model and not last.tables.model_is_counts:
         tables = replace(last.tables, counts=replace(last.tables.counts, smoothing=smoothing))
     else:
         tables = yield from fitted.tables(smoothing)
     tokens = shown_tokens(fitted.dataset, wanted, 1)
     contexts = slice_contexts(earlier, tokens, fitted.model.context)
-    return Shown(fitted, tables, cut_slice(tables, view, contexts, tokens))
+    return Shown(fitted, tables, cut_slice(tables, view, contexts, tokens), _commonest(tables))
+
+
+def _commonest(tables: Tables) -> dict[Transition, float]:
+    ngrams, top = tables.counts.ngrams, tables.counts.ngrams.top
+    cells = np.argsort(-top.counts, kind="stable")[:_RANKED]
+    contexts = map(tuple, ngrams.contexts_of(top.cell_rows[cells]).tolist())
+    transitions = zip(contexts, top.cell_tokens[cells].tolist(), strict=True)
+    return dict(zip(transitions, top.counts[cells].tolist(), strict=True))

@@ -53,7 +53,10 @@ class EarlierRuns(QPushButton):
                 seen.append(history)
                 unasked.append(fitted.id)
         usual = unasked[-_MOST_UNASKED:]
-        return [each for each in self.others() if self._asked.get(each.id, each.id in usual)]
+        # A loss per token cannot share an axis with one per another kind of token.
+        merges = (self._run.dataset or dataset).vocabulary.merges
+        alike = (each for each in self.others() if each.dataset.vocabulary.merges == merges)
+        return [each for each in alike if self._asked.get(each.id, each.id in usual)]
 
     def drawn(self, recipe: NetworkRecipe) -> tuple[str, list[Run]]:
         """A name for the network in view, and the runs to draw. Names say what differs."""

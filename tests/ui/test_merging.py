@@ -1,0 +1,27 @@
+from scripts.driving import settle
+from tests.ui.user import answer, click, dialog_of, go_to, plain, shown
+
+
+def test_the_commonest_pair_leads_to_its_cell_and_merges_in_one_undo(window):
+    workspace, page = window.workspace, go_to(window, "Table").table
+    before = workspace.own
+    assert plain(page.commonest.first).startswith("n → . (6,791)")
+    click(page.commonest.more)
+    page.commonest.table.select(0)
+    settle(window)
+    assert (plain(page.inspector.title), page.inspector.merge.isEnabled()) == ("n → .", False)
+    page.commonest.table.select(2)
+    settle(window)
+    click(page.inspector.merge)
+    assert (plain(page.inspector.title), len(workspace.dataset.vocabulary)) == ("an → .", 28)
+    assert workspace.unsaved() == ["the merged pairs"]
+    page.merge.menu().actions()[1].trigger()
+    dialog_of(window).setIntValue(3)
+    answer(window, "OK")
+    assert len(workspace.current.model.vocabulary) == 31
+    per_letter = shown(go_to(window, "Compare").table, "Training NLL\nper letter")
+    assert float(per_letter[0]) < before.chosen.current.train_nll < workspace.current.train_nll
+    for _ in range(2):
+        workspace.undo()
+        settle(window)
+    assert workspace.own == before
