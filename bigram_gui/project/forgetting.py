@@ -5,13 +5,13 @@ that can still be seen, and any counts in it, as a blend has, are counted again 
 """
 
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
+from bigram_gui.core.text.overlap import only
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project
 
@@ -63,7 +63,7 @@ def _pruned(old: Dataset, now: Dataset) -> Task[Dataset]:
     yield Progress("Taking the removed words out")
     spelling = old.vocabulary.spelling
     visible = {word for each in in_view for word in spelling.clean_all(each.as_spelt)}
-    kept = [_only(each, visible) for each in lists]
+    kept = [only(each, visible) for each in lists]
     if all(new is each for new, each in zip(kept, lists, strict=True)):
         return old
 
@@ -91,15 +91,3 @@ def _pruned(old: Dataset, now: Dataset) -> Task[Dataset]:
 
 def _places(corpus: Corpus, visible: set[str]) -> np.ndarray:
     return np.flatnonzero([word in visible for word in corpus.words])
-
-
-def _only(words: WordList, visible: set[str]) -> WordList:
-    kept = np.array([word in visible for word in words.words])
-    if kept.all():
-        return words
-    return WordList(
-        list(compress(words.words, kept)),
-        None if words.weights is None else words.weights[kept],
-        spelt=None if words.spelt is None else list(compress(words.spelt, kept)),
-        counts=None if words.counts is None else words.counts[kept],
-    )

@@ -8,6 +8,7 @@ from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import MAX_WORDS, Dataset, WordList, build_dataset
+from bigram_gui.core.text.overlap import without_most_shared
 from bigram_gui.core.text.reading import Reading
 
 
@@ -49,7 +50,8 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
         join_marks=any(each.join_marks for each in spellings),
         segments=",".join(segments) or None,
     )
-    dataset = yield from build_dataset(words, spelling, first.given_parts)
+    held_out, left_out = without_most_shared(first.given_parts, words)
+    dataset = yield from build_dataset(words, spelling, held_out)
     return dataset, Reading(
         name=name,
         options=first_reading.options.spelt_as(spelling),
@@ -57,7 +59,8 @@ def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
         header_line=max(each.header_line for each in readings),
         blank_rows=sum(each.blank_rows for each in readings),
         skipped_lines=sum(each.skipped_lines for each in readings),
-        notes=notes,
+        notes=(*notes, left_out) if left_out else notes,
+        credits=tuple(dict.fromkeys(credit for each in readings for credit in each.credits)),
         dropped=dropped,
         has_other_columns=any(each.has_other_columns for each in readings),
         dropped_count=sum(each.dropped_count for each in readings),

@@ -44,9 +44,12 @@ def separator_noun(name: str) -> str:
 
 @dataclass(frozen=True)
 class Source:
+    """The bytes of a file, a built-in list or typed text, with the name that messages use."""
+
     name: str
     data: bytes = field(repr=False)
     affixes: bytes | None = field(default=None, repr=False)  # the .aff file beside a .dic
+    credit: str = ""  # for a built-in list: where it comes from, and its licence
 
     @property
     def suffix(self) -> str:
@@ -78,7 +81,7 @@ def require_size(name: str, size: int, state: str = "") -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """None means "work it out from the file"."""
+    """How to read a list. None means "work it out from the file"."""
 
     column: str | None = None  # a heading, a number from 1, or "all"
     weights: str | None = None
@@ -199,6 +202,7 @@ class Reading:
     dropped: tuple[Dropped, ...] = ()  # the first few hundred for each reason
     dropped_count: int = 0
     has_other_columns: bool = False  # so any line that is left out may hold their cells
+    credits: tuple[str, ...] = ()  # of the built-in lists that the words come from
 
     def is_private(self, reason: str) -> bool:
         """Whether text that was left out for this reason stays out of notes and saved work."""

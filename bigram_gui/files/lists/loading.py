@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
+from bigram_gui.core.text.overlap import without_most_shared
 from bigram_gui.core.text.reading import AS_IT_IS, Reading, ReadOptions, Source
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.table import NoSheets
@@ -36,7 +37,7 @@ def as_text(words: WordList, read_as: ReadOptions | None = None) -> tuple[str, R
 
 
 def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[Dataset, Reading]]:
-    """`held_out`: a validation file, and perhaps a test file, laid out like the source."""
+    """Read a source into a dataset. `held_out` is a validation file, and perhaps a test file."""
     words, reading = yield from read_words(source, options)
     parts, notes = [], list(reading.notes)
     spelling = reading.options.spelling
@@ -51,7 +52,10 @@ def load(source: Source, options: ReadOptions, *held_out: Source) -> Task[tuple[
             part, part_reading = yield from read_words(part_source, whole, spelling)
         parts.append(part)
         notes += [f"{part_source.name}: {note}" for note in part_reading.notes]
+    used, left_out = without_most_shared(tuple(parts), words)
+    notes += filter(None, [left_out])
+    for part, part_source in zip(used, held_out, strict=True):
         if shared := len(set(part.words).intersection(words.words)):
             notes.append(f"{shared:,} of the words in {part_source.name} are training words too.")
-    dataset = yield from build_dataset(words, spelling, tuple(parts))
+    dataset = yield from build_dataset(words, spelling, used)
     return dataset, replace(reading, notes=tuple(notes))

@@ -67,7 +67,7 @@ def read_words(
 def read_rows(source: Source, options: ReadOptions, table: Table) -> Task[Table]:
     """The first three stages: fill the table with the file's rows."""
     yield Progress(f"Reading {source.name}")
-    source = unpacked(source)
+    table.credit, source = source.credit, unpacked(source)
     if options.list_format == "spreadsheet" or source.data.startswith(workbook.STARTS):
         table.list_format = "spreadsheet"
         yield from _read_workbook(source, options, table)
@@ -164,6 +164,7 @@ def report(table: Table, frame: Frame, columns: Columns, options: ReadOptions) -
         unit=table.unit,
         dropped=tuple(sorted(table.dropped, key=lambda item: item.line)),
         dropped_count=table.counts.total(),
+        credits=(table.credit,) if table.credit else (),
         has_other_columns=frame.width > 1 or len(frame.columns) > 1,
     )
     notes, column = [], columns.words[0]

@@ -64,6 +64,7 @@ class Table:
     formats: dict[Place, str] = field(default_factory=dict)  # how a sheet shows a number
 
     # The account
+    credit: str = ""  # its source's
     lists: list[str] = field(default_factory=list)  # the names that --sheet could have given
     notes: list[str] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)  # the first for each reason
