@@ -25,6 +25,7 @@ def _draft_beside(target: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a draft that takes the file's place once it is whole."""
     target = path.resolve()  # write through a link, not over it
     draft = _draft_beside(target)
     try:
@@ -51,7 +52,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def require_writable(path: Path) -> None:
-    """For use before long work, whose result would be lost if it could not be written."""
+    """Refuse a path that cannot be written, before long work whose result would be lost."""
     try:
         if path.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
@@ -78,7 +79,7 @@ def _refuse_if_read_only(path: Path) -> None:
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
-    """A process that is killed as it writes cannot tidy up, so the next one does."""
+    """Remove the drafts of processes that were killed as they wrote."""
     for path in folder.glob(".*.part"):
         with suppress(OSError):
             match = _DRAFT.fullmatch(path.name)
@@ -97,7 +98,7 @@ def _may_be_writing(process: int) -> bool:
 
 
 def write_bytes(path: Path, pieces: Iterable[bytes], total: int = 0) -> Task[None]:
-    """`total` is about how many pieces there are, for the progress bar."""
+    """Replace a file with these pieces. `total` is about how many there are, for the progress."""
     label = f"Writing {path.name}"
     with replacing(path) as file:
         for done, piece in enumerate(pieces):
@@ -106,6 +107,7 @@ def write_bytes(path: Path, pieces: Iterable[bytes], total: int = 0) -> Task[Non
 
 
 def write_text(path: Path, pieces: Iterable[str], total: int = 0) -> Task[None]:
+    """As `write_bytes`, for text in UTF-8."""
     return write_bytes(path, (piece.encode(errors="backslashreplace") for piece in pieces), total)
 
 

@@ -12,6 +12,7 @@ def record_paths(table: Path) -> list[Path]:
 
 
 def is_record(path: Path) -> bool:
+    """Whether a file starts as a methods record does."""
     try:
         if not path.is_file():
             return False

@@ -23,6 +23,7 @@ _FREEDESKTOP = sys.platform not in ("win32", "darwin")
 
 
 def add_shortcut() -> Task[Path]:
+    """Put a launcher in the system's menu."""
     yield Progress("Adding the launcher")
     if not _FREEDESKTOP:
         return _add_native()

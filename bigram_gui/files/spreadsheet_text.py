@@ -19,6 +19,7 @@ def guard(cell: object) -> object:
 
 
 def unguard(text: str) -> str:
+    """A cell's text without the apostrophe that `guard` put in front."""
     return text[1:] if text.startswith("'") and _needs_guard(text) else text
 
 
@@ -37,6 +38,7 @@ def csv_lines(
     separator: str = ",",
     guarded: Callable[[object], object] = guard,
 ) -> Iterator[str]:
+    """The rows as lines of CSV."""
     buffer = io.StringIO()
     # A cell is quoted if it holds a character of the line's ending, so that ending has both.
     writer = csv.writer(buffer, delimiter=separator, lineterminator="\r\n")

@@ -12,6 +12,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.byte_pairs import merge_commonest, with_merges
 from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, build_dataset
+from bigram_gui.core.text.overlap import without_most_shared
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Pair
@@ -146,6 +147,8 @@ def rewrite(
         return unchanged
     if old.given_parts:
         parts = tuple(_respelt(part, spelling) for part in old.given_parts)
+        parts, left_out = without_most_shared(parts, dataset.listed)
+        reading = replace(reading, notes=(*reading.notes, left_out)) if left_out else reading
         dataset = yield from build_dataset(dataset.listed, spelling, parts)
     elif old.holdout_seed is not None:
         if np.count_nonzero(dataset.whole.weights) < MIN_WORDS_TO_SPLIT:
@@ -155,6 +158,7 @@ def rewrite(
             )
         dataset = yield from dataset.with_parts_of(old)
     move = yield from _move_to(words, (yield from with_merges(dataset, old.vocabulary.merges)))
+    reading = replace(reading, credits=words.reading.credits)
     return lambda now: replace(move(now), reading=reading, origin=origin)
 
 

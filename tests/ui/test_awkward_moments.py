@@ -202,7 +202,7 @@ def test_what_ends_a_run_says_so(window):
     assert window.workspace.project.lists[1].current.trained
 
 
-def test_a_change_of_the_held_out_words_is_told(window):
+def test_a_change_of_the_held_out_words_is_told(window, tmp_path):
     def edit(change):
         window.documents.lists.edit()
         settle(window)
@@ -220,7 +220,8 @@ def test_a_change_of_the_held_out_words_is_told(window):
     )
     add_a_second_list(window)
     window.documents.lists.choose_held_out_files()
-    choose_file(window, INPUTS / "title-above-header.csv")
+    (validation := tmp_path / "validation.txt").write_text("Askel\nUlvik")
+    choose_file(window, validation)
     answer(window, "No test file")
     click(window.data.holdout.switch)
     assert "held-out files were taken out" in window.notice.text()

@@ -23,6 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
+    """Fit or resume a model, save it if -o is given, and print its losses."""
     if args.resume and (args.model or not args.open):
         raise BigramError(
             "--resume takes the current model of saved work: give --open, and no --model."

@@ -91,7 +91,7 @@ def data_files(args: Namespace) -> list[Path]:
 
 
 def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
-    """Each list by itself. Held-out files go with the first."""
+    """Read each list that the options name. Held-out files go with the first."""
     if args.log_weights and not args.weights:
         raise BigramError("--log-weights needs --weights, to name the column.")
     if args.log_weights and args.weighting not in (None, "log1p"):
@@ -130,7 +130,10 @@ def read_dataset(args: Namespace, validated: bool = False) -> tuple[Dataset, Rea
         raise BigramError("Give --holdout, or --validation and --test, not both.")
     if args.test and not args.validation:
         raise BigramError("--test needs --validation as well.")
-    dataset, reading = run(join(read_lists(args)))
+    lists = read_lists(args)
+    dataset, reading = run(join(lists))
+    if dataset.given_parts != lists[0][0].given_parts:  # the later lists hold most of those words
+        note(reading.notes[-1])
     if holdout:
         seed = DEFAULT_SEED if args.split_seed is None else args.split_seed
         dataset = run(dataset.with_holdout(seed))
@@ -144,6 +147,7 @@ def read_dataset(args: Namespace, validated: bool = False) -> tuple[Dataset, Rea
 
 
 def with_validation(dataset: Dataset) -> Dataset:
+    """The dataset with validation words, and a note if it had to be split for them."""
     split = run(dataset.with_validation())
     if split is not dataset:
         note("This needs validation words, so the list was split 80/10/10, as --holdout does.")

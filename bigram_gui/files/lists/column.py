@@ -22,9 +22,9 @@ from bigram_gui.core.text.reading import (
 )
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.lists import looks
-from bigram_gui.files.lists.frame import Frame
+from bigram_gui.files.lists.frame import TableLayout
 from bigram_gui.files.lists.looks import are_numbers, are_symbols, most, without_brackets
-from bigram_gui.files.lists.table import AT_ONCE, CELL, Table, cell_of
+from bigram_gui.files.lists.table import AT_ONCE, CELL, RawTable, cell_of
 
 _FLAGS = {"male", "female", "boy", "girl", "yes", "no", "true", "false"}
 _SURELY_WORDS = re.compile(r"(name|(non|pseudo)?word)s?|stimul(us|i)", re.IGNORECASE)
@@ -44,7 +44,7 @@ class Columns:
 
 
 def choose_columns(
-    table: Table, frame: Frame, options: ReadOptions, *, joinable: bool = True
+    table: RawTable, frame: TableLayout, options: ReadOptions, *, joinable: bool = True
 ) -> Task[Columns]:
     """The columns that the options name, or else the only one that could hold the words."""
     if table.joins_sheets:
@@ -71,7 +71,7 @@ def choose_columns(
     return Columns(words, weights, every)
 
 
-def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
+def _judge_lines(table: RawTable, options: ReadOptions) -> Task[None]:
     """Lines with no separator that most of them share are words, unless they may be several."""
     head = [row[:1000] for row in table.rows[:1000] if row.strip()]
     lines, size = [without_brackets(row).strip() for row in head if not row.isalpha()], len(head)
@@ -112,7 +112,9 @@ def _judge_lines(table: Table, options: ReadOptions) -> Task[None]:
     raise AmbiguousFile(question, answers)
 
 
-def _check_widths(table: Table, frame: Frame, only_first: bool, options: ReadOptions) -> Task[None]:
+def _check_widths(
+    table: RawTable, frame: TableLayout, only_first: bool, options: ReadOptions
+) -> Task[None]:
     """A separator inside a cell shifts the cells after it, and may cut the word itself."""
     note = ""
     for progress, lines, rows in table.blocks():
@@ -127,7 +129,7 @@ def _check_widths(table: Table, frame: Frame, only_first: bool, options: ReadOpt
     table.notes += filter(None, [note])
 
 
-def _guess(table: Table, frame: Frame, joinable: bool) -> int:
+def _guess(table: RawTable, frame: TableLayout, joinable: bool) -> int:
     texts = [column for column in frame.columns if column not in frame.number_columns]
     texts = [column for column in texts if column < frame.width] or texts
     headed = [column for column in texts if looks.is_word_heading(frame.heading(column))]
@@ -156,7 +158,7 @@ def _guess(table: Table, frame: Frame, joinable: bool) -> int:
     raise AmbiguousFile(question, answers, hint)
 
 
-def _answers(frame: Frame, columns: Iterable[int], option: str) -> list[Answer]:
+def _answers(frame: TableLayout, columns: Iterable[int], option: str) -> list[Answer]:
     return [Answer(frame.describe(column), {option: str(column + 1)}) for column in columns]
 
 
@@ -172,7 +174,7 @@ def _are_codes(cells: list[str]) -> bool:
     return distinct <= _FLAGS or all(len(cell) == 1 and cell.isascii() for cell in distinct)
 
 
-def _find(table: Table, frame: Frame, wanted: str, option: str) -> int:
+def _find(table: RawTable, frame: TableLayout, wanted: str, option: str) -> int:
     columns = range(frame.width)
     if wanted.isdecimal() and len(wanted) < 10 and int(wanted) - 1 in columns:
         return int(wanted) - 1
@@ -185,7 +187,7 @@ def _find(table: Table, frame: Frame, wanted: str, option: str) -> int:
     raise AmbiguousFile(question, answers, f"Give --{option} one of those numbers.")
 
 
-def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -> Task[Floats]:
+def parse_weights(cells: list[str], table: RawTable, place: Callable[[int], str]) -> Task[Floats]:
     """The cells as numbers. One that is no sound weight is refused, with its place."""
 
     def refuse(cell: str, problem: str) -> BigramError:
@@ -209,7 +211,7 @@ def parse_weights(cells: list[str], table: Table, place: Callable[[int], str]) -
     return np.array([values[cell] for cell in cells])
 
 
-def advice_on_weights(frame: Frame, columns: Columns) -> list[str]:
+def advice_on_weights(frame: TableLayout, columns: Columns) -> list[str]:
     """A note that names the columns of numbers. What they mean is for the user to say."""
     unused = []
     for column in sorted(frame.number_columns.difference(columns.words)):

@@ -13,7 +13,7 @@ from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import MAX_FILE_BYTES, ReadOptions, Skipped, Source, require_size
 from bigram_gui.files.lists.looks import SECTION, is_comment, most
-from bigram_gui.files.lists.table import CELL, Table
+from bigram_gui.files.lists.table import CELL, RawTable
 
 _BLOCK_CHARACTERS = 1 << 16
 _HEAD_LINES, _HEAD_CHARACTERS, _LONGEST_HEAD_LINE = 1000, 200_000, 5000
@@ -24,7 +24,7 @@ _FENCE = re.compile(r" *```\w*")
 
 
 @dataclass(frozen=True)
-class Text:
+class DecodedText:
     """A decoded file, with the first look at it that the guesses share."""
 
     source: Source
@@ -65,7 +65,7 @@ class Text:
         at_top = self.has_comments and any(map(SECTION.fullmatch, self.head[:3]))
         return at_top and not most([*map(SECTION.fullmatch, self.head)])
 
-    def into(self, table: Table) -> Task[None]:
+    def into(self, table: RawTable) -> Task[None]:
         """Gives the table a row for each line."""
         start, first = 0, self.first_line
         while start < len(self.body):
@@ -116,7 +116,7 @@ def _only_member(source: Source) -> Source:
     return Source(members[0].filename.rpartition("/")[2], data)
 
 
-def decode(source: Source, options: ReadOptions, table: Table) -> Text:
+def decode(source: Source, options: ReadOptions, table: RawTable) -> DecodedText:
     """The file as text, without the lines that the user skips."""
     body, table.encoding = _as_text(source, options.encoding)
     body = body.replace("\r\n", "\n").replace("\r", "\n").replace(CELL, " ")
@@ -135,7 +135,7 @@ def decode(source: Source, options: ReadOptions, table: Table) -> Text:
         body = "\n".join(lines)
     if not (options.list_format or options.keep_all_lines) and _DOCUMENT.match(body):
         raise BigramError(f"{source.name} is a formatted document. Save it as plain text or CSV.")
-    return Text(source, body, skip + 1, not options.keep_all_lines)
+    return DecodedText(source, body, skip + 1, not options.keep_all_lines)
 
 
 def _as_text(source: Source, encoding: str | None) -> tuple[str, str]:

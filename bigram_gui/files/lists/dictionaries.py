@@ -7,10 +7,10 @@ from functools import cache
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import ReadOptions, Skipped
 from bigram_gui.files.lists import separated
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import are_echoes, are_symbols, has_odd_capitals, is_comment, most
 from bigram_gui.files.lists.plain import drop_comments
-from bigram_gui.files.lists.table import CELL, Table
+from bigram_gui.files.lists.table import CELL, RawTable
 
 _HEADINGS = ("spelling", "pronunciation")
 _ARPABET = re.compile(
@@ -28,7 +28,7 @@ _AFFIX_SETTING = re.compile(r"^(\w+)[ \t]+(\S+)", re.MULTILINE)
 _IDLE_AFFIX = re.compile(r"^[SP]FX[ \t]+(\S+)[ \t]+(\S+)[ \t]+\2(?:/(\S+))?\s", re.MULTILINE)
 
 
-def format_of(text: Text, separator: str, options: ReadOptions) -> str | None:
+def format_of(text: DecodedText, separator: str, options: ReadOptions) -> str | None:
     """Which kind of dictionary the text is, if any."""
     lines = [line for line in text.head if not line.startswith(";;;")]
     has_header = bool(lines) and "\t" in lines[0] and not _is_arpabet(lines[0])
@@ -89,7 +89,8 @@ def _split_at_slash(line: str) -> list[str]:
     return [spelling, sounds] if spelling else [sounds]
 
 
-def read_pronouncing(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_pronouncing(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Split each line into a spelling and its sounds, with a row for each variant."""
     if not _have_slashes(text.head, options.separator):
         yield from _read_entries(text, options, table)
         return
@@ -121,7 +122,7 @@ def _variants(number: int, row: str) -> list[str]:
     return [row]
 
 
-def _read_entries(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def _read_entries(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
     """A word, a space and its sounds, as in CMUdict."""
 
     def split(number: int, line: str) -> list[str]:
@@ -142,8 +143,8 @@ def _read_entries(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     yield from table.rewrite(split)
 
 
-def read_hunspell(text: Text, options: ReadOptions, table: Table) -> Task[None]:
-    """The number of words, and then a line `word/FLAGS` for each."""
+def read_hunspell(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Read a Hunspell dictionary: the number of words, and then a line `word/FLAGS` for each."""
     # Hunspell's own comments are indented. In a file that is all indented, they are words.
     indented = most([line[0].isspace() for line in text.head], 0.9)
     why_not = _judge_of_flags((text.source.affixes or b"").decode(table.encoding, "replace"))

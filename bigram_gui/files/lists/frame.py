@@ -18,7 +18,7 @@ from bigram_gui.core.text.reading import ALL_COLUMNS, ReadOptions, Skipped
 from bigram_gui.core.text.spelling import AS_WRITTEN
 from bigram_gui.files.lists import looks
 from bigram_gui.files.lists.looks import are_symbols, is_heading, is_numeric, most
-from bigram_gui.files.lists.table import CELL, Table, cell_of
+from bigram_gui.files.lists.table import CELL, RawTable, cell_of
 
 _HEAD_ROWS, _HEAD_CELLS = 1000, 50_000
 _MOST_TITLE_ROWS, _MOST_FOOTER_ROWS = 12, 20
@@ -35,7 +35,7 @@ _TOTALS = {*_MAYBE_TOTALS, "grand total", "total:", "totals:", "sum:"}
 class _Top:
     """The first rows that hold anything, tidied, and judged against the rows further down."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RawTable) -> None:
         filled = (index for index, row in enumerate(table.rows) if row.strip())
         raw, size = {}, 0
         for index in islice(filled, _HEAD_ROWS if table.tabular or table.headings else 200):
@@ -88,7 +88,7 @@ class _Top:
             titles = at + 1 if is_title else titles
         return titles
 
-    def find_header(self, table: Table, titles: int, options: ReadOptions) -> int | None:
+    def find_header(self, table: RawTable, titles: int, options: ReadOptions) -> int | None:
         rows, filled = self.rows, self.filled
         top = range(len(rows))[: max(titles + 1, _MOST_TITLE_ROWS)]
         asked = (options.column, options.weights)
@@ -160,8 +160,8 @@ def _filled_columns(rows: list[list[str]]) -> dict[int, list[str]]:
 
 
 @dataclass(frozen=True)
-class Frame:
-    """What the top of a table says about the rest."""
+class TableLayout:
+    """A table's header, its width and the first cells of each column."""
 
     header: list[str]  # empty for none
     columns: dict[int, list[str]]  # the first cells of each column that holds any
@@ -184,8 +184,8 @@ class Frame:
         return f"column {column + 1}{name}".encode(errors="replace").decode()
 
 
-def take_off_frame(table: Table, options: ReadOptions) -> Task[Frame]:
-    """Leaves the table with the rows of its body alone."""
+def take_off_frame(table: RawTable, options: ReadOptions) -> Task[TableLayout]:
+    """Take the titles, the header and the footers out of a table, and give its layout."""
     top = _Top(table)
     if not top.rows:
         raise BigramError(f"{table.name} has no words in it.")
@@ -223,16 +223,16 @@ def take_off_frame(table: Table, options: ReadOptions) -> Task[Frame]:
     return frame
 
 
-def _frame(header: list[str], body: list[list[str]], *lines: int) -> Frame:
+def _frame(header: list[str], body: list[list[str]], *lines: int) -> TableLayout:
     [(width, rows)] = Counter(map(len, body)).most_common(1)
     if header:
         width = max(width, CELL.join(header).rstrip().count(CELL) + 1)
     elif width > 1 and rows < 0.75 * len(body):  # uneven by design, as a name with its nicknames
         width = max(map(len, body))
-    return Frame(header, _filled_columns(body), width, *lines)
+    return TableLayout(header, _filled_columns(body), width, *lines)
 
 
-def _drop_footers(table: Table, frame: Frame, usual_width: int) -> Task[None]:
+def _drop_footers(table: RawTable, frame: TableLayout, usual_width: int) -> Task[None]:
     filled = (index for index in reversed(range(len(table.rows))) if table.rows[index].strip())
     tail: list[int] = []  # rows that are a footer if no ordinary row follows them
     for index in reversed([*islice(filled, _MOST_FOOTER_ROWS + 1)]):
@@ -260,7 +260,7 @@ def _drop_footers(table: Table, frame: Frame, usual_width: int) -> Task[None]:
             del table.lines[index], table.rows[index]
 
 
-def _sums(table: Table, column: int, end: int) -> Task[Floats]:
+def _sums(table: RawTable, column: int, end: int) -> Task[Floats]:
     sums, count = np.zeros(2), 0
     for progress, lines, rows in table.blocks():
         yield progress

@@ -10,10 +10,10 @@ from dataclasses import replace
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.text.reading import ALL_COLUMNS, SEPARATORS, ReadOptions
 from bigram_gui.files.lists import dictionaries, looks, markdown, separated
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import is_heading, most, split_comment, without_brackets
 from bigram_gui.files.lists.plain import drops_remarks
-from bigram_gui.files.lists.table import Table
+from bigram_gui.files.lists.table import RawTable
 
 _BY_SUFFIX = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson", ".jsonc", ".json5"], "json"),
@@ -30,8 +30,8 @@ _WIDER_THAN_A_TABLE = 200
 Cells = list[str]
 
 
-def guess_options(text: Text, options: ReadOptions, table: Table) -> ReadOptions:
-    """With the format and the separator settled, and whether remarks are dropped."""
+def guess_options(text: DecodedText, options: ReadOptions, table: RawTable) -> ReadOptions:
+    """The options with the format and the separator settled, and whether remarks are dropped."""
     head, suffix, name = text.head, text.source.suffix, options.list_format
     if not name and (not options.separator or _BY_SUFFIX.get(suffix) == "json"):
         name = _BY_SUFFIX.get(suffix)
@@ -114,14 +114,14 @@ def _filled(row: Cells) -> int:
     return len(row) - row.count("")
 
 
-def _has_open_quotes(text: Text) -> bool:
+def _has_open_quotes(text: DecodedText) -> bool:
     """A CSV file of one column, with a cell that runs over several lines."""
     odd = [line for line in text.head if line.count('"') % 2]
     opens = any(line.startswith('"') for line in odd)
     return text.source.suffix == ".csv" and opens and len(odd) % 2 == 0
 
 
-def _runs_on(text: Text, lines: list[str], name: str, options: ReadOptions) -> bool:
+def _runs_on(text: DecodedText, lines: list[str], name: str, options: ReadOptions) -> bool:
     if options.weights or options.header or options.column not in (None, ALL_COLUMNS):
         return False
     if name == "none":

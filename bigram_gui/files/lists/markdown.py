@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import ALL_COLUMNS, ReadOptions, Skipped
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import is_numeric, most, split_remark, without_brackets
 from bigram_gui.files.lists.plain import drops_remarks
-from bigram_gui.files.lists.table import CELL, Path, Table, text_of
+from bigram_gui.files.lists.table import CELL, Path, RawTable, text_of
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -31,6 +31,7 @@ _BOLD_NAME = re.compile(r"(\*\*[^*]+\*\*)(\s*[-–—:(].*|(?<=:\*\*).+)")
 
 
 def fits(head: list[str], options: ReadOptions) -> bool:
+    """Whether the first lines look like Markdown."""
     if any(map(_is_under_a_header, head[1:])):
         return True
     if options.weights or options.column not in (None, ALL_COLUMNS):
@@ -41,7 +42,8 @@ def fits(head: list[str], options: ReadOptions) -> bool:
     return len(items) >= max(2, 0.6 * len(head)) and 2 * len(columns) < len(items)
 
 
-def read_markdown(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_markdown(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Turn Markdown's list items and tables into rows."""
     samples, headers = yield from _outline(text, options, table)
     if any(path[-1] != _LINES for path in samples):  # beside a list or a table, lines are prose
         table.sections |= {line: () for line, path in table.sections.items() if path[-1] == _LINES}
@@ -79,7 +81,7 @@ def read_markdown(text: Text, options: ReadOptions, table: Table) -> Task[None]:
 
 
 def _outline(
-    text: Text, options: ReadOptions, table: Table
+    text: DecodedText, options: ReadOptions, table: RawTable
 ) -> Task[tuple[dict[Path, list[str]], set[int]]]:
     """Names each section by its headings and its kind. Gives samples, and the tables' headers."""
     lines, keep_all, one_list = table.rows, options.keep_all_lines, options.takes_all
@@ -128,7 +130,9 @@ def _outline(
     return samples, headers
 
 
-def _item(table: Table, number: int, line: str, options: ReadOptions, explained: bool) -> list[str]:
+def _item(
+    table: RawTable, number: int, line: str, options: ReadOptions, explained: bool
+) -> list[str]:
     words: list[str] = []
     for piece in _pieces(table, number, _without_marker(line)):
         whole = options.keep_all_lines or options.drop_remarks is False
@@ -161,7 +165,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in (cells if cells[-1] else cells[:-1])]
 
 
-def _table_rows(table: Table, number: int, row: str) -> list[str]:
+def _table_rows(table: RawTable, number: int, row: str) -> list[str]:
     """One row, or more where a cell has line breaks."""
     row = row.removesuffix(CELL)
     if not _STYLE.search(row):
@@ -171,7 +175,7 @@ def _table_rows(table: Table, number: int, row: str) -> list[str]:
     return [row for row in rows if row.strip()] or ([] if _STRUCK.search(row) else [""])
 
 
-def _pieces(table: Table, number: int, text: str) -> list[str]:
+def _pieces(table: RawTable, number: int, text: str) -> list[str]:
     """What stands between line breaks, without what is struck out."""
     if "~" not in text and "<" not in text:
         return [text]

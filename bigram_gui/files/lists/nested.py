@@ -9,9 +9,9 @@ from typing import Any
 from bigram_gui.core.errors import BigramError, counted, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import MAX_FILE_BYTES, AmbiguousFile, Answer, ReadOptions, Skipped
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import are_numbers
-from bigram_gui.files.lists.table import AT_ONCE, CELL, Path, Table, lists_named, row_of
+from bigram_gui.files.lists.table import AT_ONCE, CELL, Path, RawTable, lists_named, row_of
 
 _DEEPEST = 20
 _MOST_FIELDS = 200
@@ -27,11 +27,12 @@ _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_consta
 Lists = dict[Path, list[Any]]
 
 
-def read_json(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_json(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Give the table a row for each item of the chosen list in JSON."""
     return _read(_parse_json(text), "JSON", options, table)
 
 
-def _parse_json(text: Text) -> Any:
+def _parse_json(text: DecodedText) -> Any:
     if not text.body.strip():
         raise BigramError(f"{text.source.name} has no words in it.")
     try:
@@ -54,7 +55,8 @@ def _parse_json(text: Text) -> Any:
     raise BigramError(f"{text.source.name} {problem}.")
 
 
-def read_yaml(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_yaml(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Give the table a row for each item of the chosen list in YAML."""
     import yaml  # noqa: PLC0415 - not needed to start
 
     loader, depth = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader, 0
@@ -105,7 +107,7 @@ def read_yaml(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     yield from _read(documents[0] if len(documents) == 1 else numbered, "YAML", options, table)
 
 
-def _read(value: Any, kind: str, options: ReadOptions, table: Table) -> Task[None]:
+def _read(value: Any, kind: str, options: ReadOptions, table: RawTable) -> Task[None]:
     if not isinstance(value, list | dict):
         raise BigramError(f'{table.name} must hold a {kind} array, such as ["nora", "elias"].')
     parts: dict[Path, Any] = _leaves(value) if isinstance(value, dict) else {("",): value}
@@ -131,7 +133,7 @@ def _read(value: Any, kind: str, options: ReadOptions, table: Table) -> Task[Non
     yield from _add_items(items, kind, name, table)
 
 
-def _choose(lists: Lists, options: ReadOptions, table: Table) -> tuple[list[Path], list[Any]]:
+def _choose(lists: Lists, options: ReadOptions, table: RawTable) -> tuple[list[Path], list[Any]]:
     """The chosen lists and their items. `--column` can name a list too."""
     wanted = options.sheet or ("" if options.weights else options.column or "")
     flat = [path for path, items in lists.items() if not isinstance(items[0], list | dict)]
@@ -155,7 +157,7 @@ def _members(lists: Lists, key: str) -> list[Any]:
     return [*chain.from_iterable(each for each in values if isinstance(each, list))]
 
 
-def _add_items(items: list[Any], kind: str, name: str, table: Table) -> Task[None]:
+def _add_items(items: list[Any], kind: str, name: str, table: RawTable) -> Task[None]:
     shape = type(items[0]) if items and isinstance(items[0], list | dict) else str
     if number := next((n for n, item in enumerate(items, start=1) if type(item) is not shape), 0):
         wanted = {str: "a string", list: "an array", dict: "an object"}[shape]

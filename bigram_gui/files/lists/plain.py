@@ -8,9 +8,9 @@ from bigram_gui.core.errors import quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import AmbiguousFile, Answer, ReadOptions, Skipped
 from bigram_gui.files.lists import looks
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import most, opens_a_section, split_comment, split_remark
-from bigram_gui.files.lists.table import Table
+from bigram_gui.files.lists.table import RawTable
 
 _RULE = re.compile(r"([-=*_~─])( ?\1){2,200}")
 _FRAMED = re.compile(r"(--|==|──)[-=─]{0,80} ?\w[\w' ]{0,80}[-=─]{2,80}")  # `--- Girls ---`
@@ -20,7 +20,8 @@ _SIGNS = ("--", "- -", "=", "*", "__", "_ _", "~", "─", ":")  # of a heading o
 _OTHER_LINE_ENDS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 
 
-def read_plain(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_plain(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Leave one word in each row: take out comments, headings, remarks and quotation marks."""
     table.form, table.tabular = "one word a line", text.source.suffix in (".csv", ".tsv")
     if any(end in text.body for end in _OTHER_LINE_ENDS):
         yield from table.rewrite(lambda _, line: line.splitlines() or [""], _OTHER_LINE_ENDS)
@@ -54,7 +55,9 @@ def read_plain(text: Text, options: ReadOptions, table: Table) -> Task[None]:
         table.notes.append(f"Single letters, such as {quoted(initials[0])}, were read as words.")
 
 
-def _drop_headings(text: Text, head: list[str], options: ReadOptions, table: Table) -> Task[None]:
+def _drop_headings(
+    text: DecodedText, head: list[str], options: ReadOptions, table: RawTable
+) -> Task[None]:
     colons = [line for line in head if ":" in line and ": " not in line]
     # Headings end in a colon only in a list whose words have none.
     has_headings = all(map(opens_a_section, colons)) and 2 * len(colons) < len(head)
@@ -74,8 +77,8 @@ def _drop_headings(text: Text, head: list[str], options: ReadOptions, table: Tab
     return table.rewrite(sift, _SIGNS)
 
 
-def drop_comments(text: Text, table: Table) -> Task[None]:
-    """For a table whose rows are still lines."""
+def drop_comments(text: DecodedText, table: RawTable) -> Task[None]:
+    """Take the comments out of a table whose rows are still lines."""
 
     def cut(number: int, line: str) -> list[str]:
         return table.cut(number, *split_comment(line), Skipped.COMMENT)
@@ -84,7 +87,7 @@ def drop_comments(text: Text, table: Table) -> Task[None]:
         yield from table.rewrite(cut, looks.COMMENT_SIGNS)
 
 
-def drops_remarks(table: Table, lines: list[str], options: ReadOptions) -> bool:
+def drops_remarks(table: RawTable, lines: list[str], options: ReadOptions) -> bool:
     """Whether a dash or a colon ends each word, and what follows explains it."""
     if options.drop_remarks is not None or options.keep_all_lines or options.weights:
         return bool(options.drop_remarks)

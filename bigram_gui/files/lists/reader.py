@@ -22,10 +22,10 @@ from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.files.lists import dictionaries, markdown, nested, plain, separated, workbook
 from bigram_gui.files.lists.column import Columns, advice_on_weights, choose_columns, parse_weights
 from bigram_gui.files.lists.decode import decode, unpacked
-from bigram_gui.files.lists.frame import Frame, take_off_frame
+from bigram_gui.files.lists.frame import TableLayout, take_off_frame
 from bigram_gui.files.lists.guess import guess_options
 from bigram_gui.files.lists.spelling_guess import settle_spelling
-from bigram_gui.files.lists.table import NoSheets, Table, row_of
+from bigram_gui.files.lists.table import NoSheets, RawTable, row_of
 from bigram_gui.files.lists.words import make_word_list, take_words
 
 TEXT_FORMATS = {
@@ -59,12 +59,12 @@ def read_words(
     With a `spelling`, the words are spelt that way, whatever they look like.
     """
     options = options.spelt_as(spelling) if spelling else options
-    table = yield from read_rows(source, options, Table(source.name))
+    table = yield from read_rows(source, options, RawTable(source.name))
     frame = yield from take_off_frame(table, options)
     return (yield from words_of(table, frame, options, spelling))
 
 
-def read_rows(source: Source, options: ReadOptions, table: Table) -> Task[Table]:
+def read_rows(source: Source, options: ReadOptions, table: RawTable) -> Task[RawTable]:
     """The first three stages: fill the table with the file's rows."""
     yield Progress(f"Reading {source.name}")
     table.credit, source = source.credit, unpacked(source)
@@ -85,11 +85,11 @@ def read_rows(source: Source, options: ReadOptions, table: Table) -> Task[Table]
     return table
 
 
-def _read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[None]:
+def _read_workbook(source: Source, options: ReadOptions, table: RawTable) -> Task[None]:
     """Sheets that are joined each have their own titles and header, so each is read by itself."""
     layouts = []  # each sheet's columns of numbers
     for name, sheet in workbook.chosen_sheets(source, options, table):
-        part = Table(f"{table.name}, sheet {quoted(name)}") if table.joins_sheets else table
+        part = RawTable(f"{table.name}, sheet {quoted(name)}") if table.joins_sheets else table
         yield from workbook.read_sheet(sheet, options, part)
         if part is table:
             return
@@ -111,7 +111,7 @@ def _read_workbook(source: Source, options: ReadOptions, table: Table) -> Task[N
 
 
 def words_of(
-    table: Table, frame: Frame, options: ReadOptions, spelling: Spelling | None
+    table: RawTable, frame: TableLayout, options: ReadOptions, spelling: Spelling | None
 ) -> Task[tuple[WordList, Reading]]:
     """The last three stages: from the body of a table to its words, and the report."""
     options = options.spelt_as(spelling) if spelling else options
@@ -148,7 +148,7 @@ def _locator(lines: Sequence[int], unit: str) -> Callable[[int], str]:
     return lambda number: f"{unit} {lines[number - 1]:,}"
 
 
-def report(table: Table, frame: Frame, columns: Columns, options: ReadOptions) -> Reading:
+def report(table: RawTable, frame: TableLayout, columns: Columns, options: ReadOptions) -> Reading:
     """How the file was read, with a note on each guess."""
     reading = Reading(
         name=table.name,

@@ -12,10 +12,10 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import SEPARATORS, ReadOptions, Skipped, separator_noun
 from bigram_gui.files.lists import looks
-from bigram_gui.files.lists.decode import Text
+from bigram_gui.files.lists.decode import DecodedText
 from bigram_gui.files.lists.looks import is_heading, is_numeric, split_comment
 from bigram_gui.files.lists.plain import drop_comments
-from bigram_gui.files.lists.table import CELL, Table
+from bigram_gui.files.lists.table import CELL, RawTable
 
 # `Valley|4|10|lt|0|Brelka,Dovrin`: a map generator's name base, with its settings first
 NAME_BASE = re.compile(r"([^|,]{1,60})\|\d+\|\d+\|[^|,]{0,60}\|[\d.]*\|(?=[^|]*$)")
@@ -28,7 +28,8 @@ _SPACED_CELL = re.compile(r'"[^"]{0,400}"(?!\S)|\S+')
 _LAST_OF_A_SENTENCE = re.compile(r"(, | (?=[^,]*\.$))(?P<link>and|or) (?P<word>[^,.()\"]+)\.?$")
 
 
-def read_separated(text: Text, options: ReadOptions, table: Table) -> Task[None]:
+def read_separated(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Split each line into cells at the separator."""
     name = (options.separator or "none").replace("none", "comma")
     table.form = f"{separator_noun(name)}-separated"
     table.tabular, table.decimal_point = True, name == "comma"
@@ -39,7 +40,7 @@ def read_separated(text: Text, options: ReadOptions, table: Table) -> Task[None]
         yield from _split_at_marks(text, SEPARATORS[name], table)
 
 
-def _split_at_marks(text: Text, mark: str, table: Table) -> Task[None]:
+def _split_at_marks(text: DecodedText, mark: str, table: RawTable) -> Task[None]:
     usual = max(Counter(line.count(mark) for line in text.head).most_common(1), default=(0, 0))[0]
     padded = any(f'{mark} "' in line for line in text.head)
     lines, numbers, next_record = table.rows, table.lines, 0
@@ -100,7 +101,7 @@ def _record(line: str, later: Iterator[str], mark: str, padded: bool) -> list[st
     return next(csv.reader(lines, delimiter=mark, skipinitialspace=padded, strict=True))
 
 
-def _split_at_spaces(head: list[str], table: Table) -> Task[None]:
+def _split_at_spaces(head: list[str], table: RawTable) -> Task[None]:
     """Where numbers stand beside the words, a space between two letters is part of a word."""
     header = head[0].split() if head and all(map(is_heading, head[0].split())) else []
     words = [cell for line in head for cell in _split_off_numbers(line) if not is_numeric(cell)]
@@ -156,8 +157,8 @@ def _split_off_numbers(line: str) -> list[str]:
     return [*parts[:first], " ".join(parts[first:last]), *parts[last:]]
 
 
-def read_run_on(text: Text, options: ReadOptions, table: Table) -> Task[None]:
-    """As many words to a line as fit. Each gets a row."""
+def read_run_on(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[None]:
+    """Give each word a row, where a line holds as many words as fit."""
     name, head = options.separator or "spaces", text.head
     mark, noun = SEPARATORS[name], separator_noun(name)
     words_in, one_line = _splitter(mark), len(head) == 1
@@ -184,7 +185,7 @@ def read_run_on(text: Text, options: ReadOptions, table: Table) -> Task[None]:
     yield from table.rewrite(split)
 
 
-def _unframed(table: Table, number: int, line: str, mark: str) -> str:
+def _unframed(table: RawTable, number: int, line: str, mark: str) -> str:
     """A line without a label such as `Girls:`, a program's brackets or a sentence's `and`."""
     if mark != " " and line.startswith(("- ", "* ", "• ")):  # a bullet
         line = line[2:]
@@ -208,7 +209,7 @@ def label_of(line: str) -> str:
     return label if "：" in label or looks.opens_a_section(label) or is_heading(label) else ""
 
 
-def has_title(text: Text, options: ReadOptions, separator: str) -> bool:
+def has_title(text: DecodedText, options: ReadOptions, separator: str) -> bool:
     """A first line that stands apart, and is no run of words."""
     if options.skip_lines is not None or options.keep_all_lines or len(text.head) < 2:
         return False

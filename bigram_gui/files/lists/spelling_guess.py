@@ -8,12 +8,12 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import AmbiguousFile, Answer, ReadOptions
 from bigram_gui.core.text.spelling import IPA_MARKS, TIE_BARS, Spelling
 from bigram_gui.files.lists.looks import are_symbols, has_odd_capitals, most, sample_of
-from bigram_gui.files.lists.table import Table
+from bigram_gui.files.lists.table import RawTable
 
 _WORDS_AT_ONCE = 50_000
 
 
-def settle_spelling(spelt: list[str], options: ReadOptions, table: Table) -> Task[Spelling]:
+def settle_spelling(spelt: list[str], options: ReadOptions, table: RawTable) -> Task[Spelling]:
     """Fills in what `options` leaves open, and adds a note for each guess that changes a word."""
     sample = sample_of(spelt)
     spelling = replace(options, tokens=options.tokens or _tokens(sample, options, table)).spelling
@@ -41,7 +41,7 @@ def settle_spelling(spelt: list[str], options: ReadOptions, table: Table) -> Tas
     return replace(spelling, **chosen)  # type: ignore[arg-type]
 
 
-def _tokens(sample: list[str], options: ReadOptions, table: Table) -> str:
+def _tokens(sample: list[str], options: ReadOptions, table: RawTable) -> str:
     # Initials, as in `J. R.` and `U.S.A.`, are not symbols between dots.
     dotted = [word.replace(".", " ") for word in sample if " " not in word and word[-1] != "."]
     for tokens, mark, words in (("spaces", " ", sample), ("dots", ".", dotted)):
@@ -55,7 +55,7 @@ def _tokens(sample: list[str], options: ReadOptions, table: Table) -> str:
     return "characters"
 
 
-def _case_marks_sounds(sample: list[str], symbols: set[str], table: Table) -> bool:
+def _case_marks_sounds(sample: list[str], symbols: set[str], table: RawTable) -> bool:
     seen: dict[str, str] = {}
     cause = ""
     for symbol in sorted(symbols):
@@ -81,7 +81,7 @@ def _case_marks_sounds(sample: list[str], symbols: set[str], table: Table) -> bo
     return bool(cause)
 
 
-def _is_turkish(spelt: list[str], sample: list[str], signs: set[str], table: Table) -> bool:
+def _is_turkish(spelt: list[str], sample: list[str], signs: set[str], table: RawTable) -> bool:
     """A sixth or more of Turkish names have one of its own letters. One İpek proves nothing."""
     if signs.isdisjoint("İı"):
         return False

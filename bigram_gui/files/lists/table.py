@@ -42,7 +42,7 @@ def text_of(row: str) -> str:
 
 
 @dataclass
-class Table:
+class RawTable:
     """A file's rows with their line numbers, which each stage of the reader changes in place."""
 
     name: str

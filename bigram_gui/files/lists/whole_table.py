@@ -9,16 +9,16 @@ from bigram_gui.core.text.sheet import Sheet, sheet_of_rows
 from bigram_gui.files.lists.column import choose_columns
 from bigram_gui.files.lists.frame import take_off_frame
 from bigram_gui.files.lists.reader import read_rows, report
-from bigram_gui.files.lists.table import CELL, Table
+from bigram_gui.files.lists.table import CELL, RawTable
 from bigram_gui.files.lists.words import require_short, require_text
 from bigram_gui.files.lists.workbook import MOST_CELLS
 from bigram_gui.files.spreadsheet_text import unguard
 
 
 def read_table(source: Source, options: ReadOptions) -> Task[tuple[Sheet, Reading]]:
-    """Every row in order, with each cell as it was written. Blank rows inside the table stay."""
+    """Read a file into a sheet, with each cell as it was written. Inner blank rows stay."""
     options = replace(options, weights=None)
-    table = yield from read_rows(source, options, Table(source.name))
+    table = yield from read_rows(source, options, RawTable(source.name))
     if table.list_format == "pronouncing" and table.headings is None and not options.list_format:
         # IPA between slashes is taken apart only if it is the words, and not a column beside them.
         whole = yield from read_table(source, replace(options, list_format="table"))

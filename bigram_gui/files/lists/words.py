@@ -17,9 +17,9 @@ from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import ReadOptions, Skipped
 from bigram_gui.core.text.spelling import AS_WRITTEN, MAX_WORD_TOKENS
 from bigram_gui.files.lists.column import Columns
-from bigram_gui.files.lists.frame import Frame
+from bigram_gui.files.lists.frame import TableLayout
 from bigram_gui.files.lists.looks import SHEET_ERRORS, are_symbols, has_brackets, without_brackets
-from bigram_gui.files.lists.table import CELL, Table, cell_of
+from bigram_gui.files.lists.table import CELL, RawTable, cell_of
 from bigram_gui.files.spreadsheet_text import unguard
 
 _WORDS_AT_ONCE = 50_000
@@ -44,7 +44,7 @@ Doubts = dict[str, list[str]]  # words, by the key of their note
 
 
 def take_words(
-    table: Table, frame: Frame, columns: Columns, options: ReadOptions
+    table: RawTable, frame: TableLayout, columns: Columns, options: ReadOptions
 ) -> Task[tuple[list[str], "array[int]", list[str]]]:
     """The words with their capitals, their lines, and their cells in the column of weights."""
     words: list[str] = []
@@ -98,7 +98,7 @@ def take_words(
 
 
 def _tidied(
-    table: Table, lines: Sequence[int], cells: list[str], options: ReadOptions, doubts: Doubts
+    table: RawTable, lines: Sequence[int], cells: list[str], options: ReadOptions, doubts: Doubts
 ) -> list[str]:
     """A cell that holds no word comes back empty."""
     require_short(table, lines, cells)
@@ -135,8 +135,8 @@ def _ungarbled(word: str) -> str:
     return word
 
 
-def require_short(table: Table, lines: Sequence[int], cells: list[str]) -> None:
-    """Before anything else looks at them, for a pattern on a long text cannot be interrupted."""
+def require_short(table: RawTable, lines: Sequence[int], cells: list[str]) -> None:
+    """Refuse a huge cell. This comes first, for a pattern on a long text cannot be interrupted."""
     if max(map(len, cells), default=0) > _MOST_CHARACTERS:
         for line, cell in zip(lines, cells, strict=True):
             if len(cell.strip()) > _MOST_CHARACTERS:
@@ -144,7 +144,8 @@ def require_short(table: Table, lines: Sequence[int], cells: list[str]) -> None:
                 raise BigramError(f"{table.where(line)}, is far past {limit}.")
 
 
-def require_text(table: Table, lines: Sequence[int], words: list[str]) -> None:
+def require_text(table: RawTable, lines: Sequence[int], words: list[str]) -> None:
+    """Refuse a word that holds a control code."""
     for line, word in zip(lines, words, strict=True):
         if control := _NOT_TEXT.search(word):
             raise BigramError(
@@ -156,7 +157,7 @@ def require_text(table: Table, lines: Sequence[int], words: list[str]) -> None:
 def make_word_list(
     spelt: list[str], counts: Floats | None, place: Callable[[int], str], options: ReadOptions
 ) -> Task[WordList]:
-    """`spelt` is tidy, but has its capitals still."""
+    """Lower-case, merge and weigh the words. `spelt` is tidy, but has its capitals still."""
     words: list[str] = []
     for start in range(0, len(spelt), _WORDS_AT_ONCE):
         yield Progress("Lower-casing", start, len(spelt))

@@ -15,7 +15,7 @@ from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.numbers import format_like
 from bigram_gui.core.text.reading import ReadOptions, Skipped, Source, require_size
-from bigram_gui.files.lists.table import AT_ONCE, Place, Table, lists_named, row_of
+from bigram_gui.files.lists.table import AT_ONCE, Place, RawTable, lists_named, row_of
 
 STARTS = _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MOST_CELLS = 25_000_000
@@ -62,7 +62,7 @@ class _Sheet:
 
 
 def chosen_sheets(
-    source: Source, options: ReadOptions, table: Table
+    source: Source, options: ReadOptions, table: RawTable
 ) -> Iterator[tuple[str, _Sheet]]:
     """The sheet that the options choose, with its name. `--column all` takes all that show."""
 
@@ -88,7 +88,7 @@ def chosen_sheets(
         ) from None
 
 
-def read_sheet(sheet: _Sheet, options: ReadOptions, table: Table) -> Task[None]:
+def read_sheet(sheet: _Sheet, options: ReadOptions, table: RawTable) -> Task[None]:
     """Gives the table a row of text for each of the sheet's rows."""
 
     def text_of(cell: object) -> str:

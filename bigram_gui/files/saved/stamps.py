@@ -10,7 +10,7 @@ Stamp: TypeAlias = tuple[int, int]
 
 
 def stamp_of(path: Path) -> Stamp | None:
-    """Changes whenever the file is written. None if there is no file."""
+    """A file's time and size, which change whenever it is written. None if there is no file."""
     try:
         status = path.stat()
     except OSError:
@@ -23,6 +23,7 @@ class FileChanged(BigramError):
 
 
 def require_unchanged(path: Path, stamp: Stamp | None) -> None:
+    """Refuse to go on if someone has written the file since it had this stamp."""
     if stamp_of(path) not in (None, stamp):
         raise FileChanged(
             f"{path.name} has changed since you opened it, perhaps in another window."

@@ -9,6 +9,7 @@ from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import ReadOptions
 from bigram_gui.files.lists.loading import load, typed_source
+from bigram_gui.project.edits import new_list, rewrite
 from bigram_gui.project.joining import join
 
 TRAINING = ["ada", "bo", "cy"]
@@ -42,3 +43,9 @@ def test_the_best_model_is_the_one_that_the_fresh_words_choose(names, tmp_path, 
     words = names.whole.words[:320]
     (tmp_path / "train.txt").write_text("\n".join(words[:300]))
     assert best(words[200:]) == best(words[300:])
+
+
+def test_an_edit_that_adds_most_validation_words_leaves_them_out():
+    words = finish(new_list(*loaded(["flo"], ["ada", "bo", "di"])))
+    edited = finish(rewrite(words, *loaded(TRAINING), None))(words)
+    assert edited.dataset.validation.words == ["di"]

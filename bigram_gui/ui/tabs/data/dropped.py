@@ -29,7 +29,7 @@ def short_notes(reading: Reading, way: str = "Change… ▸ ") -> list[str]:
 
 
 class DroppedLines(QWidget):
-    """Takes no room while nothing is dropped."""
+    """A table of the lines that did not become words. It takes no room while there are none."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()

@@ -14,6 +14,8 @@ _LETTERS_IN_ALL, _LETTERS_AT_LEAST = 72, 20
 
 
 class ListBar(Page):
+    """A row with a tab for each of the project's lists, to choose, rename and remove them."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.tabs = described(Navigation({}, lesser=True), "Word lists", "The project's lists.")

@@ -21,6 +21,8 @@ _LONGEST_SHOWN = 40
 
 @dataclass(frozen=True)
 class Outcome:
+    """What one answer would give: its first words, and how many there are."""
+
     answer: Answer
     words: list[str]
     size: str  # or why there are no words
@@ -29,7 +31,7 @@ class Outcome:
 def try_answers(
     answers: list[Answer], read: Callable[[Answer], Task[tuple[WordList, Reading]]], size: str = ""
 ) -> Task[list[Outcome]]:
-    """A `size` stands in for the number of words, where only a part of the file is read."""
+    """Read the file by each answer. `size` replaces the count, where only a part is read."""
     if len(answers) > _MOST_ANSWERS:  # the last are such as "All of them"
         answers = answers[: _MOST_ANSWERS - 2] + answers[-2:]
     tried: list[tuple[Answer, list[str], str]] = []
@@ -56,8 +58,8 @@ def try_answers(
     ]
 
 
-class Question(QWidget):
-    """Takes no room while nothing is in doubt."""
+class ReadingChoices(QWidget):
+    """A card for each way to read a file. It takes no room while nothing is in doubt."""
 
     answered = Signal(dict)
 

@@ -29,12 +29,12 @@ from bigram_gui.core.text.reading import (
     Source,
 )
 from bigram_gui.core.text.spelling import AS_WRITTEN, Spelling
-from bigram_gui.files.lists.frame import Frame, take_off_frame
+from bigram_gui.files.lists.frame import TableLayout, take_off_frame
 from bigram_gui.files.lists.reader import read_rows, read_words, words_of
-from bigram_gui.files.lists.table import AT_ONCE, CELL, Table
+from bigram_gui.files.lists.table import AT_ONCE, CELL, RawTable
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
-from bigram_gui.ui.tabs.data.question import Outcome, Question, try_answers
+from bigram_gui.ui.tabs.data.question import Outcome, ReadingChoices, try_answers
 from bigram_gui.ui.tabs.data.read_form import ReadForm, label_of
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.columns import Column
@@ -64,8 +64,8 @@ class _Preview:
 
 
 def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) -> Task[_Preview]:
-    preview, table = _Preview(), Table(source.name)
-    frame: Frame | None = None
+    preview, table = _Preview(), RawTable(source.name)
+    frame: TableLayout | None = None
     try:
         try:
             yield from read_rows(source, options, table)
@@ -96,7 +96,7 @@ def _preview(source: Source, options: ReadOptions, spelling: Spelling | None) ->
     return preview
 
 
-def _first_cells(table: Table) -> list[Column]:
+def _first_cells(table: RawTable) -> list[Column]:
     filled = (at for at, row in enumerate(table.rows) if row.strip())
     shown = {at: table.rows[at].split(CELL, _SHOWN_COLUMNS) for at in islice(filled, _SHOWN_ROWS)}
     columns = islice(zip_longest(*shown.values(), fillvalue=""), _SHOWN_COLUMNS)
@@ -134,7 +134,7 @@ class ReadDialog(QDialog):
         described(self.editor, "Words", "").setTabChangesFocus(True)
         self.cells = DataTable("The file", "The first rows of the file.", jobs)
         self.words = DataTable("The words", "The first words, as they will be used.", jobs)
-        self.question = Question()
+        self.question = ReadingChoices()
         self.question.answered.connect(self.form.take)
         self._words_pane = holding(column(heading("The words"), self.words))
         self.dropped = DroppedLines(jobs)

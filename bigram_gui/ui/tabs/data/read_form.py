@@ -119,6 +119,8 @@ class _Options(Choice):
 
 
 class ReadForm(QWidget):
+    """The controls that say how to read a list. Those that few lists need are behind “More”."""
+
     changed = Signal()
 
     def __init__(self, options: ReadOptions, *, typed: bool, for_scoring: bool) -> None:

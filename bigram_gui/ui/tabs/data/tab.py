@@ -73,6 +73,8 @@ def _profile(dataset: Dataset) -> tuple[dict[str, int], Ints, Ints, list[RareTok
 
 
 class DataTab(Page):
+    """The Data tab: the project's lists, and the facts and the words of the chosen one."""
+
     def __init__(self, workspace: Workspace, documents: Documents) -> None:
         super().__init__(workspace)
         self._profiling, self._searching = self.lane(), self.lane()
