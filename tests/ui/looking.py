@@ -28,7 +28,9 @@ _MOST_ROWS = 200
 # What is not saved: these play something back, and move by themselves.
 _PLAYBACK = ("Replay ▸ Draw", "Replay ▸ Its draws", "Scrubber ▸ Step")
 # Nor is anything of a class's marks, as the work may be the very file that the class is given.
-_PRIVATE = ("ClassPage ▸ The class", "ClassPage ▸ Only current models")
+_PRIVATE = tuple(
+    f"ClassPage ▸ {name}" for name in ("The class", "Their models", "Rank by the current model")
+)
 
 
 def is_input(part):

@@ -26,6 +26,7 @@ SEPARATORS = {
 LIST_FORMATS = {
     "plain": "One word a line",
     "run-on": "Run-on words",
+    "prose": "The words of running text",
     "table": "Table",
     "json": "JSON",
     "yaml": "YAML",

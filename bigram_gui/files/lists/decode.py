@@ -65,7 +65,7 @@ class DecodedText:
         at_top = self.has_comments and any(map(SECTION.fullmatch, self.head[:3]))
         return at_top and not most([*map(SECTION.fullmatch, self.head)])
 
-    def into(self, table: RawTable) -> Task[None]:
+    def into(self, table: RawTable, sections: bool = True) -> Task[None]:
         """Gives the table a row for each line."""
         start, first = 0, self.first_line
         while start < len(self.body):
@@ -79,7 +79,7 @@ class DecodedText:
             section = SECTION.fullmatch(line)
             return table.open_section(number, line, section[1]) if section else [line]
 
-        if self.has_sections and table.list_format != "markdown":
+        if sections and self.has_sections and table.list_format != "markdown":
             yield from table.rewrite(sift, "[")
 
 

@@ -19,7 +19,7 @@ from bigram_gui.core.text.reading import (
     Source,
 )
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.files.lists import dictionaries, markdown, nested, plain, separated, workbook
+from bigram_gui.files.lists import dictionaries, markdown, nested, plain, prose, separated, workbook
 from bigram_gui.files.lists.column import Columns, advice_on_weights, choose_columns, parse_weights
 from bigram_gui.files.lists.decode import decode, unpacked
 from bigram_gui.files.lists.frame import TableLayout, take_off_frame
@@ -73,6 +73,13 @@ def read_rows(source: Source, options: ReadOptions, table: RawTable) -> Task[Raw
         yield from _read_workbook(source, options, table)
         return table
     text = decode(source, options, table)
+    if options.list_format == "prose" or prose.is_running_text(text, options):
+        if not options.list_format:
+            raise prose.words_or_lines(table.name)
+        table.list_format = options.list_format
+        read = prose.read_prose if options.list_format == "prose" else prose.read_lines
+        yield from read(text, table)
+        return table
     settled = guess_options(text, options, table)
     table.list_format = settled.list_format or "plain"
     if table.list_format not in ("json", "yaml"):

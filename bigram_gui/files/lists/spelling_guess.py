@@ -34,7 +34,10 @@ def settle_spelling(spelt: list[str], options: ReadOptions, table: RawTable) -> 
         "join_marks": not (signs.isdisjoint(IPA_MARKS) or spelling.separator),
     }
     if options.keep_case is None and not options.turkish:
-        guesses["keep_case"] = _case_marks_sounds(sample, symbols, table)
+        keeps_lines = table.list_format == "plain"
+        guesses["keep_case"] = (
+            keeps_lines if table.is_prose else _case_marks_sounds(sample, symbols, table)
+        )
     if options.turkish is None and not guesses.get("keep_case", options.keep_case):
         guesses["turkish"] = _is_turkish(spelt, sample, signs, table)
     chosen = {name: guess for name, guess in guesses.items() if getattr(options, name) is None}

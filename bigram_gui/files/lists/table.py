@@ -57,6 +57,7 @@ class RawTable:
     tabular: bool = False  # made by a program that tends to write a header
     headed: bool = False  # the first row is a header
     headings: Sequence[str] | None = None  # if given, no title, header or footer is looked for
+    is_prose: bool = False  # sentences, or the words of some
     decimal_point: bool = False  # "1.500" surely means one and a half
     joins_sheets: bool = False  # each row is a word and its weight, from one of several sheets
     sections: dict[int, Path] = field(default_factory=dict)  # by the line where each starts

@@ -91,6 +91,8 @@ def take_words(
         words += tidy
         numbers += others
     for key, doubtful in doubts.items():
+        if table.is_prose and key in ("odd", "bracketed"):
+            continue
         if doubtful and not (key == "odd" and doubts["garbled"]):
             some = f"{counted(len(doubtful), 'word')}, such as {quoted(doubtful[0])}"
             table.notes.append(_NOTES[key].format(some, quoted(_ungarbled(doubtful[0]))))

@@ -59,7 +59,7 @@ def test_what_was_left_out_is_printed_and_is_saved(tmp_path, capsys):
 
 
 def test_every_named_format_has_its_module():
-    assert set(LIST_FORMATS) == {*TEXT_FORMATS, "spreadsheet"}
+    assert set(LIST_FORMATS) == {*TEXT_FORMATS, "prose", "spreadsheet"}
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from bigram_gui.project.comparison import (
     telling_settings,
 )
 from bigram_gui.project.edits import next_suggestion
+from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.compare.cost_plot import COSTS, CostPlot
@@ -61,10 +62,18 @@ def _share(share: float) -> str:
 # A field of Summary: its title, its tooltip and its text.
 _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "context": ("Context", "How many tokens it looks back.", _context),
-    "train_nll": ("Training NLL", "On words that it has seen, so it can flatter.", formats.loss),
+    "train_nll": (
+        "Training NLL",
+        "The loss on its own training words. Memorising them lowers it too.",
+        formats.loss,
+    ),
     "validation_nll": ("Validation NLL", "On held-out words. Compare by this.", formats.loss),
     "test_nll": ("Test NLL", "On words that nothing was tuned on.", formats.loss),
-    "perplexity": ("Perplexity", "exp of the validation NLL.", partial(formats.loss, digits=2)),
+    "perplexity": (
+        "Perplexity",
+        "exp of the validation NLL: among how many tokens it is, in effect, guessing.",
+        partial(formats.loss, digits=2),
+    ),
     "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
     "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
     "new_share": (
@@ -91,7 +100,7 @@ class ModelsPage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._summarising = self.lane()
+        self._summarising, self._plotting = self.lane(), self.lane(quiet=True)
         self._summaries: Summaries = {}  # in view
         self._finished: Summaries = {}
         self.table = DataTable("Models", "Enter makes a model current.", workspace.jobs)
@@ -165,6 +174,7 @@ class ModelsPage(Page):
     def forget(self) -> None:
         self._summaries, self._finished = {}, {}
         self.table.show_columns([])
+        self.plot.show_curves([])
 
     def refresh(self) -> None:
         work, seed = self.workspace.chosen, self.workspace.project.sampler.seed
@@ -177,7 +187,9 @@ class ModelsPage(Page):
             self._summarising.start(_summaries(keys, self._finished), self._fill_in)
         self._stack.setCurrentIndex(work.dataset.validation is not None)
         if self.differs("costs", work.models, work.dataset, cost := self.cost.currentText()):
-            self.plot.show_models(ranked(work), cost)
+            # Drawn in a later turn, so that the table shows at once.
+            draw = partial(self.plot.show_models, cost=cost)
+            self._plotting.start(task_of(partial(ranked, work)), draw)
 
     def exports(self) -> list[Export]:
         return [table_export("Models", self.table)]
@@ -216,7 +228,14 @@ class ModelsPage(Page):
             tip = "Its steps and rate, and whatever sets it apart from others of its kind."
             columns.append(Column("Settings", tip, settings))
         samples = [", ".join(each.samples) for each in rows]
-        self.table.show_columns([*columns, Column("Samples", "Drawn on one seed.", samples)])
+        self.table.show_columns(
+            [
+                *columns,
+                Column(
+                    "Samples", "A few of its words. Every model draws with the same seed.", samples
+                ),
+            ]
+        )
         self._select(selected_id)
         self.notice.tell(" ".join(self._caveats(models)))
         self.retrain.setVisible(bool(self._unranked()))
