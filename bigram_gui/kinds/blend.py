@@ -88,7 +88,7 @@ class Blend(WatchedRecipe):
     @classmethod
     def offers(cls) -> list[Offer]:
         about = "A network mixed with Kneser-Ney, which is better than either."
-        return [Offer(cls.title, about, cls())]
+        return [Offer(cls.kind, cls.title, about, cls())]
 
     def settings(self) -> list[Setting]:
         return self.networks[-1].settings()

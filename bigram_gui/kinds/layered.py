@@ -93,7 +93,7 @@ class LayeredRecipe(NetworkRecipe):
 
     @classmethod
     def offers(cls) -> list[Offer]:
-        return [Offer(cls.title, cls.about, cls())]
+        return [Offer(cls.kind, cls.title, cls.about, cls())]
 
     @abstractmethod
     def defaults(self, corpus: Corpus) -> dict[str, Any]:

@@ -105,7 +105,10 @@ class MLP(LayeredRecipe):
     @classmethod
     def offers(cls) -> list[Offer]:
         lecture = "Three tokens of context, one tanh layer of 200, and plain gradient descent."
-        return [*super().offers(), Offer("The lecture’s MLP", lecture, cls.lecture())]
+        return [
+            *super().offers(),
+            Offer("lecture-mlp", "The lecture’s MLP", lecture, cls.lecture()),
+        ]
 
     def defaults(self, corpus: Corpus) -> dict[str, Any]:
         plan = by_size(

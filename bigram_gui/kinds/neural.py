@@ -63,12 +63,15 @@ class Neural(NetworkRecipe):
 
     @classmethod
     def offers(cls) -> list[Offer]:
-        abouts = {
-            cls(): "One table of weights, W. The last token picks a row, and softmax turns the "
-            "row into probabilities.",
-            cls(context=2): "One table of weights, W, with a row for every two tokens.",
-        }
-        return [Offer(str(recipe), about, recipe, ("context",)) for recipe, about in abouts.items()]
+        bigram = (
+            "One table of weights, W. The last token picks a row, and softmax turns the row into "
+            "probabilities."
+        )
+        trigram = "One table of weights, W, with a row for every two tokens."
+        return [
+            Offer("neural", str(cls()), bigram, cls(), ("context",)),
+            Offer("neural-trigram", str(cls(context=2)), trigram, cls(context=2), ("context",)),
+        ]
 
     def resolved(self, dataset: Dataset) -> Task[Self]:
         size = len(dataset.vocabulary)

@@ -87,7 +87,7 @@ class Own(LayeredRecipe):
 
     @classmethod
     def offers(cls) -> list[Offer]:
-        return [Offer(cls.title, cls.about, *cls.suggestions())]  # type: ignore[arg-type]
+        return [Offer(cls.kind, cls.title, cls.about, *cls.suggestions())]  # type: ignore[arg-type]
 
     @classmethod
     def suggestions(cls) -> list[Self]:

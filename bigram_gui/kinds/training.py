@@ -12,12 +12,12 @@ from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.models.model import Model, as_contexts
 from bigram_gui.core.progress import Progress, Task, finish
-from bigram_gui.core.setting import setting
+from bigram_gui.core.setting import Setting, setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.graph import Graph
 from bigram_gui.core.views.insides import Insides, Walk
-from bigram_gui.kinds.recipe import Fitted, Recipe, evaluate
+from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds, evaluate
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Frame, LiveSettings, RunState
@@ -45,10 +45,21 @@ def rate_setting(about: str) -> Any:
 class Offer:
     """An entry in the Train tab's list of networks."""
 
+    key: str  # in saved work
     title: str
     about: str
     recipe: "WatchedRecipe"
     fixed: tuple[str, ...] = ()  # settings that the title decides, so the form leaves them out
+
+    @property
+    def settings(self) -> list[Setting]:
+        return [each for each in self.recipe.settings() if each.name not in self.fixed]
+
+
+def all_offers() -> dict[str, Offer]:
+    """Every entry of that list, by its key."""
+    kinds = [kind for kind in all_kinds() if issubclass(kind, WatchedRecipe)]
+    return {offer.key: offer for kind in kinds for offer in kind.offers()}
 
 
 class WatchedRecipe(Recipe):

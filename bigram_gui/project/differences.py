@@ -12,6 +12,9 @@ _PARTS = {
     "pseudowords": "your marks on the pseudowords",
     "answers": "your answers in the lesson",
     "task": "the task",
+    "network": "the network's settings",
+    "draft": "your network's code",
+    "experiment": "the experiment's settings",
     "chosen_id": "the choice of list",
 }
 

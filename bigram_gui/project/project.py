@@ -12,11 +12,13 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.counts import Counts
+from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import Fitted, new_id
 from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.experiments import Experiment
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Pick, Picks, Topic
+from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
 from bigram_gui.project.world import SavedPattern, World
 
 Value: TypeAlias = str | bool | int | float  # of one of the window's controls
@@ -131,6 +133,11 @@ class Project:
     pseudowords: Picks = field(default_factory=Picks)
     answers: Answers = field(default_factory=dict)  # in the lesson
     task: str = ""  # a teacher's, in Markdown
+    network: NetworkSettings = field(default_factory=NetworkSettings)  # as the user last set it
+    # While the form shows a run's settings instead. That is no work, and so no step to undo.
+    followed: NetworkSettings | None = field(default=None, compare=False)
+    draft: str = FIRST_CODE  # of the user's own network
+    experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
     # The window's other controls, by key: see ui/shell/inputs.py.
     inputs: Mapping[str, Value] = field(default_factory=dict)  # those not at their default
     view: Mapping[str, Value] = field(default_factory=dict, compare=False)  # as it was saved
@@ -143,6 +150,14 @@ class Project:
     def chosen(self) -> ProjectList:
         """The list that the tabs show and the commands use."""
         return next(each for each in self.lists if each.id == self.chosen_id)
+
+    @property
+    def network_in_view(self) -> NetworkSettings:
+        return self.followed or self.network
+
+    @property
+    def code_in_view(self) -> str:
+        return self.draft if (code := self.network_in_view.code) is None else code
 
     @property
     def shortlist(self) -> tuple[str, ...]:

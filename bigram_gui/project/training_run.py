@@ -23,6 +23,7 @@ from bigram_gui.neural.run_state import LiveSettings, RunState
 from bigram_gui.project.choosing import may_train_on
 from bigram_gui.project.project import ListEdit, Project, ProjectList
 from bigram_gui.project.runs import in_their_places, runs_of, same_run_as, with_results
+from bigram_gui.project.train_requests import TrainRequest
 
 TRAINING = "Train a network"  # the label of the step to undo that a run makes as it halts
 
@@ -152,14 +153,18 @@ class TrainingRun:
         self._changed()
 
     def preview(self, recipe: WatchedRecipe) -> None:
-        """Show the starting weights of a resolved recipe, and stay idle."""
+        """Show a recipe's starting weights, and stay idle."""
+
+        def begin() -> Task[RunState]:
+            resolved = yield from recipe.network_recipe.resolved(dataset)
+            return (yield from resolved.run(dataset, at_most=0))
 
         def show(state: RunState) -> None:
             self.dataset, self.state = dataset, state
             self._changed()
 
         self.recipe, dataset = recipe, self._home.chosen.dataset
-        self._worker.start(recipe.network_recipe.run(dataset, at_most=0), show, self.reset)
+        self._worker.start(begin(), show, self.reset)
 
     def recall(self, fitted: Fitted) -> None:
         """Show the run that made a model. That loads no torch."""
@@ -171,24 +176,24 @@ class TrainingRun:
         self.live.learning_rate = fitted.recipe.values()["learning_rate"]
         self._changed()
 
-    def start(
-        self, recipe: WatchedRecipe, at_most: int | None = None, others: tuple[Fitted, ...] = ()
-    ) -> None:
+    def start(self, request: TrainRequest, at_most: int | None = None) -> None:
         """Begin at step 0, on the list as it is now."""
         self._clear()
-        self.recipe, self.others, self.dataset = recipe, others, self._home.chosen.dataset
-        self._work(None, at_most)
+        self.recipe, self.others = request.recipe, request.others
+        self.dataset = self._home.chosen.dataset
+        self._work(request, None, at_most)
 
-    def go_on(self, steps: int, at_most: int | None = None) -> None:
-        """Finish the plan, or if that is done, take so many steps more."""
+    def go_on(self, steps: int | None, at_most: int | None = None) -> None:
+        """Finish the plan. If that is done, take `steps` more, by default as many as at first."""
         if self.moving or self.is_stale or not (self.state and self.recipe):
             return
         state = self.state
         if self.goes_back:
             state = state.rewound(full_batch=self.recipe.network_recipe.full_batch)
         if not self.is_unfinished:
+            steps = self.recipe.values()["steps"] if steps is None else steps
             state = state.extended(steps, self.live.learning_rate)
-        self._work(state, at_most)
+        self._work(TrainRequest(self.recipe, others=self.others), state, at_most)
 
     def pause(self) -> None:
         self._ask("stop" if self.asked == "stop" else "pause")
@@ -217,7 +222,7 @@ class TrainingRun:
     def resume(self) -> None:
         """Go on after a `halt`. A pause that the user asked for stands."""
         if self.phase == "paused" and self.asked == "halt":
-            self.go_on(0)
+            self.go_on(None)
 
     def keep_up(self) -> Fitted | None:
         """Follow changes to the list. Gives its model, if an undo has given that another run."""
@@ -247,9 +252,8 @@ class TrainingRun:
             self._clear()
         self._changed()
 
-    def _work(self, earlier: RunState | None, at_most: int | None) -> None:
-        recipe, dataset, others = self.recipe, self.dataset, self.others
-        assert recipe
+    def _work(self, request: TrainRequest, earlier: RunState | None, at_most: int | None) -> None:
+        dataset = self.dataset
         assert dataset
 
         def train() -> Task[tuple[_Report, list[Fitted]]]:
@@ -258,12 +262,12 @@ class TrainingRun:
                     progress.stop()
                 return Progress(label, progress.done, progress.total, state and (resolved, state))
 
-            resolved = yield from recipe.resolved(dataset)
+            resolved = yield from request.resolved(dataset)
             if not earlier:
                 self.live.learning_rate = resolved.values()["learning_rate"]
             training = resolved.network_recipe.run(dataset, earlier, at_most, self.live)
             state = yield from reported(training, lambda p: report(p, "Training", p.partial))
-            scoring = resolved.models_of(state, dataset, others)
+            scoring = resolved.models_of(state, dataset, request.others)
             models = yield from reported(scoring, lambda p: report(p, "Scoring", state))
             return (resolved, state), models
 

@@ -46,11 +46,12 @@ def stalls(window: Window) -> dict[str, float]:
     slider = window.table.smoothing.slider
     found["dragging the smoothing"] = longest(lambda: drag(slider.setValue, range(82)))
     window.workspace.set_smoothing(1)
-    for network, steps in (("Neural bigram", 200), ("MLP", 1500), ("Recurrent network", 100)):
+    for network, steps in (("neural", 200), ("mlp", 1500), ("rnn", 100)):
         window.train.choose(network)
         settle(window)
         window.train.settings.steps.setValue(steps)
-        found[f"training: {network}"] = longest(window.train.start.click)
+        name = window.train.settings.offer.title
+        found[f"training: {name}"] = longest(window.train.start.click)
 
     def draw_a_long_run() -> None:
         for step in range(MAX_STEPS - 2000, MAX_STEPS, 100):

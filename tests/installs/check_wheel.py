@@ -24,7 +24,7 @@ if os.environ.get("LOOK"):
 
     def report(self, _file):
         self.go_to("Train")
-        self.train.show_page("Code")
+        self.train.show_page("code")
         plotted = bool(self.train.findChildren(QGraphicsView))
         seen = self.status.words.text(), self.train.pages.code.editor.toPlainText()
         print(json.dumps([*seen, plotted, self.windowIcon().isNull(), window.__file__]))

@@ -33,7 +33,7 @@ def tab(window, few_names):
 
 
 def code_page(tab):
-    tab.show_page("Code")
+    tab.show_page("code")
     settle(tab.window())
     return tab.pages.code
 
@@ -65,7 +65,7 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
     assert tab.pages.the_run.isVisible()
     assert window.workspace.current.model.parameters == ours.model.parameters + 64 * 65
     assert "last.0" in [layer.name for layer in code_page(tab).diagram.graph.nodes]
-    tab.show_page("Its health")
+    tab.show_page("health")
     settle(window)
     names = [curve.name for curve in tab.pages.health.activations.curves]
     assert names == ["hidden.0.activation", "last.1"]

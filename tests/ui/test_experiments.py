@@ -34,7 +34,7 @@ def small(new_window, few_names, tmp_path, monkeypatch):
 
 
 def page_of(window):
-    go_to(window, "Train").show_page("Experiments")
+    go_to(window, "Train").show_page("experiments")
     settle(window)
     return window.train.pages.experiments
 

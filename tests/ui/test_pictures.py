@@ -78,10 +78,10 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
     drop(window, path)
     tab = train(window, steps=30)
     check_pictures_in_view()
-    tab.show_page("Experiments")
+    tab.show_page("experiments")
     click(tab.pages.experiments.find_rate)
     check_pictures_in_view()
-    tab.show_page("The run")
+    tab.show_page("run")
     train(window, "MLP", steps=30)
     for name in window.pages:
         visit_pages(go_to(window, name))

@@ -176,7 +176,7 @@ def test_every_input_of_every_page_comes_back(new_window, work):
     for network in range(train.settings.kind.count()):  # each has settings of its own
         train.settings.kind.setCurrentIndex(network)
         train.settings.form.more.toggle.setChecked(True)
-        train.show_page("Code" if train.settings.is_own else "The run")
+        train.show_page("code" if train.settings.is_own else "run")
         settle(window)
         walk.through(train)
     pages = window.pages.values()

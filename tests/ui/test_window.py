@@ -204,7 +204,7 @@ def test_a_pane_keeps_its_width_though_another_tab_gains_a_pane(new_window, monk
 
 def test_a_pane_keeps_its_width_whichever_page_is_on_top(new_window, monkeypatch):
     def widths(window):
-        go_to(window, "Train").show_page("Code")
+        go_to(window, "Train").show_page("code")
         settle(window)
         return window.train.pages.code.findChild(QSplitter).sizes()
 
@@ -214,7 +214,7 @@ def test_a_pane_keeps_its_width_whichever_page_is_on_top(new_window, monkeypatch
 
     def on_the_code_page(page, *args):
         build(page, *args)
-        page.show_page("Code")
+        page.show_page("code")
 
     monkeypatch.setattr(type(window.train), "__init__", on_the_code_page)
     assert widths(new_window()) == before

@@ -18,6 +18,7 @@ from bigram_gui.files.saved.schema import (
     SavedProject,
     Settings,
 )
+from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project, ProjectList
 
@@ -41,6 +42,10 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         pseudowords=msgspec.to_builtins(project.pseudowords),
         answers=msgspec.to_builtins(project.answers),
         task=project.task,
+        network=msgspec.to_builtins(project.network),
+        followed=msgspec.to_builtins(project.followed),
+        draft=None if project.draft == FIRST_CODE else project.draft,
+        experiment=msgspec.to_builtins(project.experiment),
         inputs=dict(project.inputs),
         view=dict(project.view),
     )

@@ -27,6 +27,7 @@ from bigram_gui.files.saved.schema import (
     SavedProject,
     Settings,
 )
+from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import KINDS, Fitted
 from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
@@ -36,6 +37,7 @@ from bigram_gui.project.answers import Prediction
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
+from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
 from bigram_gui.project.world import World
 
 
@@ -65,6 +67,10 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         pseudowords=msgspec.convert(saved.pseudowords, Picks),
         answers=msgspec.convert(saved.answers, dict[str, Prediction]),
         task=task.checked(saved.task),
+        network=msgspec.convert(saved.network, NetworkSettings),
+        followed=msgspec.convert(saved.followed, NetworkSettings | None),
+        draft=FIRST_CODE if saved.draft is None else saved.draft,
+        experiment=msgspec.convert(saved.experiment, ExperimentSettings),
         inputs=saved.inputs,
         view=saved.view,
     )

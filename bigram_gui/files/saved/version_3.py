@@ -4,7 +4,13 @@ Version 3 stored what widgets showed: their labels and their text. Version 4 sto
 values. The labels here are version 3's, and must not follow the window's.
 """
 
+import json
+from contextlib import suppress
+
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.setting import Setting
 from bigram_gui.files.saved.schema import Settings
+from bigram_gui.project.experiments import typed_values
 
 _NOT_FILTERS = ("count", "seed", "draw", "temperature", "top_k", "top_p", "new", "unique")
 _VIEW_KEYS = {  # for each entry of `view` that held a label: the key of each label
@@ -16,12 +22,31 @@ _VIEW_KEYS = {  # for each entry of `view` that held a label: the key of each la
         "Tree": "tree",
     },
     "score.page": {"One word": "word", "A list of words": "list"},
+    "train.page": {
+        "The run": "run",
+        "Code": "code",
+        "Its health": "health",
+        "Experiments": "experiments",
+    },
+}
+# Any other label of a network, a kind or a setting is its key, but for capitals and spaces.
+_TRAIN_KEYS = {
+    "Neural bigram": "neural",
+    "Neural trigram": "neural-trigram",
+    "The lecture’s MLP": "lecture-mlp",
+    "Recurrent network": "rnn",
+    "Own network": "own",
+    "This network": "",
+    "nothing else": "",
+    "Weight decay": "l2",
+    "Starting scale": "init_scale",
 }
 
 
 def migrate(description: Settings) -> None:
     description["version"] = 4
     _keep_only_filters(description)
+    _type_the_train_forms(description)
     _key_the_view(description.setdefault("view", {}))
 
 
@@ -31,6 +56,37 @@ def _keep_only_filters(description: Settings) -> None:
     for settings in (description.get("naming", {}), *out_of_view):
         for name in _NOT_FILTERS:
             settings.get("filters", {}).pop(name, None)
+
+
+def _type_the_train_forms(description: Settings) -> None:
+    """Each of the Train tab's forms was one string of JSON, with labels in it."""
+    inputs, view = description.get("inputs", {}), description.get("view", {})
+    description["draft"] = inputs.pop("train.code", None)
+    for part, text in (
+        ("network", inputs.pop("train.settings", "")),
+        ("followed", view.pop("train.form", "")),
+    ):
+        if text:
+            (network, blended, effort), chosen, _, parts, code = json.loads(text)
+            keys = {"network": network, "blended": blended, "effort": effort}
+            description[part] = {name: _train_key(label) for name, label in keys.items()}
+            description[part] |= {"chosen": chosen, "parts": parts, "code": code}
+    if text := inputs.pop("train.vary", ""):
+        model, seeds, (first, second) = json.loads(text)
+        rows = {"first": _variation(*first), "second": _variation(*second)}
+        description["experiment"] = {"model": _train_key(model), "seeds": seeds, **rows}
+
+
+def _train_key(label: str) -> str:
+    return _TRAIN_KEYS.get(label, label.lower().replace(" ", "_"))
+
+
+def _variation(label: str, text: str | None) -> Settings:
+    name, values = _train_key(label), None
+    choices = ("any word",) if name in ("cell", "activation", "norm", "optimiser") else ()
+    with suppress(BigramError):  # text that was no list of values could not be run either
+        values = None if text is None else typed_values(Setting(label, "", choices=choices), text)
+    return {"name": name, "values": values}
 
 
 def _key_the_view(view: Settings) -> None:

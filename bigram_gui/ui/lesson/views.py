@@ -1,8 +1,5 @@
 """How the lesson moves the window's controls, and puts back those that were the user's choice."""
 
-from contextlib import suppress
-
-from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.model import Transition
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.kinds.recipe import Recipe
@@ -66,15 +63,15 @@ class Views:
 
     def training(self) -> None:
         self.tab("Train")
-        self._train.show_page("The run")
+        self._train.show_page("run")
 
     def health(self) -> None:
         self.tab("Train")
-        self._train.show_page("Its health")
+        self._train.show_page("health")
 
     def code(self) -> None:
         self.tab("Train")
-        self._train.show_page("Code")
+        self._train.show_page("code")
 
     def restore(self) -> None:
         """But leave what the user has chosen since, and a run of theirs."""
@@ -89,7 +86,5 @@ class Views:
         """They were chosen for other words."""
         self._their_settings = None
 
-    def _settings(self) -> WatchedRecipe | None:
-        with suppress(BigramError):  # a form with a mistake in it is no loss
-            return self._train.settings.recipe()
-        return None
+    def _settings(self) -> WatchedRecipe:
+        return self._train.settings.recipe()

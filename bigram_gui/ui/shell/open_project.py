@@ -45,7 +45,7 @@ class OpenProject(QObject):
     told = Signal(str)
     offered = Signal(str, str, object)  # a message, a button's text, and what the button does
     went_to = Signal(str)  # a tab's name
-    training_wanted = Signal(str)  # the title of a network, to set the Train tab up for
+    training_wanted = Signal(str)  # the key of a network, to set the Train tab up for
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)

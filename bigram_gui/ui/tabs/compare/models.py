@@ -12,7 +12,7 @@ from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds
-from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.kinds.training import all_offers
 from bigram_gui.project.choosing import can_join_the_ranking, can_refit, ranked
 from bigram_gui.project.comparison import (
     WHOLE_WORD,
@@ -135,12 +135,11 @@ class ModelsPage(Page):
     def _toolbar(self) -> QLayout:
         additions: dict[str, Action] = {}
         for kind in all_kinds():
-            if issubclass(kind, WatchedRecipe):
-                for offer in kind.offers():
-                    additions[f"{offer.title}…"] = partial(
-                        self.workspace.training_wanted.emit, offer.title
-                    )
-            else:
+            offers = [offer for offer in all_offers().values() if offer.recipe.kind == kind.kind]
+            for offer in offers:
+                train = partial(self.workspace.training_wanted.emit, offer.key)
+                additions[f"{offer.title}…"] = train
+            if not offers:
                 additions[kind.title] = partial(self._add, kind)
         self.refit = button(
             "Refit on every word",

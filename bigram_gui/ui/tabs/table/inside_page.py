@@ -251,6 +251,6 @@ class InsidePage(Page):
 
     def _train(self) -> None:
         if kind := self._lack[1]:
-            self.workspace.training_wanted.emit(kind)
+            self.workspace.training_wanted.emit(kind.lower())
         else:
             self.workspace.went_to.emit("Train")

@@ -1,6 +1,5 @@
 """Train ▸ Code: the network's source beside its graph, and the way to a network of one's own."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -63,12 +62,7 @@ class CodePage(Page):
         top = row((self.hint, 1), self.copy, self.examples, self.open)
         both = split((self.editor, 66), (self._layers, 34))
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
-        for signal in (
-            settings.changed,
-            settings.shown,
-            settings.draft_changed,
-            workspace.live_changed,
-        ):
+        for signal in (settings.shown, workspace.live_changed):
             signal.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
@@ -119,9 +113,7 @@ class CodePage(Page):
         return _OWN
 
     def _network(self) -> NetworkRecipe:
-        with suppress(BigramError):  # Start names a mistake in the settings
-            return self._settings.recipe().network_recipe
-        return self._settings.offer.recipe.network_recipe
+        return self._settings.recipe().network_recipe
 
     def _draw(self, recipe: NetworkRecipe) -> None:
         def show(graph: Graph) -> None:
@@ -147,7 +139,7 @@ class CodePage(Page):
             if not self._settings.is_trusted:
                 self.with_leave(self._check)
                 return
-            recipe = self._settings.recipe().network_recipe
+            recipe = self._settings.request().recipe.network_recipe
         except BigramError as error:
             self.notice.warn(error)
             return
@@ -187,7 +179,7 @@ class CodePage(Page):
             self._from_file, self._typed = text, ""
             if turn_to_it:
                 form = self._network()
-                self._adopt(form.changed(code=text) if isinstance(form, Own) else Own(text))  # type: ignore[arg-type]
+                self._adopt(form.changed(code=text) if form.codes else Own(text))  # type: ignore[arg-type]
             else:
                 self._settings.write_code(text, trusted=True)
             self.workspace.told.emit(f"Read {path.name}.")

@@ -1,50 +1,46 @@
-"""What an experiment is to vary. All else stays as the model has it."""
+"""The form for an experiment. It shows the project's ExperimentSettings, and edits them."""
 
-import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.setting import Setting
-from bigram_gui.kinds.recipe import Recipe, all_kinds
-from bigram_gui.kinds.training import WatchedRecipe
-from bigram_gui.project.experiments import (
-    MAX_SEEDS,
-    Experiment,
-    planned,
-    typed_values,
-    values_around,
-)
+from bigram_gui.core.setting import Setting, settings_of
+from bigram_gui.kinds.recipe import all_kinds
+from bigram_gui.kinds.training import all_offers
+from bigram_gui.project.experiments import typed_values
 from bigram_gui.project.findings import as_text
+from bigram_gui.project.train_requests import other_model, variable_settings, variations
+from bigram_gui.project.train_settings import ExperimentSettings, Variation
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.controls import Choice, silently
 from bigram_gui.ui.widgets.fields import text_field, whole_number
 from bigram_gui.ui.widgets.layout import column, named, row
 
-_NETWORK, _NOTHING = "This network", "nothing else"
-_TELLING = ("width", "smoothing", "l2", "context", "steps")  # the first that a kind has is offered
+_EDIT = "Change the experiment's settings"
+_ROWS = ("first", "second")
+
+
+def _values_in(text: str, setting: Setting) -> tuple[Any, ...]:
+    return tuple(map(setting.checked, typed_values(setting, text)))
 
 
 class ExperimentForm(QWidget):
-    edited = Signal()
+    """Which model to try, which one or two of its settings to vary, and over how many seeds."""
 
     def __init__(self, workspace: Workspace, network: TrainSettings, *buttons: QWidget) -> None:
         super().__init__()
         self._workspace, self._network = workspace, network
-        self._kinds = {k.title: k for k in all_kinds() if not issubclass(k, WatchedRecipe)}
-        # For each of the two rows, a setting's label and its values as typed, or None for ours.
-        self._asked: list[list[Any]] = [["", None], ["", None]]
-        tip = "The network as the form on the left has it, or a kind that needs no training here."
-        self.model = Choice("Model", tip, [_NETWORK, *self._kinds], letters=9)
-        self.seeds = whole_number(
-            "Seeds", "How often each is trained, from other starting weights.", 1, MAX_SEEDS
-        )
-        self.seeds.setValue(3)
+        self._varied: list[tuple[Setting, tuple[Any, ...]]] = []
+        model, seeds = settings_of(ExperimentSettings)
+        networks = {offer.recipe.kind for offer in all_offers().values()}
+        kinds = {kind.kind: kind.title for kind in all_kinds() if kind.kind not in networks}
+        self.model = Choice.keyed(model.label, model.about, {"": "This network", **kinds}, 9)
+        self.seeds = whole_number(seeds.label, seeds.about, int(seeds.low), int(seeds.high))
         self.settings = [
             Choice("Vary", "The setting to vary.", letters=9),
             Choice("and", "A second setting. Every pair of values is tried.", letters=9),
@@ -59,82 +55,52 @@ class ExperimentForm(QWidget):
             values.textChanged.connect(partial(self._typed, index))
             values.setClearButtonEnabled(False)
             fields += [named(setting), setting, (values, 1)]
-        self.model.currentIndexChanged.connect(self._start_over)
-        self.seeds.valueChanged.connect(self.edited)
+        self.model.currentIndexChanged.connect(
+            lambda: self._store(
+                model=self.model.currentData(), first=Variation(), second=Variation()
+            )
+        )
+        self.seeds.valueChanged.connect(lambda seeds: self._store(seeds=seeds))
         top = row(named(self.model), self.model, named(self.seeds), self.seeds, None, *buttons)
         self.setLayout(column(top, row(*fields), gap=6))
 
-    def experiment(self) -> Experiment:
-        recipe, vary = self._recipe(), []
-        for setting, field in zip(self._varied(), self.values, strict=True):
-            if setting:
-                vary.append((setting.name, typed_values(setting, field.text())))
-                # As in the form itself, another optimiser brings its own rate, unless one is typed.
-                follows = set(setting.decides) - self._network.typed
-                recipe = recipe.changed(**dict.fromkeys(follows))
-        return planned(recipe, vary, self.seeds.value())
+    def check(self) -> None:
+        """Raise a BigramError for text that is no list of values, and so is not in the project."""
+        for (setting, _), field in zip(self._varied, self.values, strict=False):
+            _values_in(field.text(), setting)
+        if not self._workspace.project.experiment.model:
+            self._network.request()
 
     def refresh(self) -> None:
-        recipe = self._recipe_in_view()
-        offered = {each.name: each.label for each in self._offered()}
-        usual = next((offered[name] for name in (*_TELLING, *offered) if name in offered), _NOTHING)
-        for choice, (label, _), first in zip(
-            self.settings, self._asked, (usual, _NOTHING), strict=True
-        ):
-            labels = [*offered.values()] if first == usual else [_NOTHING, *offered.values()]
-            choice.offer(labels, labels.index(label if label in labels else first))
-        for setting, field, (label, text) in zip(
-            self._varied(), self.values, self._asked, strict=True
-        ):
-            if setting and (text is None or label != setting.label):
-                around = values_around(setting, recipe.values()[setting.name])
-                text = ", ".join(map(as_text, around))
-            field.setEnabled(setting is not None)
-            if field.text() != (text := text if setting else ""):
-                with silently(field):
-                    field.setText(text)
+        project, before = self._workspace.project, self._varied
+        recipe = other_model(project) or self._network.recipe()
+        self._varied = variations(project.experiment, recipe)
+        with silently(self.model, self.seeds):
+            self.model.setCurrentIndex(self.model.findData(project.experiment.model))
+            if self.seeds.value() != project.experiment.seeds:
+                self.seeds.setValue(project.experiment.seeds)
         self.seeds.setEnabled("seed" in recipe.values())
-
-    def as_text(self) -> str:
-        return json.dumps([self.model.currentText(), self.seeds.value(), self._asked])
-
-    def show_text(self, text: str) -> None:
-        with suppress(ValueError, TypeError), silently(self.model, self.seeds):  # another release's
-            model, seeds, (first, second) = json.loads(text)
-            self._asked = [[str(a), None if b is None else str(b)] for a, b in (first, second)]
-            self.model.setCurrentText(model)
-            self.seeds.setValue(seeds)
-        self.refresh()
-
-    def _recipe(self) -> Recipe:
-        """Of another kind: as the list's own model of that kind is, if it has one."""
-        if not (kind := self._kinds.get(self.model.currentText())):
-            return self._network.recipe()
-        alike = (f.recipe for f in self._workspace.chosen.current_first if type(f.recipe) is kind)
-        return next(alike, kind())
-
-    def _recipe_in_view(self) -> Recipe:
-        with suppress(BigramError):  # Run names a mistake in the settings
-            return self._recipe()
-        return self._network.offer.recipe
-
-    def _offered(self) -> list[Setting]:
-        return [each for each in self._recipe_in_view().settings() if each.name != "seed"]
-
-    def _varied(self) -> list[Setting | None]:
-        by_label = {each.label: each for each in self._offered()}
-        return [by_label.get(choice.currentText()) for choice in self.settings]
+        labels = {name: each.label for name, each in variable_settings(recipe).items()}
+        for index, entries in enumerate((labels, {"": "nothing else", **labels})):
+            now, choice, field = self._varied[index:][:1], self.settings[index], self.values[index]
+            choice.offer([*entries.values()], [*entries].index(now[0][0].name) if now else 0)
+            for place, name in enumerate(entries):
+                choice.setItemData(place, name)
+            field.setEnabled(bool(now))
+            if now != before[index:][:1]:  # what the user is typing stays as it is
+                with silently(field):
+                    field.setText(", ".join(map(as_text, now[0][1])) if now else "")
 
     def _chosen(self, index: int, *_: object) -> None:
-        self._asked[index] = [self.settings[index].currentText(), None]
-        self.refresh()
-        self.edited.emit()
+        self._store(**{_ROWS[index]: Variation(self.settings[index].currentData())})
 
     def _typed(self, index: int, text: str) -> None:
-        self._asked[index] = [self.settings[index].currentText(), text]
-        self.edited.emit()
+        setting = self._varied[index][0]
+        with suppress(BigramError):  # Run names the mistake
+            values = _values_in(text, setting)
+            self._varied[index] = setting, values
+            self._store(**{_ROWS[index]: Variation(setting.name, values)})
 
-    def _start_over(self) -> None:
-        self._asked = [["", None], ["", None]]
-        self.refresh()
-        self.edited.emit()
+    def _store(self, **parts: Any) -> None:
+        new = replace(self._workspace.project.experiment, **parts)
+        self._workspace.apply(_EDIT, partial(replace, experiment=new), gesture=_EDIT)

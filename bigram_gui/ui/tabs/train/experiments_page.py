@@ -9,6 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.exports.table_files import records_table
 from bigram_gui.kinds.recipe import Recipe
 from bigram_gui.project.experiments import (
@@ -19,6 +21,7 @@ from bigram_gui.project.experiments import (
 )
 from bigram_gui.project.findings import as_text, favourite, held_fixed, in_words, verdict
 from bigram_gui.project.sweep import Trial
+from bigram_gui.project.train_requests import TrainRequest, experiment_request
 from bigram_gui.ui.charts.canvas import DOT, Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.consent import ask_to_run
@@ -64,6 +67,7 @@ class ExperimentsPage(Page):
     def __init__(self, workspace: Workspace, settings: TrainSettings) -> None:
         super().__init__(workspace)
         self._settings, self._runner = settings, workspace.experimenting
+        self._planning = self.lane()
         self._id = ""  # of the experiment that was last chosen
         self._picked: int | None = None  # the place of the run that the user chose in it
         self._places: list[int] = []  # of the table's rows
@@ -78,14 +82,10 @@ class ExperimentsPage(Page):
         parts = column(self.form, (self._stack, 1), self.notice, gap=6)
         parts.setContentsMargins(0, 6, 0, 0)
         self.setLayout(parts)
-        for signal in (settings.changed, settings.shown, settings.edited, self._runner.moved):
+        for signal in (settings.shown, self._runner.moved):
             signal.connect(self.refresh_if_shown)
-        for signal in (self.form.edited, settings.edited):
-            signal.connect(self.notice.clear)
         self._runner.began.connect(self._show)
         self._runner.failed.connect(self.notice.warn)
-        asked = Access(self.form.as_text, self.form.show_text, self.form.edited)
-        workspace.keep("the experiment's settings", {"train.vary": asked})
         workspace.remember(
             {
                 "train.experiment": Access(self._id_in_view, self._restore),
@@ -129,7 +129,10 @@ class ExperimentsPage(Page):
         return next((each for each in every if each.id == self._id), every[-1] if every else None)
 
     def find_a_rate(self) -> None:
-        self._start(lambda: finding_a_rate(self._settings.recipe().network_recipe))
+        def rates(request: TrainRequest, dataset: Dataset) -> Task[Experiment]:
+            return finding_a_rate((yield from request.resolved(dataset)).network_recipe)
+
+        self._plan(lambda: rates(self._settings.request(), self.workspace.dataset))
 
     def exports(self) -> list[Export]:
         rows = self.experiment.rows() if self.experiment else []
@@ -141,6 +144,8 @@ class ExperimentsPage(Page):
 
     def refresh(self) -> None:
         self.form.refresh()
+        if self.differs("asked", self.workspace.project.experiment, self._settings.in_view):
+            self.notice.clear()
         every, experiment = self.workspace.chosen.experiments, self.experiment
         self._stack.setCurrentIndex(experiment is not None)
         if experiment is None:
@@ -256,16 +261,21 @@ class ExperimentsPage(Page):
         self.refresh_if_shown()
 
     def _run(self) -> None:
-        self._start(self.form.experiment)
+        def asked_for() -> Task[Experiment]:
+            self.form.check()
+            return experiment_request(self.workspace.project, run_code=self._settings.is_trusted)
 
-    def _start(self, make: Callable[[], Experiment]) -> None:
-        self.notice.clear()
+        self._plan(asked_for)
+
+    def _plan(self, make: Callable[[], Task[Experiment]]) -> None:
         try:
-            experiment = make()
+            self._planning.start(make(), self._begin, self.notice.warn)
         except BigramError as error:
             self.notice.warn(error)
-        else:
-            self._with_leave(experiment.recipe, partial(self._runner.start, experiment))
+
+    def _begin(self, experiment: Experiment) -> None:
+        self.notice.clear()
+        self._with_leave(experiment.recipe, partial(self._runner.start, experiment))
 
     def _with_leave(self, recipe: Recipe, then: Then) -> None:
         """Code that came with a saved file runs only once the user has seen it and agreed."""
@@ -287,7 +297,7 @@ class ExperimentsPage(Page):
             if experiment.id == self._runner.running_id:
                 self._runner.stop()
             else:
-                self._start(lambda: experiment)
+                self._begin(experiment)
 
     def _delete(self) -> None:
         if experiment := self.experiment:

@@ -1,12 +1,10 @@
 """The Train tab's pages. The one in view follows the run, no more often than the eye can."""
 
-from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.errors import BigramError
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.health import Examiner
 from bigram_gui.project.training_run import TrainingRun
@@ -23,7 +21,7 @@ from bigram_gui.ui.tabs.train.scrubber import Scrubber
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.controls import Action, Notice
 from bigram_gui.ui.widgets.layout import column
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 _FIRST_PAINT_MS = 100
 _LOOK_MS, _PLOT_MS = 140, 50
@@ -47,15 +45,11 @@ class TrainPages(QWidget):
         self.the_run, self.health = RunPage(tab), HealthPage(run, settings, start)
         self.experiments = ExperimentsPage(workspace, settings)
         self.code = CodePage(workspace, settings, run)
-        self._by_title: dict[str, QWidget] = {
-            "The run": self.the_run,
-            "Code": self.code,
-            "Its health": self.health,
-            "Experiments": self.experiments,
-        }
         self.tabs = flat_tabs()
-        for title, page in self._by_title.items():
-            self.tabs.addTab(page, title)
+        add_page(self.tabs, "run", "The run", self.the_run)
+        add_page(self.tabs, "code", "Code", self.code)
+        add_page(self.tabs, "health", "Its health", self.health)
+        add_page(self.tabs, "experiments", "Experiments", self.experiments)
         self.parameters = ParameterCount(tab)
         self.tabs.setCornerWidget(self.parameters)
         self.notice = Notice()  # below the pages, where it moves no control
@@ -63,7 +57,6 @@ class TrainPages(QWidget):
         self.tabs.currentChanged.connect(tab.refresh_if_shown)
         for signal in (self.scrubber.moved, self.earlier.changed, self.the_run.found_best_nll):
             signal.connect(self._schedule)
-        settings.rate_changed.connect(self._schedule)
         workspace.replaced.connect(partial(self.the_run.show_glimpse, None))
         workspace.remember(
             {
@@ -78,8 +71,9 @@ class TrainPages(QWidget):
             }
         )
 
-    def show_page(self, title: str) -> None:
-        self.tabs.setCurrentWidget(self._by_title[title])
+    def show_page(self, key: str) -> None:
+        keys = [self.tabs.tabBar().tabData(index) for index in range(self.tabs.count())]
+        self.tabs.setCurrentIndex(keys.index(key))
 
     def refresh(self) -> None:
         run = self._run
@@ -107,9 +101,7 @@ class TrainPages(QWidget):
 
     def _network_in_view(self) -> NetworkRecipe:
         """As the form has it, which is what earlier runs are told apart from."""
-        with suppress(BigramError):
-            return self._settings.recipe().network_recipe
-        return self._settings.offer.recipe.network_recipe
+        return self._settings.recipe().network_recipe
 
     def _name(self) -> str:
         """Of the run in view, as the list of models has it."""

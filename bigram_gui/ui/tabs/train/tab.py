@@ -1,19 +1,14 @@
 """The Train tab: a network learns, step by step."""
 
-from contextlib import suppress
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.exports.table_files import Table
 from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import WatchedRecipe
-from bigram_gui.project.choosing import blendable
 from bigram_gui.project.runs import runs_of
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.inputs import Access
@@ -35,26 +30,13 @@ _START_TITLES = {
 }
 
 
-def _with_defaults(recipe: WatchedRecipe, dataset: Dataset) -> Task[WatchedRecipe]:
-    """They suit the words that it will train on, once Start has held some out."""
-    if recipe.needs_validation:
-        with suppress(BigramError):  # Start says that the list is too short
-            dataset = yield from dataset.with_validation()
-    return (yield from recipe.resolved(dataset))
-
-
 class TrainTab(Page):
+    """Joins the form, the run and the pages. The run's phases are TrainingRun's to keep."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        lane, self.settings = Lane(workspace.jobs, quiet=True), TrainSettings()
+        lane, self.settings = Lane(workspace.jobs, quiet=True), TrainSettings(self)
         workspace.run = self.run = TrainingRun(workspace, lane, self._run_changed)
-        lane.abandoned.connect(self.run.reset)
-        workspace.replaced.connect(self.run.reset)
-        self._defaults = self.lane(quiet=True)  # or Esc could leave the form with blanks
-        self._wanted = False  # Start was pressed before the defaults were in
-        self._is_new_list = True
-        self._was_shown = False
-        self._run_in_view: str | None = None  # as the opened file says: a model's id, or ""
         self.pages = TrainPages(self, self.run, self.settings, self._go)
         self.plot, self.second = self.pages.the_run.plot, self.pages.the_run.second
         self.place, self.notice = self.pages.scrubber.place, self.pages.notice
@@ -62,62 +44,37 @@ class TrainTab(Page):
         settings = scrolling(Card(self.settings), sideways=False)
         self.setLayout(row(split((settings, 20), (holding(right), 80)), margin=10))
         self.first_stop = self.start
-        workspace.live_changed.connect(self.refresh_if_shown)
-        self.settings.changed.connect(self.run.reset)
-        self.settings.rate_changed.connect(self._set_rate)
+        for signal in (lane.abandoned, workspace.replaced, self.settings.changed):
+            signal.connect(self.run.reset)
+        self.settings.refused.connect(self.run.reset)
+        self.settings.shown.connect(self._follow_the_form)
         self.pages.earlier.wanted.connect(
             lambda fitted: workspace.with_usable(fitted, partial(self._recall, fitted))
         )
         self.pages.experiments.rate_chosen.connect(self._use_rate)
-        self.pages.experiments.run_wanted.connect(lambda: self._turn_to("The run"))
-        workspace.experimenting.began.connect(lambda: self._turn_to("Experiments"))
+        self.pages.experiments.run_wanted.connect(lambda: self._turn_to("run"))
+        workspace.experimenting.began.connect(lambda: self._turn_to("experiments"))
         workspace.training_wanted.connect(self.choose)
         self.pages.code.adopted.connect(self._adopt)
-        self._keep_the_form()
-
-    def _run_changed(self) -> None:
-        self.workspace.live_changed.emit()
-        if self.differs("moving", self.run.moving) and not self.workspace.starting_over:
-            self.workspace.changed.emit()  # a run that is going counts as unsaved work
-
-    def _set_rate(self, rate: float) -> None:
-        self.run.live.learning_rate = rate
-
-    def _keep_the_form(self) -> None:
-        """An edit is work. But the form follows runs too, so the saved view has the last word."""
-        settings, workspace = self.settings, self.workspace
-
-        def undo_to(text: str) -> None:
-            if self._run_in_view is None:  # or the view has just been restored
-                self._show_form(text)
-
-        def restore_run(model_id: str) -> None:
-            self._run_in_view = model_id
-
-        def run_id() -> str:
-            if self._run_in_view is not None:
-                return self._run_in_view
-            return self.run.published[-1].id if self.run.published else ""
-
-        draft = Access(lambda: settings.draft, settings.show_draft, settings.draft_changed)
-        workspace.keep("your network's code", {"train.code": draft})
-        edits = Access(settings.as_text, undo_to, settings.edited)
-        workspace.keep("the network's settings", {"train.settings": edits})
         workspace.remember(
             {
-                "train.form": Access(settings.as_text, self._show_form),
-                "train.run": Access(run_id, restore_run),
+                "train.run": Access(self._run_id, self._return_to),
                 "train.page": self.pages.tabs,
-                "train.more": settings.form.more.toggle,
+                "train.more": self.settings.form.more.toggle,
                 "train.full_speed": self.full_speed,
             }
         )
 
-    def _show_form(self, text: str) -> None:
-        self._defaults.cancel()
-        self.settings.show_text(text)
-        self.note_shown("defaults")
-        self.run.reset()
+    def _run_changed(self) -> None:
+        self.refresh_if_shown()
+        self.workspace.live_changed.emit()
+        if self.differs("moving", self.run.moving) and not self.workspace.starting_over:
+            self.workspace.changed.emit()  # a run that is going counts as unsaved work
+
+    def _follow_the_form(self) -> None:
+        if (rate := self.settings.recipe().values()["learning_rate"]) is not None:
+            self.run.live.learning_rate = rate
+        self.refresh_if_shown()
 
     def _transport(self) -> QLayout:
         self.start = button("Start", "Train, pause, or train on.", self._press_start, primary=True)
@@ -136,16 +93,15 @@ class TrainTab(Page):
         buttons = row(self.start, self.step, self.stop, self.reset, gap=5)
         return row(buttons, self.full_speed, None, self.pages.earlier)
 
-    def choose(self, network: str, *, start: bool = False) -> None:
-        """Set up for a network by its name, unless a run is under way."""
+    def choose(self, network: str) -> None:
+        """Set up for a network by its offer's key, unless a run is under way."""
         if not self.run.moving:
             self._leave_saved_runs()
             self.run.reset()
-            self.settings.kind.setCurrentText(network)
-        self.show_page("The run")
+            if network != self.settings.in_view.network:
+                self.settings.choose(network=network)
+        self.show_page("run")
         self.workspace.went_to.emit("Train")
-        if start and not self.run.moving:
-            self._go()
 
     def set_up(self, recipe: WatchedRecipe, *, start: bool = False) -> None:
         """Show exactly these settings. A run under way is halted."""
@@ -153,39 +109,26 @@ class TrainTab(Page):
             self.run.halt(partial(self.set_up, recipe, start=start))
             return
         self._leave_saved_runs()
-        self._show_settings(recipe)
+        self.settings.follow(recipe)
         self.run.reset()
         if start:
-            self.show_page("The run")
+            self.show_page("run")
             self._go()
 
-    def show_page(self, title: str) -> None:
-        self.pages.show_page(title)
-
-    def forget(self) -> None:
-        self._wanted, self._is_new_list, self._run_in_view = False, True, None
-        self.settings.start_over()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self._was_shown:
-            self._was_shown = True
-            self.pages.first_paint.start()
-        super().showEvent(event)
+    def show_page(self, key: str) -> None:
+        self.pages.show_page(key)
 
     def refresh(self) -> None:
-        run, words = self.run, self.workspace.chosen
-        if self._run_in_view is not None:
-            self._return_to(words.model(self._run_in_view))
-            return
-        if self.differs("parts", words.models, words.dataset, len(words.usable)):
-            self.settings.offer_parts(blendable(words))
-        if not run.moving and (saved := self._run_to_recall()):
+        self.settings.refresh()
+        if self.differs("shown"):
+            self.pages.first_paint.start()
+        if not self.run.moving and (saved := self._run_to_recall()):
             self._recall(saved)  # which refreshes again
             return
-        self._ask_for_defaults()
+        run = self.run
         self._show_state()
         self._follow_own_code()
-        is_waiting = self._defaults.busy or self.pages.first_paint.isActive()
+        is_waiting = self.settings.is_waiting or self.pages.first_paint.isActive()
         unprepared = run.phase == "idle" and not (run.state or run.problem or is_waiting)
         if self.differs("prepared", unprepared, run.resets) and unprepared:
             self._show_start()
@@ -207,71 +150,50 @@ class TrainTab(Page):
         ]
         return [rows_export("Loss curve", Table("Loss curve", lambda: rows))]
 
-    def _return_to(self, fitted: Fitted | None) -> None:
-        """The run that was in view when the work was saved. The form is as it was already."""
-        self._run_in_view = None
+    def _run_id(self) -> str:
+        return self.run.published[-1].id if self.run.published else ""
+
+    def _return_to(self, model_id: str) -> None:
+        """Show the run that was in view when the work was saved. The form was saved by itself."""
         self._leave_saved_runs()
+        self.settings.refresh()
+        fitted = self.workspace.chosen.model(model_id)
         if fitted and fitted.history is not None and not fitted.model.why_unusable:
-            self.run.recall(fitted)  # which refreshes again
-            self._set_rate(self.settings.rate.value())
-        else:
-            self.refresh()
+            self.run.recall(fitted)
+            self._follow_the_form()
 
     def _run_to_recall(self) -> Fitted | None:
-        """The tab follows the current model, and an undo of its own run."""
-        words = self.workspace.chosen
+        """The tab follows the list, the current model, and an undo of its own run."""
+        words, run = self.workspace.chosen, self.run
         runs = [fitted for fitted in runs_of(words) if not fitted.model.why_unusable]
-        was_new_list, self._is_new_list = self._is_new_list, False
-        own = {fitted.id for fitted in self.run.published}
-        if self.differs("current", words.current_id) and self.run.phase != "paused":
-            is_from_here = words.current_id in own | self.pages.scrubber.kept_ids
-            if words.current in runs and not is_from_here:
-                return words.current
-        if was_new_list and runs and self.run.phase == "idle":
-            return runs[-1]
-        return self.run.keep_up()
+        is_new_list, is_new_model = self.differs("list"), self.differs("current", words.current_id)
+        made_here = {fitted.id for fitted in run.published} | self.pages.scrubber.kept_ids
+        is_a_run = words.current in runs and words.current_id not in made_here
+        if is_new_model and is_a_run and run.phase != "paused":
+            return words.current
+        if is_new_list and run.phase == "idle":
+            if runs:
+                return runs[-1]
+            self.settings.follow(None)
+        return run.keep_up()
 
     def _leave_saved_runs(self) -> None:
-        self._is_new_list, self._run_in_view = False, None
+        self.note_shown("list")
         self.note_shown("current", self.workspace.chosen.current_id)
 
     def _recall(self, fitted: Fitted) -> None:
         assert isinstance(fitted.recipe, WatchedRecipe)
-        self._show_settings(fitted.recipe, fitted.parts[:-1])
+        self.settings.follow(fitted.recipe, fitted.parts[:-1])
         self.run.recall(fitted)
-
-    def _show_settings(self, recipe: WatchedRecipe, parts: tuple[Fitted, ...] = ()) -> None:
-        self._wanted = False
-        self._defaults.cancel()
-        self.settings.show_recipe(recipe, parts)
-        self.note_shown("defaults")
-
-    def _ask_for_defaults(self) -> None:
-        with suppress(BigramError):  # Start names a mistake in the settings
-            recipe = self.settings.recipe()
-            if self.differs("defaults", recipe) and self.settings.blanks:
-                defaults = _with_defaults(recipe, self.workspace.dataset)
-                self._defaults.start(defaults, self._show_defaults, self.run.reset)
-
-    def _show_defaults(self, recipe: WatchedRecipe) -> None:
-        self.settings.fill_in(recipe)
-        self.note_shown("defaults")
-        if self._wanted:
-            self._wanted = False
-            self._go()
-        self.refresh_if_shown()
 
     def _show_start(self) -> None:
         """A small table is shown at its starting weights. Anything else waits for Start."""
-        size = len(self.workspace.dataset.vocabulary)
-        with suppress(BigramError):  # Start names a mistake in the settings
-            recipe = self.settings.recipe()
-            network = recipe.network_recipe
-            weights = size ** (network.values().get("context") or 0) * size
-            if network.full_batch and weights <= _MOST_WEIGHTS_UNASKED and recipe is network:
-                self.run.preview(recipe)
-                return
-        self.pages.the_run.show_glimpse(None)
+        size, recipe = len(self.workspace.dataset.vocabulary), self.settings.recipe()
+        is_table = self.settings.full_batch and recipe is recipe.network_recipe
+        if is_table and size ** (recipe.values()["context"] + 1) <= _MOST_WEIGHTS_UNASKED:
+            self.run.preview(recipe)
+        else:
+            self.pages.the_run.show_glimpse(None)
 
     def _show_state(self) -> None:
         run = self.run
@@ -325,18 +247,18 @@ class TrainTab(Page):
         """Its run is watched on one page, and its faults are mended on another."""
         run, code = self.run, self.pages.code
         if self.differs("began", run.phase == "running") and run.moving and code.isVisible():
-            self.show_page("The run")
+            self.show_page("run")
         if self.differs("fault", run.problem) and run.problem and self.settings.is_own:
-            self.show_page("Code")
+            self.show_page("code")
 
-    def _turn_to(self, title: str) -> None:
-        self.show_page(title)
+    def _turn_to(self, page: str) -> None:
+        self.show_page(page)
         if not self.isVisible():
             self.workspace.went_to.emit("Train")
 
     def _use_rate(self, rate: float) -> None:
-        self.settings.rate.setValue(rate)
-        self.show_page("The run")
+        self.settings.change({"learning_rate": rate})
+        self.show_page("run")
         self.start.setFocus()
 
     def _press_start(self) -> None:
@@ -346,21 +268,19 @@ class TrainTab(Page):
             self._go()
 
     def _go(self, at_most: int | None = None) -> None:
-        run = self.run
-        if self._defaults.busy:
-            self._wanted = True
-        elif run.phase != "idle" and not run.is_stale:
-            run.go_on(self.settings.steps.value(), at_most)
-        elif self.settings.is_own and not self.settings.is_trusted:
+        run, settings = self.run, self.settings
+        if run.phase != "idle" and not run.is_stale:
+            run.go_on(settings.recipe().values()["steps"], at_most)
+            return
+        if settings.is_own and not settings.is_trusted:
             self.pages.code.with_leave(partial(self._go, at_most))
+            return
+        try:
+            request = settings.request()
+        except BigramError as error:
+            self.notice.warn(error)
+            return
+        if request.recipe.needs_validation:
+            self.workspace.with_validation("This network", partial(run.start, request, at_most))
         else:
-            try:
-                recipe = self.settings.recipe()
-            except BigramError as error:
-                self.notice.warn(error)
-                return
-            start = partial(run.start, recipe, at_most, self.settings.parts())
-            if recipe.needs_validation:
-                self.workspace.with_validation("This network", start)
-            else:
-                start()
+            run.start(request, at_most)
