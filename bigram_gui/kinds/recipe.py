@@ -212,6 +212,11 @@ class Fitted:
     def steps_planned(self) -> int:
         return sum(run.steps_planned for run in self.runs)
 
+    @property
+    def ran_as_planned(self) -> bool:
+        """Whether fitting its recipe again would take the same course."""
+        return all(len(run.legs) == 1 and len(run) == run.steps_planned for run in self.runs)
+
     def in_place_of(self, old: Fitted) -> Fitted:
         return replace(
             self, id=old.id, custom_name=old.custom_name, on_every_word=old.on_every_word

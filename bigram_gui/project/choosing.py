@@ -66,8 +66,8 @@ def keep_model(words: ProjectList, recipe: Recipe, ready: Iterable[Fitted]) -> T
         return (yield from edits.choose(words, recipe))
 
     def is_it(fitted: Fitted) -> bool:
-        is_plain = all(len(run.legs) == 1 and len(run) == run.steps_planned for run in fitted.runs)
-        return is_plain and fitted.recipe == recipe and fitted.comparable_on(words.dataset)
+        is_alike = fitted.recipe == recipe and fitted.comparable_on(words.dataset)
+        return is_alike and fitted.ran_as_planned
 
     if there := next(filter(is_it, words.models), None):
         return lambda now: now.selecting(there.id)

@@ -2,11 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 
 from bigram_gui.cli.options.data import read_dataset, with_validation
 from bigram_gui.cli.options.given import flag, flags, given
-from bigram_gui.cli.options.model import recipe_from
+from bigram_gui.cli.options.model import recipe_from, require_repeatable
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options, open_saved
 from bigram_gui.cli.options.saving import Saving
@@ -29,6 +30,7 @@ from bigram_gui.project.experiments import (
 )
 from bigram_gui.project.findings import verdict
 from bigram_gui.project.project import Project
+from bigram_gui.project.train_requests import experiment_request
 
 ABOUT = "vary one or two settings over several seeds, and print a row for each run"
 
@@ -44,9 +46,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    if len(given(args, ["vary", "find_rate", "resume"])) != 1:
-        raise BigramError("Give one of --vary NAME=A,B, --find-rate and --resume.")
-    if unused := [*given(args, ["refit", *["seeds"] * (not args.vary)])]:
+    ways = len(given(args, ["vary", "find_rate", "resume"]))
+    if ways > 1 or (not ways and (args.model or not args.open)):
+        raise BigramError(
+            "Give one of --vary NAME=A,B, --find-rate and --resume. --open alone runs the "
+            "experiment that is set up in the window."
+        )
+    if unused := [*given(args, ["refit", *["seeds"] * bool(args.find_rate or args.resume)])]:
         raise BigramError(f"This experiment has no use for {flags(unused)}.")
     # A table gets only the whole experiment. Until then, the runs are kept as saved work beside it.
     is_table = bool(args.output) and args.output.suffix.lower() != SUFFIX
@@ -101,10 +107,16 @@ def _resumed(args: Namespace) -> tuple[Project, Experiment]:
 def _begun(args: Namespace) -> tuple[Project, Experiment]:
     """Saved work's current model is the one to vary, unless --model names another."""
     saved = open_saved(args, may_fit=bool(args.model)) if args.open or args.list else None
-    recipe = saved.chosen.current.recipe if saved and not args.model else recipe_from(args)
+    recipe = saved.chosen.current.recipe if saved and not args.model else recipe_from(args, saved)
     if recipe is None:
         raise BigramError("--model best is an experiment itself. Name a kind of model to vary.")
-    experiment = _asked_for(args, recipe)
+    if saved and not (args.vary or args.find_rate):
+        asked = replace(saved, experiment=saved.experiment.changed(**given(args, ["seeds"])))
+        experiment = run(experiment_request(asked, run_code=bool(args.run_code)))
+        if not saved.experiment.model:
+            require_repeatable(experiment.recipe, saved)
+    else:
+        experiment = _asked_for(args, recipe)
     project = saved or Project.of(run(new_list(*read_dataset(args))))
     words = project.chosen
     if not (experiment.glance or words.dataset.validation):

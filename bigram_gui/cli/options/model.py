@@ -1,18 +1,22 @@
 """The model's options. They come from what each kind declares."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from bigram_gui.cli.options.given import flag, flags, given
-from bigram_gui.core.errors import BigramError, listed
+from bigram_gui.cli.terminal import run
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.setting import Setting, settings_of
 from bigram_gui.kinds.blend import Blend, network_kinds
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import KINDS, Recipe, all_kinds
 from bigram_gui.neural.own_code import read_code
+from bigram_gui.project.project import Project
+from bigram_gui.project.train_requests import train_request
 
-BEST = "best"
+BEST, FORM = "best", "form"
 
 
 def _by_flag() -> dict[str, dict[str, Setting]]:
@@ -30,8 +34,9 @@ def model_options() -> list[str]:
 
 def add_model_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    kinds = [*(kind.kind for kind in all_kinds()), BEST]
-    add("--model", choices=kinds, help="default: counts; best tries all count models")
+    kinds = [*(kind.kind for kind in all_kinds()), BEST, FORM]
+    about = "default: counts; best tries all count models; form is saved work's Train form"
+    add("--model", choices=kinds, help=about)
     add(
         "--refit",
         action="store_const",
@@ -57,8 +62,40 @@ def add_model_options(parser: ArgumentParser) -> None:
             add(flag(name), type=float, metavar="X", help=about)
 
 
-def recipe_from(args: Namespace) -> Recipe | None:
-    """None asks for the best count model."""
+def _from_the_form(args: Namespace, saved: Project | None) -> Recipe:
+    """The network that the Train tab would train. An option changes only its own setting."""
+    if not saved:
+        raise BigramError("--model form takes the Train tab's form from saved work: give --open.")
+    form, options = saved.network_in_view, given(args, [*_by_flag(), "network", "code"])
+    values = {s.name: options.pop(s.flag) for s in form.offer.settings if s.flag in options}
+    if options:
+        raise BigramError(f"The form's {form.offer.title} has no use for {flags([*options])}.")
+    request = train_request(
+        replace(saved, followed=form.entering(values)), run_code=bool(args.run_code)
+    )
+    require_repeatable(request.recipe, saved)
+    return run(request.resolved(saved.chosen.dataset))
+
+
+def require_repeatable(recipe: Recipe, saved: Project) -> None:
+    """Refuse a form that would give something else here than in the window, or run its code."""
+    form = saved.network_in_view
+    parts = [each for each in saved.chosen.models if form.is_blend and each.id in form.parts]
+    for each in (recipe, *(part.recipe for part in parts)):
+        if reason := next(filter(None, (code.why_withheld for code in each.codes)), ""):
+            raise BigramError(reason)
+    for part in parts:
+        if not part.ran_as_planned:
+            raise BigramError(
+                f"The form blends {quoted(part.name)}, whose run was stopped or changed on the "
+                "way. A command trains each network anew, so make this blend in the window."
+            )
+
+
+def recipe_from(args: Namespace, saved: Project | None = None) -> Recipe | None:
+    """The recipe that the options ask for. None asks for the best count model."""
+    if args.model == FORM:
+        return _from_the_form(args, saved)
     name, options = args.model or "counts", given(args, _by_flag())
     names = (args.network or [MLP.kind]) if name == Blend.kind else [name]
     kinds = [KINDS[each] for each in names if each != BEST]

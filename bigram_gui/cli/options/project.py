@@ -97,7 +97,7 @@ def make_plan(args: Namespace) -> Plan:
         dataset, reading = saved.chosen.dataset, saved.chosen.reading
         if not args.model:
             return Plan(dataset, reading, None, saved)
-        recipe = recipe_from(args)
+        recipe = recipe_from(args, saved)
     else:
         saved, recipe = None, recipe_from(args)  # first, so that a mistake is refused at once
         dataset, reading = read_dataset(args, recipe is None or recipe.needs_validation)
