@@ -1,5 +1,6 @@
 """A user's own network, as text. Nothing here runs it until they have allowed that."""
 
+import ctypes
 import hashlib
 import re
 import sys
@@ -103,6 +104,14 @@ def _print_aside(*values: object, **options: Any) -> None:
 def forget_classes() -> None:
     """Code may keep state beside its class, such as a generator, which a new run must not meet."""
     _class_in.cache_clear()
+
+
+def interrupt_own_code(thread_id: int) -> None:
+    """Raise an error in a thread, but only if it is inside a user's code, which may loop."""
+    frame = sys._current_frames().get(thread_id)
+    if frame and any(f.f_code.co_filename == _FILE_NAME for f, _ in traceback.walk_stack(frame)):
+        thread, error = ctypes.c_ulong(thread_id), ctypes.py_object(SystemExit)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
 
 
 @contextmanager

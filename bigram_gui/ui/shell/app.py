@@ -30,7 +30,7 @@ class Application(QApplication):
 def run(file: Path | None, no_display: str) -> int:
     app = _application(no_display)
     collector = prepare(app)
-    window = Window(user_settings())
+    window = Window(settings := user_settings())
     sys.excepthook = CrashReporter(window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.closed.connect(app.exit)
@@ -39,6 +39,10 @@ def run(file: Path | None, no_display: str) -> int:
     status = app.exec()
     window.workspace.jobs.shut_down()  # a logout can end the loop without closing the window
     collector.timer.stop()
+    if not window.workspace.jobs.idle:  # a thread cannot be ended, but its process can
+        print(f"{NAME} quit without waiting for work that was stuck.", file=sys.stderr, flush=True)
+        settings.sync()
+        os._exit(status)
     return status
 
 

@@ -1,5 +1,6 @@
 """The only QThread. A job runs one task and has exactly one outcome, or none if it is cancelled."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +10,11 @@ from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, T, Task
+from bigram_gui.neural.own_code import interrupt_own_code
 
 _TICK_MS = 33
-_LINGER_MS = 2000
+_LINGER_MS, _QUIT_MS, _WRITE_MS = 2000, 10_000, 60_000  # how long a quit waits, at most
+_TICKS_TO_HEED = 30  # a cancelled job that takes longer to end may be stuck in a user's code
 _NOTICEABLE_SECONDS = 0.25
 
 
@@ -38,17 +41,25 @@ class _Job(QThread):
         self.progress: Progress | None = None
         self.reported: Progress | None = None
         self.result: object = None
-        self.error: Exception | None = None
+        self.error: BaseException | None = None
         self.cancelled = False
+        self._thread_id = self._ticks_since_cancelled = 0
+
+    def tick(self) -> None:
+        self._ticks_since_cancelled += self.cancelled
+        if self._ticks_since_cancelled > _TICKS_TO_HEED:
+            self._ticks_since_cancelled = 0
+            interrupt_own_code(self._thread_id)
 
     def run(self) -> None:
+        self._thread_id = threading.get_ident()
         try:
             while not self.cancelled:
                 self.progress = next(self.request.task)
             self.request.task.close()
         except StopIteration as end:
             self.result = end.value
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.error = error
 
 
@@ -80,18 +91,25 @@ class Jobs(QObject):
             job.lane.abandoned.emit()
 
     def shut_down(self) -> None:
-        """Cancel what can be dropped, let writes finish, and wait. No outcome is delivered."""
+        """Cancel what can be dropped, and let writes finish. No outcome is delivered.
+
+        It waits only so long. If a job is stuck, it stays, and `idle` is False.
+        """
+        if self._closed:
+            return
         self._closed = True
         self._timer.stop()
         for job in self._running:
             job.cancelled |= not (job.lane.finishes or job.lane.lingers)
-        deadline = QDeadlineTimer(_LINGER_MS)
+        deadline, at_the_latest = QDeadlineTimer(_LINGER_MS), QDeadlineTimer(_QUIT_MS)
         for job in self._running:
             if job.lane.lingers and not job.wait(deadline):
                 job.cancelled = True
         for job in self._running:
-            job.wait()
-        self._running.clear()
+            limit = QDeadlineTimer(_WRITE_MS) if job.lane.finishes else at_the_latest
+            while not (job.wait(_TICK_MS) or limit.hasExpired()):
+                job.tick()
+        self._running = [job for job in self._running if job.isRunning()]
 
     def launch(self, job: _Job) -> None:
         if not self._closed:
@@ -107,6 +125,7 @@ class Jobs(QObject):
 
     def _report(self) -> None:
         for job in list(self._running):
+            job.tick()
             progress, on_progress = job.progress, job.request.on_progress
             if on_progress and progress and progress is not job.reported and not job.cancelled:
                 job.reported = progress
@@ -118,7 +137,7 @@ class Jobs(QObject):
 
     def _deliver(self) -> None:
         job = self.sender()
-        if not isinstance(job, _Job) or job not in self._running:
+        if not isinstance(job, _Job) or self._closed:
             return  # the signal was queued before a shut-down
         job.wait()  # `finished` comes a moment before the thread is gone
         self._running.remove(job)

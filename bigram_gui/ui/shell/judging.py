@@ -10,7 +10,7 @@ from bigram_gui.project import choosing, edits
 from bigram_gui.project.sweep import Trial, sweep_counts
 from bigram_gui.project.training_run import TRAINING
 from bigram_gui.ui.shell.jobs import Lane
-from bigram_gui.ui.shell.open_project import OpenProject, Then
+from bigram_gui.ui.shell.open_project import OpenProject, SlowEdit, Then
 
 _FINDING = "Find the best model"
 
@@ -39,9 +39,8 @@ class Judging(QObject):
         def announce() -> None:
             self._opened.told.emit(f"The current model is now {self._opened.current.name}.")
 
-        self._opened.edit_slowly(
-            "Refit on every word", partial(edits.refit, model_id=model_id), announce
-        )
+        edit = partial(edits.refit, model_id=model_id)
+        self._train_again([model_id], "Refit on every word", edit, announce)
 
     def train_on_the_split(self, model_ids: list[str]) -> None:
         def announce() -> None:
@@ -49,7 +48,16 @@ class Judging(QObject):
             self._opened.offered.emit(text, "Undo", self._opened.undo)
 
         edit = partial(choosing.train_on_the_split, model_ids=model_ids)
-        self._opened.edit_slowly("Train again on the split", edit, announce)
+        self._train_again(model_ids, "Train again on the split", edit, announce)
+
+    def _train_again(self, model_ids: list[str], label: str, edit: SlowEdit, then: Then) -> None:
+        """Code that came with a saved file needs the user's leave first."""
+        for fitted in self._opened.chosen.models:
+            if fitted.id in model_ids and fitted.model.why_unusable:
+                again = partial(self._train_again, model_ids, label, edit, then)
+                self._opened.leave_wanted.emit(fitted, again)
+                return
+        self._opened.edit_slowly(label, edit, then)
 
     def with_validation(self, reason: str, then: Then, label: str = TRAINING) -> None:
         """Hold words out if none are, and say so. That undoes with the step that has `label`."""

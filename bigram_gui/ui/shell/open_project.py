@@ -24,7 +24,11 @@ from bigram_gui.ui.shell.jobs import Jobs, Lane
 Then = Callable[[], object]
 SlowEdit = Callable[[ProjectList], Task[ListEdit]]
 
-_NOTICEABLE_WAIT_MS = 500
+_NOTICEABLE_WAIT_MS, _SAVING_WAIT_MS = 500, 10_000
+_SAVED_MEANWHILE = (
+    "The work that is under way has not ended yet, so the file gets everything else. Save again "
+    "once it has."
+)
 
 
 def _changed(old: Any, new: Any) -> list[str]:
@@ -199,13 +203,33 @@ class OpenProject(QObject):
     def when_at_rest(self, then: Then) -> None:
         """Halt any run, and wait for edits on their way, so that the project holds everything."""
         if self.run and self.run.moving:
+            self._waiting.start()
             self.run.halt(partial(self.when_at_rest, then))
         elif self.editing.busy:
             self._waiting.start()
-            self.editing.when_idle(self._waiting.stop)
             self.editing.when_idle(partial(self.when_at_rest, then))
         else:
+            self._waiting.stop()
             then()
+
+    def before_saving(self, write: Then) -> None:
+        """As `when_at_rest`, but with a deadline. After it, `as_it_stands` has to do."""
+        due = [write]
+
+        def go(*, is_late: bool = False) -> None:
+            if due:
+                due.pop()()
+                if is_late:
+                    self.jobs.failed.emit(_SAVED_MEANWHILE)
+
+        QTimer.singleShot(_SAVING_WAIT_MS, self, partial(go, is_late=True))
+        self.when_at_rest(go)
+
+    def as_it_stands(self) -> Project:
+        """The user's own project, with a run that is going as far as that has come."""
+        if self.run and self.run.moving:
+            return self.without_loan(self.run.with_progress(self.project))
+        return self.own
 
     def leave_list(self, then: Then) -> None:
         """As `when_at_rest`, for a change that shows other words, which ends a run for good."""
@@ -233,7 +257,8 @@ class OpenProject(QObject):
             self.told.emit(f"{done}: {label}.")
 
     def _explain_the_wait(self) -> None:
-        self.told.emit("That will follow the work that is under way. Esc cancels that work.")
+        way_out = "" if self.training else " Esc cancels that work."
+        self.told.emit(f"That will follow the work that is under way.{way_out}")
 
     def _move(self, move: Then, counts_as_saved: bool = False) -> None:
         before = self.dataset
