@@ -153,7 +153,7 @@ class Documents(QObject):
             return stamp_of(path)
 
         def write() -> None:
-            project, timeline = workspace.with_view(workspace.own), workspace.timeline
+            project, timeline = workspace.with_view(workspace.as_it_stands()), workspace.timeline
             timeline.end_gesture()  # so that undo can come back to what was saved
 
             def saved(stamp: Stamp | None) -> None:
@@ -169,7 +169,7 @@ class Documents(QObject):
             if resume and workspace.run:
                 workspace.run.resume()
 
-        workspace.when_at_rest(write)
+        workspace.before_saving(write)
 
     def _not_saved(self, path: Path, then: Then | None, error: BigramError) -> None:
         if not isinstance(error, FileChanged):

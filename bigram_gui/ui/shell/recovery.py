@@ -76,8 +76,8 @@ class Recovery(QObject):
     def _copy(self) -> None:
         workspace = self._workspace
         work = workspace.own if workspace.unsaved() else None
-        if work and workspace.run and workspace.run.moving:
-            work = workspace.without_loan(workspace.run.with_progress(workspace.project))
+        if work and workspace.training:
+            work = workspace.as_it_stands()
             self._timer.start(_DURING_A_RUN_MS)
         elif work:
             self._timer.start(_DELAY_MS)  # a change of view sends no signal

@@ -14,7 +14,7 @@ from bigram_gui.core.views.graph import dot_lines
 from bigram_gui.core.views.insides import Insides, Passes, Tree, Walk
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.notebook import write_exercise
-from bigram_gui.kinds.recipe import Fitted
+from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.kinds.wavenet import WaveNet
 from bigram_gui.project.inside import ATTENTION, LAYERS, PASSES, TREE, Look, look_inside
@@ -34,10 +34,10 @@ from bigram_gui.ui.widgets.layout import column, named, row, scrolling
 _VIEWS = {LAYERS: "Layers", PASSES: "Graph", ATTENTION: "Attention", TREE: "Tree"}
 # By view: what a model lacks for it, and the network to train instead.
 _LACKING = {
-    ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer.title),
-    TREE: ("“{}” does not merge a fixed context in layers, as WaveNet does.", WaveNet.title),
+    ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer),
+    TREE: ("“{}” does not merge a fixed context in layers, as WaveNet does.", WaveNet),
 }
-_NO_NETWORK = ("There is no network to look into in “{}”.", "")
+_NO_NETWORK = ("There is no network to look into in “{}”.", None)
 
 
 def _outcome(name: str, walk: Walk) -> str:
@@ -229,21 +229,21 @@ class InsidePage(Page):
             self.workspace.show_cell(walk.ids[: walk.position], walk.target, walk.vocabulary)
 
     @property
-    def _lack(self) -> tuple[str, str]:
+    def _lack(self) -> tuple[str, type[Recipe] | None]:
         return _LACKING.get(self.view.currentData(), _NO_NETWORK)
 
     def _offer_a_network(self, name: str) -> None:
         message, kind = self._lack
         self._show_instead(message.format(name))
-        self.use_network.setText(f"Use the latest {kind or 'network'}")
+        self.use_network.setText(f"Use the latest {kind.title if kind else 'network'}")
         self.use_network.setVisible(self._better_network() is not None)
-        self.train.setText(f"Train a {kind or 'network'}")
+        self.train.setText(f"Train a {kind.title if kind else 'network'}")
         self.train.show()
 
     def _better_network(self) -> Fitted | None:
         """The latest that has what this view shows."""
         kind, networks = self._lack[1], (f for f in self.workspace.chosen.models[::-1] if f.trained)
-        return next((f for f in networks if kind in ("", f.recipe.title)), None)
+        return next((f for f in networks if kind in (None, type(f.recipe))), None)
 
     def _use_network(self) -> None:
         if network := self._better_network():
@@ -251,6 +251,6 @@ class InsidePage(Page):
 
     def _train(self) -> None:
         if kind := self._lack[1]:
-            self.workspace.training_wanted.emit(kind.lower())
+            self.workspace.training_wanted.emit(kind.kind)
         else:
             self.workspace.went_to.emit("Train")

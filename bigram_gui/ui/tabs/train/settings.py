@@ -161,6 +161,7 @@ class TrainSettings(QWidget):
 
     def _store(self, new: NetworkSettings) -> None:
         self._workspace.apply(_EDIT, partial(replace, network=new, followed=None), gesture=_EDIT)
+        self.follow(None)  # edits that end where they began bring the whole project back
 
     # Showing it
 
