@@ -33,7 +33,7 @@ from bigram_gui.ui.widgets.layout import column, named, row, scrolling
 
 _VIEWS = {LAYERS: "Layers", PASSES: "Graph", ATTENTION: "Attention", TREE: "Tree"}
 # By view: what a model lacks for it, and the network to train instead.
-_LACKING = {
+_LACKING: dict[str, tuple[str, type[Recipe]]] = {
     ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer),
     TREE: ("“{}” does not merge a fixed context in layers, as WaveNet does.", WaveNet),
 }
