@@ -80,18 +80,18 @@ def _student_columns(rows: list[Mark]) -> list[Column]:
 
     copies = [each.copy_of and f"Copy of {each.copy_of}" for each in rows]
     copy_tip = "Files that are identical, or hold the very same run. Either may be the original."
-    notes = [each.note for each in rows]
     answers = [each.written_answer.replace("\n", " ") for each in rows]
-    return [
+    columns = [
         Column("File", "A student's file.", _texts(rows, "file")),
-        *([Column("Copy", copy_tip, copies, ink=lambda _: "red")] if any(copies) else []),
+        Column("Copy", copy_tip, copies, ink=lambda _: "red"),
         Column("Rank", _RANK_TIP, _numbers(rows, "rank"), _whole, standing),
         Column("Test NLL", _NLL_TIP, _numbers(rows, "test_nll"), formats.loss, standing),
         Column("Model", "The model that the rank is for.", _texts(rows, "model")),
+        Column("Note", "What to look into.", _texts(rows, "note"), ink=lambda _: "orange"),
         Column("Predictions", "Those that they made in the lesson.", _texts(rows, "answers")),
         Column("Answer", "What they wrote under the task.", answers),
-        Column("Note", "What to look into.", notes, ink=lambda _: "orange"),
     ]
+    return [each for each in columns if each.numeric or any(each.values)]
 
 
 def _model_columns(rows: list[Mark]) -> list[Column]:

@@ -1,6 +1,7 @@
 """Compare ▸ Models and runs: every model side by side, and its loss against its cost."""
 
 import math
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -23,6 +24,7 @@ from bigram_gui.project.comparison import (
     telling_settings,
 )
 from bigram_gui.project.edits import next_suggestion
+from bigram_gui.project.project import ProjectList
 from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
@@ -93,6 +95,12 @@ def _summaries(keys: list[tuple[Fitted, Dataset, int, bool]], known: Summaries) 
     for key in keys:
         result[key] = known.get(key) or (yield from summarise(*key))
     return result
+
+
+def _ranked_a_frame_later(words: ProjectList) -> list[Fitted]:
+    """For a job. Painting the table and the plot in one frame would stall the window."""
+    time.sleep(1 / 30)
+    return ranked(words)
 
 
 class ModelsPage(Page):
@@ -186,9 +194,8 @@ class ModelsPage(Page):
             self._summarising.start(_summaries(keys, self._finished), self._fill_in)
         self._stack.setCurrentIndex(work.dataset.validation is not None)
         if self.differs("costs", work.models, work.dataset, cost := self.cost.currentText()):
-            # Drawn in a later turn, so that the table shows at once.
             draw = partial(self.plot.show_models, cost=cost)
-            self._plotting.start(task_of(partial(ranked, work)), draw)
+            self._plotting.start(task_of(partial(_ranked_a_frame_later, work)), draw)
 
     def exports(self) -> list[Export]:
         return [table_export("Models", self.table)]
