@@ -1,7 +1,6 @@
 import json
 import re
 from dataclasses import replace
-from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,13 +10,11 @@ from bigram_gui import MLP, Counts, KneserNey, Neural
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.neural import own_code
 from bigram_gui.project.picks import Pick
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.panel import CHAPTERS
 from bigram_gui.ui.lesson.steps import shortened
 from bigram_gui.ui.lesson.text import as_markup, read_chapter
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.terms import all_terms, terms_in
 from scripts.driving import settle
@@ -45,8 +42,6 @@ BATCH_NORM, GRADIENT, EMBEDDINGS, CHANGE = 18, 19, 21, 24
 def short_runs(monkeypatch):
     monkeypatch.setattr(networks, "STEPS", 20)
     monkeypatch.setattr(networks, "SHORT_RUN", 10)
-    # The lesson's own code needs no process of its own, which would load torch again.
-    monkeypatch.setattr(own_code, "in_child", lambda _, __, *task: task_of(partial(*task)))
 
 
 @pytest.fixture
