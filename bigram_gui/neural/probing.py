@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bigram_gui.core.arrays import Floats
+from bigram_gui.core.views.health import GATE
 from bigram_gui.neural.adapter import PADDING, one_thread, seeded
 from bigram_gui.neural.backward import gradients_of
 from bigram_gui.neural.graph import hidden_layers, over_time
@@ -23,7 +24,7 @@ _TRANSITIONS, _WORDS = 256, 64
 class Probe:
     """What one batch shows of a network. Layers go by their names in the graph, in its order."""
 
-    nonlinearities: dict[str, str]  # by layer: such as "tanh" or "silu", or "" for none
+    nonlinearities: dict[str, str]  # by layer: such as "tanh" or "silu", GATE, or "" for none
     activations: dict[str, Floats]  # by layer: [examples, units]
     gradients: dict[str, Floats]  # of the loss, for each of those activations
     weights: dict[str, Floats]  # by parameter
@@ -64,7 +65,7 @@ def probe(learner: Learner, network: Network) -> Probe:
 
     outputs = {name: [step.outputs[0] for step in steps] for name, steps in layers.items()}
     return Probe(
-        {name: _nonlinearity(steps[0]) for name, steps in layers.items()},
+        {name: _nonlinearity(steps[-1], operations) for name, steps in layers.items()},
         {name: by_example(steps) for name, steps in outputs.items()},
         {name: by_example([gradients[each] for each in steps]) for name, steps in outputs.items()},
         {name: network.weights[name] for name in weights},
@@ -72,7 +73,10 @@ def probe(learner: Learner, network: Network) -> Probe:
     )
 
 
-def _nonlinearity(step: Operation) -> str:
+def _nonlinearity(step: Operation, operations: list[Operation]) -> str:
+    readers = {each.function for each in operations if step in each.inputs}
+    if step.function == "sigmoid" and readers <= {"mul", "rsub", "lerp"}:
+        return GATE
     if isinstance(step.layer, nn.RNNBase):
         return "relu" if step.layer.mode == "RNN_RELU" else "tanh"
     return step.function if step.function in ACTIVATIONS else ""

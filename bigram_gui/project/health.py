@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bigram_gui.core.measures.scoring import mean_nll
+from bigram_gui.core.models.add_k import AddK
+from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views import health
@@ -18,7 +20,8 @@ from bigram_gui.neural.run_state import Frame, RunState
 if TYPE_CHECKING:
     from bigram_gui.neural.learner import Learner
 
-_WORDS_FOR_THE_START = 500
+_WORDS_TO_SCORE = 500
+_AS_GOOD = 0.05  # nats above the counted bigram
 _ONLY_THE_BIAS = (
     "Only the output’s bias learns, so the network can only learn how common each token is. The "
     "other weights start at 0: no signal goes forward through them and no gradient comes back, "
@@ -29,6 +32,8 @@ _AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after t
 
 @dataclass(frozen=True)
 class Advice:
+    """The cause of a fault, and the one change that mends it."""
+
     text: str
     changes: dict[str, Any] = field(default_factory=dict)  # to the settings, where those can do it
 
@@ -50,9 +55,16 @@ class Layers:
         signs = (self.activations, self.gradients, self.stuck)
         return {sign.title for sign in signs if sign.fault}
 
+    def excused(self) -> "Layers":
+        """The same pictures, with no fault named."""
+        names = ("activations", "gradients", "stuck")
+        return replace(self, **{name: replace(getattr(self, name), fault="") for name in names})
+
 
 @dataclass(frozen=True, eq=False)
 class Health:
+    """Every sign of a network at one step of its run, with advice if something is wrong."""
+
     start: Sign
     layers: Layers
     updates: Sign
@@ -66,6 +78,7 @@ class Health:
 
 
 def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = False) -> Layers:
+    """Send one batch through a network, and judge what its layers do with it."""
     from bigram_gui.neural.probing import probe  # noqa: PLC0415 - loads torch
 
     found = probe(learner, network)
@@ -77,7 +90,7 @@ def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = Fa
     else:
         activations = health.weights(matrices or found.weights)
     gradients, of_weights = (
-        health.gradients(found.gradients),
+        health.gradients(found.gradients, curves),
         health.weight_gradients(matrices, slopes),
     )
     reached = [name for name, slope in slopes.items() if slope.any()]
@@ -102,14 +115,27 @@ class Examiner:
 
     def __init__(self, recipe: NetworkRecipe, dataset: Dataset) -> None:
         self._recipe, self._dataset = recipe, dataset
-        self._begun: tuple[Learner, Layers, float] | None = None
+        self._begun: tuple[Learner, Layers, float, float] | None = None
 
     def examine(self, frame: Frame, state: RunState) -> Task[Health]:
+        """The health of the run's network at one of its frames."""
         self._begun = self._begun or (yield from self._begin())
-        learner, at_start, usual_rate = self._begun
+        learner, at_start, usual_rate, bigram_nll = self._begun
         layers = look_at_layers(learner, frame.network) if frame.step else at_start
         start = health.start((yield from self._first_nll(state)), self._dataset.uniform_nll)
-        updates = health.updates(state.history.updates, len(state.history), bool(state.warning))
+        history, has_diverged = state.history, bool(state.warning) and not state.has_failed
+        updates = health.updates(history, has_diverged)
+        # The limits are rules of thumb, so the loss has the last word. A run that has caught up
+        # with the counted bigram is learning, and only a bad start can be held against it.
+        if (
+            history
+            and not has_diverged
+            and history.recent_nll(len(history)) < bigram_nll + _AS_GOOD
+        ):
+            layers, updates = layers.excused(), replace(updates, fault="")
+        is_as_usual = history.legs[-1].rate >= usual_rate and not self._starts_large
+        if updates.fault == health.TOO_SLOW and is_as_usual:  # plain descent starts slowly
+            updates = replace(updates, fault="")
         # A bad start comes first, since it makes the updates look wrong too.
         if layers.only_a_bias_learns and at_start.only_a_bias_learns:
             advice = self._for_zero_weights()
@@ -118,23 +144,31 @@ class Examiner:
         elif layers.faults & at_start.faults:
             advice = self._for_the_hidden_layers()
         elif layers.faults or updates.fault:
-            advice = self._for_the_steps(updates, state.history.legs[-1].rate, usual_rate)
+            advice = self._for_the_steps(updates, history.legs[-1].rate, usual_rate)
         else:
             advice = None
         return Health(start, layers, updates, advice)
 
-    def _begin(self) -> Task[tuple["Learner", Layers, float]]:
+    @property
+    def _starts_large(self) -> bool:
+        return isinstance(self._recipe, MLP) and self._recipe.init_scale > 1
+
+    def _begin(self) -> Task[tuple["Learner", Layers, float, float]]:
         usual = yield from self._recipe.changed(learning_rate=None).resolved(self._dataset)
         learner = yield from self._recipe.learner(self._dataset)
         at_start = look_at_layers(learner, learner.snapshot(), untrained=True)
-        return learner, at_start, usual.values()["learning_rate"]
+        bigram = AddK(self._dataset.vocabulary, self._dataset.pairs, 1.0)
+        return learner, at_start, usual.values()["learning_rate"], (yield from self._nll(bigram))
 
     def _first_nll(self, state: RunState) -> Task[float]:
         if state.history:
             return float(state.history.nll[0])
+        return (yield from self._nll(state.frames[0].network))
+
+    def _nll(self, model: Model) -> Task[float]:
         words = self._dataset.train
-        some = words.subset(np.arange(0, len(words), -(-len(words) // _WORDS_FOR_THE_START)))
-        return (yield from mean_nll(state.frames[0].network, some))
+        some = words.subset(np.arange(0, len(words), -(-len(words) // _WORDS_TO_SCORE)))
+        return mean_nll(model, some)
 
     def _for_zero_weights(self) -> Advice:
         if isinstance(self._recipe, MLP):
@@ -166,7 +200,7 @@ class Examiner:
             return Advice(
                 "Training did this, with steps that are too large.", {"learning_rate": lower}
             )
-        if isinstance(self._recipe, MLP) and self._recipe.init_scale > 1 and rate >= usual:
+        if self._starts_large and rate >= usual:
             text = "The hidden layers start so large that a step is small beside them."
             return Advice(text, {"init_scale": 1.0})
         higher = max(usual, float(f"{3 * rate:.1g}"))

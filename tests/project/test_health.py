@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from torch import nn
 
-from bigram_gui import MLP, Neural, Own
+from bigram_gui import MLP, RNN, Neural, Own, Transformer, WaveNet
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.numbers import time_left
+from bigram_gui.kinds.examples import EXAMPLES, example
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.health import Examiner
 from bigram_gui.project.watching import seconds_left
@@ -13,44 +14,81 @@ PLAIN = MLP(steps=40, activation="tanh", norm="none", optimiser="sgd", l2=0, dep
 START, UPDATES = "The start", "Updates against weights"
 
 
-def run_of(recipe, dataset):
+@pytest.fixture(autouse=True)
+def own_code_runs_here(monkeypatch):
+    monkeypatch.setattr("bigram_gui.kinds.own.is_child", lambda: True)
+
+
+def run_of(recipe, dataset, at_most=None):
     dataset = finish(dataset.with_validation())
     recipe = finish(recipe.resolved(dataset))
-    return recipe, finish(recipe.run(dataset))
+    return recipe, finish(recipe.run(dataset, at_most=at_most))
 
 
-def examined(recipe, dataset, frame=-1):
+def examined(recipe, dataset):
+    """The resolved recipe, its health at the end, and its loss by then."""
     recipe, state = run_of(recipe, dataset)
-    return recipe, finish(
-        Examiner(recipe, finish(dataset.with_validation())).examine(state.frames[frame], state)
-    )
+    examiner = Examiner(recipe, finish(dataset.with_validation()))
+    health = finish(examiner.examine(state.frames[-1], state))
+    return recipe, health, state.history.nll[-10:].mean()
 
 
-@pytest.mark.parametrize(
-    "recipe", [Neural(), Neural(steps=32), MLP(steps=100), PLAIN, PLAIN.changed(output_scale=0)]
-)
-def test_a_healthy_run_has_no_fault_and_gets_no_advice(few_names, recipe):
-    for frame in (0, -1):
-        _, health = examined(recipe, few_names, frame)
-        assert (health.faults, health.layers.weight_gradients.fault, health.advice) == (
-            {},
-            "",
-            None,
-        )
+CORRECT = {
+    "table": Neural(),
+    "mlp": MLP(),
+    "lecture's mlp": PLAIN,
+    "output at zero": PLAIN.changed(output_scale=0),
+    "wavenet": WaveNet(),
+    "lstm": RNN(),
+    "plain rnn": RNN(cell="plain"),
+    "transformer": Transformer(),
+    **{name: example(name).changed(batch_size=32) for name in EXAMPLES},
+}
+
+
+IN_THE_WARM_UP = [(name, 20_000, 31) for name in ("transformer", "lstm", "gru")]
+AT_THE_PEAK = [(name, 600, 35) for name in CORRECT]
+AT_THE_END = [(name, 60, None) for name in CORRECT]
+
+
+@pytest.mark.parametrize(("name", "steps", "stop"), IN_THE_WARM_UP + AT_THE_PEAK + AT_THE_END)
+def test_a_correct_network_gets_no_warning_early_or_late(few_names, name, steps, stop):
+    recipe, state = run_of(CORRECT[name].changed(steps=steps), few_names, stop)
+    examiner = Examiner(recipe, finish(few_names.with_validation()))
+    for frame in (state.frames[0], state.frames[-1]):
+        health = finish(examiner.examine(frame, state))
+        assert health.faults == {}
+        assert (health.layers.weight_gradients.fault, health.advice) == ("", None)
+
+
+def test_a_loop_over_time_has_one_layer_for_each_name_and_a_crash_is_no_divergence(few_names):
+    recipe, state = run_of(example("gru").changed(steps=2), few_names)
+    examiner = Examiner(recipe, finish(few_names.with_validation()))
+    health = finish(examiner.examine(state.frames[-1], state.failed("The code crashed.")))
+    assert [line.name for line in health.layers.gradients.lines] == ["reset", "update", "new"]
+    assert ([*health.layers.stuck_shares], health.faults) == (["new"], {})
 
 
 @pytest.mark.parametrize(
     ("recipe", "sign", "fault", "changed"),
     [
-        (Neural(learning_rate=0.05), UPDATES, "hardly moved", "learning_rate"),
+        (Neural(learning_rate=0.05), UPDATES, "hardly moves", "learning_rate"),
         (Neural(learning_rate=5000), UPDATES, "overshoot", "learning_rate"),
         (Neural(learning_rate=5000), "Weights", "has reached", "learning_rate"),
-        (MLP(steps=40, learning_rate=1e-5), UPDATES, "hardly moved", "learning_rate"),
-        (MLP(steps=100, learning_rate=0.5), UPDATES, "changes the weights by", "learning_rate"),
+        (MLP(steps=40, learning_rate=1e-5), UPDATES, "hardly moves", "learning_rate"),
+        (Transformer(steps=40, learning_rate=1e-5), UPDATES, "hardly moves", "learning_rate"),
+        (Transformer(steps=40, learning_rate=1), UPDATES, "changes the weights", "learning_rate"),
+        (example("gru").changed(steps=40, learning_rate=1), "Activations", "new", "learning_rate"),
+        (MLP(steps=40, learning_rate=3), "Dead units", "% dead", "learning_rate"),
         (PLAIN.changed(learning_rate=8), "Saturated units", "% saturated", "learning_rate"),
         (PLAIN.changed(init_scale=30), START, "confidently wrong", "output_scale"),
         (PLAIN.changed(init_scale=9, activation="silu"), START, "wrong", "init_scale output_scale"),
-        (PLAIN.changed(init_scale=30, output_scale=1), "Activations", "piled up", "init_scale"),
+        (
+            PLAIN.changed(init_scale=30, output_scale=1, steps=150),
+            "Activations",
+            "piled up",
+            "init_scale",
+        ),
         (PLAIN.changed(init_scale=0.05), "Activations", "almost silent", "init_scale"),
         (PLAIN.changed(init_scale=0.05), "Gradients", "reaches hidden.0", "init_scale"),
         (PLAIN.changed(activation="silu", depth=6), "Activations", "almost silent", "norm"),
@@ -63,11 +101,15 @@ def test_a_healthy_run_has_no_fault_and_gets_no_advice(few_names, recipe):
         (MLP(steps=40, init_scale=0), "Gradients", "No gradient", "init_scale output_scale"),
     ],
 )
-def test_following_the_advice_mends_the_fault(few_names, recipe, sign, fault, changed):
-    recipe, ill = examined(recipe, few_names)
+def test_following_the_advice_mends_the_fault_and_lowers_the_loss(
+    few_names, recipe, sign, fault, changed
+):
+    recipe, ill, loss = examined(recipe, few_names)
     assert fault in ill.faults[sign]
     assert " ".join(ill.advice.changes) == changed
-    assert sign not in examined(recipe.changed(**ill.advice.changes), few_names)[1].faults
+    _, mended, lower_loss = examined(recipe.changed(**ill.advice.changes), few_names)
+    assert sign not in mended.faults
+    assert lower_loss < loss - 0.02
 
 
 @pytest.mark.parametrize("norm", ["none", "layer", "batch"])
@@ -78,7 +120,7 @@ def test_from_zeros_only_the_outputs_bias_learns_whatever_the_rate_or_the_norm(f
     assert [name for name in moved if "running" not in name and "num" not in name] == [
         "output.bias"
     ]
-    _, health = examined(recipe, few_names)
+    _, health, _ = examined(recipe, few_names)
     assert health.advice.text.startswith("Only the output’s bias learns")
     biases = health.layers.biases.numbers
     assert [name for name, numbers in biases.items() if numbers["std"]] == ["output"]
@@ -95,7 +137,7 @@ def started_at(hidden, output):
                 nn.init.normal_(layer.weight, std=spread)
                 nn.init.zeros_(layer.bias)
 
-    return Own(Code(Net, allowed=True), steps=2)  # as a class, it is tried in this process
+    return Own(Code(Net, allowed=True), steps=40)
 
 
 @pytest.mark.parametrize(
@@ -107,9 +149,10 @@ def started_at(hidden, output):
     ],
 )
 def test_advice_on_a_students_own_code_holds_too(few_names, spreads, advice):
-    _, ill = examined(started_at(*spreads), few_names)
+    _, ill, loss = examined(started_at(*spreads), few_names)
     assert (advice in ill.advice.text, ill.advice.changes) == (True, {})
-    assert examined(started_at(16**-0.5, 0.01), few_names)[1].advice is None
+    _, mended, lower_loss = examined(started_at(16**-0.5, 0.01), few_names)
+    assert (mended.advice, lower_loss < loss - 0.02) == (None, True)
 
 
 def test_an_update_is_measured_against_the_weights_that_it_moves(few_names):

@@ -6,23 +6,27 @@ import numpy as np
 import regex
 
 from bigram_gui.core.arrays import Floats
+from bigram_gui.core.history import History
 
 _BINS = 40
 _FLAT_TANH = 0.97  # beyond this, tanh passes on less than 6 % of a gradient
+GATE = "gate"  # a sigmoid that scales something else. It is right for it to shut, or to sit at ½
 _SATURATING = ("tanh", "sigmoid")
 _SILENT = 0.05  # a unit that no example lifts above this is dead
-MOST_STUCK = 0.3  # of a layer, saturated or dead. A healthy tanh layer has about a tenth
+MOST_STUCK = 0.6  # of a layer, saturated or dead. With less, mending it did not lower the loss
 _LEAST_SPREAD = 0.02  # a layer's standard deviation, where a healthy start has about 0.5
 _MOST_UNEVEN = 30  # times, between the spreads of the layers' gradients
-_OVERCONFIDENT = 0.6  # nats above guessing. The lecture's random table starts 0.5 above it
+_OVERCONFIDENT = 2.0  # nats above guessing. The lecture's random table starts about 0.5 above it
 _LARGEST_LOGIT = 30  # odds of 1 in 10¹³, which no list can bear out
 _FEWEST_STEPS_TO_JUDGE = 30
 _MOST_LINES = 6
-SMALL_UPDATE, LARGE_UPDATE = 5e-4, 2.5e-2  # one step's size over that of its matrix
+SMALL_UPDATE, LARGE_UPDATE = 5e-4, 5e-2  # one step's size over that of its matrix
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """One layer's curve in a sign's picture."""
+
     name: str
     x: Floats
     y: Floats
@@ -30,6 +34,8 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Sign:
+    """One sign of health: its picture, what to aim for, and what is wrong, if anything."""
+
     title: str
     aim: str  # it stands under any picture, so it must not read as a verdict
     fault: str = ""
@@ -38,6 +44,7 @@ class Sign:
 
 
 def start(first_nll: float, guessing_nll: float) -> Sign:
+    """A network that knows nothing should score what even guessing does."""
     facts = f"The first NLL is {first_nll:.2f}, and even guessing gives {guessing_nll:.2f}."
     if first_nll > guessing_nll + _OVERCONFIDENT:
         return Sign("The start", facts, "The network starts confidently wrong.")
@@ -45,7 +52,8 @@ def start(first_nll: float, guessing_nll: float) -> Sign:
 
 
 def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
-    faint = [name for name, values in layers.items() if values.std() < _LEAST_SPREAD]
+    """Each layer's outputs should be spread out, and neither near 0 nor at the ends."""
+    faint = [n for n, x in layers.items() if x.std() < _LEAST_SPREAD and nonlinearities[n] != GATE]
     shares = stuck_shares(layers, nonlinearities)
     piled = [n for n in shares if shares[n] > MOST_STUCK and nonlinearities[n] in _SATURATING]
     fault = ""
@@ -68,8 +76,9 @@ def weights(matrices: dict[str, Floats]) -> Sign:
     return Sign("Weights", aim, fault, _histograms(_pooled(matrices)), _moments(_pooled(matrices)))
 
 
-def gradients(layers: dict[str, Floats]) -> Sign:
-    spreads = {name: float(values.std()) for name, values in layers.items()}
+def gradients(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
+    """The gradient should reach every layer about as strongly."""
+    spreads = {n: float(x.std()) for n, x in layers.items() if nonlinearities[n] != GATE}
     weakest = min(spreads, key=spreads.__getitem__, default="")
     fault = ""
     if weakest and spreads[weakest] * _MOST_UNEVEN <= max(spreads.values()):
@@ -79,7 +88,7 @@ def gradients(layers: dict[str, Floats]) -> Sign:
 
 
 def weight_gradients(matrices: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
-    """`slopes` has the gradient of every parameter."""
+    """Every matrix should get a gradient. `slopes` has that of every parameter."""
     values, pooled = _pooled(matrices), _pooled({name: slopes[name] for name in matrices})
     numbers = _moments(pooled)
     for name, row in numbers.items():
@@ -91,6 +100,7 @@ def weight_gradients(matrices: dict[str, Floats], slopes: dict[str, Floats]) -> 
 
 
 def biases(vectors: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
+    """The biases and their gradients, which are shown and not judged."""
     pooled = _pooled(vectors)
     numbers = _moments(pooled)
     for name, each in _pooled({name: slopes[name] for name in vectors}).items():
@@ -106,12 +116,13 @@ def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> d
         if nonlinearities[name] in _SATURATING:
             as_tanh = 2 * x - 1 if nonlinearities[name] == "sigmoid" else x
             shares[name] = float((np.abs(as_tanh) > _FLAT_TANH).mean())
-        elif nonlinearities[name]:
+        elif nonlinearities[name] not in ("", GATE):
             shares[name] = float((x.max(axis=0) < _SILENT).mean())
     return shares
 
 
 def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sign:
+    """Few of a layer's units should be saturated or dead."""
     if not shares:
         return Sign("Saturated units", "This network has no hidden units, so none can saturate.")
     worst = max(shares, key=shares.__getitem__)
@@ -120,44 +131,45 @@ def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sig
     else:
         word, cause = "dead", "A unit that never fires passes no gradient back."
     fault = f"{worst} is {100 * shares[worst]:.0f} % {word}." if shares[worst] > MOST_STUCK else ""
-    aim = f"{cause} Aim for well under {100 * MOST_STUCK:.0f} %."
+    aim = f"{cause} Aim for a small share, such as 10 %."
     return Sign(f"{word.capitalize()} units", aim, fault)
 
 
-TOO_SLOW = "The weights have hardly moved."
+TOO_SLOW = "Each step hardly moves the weights."
 
 
-def updates(by_matrix: dict[str, Floats], steps: int, has_diverged: bool) -> Sign:
-    """`by_matrix` as in History. The lines hold log10 of the ratios."""
-    measured = {name: checks for name, checks in by_matrix.items() if len(checks)}
-    fault = ""
+def updates(history: History, has_diverged: bool) -> Sign:
+    """A step should move the weights by a small share. The lines hold log10 of that share."""
+    measured = {name: checks for name, checks in history.updates.items() if len(checks)}
+    fault, steps = "", len(history)
     if has_diverged:
         fault = "The steps overshoot."
     elif measured and steps >= _FEWEST_STEPS_TO_JUDGE:
-        ratios = [checks[:, 1] for checks in measured.values()]
         # The later half, since the first steps from random weights are rightly large.
-        typical = np.median([np.median(each[len(each) // 2 :]) for each in ratios])
-        peak = np.median([each.max() for each in ratios])  # since updates shrink as a run settles
+        typical = np.median([np.median(each[len(each) // 2 :, 1]) for each in measured.values()])
+        # A step is rightly small while the rate warms up or decays, so judge it at the full rate.
+        to_full_rate = history.legs[-1].rate / np.maximum(history.rates, 1e-30)
+        peak = np.median(
+            [max(c[:, 1] * to_full_rate[c[:, 0].astype(int) - 1]) for c in measured.values()]
+        )
         if typical > LARGE_UPDATE:
             fault = f"A step changes the weights by {100 * typical:.0f} %."
         elif peak < SMALL_UPDATE:
             fault = TOO_SLOW
-    aim = "Aim for steps that change the weights by about 0.1 to 1 %, and by less toward the end."
+    aim = "Aim for steps that change the weights by about 0.1 to 3 %, and by less toward the end."
     if steps and not measured:
         aim += " This run was saved without its updates. Continue it to see them."
     return Sign("Updates against weights", aim, fault, _update_lines(measured))
 
 
 def _grouped(by_parameter: dict[str, Floats]) -> dict[str, list[Floats]]:
-    """By their names on screen. Where there are many, the like ones of all layers share a name."""
+    """By their layers' names. Where there are many, block.*.widen stands for every block's."""
     groups: dict[str, list[Floats]] = {}
     for name, values in by_parameter.items():
         label = name.removesuffix(".weight").removesuffix(".bias")
         if len(by_parameter) > _MOST_LINES:
-            label = regex.sub(r"\.\d+", "", label)
-        # Layers count from 1 on screen.
-        label = regex.sub(r"(?<=\.|^)\d+", lambda number: str(int(number[0]) + 1), label)
-        groups.setdefault(label.replace(".", " "), []).append(values)
+            label = regex.sub(r"\.\d+(?=\.)", ".*", label)
+        groups.setdefault(label, []).append(values)
     return groups
 
 
