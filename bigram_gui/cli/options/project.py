@@ -76,7 +76,7 @@ def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class FitPlan:
     """The words and the recipe that a command will use: all that is known before any training."""
 
     dataset: Dataset
@@ -90,23 +90,23 @@ def load_project(args: Namespace) -> Project:
     return carry_out(make_plan(args), args)
 
 
-def make_plan(args: Namespace) -> Plan:
+def make_plan(args: Namespace) -> FitPlan:
     """Read the words and settle the recipe."""
     if args.open or args.list:
         saved = open_saved(args, may_fit=bool(args.model))
         dataset, reading = saved.chosen.dataset, saved.chosen.reading
         if not args.model:
-            return Plan(dataset, reading, None, saved)
+            return FitPlan(dataset, reading, None, saved)
         recipe = recipe_from(args, saved)
     else:
         saved, recipe = None, recipe_from(args)  # first, so that a mistake is refused at once
         dataset, reading = read_dataset(args, recipe is None or recipe.needs_validation)
     if recipe is None or recipe.needs_validation:
         dataset = with_validation(dataset)
-    return Plan(dataset, reading, recipe or best(run(sweep_counts(dataset))).recipe, saved)
+    return FitPlan(dataset, reading, recipe or best(run(sweep_counts(dataset))).recipe, saved)
 
 
-def carry_out(plan: Plan, args: Namespace, keep: Keep | None = None) -> Project:
+def carry_out(plan: FitPlan, args: Namespace, keep: Keep | None = None) -> Project:
     """The project with the planned model as its current one, trained if need be."""
     project = _with_the_model(plan, keep)
     words = project.chosen
@@ -117,7 +117,7 @@ def carry_out(plan: Plan, args: Namespace, keep: Keep | None = None) -> Project:
     return project
 
 
-def _with_the_model(plan: Plan, keep: Keep | None) -> Project:
+def _with_the_model(plan: FitPlan, keep: Keep | None) -> Project:
     saved, recipe = plan.saved, plan.recipe
     if saved and recipe and (there := run(fitted_already(saved.chosen, recipe, plan.dataset))):
         if recipe.codes:  # the very code that the user has just named

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from bigram_gui.cli.options.output import targets_of
-from bigram_gui.cli.options.project import Plan
+from bigram_gui.cli.options.project import FitPlan
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.files.atomic import make_folder, require_writable
@@ -51,7 +51,7 @@ class Saving:
             if holds_work:
                 self._done_before = _work_done(run(open_project(self._path)))
 
-    def check(self, plan: Plan) -> None:
+    def check(self, plan: FitPlan) -> None:
         """Whether a new fit may join saved work is known only once the words are read."""
         if not (plan.recipe and self._may_join):
             return
