@@ -7,6 +7,8 @@ is internal.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from bigram_gui.version import VERSION
+
 if TYPE_CHECKING:
     from bigram_gui._api.course import compare, sweep, task
     from bigram_gui._api.models import FittedModel, Score, Words, fit, load_words, open_models
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from bigram_gui.kinds.transformer import Transformer
     from bigram_gui.kinds.wavenet import WaveNet
 
-__version__ = "2.0.0"
+__version__ = VERSION
 __all__ = [
     "MLP",
     "RNN",

@@ -14,6 +14,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     datas=collect_data_files("wordfreq", excludes=["**/*_zh*", "**/*_ja.*"])  # which we do not offer
     + collect_data_files("anyascii")
+    + collect_data_files("simplemma")
     + [(str(ROOT / folder), f"bigram_gui/{folder}") for folder in ("data", "resources")]
     + [(str(ROOT / "bigram_gui" / "networks" / "*.py"), "bigram_gui/networks")]  # to be read
     + [(str(ROOT / "bigram_gui/networks/examples/*.py"), "bigram_gui/networks/examples")],

@@ -65,7 +65,8 @@ def make_stimuli(window: Window) -> None:
     show(window, "Study")
     study = window.study
     words = "milk blanket garden river candle window pepper shadow bridge basket winter market"
-    study.stimuli.editor.setPlainText(words.replace(" ", "\n"))
+    study.pages.setCurrentWidget(study.pseudowords)
+    study.pseudowords.items.editor.setPlainText(words.replace(" ", "\n"))
     pause(1000)  # it waits for a pause in the typing
     take(window, "study")
 

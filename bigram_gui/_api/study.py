@@ -4,63 +4,67 @@ import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from bigram_gui._api.models import FittedModel, Words, load_words
-from bigram_gui._api.values import of_type, plain, settings_from
+from bigram_gui._api.models import FittedModel, Words
+from bigram_gui._api.values import of_type, path_from, settings_from
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.text.dataset import DEFAULT_SEED
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_rows, sheet_of_words
 from bigram_gui.files.lists.whole_table import read_table
-from bigram_gui.project.study_settings import PseudowordSettings
-from bigram_gui.study.lexicon import Lexicon, chosen_measures
-from bigram_gui.study.matched_lists import MatchSettings
-from bigram_gui.study.scored_sheet import DETAILS
-from bigram_gui.study.sheets import score_stimuli
+from bigram_gui.files.saved.project_file import open_project
+from bigram_gui.project.edits import new_list
+from bigram_gui.project.project import Project, list_with
+from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.pseudowords.avoided import AvoidedWords, read_avoided
+from bigram_gui.study.score_list import score_list
+from bigram_gui.study.sheets import given_items
 from bigram_gui.study.statistics import summaries_of
-from bigram_gui.study.stimuli import (
-    DEFAULT_LEXICON,
-    Basis,
-    advice_on,
-    matched_lists_for,
-    pseudowords_for,
-    variable_named,
-)
+from bigram_gui.study.stimuli import matched_words, pseudowords_of, with_usual_number
+from bigram_gui.study.study_lexicon import spelling_of
+from bigram_gui.study.trials import trials_of
 
 Rows: TypeAlias = list[dict[str, Any]]
 # Words; or a sheet, as a path, a DataFrame or a dictionary for each row.
 Items: TypeAlias = Iterable[str] | Iterable[Mapping[str, Any]] | PathLike[str]
+Saved: TypeAlias = str | PathLike[str] | None  # a .bigram file
 
 
 def measure(
-    model: FittedModel,
-    words: Items,
-    measures: str | Iterable[str] = "all",
+    model: FittedModel | None = None,
+    words: Items | None = None,
+    measures: str | Iterable[str] | None = None,
     *,
     column: str | None = None,
     ratings: str | None = None,
     conditions: str | None = None,
+    open: Saved = None,
+    **settings: Any,
 ) -> Rows:
-    """One row for each word, as `bigram score --csv` gives. A missing value is None.
+    """Score words, and give one row for each, as `bigram score --csv` does. None is missing.
 
     With `ratings` it gives correlations, with `conditions` means, and with both the correlations
-    within each condition.
+    within each condition. With `open`, the model, words and measures are the saved page's.
     """
-    fitted = of_type("The model", model, FittedModel, "what fit gives")._fitted
-    sheet = _sheet(words, column)
-    names = measures if isinstance(measures, str) else _texts("The measures", measures)
-    chosen = chosen_measures(names, DETAILS)
-    scored = finish(score_stimuli(sheet, [fitted], _basis(model).lexicon, chosen))
-    places = (
-        None if name is None else sheet.find_column(str(name)) for name in (ratings, conditions)
-    )
-    if not (summaries := list(summaries_of(sheet, scored, *places).values())):
-        return scored.records()
+    if not open:
+        of_type("The model", model, FittedModel, "what fit gives")
+        measures = "all" if measures is None else measures
+    project = _project(model, open)
+    if measures is not None:
+        settings["measures"] = _names("The measures", measures)
+    scoring = project.scoring.changed(**settings)
+    if words is not None or not open:
+        project, source = given_items(project, _sheet(words, column))
+        scoring = replace(scoring, items=source)
+    made = finish(score_list(replace(project, scoring=scoring), _lexicon(project.chosen.dataset)))
+    places = (None if n is None else made.sheet.find_column(str(n)) for n in (ratings, conditions))
+    if not (summaries := list(summaries_of(made.sheet, made.scored, *places).values())):
+        return made.scored.records()
     _warn(summaries[-1].notes)
     return summaries[-1].records()
 
@@ -71,51 +75,68 @@ def pseudowords(
     per_word: int | None = None,
     *,
     column: str | None = None,
-    not_in: Iterable[str] = (),
+    not_in: Iterable[str] | PathLike[str] = (),
     trials: bool = False,
     balance: bool = False,
+    open: Saved = None,
     **settings: Any,
 ) -> Rows:
-    """One row for each pseudoword, as `bigram pseudowords` gives. Warns of poor matches.
+    """Make pseudowords, and give one row for each, as `bigram pseudowords` does.
 
     Before the words may stand a lexicon, from `load_words`, or a model. Else they are English.
+    `not_in` is more real words, or the Path of a list or a Hunspell dictionary. Poor matches warn.
     """
     if words is None and not isinstance(model, FittedModel | Words):
         model, words = None, model
     if trials and balance:
         raise BigramError("Give trials=True or balance=True, not both.")
-    if per_word is not None or trials:
-        settings["per_word"] = 1 if per_word is None else per_word
-    chosen, also_real = settings_from(PseudowordSettings, settings), _texts("not_in", not_in)
-    sheet = _sheet(words, column)
-    made = finish(pseudowords_for(_basis(model), sheet, chosen, also_real))
-    _warn(advice_on(made, also_real))
-    return (made.trials if trials else made.balance if balance else made.pairs).records()
+    project = _project(model, open)
+    if not project.study.has_words:
+        project = with_usual_number(project, per_word, settings.get("every_pseudoword"), trials)
+    if words is not None or not (open or settings.get("split")):
+        project, source = given_items(project, _sheet(words, column))
+        project = project.with_study(words=source, use_matched=bool(settings.get("split")))
+    settings |= {"trial_lists": settings.pop("lists")} if "lists" in settings else {}
+    project = _changed(project, settings, per_word=per_word)
+    if isinstance(not_in, PathLike):
+        avoided = finish(read_avoided(Path(not_in), spelling_of(project)))
+    else:
+        avoided = AvoidedWords("the given words", _texts("not_in", not_in))
+    made = finish(pseudowords_of(project, [avoided]))
+    table = finish(trials_of(made)).table if trials else made.balance if balance else made.table
+    _warn([*made.all_notes, *(table.notes if trials else ())])
+    return table.records()
 
 
 def match(
-    pool: Items | str,
-    conditions: str,
-    on: str | Iterable[str],
-    n: int,
+    pool: Items | str | None = None,
+    conditions: str | None = None,
+    on: str | Iterable[str] | None = None,
+    n: int | str | None = None,
     *,
     column: str | None = None,
     lexicon: FittedModel | Words | None = None,
-    seed: int = DEFAULT_SEED,
+    lists: int | None = None,
     balance: bool = False,
+    open: Saved = None,
+    **settings: Any,
 ) -> Rows:
-    """`n` rows of each condition, as `bigram match` gives. Warns if the match is poor."""
-    sheet = _sheet(Path(pool) if isinstance(pool, str) else pool, column)
-    names = on.split(",") if isinstance(on, str) else _texts("on", on)
-    settings = MatchSettings(
-        conditions=sheet.find_column(str(conditions)),
-        on=tuple(variable_named(sheet, name) for name in names if name.strip()),
-        count=of_type("n", plain(n), int, "a whole number"),
-        seed=of_type("seed", plain(seed), int, "a whole number"),
+    """Choose `n` words for each condition, or "all", as `bigram match` does. A poor match warns.
+
+    With no pool, the words come from the lexicon. `split` and `within` take the flags' texts.
+    """
+    project = _project(lexicon, open)
+    if pool is not None:
+        sheet = _sheet(Path(pool) if isinstance(pool, str) else pool, column)
+        project, source = given_items(project, sheet)
+        project = project.with_study(pool=source)
+    column_name, count = None if conditions is None else str(conditions), 0 if n == "all" else n
+    project = _changed(
+        project, settings, conditions=column_name, on=on, count=count, matched_lists=lists
     )
-    lists = finish(matched_lists_for(_basis(lexicon), sheet, settings))
-    _warn(lists.items.notes)
-    return (lists.balance if balance else lists.items).records()
+    made = finish(matched_words(project))
+    _warn(made.notes)
+    return (made.balance if balance else made.table).records()
 
 
 def _warn(notes: Sequence[str]) -> None:
@@ -123,24 +144,46 @@ def _warn(notes: Sequence[str]) -> None:
         warnings.warn(note, stacklevel=3)
 
 
-def _basis(given: object) -> Basis:
-    given = _english() if given is None else given
+def _project(given: object, saved: Saved) -> Project:
+    """Saved work, or else a project whose study has this lexicon or model. By default, English."""
+    if saved and given is not None:
+        raise BigramError("Saved work holds its own lexicon and models, so give only `open`.")
+    if saved:
+        return finish(open_project(path_from(saved)))
+    if given is None:
+        return Project((), "")
     if not isinstance(given, FittedModel | Words):
         raise BigramError(f"The lexicon must be what load_words or fit gives, not {given!r:.60}.")
-    return _kept_basis(given)
+    if isinstance(given, Words):
+        words = finish(new_list(given._dataset, given._reading))
+    else:
+        words = list_with(given._fitted, given._fitted.dataset, given.words._reading)
+    project = Project.of(words).with_study(lexicon=words.id)
+    return _changed(project, {"current_model": isinstance(given, FittedModel)})
+
+
+def _changed(project: Project, settings: dict[str, Any], **unless_none: Any) -> Project:
+    settings = settings | {name: value for name, value in unless_none.items() if value is not None}
+    if settings.get("within") and not project.study.design.has_conditions:
+        settings.setdefault("on", ())
+    settings |= {
+        name: _names(name, settings[name]) for name in ("on", "within") if name in settings
+    }
+    return replace(project, study=project.study.changed(**settings))
 
 
 @lru_cache(maxsize=2)
-def _kept_basis(given: FittedModel | Words) -> Basis:
-    """So that calls in a loop learn from the lexicon only once."""
-    if isinstance(given, Words):
-        return Basis(Lexicon(given._dataset))
-    return Basis(Lexicon(given._fitted.dataset), given._fitted)
+def _lexicon(dataset: Dataset) -> Lexicon:
+    """So that calls in a loop learn from a list only once."""
+    return Lexicon(dataset)
 
 
-@cache
-def _english() -> Words:
-    return load_words(built_in=DEFAULT_LEXICON)
+def _names(what: str, names: str | Iterable[str]) -> list[str]:
+    return (
+        [n for n in names.split(",") if n.strip()]
+        if isinstance(names, str)
+        else _texts(what, names)
+    )
 
 
 def _sheet(items: Any, column: str | None) -> Sheet:

@@ -28,6 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         words = sys.argv[1:] if argv is None else argv
         args = build_parser(words[0] if words else "").parse_args(words)
+        args.argv = list(words)
         refuse_saved_work_as_words(args)
         args.run(args)
         sys.stdout.flush()

@@ -15,6 +15,11 @@ _CELLS_AT_ONCE = 1 << 20
 _KEYS_IN_CACHE = 1 << 14
 
 
+def random_state(seed: int, *more: int) -> np.random.RandomState:
+    """A generator for any 64-bit seed. NumPy promises never to change RandomState's streams."""
+    return np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32, *more])
+
+
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
     """Slices over `rows`, so that a [block, width] array stays at a few megabytes."""
     step = max(1, min(4096, _CELLS_AT_ONCE // width))

@@ -9,6 +9,9 @@ from bigram_gui.project.project import Project, ProjectList
 _PARTS = {
     "sampler": "the sampler's settings",
     "sheets": "the stimulus sheets",
+    "scoring": "the words to score and their settings",
+    "study": "the study's words and settings",
+    "matched": "your marks on the matched words",
     "pseudowords": "your marks on the pseudowords",
     "answers": "your answers in the lesson",
     "task": "the task",

@@ -11,7 +11,7 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 
 State: TypeAlias = Literal["offered", "kept", "rejected"]
-Topic: TypeAlias = Literal["names", "pseudowords"]  # the fields of Project that hold picks
+Topic: TypeAlias = Literal["names", "matched", "pseudowords"]  # Project's fields for picks
 
 _LINES_AT_ONCE = 20_000
 _OFFERS_PUT_ASIDE = 20
@@ -21,7 +21,7 @@ _digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 @dataclass(frozen=True)
 class Pick:
     text: str  # no two picks of a topic have the same
-    source: str = ""  # for a name, the ids of its lists; for a pseudoword, its word
+    source: str = ""  # for a name, the ids of its lists; else its condition or its word
     state: State = "offered"
     note: str = ""
 

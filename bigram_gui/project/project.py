@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
@@ -18,6 +18,7 @@ from bigram_gui.project.answers import Answers, Prediction
 from bigram_gui.project.experiments import Experiment
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Pick, Picks, Topic
+from bigram_gui.project.study_settings import ScoreSettings, Study
 from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
 from bigram_gui.project.world import SavedPattern, World
 
@@ -130,6 +131,9 @@ class Project:
     world: World = field(default_factory=World)
     sheets: tuple[Sheet, ...] = ()
     names: Picks = field(default_factory=Picks)
+    scoring: ScoreSettings = field(default_factory=ScoreSettings)
+    study: Study = field(default_factory=Study)
+    matched: Picks = field(default_factory=Picks)
     pseudowords: Picks = field(default_factory=Picks)
     answers: Answers = field(default_factory=dict)  # in the lesson
     task: str = ""  # a teacher's, in Markdown
@@ -222,10 +226,14 @@ class Project:
         return replace(kept, world=kept.world.without(list_id))
 
     def picks(self, topic: Topic) -> Picks:
-        return self.names if topic == "names" else self.pseudowords
+        picks: Picks = getattr(self, topic)
+        return picks
 
     def with_picks(self, topic: Topic, picks: Picks) -> "Project":
-        return replace(self, names=picks) if topic == "names" else replace(self, pseudowords=picks)
+        return replace(self, **{topic: picks})  # type: ignore[arg-type]
+
+    def with_study(self, **parts: Any) -> "Project":
+        return replace(self, study=replace(self.study, **parts))
 
     def marking(self, topic: Topic, picks: list[Pick]) -> "Project":
         return self.with_picks(topic, self.picks(topic).marking(picks))

@@ -1,14 +1,18 @@
-"""What a pseudoword must have in common with its word."""
+"""The settings of a study, and of scoring a list of words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from bigram_gui.core.arrays import Bools, Floats, Ints
-from bigram_gui.core.errors import require_range, require_seed
-from bigram_gui.core.text.dataset import DEFAULT_SEED
+from bigram_gui.core.measures.scoring import UNITS
+from bigram_gui.core.setting import Settings, seed_setting, setting
+from bigram_gui.core.text.reading import ReadOptions
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.project.picks import Pick
 
-MAX_PER_WORD = 100
+DEFAULT_LEXICON = "english"  # among the built-in lists
+MAX_PER_CONDITION = 10_000
 MAX_PSEUDOWORDS = 100_000
 # In nats of mean NLL. The first is about one standard deviation among a lexicon's words.
 GOOD_GAP = 0.3
@@ -17,19 +21,137 @@ GOOD_DENSITY_SHARE = 0.2  # of the word's neighbours, or one neighbour if that i
 
 
 @dataclass(frozen=True, kw_only=True)
-class PseudowordSettings:
-    """The pattern and the neighbours are always aimed at. These insist on them."""
+class ItemSource:
+    """Where a page's items come from: typed text, or one of the project's sheets."""
 
-    per_word: int = 5
-    seed: int = DEFAULT_SEED
-    match_pattern: bool = False  # of consonants and vowels
-    match_neighbours: bool = False
-    share: float | None = None  # the part of the word's tokens that stay; None is about two thirds
+    sheet: str | None = ""  # its name. "" is the typed text; None, for a pool, is the lexicon
+    typed: str = ""
+    read_as: ReadOptions | None = None  # for the typed text
+    columns: Sheet | None = None  # with no rows: the columns that were chosen in the typed text
 
-    def __post_init__(self) -> None:
-        require_range("Pseudowords per word", self.per_word, 1, MAX_PER_WORD, whole=True)
-        require_range("The share of tokens to keep", self.share, 0, 1)
-        require_seed(self.seed)
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreSettings(Settings):
+    """The items of the Score tab's list, and the columns that they get."""
+
+    items: ItemSource = field(default_factory=ItemSource)
+    measures: tuple[str, ...] = setting(
+        (
+            *("is_word", "neighbours", "old20", "positional_segment", "positional_biphone"),
+            *("neighbour_words", "wordlikeness", "coltheart_n"),
+        ),
+        "Measures",
+        "The measures to add as columns.",
+        in_form=False,
+    )
+    unit: str = setting(
+        "nats",
+        "Unit",
+        "PyTorch gives nats, nltk gives bits, and KenLM gives log10.",
+        choices=tuple(UNITS),
+        in_form=False,
+    )
+    every_model: bool = setting(
+        False, "Every model", "Add columns for each of the list's models.", advanced=True
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedSettings(Settings):
+    """What holds for every step of a study."""
+
+    seed: int = seed_setting("The same seed gives the same items, in the same order.", "seed")
+    current_model: bool = setting(
+        False,
+        "Use the list's own model",
+        "Take likelihoods from the current model of the lexicon, if that is a list of the project.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design(Settings):
+    """How a pool is divided into conditions, and what those must have in common."""
+
+    conditions: str = setting(
+        "", "Conditions", "The pool's column that names each item's condition.", in_form=False
+    )
+    split: tuple[str, ...] = setting(
+        (),
+        "Split by",
+        "Make conditions from ranges of a column or measure, such as zipf=2:3,5:7. Both ends "
+        "belong to a range, and either may be left out. Several splits are crossed.",
+        in_form=False,
+    )
+    on: tuple[str, ...] = setting(
+        ("length",),
+        "Match on",
+        "The columns or measures whose means and spreads should be alike.",
+        in_form=False,
+    )
+    within: tuple[str, ...] = setting(
+        (),
+        "Within",
+        "Match item by item, within a distance for each variable, such as length=0,zipf=0.2.",
+        in_form=False,
+    )
+    count: int = setting(
+        20,
+        "Per condition",
+        "How many words each condition gets. All means as many as can be matched.",
+        0,
+        MAX_PER_CONDITION,
+        zero="all",
+        called="number per condition",
+    )
+    matched_lists: int = setting(
+        1,
+        "Matched lists",
+        "Divide the pool, or each condition, into this many lists that are alike.",
+        1,
+        20,
+        called="number of matched lists",
+    )
+
+    @property
+    def has_conditions(self) -> bool:
+        return bool(self.conditions or self.split or self.matched_lists > 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PseudowordSettings(Settings):
+    """What a pseudoword must have in common with its word."""
+
+    per_word: int = setting(
+        1, "Per word", "How many pseudowords each word gets.", 1, 100, called="number per word"
+    )
+    share: float | None = setting(
+        None,
+        "Share that stays",
+        "The part of a word's tokens that stay in their places, from 0 to 1. The others change.",
+        0,
+        1,
+        step=0.05,
+        zero="about ⅔",
+        advanced=True,
+    )
+    match_pattern: bool = setting(
+        False,
+        "Insist on the pattern",
+        "Give no pseudoword that has its consonants and vowels in other places than its word.",
+        advanced=True,
+    )
+    match_neighbours: bool = setting(
+        False,
+        "Insist on neighbours",
+        "A good match must have its word's number of neighbours, to within one or a fifth.",
+        advanced=True,
+    )
+    avoid_other_lists: bool = setting(
+        False,
+        "Avoid the project's lists",
+        "Count the words of the project's other lists as real words too.",
+        advanced=True,
+    )
 
     def changes(self, length: int) -> range:
         """How many of a word's tokens should change. One alone in a long word looks like a slip."""
@@ -42,3 +164,52 @@ class PseudowordSettings:
         leeway = np.maximum(1, GOOD_DENSITY_SHARE * words)
         alike: Bools = (np.abs(counts - words) <= leeway) | (not self.match_neighbours)
         return alike
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialSettings(Settings):
+    """How words and pseudowords are put in order for a lexical decision."""
+
+    trial_lists: int = setting(
+        1,
+        "Lists",
+        "With two or more counterbalanced lists, nobody sees both a word and its pseudoword.",
+        1,
+        20,
+        flag="lists",
+        called="number of lists",
+    )
+    max_run: int = setting(
+        4, "Longest run", "The most trials in a row that have the same answer.", 1, 1000
+    )
+    every_pseudoword: bool = setting(
+        False,
+        "Use every pseudoword",
+        "Put all of a word's pseudowords into the trials. Otherwise each word has one, so that "
+        "the two answers are equally common.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(Settings):
+    """The whole request, from a design to trials. The project's picks hold what was chosen."""
+
+    lexicon: str = DEFAULT_LEXICON  # the key of a built-in list, or the id of one of the project's
+    shared: SharedSettings = field(default_factory=SharedSettings)
+    pool: ItemSource = field(default_factory=lambda: ItemSource(sheet=None))
+    design: Design = field(default_factory=Design)
+    use_matched: bool = True  # the matched words get pseudowords, beside the user's own `words`
+    words: ItemSource = field(default_factory=ItemSource)
+    pseudowords: PseudowordSettings = field(default_factory=PseudowordSettings)
+    dictionary: str = ""  # the name of a Hunspell dictionary that the app has a copy of
+    redrawn: tuple[Pick, ...] = ()  # pseudowords that come again only if nothing else is left
+    redrawn_for: str = ""  # the request that they answered. Under another, they may come back
+    trials: TrialSettings = field(default_factory=TrialSettings)
+
+    @property
+    def has_matched_words(self) -> bool:
+        return self.use_matched and self.design.has_conditions
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.has_matched_words or self.words.sheet or self.words.typed.strip())

@@ -10,14 +10,25 @@ from bigram_gui.core.arrays import Floats
 from bigram_gui.core.measures.results import Field, Results
 from bigram_gui.study.statistics import summary_of
 
+GOOD_DIFFERENCE = 0.1  # standardised; the usual bound for a negligible one
+_GOOD_SD_RATIO = 2.0
 _DIFFERENCE = (
     "The later group's mean minus the earlier's, in their pooled standard deviation. "
     "Of several pairs, the one furthest apart."
 )
 
 
-def balance(variables: Sequence[str], groups: Mapping[str, Sequence[Floats]]) -> Results:
-    """One row a variable. Each group has its values of each, and missing ones are left out."""
+def balance(
+    variables: Sequence[str],
+    groups: Mapping[str, Sequence[Floats]],
+    compared: Sequence[Sequence[tuple[int, int]]] = (),
+) -> Results:
+    """A table with one row for each variable: its mean and SD in each group, and their difference.
+
+    Each group has its values of each variable, and missing ones are left out. For the first
+    variables, `compared` can name the pairs of groups that should be alike. By default all should.
+    The table's notes name what is not alike, in phrases such as "zipf (by 0.13 SD)".
+    """
     fields = [Field("variable", "Variable", "What is compared.", list(variables), "text")]
     moments = []  # for each group, [variables, 2]
     for name, columns in groups.items():
@@ -26,15 +37,20 @@ def balance(variables: Sequence[str], groups: Mapping[str, Sequence[Floats]]) ->
         about = "The sample standard deviation, with n − 1."
         fields.append(Field(f"mean_{name}", f"Mean\n{name}", "Of its items.", mean, digits=2))
         fields.append(Field(f"sd_{name}", f"SD\n{name}", about, deviation, digits=2))
-    differences = [
-        max((_difference(one[row], other[row]) for one, other in combinations(moments, 2)), key=abs)
-        for row in range(len(variables))
-    ]
+    differences, uneven = [], []
+    for row, name in enumerate(variables):
+        places = compared[row] if row < len(compared) else combinations(range(len(groups)), 2)
+        pairs = [(moments[a][row], moments[b][row]) for a, b in places]
+        differences.append(max((_difference(*pair) for pair in pairs), key=abs, default=math.nan))
+        if abs(differences[-1]) > GOOD_DIFFERENCE:
+            uneven.append(f"{name} (by {abs(differences[-1]):.2f} SD)")
+        elif any(max(a[1], b[1]) > _GOOD_SD_RATIO * min(a[1], b[1]) + 1e-9 for a, b in pairs):
+            uneven.append(f"the spread of {name}")
     title = "Standardised\ndifference"
     fields.append(
         Field("standardised_difference", title, _DIFFERENCE, np.array(differences), digits=2)
     )
-    return Results(tuple(fields))
+    return Results(tuple(fields), tuple(uneven))
 
 
 def _difference(one: Floats, other: Floats) -> float:

@@ -29,17 +29,21 @@ _ARPABET = re.compile(
 )
 _NO_STRESS = str.maketrans(".", " ", "012")
 _LABEL = "Reading the dictionary"
+_SIMPLEMMA = "the Python package simplemma 2.0, by Adrien Barbaresi"
+_SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"} | dict.fromkeys(
+    ["en", "vi", "ur", "ko", "bn", "ta"], ""
+)
+# With all that the app has, over 5 % of these languages' pseudowords would be real words.
+_NEED_HUNSPELL = {"he", "ar", "ko"}
 
 
 @dataclass(frozen=True)
 class Credit:
+    """A dictionary that pseudowords were checked against, for the methods."""
+
     name: str  # as it stands in a sentence
-    words: int
+    words: int | None  # None where it does not say
     source: str
-
-
-def _as_spelt(word: str) -> str:
-    return word.lower().replace("ß", "ss")  # as wordfreq has it
 
 
 def _as_said(word: str) -> str:
@@ -48,7 +52,10 @@ def _as_said(word: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Dictionaries:
-    """All is empty for a list in no language that we know. Words stand here as their `key`."""
+    """The words and frequencies of a list's language. Words stand here as their `key`.
+
+    All is empty for a list in no language that we know.
+    """
 
     key: Callable[[str], str] = str
     language: Language | None = None
@@ -57,6 +64,27 @@ class Dictionaries:
     zipf: Mapping[str, float] = field(default_factory=dict)  # of whatever was seen in text
     credits: tuple[Credit, ...] = ()
 
+    @property
+    def needs_hunspell(self) -> bool:
+        return bool(self.language and self.language.code in _NEED_HUNSPELL)
+
+    def has_form(self, word: str) -> bool:
+        """Whether simplemma knows it. That has inflected forms that are too rare for wordfreq."""
+        if not (code := _simplemma_code(self.language)):
+            return False
+        from simplemma import is_known  # noqa: PLC0415 - English does without it
+
+        spellings = {word, word.replace("ss", "ß")} if code == "de" else {word}
+        return any(is_known(each, code, low_memory=True) for each in spellings)
+
+    def confirms(self, word: str) -> bool:
+        """Whether a word of a frequency list is one of the language's own, as far as we know."""
+        if self.edited:
+            return word in self.edited
+        return not self.is_loan(word) and (
+            not _simplemma_code(self.language) or self.has_form(word)
+        )
+
     def is_loan(self, word: str) -> bool:
         """Whether it is commoner in English, as the names and brands in a frequency list are."""
         if self.language in (None, ENGLISH):
@@ -64,7 +92,13 @@ class Dictionaries:
         return common_words(ENGLISH).get(word, 0) > self.zipf.get(word, math.inf)
 
 
+def _simplemma_code(language: Language | None) -> str:
+    """Empty where it has no such language, or is not needed."""
+    return _SIMPLEMMA_CODES.get(language.code, language.code) if language else ""
+
+
 def dictionaries_for(words: Sequence[str], spelling: Spelling) -> Task[Dictionaries]:
+    """Work out the language of a list's words, and read what the app has on it."""
     yield Progress(_LABEL)
     some = words[:: 1 + len(words) // 1000]
     if spelling.separator:
@@ -83,10 +117,11 @@ def dictionaries_for(words: Sequence[str], spelling: Spelling) -> Task[Dictionar
     if language is ENGLISH:
         edited = _english_words()
         credits.insert(0, Credit("an English dictionary", len(edited), _WORD_LIST))
+    if _simplemma_code(language):
+        credits.append(Credit(f"simplemma's {language.name} word forms", None, _SIMPLEMMA))
     yield Progress(_LABEL)
-    return Dictionaries(
-        _as_spelt, language, list(common_words(language)), edited, zipf, tuple(credits)
-    )
+    common = list(common_words(language))
+    return Dictionaries(language.as_listed, language, common, edited, zipf, tuple(credits))
 
 
 def _english_sounds() -> Task[Dictionaries]:

@@ -13,12 +13,15 @@ from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.neighbours import Neighbours
 from bigram_gui.core.measures.results import Field
+from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
-from bigram_gui.core.text.languages import per_billion
+from bigram_gui.core.text.languages import Language, language_of, per_billion
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
+from bigram_gui.kinds.kneser_ney import KneserNey
+from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.study.dictionaries import (
     Dictionaries,
     dictionaries_for,
@@ -26,7 +29,7 @@ from bigram_gui.study.dictionaries import (
     pronunciations_of,
 )
 from bigram_gui.study.positional import PositionalShares, positional_shares
-from bigram_gui.study.wordlikeness import Wordlikeness, standardise
+from bigram_gui.study.wordlikeness import CONTEXT, Wordlikeness
 
 _EMPTY_COLUMNS = [
     Field("is_word", "Real word", "Whether the list holds it.", [], "flag"),
@@ -56,8 +59,8 @@ _EMPTY_COLUMNS = [
     Field(
         "wordlikeness",
         "Wordlikeness",
-        "Likelihood, OLD20 and neighbours in one. Higher is more like a word; the list's own "
-        "words average 0.",
+        "Likelihood, OLD20 and neighbours in one, allowing for length. Higher is more like a "
+        "word, and the list's own words average about 0.",
         [],
         digits=2,
     ),
@@ -72,6 +75,14 @@ _EMPTY_COLUMNS = [
     ),
 ]
 MEASURES = {column.name: column for column in _EMPTY_COLUMNS}
+# The measures that are numbers, and that words can so be split by and matched on.
+MATCHABLE = {
+    "length": Field("length", "Length", "In tokens.", [], "count"),
+    "nll": Field("nll", "Mean NLL", "The mean surprise of a transition, in nats.", []),
+    "total_nll": Field(
+        "total_nll", "Total NLL", "The sum of the surprises, in nats.", [], digits=3
+    ),
+} | {name: column for name, column in MEASURES.items() if not column.is_text}
 # The slow ones.
 BY_EDITS = {
     "neighbours",
@@ -108,6 +119,8 @@ def chosen_measures(names: str | Iterable[str], others: Collection[str] = ()) ->
 
 @dataclass(frozen=True, eq=False)
 class Frequencies:
+    """Zipf values, from a list's own counts or from its language."""
+
     zipf: Mapping[str, float]  # by `Dictionaries.key`, if they are `outside`
     outside: Dictionaries | None = None  # where they come from, unless from the list itself
 
@@ -121,7 +134,7 @@ class Frequencies:
 
 
 class Lexicon:
-    """A whole list, whatever is held out of it. Keep one: it counts on first use."""
+    """A whole list, as the words that items are measured against. It counts on first use."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset.unmerged  # a linguist counts letters or sounds
@@ -130,6 +143,7 @@ class Lexicon:
         self._types: Dataset | None = None
         self._dictionaries: Dictionaries | None = None
         self._frequencies: Frequencies | None = None
+        self._fitted: Fitted | None = None
         self._wordlikeness: Wordlikeness | None = None
 
     @cached_property
@@ -147,6 +161,19 @@ class Lexicon:
         if not self._types:
             self._types = yield from build_dataset(WordList(self.neighbours.words), self.spelling)
         return self._types
+
+    def kneser_ney(self) -> Task[Fitted]:
+        """Kneser-Ney with context 2, with each of the words counted once."""
+        if not self._fitted:
+            self._fitted = yield from KneserNey(context=CONTEXT).fit((yield from self.types()))
+        return self._fitted
+
+    def wordlikeness(self) -> Task[Wordlikeness]:
+        if not self._wordlikeness:
+            model = (yield from self.kneser_ney()).model
+            scores = yield from score_words(model, sorted(self.neighbours.words))
+            self._wordlikeness = Wordlikeness(model, scores, self.neighbours)
+        return self._wordlikeness
 
     def dictionaries(self) -> Task[Dictionaries]:
         if not self._dictionaries:
@@ -170,14 +197,22 @@ class Lexicon:
     def is_arpabet(self) -> bool:
         return bool(self.spelling.separator) and is_arpabet(self.tokens)
 
+    @cached_property
+    def language(self) -> Language | None:
+        return None if self.spelling.separator else language_of(self.neighbours.words)
+
+    def respelt(self, typed: str) -> str:
+        """As a frequency list of the lexicon's language would spell it."""
+        return self.language.as_listed(typed) if self.language else typed.replace("ß", "ss")
+
     def ways_to_read(self, typed: str) -> list[str]:
         """A word that the list's tokens cannot spell, as the list would have it; else nothing.
 
         That is an English spelling's pronunciations, or Straße as strasse.
         """
-        if not (self.is_arpabet or "ß" in typed) or self.can_spell(self.spelling.clean(typed)):
+        if (typed.isascii() and not self.is_arpabet) or self.can_spell(self.spelling.clean(typed)):
             return []
-        ways = [typed.replace("ß", "ss")]
+        ways = [self.respelt(typed)]
         if self.is_arpabet:
             ways = pronunciations_of(self.spelling.clean(typed).lower())
             ways = [*ways, *(re.sub(r"\d", "", way) for way in ways)]
@@ -187,11 +222,15 @@ class Lexicon:
     def as_listed(self, typed: str) -> str:
         return next(iter(self.ways_to_read(typed)), typed)
 
+    def key_of(self, typed: str) -> str:
+        """What tells one word from another, whatever their capitals."""
+        return self.spelling.clean(self.as_listed(typed))
+
     def can_spell(self, word: str) -> bool:
         return self.tokens.issuperset(self.spelling.split(word))
 
     def measure(self, typed: Sequence[str], names: Collection[str]) -> Task[list[Field]]:
-        """A column for each name. A word with an unknown token has only its wordlikeness."""
+        """A column for each name. A word with an unknown token has no value in any."""
         wanted = [name for name in MEASURES if name in names]
         if not wanted:
             return []
@@ -206,9 +245,7 @@ class Lexicon:
             known = np.minimum.reduceat(corpus.targets, corpus.starts[:-1]) >= 0
             values, neighbours = yield from as_stage(self._measure(corpus, wanted), progress)
             for name in values.keys() & numbers.keys():
-                numbers[name][rows] = np.where(
-                    known | (name == "wordlikeness"), values[name], np.nan
-                )
+                numbers[name][rows] = np.where(known, values[name], np.nan)
             for row, is_known, words in zip(rows.tolist(), known, neighbours, strict=False):
                 texts[row] = "; ".join(words) if is_known else ""
         return [
@@ -231,7 +268,7 @@ class Lexicon:
             values["coltheart_n"] = around.substitutions.astype(float)
             values["old20"] = around.old20
             if "wordlikeness" in names:
-                scale = yield from self._standardised()
+                scale = yield from self.wordlikeness()
                 values["wordlikeness"] = yield from scale.score(corpus.words, around)
         if BY_FREQUENCY.intersection(names):
             frequencies = yield from self.frequencies()
@@ -242,11 +279,6 @@ class Lexicon:
             if name in names:
                 values[name] = (yield from self._positional(width)).score(corpus)
         return values, neighbours
-
-    def _standardised(self) -> Task[Wordlikeness]:
-        if not self._wordlikeness:
-            self._wordlikeness = yield from standardise((yield from self.types()), self.neighbours)
-        return self._wordlikeness
 
     def _positional(self, width: int) -> Task[PositionalShares]:
         if width not in self._shares:

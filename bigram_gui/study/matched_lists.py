@@ -1,193 +1,315 @@
-"""From a pool, as many items of each condition, alike in their means and spreads."""
+"""Matched words: as many for each condition of a design, alike in all else that was asked."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats, Ints
-from bigram_gui.core.errors import BigramError, counted, listed, quoted, require_range, require_seed
-from bigram_gui.core.measures.results import Field, Results
-from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.dataset import DEFAULT_SEED
-from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.core.arrays import Floats
+from bigram_gui.core.errors import BigramError, counted, listed, quoted
+from bigram_gui.core.measures.results import Field, Results, unused
+from bigram_gui.core.progress import Task
+from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.project.picks import Pick, Picks
+from bigram_gui.project.study_settings import MAX_PER_CONDITION, Design
 from bigram_gui.study.balance import balance
-from bigram_gui.study.scored_sheet import ScoredSheet
-from bigram_gui.study.statistics import (
-    is_missing,
-    is_numeric,
-    read_conditions,
-    read_ratings,
-)
+from bigram_gui.study.match_search import ItemByItem, Lists, OnMeans
+from bigram_gui.study.pool import Pool, lexicon_sample, pool_of
+from bigram_gui.study.scored_sheet import own_columns
+from bigram_gui.study.study_lexicon import StudyLexicon
 
-MAX_PER_CONDITION = 10_000
-GOOD_DIFFERENCE = 0.1  # standardised; the usual bound for a negligible one
-_GOOD_SD_RATIO = 2.0
-_CLOSE_ENOUGH = 1e-5  # of the cost, for each variable: means about 0.003 SD apart
-_SPREAD_WEIGHT = 0.25  # of a variable's squares, beside the variable itself
-_MOST_CATEGORIES = 30
-_STARTS = 4
-_MOST_OUT, _MOST_IN = 100, 1000  # of a long list, so many items are tried for one swap
+_LEAST_SAMPLE, _SAMPLE_PER_ITEM = 1500, 20  # of the lexicon's words, for each cell
 
 
-@dataclass(frozen=True, kw_only=True)
-class MatchSettings:
-    conditions: int  # the sheet's column
-    on: tuple[int | str, ...]  # columns of the sheet, and names of our measures
-    count: int
-    seed: int = DEFAULT_SEED
+@dataclass(frozen=True)
+class Condition:
+    """One list of matched words: a cell of the pool, or one of several lists made from it."""
 
-    def __post_init__(self) -> None:
-        require_range("The number of each condition", self.count, 2, MAX_PER_CONDITION, whole=True)
-        require_seed(self.seed)
-        if not self.on:
-            raise BigramError("Name at least one column or measure to match on.")
-
-    @property
-    def measures(self) -> list[str]:
-        return [each for each in self.on if isinstance(each, str)]
+    name: str
+    cell: tuple[int, ...]
+    list_number: int
 
 
 @dataclass(frozen=True, eq=False)
-class MatchedLists:
-    settings: MatchSettings
-    rows: Ints  # of the pool, in its order
-    items: Results  # those rows. Its notes say what was left out, and where the match is poor
-    balance: Results
-    is_good: bool
+class MatchedWords:
+    """The words that were chosen for each condition, and the tables that describe them."""
 
+    lexicon: StudyLexicon
+    design: Design
+    seed: int
+    pool: Pool
+    is_from_lexicon: bool
+    lists: Lists  # the pool's rows, for each of the conditions
+    picks: Picks  # the user's marks
+    request: str = ""
 
-def match_lists(sheet: Sheet, scored: ScoredSheet, settings: MatchSettings) -> Task[MatchedLists]:
-    conditions = read_conditions(sheet, settings.conditions)
-    if len(conditions.rows) < 2:
-        title = quoted(sheet.titles[settings.conditions])
-        raise BigramError(f"The column {title} has one condition, and matching takes two or more.")
-    notes, variables = list(conditions.notes), []
-    ours, renamed = [], dict(scored.renamed)
-    for each in dict.fromkeys(settings.on):
-        if isinstance(each, str):
-            ours.append(scored[renamed.get(each, each)])
-            variables.append(ours[-1])
-        elif each == settings.conditions:
-            raise BigramError("The conditions cannot be alike in their own column.")
-        else:
-            variables += _variables(sheet, each)
-    values = np.column_stack([field.numbers for field in variables])  # [rows, variables]
-    pools = _usable(sheet, conditions.rows, variables, notes)
-    for name, pool in pools.items():
-        if len(pool) < settings.count:
-            has = f"{quoted(name)} has {counted(len(pool), 'usable item')}"
-            raise BigramError(" ".join([f"{has}, fewer than {settings.count:,}.", *notes]))
-    lists = yield from _search(values, list(pools.values()), settings)
-    groups = {name: list(values[rows].T) for name, rows in zip(pools, lists, strict=True)}
-    table = balance([field.name for field in variables], groups)
-    if poor := _poorly_matched(table):
-        notes.append(
-            f"No good match was found for {settings.count:,} of each: the conditions still differ "
-            f"in {listed(poor, 6)}. Ask for fewer items, match on less, or enlarge the pool."
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        return _conditions(self.pool, self.design)
+
+    @cached_property
+    def offer(self) -> tuple[Pick, ...]:
+        """For the project to store: each condition's first word, then its second, and so on."""
+        words = self.pool.sheet.words
+        return tuple(
+            Pick(words[row].strip(), condition.name)
+            for rows in zip(*self.lists, strict=True)
+            for row, condition in zip(rows, self.conditions, strict=True)
         )
-    rows = np.sort(np.concatenate(lists))
-    shown = [*scored.fields[: scored.own], *ours]
-    items = Results(tuple(field.taken(rows) for field in shown), tuple(notes))
-    return MatchedLists(settings, rows, items, table, not poor)
 
+    @cached_property
+    def variables(self) -> list[Field]:
+        """What was split by, and then what was matched on, for every row of the pool."""
+        return [*(each.values for each in self.pool.factors if each.values), *self.pool.variables]
 
-def _variables(sheet: Sheet, column: int) -> list[Field]:
-    """A column of categories gives one variable for each: 1 for its items, and else 0."""
-    name = sheet.titles[column]
-    if is_numeric(sheet, column):
-        return [Field(name, name, "", read_ratings(sheet, column).values)]
-    cells = np.array([cell.strip() for cell in sheet.cells(column)])
-    missing = np.array([is_missing(cell) for cell in cells])
-    categories = list(dict.fromkeys(cells[~missing].tolist()))
-    if not 0 < len(categories) <= _MOST_CATEGORIES:
-        raise BigramError(
-            f"To be matched on, {quoted(name)} needs numbers, or up to {_MOST_CATEGORIES} "
-            f"categories. It has {counted(len(categories), 'different text')}."
-        )
-    return [
-        Field(f"{name} = {each}", "", "", np.where(missing, np.nan, cells == each))
-        for each in categories
-    ]
+    @cached_property
+    def balance(self) -> Results:
+        """A variable that was split by is compared only between conditions in one of its ranges."""
+        cells = [each.cell for each in self.conditions]
+        pairs = list(combinations(range(len(cells)), 2))
+        splits = [at for at, factor in enumerate(self.pool.factors) if factor.values]
+        compared = [[(a, b) for a, b in pairs if cells[a][at] == cells[b][at]] for at in splits]
+        return balance([field.name for field in self.variables], self.groups, compared)
 
+    @property
+    def groups(self) -> dict[str, list[Floats]]:
+        """Each condition's values of each variable."""
+        return {
+            condition.name: [field.numbers[rows] for field in self.variables]
+            for condition, rows in zip(self.conditions, self.lists, strict=True)
+        }
 
-def _usable(
-    sheet: Sheet, conditions: dict[str, Ints], variables: Sequence[Field], notes: list[str]
-) -> dict[str, Ints]:
-    """Each condition's rows that have every value, with each item once."""
-    words = [word.strip() for word in sheet.words]
-    is_whole = np.array([bool(word) for word in words])
-    for field in variables:
-        if lacking := np.flatnonzero(is_whole & ~np.isfinite(field.numbers)).tolist():
-            notes.append(
-                f"Left out: {counted(len(lacking), 'item')} with no value for "
-                f"{quoted(field.name.partition(' = ')[0])}, such as {quoted(words[lacking[0]])}."
+    @cached_property
+    def entries(self) -> list[tuple[int, int, Condition]]:
+        """Each chosen word's row, the number of its set and its condition, in the table's order."""
+        entries = [
+            (row, number, condition)
+            for condition, rows in zip(self.conditions, self.lists, strict=True)
+            for number, row in enumerate(rows, 1)
+        ]
+        if self.design.within:
+            return sorted(entries, key=lambda entry: entry[1])
+        return entries if self.is_from_lexicon else sorted(entries, key=lambda entry: entry[0])
+
+    @cached_property
+    def items(self) -> Results:
+        """The chosen rows of the pool, with their conditions and our measures."""
+        rows, numbers, conditions = zip(*self.entries, strict=True)
+        taken = np.array(rows)
+        fields = [field.taken(taken) for field in own_columns(self.pool.sheet)]
+
+        def add(name: str, about: str, values: Sequence[str] | Floats) -> None:
+            title, name = (
+                name.capitalize().replace("_", " "),
+                unused(name, [f.name for f in fields]),
             )
-            is_whole[lacking] = False
-    pools: dict[str, Ints] = {}
-    repeats = 0
-    for name, rows in conditions.items():
-        whole = rows[is_whole[rows]].tolist()
-        firsts = {words[row]: row for row in reversed(whole)}
-        pools[name] = np.array(sorted(firsts.values()), dtype=np.int64)
-        repeats += len(whole) - len(firsts)
-    if repeats:
-        notes.append(f"Left out: {counted(repeats, 'repeat')} of an item within its condition.")
-    return pools
+            is_number = isinstance(values, np.ndarray)
+            fields.append(Field(name, title, about, values, "count" if is_number else "text"))
+
+        if self.design.split or self.design.matched_lists > 1:
+            add("condition", "The word's condition.", [each.name for each in conditions])
+        if self.design.within:
+            add("match_set", "The words of one set match each other.", np.array(numbers, float))
+        fields += [field.taken(taken) for field in self.pool.measures.values()]
+        if len(self.pool.factors) + (self.design.matched_lists > 1) > 1:  # a column for each factor
+            for at, factor in enumerate(self.pool.factors):
+                if factor.values:
+                    labels = [factor.labels[each.cell[at]] for each in conditions]
+                    add(f"{factor.name}_range", "Its level of this factor.", labels)
+            if self.design.matched_lists > 1:
+                add(
+                    "matched_list",
+                    "Its list.",
+                    np.array([c.list_number for c in conditions], float),
+                )
+        return Results(tuple(fields), self.notes)
+
+    @property
+    def table(self) -> Results:
+        """The items as they are exported."""
+        return with_marks(self.items, self.pool.sheet.word_column, self.picks)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What was left out, and where the match is poor."""
+        notes, count = [] if self.is_from_lexicon else list(self.pool.notes), len(self.lists[0])
+        if count < self.design.count:
+            notes.append(f"No word is left to replace a rejected one, so there are {count:,} each.")
+        chosen = self.marked("kept", chosen=True)
+        if lost := [quoted(p.text) for p in self.picks.having("kept") if p.text not in chosen]:
+            notes.append(f"Kept, but with no place in this design: {listed(lost, 5)}.")
+        if poor := [*self.balance.notes]:
+            closer = "allow smaller distances" if self.design.within else "match on less"
+            notes.append(
+                f"No good match was found for {count:,} of each: the conditions still differ in "
+                f"{listed(poor, 6)}. Ask for fewer items, {closer}, or enlarge the pool."
+            )
+        return tuple(notes)
+
+    def marked(self, state: str, *, chosen: bool) -> list[str]:
+        """The pool's words with this mark, among the chosen ones or among the others."""
+        key = self.lexicon.key_of
+        in_pool = {*map(key, self.pool.sheet.words)} if self.picks.marked else set()
+        in_lists = {key(pick.text) for pick in self.offer}
+        texts = [pick.text for pick in self.picks.marked if pick.state == state]
+        return [
+            text for text in texts if key(text) in in_pool and (key(text) in in_lists) == chosen
+        ]
 
 
-def _search(values: Floats, pools: list[Ints], settings: MatchSettings) -> Task[list[Ints]]:
-    """The best of a few random starts. Each is improved by swaps for as long as one helps."""
-    usable = values[np.concatenate(pools)]
-    standard = (values - usable.mean(axis=0)) / np.where(
-        np.ptp(usable, axis=0), usable.std(axis=0), 1
-    )
-    features = np.hstack([standard, _SPREAD_WEIGHT * standard**2])
-    random = np.random.RandomState([settings.seed % 2**32, (settings.seed >> 32) % 2**32])
-    count, enough = settings.count, _CLOSE_ENOUGH * values.shape[1]
-    tries = []
-    for start in range(_STARTS):
-        orders = [random.permutation(pool) for pool in pools]  # the first `count` are chosen
-        means = np.array([features[order[:count]].mean(axis=0) for order in orders])
-        improved = True
-        while improved and means.var(axis=0).sum() > enough:
-            improved = False
-            for place, order in enumerate(orders):
-                yield Progress("Matching the lists", start, _STARTS)
-                others = (means.sum(axis=0) - means[place]) / (len(means) - 1)
-                improved |= _swap(features, order, count, means[place] - others, random)
-                means[place] = features[order[:count]].mean(axis=0)
-        tries.append((means.var(axis=0).sum(), [order[:count] for order in orders]))
-        if tries[-1][0] <= enough:
+def with_marks(table: Results, column: int, picks: Picks) -> Results:
+    """A table for a file, with any stars and notes of the items in that column."""
+    found = [picks.find(str(text).strip()) for text in table.fields[column].values]
+    fields = list(table.fields)
+    if any(kept := [pick.state == "kept" for pick in found]):
+        name = unused("kept", table.header)
+        fields.append(Field(name, "Kept", "It has a star.", np.array(kept, np.float64), "flag"))
+    if any(notes := [pick.note for pick in found]):
+        fields.append(Field(unused("your_note", table.header), "Your note", "", notes, "text"))
+    return replace(table, fields=tuple(fields))
+
+
+def _conditions(pool: Pool, design: Design) -> list[Condition]:
+    conditions = []
+    for cell in pool.cells:
+        titles = [factor.title(level) for factor, level in zip(pool.factors, cell, strict=True)]
+        for number in range(1, design.matched_lists + 1):
+            name = ", ".join(titles + [f"list {number}"] * (design.matched_lists > 1))
+            conditions.append(Condition(name, cell, number))
+    return conditions
+
+
+def match_words(
+    lexicon: StudyLexicon,
+    sheet: Sheet | None,
+    design: Design,
+    seed: int,
+    picks: Picks,
+    *,
+    allow_shared: bool = False,
+) -> Task[MatchedWords]:
+    """Choose the words of each condition from a sheet, or with no sheet from the lexicon.
+
+    The words that `picks` has on offer stay. Rejected ones are then replaced, one after another.
+    """
+    if design.count == 1:
+        raise BigramError("Matching takes at least 2 words per condition.")
+    sample = max(_LEAST_SAMPLE, _SAMPLE_PER_ITEM * design.count) * design.matched_lists
+    wanted = [lexicon.key_of(pick.text) for pick in (*picks.offer, *picks.having("kept"))]
+    for most in (sample, math.inf) if design.count and not sheet else (math.inf,):
+        if not (words := sheet):
+            drawn = yield from lexicon_sample(lexicon, design.split, seed, most)
+            listed_too = filter(lexicon.dataset.part_of.__contains__, wanted)
+            words = sheet_of_words("The lexicon", dict.fromkeys([*drawn, *listed_too]))
+        pool = yield from pool_of(lexicon, words, design, allow_shared=allow_shared)
+        made = MatchedWords(lexicon, design, seed, pool, not sheet, [], picks)
+        search = _search_for(made)
+        if lists := _stored(made):
             break
-    return min(tries, key=lambda each: each[0])[1]
+        lists = yield from _chosen(made, search)
+        if len(lists[0]) >= design.count:
+            break
+    else:
+        raise BigramError(
+            f"Only {counted(len(lists[0]), 'set')} of words can be matched so closely, fewer than "
+            f"{design.count:,}. Ask for fewer or for all, or allow greater distances."
+        )
+    keys = np.array([*map(lexicon.key_of, words.words)]) if picks.marked else np.array([])
+    kept = np.flatnonzero(np.isin(keys, [lexicon.key_of(p.text) for p in picks.having("kept")]))
+    barred: list[int] = []
+    for pick in picks.having("rejected"):
+        barred += (rows := np.flatnonzero(keys == lexicon.key_of(pick.text)).tolist())
+        for place, row in [(at, row) for at, own in enumerate(lists) for row in own if row in rows]:
+            if row in lists[place]:
+                lists = yield from search.replace(lists, place, row, barred, kept.tolist())
+    if not lists[0]:
+        raise BigramError("No words can be matched. Allow greater distances, or enlarge the pool.")
+    return replace(made, lists=lists)
 
 
-def _swap(
-    features: Floats, order: Ints, count: int, off: Floats, random: np.random.RandomState
-) -> bool:
-    """Make the one swap that most shortens `off`, the list's means minus the other lists'."""
-    if len(order) == count:
-        return False
-    outs = random.permutation(count)[:_MOST_OUT]
-    ins = count + random.permutation(len(order) - count)[:_MOST_IN]
-    without, added = off - features[order[outs]] / count, features[order[ins]] / count
-    # [outs, ins]: the squared length of `without + added`
-    costs = (without**2).sum(axis=1)[:, None] + 2 * without @ added.T + (added**2).sum(axis=1)
-    out, into = np.unravel_index(costs.round(12).argmin(), costs.shape)
-    if costs[out, into] >= (off @ off) * (1 - 1e-6) - 1e-12:
-        return False
-    order[[outs[out], ins[into]]] = order[[ins[into], outs[out]]]
-    return True
+def _search_for(made: MatchedWords) -> OnMeans | ItemByItem:
+    pool = made.pool
+    usable = np.concatenate([*pool.cells.values()])
+
+    def standardised(values: Floats, rows: np.ndarray) -> Floats:
+        own = values[rows] if len(rows) else np.zeros((1, *values.shape[1:]))
+        scores: Floats = (values - own.mean(axis=0)) / np.where(
+            np.ptp(own, axis=0), own.std(axis=0), 1
+        )
+        return np.nan_to_num(scores, posinf=0, neginf=0)
+
+    values = np.array([field.numbers for field in pool.variables]).T
+    values = np.ascontiguousarray(values).reshape(len(pool.sheet.rows), len(pool.variables))
+    columns = [standardised(values, usable)]
+    # In a crossed design, the frequent short words must be as frequent as the frequent long ones.
+    for factor in pool.factors:
+        if factor.values and (len(made.conditions) > len(factor.labels) or not pool.variables):
+            scores = np.zeros(len(values))
+            for level in range(len(factor.labels)):
+                inside = factor.levels == level
+                scores[inside] = standardised(factor.values.numbers, usable[inside[usable]])[inside]
+            columns.append(scores[:, None])
+    standard, pools = np.hstack(columns), [pool.cells[each.cell] for each in made.conditions]
+    if not made.design.within:
+        return OnMeans(standard, pools, made.seed)
+    limited = np.isfinite(pool.tolerances)
+    return ItemByItem(standard, pools, made.seed, values[:, limited], pool.tolerances[limited])
 
 
-def _poorly_matched(table: Results) -> list[str]:
-    differences = table["standardised_difference"].numbers
-    spreads = np.array([field.numbers for field in table.fields[2:-1:2]])  # [groups, variables]
-    poor = []
-    for row, name in enumerate(table["variable"].values):
-        if abs(differences[row]) > GOOD_DIFFERENCE:
-            poor.append(f"{name} (by {abs(differences[row]):.2f} SD)")
-        elif spreads[:, row].max() > _GOOD_SD_RATIO * spreads[:, row].min() + 1e-9:
-            poor.append(f"the spread of {name}")
-    return poor
+def _stored(made: MatchedWords) -> Lists:
+    """The rows of the words that are on offer. Empty if any of them is no longer in the pool."""
+    pool, lists = made.pool, list[list[int]]()
+    usable = [row for rows in pool.cells.values() for row in rows.tolist()]
+    words, row_of = [word.strip() for word in pool.sheet.words], dict[tuple[str, object], int]()
+    for row in [*usable, *range(len(words))] if made.picks.offer else []:
+        row_of.setdefault((words[row], pool.cell_of(row)), row)
+        row_of.setdefault((words[row], ()), row)
+    for each in made.conditions:
+        texts = [pick.text for pick in made.picks.offer if pick.source == each.name]
+        lists.append([row_of.get((text, each.cell), row_of.get((text, ()), -1)) for text in texts])
+    is_whole = all(rows and -1 not in rows and len(rows) == len(lists[0]) for rows in lists)
+    return lists if is_whole else []
+
+
+def _chosen(made: MatchedWords, search: OnMeans | ItemByItem) -> Task[Lists]:
+    design, pool = made.design, made.pool
+    sizes = [len(pool.cells[each.cell]) // design.matched_lists for each in made.conditions]
+    if min(sizes) < (least := design.count or 2):
+        name = made.conditions[sizes.index(min(sizes))].name
+        has = f"{quoted(name, 80)} has {counted(min(sizes), 'usable item')}"
+        raise BigramError(" ".join([f"{has}, fewer than {least:,}.", *pool.notes]))
+    kept = _kept(made)
+    most_kept = max(map(len, kept))
+    if design.count or design.within:
+        return (yield from search.choose(kept, max(design.count or MAX_PER_CONDITION, most_kept)))
+    # As many as can be matched: halve the range of sizes, down to the largest that matches well.
+    low, high = max(2, most_kept), min(*sizes, MAX_PER_CONDITION)
+    count, best = high, None
+    while low <= high:
+        lists = yield from search.choose(kept, count)
+        if replace(made, lists=lists).balance.notes:
+            high = count - 1
+        else:
+            low, best = count + 1, lists
+        count = (low + high + 1) // 2
+    return best or (yield from search.choose(kept, max(most_kept, min(*sizes, Design().count))))
+
+
+def _kept(made: MatchedWords) -> Lists:
+    """The rows of each condition that the user has kept. A word stays in the list that it had."""
+    pool, key, kept = made.pool, made.lexicon.key_of, [list[int]() for _ in made.conditions]
+    if picks := made.picks.having("kept"):
+        words = pool.sheet.words
+        row_of = {key(words[row]): row for rows in pool.cells.values() for row in rows.tolist()}
+        for pick in picks:
+            if (row := row_of.pop(key(pick.text), None)) is not None:
+                fitting = [
+                    (each.name != pick.source, len(kept[at]), at)
+                    for at, each in enumerate(made.conditions)
+                    if each.cell == pool.cell_of(row)
+                ]
+                kept[min(fitting)[2]].append(row)
+    return kept

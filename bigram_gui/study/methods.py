@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bigram_gui.core.history import History
+from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
 from bigram_gui.core.models.mixture import Mixture
@@ -20,13 +21,18 @@ from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import ProjectList
 from bigram_gui.project.study_settings import GOOD_DENSITY_SHARE
+from bigram_gui.study.balance import GOOD_DIFFERENCE
 from bigram_gui.study.dictionaries import CMU
 from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, Lexicon
-from bigram_gui.study.matched_lists import GOOD_DIFFERENCE, MatchedLists
-from bigram_gui.study.pseudowords.table import PAIR_MEASURES, StimulusSet
+from bigram_gui.study.matched_lists import MatchedWords
+from bigram_gui.study.pool import tolerances_of
+from bigram_gui.study.score_list import ScoredList
 from bigram_gui.study.scored_sheet import column_suffixes
-from bigram_gui.study.stimuli import Basis, Choices
-from bigram_gui.study.wordlikeness import CONTEXT, STANDARD_WORDS
+from bigram_gui.study.stimulus_set import PAIR_MEASURES, StimulusSet
+from bigram_gui.study.study_lexicon import StudyLexicon
+from bigram_gui.study.trials import Trials
+from bigram_gui.study.wordlikeness import CONTEXT, MOST_PEERS
+from bigram_gui.version import VERSION
 
 Record = dict[str, Any]  # plain values, as JSON holds them
 
@@ -73,14 +79,19 @@ _MEANINGS = {
 } | {name: field.about for name, field in MEASURES.items()}
 _MEANINGS["wordlikeness"] = (
     "The mean of the standard scores of −NLL, −OLD20 and ln(1 + neighbours). NLL is the mean, "
-    f"under Kneser-Ney with context {CONTEXT} on every distinct word of the list. The means and "
-    f"the pooled within-length deviations are those of {STANDARD_WORDS} of its words, evenly "
-    "spaced in sorted order."
+    f"under Kneser-Ney with context {CONTEXT} on every distinct word of the list. Each "
+    f"deviation is that of up to {MOST_PEERS} of its words of the item's length. So is each mean, "
+    "but that of NLL is the whole list's."
 )
 
 
+def scores_record(made: ScoredList) -> Record:
+    """The record of a scored list of words."""
+    how = made.measures, made.unit, made.scored.renamed
+    return methods_record(made.words, made.lexicon, made.models, made.sheet, *how)
+
+
 def methods_record(
-    version: str,
     words: ProjectList,
     lexicon: Lexicon,
     models: Sequence[Fitted],
@@ -89,7 +100,10 @@ def methods_record(
     unit: str = "nats",
     renamed: Iterable[tuple[str, str]] = (),
 ) -> Record:
-    """`renamed`: our columns that have another heading in the table, each with that heading."""
+    """What every record says: the list, the models, the items and the measures.
+
+    `renamed` has our columns that have another heading in the table, each with that heading.
+    """
     dataset, weighting = words.dataset, words.reading.options.chosen_weighting
     headings = dict(renamed)
     columns = [f"nll{suffix}" for suffix in column_suffixes([fitted.name for fitted in models])]
@@ -106,7 +120,7 @@ def methods_record(
         references.add(_WORDFREQ)
     return {
         "app": "Bigram Lab",
-        "version": version,
+        "version": VERSION,
         "list": {
             "name": words.name,
             "read_from": words.reading.name,
@@ -158,64 +172,85 @@ def summaries_record(
     return {name: _column(sheet, place) for name, place in chosen.items() if place is not None}
 
 
-def _stimuli_record(
-    version: str, words: ProjectList, basis: Basis, sheet: Sheet, measures: Sequence[str]
-) -> Record:
-    record = methods_record(
-        version, words, basis.lexicon, [finish(basis.fitted())], sheet, measures
-    )
-    if not basis.chosen:
+def _stimuli_record(lexicon: StudyLexicon, sheet: Sheet, measures: Sequence[str]) -> Record:
+    record = methods_record(lexicon.words, lexicon, [finish(lexicon.fitted())], sheet, measures)
+    if not lexicon.chosen:
         del record["models"][0]["earlier_list"]
         record["models"][0]["each_word_once"] = True
     return record
 
 
-def pseudowords_record(
-    version: str,
-    words: ProjectList,
-    basis: Basis,
-    made: StimulusSet,
-    also_real: Sequence[tuple[str, Sequence[str]]],
-    choices: Choices,
-) -> Record:
-    """`also_real`: the name and the words of each other list that was avoided."""
-    record = _stimuli_record(version, words, basis, made.sheet, PAIR_MEASURES)
-    record["models"][0]["column"] = "pseudoword_nll"
-    credits = made.maker.real.outside.credits
+def matching_record(made: MatchedWords) -> Record:
+    """The record of matched words."""
+    record = _stimuli_record(made.lexicon, made.pool.sheet, [*made.pool.measures])
+    return record | {"matching": _matching(made)}
+
+
+def _matching(made: MatchedWords) -> Record:
+    design, sheet = made.design, made.pool.sheet
+    return {
+        "pool": None if made.is_from_lexicon else {"name": sheet.name, "rows": len(sheet.rows)},
+        "conditions": design.conditions and _column(sheet, sheet.find_column(design.conditions)),
+        "factors": {factor.name: list(factor.labels) for factor in made.pool.factors},
+        "lists": design.matched_lists,
+        "on": [field.name for field in made.pool.variables],
+        "within": tolerances_of(design),
+        "count": len(made.lists[0]),
+        "words": len(made.offer),
+        "seed": made.seed,
+        "good_difference": GOOD_DIFFERENCE,
+        "is_good": not made.balance.notes,
+        "balance": _balance(made.balance),
+        "kept": made.marked("kept", chosen=True),
+        "rejected": made.marked("rejected", chosen=False),
+        "notes": list(made.notes),
+    }
+
+
+def _balance(table: Results) -> list[Record]:
+    """JSON has no infinity, so an infinite difference stands as text."""
+    return [
+        {key: str(cell) if cell in (np.inf, -np.inf) else cell for key, cell in row.items()}
+        for row in table.records()
+    ]
+
+
+def pseudowords_record(made: StimulusSet, trials: Trials | None = None) -> Record:
+    """The record of a set of pseudowords, with that of its matched words and of its trials."""
+    measures = [*PAIR_MEASURES, *(made.matched.pool.measures if made.matched else ())]
+    record = _stimuli_record(made.lexicon, made.sheet, measures)
+    record["models"][0]["column"] = made.nll_heading if trials else "pseudoword_nll"
+    credits, texts = made.maker.real.outside.credits, set(made.made)
     if any(credit.source == WORDFREQ for credit in credits):
         record["references"] = sorted({*record["references"], _WORDFREQ})
+    if made.matched:
+        record["matching"] = _matching(made.matched)
     record["pseudowords"] = {
-        **asdict(made.settings),
+        **made.study.pseudowords.values(),
+        "seed": made.study.shared.seed,
         "vowels": list(made.maker.sayable.vowels),
         "good_gap": made.maker.good_gap,
         "good_neighbour_share": GOOD_DENSITY_SHARE,
         "checked_against": [asdict(credit) for credit in credits],
         "also_not_in": [
-            {"name": name, "words": len(real), "sha256": sha256_of(real)}
-            for name, real in also_real
+            {"name": each.name, "words": None, "sha256": each.sha256}
+            if each.accepts
+            else {"name": each.name, "words": len(each.words), "sha256": sha256_of(each.words)}
+            for each in made.maker.avoided
         ],
-        "kept": [pick.text for pick in choices.kept if pick.text in made.made],
-        "rejected": list(choices.rejected),
-        "redrawn": list(choices.redrawn),
+        "balance": _balance((trials or made).balance),
+        "kept": [pick.text for pick in made.choices.kept if pick.text in texts],
+        "rejected": made.own(made.choices.rejected),
+        "redrawn": made.own(made.choices.redrawn),
     }
-    return record
-
-
-def matching_record(
-    version: str, words: ProjectList, basis: Basis, sheet: Sheet, lists: MatchedLists
-) -> Record:
-    settings = lists.settings
-    record = _stimuli_record(version, words, basis, sheet, settings.measures)
-    record["matching"] = {
-        "conditions": _column(sheet, settings.conditions),
-        "on": list(lists.balance["variable"].values),
-        "count": settings.count,
-        "seed": settings.seed,
-        "good_difference": GOOD_DIFFERENCE,
-        "is_good": lists.is_good,
-        "differences": [f"{each:.3f}" for each in lists.balance.fields[-1].numbers],
-        "notes": list(lists.items.notes),
-    }
+    if trials:
+        record["trials"] = {
+            "lists": made.study.trials.trial_lists,
+            "words": trials.sizes[0],
+            "pseudowords": trials.sizes[1],
+            "longest_run": trials.longest_run,
+            "least_apart": trials.least_apart,
+        }
     return record
 
 

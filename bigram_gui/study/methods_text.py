@@ -12,6 +12,7 @@ from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.files.lists.loading import load
 from bigram_gui.study.lexicon import MEASURES
 from bigram_gui.study.methods import Record, sha256_of
+from bigram_gui.study.paragraph import means_in, paragraph
 from bigram_gui.study.pseudowords.real_words import STRAY_RULE
 
 _SUMMARIES = {
@@ -26,11 +27,17 @@ _SUMMARIES = {
 def record_writers(
     paths: Iterable[Path], record: Record, table: Path | None
 ) -> dict[Path, Callable[[Path], Task[None]]]:
-    """The record names its table, where that is a file."""
-    whole = record | {"list": record["list"] | _source(record["list"])}
-    if table:
-        whole["table"] = table.name
+    """What writes a record to each path. The record names its table, where that is a file."""
+    whole = completed(record) | ({"table": table.name} if table else {})
     return dict.fromkeys(paths, partial(write_record, record=whole))
+
+
+def completed(record: Record) -> Record:
+    """With the source of its list, and for stimuli, with the paragraph for a paper."""
+    whole = record | {"list": record["list"] | _source(record["list"])}
+    if "matching" in whole or "pseudowords" in whole:
+        whole["paragraph"] = paragraph(whole)
+    return whole
 
 
 def _source(words: Record) -> Record:
@@ -55,19 +62,29 @@ def record_text(record: Record) -> str:
     return "".join(f"{line}\n" for line in _lines(record))
 
 
+def methods_text(record: Record) -> str:
+    """The paragraph of a completed record, and the command below it."""
+    again = "This command makes the same set again"
+    if record.get("needs"):
+        again += f", from the project as it is now, saved as {record['needs']}"
+    return f"{record['paragraph']}\n\n{again}:\n\n{record['command']}"
+
+
 def _lines(record: Record) -> Iterator[str]:
     yield f"Made with {record['app']} {record['version']}."
     if "table" in record:
         yield f"This is the record of {record['table']}."
     yield ""
+    if "paragraph" in record:
+        yield from (methods_text(record), "")
     yield from _list_lines(record)
     for model in record["models"]:
         yield from _model_lines(model)
     yield from _item_lines(record)
-    if "pseudowords" in record:
-        yield from _pseudoword_lines(record["pseudowords"])
     if "matching" in record:
         yield from _matching_lines(record["matching"])
+    if "pseudowords" in record:
+        yield from _pseudoword_lines(record["pseudowords"])
     yield ""
     yield from _measure_lines(record)
     if record["references"]:
@@ -162,7 +179,7 @@ def _pseudoword_lines(made: Record) -> Iterator[str]:
         "  Each has its word's length in tokens and its number of syllables, only runs of "
         "consonants and vowels that the list has, and no inflectional ending that its word lacks."
     )
-    yield "  It was chosen for a close mean NLL and a like number of neighbours."
+    yield "  It was chosen for a close mean NLL, number of neighbours and wordlikeness."
     yield f"  A match is good if the two differ by at most {made['good_gap']} nats."
     if made["match_neighbours"]:
         leeway = f"1 or {100 * made['good_neighbour_share']:g} % of the word's, whichever is more"
@@ -179,30 +196,33 @@ def _pseudoword_lines(made: Record) -> Iterator[str]:
         )
     yield "  None is in the list or among the items, is used twice, or is on the app's rude list."
     for each in made["checked_against"]:
-        yield f"  Checked against {each['name']}; {each['words']:,} words, from {each['source']}."
+        size = f"; {each['words']:,} words" if each["words"] else ""
+        yield f"  Checked against {each['name']}{size}, from {each['source']}."
     if any("frequency" in each["name"] for each in made["checked_against"]):
         yield f"  {STRAY_RULE}"
-    yield "  None is a real word with another ending, a clipped word, or two words joined."
+    yield "  None is a real word with other accents or endings, a clipped word, or two joined."
     for other in made["also_not_in"]:
-        size = counted(other["words"], "word")
+        size = counted(other["words"], "word") if other["words"] else "a Hunspell dictionary"
         yield f"  None is in {other['name']}; {size}, with SHA-256 {other['sha256']}"
+    yield from _choice_lines(made)
+
+
+def _choice_lines(made: Record) -> Iterator[str]:
     for choice in ("kept", "rejected", "redrawn"):
-        if made[choice]:
+        if made.get(choice):
             yield f"  {choice.capitalize()} by hand: {'; '.join(made[choice])}."
 
 
 def _matching_lines(made: Record) -> Iterator[str]:
     conditions = made["conditions"]
-    yield f"Matched lists: {made['count']:,} of each condition in “{conditions['column']}”."
-    yield f"  SHA-256 of that column, one cell a line: {conditions['sha256']}"
-    yield (
-        f"  From random lists with seed {made['seed']}, items were swapped to bring the means and "
-        "the spreads together. The standardised differences, in pooled standard deviations:"
-    )
-    for name, difference in zip(made["on"], made["differences"], strict=True):
-        yield f"    {name}: {difference}"
-    if made["is_good"]:
-        yield f"  None is over {made['good_difference']}."
+    column = f" in “{conditions['column']}”" if conditions else ""
+    yield f"Matched lists: {made['count']:,} of each condition{column}."
+    yield f"  The seed is {made['seed']}."
+    if conditions:
+        yield f"  SHA-256 of that column, one cell a line: {conditions['sha256']}"
+    for row in made["balance"]:
+        yield f"  {row['variable']}: {means_in(row)}."
+    yield from _choice_lines(made)
     for note in made["notes"]:
         yield f"  {note}"
 

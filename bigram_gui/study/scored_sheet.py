@@ -1,5 +1,6 @@
 """A sheet of stimuli with our columns added: every row, in order, and every cell as it was."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -29,7 +30,13 @@ TIPS = {
 }
 # Further columns for each model, which are asked for by name, as the measures are.
 DETAILS = {"perplexity": "Perplexity", "percentile": "Percentile", "least_likely": "Least likely"}
-_ALWAYS_DEFINED = ("is_word", "neighbours", "positional_segment", "positional_biphone")
+_ALWAYS_DEFINED = (
+    "is_word",
+    "neighbours",
+    "positional_segment",
+    "positional_biphone",
+    "wordlikeness",
+)
 _NO_FREQUENCIES = "Zipf values need a list with frequencies, or one in a language that the app has."
 _NOT_PRONOUNCED = (
     "It is no English word with a known pronunciation. "
@@ -39,7 +46,7 @@ _NOT_PRONOUNCED = (
 
 @dataclass(frozen=True, eq=False)
 class ScoredSheet(Results):
-    """The sheet's own columns come first."""
+    """A sheet with its scores and measures. The sheet's own columns come first."""
 
     own: int = 0  # how many they are
     renamed: tuple[tuple[str, str], ...] = ()  # ours whose headings were taken, old and new
@@ -170,7 +177,8 @@ def _explain_unmeasured(
                 notes[row] = vocabulary.unknown_in(tokens)
 
 
-def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
+def own_columns(sheet: Sheet) -> list[Field]:
+    """A sheet's columns as they are, but that each has a heading."""
     fields: list[Field] = []
     taken = set(sheet.header)
     for column, heading in enumerate(sheet.header):
@@ -181,6 +189,12 @@ def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
             title = heading.capitalize().replace("_", " ")
             taken.add(heading)
         fields.append(Field(heading, title, "As in the sheet.", sheet.cells(column), "text"))
+    return fields
+
+
+def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
+    fields = own_columns(sheet)
+    taken = {field.name for field in fields}
     notes = _findings(sheet, Results(tuple(ours)))
     renamed = {}
     for field in ours:
@@ -198,8 +212,12 @@ def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
 
 def _findings(sheet: Sheet, ours: Results) -> list[str]:
     notes = []
-    if unscored := int(np.isnan(ours["nll"].numbers).sum()):
+    lacking = np.isnan(ours["nll"].numbers)
+    if unscored := int(lacking.sum()):
+        filled = np.flatnonzero(lacking & np.isfinite(ours["length"].numbers))
+        reasons = Counter(map(str, ours["note"].taken(filled).values)).most_common(1)
         notes.append(f"No score for {unscored:,} of the rows; each one's note says why.")
+        notes[-1] += "".join(f" {reason}" for reason, _ in reasons)
     if "is_word" in ours.header:
         rows = np.flatnonzero(ours["is_word"].numbers == 1)
         if 0 < len(rows) < len(ours) - unscored:

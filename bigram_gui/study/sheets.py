@@ -1,38 +1,44 @@
-"""Scoring a sheet, and the project's sheets. The window, the command line and Python share it."""
+"""The project's sheets, and the items that a page takes from one of them or from typed text."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bigram_gui.core.measures.results import unused
-from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
+from bigram_gui.core.text.reading import Reading, ReadOptions, Source
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.kinds.recipe import Fitted
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.files.lists.whole_table import read_table
 from bigram_gui.project.project import Project
-from bigram_gui.project.rankings import ranking
-from bigram_gui.study.lexicon import Lexicon
-from bigram_gui.study.scored_sheet import ScoredSheet, score_sheet
+from bigram_gui.project.study_requests import find_sheet
+from bigram_gui.project.study_settings import ItemSource
+
+TYPED = "Typed words"
+AS_TYPED = ReadOptions(encoding="utf-8")
 
 
-def score_stimuli(
-    sheet: Sheet,
-    models: Sequence[Fitted],
-    lexicon: Lexicon,
-    measures: Collection[str],
-    unit: str = "nats",
-) -> Task[ScoredSheet]:
-    by_name: dict[str, Model] = {}
-    rankings = {}
-    for fitted in models:
-        name = unused(fitted.name, by_name)  # two models may have one name
-        by_name[name] = fitted.model
-        if "percentile" in measures:
-            rankings[name] = yield from ranking(fitted)
-    return (yield from score_sheet(sheet, by_name, lexicon, measures, unit, rankings))
+def items_of(project: Project, source: ItemSource, spelling: Spelling) -> Task[Sheet | None]:
+    """The sheet that a source names, or else its typed text as one. None if there is neither."""
+    if (sheet := find_sheet(project, source.sheet)) or source.sheet is None:
+        return sheet
+    if not source.typed.strip():
+        return None
+    sheet, _ = yield from read_items(typed_text(source), source.read_as or AS_TYPED, spelling)
+    return with_columns_of(source.columns, sheet)
 
 
-def find_sheet(project: Project, name: str | None) -> Sheet | None:
-    return next((sheet for sheet in project.sheets if sheet.name == name), None)
+def typed_text(source: ItemSource) -> Source:
+    return Source(TYPED, source.typed.encode(errors="replace"))
+
+
+def read_items(
+    source: Source, options: ReadOptions, spelling: Spelling
+) -> Task[tuple[Sheet, Reading]]:
+    """Spaces part the symbols of a phoneme list's words, and not the columns."""
+    return read_table(source, replace(options, tokens=spelling.tokens))
+
+
+def with_columns_of(old: Sheet | None, new: Sheet) -> Sheet:
+    """The user's choice of columns lasts while the header does."""
+    return replace(old, name=new.name, rows=new.rows) if old and old.header == new.header else new
 
 
 def free_sheet_name(project: Project, sheet: Sheet) -> str:
@@ -52,3 +58,9 @@ def with_sheet(project: Project, sheet: Sheet) -> Project:
 
 def without_sheet(project: Project, name: str) -> Project:
     return replace(project, sheets=tuple(each for each in project.sheets if each.name != name))
+
+
+def given_items(project: Project, sheet: Sheet) -> tuple[Project, ItemSource]:
+    """For the command line and Python: the project with a sheet, and the source that names it."""
+    sheet = replace(sheet, name=free_sheet_name(project, sheet))
+    return with_sheet(project, sheet), ItemSource(sheet=sheet.name)

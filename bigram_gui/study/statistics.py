@@ -22,6 +22,8 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "."}
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
+    """A sheet's column of numbers."""
+
     title: str
     values: Floats  # NaN for a row with none
     note: str = ""  # about cells that hold something other than a number
@@ -135,13 +137,24 @@ def _correlation(x: Floats, y: Floats) -> tuple[float, ...]:
     return count, r, rho, *_interval(r, count, 1), *_interval(rho, count, for_ranks)
 
 
+def comparable_words(scored: ScoredSheet) -> list[str]:
+    """Each row's item, or "" if it lacks a measure that others have. A nonword has no frequency."""
+    known = [np.isfinite(field.numbers) for field in scored.numeric if "zipf" not in field.name]
+    is_whole = np.all([each for each in known if each.any()], axis=0) | np.zeros(len(scored), bool)
+    return [word if whole else "" for word, whole in zip(scored.items, is_whole, strict=True)]
+
+
 def correlations(
     scored: ScoredSheet, ratings: Ratings, conditions: "Conditions | None" = None
 ) -> Results:
-    """Over items. One row a measure, or with conditions, one for each measure in each."""
-    groups = {"": items_in(scored.items)}
+    """Each measure's correlation with the ratings, over the items that have every measure.
+
+    The table has one row for each measure, or with conditions, for each measure in each.
+    """
+    words = comparable_words(scored)
+    groups = {"": items_in(words)}
     if conditions:
-        groups = {name: items_in(scored.items, rows) for name, rows in conditions.rows.items()}
+        groups = {name: items_in(words, rows) for name, rows in conditions.rows.items()}
     pairs = [(measure, name) for measure in scored.numeric for name in groups]
     table = np.array(
         [
@@ -163,11 +176,18 @@ def correlations(
         names = [name for _, name in pairs]
         fields.insert(1, Field("condition", "Condition", "As in the sheet.", names, "text"))
     notes = [ratings.note] * bool(ratings.note) + _averaging(groups.values())
+    if left_out := [*dict.fromkeys(a for a, b in zip(scored.items, words, strict=True) if a != b)]:
+        notes.append(
+            f"Left out, so that all the measures are compared on the same items: "
+            f"{counted(len(left_out), 'item')} with no finite score, such as {quoted(left_out[0])}."
+        )
     return Results(tuple(fields), (*notes, *(conditions.notes if conditions else ())))
 
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
+    """A sheet's column of conditions."""
+
     rows: dict[str, Ints]  # of each condition, in order of first sight
     notes: tuple[str, ...] = ()
 

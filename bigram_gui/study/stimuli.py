@@ -1,146 +1,184 @@
-"""A study's stimuli, which the window, the command line and Python share."""
+"""A study's jobs: matched words, and pseudowords for them.
+
+Each takes the project, which holds the whole request and what was chosen before. The window, the
+command line and Python all call these, and then `trials_of`.
+"""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.measures.results import Field, Results, unused
+from bigram_gui.core.errors import BigramError
+from bigram_gui.core.measures.results import unused
 from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.project.picks import Pick, Picks
+from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
-from bigram_gui.project.study_settings import (
-    GOOD_GAP,
-    GOOD_GAP_WITH_A_MODEL,
-    MAX_PSEUDOWORDS,
-    PseudowordSettings,
+from bigram_gui.project.study_requests import (
+    UNSTORED,
+    avoided_lists,
+    matching_request,
+    pseudoword_request,
 )
-from bigram_gui.study.lexicon import MEASURES, Lexicon, measure_name
-from bigram_gui.study.matched_lists import MatchedLists, MatchSettings, match_lists
-from bigram_gui.study.pseudowords.matching import Maker, maker_for
-from bigram_gui.study.pseudowords.table import StimulusSet, measure_set, with_words_alone
-from bigram_gui.study.sheets import score_stimuli
-from bigram_gui.study.wordlikeness import CONTEXT
-
-DEFAULT_LEXICON = "english"  # among the built-in lists
-LEXICON_INPUT = "pseudowords.lexicon"
-MATCHABLE = {"length": "Length", "nll": "Mean NLL", "total_nll": "Total NLL"} | {
-    name: field.title for name, field in MEASURES.items() if not field.is_text
-}
-_AVOIDS_LITTLE = (
-    "Nearly all the words to avoid have tokens that the list lacks, so they rule little out. "
-    "Are they written as the list is?"
+from bigram_gui.project.study_settings import MAX_PSEUDOWORDS
+from bigram_gui.study.format_3 import words_as_saved
+from bigram_gui.study.matched_lists import MatchedWords, match_words
+from bigram_gui.study.pseudowords.avoided import (
+    AvoidedWords,
+    NeedsDictionary,
+    copy_of,
+    read_hunspell,
 )
+from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.study.sheets import items_of
+from bigram_gui.study.stimulus_set import BALANCED, Choices, StimulusSet, measure_items
+from bigram_gui.study.study_lexicon import lexicon_of
 
 
-class Basis:
-    """A lexicon, and the model whose likelihood is matched. Keep one: it learns on first use."""
-
-    def __init__(self, lexicon: Lexicon, chosen: Fitted | None = None) -> None:
-        self.lexicon, self.chosen = lexicon, chosen
-        self._fitted = chosen
-        self._maker: Maker | None = None
-
-    def fitted(self) -> Task[Fitted]:
-        """Unless one was chosen: Kneser-Ney, with each of the lexicon's words counted once."""
-        if not self._fitted:
-            types = yield from self.lexicon.types()
-            self._fitted = yield from KneserNey(context=CONTEXT).fit(types)
-        return self._fitted
-
-    def maker(self) -> Task[Maker]:
-        if not self._maker:
-            model = (yield from self.fitted()).model
-            if model.vocabulary.merges:
-                raise BigramError(
-                    "Pseudowords are made letter by letter. Choose a model without merges."
-                )
-            good_gap = GOOD_GAP_WITH_A_MODEL if self.chosen else GOOD_GAP
-            self._maker = yield from maker_for(model, self.lexicon, good_gap)
-        return self._maker
-
-    def key_of(self, typed: str) -> str:
-        """A word as its picks know it, whatever its capitals."""
-        return self.lexicon.spelling.clean(self.lexicon.as_listed(typed))
+def matched_words(project: Project) -> Task[MatchedWords]:
+    """The words of each condition of the project's design."""
+    study, picks = project.study, project.matched
+    if not study.design.has_conditions:
+        raise BigramError("There are no conditions to match.")
+    lexicon = yield from lexicon_of(project)
+    sheet = yield from items_of(project, study.pool, lexicon.spelling)
+    if not sheet and study.pool.sheet is not None:
+        raise BigramError("The pool has no words. Type some, open a sheet, or choose the lexicon.")
+    request = yield from matching_request(project)
+    offer = picks.offer_for(request)
+    if sheet and picks.request == UNSTORED + request:
+        offer = yield from words_as_saved(project, sheet)
+    picks = replace(picks, offer=offer)
+    made = yield from match_words(lexicon, sheet, study.design, study.shared.seed, picks)
+    return replace(made, request=request)
 
 
-def saved_lexicon(project: Project, built_in: Collection[str]) -> str | None:
-    """The list's id or built-in key that was chosen for stimuli, or else that their set is in."""
-    keys = str(project.inputs.get(LEXICON_INPUT)), project.pseudowords.request.partition(" ")[0]
-    return next((key for key in keys if key in built_in or project.find(key)), None)
-
-
-def checked_against(maker: Maker, others: Iterable[str] = ()) -> str:
-    """In a sentence. `others` are the names of the lists to avoid."""
-    outside, size = maker.real.outside, len(maker.lexicon.neighbours.words)
-    lists = [f"the lexicon ({size:,} words)", *others]
-    lists += [f"{credit.name} ({credit.words:,})" for credit in outside.credits]
-    inflections = ", with inflections" if maker.real.endings else ""
-    text = f"Checked against {listed(lists, len(lists))}{inflections}."
-    if not outside.language:
-        return f"{text} The app has no dictionary for this list."
-    return text if outside.edited else f"{text} A frequency list is no dictionary."
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user has said of single pseudowords."""
-
-    offer: Sequence[Pick] = ()  # the set as it stood. What nobody has turned down stays in place
-    kept: Sequence[Pick] = ()
-    rejected: Collection[str] = ()
-    redrawn: Collection[str] = ()  # these come again only if nothing else is left
-
-    @classmethod
-    def of(
-        cls, picks: Picks, request: str | None = None, redrawn: Collection[str] = ()
-    ) -> "Choices":
-        offer = picks.offer_for(request) if request else ()
-        return cls(offer, picks.having("kept"), [p.text for p in picks.having("rejected")], redrawn)
-
-
-def pseudowords_for(
-    basis: Basis,
-    sheet: Sheet,
-    settings: PseudowordSettings,
-    also_real: Sequence[str] = (),
-    choices: Choices | None = None,
-) -> Task[StimulusSet]:
-    """`also_real`: words that the lexicon lacks, and that are not to be made either."""
-    sheet, choices = with_words_alone(sheet), choices or Choices()
-    if not sheet.rows:
-        raise BigramError("There are no words to match.")
+def pseudowords_of(project: Project, not_in: Sequence[AvoidedWords] = ()) -> Task[StimulusSet]:
+    """Pseudowords for the project's matched words and for the user's own."""
+    study, picks = project.study, project.pseudowords
+    lexicon, settings = (yield from lexicon_of(project)), study.pseudowords
+    matched = (yield from matched_words(project)) if study.has_matched_words else None
+    sheet = _all_words(matched, (yield from items_of(project, study.words, lexicon.spelling)))
     if (wanted := len(sheet.rows) * settings.per_word) > MAX_PSEUDOWORDS:
         raise BigramError(
             f"That would be {wanted:,} pseudowords. The limit is {MAX_PSEUDOWORDS:,} at a time."
         )
-    maker = yield from basis.maker()
+    avoided = [
+        AvoidedWords(each.name, each.dataset.listed.words) for each in avoided_lists(project)
+    ]
+    if study.dictionary and copy_of(study.dictionary).is_file():
+        avoided.append((yield from read_hunspell(copy_of(study.dictionary))))
+    maker = (yield from lexicon.maker()).avoiding([*avoided, *not_in])
     if settings.match_pattern and not maker.sayable.vowels:
         raise BigramError("No vowels were found in this list, so its words have no pattern.")
-    scores = yield from score_words(maker.model, [basis.key_of(word) for word in sheet.words])
-    words = list(scores.words)
-    barred = {*basis.lexicon.spelling.clean_all(also_real), *words, *choices.rejected}
-    slots = _slots(words, settings.per_word, choices, barred)
+
+    request = yield from pseudoword_request(project)
+    rejected = picks.having("rejected")
+    redrawn = study.redrawn if study.redrawn_for == request else ()
+    choices = Choices(picks.offer_for(request), picks.having("kept"), rejected, redrawn)
+    matches = yield from _matches(maker, project, [*map(lexicon.key_of, sheet.words)], choices)
+    of_words = yield from measure_items(maker, sheet.words)
+    of_made = yield from measure_items(maker, [text for row in matches for text in row or [""]])
+    return StimulusSet(
+        lexicon, maker, study, picks, matched, sheet, choices, matches, of_words, of_made, request
+    )
+
+
+def with_chosen(project: Project, made: MatchedWords | StimulusSet) -> Project:
+    """The project with the items that a job chose, which then stay until the request changes."""
+    if isinstance(made, MatchedWords):
+        stored = replace(project.matched, offer=made.offer, request=made.request)
+        return replace(project, matched=stored)
+    project = with_chosen(project, made.matched) if made.matched else project
+    stored = replace(project.pseudowords, offer=made.offer, request=made.request)
+    return replace(project, pseudowords=stored)
+
+
+def with_usual_number(
+    project: Project, per_word: int | None, every_pseudoword: bool | None, for_trials: bool
+) -> Project:
+    """Outside the window a word gets five pseudowords, but in trials one, unless more are asked."""
+    every = (per_word or 1) > 1 if every_pseudoword is None else every_pseudoword
+    per_word = (1 if for_trials else 5) if per_word is None else per_word
+    return replace(project, study=project.study.changed(per_word=per_word, every_pseudoword=every))
+
+
+def _all_words(matched: MatchedWords | None, own: Sheet | None) -> Sheet:
+    """The matched words and then the user's own, with the columns of both and no blank rows."""
+    sheet = own
+    if matched:
+        pool, fields = matched.pool.sheet, matched.items.fields
+        again = [
+            matched.pool.measures[name].name for name in BALANCED if name in matched.pool.measures
+        ]
+        fields = tuple(
+            field for field in fields if field.name not in again
+        )  # they are measured anew
+        texts = [
+            [
+                str(round(c, 4) if isinstance(c, float) else "" if c is None else c)
+                for c in f.cells()
+            ]
+            for f in fields
+        ]
+        header = [field.name for field in fields]
+        conditions = pool.find_column(matched.design.conditions or "1")
+        if matched.design.split or matched.design.matched_lists > 1:
+            conditions = len(pool.header)
+        rows = list(zip(*texts, strict=True))
+        if own:
+            places = [pool.word_column] * len(own.header)
+            for column, title in enumerate(own.titles):
+                if column != own.word_column:
+                    if title not in header or header.index(title) in places:
+                        header.append(title := unused(title, header))
+                    places[column] = header.index(title)
+            rows = [(*row, *[""] * (len(header) - len(row))) for row in rows]
+            for cells in (dict(zip(places, row, strict=True)) for row in own.rows):
+                rows.append(tuple(cells.get(place, "") for place in range(len(header))))
+        sheet = Sheet(
+            name="The matched words",
+            header=tuple(header),
+            rows=tuple(rows),
+            word_column=pool.word_column,
+            condition_column=conditions,
+        )
+    if not sheet or not any(word.strip() for word in sheet.words):
+        raise BigramError("There are no words to match.")
+    return replace(sheet, rows=tuple(r for r in sheet.rows if r[sheet.word_column].strip()))
+
+
+def _matches(
+    maker: Maker, project: Project, words: list[str], choices: Choices
+) -> Task[list[list[str]]]:
+    """Each word's pseudowords: those that it has already, and new ones in the empty places."""
+    study = project.study
+    scores = yield from score_words(maker.model, words)
+    barred = {*words, *(pick.text for pick in choices.rejected)}
+    barred |= {pick.text for pick in choices.offer if maker.is_avoided(pick.text)}
+    slots = _slots(words, study.pseudowords.per_word, choices, barred)
     taken = barred | {pick.text for pick in choices.kept} | {t for row in slots for t in row}
     # Where two words want one pseudoword, the first in the alphabet gets it, in any order of rows.
     scored = sorted(np.flatnonzero(np.isfinite(scores.totals)).tolist(), key=words.__getitem__)
+    if lack := maker.lacking(study.dictionary):
+        scored = [row for row in scored if not any(slots[row])]
+        if scored and (not choices.offer or {*map(words.__getitem__, scored)} & choices.sources):
+            raise NeedsDictionary(lack)
+        scored = []  # a saved set opens all the same, and its notes say what it lacks
+    redrawn = frozenset(pick.text for pick in choices.redrawn)
     for done, row in enumerate(scored):
-        for also_taken in dict.fromkeys([frozenset(choices.redrawn), frozenset()]):
+        for also_taken in dict.fromkeys([redrawn, frozenset()]):
             if empty := [place for place, text in enumerate(slots[row]) if not text]:
-                task = maker.make(words[row], len(empty), settings, (taken, also_taken))
+                task = maker.make(words[row], len(empty), study, (taken, also_taken))
                 made = yield from as_stage(task, Progress("Making pseudowords", done, len(scored)))
                 taken.update(made)
                 for place, text in zip(empty, made, strict=False):
                     slots[row][place] = text
-    matches = [[text for text in row if text] for row in slots]
-    return (yield from measure_set(maker, settings, sheet, matches))
+    return [[text for text in row if text] for row in slots]
 
 
 def _slots(words: list[str], per_word: int, choices: Choices, barred: set[str]) -> list[list[str]]:
@@ -148,7 +186,7 @@ def _slots(words: list[str], per_word: int, choices: Choices, barred: set[str]) 
     kept = {pick.text for pick in choices.kept}
     on_offer = {pick.text for pick in choices.offer}
     others = _dealt_to(words, [pick for pick in choices.kept if pick.text not in on_offer])
-    gone = {*choices.redrawn} - kept
+    gone = {pick.text for pick in choices.redrawn} - kept
     slots = []
     for first, offered in zip(others, _dealt_to(words, choices.offer), strict=True):
         stay = [t if t in kept or not (t in barred or t in gone) else "" for t in offered]
@@ -169,60 +207,3 @@ def _dealt_to(words: list[str], picks: Sequence[Pick]) -> list[list[str]]:
         del texts[word][:share]
         rows_left[word] -= 1
     return dealt
-
-
-def offer_of(made: StimulusSet, basis: Basis) -> tuple[Pick, ...]:
-    pairs = zip(map(basis.key_of, made.sheet.words), made.matches, strict=True)
-    return tuple(Pick(text, word) for word, texts in pairs for text in texts)
-
-
-def advice_on(made: StimulusSet, also_real: Sequence[str]) -> list[str]:
-    """On poor matches, and on words that repeat or do not seem to belong with the lexicon."""
-    lexicon, outside = made.maker.lexicon, made.maker.real.outside
-    notes = list(made.pairs.notes)
-    some = lexicon.spelling.clean_all(also_real[:: 1 + len(also_real) // 1000])
-    if sum(map(lexicon.can_spell, some)) < len(some) / 10:  # as letters beside phonemes
-        notes.append(_AVOIDS_LITTLE)
-    words = lexicon.spelling.clean_all(made.sheet.words)
-    if repeats := [word for word, times in Counter(words).items() if times > 1]:
-        notes.append(f"Given more than once: {listed([*map(quoted, repeats)], 5)}.")
-    if outside.language and not lexicon.spelling.separator:
-        real = outside.edited or outside.zipf
-        strange = [w for w in words if not (w in lexicon.dataset.part_of or outside.key(w) in real)]
-        if len(strange) > max(2, len(words) / 2):
-            notes.append(
-                f"Most of the words, such as {quoted(strange[0])}, do not seem to be "
-                f"{outside.language.name}. Choose the lexicon of their language."
-            )
-        elif strange:  # a slip would go into the trials as a word
-            shown = listed([*map(quoted, dict.fromkeys(strange))], 5)
-            notes.append(f"Not known as {outside.language.name}, so check the spelling: {shown}.")
-    return notes
-
-
-def with_marks(pairs: Results, picks: Picks) -> Results:
-    """For a file: with any stars and notes."""
-    found = [picks.find(str(text)) for text in pairs["pseudoword"].values]
-    fields = list(pairs.fields)
-    if any(kept := [pick.state == "kept" for pick in found]):
-        name = unused("kept", pairs.header)
-        fields.append(Field(name, "Kept", "It has a star.", np.array(kept, np.float64), "flag"))
-    if any(notes := [pick.note for pick in found]):
-        fields.append(Field(unused("your_note", pairs.header), "Your note", "", notes, "text"))
-    return replace(pairs, fields=tuple(fields))
-
-
-def variable_named(sheet: Sheet, typed: str) -> int | str:
-    """The sheet's column of that name or number, or else our measure."""
-    try:
-        return sheet.find_column(typed.strip())
-    except BigramError as error:
-        if (name := measure_name(typed)) in MATCHABLE:
-            return name
-        raise BigramError(f"{error} Our measures are {', '.join(MATCHABLE)}.") from None
-
-
-def matched_lists_for(basis: Basis, sheet: Sheet, settings: MatchSettings) -> Task[MatchedLists]:
-    fitted = yield from basis.fitted()
-    scored = yield from score_stimuli(sheet, [fitted], basis.lexicon, settings.measures)
-    return (yield from match_lists(sheet, scored, settings))

@@ -1,65 +1,62 @@
-"""How like a word an item is: the mean of three standard scores, with no fitted weight.
+"""How like a word an item is: the mean of three standard scores, with equal weights.
 
-They are for minus the mean NLL under Kneser-Ney with context 2, minus OLD20, and
-log(1 + neighbours). Each is measured from the mean of the lexicon's own words, in their standard
-deviation among words of one length. Across lengths, OLD20's would mostly measure length.
+The three are minus the mean NLL under Kneser-Ney with context 2, minus OLD20, and
+ln(1 + neighbours). A long word has few neighbours, so an item is compared with the lexicon's words
+of its own length. docs/study-reference.md has the exact formula.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.measures.neighbours import Neighbourhoods, Neighbours
-from bigram_gui.core.measures.scoring import word_totals
-from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
+from bigram_gui.core.measures.scoring import Scores, score_words
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.ngrams import count_ngrams
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.corpus import Corpus
-from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
 CONTEXT = 2
-STANDARD_WORDS = 500  # evenly spaced in the sorted lexicon
-_ANY_OTHER = "\U0010ffff"  # one more token, never seen, stands for each that the lexicon lacks
+LEAST_PEERS, MOST_PEERS = 100, 200
 
 
-@dataclass(frozen=True, eq=False)
 class Wordlikeness:
-    model: Model
-    means: Floats  # [3]. OLD20's is NaN in a list too short to have one, and it is left out
-    deviations: Floats  # [3]
+    """Scores items against one lexicon. It measures the words of each length on first use."""
+
+    def __init__(self, model: Model, lexicon: Scores, neighbours: Neighbours) -> None:
+        """`lexicon` has the model's scores of each distinct word, in sorted order."""
+        self._model, self._lexicon, self._neighbours = model, lexicon, neighbours
+        self._scales: dict[int, tuple[Floats, Floats]] = {}
 
     def score(self, words: Sequence[str], around: Neighbourhoods) -> Task[Floats]:
-        terms, _ = yield from _terms(self.model, words, around)
-        scores: Floats = np.nanmean((terms - self.means) / self.deviations, axis=1)
-        return scores
+        """NaN for a word with a token that the lexicon lacks."""
+        scores = yield from score_words(self._model, words)
+        terms, known = _terms(scores.nll, around), np.isfinite(scores.nll)
+        result = np.full(len(words), np.nan)
+        for length in np.unique(scores.lengths[known]).tolist():
+            rows = known & (scores.lengths == length)
+            means, deviations = yield from self._scale(length)
+            # A list of up to 20 words has no OLD20, and that term is left out.
+            result[rows] = np.nanmean((terms[rows] - means) / deviations, axis=1)
+        return result
+
+    def _scale(self, length: int) -> Task[tuple[Floats, Floats]]:
+        """The mean and the standard deviation of each term, for items of this length."""
+        if length not in self._scales:
+            apart = np.abs(self._lexicon.lengths - length)
+            reach = np.sort(apart)[:LEAST_PEERS][-1]
+            peers = np.flatnonzero(apart <= reach)
+            count = min(len(peers), MOST_PEERS)
+            peers = peers[np.arange(count) * len(peers) // count]
+            around = yield from self._neighbours.around(
+                [self._lexicon.words[at] for at in peers.tolist()]
+            )
+            terms = _terms(self._lexicon.nll[peers], around)
+            means, deviations = terms.mean(axis=0), terms.std(axis=0)
+            means[0] = -self._lexicon.nll.mean()  # a mean over tokens allows for length already
+            self._scales[length] = means, np.where(deviations > 1e-9, deviations, 1)
+        return self._scales[length]
 
 
-def standardise(types: Dataset, neighbours: Neighbours) -> Task[Wordlikeness]:
-    """`types` holds each of the lexicon's words once."""
-    vocabulary = Vocabulary((*types.vocabulary.tokens, _ANY_OTHER), types.vocabulary.spelling)
-    ngrams = yield from count_ngrams(types.whole, len(vocabulary), CONTEXT)
-    model = yield from estimate_kneser_ney(vocabulary, ngrams)
-    words = sorted(types.whole.words)
-    places = np.linspace(0, len(words) - 1, min(len(words), STANDARD_WORDS)).round()
-    words = [words[int(place)] for place in places]
-    terms, lengths = yield from _terms(model, words, (yield from neighbours.around(words)))
-    apart = terms.copy()
-    for length in np.unique(lengths):
-        apart[lengths == length] -= terms[lengths == length].mean(axis=0)
-    deviations = apart.std(axis=0)
-    return Wordlikeness(model, terms.mean(axis=0), np.where(deviations > 1e-9, deviations, 1))
-
-
-def _terms(model: Model, words: Sequence[str], around: Neighbourhoods) -> Task[tuple[Floats, Ints]]:
-    """[words, 3], and each word's length."""
-    ids, split = model.vocabulary.ids, model.vocabulary.spelling.split
-    stream = [BOUNDARY]
-    for word in words:
-        stream += [*(ids.get(token, ids[_ANY_OTHER]) for token in split(word)), BOUNDARY]
-    corpus = Corpus(words, np.array(stream), np.ones(len(words)))
-    nll = (yield from word_totals(model, corpus)) / corpus.steps
-    return np.column_stack([-nll, -around.old20, np.log1p(around.counts)]), corpus.steps - 1
+def _terms(nll: Floats, around: Neighbourhoods) -> Floats:
+    """[words, 3]"""
+    return np.column_stack([-nll, -around.old20, np.log1p(around.counts)])

@@ -2,6 +2,7 @@ import csv
 import hashlib
 import io
 import json
+import warnings
 from dataclasses import replace
 
 import openpyxl
@@ -58,7 +59,7 @@ def test_the_sheet_comes_back_whole(run, name):
         "length nll total_nll note is_word neighbours old20 positional_segment "
         "positional_biphone neighbour_words wordlikeness zipf neighbour_zipf coltheart_n"
     )
-    assert [row[9] for row in rows[1:]] == ["11", "", "2", "", "32"]
+    assert [row[9] for row in rows[1:]] == ["11", "", "2", "", "33"]
     assert "“AX”" in rows[4][7]
 
 
@@ -196,7 +197,7 @@ def test_with_nothing_named_they_are_english_and_python_gives_the_same(run, tmp_
     trials = json.loads(output.out)["trials"]
     assert trials == bigram_gui.pseudowords(["Milk", "garden"], trials=True)
     assert sorted(row["lexicality"] for row in trials) == ["pseudoword"] * 2 + ["word"] * 2
-    assert "Checked against the lexicon (40,483 words), an English dictionary" in output.err
+    assert "Checked against the lexicon (40,728 words), an English dictionary" in output.err
     text = (tmp_path / "r.txt").read_text("utf-8")
     for fact in ("List: English words", "word-list 4.1.0", "Speer, R.", "each distinct word of"):
         assert fact in text
@@ -236,11 +237,48 @@ def test_matched_lists_on_a_column_and_a_measure(run, tmp_path, few_names):
     assert "Our measures are length, nll" in run(f"{line} colour", 2).err
 
 
-def test_an_item_with_an_unknown_segment_still_has_its_wordlikeness(run):
-    (row,) = json.loads(run("score abé --data counts.csv --measures wordlikeness --json").out)[
-        "words"
-    ]
-    assert (row["nll"], row["wordlikeness"] < 0) == (None, True)
+def test_an_unknown_token_is_named_and_all_measures_are_compared_on_the_same_items(run, tmp_path):
+    (tmp_path / "ipa.txt").write_text("t͡ʃ a\na t͡ʃ a\nt a\nk a t\n", "utf-8")
+    rows = "item,rating\nt͡ʃ a t,5\ntʃ a,7\nt t,1\na k,2\nk a k a,4\n"
+    (tmp_path / "rated.csv").write_text(rows, "utf-8")
+    line = "score --data ipa.txt --tokens spaces --file rated.csv --measures wordlikeness"
+    assert table(run(f"{line} --csv"))[2][-1] == ""
+    output = run(f"{line} --ratings rating --json")
+    assert {row["n"] for row in json.loads(output.out)["correlations"]} == {4}
+    assert "The nearest to “tʃ”" in output.err
+    assert "“t͡ʃ”" in output.err
+
+
+def test_designs_from_the_lexicon_and_their_record(run, tmp_path):
+    line = "match --built-in dinosaurs --split length=:10,12: --lists 2 --within nll=0.2 -n all"
+    output = run(f"{line} --record r.json --reject-words Allosaurus")
+    header, *rows = table(output)
+    assert header[:3] == ["word", "condition", "match_set"]
+    assert [row[1] for row in rows[:2]] == ["length up to 10, list 1", "length up to 10, list 2"]
+    record = json.loads((tmp_path / "r.json").read_text("utf-8"))
+    assert run(record["command"].removeprefix("bigram ")).out == output.out
+    assert f"We chose {len(rows)} words" in record["paragraph"]
+    lexicon = bigram_gui.load_words(built_in="dinosaurs")
+    design = {"split": "length=:10,12:", "within": "nll=0.2", "lists": 2, "n": 3}
+    with warnings.catch_warnings(action="ignore"):
+        assert len(bigram_gui.match(lexicon=lexicon, **design)) == 12
+    assert "Give --conditions, --split or --lists" in run("match", 2).err
+
+
+def test_trials_that_psychopy_would_misread_are_refused(run, tmp_path):
+    (tmp_path / "w.csv").write_text("word,ipa\nmilk,[mɪlk]\ngarden,x\n", "utf-8")
+    line = "pseudowords --file w.csv --column word --built-in dinosaurs --trials"
+    assert "run it as Python" in run(line, 2).err
+    assert "[mɪlk]" in run(f"{line} --json").out
+
+
+@pytest.mark.parametrize("command", ["match", "pseudowords", "score"])
+def test_help_starts_with_an_example_and_the_commands_own_options(capsys, command):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    text = capsys.readouterr().out
+    assert text.splitlines()[1].startswith(f"example: bigram {command} ")
+    assert text.index("  --conditions") < text.index("  --data")
 
 
 def test_saved_work_keeps_its_sheets_and_can_be_weighed_again(run, tmp_path):
@@ -285,7 +323,7 @@ def test_python_gets_the_same_rows(run):
 def test_saved_stimuli_keep_their_lexicon(run, tmp_path):
     run("fit --built-in dinosaurs -o work.bigram")
     project = finish(open_project(path := tmp_path / "work.bigram"))
-    finish(save_project(project.with_inputs({"pseudowords.lexicon": "towns"}), path))
+    finish(save_project(project.with_study(lexicon="towns"), path))
     saved = run("pseudowords ashton --open work.bigram")
     assert saved.out == run("pseudowords ashton --built-in towns").out
     assert "that of the saved stimuli, “British towns”" in saved.err

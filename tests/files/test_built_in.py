@@ -51,7 +51,7 @@ def test_every_style_is_a_clean_list_with_its_capitals():
 
 
 def test_every_language_of_wordfreq_with_segments_is_a_lexicon():
-    codes = set(wordfreq.available_languages()) - {"zh", "ja"}
+    codes = set(wordfreq.available_languages()) - {"zh", "ja", "ko"}  # its Korean is morphemes
     assert set(LEXICONS) == {f"words-{code}" for code in codes}
 
 
@@ -68,6 +68,14 @@ def test_a_lexicon_has_its_own_letters_alone_and_wordfreqs_frequencies(code, wor
     per_billion = dataset.listed.counts[words.index(word)]
     assert per_billion == pytest.approx(1e9 * wordfreq.word_frequency(word, code), rel=0.01)
     assert language_of(words[::50]).code == code
+
+
+@pytest.mark.parametrize(
+    ("code", "word"),
+    [("fa", "می\u200cشود"), ("uk", "ім'я"), ("ca", "col·legi"), ("el", "πρωτεΐνη")],
+)
+def test_a_lexicon_has_its_languages_ordinary_spellings(code, word):
+    assert f"\n{word}," in LEXICONS[f"words-{code}"].source().data.decode()
 
 
 def test_a_lists_language_is_told_by_its_words():

@@ -52,7 +52,7 @@ def test_its_homework_and_its_pages_are_there(project):
     assert sorted(losses) == sorted(TOLD["trials"])
     assert project.task.strip() == "# Week 3\n\nBeat the **MLP**."
     assert in_full(project.answers) == "1.1 ✓ 5"
-    assert project.inputs == {"pseudowords.lexicon": "english", "pseudowords.typed": "milk\ngarden"}
+    assert (project.study.lexicon, project.study.words.typed) == ("english", "milk\ngarden")
     assert (project.view["word"], project.view["tab"]) == ("wren", "names")
 
 

@@ -85,7 +85,7 @@ def test_a_kept_split_is_not_the_seeds_own_and_comes_back_for_its_network(hundre
     assert not words.current.comparable_on(finish(whole.dataset.with_holdout(3)))
     for each, kept in ((hundred, False), (words, True)):
         record = methods_record(
-            "2", each, Lexicon(each.dataset), each.models, sheet_of_words("x", []), []
+            each, Lexicon(each.dataset), each.models, sheet_of_words("x", []), []
         )
         assert ("kept through its changes" in record_text(record)) is kept
 

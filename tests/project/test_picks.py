@@ -44,7 +44,7 @@ def test_a_new_setting_at_its_default_leaves_a_request_as_it_was():
     class Later(PseudowordSettings):
         added: int = 0
 
-    assert finish(digest(Later(seed=1))) == finish(digest(PseudowordSettings(seed=1)))
+    assert finish(digest(Later(per_word=2))) == finish(digest(PseudowordSettings(per_word=2)))
 
 
 def test_a_respelt_name_keeps_its_star_in_an_offer_that_was_put_aside():

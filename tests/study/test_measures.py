@@ -135,7 +135,7 @@ def test_a_sheet_comes_back_whole(few_names):
     assert lines[1][3:7] == ["", "", "", "There is no word to score."]
     assert "“ë”" in lines[3][6]
     assert results.notes == (
-        "No score for 3 of the rows; each one's note says why.",
+        "No score for 3 of the rows; each one's note says why. “ë” is not among the list's tokens.",
         "Real words among the items: “ Emma ”.",
     )
 

@@ -1,5 +1,4 @@
 import re
-from functools import cache
 
 import numpy as np
 import pytest
@@ -7,32 +6,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from bigram_gui import BigramError, Counts, KneserNey, load_words
+from bigram_gui import BigramError, Counts, KneserNey
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
-from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
 from bigram_gui.paths import DATA
 from bigram_gui.project.picks import Pick
-from bigram_gui.project.study_settings import PseudowordSettings
+from bigram_gui.study import dictionaries
 from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.methods import pseudowords_record
+from bigram_gui.study.pseudowords.avoided import AvoidedWords, NeedsDictionary, read_avoided
 from bigram_gui.study.pseudowords.density import Density
-from bigram_gui.study.stimuli import (
-    Basis,
-    Choices,
-    advice_on,
-    checked_against,
-    offer_of,
-    pseudowords_for,
-)
-from tests.helpers import dataset_of, fit, word_lists
+from bigram_gui.study.stimuli import with_chosen
+from bigram_gui.study.trials import trials_of
+from tests.helpers import dataset_of, word_lists
+from tests.study.helpers import built_in, make, maker_of, on
 
 WORDS = ["milk", "blanket", "garden", "orchestra", "running", "cats", "table", "window", "halted"]
 WORDS += ["happy", "bridge", "cat"]
-
-
-@cache
-def built_in(name):
-    return Basis(Lexicon(load_words(built_in=name)._dataset))
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +30,13 @@ def english():
     return built_in("english")
 
 
-def on(words, recipe=None, **spelling):
-    dataset = dataset_of(words, **spelling)
-    return Basis(Lexicon(dataset), recipe and fit(recipe, dataset))
+def marked(project, state, *texts, word=""):
+    return project.marking("pseudowords", [Pick(text, word, state) for text in texts])
 
 
-def make(basis, words=WORDS, also_real=(), choices=None, **settings):
-    sheet, chosen = sheet_of_words("", words), PseudowordSettings(**settings)
-    return finish(pseudowords_for(basis, sheet, chosen, also_real, choices))
+def redrawn(project, made, *texts):
+    picks = tuple(map(Pick, texts))
+    return with_chosen(project, made).with_study(redrawn=picks, redrawn_for=made.request)
 
 
 def pairs(made):
@@ -59,7 +48,8 @@ def pattern(word):
 
 
 def test_with_no_option_they_are_sayable_new_and_like_their_words(english):
-    made, lexicon = make(english), english.lexicon.dataset.whole.words
+    made = make(english, WORDS)
+    lexicon = made.lexicon.dataset.whole.words
     all_runs = [re.split("[aeiouy]+", word) for word in lexicon if re.search("[aeiouy]", word)]
     firsts, lasts = {runs[0] for runs in all_runs}, {runs[-1] for runs in all_runs}
     assert len(set(made.made) - set(lexicon) - {""}) == 5 * len(WORDS)
@@ -84,29 +74,63 @@ def test_with_no_option_they_are_sayable_new_and_like_their_words(english):
             "splay adder bream orchest lephant milkered gardenned sunhouse",
             "mulk tranket",
         ),
-        ("words-es", "zarandear cantabas murciélag", "dordo"),
-        ("phonemes", "B_R_IY_M M_IH_L_K_ER_Z", "B_R_IH_P"),
+        ("words-es", "zarandear cantabas murciélag murcielago mésa", "dordo"),
+        ("phonemes", "B_R_IY_M M_IH_L_K_ER_Z HH_EH_D_IY_N_AH_S", "B_R_IH_P"),
     ],
 )
 def test_what_counts_as_a_real_word(name, real, made_up):
-    include = finish(built_in(name).maker()).real.include
+    include = maker_of(built_in(name)).real.include
     words = [word.replace("_", " ") for word in f"{real} {made_up}".split()]
     assert [word.replace(" ", "_") for word in words if include(word)] == real.split()
 
 
 def test_it_says_what_they_were_checked_against(english):
     own = on(["haus", "katze", "schnell", "straße"])
-    assert "(4 words) and wordfreq's German" in checked_against(finish(own.maker()))
-    assert "an English dictionary" in checked_against(finish(english.maker()))
-    assert "no dictionary for this" in checked_against(finish(on(["zqa", "qza"]).maker()))
-    assert (
-        "do not seem to be English"
-        in advice_on(make(english, ["caminar", "hablar", "libro"]), [])[-1]
-    )
+    assert "(4 words), wordfreq's German" in make(own, ["haus"]).checked_against
+    assert "an English dictionary" in make(english, ["milk"]).checked_against
+    assert "no dictionary for this" in make(on(["zqa", "qza"]), ["zqa"]).checked_against
+    assert "do not seem to be English" in make(english, ["caminar", "hablar", "libro"]).notes[-1]
+
+
+def test_a_form_that_is_too_rare_for_wordfreq_is_real():
+    real = maker_of(on(["caminar", "hablar", "libro", "ventana"])).real
+    assert "zarandearíais" not in real.outside.zipf
+    assert real.include("zarandearíais")
+
+
+def test_swear_words_are_words_and_do_not_show_through(english):
+    made = make(english, ["duck", "fuck"], per_word=30)
+    assert made.of_words["is_word"].cells() == [True, True]
+    assert not [text for text in made.made if re.fullmatch("f[aeiouy]ck", text)]
+
+
+def test_a_hunspell_dictionary_counts_with_its_affixes(english, tmp_path, monkeypatch):
+    before = make(english, ["blanket"], per_word=2)
+    first, second = before.made
+    (tmp_path / "xx.aff").write_text(f"SET UTF-8\nSFX A Y 1\nSFX A 0 {first[-2:]} .\n")
+    (tmp_path / "xx.dic").write_text(f"1\n{first[:-2]}/A\n")
+    dictionary = finish(read_avoided(tmp_path / "xx.dic", before.lexicon.spelling))
+    monkeypatch.setattr(dictionaries, "_NEED_HUNSPELL", {"en"})
+    assert make(english, ["blanket"], [dictionary], per_word=1).made == [second]
+    with pytest.raises(NeedsDictionary, match="--not-in"):
+        make(english, ["blanket"])
+    saved = make(with_chosen(english, before), ["blanket"], per_word=2)
+    assert (saved.made, "Hunspell" in saved.notes[0]) == ([first, second], True)
+
+
+def test_a_pseudoword_is_never_one_of_the_given_items():
+    small = on(["bab", "kab", "kak"])
+    assert make(small, ["bab"]).made == ["bak"]
+    assert "bak" not in make(small, ["bab", "Bak"]).made
+
+
+def test_one_sets_rejections_are_not_in_anothers_record(english):
+    project = marked(marked(english, "rejected", "wilk", word="milk"), "rejected", "x", word="cat")
+    assert pseudowords_record(make(project, ["Cat"]))["pseudowords"]["rejected"] == ["x"]
 
 
 def test_a_rare_run_may_stay_but_is_never_brought_in(english):
-    sayable = finish(english.maker()).sayable
+    sayable = maker_of(english).sayable
 
     def allows(made, word):
         return sayable.allows(*map(sayable.vocabulary.encode, (made, word)))
@@ -138,68 +162,53 @@ def test_vowels_keep_their_harmony():
 
 
 def test_a_words_pseudowords_follow_from_it_and_the_seed_alone(english):
-    whole = pairs(make(english))
+    whole = pairs(make(english, WORDS))
     assert pairs(make(english, WORDS[1:])) == whole[5:]
     assert sorted(pairs(make(english, WORDS[::-1]))) == sorted(whole)
-    assert pairs(make(english, per_word=2))[:2] == whole[:2]
-    assert pairs(make(english, seed=1)) != whole
+    assert pairs(make(english, WORDS, per_word=2))[:2] == whole[:2]
+    assert pairs(make(english, WORDS, seed=1)) != whole
 
 
 def test_a_word_given_twice_gets_other_ones_and_barred_words_are_never_made(english):
     twice = make(english, ["milk", "", "Milk"]).made
     assert len(set(twice)) == 10
-    assert make(english, ["milk"], [text.upper() for text in twice[:5]]).made == twice[5:]
+    assert (
+        make(english, ["milk"], [AvoidedWords("", [*map(str.upper, twice[:5])])]).made == twice[5:]
+    )
 
 
 def test_kept_ones_stay_rejected_ones_go_and_the_others_keep_their_places(english):
     first = make(english, WORDS[:2], per_word=3)
     a, b, c, d, e, f = first.made
-    choices = Choices(offer_of(first, english), [Pick(c, "milk", "kept")], [b], [c, e])
-    after = make(english, WORDS[:2], choices=choices, per_word=3).made
+    project = marked(marked(redrawn(english, first, c, e), "kept", c, word="milk"), "rejected", b)
+    after = make(project, WORDS[:2], per_word=3).made
     assert [new for old, new in zip(first.made, after, strict=True) if old == new] == [a, c, d, f]
-    choices = Choices((), choices.kept, [a])
-    assert make(english, ["Milk"], choices=choices, per_word=1, seed=9).made == [c]
-    assert a not in make(english, ["milk"], choices=choices, per_word=30).made
+    assert make(project, ["Milk"], per_word=1, seed=9).made == [c]
+    assert b not in make(project, ["milk"], per_word=30).made
 
 
 def test_a_redrawn_one_returns_only_when_nothing_else_is_left():
     small = on(["bab", "kab", "kak"])
-    assert make(small, ["bab"], per_word=1, choices=Choices(redrawn=["bak"])).made == ["bak"]
-    rejected = make(small, ["bab", "é"], per_word=1, choices=Choices(rejected=["bak"])).pairs
+    project = redrawn(small, make(small, ["bab"], per_word=1), "bak")
+    assert make(project, ["bab"], per_word=1).made == ["bak"]
+    rejected = make(marked(small, "rejected", "bak"), ["bab", "é"], per_word=1).pairs
     assert rejected["note"].values[0] == "No pseudoword was found for this word."
     assert "“é”" in rejected["note"].values[1]
     assert rejected.notes == ("No good match for 2 words; the notes say why.",)
 
 
-def test_trials_hold_each_stimulus_once_in_its_words_capitals(english):
-    rows = [["Milk", "1", "x"], ["", "2", "x"], ["BLANKET", "3", "y"], ["garden", "4", "y"]]
-    sheet = sheet_of_rows("", ["item", "Item no.", "length"], rows)
-
-    def trials(seed):
-        settings = PseudowordSettings(per_word=1, seed=seed)
-        return finish(pseudowords_for(english, sheet, settings)).trials
-
-    found = trials(1).records()
-    assert [row["order"] for row in found] == [1, 2, 3, 4, 5, 6]
-    assert sorted(
-        (r["item_no"], r["lexicality"], r["stimulus"] == r["base_word"]) for r in found
-    ) == [(number, kind, kind == "word") for number in "134" for kind in ("pseudoword", "word")]
-    for row in found:
-        assert [*map(str.isupper, row["stimulus"])] == [*map(str.isupper, row["base_word"])]
-    assert all(name.isidentifier() for name in found[0])
-    assert trials(1).records() == found
-    assert trials(2)["base_word"].values != trials(1)["base_word"].values
-
-
 def test_spellings_are_matched_by_their_sounds():
     made = make(built_in("phonemes"), ["bridge"], per_word=1)
     assert made.pairs["pronunciation"].values == ["B R IH JH"]
-    assert sorted(made.trials["stimulus"].values) == sorted(["B R IH JH", *made.made])
+    assert sorted(finish(trials_of(made)).table["stimulus"].values) == sorted(
+        ["B R IH JH", *made.made]
+    )
 
 
 def test_a_chosen_model_gives_the_likelihood_and_a_closer_match(names):
-    fitted = fit(KneserNey(context=2), names)
-    for row in make(Basis(Lexicon(names), fitted), ["Marina", "kaden"]).pairs.records():
+    project = on(names.whole.words, KneserNey(context=2))
+    fitted = project.chosen.current
+    for row in make(project, ["Marina", "kaden"]).pairs.records():
         real, made = (score_word(fitted.model, row[key]).nll for key in ("word", "pseudoword"))
         assert (row["word_nll"], row["pseudoword_nll"]) == approx((real, made))
         assert row["nll_gap"] == approx(made - real)
@@ -253,7 +262,8 @@ def test_names_with_spaces_keep_their_length():
     ],
 )
 def test_letters_always_form_whole_syllables(words, syllables):
-    made = [*filter(None, make(on(words.split(), tokens="letters"), words.split()[:5]).made)]
+    project, dictionary = on(words.split(), tokens="letters"), AvoidedWords("", accepts=str.isascii)
+    made = [*filter(None, make(project, words.split()[:5], [dictionary]).made)]
     assert len(made) > 5
     assert [word for word in made if not re.fullmatch(syllables, word)] == []
 
@@ -265,13 +275,7 @@ def test_too_many_are_refused(english):
 
 def test_a_repeated_or_misspelt_word_is_pointed_out(english):
     made = make(english, ["river", "gardden", "milk", "River"], per_word=1)
-    assert advice_on(made, [])[-2:] == [
+    assert made.notes[-2:] == [
         "Given more than once: “river”.",
         "Not known as English, so check the spelling: “gardden”.",
     ]
-
-
-def test_trials_keep_a_heading_that_is_no_variable(english):
-    sheet = sheet_of_rows("", ["word", "Häufigkeit", "2_phon", "class"], [["milk", *"abc"]], 0)
-    made = finish(pseudowords_for(english, sheet, PseudowordSettings(per_word=1)))
-    assert [*made.trials.header[-3:]] == ["haufigkeit", "sheet_2_phon", "sheet_class"]

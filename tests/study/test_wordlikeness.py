@@ -27,12 +27,25 @@ def phonemes():
 def test_it_is_the_documented_formula(few_names):
     words = list(few_names.whole.words)
     model = bg.fit(bg.load_words(words), bg.KneserNey(context=2))
-    rows = bg.measure(model, [*words, "blick"], "neighbours,old20,wordlikeness")
+    items = ["blick", "ka", "marianthelle"]
+    rows = bg.measure(model, [*sorted(words), *items], "neighbours,old20,wordlikeness")
     terms = np.array([[-r["nll"], -r["old20"], math.log1p(r["neighbours"])] for r in rows])
-    own, lengths = terms[:-1], np.array([len(word) for word in words])
-    within = own - [own[lengths == length].mean(axis=0) for length in lengths]
-    expected = ((terms - own.mean(axis=0)) / within.std(axis=0)).mean(axis=1)
-    assert [row["wordlikeness"] for row in rows] == approx(expected, abs=0.01)
+    own, lengths = terms[:-3], np.array([len(word) for word in sorted(words)])
+    for item, row, values in zip(items, rows[-3:], terms[-3:], strict=True):
+        reaches = (own[abs(lengths - len(item)) <= reach] for reach in range(20))
+        peers = next(each for each in reaches if len(each) >= 100)
+        count = min(200, len(peers))
+        peers = peers[[at * len(peers) // count for at in range(count)]]
+        means = [own[:, 0].mean(), *peers[:, 1:].mean(axis=0)]
+        assert row["wordlikeness"] == approx(((values - means) / peers.std(axis=0)).mean())
+
+
+def test_it_does_not_measure_length():
+    model = bg.fit(bg.load_words(built_in="english"))
+    ptak, strawberry = bg.measure(model, ["ptak", "strawberry"], "wordlikeness")
+    assert strawberry["wordlikeness"] > ptak["wordlikeness"]
+    times = bg.measure(model, outside("ratings/elp_times.csv"), "wordlikeness", ratings="time")
+    assert times[-1]["spearman"] >= 0.15
 
 
 def test_it_depends_on_no_other_item_split_or_weight(few_names):
@@ -42,9 +55,9 @@ def test_it_depends_on_no_other_item_split_or_weight(few_names):
         assert measured(dataset, ["xqz", "marla", "anna"], "wordlikeness")[1] == alone
 
 
-def test_an_unknown_segment_gives_a_low_score_and_a_tiny_list_gives_one_too(few_names):
+def test_an_unknown_segment_gives_no_score_but_a_tiny_list_gives_one(few_names):
     good, bad, unknown, blank = measured(few_names, ["marla", "mrxla", "maʔla", ""], "wordlikeness")
-    assert (good > bad, good > unknown + 1, math.isnan(blank)) == (True, True, True)
+    assert (good > bad, math.isnan(unknown), math.isnan(blank)) == (True, True, True)
     like, unlike = measured(dataset_of(["ab", "abb"]), ["aab", "bbba"], "wordlikeness")
     assert like > unlike
 
@@ -55,7 +68,7 @@ def test_it_goes_with_peoples_ratings(phonemes):
     for name, model in (("albright_hayes", phonemes), ("daland", phonemes), ("turkish", turkish)):
         path = outside(f"ratings/{name}.csv")
         found.append(bg.measure(model, path, "wordlikeness", ratings="rating")[-1]["spearman"])
-    assert statistics.mean(found) >= 0.47
+    assert statistics.mean(found) >= 0.49
 
 
 def test_frequencies_come_from_the_lists_counts(tmp_path):
@@ -77,6 +90,12 @@ def test_a_lexicon_has_wordfreqs_values_for_rarer_words_too():
     )
     assert [row["is_word"] for row in rows] == [True, True, False]
     assert rows[1]["note"] == "Scored as “strasse”, as the list spells it."
+
+
+def test_items_are_spelt_as_wordfreq_spells_them():
+    lexicon = Lexicon(dataset_of(["שלום", "ילדים", "עברית", "ספר"]))
+    assert lexicon.key_of("שָׁלוֹם") == "שלום"
+    assert Lexicon(dataset_of(["și", "țară", "pentru", "mulțumesc"])).key_of("ţară") == "țară"
 
 
 def test_english_spellings_are_scored_by_their_pronunciation(phonemes):

@@ -26,8 +26,7 @@ from PySide6.QtWidgets import (
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.app import user_settings
 from bigram_gui.ui.tabs.base import Page
-from bigram_gui.ui.tabs.score.lexicon_choice import LexiconChoice
-from bigram_gui.ui.tabs.study.stimuli import Stimuli
+from bigram_gui.ui.tabs.study.items import ItemsPane
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import Seed
 from scripts.driving import pause, settle
@@ -193,9 +192,7 @@ class Monkey:
             for page in window.findChildren(Page):
                 if page is not window.train:  # which would recall a run
                     page._seen.clear()
-            for lexicon in window.findChildren(LexiconChoice):
-                lexicon.try_again()
-            for stimuli in window.findChildren(Stimuli):
+            for stimuli in window.findChildren(ItemsPane):
                 stimuli._typed_from = None
             self.has_cancelled = False
         try:

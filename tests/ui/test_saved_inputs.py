@@ -29,6 +29,7 @@ from bigram_gui.project.experiments import carry_out, planned
 from bigram_gui.project.name_settings import NameSettings, Share
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
+from bigram_gui.project.study_settings import Design, ItemSource, ScoreSettings, Study
 from bigram_gui.study.sheets import with_sheet
 from bigram_gui.ui.tabs.names import tab as names_page
 from bigram_gui.ui.widgets.data_table import DataTable
@@ -159,7 +160,13 @@ def set_otherwise(work):
         project.changing(words.id, lambda _: words.selecting(words.models[1].id)),
         naming=NameSettings(mix=tuple(Share(each.id) for each in project.lists), count=1),
         sheets=(replace(sheet, rating_column=1), replace(sheet, name="pool", condition_column=2)),
-        inputs={"scores.sheet": sheet.name, "pseudowords.sheet": "pool", "matching.count": 2},
+        scoring=ScoreSettings(items=ItemSource(sheet=sheet.name)),
+        study=Study(
+            lexicon=words.id,
+            pool=ItemSource(sheet="pool"),
+            design=Design(conditions="kind", count=2),
+            words=ItemSource(sheet="pool"),
+        ),
         view={"pseudowords.more": True},
     )
     finish(save_project(project, path := work.with_stem("otherwise")))
@@ -228,9 +235,9 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
 def test_typed_words_are_a_step_and_are_in_the_crash_copy(window, new_window):
     page = on_page(window, "Score", 1)
     pick(window.score.unit, "bits")
-    assert (window.isWindowModified(), window.workspace.timeline.past) == (False, [])
+    assert not window.isWindowModified()
     type_into(page.editor, "blick")
-    assert window.workspace.unsaved() == ["the words to score"]
+    assert window.workspace.unsaved() == ["the words to score and their settings"]
     use_menu(window, "Edit", "Undo: Change the words to score")
     assert (page.editor.toPlainText(), window.score.unit.currentText()) == ("", "bits")
     use_menu(window, "Edit", "Redo")

@@ -174,8 +174,8 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
 def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, new_window, tmp_path):
     many = open_sheet(window, sheet)
     window.workspace.choose(KneserNey(context=2))
-    click(many.more.toggle)
-    click(many.every_model)
+    click(many.form.more.toggle)
+    click(many.form.field("every_model"))
     pick(turn_to(many.views, 1).choice, "rating")
     assert {"nll", "nll_counts_k_1"} <= set(many.ratings.results["measure"].values)
     finish(save_project(window.workspace.project, tmp_path / "study.bigram"))
@@ -207,7 +207,7 @@ def test_the_weighting_changes_scores_and_can_be_rescaled(window):
     many = turn_to(window.score.pages, 1)
     type_into(many.editor, "emma")
     before = shown(many.table, "Segment")
-    click(many.more.toggle)
+    click(many.form.more.toggle)
     pick(many.weighting.scheme, "Type")
     assert window.workspace.dataset.whole.weights.max() == 1
     assert shown(many.table, "Segment") != before

@@ -23,7 +23,7 @@ _SUFFIXES = ", ".join(FORMATS)
 _INPUTS = ("words", "lists", "list", "stimuli", "column", "file_column", "sheet")
 # A model, an experiment and a study's stimuli are work, so for these commands every option counts.
 _MAKE_WORK = ("fit", "sweep", "task", "pseudowords", "match")
-_NO_PART_OF_THE_WORK = ("run", "output", "record", "replace", "json", "run_code")
+_NO_PART_OF_THE_WORK = ("run", "argv", "output", "record", "replace", "json", "run_code")
 
 
 def add_output_options(

@@ -13,12 +13,17 @@ _METAVARS = {int: "N", float: "X", str: "TEXT", tuple: "TEXT"}
 
 def add_settings(
     parser: ArgumentParser, title: str, defaults: Settings, **unusual: Mapping[str, Any]
-) -> None:
-    """Add a group with a flag for each setting. `unusual` has more for argparse, by setting."""
+) -> Any:
+    """Add a group with a flag for each setting, and give the group.
+
+    `unusual` has other options for argparse, by setting, and under "also" any further flags.
+    """
     group, values = parser.add_argument_group(title), defaults.values()
     for each in settings_of(type(defaults)):
         options: dict[str, Any] = _how_to_read(each) | {"help": _help(each, values[each.name])}
-        group.add_argument(flag(each.flag), dest=each.name, **options, **unusual.get(each.name, {}))
+        options |= unusual.get(each.name, {})
+        group.add_argument(*options.pop("also", ()), flag(each.flag), dest=each.name, **options)
+    return group
 
 
 def with_flags(settings: S, args: Namespace) -> S:

@@ -1,36 +1,31 @@
-"""The items that a command works on, and the methods record that goes with its results."""
+"""The items that a command works on: words, a file, or a sheet of saved work."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from bigram_gui.cli.options.data import data_files
 from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.project import load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.measures.weighting import weightless
-from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.core.text.reading import AmbiguousFile, Reading, ReadOptions, Source, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.files.lists.built_in import BUILT_IN
-from bigram_gui.files.lists.loading import load
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.lists.whole_table import read_table
-from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project
-from bigram_gui.study.lexicon import Lexicon
-from bigram_gui.study.sheets import find_sheet
-from bigram_gui.study.stimuli import DEFAULT_LEXICON, Basis, saved_lexicon
+from bigram_gui.project.study_requests import find_sheet
 
 _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
 _LAYOUT += ["list_format", "keep_all_lines", "drop_remarks"]
 
 
-def add_stimulus_options(parser: ArgumentParser, *, words: bool = True) -> None:
+def add_item_options(parser: ArgumentParser, example: str, *, words: bool = True) -> None:
+    """The help then starts with the example, in place of a page of every flag."""
+    parser.usage = f"%(prog)s {'[WORD …] ' * words}[options]\nexample: %(prog)s {example}"
     add = parser.add_argument
     if words:
         add("words", nargs="*", metavar="WORD")
@@ -49,26 +44,22 @@ def add_stimulus_options(parser: ArgumentParser, *, words: bool = True) -> None:
     )
 
 
-def add_basis_options(parser: ArgumentParser) -> None:
-    """For the commands that make stimuli."""
-    parser.epilog = (
-        "With no list named, the lexicon is the built-in english. With no model named, likelihood "
-        "is Kneser-Ney's, with context 2."
-    )
-    add = parser.add_argument
-    add("--current-model", action="store_true", help="with --open, use its current model")
-    add("--seed", type=int, metavar="S", help=f"default: {DEFAULT_SEED}")
-    add("--balance", action="store_true", help="print the means, SDs and differences instead")
-
-
 @dataclass(frozen=True)
-class Stimuli:
-    """The project, and where the items come from."""
+class GivenItems:
+    """The project, and where the command line says that the items come from."""
 
     project: Project
     args: Namespace
     source: Source | None
     options: ReadOptions
+
+    @property
+    def are_given(self) -> bool:
+        return bool(self.args.words or self.args.file or self.args.stimuli)
+
+    def require_one(self, verb: str) -> None:
+        if sum(map(bool, [self.args.words, self.args.file, self.args.stimuli])) != 1:
+            raise BigramError(f"Give either the words to {verb}, or --file FILE.")
 
     def whole(self) -> Sheet:
         """Every row and cell."""
@@ -77,7 +68,7 @@ class Stimuli:
                 sheet, reading = run(read_table(self.source, self.options))
             _tell_guesses(reading)
             return sheet
-        if self.args.words:
+        if not self.args.stimuli:
             return sheet_of_words("The given words", self.args.words)
         if saved := find_sheet(self.project, self.args.stimuli):
             return saved
@@ -117,9 +108,10 @@ def without_options(doubt: AmbiguousFile, path: Path) -> BigramError:
     return BigramError(f"{doubt.question} Settle that with “{command}”, and use the new file.")
 
 
-def load_stimuli(args: Namespace, verb: str) -> Stimuli:
-    if sum(map(bool, [args.words, args.file, args.stimuli])) != 1:
-        raise BigramError(f"Give either the words to {verb}, or --file FILE.")
+def load_items(args: Namespace) -> GivenItems:
+    """Open the project, and the file of items if there is one."""
+    if args.file and args.stimuli:
+        raise BigramError("Give --file or --stimuli, not both.")
     if args.stimuli and not args.open:
         raise BigramError("--stimuli chooses among the sheets of saved work, so it needs --open.")
     layout = {}
@@ -134,34 +126,7 @@ def load_stimuli(args: Namespace, verb: str) -> Stimuli:
     project = load_project(args)
     if ignored := weightless(project.chosen.dataset):
         note(f"Words of weight 0, which add nothing to a model: {ignored:,}.")
-    return Stimuli(project, args, source, ReadOptions(**layout))
-
-
-def load_with_basis(args: Namespace, verb: str) -> tuple[Stimuli, Basis]:
-    if args.current_model and (args.model or not args.open):
-        raise BigramError("--current-model needs --open, and no --model.")
-    if not (args.lists or args.open):
-        args.lists = [DEFAULT_LEXICON]
-    is_chosen = args.current_model or given(args, model_options())
-    stimuli = load_stimuli(args, verb)
-    if not (args.list or is_chosen):
-        stimuli = replace(stimuli, project=_on_its_lexicon(stimuli.project))
-    words = stimuli.project.chosen
-    return stimuli, Basis(Lexicon(words.dataset), words.current if is_chosen else None)
-
-
-def _on_its_lexicon(project: Project) -> Project:
-    """Saved stimuli have a lexicon of their own, which need not be the current list."""
-    key = saved_lexicon(project, BUILT_IN)
-    if key in (None, project.chosen_id):
-        return project
-    if key in BUILT_IN:
-        dataset, reading = run(load(BUILT_IN[key].source(), BUILT_IN[key].options))
-        project = project.adding(run(new_list(dataset, reading)))
-    else:
-        project = project.choosing(str(key))
-    note(f"The lexicon is that of the saved stimuli, {quoted(project.chosen.name)}.")
-    return project
+    return GivenItems(project, args, source, ReadOptions(**layout))
 
 
 def _tell_guesses(reading: Reading) -> None:

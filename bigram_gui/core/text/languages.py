@@ -3,9 +3,11 @@
 They count what was written, on the web and elsewhere, so they hold names, loans and slips too.
 """
 
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import regex
 
@@ -17,16 +19,40 @@ _SAMPLED = 1000
 _TELLING_BYTES, _LEAST_WORDS = 4, 3  # a shorter word is in many a language by chance
 # Kindred languages share more than this, but then the nearer one still wins.
 _LEAST_SHARED, _NEARLY_ALL = 0.4, 0.98
+# What stands between the letters of an ordinary word, as in ім'я and col·legi.
+_INSIDE_WORDS = {"uk": "'", "he": "'", "ca": "·", "fa": "\u200c"}
 
 
 @dataclass(frozen=True)
 class Language:
+    """One of wordfreq's languages."""
+
     code: str
     name: str
     script: str = "Latin"
 
     def is_in_script(self, word: str) -> bool:
-        return bool(_letters_of(self.script).fullmatch(word))
+        """Whether the word is made of this language's script, with no digits or symbols."""
+        parts = word.split(_INSIDE_WORDS[self.code]) if self.code in _INSIDE_WORDS else [word]
+        return all(map(_letters_of(self.script).fullmatch, parts))
+
+    def as_listed(self, word: str) -> str:
+        """As wordfreq spells it: Straße is strasse, and Hebrew and Arabic have no vowel points."""
+        if word.isascii():
+            return word.lower()
+        from wordfreq.preprocess import preprocess_text  # noqa: PLC0415 - as in _bands
+
+        # Only under the code for Serbian does it turn Cyrillic into Latin letters.
+        code: Any = "sr" if self.code == "sh" else self.code  # its annotation is too narrow
+        folded = preprocess_text(word, code)
+        return _as_greek(folded) if self.script == "Greek" else folded
+
+
+def _as_greek(folded: str) -> str:
+    """Case folding turns a final ς into σ, and takes ΐ and ΰ apart."""
+    for letter in "ΐΰ":
+        folded = folded.replace(unicodedata.normalize("NFD", letter), letter)
+    return f"{folded[:-1]}ς" if folded.endswith("σ") else folded
 
 
 def _languages(script: str, **names: str) -> dict[str, Language]:
@@ -68,8 +94,8 @@ def _bands(language: Language, size: str) -> Iterator[tuple[float, list[str]]]:
     # Its get_frequency_list would keep every list in memory for good.
     bands = wordfreq.read_cBpack(wordfreq.available_languages(size)[language.code])
     for centibels, words in enumerate(bands):
-        if language.script == "Greek":  # its case folding turned the final ς into σ
-            words = [f"{word[:-1]}ς" if word.endswith("σ") else word for word in words]
+        if language.script == "Greek":
+            words = [*map(_as_greek, words)]
         yield wordfreq.cB_to_zipf(-centibels), words
 
 

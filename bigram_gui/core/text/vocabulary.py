@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.errors import BigramError, listed, quoted
-from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.text.spelling import TIE_BARS, Spelling
 
 BOUNDARY = 0
 MAX_TOKENS = 10_000
@@ -19,7 +19,7 @@ Pair: TypeAlias = tuple[str, str]
 
 _MOST_NEAR_SYMBOLS = 6
 _BY_LETTER = Spelling("letters")
-_AS_TYPED = str.maketrans("ɡɹːˈ", "gr:'")
+_AS_TYPED = str.maketrans("ɡɹːˈ", "gr:'", TIE_BARS)
 _SPECIAL_LABELS = {"": ".", ".": "‘.’", " ": "␣", "␣": "‘␣’"}
 
 
@@ -31,7 +31,7 @@ def token_label(token: str) -> str:
 
 
 def _for_likeness(symbol: str) -> str:
-    """So that ã is near to a, ah to AH, and IPA's ɡ to the g of a keyboard."""
+    """So that ã is near to a, ah to AH, t͡ʃ to tʃ, and IPA's ɡ to the g of a keyboard."""
     return unicodedata.normalize("NFD", symbol).casefold().translate(_AS_TYPED)
 
 
@@ -135,7 +135,7 @@ class Vocabulary:
         problem = f"{names} {'is' if len(unknown) == 1 else 'are'} not among the list's tokens."
         if self.spelling.separator:
             return f"{problem} {self._advice_on_symbols(unknown[0], alone=len(tokens) == 1)}"
-        if self.spelling.segments or self.spelling.join_marks:
+        if self.spelling.segments or self.spelling.join_marks or self.spelling.join_ties:
             wholes = [quoted(token) for token in self.tokens if unknown[0] in token]
             return f"{problem} It stands only inside {listed(wholes, 3)}." if wholes else problem
         if self._letters.issuperset(_BY_LETTER.split("".join(unknown))):

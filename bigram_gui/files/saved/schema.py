@@ -93,6 +93,9 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     world: Settings = {}  # as project/world.py has it
     sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each
     names: Settings = {}  # picks, as project/picks.py has them
+    scoring: Settings = {}  # this and the study are as project/study_settings.py has them
+    study: Settings = {}
+    matched: Settings = {}
     pseudowords: Settings = {}
     answers: Settings = {}  # by the lesson's step, as project/answers.py has them
     task: str = ""

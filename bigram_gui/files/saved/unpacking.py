@@ -37,6 +37,7 @@ from bigram_gui.project.answers import Prediction
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
+from bigram_gui.project.study_settings import ScoreSettings, Study
 from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
 from bigram_gui.project.world import World
 
@@ -64,6 +65,9 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         world=world,
         sheets=tuple(sheets),
         names=msgspec.convert(saved.names, Picks),
+        scoring=msgspec.convert(saved.scoring, ScoreSettings),
+        study=msgspec.convert(saved.study, Study),
+        matched=msgspec.convert(saved.matched, Picks),
         pseudowords=msgspec.convert(saved.pseudowords, Picks),
         answers=msgspec.convert(saved.answers, dict[str, Prediction]),
         task=task.checked(saved.task),

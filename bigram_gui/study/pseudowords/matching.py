@@ -2,17 +2,21 @@
 
 import zlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from bigram_gui.core.arrays import random_state
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.rude import is_rude
-from bigram_gui.project.study_settings import PseudowordSettings
+from bigram_gui.project.study_settings import PseudowordSettings, Study
 from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.pseudowords.avoided import AvoidedWords
 from bigram_gui.study.pseudowords.candidates import (
     Search,
     Target,
@@ -25,18 +29,22 @@ from bigram_gui.study.pseudowords.real_words import RealWords, real_words
 from bigram_gui.study.pseudowords.sayable import Sayable, known_words, learn_sayable
 
 _WIDTH = 60
+_SHORTEST_DISGUISE = 4  # tokens. Most shorter strings are one vowel away from some rude word
 # Costs, as in candidates.py.
 _LUCK = 0.7
 _GAP_COST = 8  # for each nat of mean NLL
 # For each factor of e in 1 + neighbours. Most nonwords have fewer than words, so more cost less.
 _FEWER_NEIGHBOURS_COST, _MORE_NEIGHBOURS_COST = 16, 3
-_AIM_ABOVE = 0.2  # and the aim is so much higher, to make up for the words that fall short
+# For the same reason the aim is a little higher, to make up for the words that fall short.
+_NEIGHBOURS_ABOVE, _WORDLIKENESS_ABOVE = 0.1, 0.08
+_WORDLIKENESS_COST = 12  # for each standard deviation. It needs OLD20, which is slow to find,
+_FINALISTS = 10  # so it only decides among so many at a time
 _SHARE_COST = 16  # for the part of the tokens by which the kept ones are off two thirds
 
 
 @dataclass(frozen=True, eq=False)
 class Maker:
-    """All that pseudowords need from a lexicon and a model. Keep one: it takes a moment to make."""
+    """Makes pseudowords. It holds all that they need from a lexicon and a model."""
 
     model: Model
     lexicon: Lexicon
@@ -44,32 +52,60 @@ class Maker:
     real: RealWords
     density: Density
     good_gap: float
+    avoided: tuple[AvoidedWords, ...] = ()
+
+    def avoiding(self, avoided: Sequence[AvoidedWords]) -> "Maker":
+        return replace(self, avoided=tuple(avoided))
+
+    @cached_property
+    def _avoided_words(self) -> set[str]:
+        return {
+            word for each in self.avoided for word in self.lexicon.spelling.clean_all(each.words)
+        }
+
+    def is_avoided(self, text: str) -> bool:
+        """Whether one of the user's own lists or dictionaries has it."""
+        checks = (each.accepts for each in self.avoided if each.accepts)
+        return text in self._avoided_words or any(accepts(text) for accepts in checks)
+
+    def lacking(self, dictionary: str) -> str:
+        """Why no new pseudowords should be made, or "". `dictionary` is the study's, by name."""
+        if any(each.accepts for each in self.avoided):
+            return ""
+        how = "Choose it on the Pseudowords page, or give it as --not-in FILE.dic."
+        if dictionary:
+            return f"This study is checked against {dictionary}, which this computer lacks. {how}"
+        if not (self.real.outside.needs_hunspell and (language := self.real.outside.language)):
+            return ""
+        return (
+            f"The app knows too few of the words of {language.name} to keep them out of its "
+            f"pseudowords, so it needs a Hunspell dictionary, such as LibreOffice's. {how}"
+        )
 
     def make(
-        self, word: str, count: int, settings: PseudowordSettings, taken: Sequence[Collection[str]]
+        self, word: str, count: int, study: Study, taken: Sequence[Collection[str]]
     ) -> Task[list[str]]:
         """`word` is clean, and has a finite score. Poor matches come only where good ones end."""
-        target, ending = self._target(word, settings), self.real.ending(word)
+        target, ending = self._target(word, study.shared.seed), self.real.ending(word)
         found: dict[str, None] = {}
         poor: list[tuple[float, list[int]]] = []
 
         def take(ranked: list[tuple[float, list[int]]]) -> Task[None]:
-            for done, (_, ids) in enumerate(sorted(ranked)):
-                if len(found) == count:
-                    return
-                if done % 500 == 0:
-                    yield Progress("Checking pseudowords")
-                text = self.sayable.spell(ids)
-                is_new = text and all(text not in each for each in taken)
-                if (
-                    is_new
-                    and self._is_nonword(text, ending)
-                    and self.sayable.allows(ids, target.ids)
-                ):
-                    found[text] = None
+            rest = iter(sorted(ranked))
+            while len(found) < count and (
+                some := (yield from self._finalists(rest, target, ending))
+            ):
+                fields = yield from self.lexicon.measure([word, *some], ["wordlikeness"])
+                own, *others = np.nan_to_num(fields[0].numbers).tolist()
+                for text, value in zip(some, others, strict=True):
+                    some[text] += _WORDLIKENESS_COST * abs(value - own - _WORDLIKENESS_ABOVE)
+                new = (t for t in sorted(some, key=some.__getitem__) if t not in found)
+                free = (t for t in new if all(t not in each for each in taken))
+                wanted = islice((t for t in free if not self.is_avoided(t)), count - len(found))
+                found.update(dict.fromkeys([*wanted]))
 
-        for search in _searches(len(target.ids), len(ending), settings):
-            good, others = yield from self._costed(target, search, settings)
+        for search in _searches(len(target.ids), len(ending), study.pseudowords):
+            good, others = yield from self._costed(target, search, study.pseudowords)
             yield from take(good)
             if len(found) == count:
                 break
@@ -77,12 +113,25 @@ class Maker:
         yield from take(poor)
         return list(found)
 
-    def _target(self, word: str, settings: PseudowordSettings) -> Target:
+    def _finalists(
+        self, ranked: Iterator[tuple[float, list[int]]], target: Target, ending: str
+    ) -> Task[dict[str, float]]:
+        """The next few candidates that are sayable and no real word, with their costs."""
+        finalists: dict[str, float] = {}
+        for done, (cost, ids) in enumerate(ranked):
+            if done % 500 == 0:
+                yield Progress("Checking pseudowords")
+            text = self.sayable.spell(ids)
+            if text and self.sayable.allows(ids, target.ids) and self._is_nonword(text, ending):
+                finalists[text] = cost
+                if len(finalists) == _FINALISTS:
+                    break
+        return finalists
+
+    def _target(self, word: str, seed: int) -> Target:
         ids = self.model.vocabulary.encode(word)
         surprises = np.array([step.surprise for step in score_word(self.model, word).steps])
-        seed, checksum = settings.seed, zlib.crc32(word.encode(errors="replace"))
-        # NumPy promises never to change RandomState's streams.
-        random = np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32, checksum])
+        random = random_state(seed, zlib.crc32(word.encode(errors="replace")))
         luck = _LUCK * random.gumbel(size=(len(surprises), len(self.model.vocabulary)))
         return Target(ids, surprises, luck)
 
@@ -97,7 +146,7 @@ class Maker:
             return [], []
         counts = self.density.of(np.vstack([target.ids, grown.tokens]))
         own, counts = counts[0], counts[1:]
-        more = np.log1p(counts) - np.log1p(own) - _AIM_ABOVE
+        more = np.log1p(counts) - np.log1p(own) - _NEIGHBOURS_ABOVE
         costs = grown.costs + _GAP_COST * np.abs(grown.gaps)
         costs += np.maximum(_MORE_NEIGHBOURS_COST * more, -_FEWER_NEIGHBOURS_COST * more)
         costs += _SHARE_COST * np.abs(grown.changes / length - 1 / 3)
@@ -111,10 +160,20 @@ class Maker:
     def _is_nonword(self, text: str, ending: str) -> bool:
         if self.real.ending(text) not in (ending, "") or self.real.include(text):
             return False
-        return not is_rude(text, phonemes=bool(self.lexicon.spelling.separator))
+        spelling = self.lexicon.spelling
+        # With another vowel, a swear word still shows through: fack.
+        tokens, vowels = spelling.split(text), self.sayable.vowels
+        places = [at for at, token in enumerate(tokens) if token in vowels]
+        is_short = len(places) == 1 and len(tokens) >= _SHORTEST_DISGUISE
+        others = [[*tokens[: places[0]], v, *tokens[places[0] + 1 :]] for v in vowels if is_short]
+        disguised = (
+            word for word in map(spelling.join, others) if word in self.lexicon.dataset.part_of
+        )
+        return not any(is_rude(t, phonemes=bool(spelling.separator)) for t in [text, *disguised])
 
 
 def maker_for(model: Model, lexicon: Lexicon, good_gap: float) -> Task[Maker]:
+    """Learn from a lexicon what is real, what can be said, and how dense its words are."""
     words, outside = lexicon.neighbours.words, (yield from lexicon.dictionaries())
     real = yield from real_words(words, lexicon.spelling, outside)
     native = [word for word in words if not outside.is_loan(word)] or words

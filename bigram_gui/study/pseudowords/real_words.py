@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.text.rude import bare
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.study.dictionaries import Dictionaries
 
@@ -21,11 +22,26 @@ STRAY_RULE = (
     "dictionary too, those bounds are 3, 2.3 and 2."
 )
 _LABEL = "Learning the endings of words"
+# The CMU dictionary lacks many a derived word, such as headiness. These are without stress.
+_SPOKEN_SUFFIXES = (
+    "N AH S",
+    "N IH S",
+    "L AH S",
+    "L IY",
+    "F AH L",
+    "M AH N T",
+    "AH B AH L",
+    "IH SH",
+)
+_PLAIN_LETTERS = str.maketrans("ıłøđ", "ilod")  # Unicode does not take these apart
 
 
 @dataclass(frozen=True, eq=False)
 class RealWords:
-    """Its words have one character for each token, which `short` sees to."""
+    """Tells whether a reader would take a string for a real word.
+
+    Its words have one character for each token, which `short` sees to.
+    """
 
     short: Callable[[str], str]
     outside: Dictionaries
@@ -34,15 +50,29 @@ class RealWords:
     forwards: Sequence[str]  # the sure ones, sorted
     backwards: Sequence[str]  # the familiar ones, each reversed, and sorted
     endings: tuple[str, ...]  # the longest first
+    suffixes: tuple[str, ...]  # those that make a new word of any other
+    unaccented: Collection[str]  # the familiar words that have accents, without them
 
     def ending(self, word: str) -> str:
         """Such as -s, -ed or -ing. Only the look counts, so “bring” has one too."""
         word = self.short(word)
         return next((ending for ending in self.endings if word[1:].endswith(ending)), "")
 
+    def are_listed(self, word: str) -> bool:
+        """Whether the lexicon or a dictionary has this very word."""
+        return self.short(word) in self.sure or self.outside.has_form(word)
+
     def include(self, word: str) -> bool:
+        """Whether it is listed, or is so like a listed word that a reader would accept it."""
+        return self._looks_real(word) or self.are_listed(word)
+
+    def _looks_real(self, word: str) -> bool:
         zipf, word = self.outside.zipf.get(self.outside.key(word), 0), self.short(word)
         if word in self.sure or zipf > _stray_zipf(len(word), bool(self.outside.edited)):
+            return True
+        if word in self.unaccented or (self.unaccented and _unaccented(word) in self.familiar):
+            return True
+        if any(word.removesuffix(each) in self.sure for each in self.suffixes):
             return True
         return self._is_inflected(word) or self._is_clipped(word) or self._is_joined(word)
 
@@ -71,6 +101,10 @@ class RealWords:
         )
 
 
+def _unaccented(word: str) -> str:
+    return bare(word).translate(_PLAIN_LETTERS)
+
+
 def _stray_zipf(length: int, has_a_dictionary: bool) -> float:
     """Nearly every short string has been typed by someone, so a rare one is no word for that."""
     if length <= 3:
@@ -86,6 +120,7 @@ def _starts_one(start: str, words: Sequence[str]) -> bool:
 
 
 def real_words(words: Sequence[str], spelling: Spelling, outside: Dictionaries) -> Task[RealWords]:
+    """Learn a lexicon's words and endings, with those of its language."""
     signs: defaultdict[str, str] = defaultdict(lambda: chr(len(signs) + 1))
 
     def short(word: str) -> str:
@@ -109,7 +144,15 @@ def real_words(words: Sequence[str], spelling: Spelling, outside: Dictionaries) 
     backwards = sorted(word[::-1] for word in familiar)
     yield Progress(_LABEL)
     forwards = sorted([*edited, *own, *common])
-    return RealWords(short, outside, set(forwards), familiar, forwards, backwards, endings)
+    suffixes, unaccented = [], set[str]()
+    if not spelling.separator:
+        unaccented = {_unaccented(word) for word in familiar if not word.isascii()}
+    elif outside.language:
+        suffixes = [short(spelling.join(each.split())) for each in _SPOKEN_SUFFIXES]
+    sure = set(forwards)
+    return RealWords(
+        short, outside, sure, familiar, forwards, backwards, endings, tuple(suffixes), unaccented
+    )
 
 
 def _endings(words: Sequence[str]) -> Task[tuple[str, ...]]:

@@ -61,9 +61,9 @@ class Lists:
         self._loading = Lane(workspace.jobs)
         self.typed_on_its_way = 0  # how many typed lists are being read
 
-    def add_file(self, path: Path, then: Then | None = None) -> None:
+    def add_file(self, path: Path, then: Then | None = None, also: Edit = _as_it_is) -> None:
         def add(source: Source) -> None:
-            self._add(Origin(source, ReadOptions()), then=then)
+            self._add(Origin(source, ReadOptions()), also, then)
 
         self._queue(task_of(partial(open_source, path)), add)
 

@@ -125,7 +125,7 @@ class Window(QMainWindow):
         yield
         from bigram_gui.ui.tabs.study.tab import StudyTab
 
-        self.study = StudyTab(workspace)
+        self.study = StudyTab(workspace, self.documents.lists)
         self._add_page(self.study)
         yield
         from bigram_gui.ui.lesson.panel import Lesson

@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QMenu
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QPushButton
 
 from bigram_gui.core.errors import counted, quoted
 from bigram_gui.project.picks import Pick, Picks, State, Topic
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.columns import Column, Computed
-from bigram_gui.ui.widgets.controls import Action
+from bigram_gui.ui.widgets.controls import Action, button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask_for_text
 
@@ -81,7 +81,8 @@ class PickActions(QObject):
         menu.addSeparator()
         for title, action in self.others.items():
             menu.addAction(title, action)
-        menu.addAction("Score", partial(self._workspace.show_score, picks[0].text))
+        if self._topic == "names":  # a study's lexicon is not the list that the Score tab uses
+            menu.addAction("Score", partial(self._workspace.show_score, picks[0].text))
         menu.popup(self._view.viewport().mapToGlobal(point))
 
 
@@ -121,6 +122,25 @@ class PickTable(DataTable):
         self._own, self._texts_at, self._source = columns, texts_at, source
         self._picks = self._workspace.project.picks(self._topic)
         self.show_columns(self._with_marks() if columns else [], same_rows=same_rows)
+
+    def mark_buttons(self, rejecting: str) -> tuple[QPushButton, QPushButton]:
+        """Keep and Reject, for the selected rows. `rejecting` says what that does to them."""
+
+        def toggle(state: State) -> None:
+            self.marking.toggle(state, self.selected_picks())
+
+        tip = "The selected ones stay, whatever else changes. Key: Space."
+        keep = button("★ Keep", tip, partial(toggle, "kept"))
+        reject = button("✕ Reject", f"{rejecting} Key: Delete.", partial(toggle, "rejected"))
+        return self.needs_a_selection(keep), self.needs_a_selection(reject)
+
+    def needs_a_selection(self, control: QPushButton) -> QPushButton:
+        """Grey a button while no row is selected."""
+        selection = self.selectionModel()
+        for signal in (selection.selectionChanged, self.model().modelReset):
+            signal.connect(lambda *_: control.setEnabled(selection.hasSelection()))
+        control.setEnabled(False)
+        return control
 
     def selected_picks(self) -> list[Pick]:
         return self._picks_in(self.selected_rows())

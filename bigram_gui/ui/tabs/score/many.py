@@ -1,57 +1,54 @@
 """Scores and measures for a list of words, or a whole sheet of stimuli."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QStackedWidget, QWidget
 
-import bigram_gui
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.scoring import Ranking
 from bigram_gui.core.measures.weighting import unseen_words
-from bigram_gui.core.text.sheet import Sheet, sheet_of_words
-from bigram_gui.kinds.recipe import Fitted
+from bigram_gui.core.text.sheet import sheet_of_words
+from bigram_gui.project.project import Project
 from bigram_gui.project.rankings import ranking
-from bigram_gui.study.lexicon import BY_EDITS, BY_FREQUENCY, MEASURES
-from bigram_gui.study.methods import Record, methods_record, summaries_record
-from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet
-from bigram_gui.study.sheets import score_stimuli
+from bigram_gui.study.lexicon import BY_EDITS, MEASURES
+from bigram_gui.study.methods import Record, scores_record, summaries_record
+from bigram_gui.study.score_list import ScoredList, score_list
+from bigram_gui.study.scored_sheet import DETAILS
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
+from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
-from bigram_gui.ui.tabs.score.summaries import Conditions, Ratings
+from bigram_gui.ui.tabs.score.summaries import ConditionsPage, RatingsPage
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
-from bigram_gui.ui.tabs.study.stimuli import Stimuli
+from bigram_gui.ui.tabs.study.items import ItemsPane
 from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
-    Choice,
-    More,
     Notice,
     Placeholder,
     Text,
     button,
     described,
+    silently,
     switch,
 )
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 _EXTREMES = 50
 _MOST_AT_ONCE = 3000  # a longer sheet shows its scores while its neighbours are being found
 
 
-@dataclass(frozen=True, eq=False)
-class _Shown:
-    sheet: Sheet
-    scored: ScoredSheet
-    record: Callable[[], Record]
+def with_scoring(project: Project, **settings: Any) -> Project:
+    return replace(project, scoring=replace(project.scoring, **settings))
 
 
-def _columns(shown: _Shown) -> list[Column]:
+def _columns(shown: ScoredList) -> list[Column]:
     """An item with a note is coloured, since the note itself may be out of view."""
     columns, items = columns_of(shown.scored.fields), shown.sheet.word_column
     notes = next(field.values for field in shown.scored.fields if field.kind == "note")
@@ -60,16 +57,21 @@ def _columns(shown: _Shown) -> list[Column]:
 
 
 class ScoreList(Page):
-    def __init__(self, workspace: Workspace, unit: Choice, lexicons: Lexicons) -> None:
+    """Items on the left, and on the right their scores, with summaries by the sheet's columns."""
+
+    def __init__(self, workspace: Workspace, lexicons: Lexicons) -> None:
         super().__init__(workspace)
-        self._unit, self._lexicons = unit, lexicons
+        self._lexicons = lexicons
         self._scoring, self._ranking = self.lane(), self.lane()
-        self._shown: _Shown | None = None
+        self._shown: ScoredList | None = None
         self._scoring.busy_changed.connect(self._offer_export)
         self._scoring.abandoned.connect(self._cancelled)
-        unit.currentIndexChanged.connect(self.refresh_if_shown)
-        self.stimuli = Stimuli(
-            workspace, "scores", "the words to score", lambda: workspace.dataset.vocabulary.spelling
+        self.stimuli = ItemsPane(
+            workspace,
+            "the words to score",
+            lambda project: project.scoring.items,
+            lambda project, items: with_scoring(project, items=items),
+            lambda project: project.chosen.dataset.vocabulary.spelling,
         )
         self.stimuli.changed.connect(self.refresh_if_shown)
         self.first_stop = self.editor = self.stimuli.editor
@@ -77,11 +79,9 @@ class ScoreList(Page):
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
         self.forget()
-        measures = {f"scores.measure.{name}": tick for name, tick in self.ticks.items()}
-        workspace.keep("the scores' columns", {**measures, "scores.every_model": self.every_model})
         workspace.remember(
             {
-                "scores.more": self.more.toggle,
+                "scores.more": self.form.more_is_open,
                 "scores.view": self.views,
                 "scores.order": self.table,
                 "scores.ratings_order": self.ratings.table,
@@ -96,24 +96,29 @@ class ScoreList(Page):
             "Score the list's own oddest and plainest words. Typos show up among the oddest.",
             self._find_extremes,
         )
-        self.every_model = switch("Every model", "Add columns for each model.")
+        self.form = RequestForm(
+            self.workspace,
+            "Change the scores' columns",
+            lambda project: project.scoring,
+            lambda project, settings: replace(project, scoring=settings),
+        )
         self.weighting = WeightingChoice(self.workspace)
-        self.more = More(column(self.every_model, self.weighting, gap=4))
+        self.form.further.addWidget(self.weighting)
         return scrolling(
-            holding(column((self.stimuli, 1), self.extremes, self.more)), sideways=False
+            holding(column((self.stimuli, 1), self.extremes, self.form)), sideways=False
         )
 
     def _right_side(self) -> QLayout:
         self.table = DataTable("Scores", "One row for each item.", self.workspace.jobs)
         self.table.opened.connect(self._look_into)
-        self.ratings, self.conditions = Ratings(self.workspace), Conditions(self.workspace)
+        self.ratings, self.conditions = RatingsPage(self.workspace), ConditionsPage(self.workspace)
         self.ratings.column_chosen.connect(lambda at: self.stimuli.choose(rating_column=at))
         for chosen in (self.conditions.column_chosen, self.ratings.conditions_chosen):
             chosen.connect(lambda at: self.stimuli.choose(condition_column=at))
         self.views = flat_tabs()
-        self.views.addTab(self.table, "Scores")
-        self.views.addTab(self.ratings, "Ratings")
-        self.views.addTab(self.conditions, "Conditions")
+        add_page(self.views, "scores", "Scores", self.table)
+        add_page(self.views, "ratings", "Ratings", self.ratings)
+        add_page(self.views, "conditions", "Conditions", self.conditions)
         tip = "Score a CSV, xlsx or ods file. It comes back with all its rows and columns."
         opener = button("Open a sheet…", tip, self.stimuli.choose_file, primary=True)
         self._stack = QStackedWidget()
@@ -133,69 +138,69 @@ class ScoreList(Page):
         for name, title in (DETAILS | {n: field.title for n, field in MEASURES.items()}).items():
             self.ticks[name] = tick = menu.addAction(title)
             tick.setCheckable(True)
-            tick.setChecked(name in MEASURES.keys() - BY_FREQUENCY)
+            tick.toggled.connect(partial(self._tick, name))
         return self.measures
+
+    def _tick(self, name: str, is_ticked: bool) -> None:
+        edit = partial(self._with_measure, name=name, is_wanted=is_ticked)
+        self.workspace.apply("Change the scores' columns", edit)
+
+    def _with_measure(self, project: Project, name: str, is_wanted: bool = True) -> Project:
+        others = set(project.scoring.measures) - {name}
+        names = [each for each in self.ticks if each in others or (each == name and is_wanted)]
+        return with_scoring(project, measures=tuple(names))
 
     def forget(self) -> None:
         self._show(None)
 
     def refresh(self) -> None:
         self.stimuli.refresh()
-        sheet, words = self.stimuli.sheet, self.workspace.chosen
-        measures = [name for name, tick in self.ticks.items() if tick.isChecked()]
-        models = words.usable_alike if self.every_model.isChecked() else [words.current]
+        project, sheet, words = self.workspace.project, self.stimuli.sheet, self.workspace.chosen
+        measures = project.scoring.measures
+        for name, tick in self.ticks.items():
+            with silently(tick):
+                tick.setChecked(name in measures)
+        models = words.usable_alike if project.scoring.every_model else [words.current]
         items = sheet and (sheet.name, sheet.header, sheet.rows, sheet.word_column)
-        how = measures, self._unit.currentText(), words.reading, words.name
+        how = measures, project.scoring.unit, words.reading, words.name
         if not self.differs("scores", items, words.dataset, models, how):
             self._show_summaries()
         elif sheet is None:
             self._scoring.cancel()
             self._show(None)
         elif len(sheet.rows) > _MOST_AT_ONCE and BY_EDITS.intersection(measures):
-            quick = [name for name in measures if name not in BY_EDITS]
-            self._score(sheet, models, quick, partial(self._score, sheet, models, measures))
+            quick = tuple(name for name in measures if name not in BY_EDITS)
+            self._score(with_scoring(project, measures=quick), partial(self._score, project))
         else:
-            self._score(sheet, models, measures)
+            self._score(project)
 
     def exports(self) -> list[Export]:
         view = self.views.currentWidget()
         if not self._shown or self._scoring.busy:
             return []
         shown, sheet = self._shown, self.stimuli.sheet
+        record = partial(scores_record, shown)
         if sheet and view is self.ratings and self.ratings.results:
             more = partial(summaries_record, sheet, sheet.rating_column, sheet.condition_column)
-            return [self._export_of("Ratings", self.ratings.results, shown.record, more)]
+            return [self._export_of("Ratings", self.ratings.results, record, more)]
         if sheet and view is self.conditions and self.conditions.results:
             more = partial(summaries_record, sheet, conditions=sheet.condition_column)
-            return [self._export_of("Conditions", self.conditions.results, shown.record, more)]
-        return [self._export_of("Scores", shown.scored, shown.record)]
+            return [self._export_of("Conditions", self.conditions.results, record, more)]
+        return [self._export_of("Scores", shown.scored, record)]
 
     def open(self, path: Path) -> None:
         self.stimuli.open(path)
 
-    def _score(
-        self,
-        sheet: Sheet,
-        models: list[Fitted],
-        measures: list[str],
-        then: Callable[[], object] | None = None,
-    ) -> None:
-        words, lexicon = self.workspace.chosen, self._lexicons.current
-        unit = self._unit.currentText()
-        record = partial(
-            methods_record, bigram_gui.__version__, words, lexicon, models, sheet, measures, unit
-        )
-
-        def done(scored: ScoredSheet) -> None:
-            self._show(_Shown(sheet, scored, partial(record, scored.renamed)))
+    def _score(self, project: Project, then: Callable[[], object] | None = None) -> None:
+        def done(scored: ScoredList) -> None:
+            self._show(scored)
             if then:
                 self.summary.setText(f"{self.summary.text()} Neighbours are on their way.")
                 then()
 
-        task = score_stimuli(sheet, models, lexicon, measures, unit)
-        self._scoring.start(task, done, self._refuse)
+        self._scoring.start(score_list(project, self._lexicons.current), done, self._refuse)
 
-    def _show(self, shown: _Shown | None) -> None:
+    def _show(self, shown: ScoredList | None) -> None:
         self._shown = shown
         self.notice.tell(" ".join(shown.scored.notes) if shown else "")
         # The table takes its size first: once it is filled, each resize measures its columns.
@@ -213,7 +218,7 @@ class ScoreList(Page):
 
     def _show_summaries(self) -> None:
         shown, sheet = self._shown, self.stimuli.sheet
-        in_step = shown and sheet and shown.sheet.rows is sheet.rows
+        in_step = shown and sheet and shown.sheet.rows == sheet.rows
         for view in (self.ratings, self.conditions):
             view.show_sheet(sheet, shown.scored if shown and in_step else None)
 
@@ -241,7 +246,7 @@ class ScoreList(Page):
             picked = dict.fromkeys([*order[:_EXTREMES].tolist(), *order[-_EXTREMES:].tolist()])
             words = [fitted.dataset.whole.words[index] for index in picked]
             sheet = sheet_of_words("The least and most typical words", words)
-            self.stimuli.add(sheet, {"scores.measure.percentile": True})
+            self.stimuli.add(sheet, partial(self._with_measure, name="percentile"))
 
         self._ranking.start(ranking(fitted), show)
 

@@ -15,13 +15,14 @@ from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.study.scored_sheet import ScoredSheet
 from bigram_gui.study.statistics import (
     Items,
+    Ratings,
     by_condition,
+    comparable_words,
     correlations,
     items_in,
     read_conditions,
     read_ratings,
 )
-from bigram_gui.study.statistics import Ratings as Rated
 from bigram_gui.ui.charts.canvas import Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
@@ -54,7 +55,7 @@ def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
 @dataclass(frozen=True, eq=False)
 class _Scatter:
     measure: Field
-    ratings: Rated
+    ratings: Ratings
     items: Items
 
 
@@ -147,7 +148,9 @@ class _Summary(Page):
         self.notice.warn(error)
 
 
-class Ratings(_Summary):
+class RatingsPage(_Summary):
+    """Each measure's correlation with a column of numbers, and a plot of the selected one."""
+
     conditions_chosen = Signal(object)  # as `column_chosen`
     name = "Ratings"
 
@@ -175,14 +178,14 @@ class Ratings(_Summary):
 
     def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
         yield Progress("Correlating")
-        ratings, items = read_ratings(sheet, place), items_in(scored.items)
+        ratings, items = read_ratings(sheet, place), items_in(words := comparable_words(scored))
         results = correlations(scored, ratings)
         plots = [_Scatter(field, ratings, items) for field in scored.numeric]
         if sheet.condition_column is not None:
             yield Progress("Correlating")
             conditions = read_conditions(sheet, sheet.condition_column)
             results = _under(results, correlations(scored, ratings, conditions))
-            groups = [items_in(scored.items, rows) for rows in conditions.rows.values()]
+            groups = [items_in(words, rows) for rows in conditions.rows.values()]
             plots += [_Scatter(field, ratings, each) for field in scored.numeric for each in groups]
         return _Summed(results, tuple(plots))
 
@@ -216,7 +219,9 @@ class Ratings(_Summary):
         self.workspace.show_score(points.labels[index])
 
 
-class Conditions(_Summary):
+class ConditionsPage(_Summary):
+    """Each measure's mean and spread in each condition."""
+
     name = "Conditions"
 
     def __init__(self, workspace: Workspace) -> None:

@@ -1,29 +1,36 @@
 """The Score tab: one word as it is typed, or a whole sheet."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QTabBar
 
-from bigram_gui.core.measures.scoring import UNITS
+from bigram_gui.core.setting import settings_of
+from bigram_gui.project.study_settings import ScoreSettings
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
-from bigram_gui.ui.tabs.score.many import ScoreList
+from bigram_gui.ui.tabs.score.many import ScoreList, with_scoring
 from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.tabs.score.word import ScoreWord
-from bigram_gui.ui.widgets.controls import Choice
+from bigram_gui.ui.widgets.controls import Choice, silently
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
 from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class ScoreTab(Page):
+    """Scores words with the current model."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         lexicons = Lexicons(workspace)
-        self.unit = Choice(
-            "Unit", "nats use ln, as PyTorch does; nltk uses bits; KenLM, log10.", UNITS
-        )
+        (unit,) = (each for each in settings_of(ScoreSettings) if each.name == "unit")
+        self.unit = Choice(unit.label, unit.about, unit.choices)
+        self._show_unit()
+        self.unit.currentTextChanged.connect(self._choose_unit)
+        workspace.changed.connect(self._show_unit)  # before the pages, which read it
         self.word = ScoreWord(workspace, self.unit, lexicons)
-        self.many = ScoreList(workspace, self.unit, lexicons)
+        self.many = ScoreList(workspace, lexicons)
         self.pages = flat_tabs()
         # With large text this page must scroll, and it must not make the others as tall.
         add_page(self.pages, "word", "One word", scrolling(self.word))
@@ -38,7 +45,6 @@ class ScoreTab(Page):
         workspace.remember(
             {
                 "score.page": self.pages,
-                "score.unit": self.unit,
                 "scores.plot": self.many.ratings.plot,
             }
         )
@@ -49,6 +55,14 @@ class ScoreTab(Page):
 
     def refresh(self) -> None:
         """Each page follows the workspace for itself."""
+
+    def _show_unit(self) -> None:
+        with silently(self.unit):
+            self.unit.setCurrentText(self.workspace.project.scoring.unit)
+
+    def _choose_unit(self, unit: str) -> None:
+        edit = partial(with_scoring, unit=unit)
+        self.workspace.apply("Change the unit", edit, gesture=self.unit, costly=False)
 
     def exports(self) -> list[Export]:
         return self.page.exports()

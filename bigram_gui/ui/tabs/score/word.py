@@ -34,6 +34,7 @@ from bigram_gui.ui.widgets.navigation import flat_tabs
 from bigram_gui.ui.widgets.theme import em, scale_text
 
 _FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
+_SPREAD = "Among the list's words"
 _BINS = 36
 _EDIT_LINES, _LINE_LETTERS = 3, 50
 
@@ -81,9 +82,7 @@ class ScoreWord(Page):
             pickable=True,
         )
         self.steps.picked.connect(self._show_cell)
-        self.spread = Bars(
-            "Among the list's words", "The list's words by mean NLL.", formats.compact
-        )
+        self.spread = Bars(_SPREAD, "The list's words by mean NLL.", formats.compact)
         self.models = DataTable("Models", "The word under each model.", workspace.jobs)
         self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].id))
         self.worked = WorkedScore(workspace.jobs)
@@ -187,6 +186,7 @@ class ScoreWord(Page):
             columns.append(Column(name, TIPS[name], values, text))
         self.models.show_columns(columns)
         self.figures["Percentile"].value.setText("–")
+        self.spread.set_title(_SPREAD)
         self._show_edits([], "")
         if score:
             fitted = scored.models[0]

@@ -1,131 +1,166 @@
-"""As many items of each condition from a pool, matched on its columns and on our measures."""
+"""The first step of a study: words for each condition of a design, to keep or reject."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtCore import Signal
 
-import bigram_gui
-from bigram_gui.core.errors import listed
-from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.project.project import Project
-from bigram_gui.study.matched_lists import (
-    GOOD_DIFFERENCE,
-    MAX_PER_CONDITION,
-    MatchedLists,
-    MatchSettings,
-)
-from bigram_gui.study.methods import matching_record
-from bigram_gui.study.stimuli import MATCHABLE, matched_lists_for
+from bigram_gui.core.errors import counted
+from bigram_gui.core.progress import Task, finish
+from bigram_gui.project.project import Edit, Project
+from bigram_gui.study.command import command_for
+from bigram_gui.study.lexicon import MATCHABLE
+from bigram_gui.study.matched_lists import MatchedWords
+from bigram_gui.study.methods import Record, matching_record
+from bigram_gui.study.stimuli import matched_words, with_chosen
+from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.score.lexicon_choice import LexiconChoice, Ready
-from bigram_gui.ui.tabs.score.shared import columns_of
-from bigram_gui.ui.tabs.study.made import MadeView
-from bigram_gui.ui.tabs.study.stimuli import Stimuli
-from bigram_gui.ui.widgets.controls import Choice, described
-from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.fields import Seed, whole_number
-from bigram_gui.ui.widgets.formats import caption
-from bigram_gui.ui.widgets.layout import named, row
+from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.tabs.request_form import RequestForm
+from bigram_gui.ui.tabs.score.shared import columns_of, results_export
+from bigram_gui.ui.tabs.study.balance import BalancePane
+from bigram_gui.ui.tabs.study.items import ItemsPane
+from bigram_gui.ui.tabs.study.rules import Rule, Rules
+from bigram_gui.ui.tabs.study.step import StepPage, group_form
+from bigram_gui.ui.widgets.controls import Choice, button
+from bigram_gui.ui.widgets.layout import column, form, holding, row, split
+from bigram_gui.ui.widgets.picks import PickTable
 
-_ON = "matching.on"  # our measures' names, and the sheet's headings after a #, between tabs
-_EXPORTS = {
-    "Export items…": "The chosen rows.",
-    "Export balance…": "The means, SDs and differences.",
-}
+_EXAMPLE = {"split": ("zipf=2:3.5, 4.5:6",), "on": ("length", "neighbours", "old20")}
 
 
-class Matched(MadeView):
+def _rules(texts: tuple[str, ...]) -> list[Rule]:
+    return [text.rpartition("=")[::2] for text in texts]
+
+
+class MatchedPage(StepPage[MatchedWords]):
+    """A design on the left, and on the right its words and their balance."""
+
+    went_on = Signal()
     invitation = (
-        "Open a pool of words with a column of conditions, and choose that column above. "
-        "You get as many of each condition, alike in what you match on."
+        "Choose words that differ in one way and are alike in others, such as frequent and rare "
+        "words of the same length. Under “Split by”, add a variable and give its ranges. Or open "
+        "a pool of your own, with a column of conditions."
     )
 
-    def __init__(
-        self, workspace: Workspace, stimuli: Stimuli, lexicon: LexiconChoice, seed: Seed
-    ) -> None:
-        super().__init__(workspace, stimuli, lexicon, seed)
-        self.conditions = Choice("Conditions", "The pool's column of conditions.", letters=10)
-        self.conditions.currentIndexChanged.connect(
-            lambda at: stimuli.choose(condition_column=at - 1 if at else None)
+    def __init__(self, workspace: Workspace, shared: RequestForm[Any]) -> None:
+        self.form = group_form(workspace, "design")
+        super().__init__(workspace, [shared, self.form])
+        self._make_side()
+        self.table = PickTable("Matched words", workspace, "matched")
+        self.balance = BalancePane(workspace, "matching")
+        tip = "Compare rare and frequent words of the lexicon. You can then change any part."
+        example = button(
+            "Start from an example", tip, partial(self._change, **_EXAMPLE), primary=True
         )
-        self.count = whole_number("Of each", "How many of each condition.", 2, MAX_PER_CONDITION)
-        self.count.setValue(20)
-        tip = "The sheet's columns, and our measures, in which the lists should be alike."
-        self.on = described(QPushButton("Match on"), "Match on", tip)
-        self.menu = QMenu(self.on)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self.on.setMenu(self.menu)
-        self.table = DataTable("Matched lists", "The chosen rows of the pool.", workspace.jobs)
-        fields = named(self.conditions), self.conditions, named(self.count), self.count
-        self._lay_out(row(*fields, self.on, None), self.table, _EXPORTS)
-        self.about.hide()
-        workspace.input_names[_ON] = "the matched lists' settings"
-        workspace.keep("the matched lists' settings", {"matching.count": self.count})
-        workspace.remember(
-            {
-                "matching.order": self.table,
-                "matching.balance_order": self.balance,
-                "matching.with_record": self.with_record,
-            }
-        )
-
-    def forget(self) -> None:
-        super().forget()
-        self.table.show_columns([])
-
-    @property
-    def _ticked(self) -> list[str]:
-        return str(self.workspace.project.inputs.get(_ON, "length")).split("\t")
-
-    def _variables(self, sheet: Sheet | None) -> dict[str, int | str]:
-        """All that could be matched on, by what stands for it in the project."""
-        own: dict[str, int | str] = {}
-        for place, title in enumerate(sheet.titles if sheet else []):
-            if sheet and place not in (sheet.word_column, sheet.condition_column):
-                own.setdefault(f"#{' '.join(title.split())}", place)
-        return own | {name: name for name in MATCHABLE}
-
-    def _fill_menu(self) -> None:
-        self.menu.clear()
-        for key in self._variables(self.stimuli.sheet):
-            if key == next(iter(MATCHABLE)):
-                self.menu.addSeparator()
-            tick = self.menu.addAction(
-                caption(MATCHABLE.get(key, key[1:])), partial(self._tick, key)
-            )
-            tick.setCheckable(True)
-            tick.setChecked(key in self._ticked)
-
-    def _tick(self, key: str) -> None:
-        ticked = "\t".join(sorted({*self._ticked} ^ {key}))
-        edit = partial(Project.with_inputs, values={_ON: ticked})
-        self.workspace.apply("Choose what to match on", edit)
-
-    def _follow(self, ready: Ready, sheet: Sheet | None) -> None:
-        place = sheet.condition_column if sheet else None
-        titles = ["None", *(sheet.titles if sheet else [])]
-        self.conditions.offer(titles, 0 if place is None else place + 1)
-        if sheet is None or place is None:
-            self._stop()
-            self.forget()
-            return
-        on = tuple(each for key, each in self._variables(sheet).items() if key in self._ticked)
-        count, seed = self.count.value(), self._seed.value()
-        settings = MatchSettings(conditions=place, on=on, count=count, seed=seed)
-        if self.differs("made", ready, sheet, settings):
-            task = matched_lists_for(ready.basis, sheet, settings)
-            self._making.start(task, partial(self._show, ready, sheet), self._refuse)
-
-    def _show(self, ready: Ready, sheet: Sheet, lists: MatchedLists) -> None:
-        version = bigram_gui.__version__
-        record = partial(matching_record, version, ready.words, ready.basis, sheet, lists)
-        tables = {"Matched lists": lambda: lists.items, "Balance": lambda: lists.balance}
-        self._show_made(tables, record, " ".join(lists.items.notes))
-        self.table.show_columns(columns_of(lists.items.fields))
-        ours = {field.name: field.title for field in lists.items.fields}
-        self._show_balance(lists.balance, ours, GOOD_DIFFERENCE)
-        on = [
-            sheet.titles[at] if isinstance(at, int) else MATCHABLE[at] for at in lists.settings.on
+        starts = [
+            example,
+            button("Open a pool…", "Choose among the words of a file.", self.items.choose_file),
+            button("I have my words", "Go on, and type them in.", self.went_on.emit),
         ]
-        verdict = "matched" if lists.is_good else "poorly matched"
-        self.summary.setText(f"{len(lists.rows):,} items, {verdict} on {listed(on, 6)}.")
+        self.keep, self.reject = self.table.mark_buttons("Replace them with the next best words.")
+        words = holding(column(row(self.keep, self.reject, None), (self.table, 1)))
+        self.onward = button("Pseudowords ▸", "Give these words pseudowords.", self.went_on.emit)
+        self._lay_out(starts, split((words, 48), (self.balance, 52)), self.onward)
+        workspace.remember({"matching.order": self.table, "matching.with_record": self.with_record})
+
+    def _make_side(self) -> None:
+        self.items = ItemsPane(
+            self.workspace,
+            "the pool",
+            lambda project: project.study.pool,
+            lambda project, pool: project.with_study(pool=pool),
+            spelling_of,
+            is_a_pool=True,
+        )
+        self.items.changed.connect(self.refresh_if_shown)
+        tip = "The pool's column that names each word's condition."
+        self.conditions = Choice("Conditions", tip, letters=8)
+        self.conditions.currentIndexChanged.connect(
+            lambda at: self._change(conditions=self.conditions.currentText() if at else "")
+        )
+        self._conditions = holding(form(self.conditions))
+        self.splits = Rules(
+            "Split by",
+            "Make conditions from ranges of a variable. With several variables, they are crossed.",
+            "Ranges",
+            "A range for each condition, with commas between them. Either end may be left out.",
+            "2:3, 5:6",
+        )
+        self.splits.edited.connect(lambda rules: self._change(split=map("=".join, rules)))
+        self.on = Rules(
+            "Match on",
+            "The variables in which the conditions should be alike.",
+            "Distance",
+            "Leave it empty to match the means and spreads. Give a number to match item by item: "
+            "the words of each set are then at most that far apart.",
+            "means",
+        )
+        self.on.edited.connect(self._match_on)
+        self.side = holding(
+            column(self.items, self._conditions, self.splits, self.on, self.form, None)
+        )
+        self.first_stop = self.items.source
+
+    def _match_on(self, rules: list[Rule]) -> None:
+        within = ["=".join(rule) for rule in rules if rule[1]]
+        self._change(on=[name for name, _ in rules], within=within)
+
+    def _change(self, **settings: Any) -> None:
+        design = self.workspace.project.study.design.changed(**settings)
+        edit = partial(Project.with_study, design=design)
+        self.workspace.apply("Change the design", edit, gesture=(self, *settings))
+
+    def refresh(self) -> None:
+        self.items.refresh()
+        design, sheet = self.workspace.project.study.design, self.items.sheet
+        titles = sheet.titles if sheet else []
+        columns = [title for at, title in enumerate(titles) if sheet and at != sheet.word_column]
+        choices = ["", *dict.fromkeys([*columns, *filter(None, [design.conditions])])]
+        self.conditions.offer(["None", *choices[1:]], choices.index(design.conditions))
+        self._conditions.setVisible(len(choices) > 1)
+        variables = {title: title for title in columns if title != design.conditions}
+        for name, field in MATCHABLE.items():
+            is_shadowed = name in map(str.casefold, titles)
+            variables[f"{name}_2" if is_shadowed else name] = field.title
+        self.splits.show_rules([*dict(_rules(design.split)).items()], variables)
+        matched_on = dict.fromkeys(design.on, "") | dict(_rules(design.within))
+        self.on.show_rules([*matched_on.items()], variables)
+        super().refresh()
+
+    def _is_asked(self, project: Project) -> bool:
+        return project.study.design.has_conditions
+
+    def _make(self, project: Project) -> Task[MatchedWords]:
+        return matched_words(project)
+
+    def _storing(self, made: MatchedWords | None) -> Edit:
+        if made:
+            return partial(with_chosen, made=made)
+        return lambda p: replace(p, matched=replace(p.matched, offer=(), request=""))
+
+    def _show(self, made: MatchedWords) -> None:
+        fields = [f for f in made.items.fields if f.kind != "text" or not f.name.endswith("_range")]
+        words, current = fields.pop(made.pool.sheet.word_column), self.table.current_row()
+        words = replace(words, title="Word", values=[str(word).strip() for word in words.values])
+        fields = [replace(field, digits=min(field.digits, 2)) for field in fields]
+        conditions = [condition.name for *_, condition in made.entries]
+        self.table.show_picks(
+            columns_of([words, *fields]), 0, conditions.__getitem__, same_rows=True
+        )
+        if current is not None and current < len(conditions):
+            self.table.select(current)
+        self.balance.show_balance(made.balance, made.groups)
+        self.notice.warn(" ".join(made.notes))
+        size = f"{counted(len(made.offer), 'word')} in {len(made.conditions)} conditions"
+        self.summary.setText(f"{size}, {'poorly' if made.balance.notes else 'well'} matched.")
+
+    def _exports_of(self, made: MatchedWords) -> list[Export]:
+        project, file_name = self.workspace.project, self.file_name
+
+        def record() -> Record:
+            return matching_record(made) | finish(command_for(project, made, file_name))
+
+        tables = {"Matched words": made.table, "Balance": made.balance}
+        return [results_export(name, table, record) for name, table in tables.items()]

@@ -1,182 +1,153 @@
-"""Nonwords that match given words, to keep, reject or draw again."""
+"""The second step of a study: a nonword for each word, to keep, reject or draw again."""
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLayout, QWidget
 
-import bigram_gui
 from bigram_gui.core.errors import counted
 from bigram_gui.core.measures.results import Field
 from bigram_gui.core.progress import Task, finish
-from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.project.picks import Picks, State, digest
-from bigram_gui.project.project import Project
-from bigram_gui.project.study_settings import MAX_PER_WORD, PseudowordSettings
+from bigram_gui.project.picks import Pick
+from bigram_gui.project.project import Edit, Project
+from bigram_gui.study.command import command_for
 from bigram_gui.study.methods import Record, pseudowords_record
-from bigram_gui.study.pseudowords.table import StimulusSet
-from bigram_gui.study.stimuli import (
-    MATCHABLE,
-    Choices,
-    advice_on,
-    checked_against,
-    offer_of,
-    pseudowords_for,
-    with_marks,
-)
+from bigram_gui.study.pseudowords.avoided import NeedsDictionary, keep_a_copy
+from bigram_gui.study.stimuli import pseudowords_of, with_chosen
+from bigram_gui.study.stimulus_set import StimulusSet
+from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.score.lexicon_choice import LexiconChoice, Ready
-from bigram_gui.ui.tabs.score.shared import columns_of
-from bigram_gui.ui.tabs.study.made import MadeView
-from bigram_gui.ui.tabs.study.stimuli import Stimuli
-from bigram_gui.ui.widgets.controls import button, switch
-from bigram_gui.ui.widgets.fields import Seed, whole_number
-from bigram_gui.ui.widgets.layout import column, form, holding, named, row
+from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.tabs.request_form import RequestForm
+from bigram_gui.ui.tabs.score.shared import columns_of, results_export
+from bigram_gui.ui.tabs.study.balance import BalancePane
+from bigram_gui.ui.tabs.study.items import ItemsPane
+from bigram_gui.ui.tabs.study.step import StepPage, group_form
+from bigram_gui.ui.widgets.controls import Text, button, silently, switch
+from bigram_gui.ui.widgets.dialogs import pick_file
+from bigram_gui.ui.widgets.formats import caption
+from bigram_gui.ui.widgets.layout import column, holding, row, split
 from bigram_gui.ui.widgets.picks import PickTable
 
-_REDRAWN = "pseudowords.redrawn"  # a request, and then its pseudowords that were, one a line
-_NOTICEABLE = 0.5  # a standardised difference
-_EXPORTS = {
-    "Export trials…": "One row for each stimulus, shuffled, for PsychoPy or jsPsych.",
-    "Export pairs…": "Each pseudoword beside its word, with all their measures.",
-}
+_DICTIONARY = "Add a Hunspell dictionary…"
+_DICTIONARY_TIP = (
+    "No pseudoword will be a word that this spelling dictionary accepts. Choose its .dic file, "
+    "which needs its .aff file beside it."
+)
 
 
-class Pseudowords(MadeView):
-    invitation = "Type or paste real words on the left. Each gets a sayable nonword to match it."
+class PseudowordsPage(StepPage[StimulusSet]):
+    """The user's own words on the left, and on the right every word with its pseudowords."""
 
-    def __init__(
-        self, workspace: Workspace, stimuli: Stimuli, lexicon: LexiconChoice, seed: Seed
-    ) -> None:
-        super().__init__(workspace, stimuli, lexicon, seed)
+    went_on = Signal()
+    invitation = (
+        "Type or paste real words on the left, or choose them under Matched words. Each gets a "
+        "sayable nonword to match it."
+    )
+
+    def __init__(self, workspace: Workspace, shared: RequestForm[Any]) -> None:
+        self.form = group_form(workspace, "pseudowords")
+        super().__init__(workspace, [shared, self.form])
+        self._make_side()
         self.table = PickTable("Pseudowords", workspace, "pseudowords")
-        self.table.opened.connect(self._look_into)
         others = {"Redraw\tR": self._redraw, "Take back all rejections": self._take_back}
         self.table.marking.others = others | self.table.marking.others
         self.table.installEventFilter(self)
-        self.options = self._options()
-        self._lay_out(self._controls(), self.table, _EXPORTS)
-        self.table.selectionModel().selectionChanged.connect(self._offer_choices)
-        workspace.input_names[_REDRAWN] = "the pseudowords that you drew again"
-        workspace.keep(
-            "the pseudowords' settings",
-            {
-                "pseudowords.per_word": self.per_word,
-                "pseudowords.match_pattern": self.pattern,
-                "pseudowords.match_neighbours": self.neighbours,
-                "pseudowords.share": self.share,
-                "pseudowords.avoid_other_lists": self.other_lists,
-            },
+        self.keep, self.reject = self.table.mark_buttons(
+            "Replace them, and never offer them again."
         )
+        self.redraw = button("Redraw", "Try others in the selected places. Key: R.", self._redraw)
+        self.table.needs_a_selection(self.redraw)
+        self.balance, self.about = BalancePane(workspace, "pseudowords"), Text(muted=True)
+        pairs = holding(column(row(self.keep, self.reject, self.redraw, None), (self.table, 1)))
+        content = holding(column((split((pairs, 55), (self.balance, 45)), 1), self.about))
+        opener = button(
+            "Open a sheet…", "Take a file's words.", self.items.choose_file, primary=True
+        )
+        self.wanted = button(_DICTIONARY, _DICTIONARY_TIP, self._choose_dictionary, primary=True)
+        self.onward = button("Trials ▸", "Put the stimuli in order.", self.went_on.emit)
+        self._lay_out([opener, self.wanted], content, self.onward)
         workspace.remember(
             {
                 "pseudowords.order": self.table,
                 "pseudowords.with_record": self.with_record,
-                "pseudowords.balance_order": self.balance,
+                "pseudowords.more": self.form.more_is_open,
             }
         )
 
-    def _controls(self) -> QLayout:
-        self.per_word = whole_number("Per word", "How many for each word.", 1, MAX_PER_WORD)
-        tip = "The selected ones never change, whatever else does. Key: Space."
-        self.keep = button("★ Keep", tip, partial(self._toggle, "kept"))
-        tip = "Replace the selected ones, and never offer them again. Key: Delete."
-        self.reject = button("✕ Reject", tip, partial(self._toggle, "rejected"))
-        self.redraw = button("Redraw", "Try others in their places. Key: R.", self._redraw)
-        return row(named(self.per_word), self.per_word, self.keep, self.reject, self.redraw, None)
-
-    def _options(self) -> QWidget:
-        tip = "Rather too few than one with its consonants and vowels in other places."
-        self.pattern = switch("Insist on the pattern", tip)
-        tip = "A good match then has its word's number of neighbours, to within one or a fifth."
-        self.neighbours = switch("Insist on neighbours", tip)
-        tip = "The part of the word's tokens that stay in their places. The others all change."
-        self.share = whole_number("Keep tokens", tip, -1, 100, lowest_means="about ⅔")
-        self.share.setValue(-1)
-        self.share.setSuffix(" %")
-        tip = "Make no word of the project's lists either, such as a dictionary of your own."
-        self.other_lists = switch("Avoid the project's lists", tip)
-        switches = (self.pattern, self.neighbours, self.other_lists)
-        return holding(column(form(self.share), *switches, gap=4))
-
-    def forget(self) -> None:
-        super().forget()
-        self.table.show_picks([], 0, str)
-        self._offer_choices()
-
-    def update_from_the_page(self) -> None:
-        if not self._lexicon.ready:
-            self.about.clear()
-        super().update_from_the_page()
-
-    def _follow(self, ready: Ready, sheet: Sheet | None) -> None:
-        project, basis = self.workspace.project, ready.basis
-        lists = project.lists if self.other_lists.isChecked() else ()
-        avoided = [each for each in lists if each.id != ready.key]
-        names = [each.name for each in avoided]
-        self.about.setText(checked_against(finish(basis.maker()), names))
-        settings, picks = self._settings(), project.pseudowords
-        others, redrawn = [each.dataset for each in avoided], str(project.inputs.get(_REDRAWN, ""))
-        states = [(pick.text, pick.state) for pick in picks.marked if pick.state != "offered"]
-        wanted = ready, sheet, settings, others, states, redrawn
-        if not self.differs("made", wanted, picks.offer):
-            return
-        if sheet is None:
-            self._making.cancel()
-            self.forget()
-            self._store(replace(picks, offer=(), request=""), wanted)
-            return
-
-        def make() -> Task[tuple[StimulusSet, Picks, Choices, list[str]]]:
-            model = basis.chosen and (basis.chosen.id, basis.chosen.train_nll)
-            checksum = yield from digest(model, ready.words.dataset, settings, others)
-            request = f"{ready.key} {checksum}"
-            choices = Choices.of(picks, request, _redrawn_for(request, redrawn))
-            also_real = [word for dataset in others for word in dataset.whole.words]
-            made = yield from pseudowords_for(basis, sheet, settings, also_real, choices)
-            offered = replace(picks, offer=offer_of(made, basis), request=request)
-            return made, offered, choices, advice_on(made, also_real)
-
-        def done(result: tuple[StimulusSet, Picks, Choices, list[str]]) -> None:
-            made, offered, choices, notes = result
-            now = self.workspace.project.pseudowords
-            if now.offer != picks.offer:  # an undo came while the page was out of view
-                return
-
-            def record() -> Record:
-                real = [(each.name, each.dataset.listed.words) for each in avoided]
-                version = bigram_gui.__version__
-                return pseudowords_record(version, ready.words, basis, made, real, choices)
-
-            self._store(replace(now, offer=offered.offer, request=offered.request), wanted)
-            tables = {
-                "Trials": lambda: made.trials,
-                "Pairs": lambda: with_marks(made.pairs, self.workspace.project.pseudowords),
-                "Balance": lambda: made.balance,
-            }
-            self._show_made(tables, record, " ".join(notes))
-            self._show(made, choices, ready)
-
-        self._making.start(make(), done, self._refuse)
-
-    def _store(self, picks: Picks, wanted: object) -> None:
-        now = self.workspace.project.pseudowords
-        self.note_shown("made", wanted, picks.offer)
-        if (now.offer, now.request) != (picks.offer, picks.request):
-            self.workspace.set_picks("pseudowords", picks)
-
-    def _settings(self) -> PseudowordSettings:
-        return PseudowordSettings(
-            per_word=self.per_word.value(),
-            seed=self._seed.value(),
-            match_pattern=self.pattern.isChecked(),
-            match_neighbours=self.neighbours.isChecked(),
-            share=None if self.share.value() < 0 else self.share.value() / 100,
+    def _make_side(self) -> None:
+        tip = "Give the words of the Matched words page pseudowords, beside any of your own."
+        self.use_matched = switch("Use the matched words", tip, self._use_matched)
+        self.items = ItemsPane(
+            self.workspace,
+            "the study's words",
+            lambda project: project.study.words,
+            lambda project, words: project.with_study(words=words),
+            spelling_of,
         )
+        self.items.changed.connect(self.refresh_if_shown)
+        self.dictionary = button(_DICTIONARY, _DICTIONARY_TIP, self._toggle_dictionary)
+        self.form.further.addWidget(self.dictionary)
+        self.side = holding(column(self.use_matched, (self.items, 1), self.form))
+        self.first_stop = self.items.editor
 
-    def _show(self, made: StimulusSet, choices: Choices, ready: Ready) -> None:
+    def _change(self, label: str, **parts: Any) -> None:
+        self.workspace.apply(label, partial(Project.with_study, **parts))
+
+    def _use_matched(self) -> None:
+        self._change("Choose the study's words", use_matched=self.use_matched.isChecked())
+
+    def _toggle_dictionary(self) -> None:
+        if self.workspace.project.study.dictionary:
+            self._change("Remove the dictionary", dictionary="")
+        else:
+            self._choose_dictionary()
+
+    def _choose_dictionary(self) -> None:
+        def use(name: str) -> None:
+            self.note_shown("made")  # the study may name it already, from another computer
+            self._change("Add a dictionary", dictionary=name)
+
+        def copy(path: Path) -> None:
+            self._making.start(keep_a_copy(path), use, lambda e: self._refuse(NeedsDictionary(e)))
+
+        pick_file(self, "Choose a Hunspell dictionary", ["Hunspell dictionary (*.dic)"], copy)
+
+    def refresh(self) -> None:
+        study = self.workspace.project.study
+        self.items.refresh()
+        self.use_matched.setVisible(study.design.has_conditions)
+        with silently(self.use_matched):
+            self.use_matched.setChecked(study.use_matched)
+        named = caption(f"Stop using {study.dictionary}")
+        self.dictionary.setText(named if study.dictionary else _DICTIONARY)
+        super().refresh()
+
+    def _say(self, text: str) -> None:
+        super()._say(text)
+        self.wanted.hide()
+
+    def _refuse(self, problem: object, *, again: bool = False) -> None:
+        super()._refuse(problem, again=again)
+        self.wanted.setVisible(isinstance(problem, NeedsDictionary))
+
+    def _is_asked(self, project: Project) -> bool:
+        return project.study.has_words
+
+    def _make(self, project: Project) -> Task[StimulusSet]:
+        made = yield from pseudowords_of(project)
+        made.all_notes  # noqa: B018 - its tables are worked out here, and not on the window's thread
+        return made
+
+    def _storing(self, made: StimulusSet | None) -> Edit:
+        if made:
+            return partial(with_chosen, made=made)
+        return lambda p: replace(p, pseudowords=replace(p.pseudowords, offer=(), request=""))
+
+    def _show(self, made: StimulusSet) -> None:
         pairs = made.pairs
         good, words = pairs["good_match"].numbers, pairs["word"].values
         counts = zip(
@@ -189,24 +160,26 @@ class Pseudowords(MadeView):
         columns[1] = replace(columns[1], ink=lambda item: None if good[item] else "orange")
         current = self.table.current_row()
         self.table.show_picks(
-            columns, 1, lambda item: ready.basis.key_of(str(words[item])), same_rows=True
+            columns, 1, lambda item: made.lexicon.key_of(str(words[item])), same_rows=True
         )
         if current is not None and self.table.current_row() is None:  # a column came or went
             self.table.select(current)
-        titles = MATCHABLE | {"mean_words": "Words", "mean_pseudowords": "Pseudo-\nwords"}
-        self._show_balance(made.balance, titles, _NOTICEABLE)
+        self.balance.show_balance(made.balance, made.groups)
+        self.notice.warn(" ".join(made.notes))
+        self.about.setText(made.checked_against)
         texts = set(filter(None, made.made))
-        kept = sum(pick.text in texts for pick in choices.kept)
+        kept, rejected = (pick.text in texts for pick in made.choices.kept), made.choices.rejected
         sizes = f"{counted(len(made.sheet.rows), 'word')}, {counted(len(texts), 'pseudoword')}"
-        self.summary.setText(f"{sizes}. {kept:,} kept, {len(choices.rejected):,} rejected.")
-        self._offer_choices()
+        self.summary.setText(f"{sizes}. {sum(kept):,} kept, {len(made.own(rejected)):,} rejected.")
 
-    def _offer_choices(self) -> None:
-        for each in (self.keep, self.reject, self.redraw):
-            each.setEnabled(self.table.selectionModel().hasSelection())
+    def _exports_of(self, made: StimulusSet) -> list[Export]:
+        project, file_name = self.workspace.project, self.file_name
 
-    def _toggle(self, state: State) -> None:
-        self.table.marking.toggle(state, self.table.selected_picks())
+        def record() -> Record:
+            return pseudowords_record(made) | finish(command_for(project, made, file_name))
+
+        tables = {"Pseudowords": made.table, "Balance": made.balance}
+        return [results_export(name, table, record) for name, table in tables.items()]
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
@@ -220,22 +193,10 @@ class Pseudowords(MadeView):
 
     def _redraw(self) -> None:
         project, selected = self.workspace.project, self.table.selected_picks()
-        if not (texts := [pick.text for pick in selected if pick.state != "kept"]):
-            if selected:
-                self.workspace.told.emit("A kept pseudoword stays. Take its star away first.")
-            return
-        request = project.pseudowords.request
-        earlier = _redrawn_for(request, str(project.inputs.get(_REDRAWN, "")))
-        lines = "\n".join(dict.fromkeys([request, *earlier, *texts]))
-        edit = partial(Project.with_inputs, values={_REDRAWN: lines})
-        self.workspace.apply(f"Redraw {counted(len(texts), 'pseudoword')}", edit)
-
-    def _look_into(self, item: int) -> None:
-        word, made = (str(self.table.column(each).values[item]) for each in ("Word", "Pseudoword"))
-        self.workspace.show_score(made or word)
-
-
-def _redrawn_for(request: str, stored: str) -> list[str]:
-    """Under other settings, those that were drawn again may come back."""
-    first, *texts = stored.split("\n")
-    return texts if first == request else []
+        if picks := [Pick(pick.text, pick.source) for pick in selected if pick.state != "kept"]:
+            request = project.pseudowords.request
+            earlier = project.study.redrawn if project.study.redrawn_for == request else ()
+            label, redrawn = f"Redraw {counted(len(picks), 'pseudoword')}", (*earlier, *picks)
+            self._change(label, redrawn=tuple(dict.fromkeys(redrawn)), redrawn_for=request)
+        elif selected:
+            self.workspace.told.emit("A kept pseudoword stays. Take its star away first.")

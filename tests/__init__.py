@@ -1,0 +1,1 @@
+"""A regular package, or the `tests` that spylls installs by mistake would hide this one."""

@@ -1,0 +1,125 @@
+from collections import Counter
+from itertools import groupby
+
+import pytest
+
+from bigram_gui import BigramError
+from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.sheet import sheet_of_rows
+from bigram_gui.project.picks import Pick
+from bigram_gui.study.psychopy import require_loadable
+from bigram_gui.study.stimuli import with_chosen
+from bigram_gui.study.trials import trials_of
+from tests.study.helpers import built_in, changed, make, on
+
+
+@pytest.fixture(scope="module")
+def words(few_names):
+    return [word for word in few_names.whole.words if 5 <= len(word) <= 7][:40]
+
+
+@pytest.fixture(scope="module")
+def project(names, words):
+    """It has the words' pseudowords stored, so that no test needs to make them again."""
+    project = changed(on(names.whole.words[:3000]), per_word=1)
+    return with_chosen(project, make(project, words, per_word=1))
+
+
+def trials(project, words, **settings):
+    return finish(trials_of(make(project, words, **{"per_word": 1} | settings))).table
+
+
+def longest_run(rows):
+    return max(len([*run]) for _, run in groupby(row["lexicality"] for row in rows))
+
+
+def least_apart(rows):
+    real = {row["base_word"]: row["order"] for row in rows if row["lexicality"] == "word"}
+    made = [row for row in rows if row["lexicality"] == "pseudoword"]
+    return min(abs(row["order"] - real[row["base_word"]]) for row in made)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 6, 9, 10, 11, 12, 15, 40])
+def test_no_run_is_over_four_and_a_pair_is_as_far_apart_as_the_set_allows(project, words, count):
+    table = trials(project, words[:count])
+    rows = table.records()
+    assert Counter(row["lexicality"] for row in rows) == {"word": count, "pseudoword": count}
+    assert longest_run(rows) <= 4
+    assert least_apart(rows) >= min(10, count)
+    assert not table.notes
+
+
+def test_the_order_is_mixed_and_follows_the_seed_and_the_longest_run(project, words):
+    rows = trials(project, words).records()
+    assert rows == trials(project, words).records()
+    assert longest_run(rows) > 2
+    assert len({row["base_word"] for row in rows[:40]}) < 40  # not one half after the other
+    assert trials(project, words[:12], seed=1)["base_word"].values != (
+        trials(project, words[:12], seed=2)["base_word"].values
+    )
+    for most in (1, 2):
+        rows = trials(project, words, max_run=most).records()
+        assert (longest_run(rows), least_apart(rows) >= 10) == (most, True)
+
+
+def test_a_word_has_one_pseudoword_unless_all_are_wanted(project, words):
+    some = [*words[:12], "é"]
+    second = make(project, some, per_word=2).made[1]
+    starred = project.marking("pseudowords", [Pick(second, words[0], "kept")])
+    table = trials(starred, some, per_word=2)
+    assert Counter(table["lexicality"].values) == {"word": 12, "pseudoword": 12}
+    assert (second in table["stimulus"].values, "“é”" in table.notes[0]) == (True, True)
+    rows = trials(project, words[:12], per_word=2, every_pseudoword=True).records()
+    assert (len(rows), longest_run(rows) <= 4, least_apart(rows) >= 10) == (36, True, True)
+
+
+def test_in_counterbalanced_lists_nobody_sees_a_word_and_its_pseudoword(project, words):
+    sheet = sheet_of_rows("", ["word", "kind"], [[w, "ab"[at < 12]] for at, w in enumerate(words)])
+    sheet = type(sheet)(**vars(sheet) | {"condition_column": 1})
+    rows = trials(project, sheet, trial_lists=4).records()
+    for number in (1, 2, 3, 4):
+        own = [row for row in rows if row["trial_list"] == number]
+        assert sorted(row["base_word"] for row in own) == sorted(words)
+        assert sorted(Counter((r["kind"], r["lexicality"]) for r in own).values()) == [6, 6, 14, 14]
+        assert (longest_run(own) <= 4, [row["order"] for row in own]) == (True, [*range(1, 41)])
+    assert set(Counter(row["stimulus"] for row in rows).values()) == {2}
+
+
+def test_trials_hold_each_stimulus_once_in_its_words_capitals():
+    rows = [["Milk", "1", "x"], ["", "2", "x"], ["BLANKET", "3", "y"], ["garden", "4", "y"]]
+    found = trials(built_in("english"), sheet_of_rows("", ["item", "Item no.", "length"], rows))
+    assert ("nll" in found.header, "nll_kneser_ney" in found.header) == (False, True)
+    assert sorted(
+        (r["item_no"], r["lexicality"], r["stimulus"] == r["base_word"]) for r in found.records()
+    ) == [(number, kind, kind == "word") for number in "134" for kind in ("pseudoword", "word")]
+    for row in found.records():
+        assert [*map(str.isupper, row["stimulus"])] == [*map(str.isupper, row["base_word"])]
+
+
+def test_headings_become_variables_that_psychopy_does_not_use(project, words):
+    header = ["word", "Häufigkeit", "2_phon", "class", "Sound", "log"]
+    found = trials(project, sheet_of_rows("", header, [[words[0], *"abcde"]])).header
+    assert found[-5:] == ["haufigkeit", "sheet_2_phon", "sheet_class", "sheet_sound", "sheet_log"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "refused_in"),
+    [
+        ("ipa", "[mɪlk]", ".csv .xlsx"),
+        ("gloss", "(a drink)", ".xlsx"),
+        ("stimulus", "null", ".csv .xlsx"),
+        ("stimulus", "infinity", ".csv .xlsx"),
+        ("stimulus", "@home", ".csv"),
+        ("valence", "NA", ""),
+        ("valence", "-0.5", ""),
+    ],
+)
+def test_what_psychopy_would_misread_is_refused(column, cell, refused_in):
+    table = Results((Field(column, "", "", ["milk", cell], "text"),))
+    for suffix in (".csv", ".xlsx", ".json"):
+        if suffix in refused_in:
+            with pytest.raises(BigramError, match=f"{column} holds .* PsychoPy would"):
+                require_loadable(table, suffix)
+        else:
+            require_loadable(table, suffix)
