@@ -43,7 +43,7 @@ _POLL_SECONDS, _REPORT_SECONDS = 0.02, 0.1
 _PACKAGE_FOLDER = str(Path(__file__).resolve().parents[2])
 
 
-printed: deque[str] = deque(maxlen=2000)  # the latest lines that children have printed
+printed: deque[str] = deque(maxlen=500)  # the latest lines that children have printed
 
 
 class ChildDied(BigramError):

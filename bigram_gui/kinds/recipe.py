@@ -179,6 +179,7 @@ class Fitted:
     lost_words: bool = False  # some that it learned were taken out of the list, and of `dataset`
     checkpoint: Checkpoint | None = field(default=None, compare=False)  # for its run to go on
     parts: tuple[Fitted, ...] = field(default=(), compare=False)  # a blend's networks
+    colour: int = field(default=0, compare=False)  # which of the plots' colours its run has
     id: str = field(default_factory=new_id)
 
     @property

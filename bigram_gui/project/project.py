@@ -86,12 +86,18 @@ class ProjectList:
         name = _distinct(fitted.name, {other.name for other in self.models})
         if name != fitted.name:
             fitted = replace(fitted, custom_name=name)
+        if fitted.trained:  # with the first colour that no other run has
+            taken = {other.colour for other in self.models if other.trained}
+            free = next(colour for colour in count() if colour not in taken)
+            fitted = fitted if fitted.colour == free else replace(fitted, colour=free)
         return replace(self, models=(*self.models, fitted))
 
     def replacing(self, new: Fitted) -> "ProjectList":
         """`new` takes the place and the name of the model with its id, if that is still there."""
         models = (
-            replace(new, custom_name=old.custom_name) if old.id == new.id else old
+            replace(new, custom_name=old.custom_name, colour=old.colour)
+            if old.id == new.id
+            else old
             for old in self.models
         )
         return replace(self, models=tuple(models))

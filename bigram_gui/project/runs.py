@@ -1,6 +1,5 @@
 """The runs of a list. Each is a trained model with its curves, so it is saved and undone as one."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -60,27 +59,6 @@ def what_differs(recipe: Recipe, *others: Recipe) -> str:
     is_crowded = len(chosen) > 1 and len(names) > _MOST_NAMED  # so the others would only distract
     room = 0 if is_crowded else max(0, _MOST_NAMED - len(chosen))
     return ", ".join(in_words(recipe, chosen + spare[:room]) + ["…"] * (len(spare) > room))
-
-
-def told_apart(recipes: Sequence[Recipe]) -> list[str]:
-    """A name for each in a legend: its kind, if kinds differ, and what differs within its kind."""
-    kinds = [str(recipe).split(",")[0] for recipe in recipes]
-    names: list[str] = []
-    for recipe, kind in zip(recipes, kinds, strict=True):
-        alike = [other for other, its in zip(recipes, kinds, strict=True) if its == kind]
-        parts = [kind * (len(alike) < len(recipes)), _which_code(recipe, alike)]
-        parts.append(what_differs(recipe, *alike))
-        names.append(", ".join(filter(None, parts)) or kind)
-    return [
-        f"{name}, run {names[: place + 1].count(name)}" if name in names[:place] else name
-        for place, name in enumerate(names)
-    ]
-
-
-def _which_code(recipe: Recipe, alike: list[Recipe]) -> str:
-    """Where their own code differs, each version gets a number."""
-    versions = list(dict.fromkeys(tuple(each.codes) for each in alike))
-    return f"code {versions.index(tuple(recipe.codes)) + 1}" if len(versions) > 1 else ""
 
 
 def same_run_as(fitted: Fitted, words: ProjectList) -> list[Fitted]:

@@ -134,10 +134,20 @@ class TrainingRun:
 
     def with_progress(self, project: Project) -> Project:
         """The project as it would be if the run halted now. It takes no time."""
+        return project.changing(project.chosen_id, lambda words: self._placed_in(words)[0])
+
+    def as_listed(self) -> Fitted | None:
+        """Its network with the name and the colour that it has in the list, or will get there."""
+        words = self._home.chosen
+        listed = next(filter(None, (words.model(each.id) for each in self.published)), None)
+        return listed or self._placed_in(words)[1]
+
+    def _placed_in(self, words: ProjectList) -> tuple[ProjectList, Fitted | None]:
         if not (self.step and (so_far := self._so_far())):
-            return project
-        placed = in_their_places(project.chosen, [so_far], self.published)
-        return project.changing(project.chosen_id, lambda words: with_results(words, placed))
+            return words, None
+        placed = in_their_places(words, [so_far], self.published)
+        words = with_results(words, placed)
+        return words, words.model(placed[0].id)
 
     def _so_far(self) -> Fitted | None:
         if not (self.recipe and self.state and self.dataset):

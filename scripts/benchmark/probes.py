@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from bigram_gui.core.history import History, Leg
 from bigram_gui.kinds.training import MAX_STEPS
 from bigram_gui.ui.shell.window import Window
-from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
+from bigram_gui.ui.tabs.train.loss_plot import Losses, PlottedRun
 from scripts.benchmark.measure import peak_megabytes
 from scripts.driving import every_page, open_window, pause, settle
 
@@ -55,7 +55,7 @@ def stalls(window: Window) -> dict[str, float]:
 
     def draw_a_long_run() -> None:
         for step in range(MAX_STEPS - 2000, MAX_STEPS, 100):
-            run = Run("", "", history.until(step), full_batch=False)
+            run = PlottedRun("", "", history.until(step), full_batch=False)
             window.train.plot.show_losses(Losses(run, [], MAX_STEPS, 3.3, None, None))
             pause(50)
 

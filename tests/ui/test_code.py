@@ -53,10 +53,11 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
 
     click(page.copy)
     text = page.editor.toPlainText().replace("return self.output(x)", "return self.last(x)")
-    type_into(page.editor, text)
+    type_into(page.editor, text := f"{text}\nprint('<b>built')")
     click(tab.start)
     line = text[: text.index("self.last(x)")].count("\n") + 1
     assert f"Line {line}: AttributeError" in tab.notice.text()
+    assert page.output.toPlainText().startswith(f"<b>built\nLine {line}: AttributeError")
     assert page.editor.extraSelections()[0].cursor.blockNumber() == line - 1
 
     extra = "self.last = nn.Sequential(nn.Linear(width, width), nn.Tanh(), self.output)\n"
@@ -130,6 +131,9 @@ def test_saved_code_waits_for_leave_and_a_file_is_followed(tab, window, new_wind
     click(other.train.start)
     answer(other, "Not now")
     assert (sign.exists(), other.workspace.unsaved()) == (False, [])
+
+    other.workspace.refit(other.workspace.chosen.models[1].id)
+    answer(other, "Not now")
 
     pick_own = other.workspace.chosen.models[1].id
     other.workspace.select(pick_own)

@@ -21,7 +21,7 @@ from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.ui.charts.canvas import DOT, Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.charts.token_map import TokenMap
-from bigram_gui.ui.tabs.train.loss_plot import Losses, LossPlot, Run
+from bigram_gui.ui.tabs.train.loss_plot import Losses, LossPlot, PlottedRun
 from tests.ui.user import LEFT, Key, go_to, plain
 
 NO_BUTTON, NO_KEY = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
@@ -203,7 +203,7 @@ def test_embeddings_keep_their_distances_in_a_tall_picture(opened):
 
 def test_the_loss_is_smoothed_by_the_slider_and_drawn_against_seconds(opened):
     plot, history = opened(LossPlot()), noisy(1000)
-    plot.show_losses(Losses(Run("", "", history, False), [], 1000, 3.3, None, 1000))
+    plot.show_losses(Losses(PlottedRun("", "", history, False), [], 1000, 3.3, None, 1000))
     _, training, _ = plot.curves
     assert training.y[500] == approx(history.nll[495:506].mean())
     QTest.keyClick(plot.smoothing, Key.Key_Home)
@@ -212,6 +212,8 @@ def test_the_loss_is_smoothed_by_the_slider_and_drawn_against_seconds(opened):
     assert np.array_equal(training.y, history.nll)
     assert (training.x[-1], [*validation.x], plot.marks[0].x) == (20, [10, 20], 20)
     assert plot.names[0] == "seconds"
+    QTest.keyClick(plot.smoothing, Key.Key_End)
+    assert plot.names[0] == "seconds (smoothed over 200 steps)"  # of a run of 1,000
 
 
 def test_every_step_of_the_longest_run_can_be_reached_in_a_reopened_file(new_window, tmp_path):

@@ -63,7 +63,7 @@ def use_runs_menu(tab, run, title):
 
 def faint(tab):
     names = [curve.name for curve in tab.plot.curves if curve.opacity < 1]
-    return [name for name in names if name != "its validation"]
+    return [name for name in names if name != "validation"]
 
 
 def top_of(plot):
@@ -88,7 +88,7 @@ def test_a_saved_run_is_shown_and_goes_on_as_if_never_closed(new_window, tmp_pat
     tab = go_to(window, "Train")
     assert (tab.start.text(), tab.place.text()) == ("Continue", "step 40 of 40")
     assert np.array_equal(
-        next(c.y for c in tab.plot.curves if c.name == "training"), unbroken.nll[:40]
+        next(c.y for c in tab.plot.curves if c.key == "training"), unbroken.nll[:40]
     )
     assert tab.pages.the_run.learned.isVisible()
     slider = tab.pages.scrubber.slider
@@ -176,7 +176,7 @@ def test_earlier_runs_are_named_hidden_shown_and_removed(small):
     tab = train(small, steps=30)
     for rate in (9000, 5):
         run_again(tab, rate)
-    assert faint(tab) == ["rate 30", "rate 9000, diverged"]
+    assert faint(tab) == ["Neural bigram", "Neural bigram, rate 9000 (went wrong)"]
     assert top_of(tab.plot) < 4
 
     compare = go_to(small, "Compare")
@@ -185,11 +185,11 @@ def test_earlier_runs_are_named_hidden_shown_and_removed(small):
 
     go_to(small, "Train")
     use_runs_menu(tab, "Neural bigram", "Hide")
-    assert faint(tab) == ["rate 9000, diverged"]
+    assert faint(tab) == ["Neural bigram, rate 9000 (went wrong)"]
     use_runs_menu(tab, "Neural bigram, rate 9000", "Remove")
     assert (faint(tab), len(small.workspace.chosen.models)) == ([], 3)
     use_runs_menu(tab, "Neural bigram", "Show")
-    assert (faint(tab), tab.settings.rate.value()) == (["rate 5"], 30)
+    assert (faint(tab), tab.settings.rate.value()) == (["Neural bigram, rate 5"], 30)
 
 
 @pytest.mark.parametrize("network", ["Recurrent network", "Transformer"])
@@ -305,8 +305,12 @@ def test_a_diverged_network_is_shown_at_its_kept_start(small):
 def test_runs_of_any_kind_share_the_plot_and_none_is_squeezed(small):
     run_of(small, MLP(steps=100, width=8))
     tab = train(small, steps=10)
-    assert faint(tab) == ["MLP"]
-    assert {"its validation", "Neural bigram: training"} <= {c.name for c in tab.plot.curves}
+    inks = {curve.name: curve.ink for curve in tab.plot.curves}
+    assert (inks["MLP, context 4"], inks["validation"], inks["Neural bigram"]) == (
+        "blue",
+        "blue",
+        "orange",
+    )
     ends = tab.plot.canvas.pixels([1, 10], [3, 3])[:, 0]
     assert ends[1] - ends[0] > tab.plot.width() / 3
 

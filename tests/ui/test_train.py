@@ -46,9 +46,14 @@ def test_step_pause_resume_continue_and_reset(window):
     click(tab.reset)
     click(tab.start)
     assert np.array_equal(tab.run.state.history.loss, first)
-    assert [curve.name for curve in tab.plot.curves if curve.opacity < 1] == ["steps 400"]
+    assert [curve.name for curve in tab.plot.curves if curve.opacity < 1] == ["Neural bigram"]
     names = {curve.name for curve in tab.plot.curves}
-    assert names >= {"steps 200: training", "with the penalty", "guessing, log V", "best possible"}
+    assert names >= {
+        "Neural bigram, steps 200",
+        "with the penalty",
+        "guessing, log V",
+        "best possible",
+    }
 
 
 def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):
@@ -59,6 +64,7 @@ def test_the_rate_changes_during_a_run_and_stop_keeps_the_model(window):
     assert window.workspace.current.history.rates[[0, -1]].tolist() == [50, 7]
     assert tab.start.text() == "Continue"
     assert tab.place.text() == f"step {tab.run.step} of 200"
+    assert tab.plot.canvas.box.viewRange()[0][1] < 1.2 * tab.run.step  # and not the whole plan
 
 
 def test_scrubbing_goes_back_through_the_run(window):
@@ -110,7 +116,7 @@ def test_a_blend_holds_words_out_and_says_so(window):
         "mlp",
         "blend",
     ]
-    assert {"training", "validation"} <= {curve.name for curve in tab.plot.curves}
+    assert {"MLP, context 8", "validation"} <= {curve.name for curve in tab.plot.curves}
     assert tab.pages.the_run.embedding.isVisible()
     assert "a" in tab.pages.the_run.embedding.curves[0].labels
     for name in window.pages:

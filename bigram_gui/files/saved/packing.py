@@ -115,6 +115,7 @@ class _Packer:
             loss=_as_text(fitted.loss),
             on_every_word=fitted.on_every_word,
             lost_words=fitted.lost_words,
+            colour=fitted.colour,
             kept_step=None if history is None else history.kept_step,
             best=(point.best.step, repr(point.best_loss)) if point else None,
             parts=[self._model(part, f"{prefix}.part.{n}") for n, part in enumerate(fitted.parts)],

@@ -46,6 +46,7 @@ class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
     loss: Loss | None
     on_every_word: bool = False
     lost_words: bool = False
+    colour: Index = 0
     kept_step: Index | None = None  # of its history, that the weights come from. None: the last
     best: tuple[Index, Loss] | None = None  # a step and its loss, if the run can go on exactly
     parts: list["SavedModel"] = []  # a blend's networks

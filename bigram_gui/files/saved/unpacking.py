@@ -159,6 +159,7 @@ def _model(told: SavedModel, datasets: list[Dataset], tensors: Tensors) -> Task[
         custom_name=told.name,
         on_every_word=told.on_every_word,
         lost_words=told.lost_words,
+        colour=told.colour,
         checkpoint=_checkpoint(told, model, history, tensors),
         parts=tuple(parts),
         id=told.id,

@@ -47,6 +47,7 @@ def migrate(description: Settings) -> None:
     description["version"] = 4
     _keep_only_filters(description)
     _type_the_train_forms(description)
+    _colour_the_runs(description)
     _key_the_view(description.setdefault("view", {}))
 
 
@@ -75,6 +76,13 @@ def _type_the_train_forms(description: Settings) -> None:
         model, seeds, (first, second) = json.loads(text)
         rows = {"first": _variation(*first), "second": _variation(*second)}
         description["experiment"] = {"model": _train_key(model), "seeds": seeds, **rows}
+
+
+def _colour_the_runs(description: Settings) -> None:
+    for words in description["lists"]:
+        runs = (each for each in words["models"] if each["kind"] not in ("counts", "kneser-ney"))
+        for colour, model in enumerate(runs):
+            model["colour"] = colour
 
 
 def _train_key(label: str) -> str:

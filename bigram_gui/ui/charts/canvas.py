@@ -21,6 +21,8 @@ DASHED, DOT = (4, 3), 0.36
 _FARTHEST = 1e12  # a value beyond this is as good as infinite
 _ROUGH = 12  # heights of the plot that a line climbs and falls. Qt is slow to draw more thickly
 
+_MOST_LEGEND_ROWS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -156,7 +158,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for curve in (curve for curve in curves if curve.name):
             self._listed.setdefault(curve.key, curve)
         elide, room = Qt.TextElideMode.ElideMiddle, self.width() - 8
-        names = [metrics.elidedText(each.name, elide, room - 40) for each in self._listed.values()]
+        fewest = math.ceil(len(self._listed) / _MOST_LEGEND_ROWS) or 1  # columns. Names give way
+        widest = room // fewest - 40
+        names = [metrics.elidedText(each.name, elide, widest) for each in self._listed.values()]
         widths = [metrics.horizontalAdvance(name) + 38 for name in names]
         columns = max(1, len(names))
         while columns > 1 and sum(max(widths[i::columns]) for i in range(columns)) > room:

@@ -27,6 +27,12 @@ _ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key
 _LEAPS = {Key.Key_Home: -1, Key.Key_PageUp: -0.05, Key.Key_PageDown: 0.05, Key.Key_End: 1}
 
 
+def run_ink(colour: int) -> str:
+    """The ink for a trained model's `colour`, which is the same in every plot."""
+    inks = ("blue", "orange", "purple", "green", "red")
+    return inks[colour % len(inks)]
+
+
 def one_of_many(index: int, name: str, x: Floats, y: Floats) -> Curve:
     """Neighbours differ in pattern as well as in colour, so that anyone can tell them apart."""
     pattern = _PATTERNS[(index + index // len(_INKS)) % len(_PATTERNS)]

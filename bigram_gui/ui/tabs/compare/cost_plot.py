@@ -7,12 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.canvas import DOT, Curve
-from bigram_gui.ui.charts.plots import Plot
+from bigram_gui.ui.charts.plots import Plot, run_ink
 from bigram_gui.ui.widgets.theme import em
 
 COSTS = ("parameters", "time")
 _TIP = "Each dot is a model: click it. Lower is better, and further left is cheaper."
-_INKS = ("blue", "orange", "green", "purple", "red", "grey")
 _LEAST_SECONDS = 0.001  # a log axis has no place for 0
 
 
@@ -34,18 +33,11 @@ class CostPlot(Plot):
             return fitted.model.parameters if cost == "parameters" else seconds
 
         self._ids = {}
-        for index, title in enumerate(dict.fromkeys(fitted.recipe.title for fitted in models)):
-            alike = sorted((f for f in models if f.recipe.title == title), key=x_of)
-            curve = Curve(
-                title,
-                [x_of(fitted) for fitted in alike],
-                [fitted.nll_per_letter for fitted in alike],
-                _INKS[index % len(_INKS)],
-                line=False,
-                dots=1.6 * DOT,
-                labels=[fitted.name for fitted in alike],
-            )
-            self._ids[curve] = [fitted.id for fitted in alike]
+        for fitted in models:
+            ink = run_ink(fitted.colour) if fitted.trained else "grey"
+            x, y = [x_of(fitted)], [fitted.nll_per_letter]
+            dot = Curve("", x, y, ink, line=False, dots=1.6 * DOT, labels=[fitted.name])
+            self._ids[dot] = [fitted.id]
         self.set_title(f"Loss against {cost}")
         unit = " per letter" * any(fitted.dataset.vocabulary.merges for fitted in models)
         self.names = "seconds to fit" if cost == "time" else cost, f"validation NLL{unit}"

@@ -4,8 +4,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QTimer, Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
+from bigram_gui.core.children import printed
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.views.graph import Graph, dot_lines
 from bigram_gui.files.atomic import write_text
@@ -21,17 +23,21 @@ from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.code_editor import CodeEditor
-from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button, menu_button
+from bigram_gui.ui.widgets.controls import Notice, Placeholder, Text, button, described, menu_button
 from bigram_gui.ui.widgets.dialogs import pick_file
-from bigram_gui.ui.widgets.layout import Card, column, row, split
+from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
+from bigram_gui.ui.widgets.theme import em
 
 _OURS = "This very class trains, samples and scores."
 _OWN = "Change anything, and press Start."
 _UNCHECKED = "Check the code to see its graph. Start checks it too."
+_OUTPUT = "What your code prints shows here, with any error."
 _SAVING_MS = 200  # an editor may empty or remove its file before it writes the new text
 
 
 class CodePage(Page):
+    """A network's source, its graph, and for the user's own an editor and what it prints."""
+
     adopted = Signal(object)  # an Own recipe, for the form to show
 
     def __init__(self, workspace: Workspace, settings: TrainSettings, run: TrainingRun) -> None:
@@ -60,7 +66,13 @@ class CodePage(Page):
         self._layers.addWidget(Card(self._empty))
         self._layers.addWidget(DiagramPane(self.diagram))
         top = row((self.hint, 1), self.copy, self.examples, self.open)
-        both = split((self.editor, 66), (self._layers, 34))
+        self.output = QPlainTextEdit(readOnly=True, placeholderText=_OUTPUT)
+        described(self.output, "Output", _OUTPUT).setFont(self.editor.font())
+        self.output.setTabChangesFocus(True)
+        self.output.setFixedHeight(6 * em())
+        both = split(
+            (holding(column((self.editor, 1), self.output, gap=6)), 66), (self._layers, 34)
+        )
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
         for signal in (settings.shown, workspace.live_changed):
             signal.connect(self.refresh_if_shown)
@@ -77,6 +89,8 @@ class CodePage(Page):
             self.editor.show_code(text, editable=settings.is_own and not is_locked)
         if self.differs("problem", run.problem):
             self.editor.mark(line_of(run.problem))
+        self.output.setVisible(settings.is_own)
+        self._show_output()
 
         may_run = all(code.allowed for code in recipe.codes) and not run.problem
         may_run = may_run and (text != self._typed or run.state is not None)
@@ -120,14 +134,25 @@ class CodePage(Page):
             self.diagram.subject = str(recipe)
             self.diagram.show_graph(graph)
             self._layers.setCurrentIndex(1)
+            self._show_output()
 
         def refuse(error: BigramError) -> None:
             self._say("The graph shows once the code works.", can_check=self._settings.is_own)
-            self.notice.warn(error)
             self.editor.mark(line_of(error))
+            if recipe.codes:
+                printed.append(str(error))
+                self._show_output()
+            else:
+                self.notice.warn(error)
 
         self._say("Trying the code…" if recipe.codes else "Building the network…", can_check=False)
         self._drawing.start(recipe.layers(self.workspace.dataset), show, refuse)
+
+    def _show_output(self) -> None:
+        text = "\n".join([*printed, self._run.problem]).rstrip()
+        if self.differs("output", text):
+            self.output.setPlainText(text)
+            self.output.moveCursor(QTextCursor.MoveOperation.End)
 
     def _say(self, text: str, *, can_check: bool) -> None:
         self._empty.message.setText(text)
@@ -147,6 +172,7 @@ class CodePage(Page):
         if self._run.problem:
             self._run.reset()
         self.notice.clear()
+        printed.clear()
         self._draw(recipe)
 
     def _edited(self, text: str) -> None:

@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from bigram_gui.core.history import History
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
-from bigram_gui.project.runs import runs_of, same_run_as, told_apart
+from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.project.runs import runs_of, same_run_as
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.inputs import Access
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.train.loss_plot import Run
+from bigram_gui.ui.tabs.train.loss_plot import PlottedRun
 from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.formats import caption
 
@@ -19,6 +20,8 @@ _MOST_UNASKED = 5
 
 
 class EarlierRuns(QPushButton):
+    """The Runs menu, which also says which earlier runs the loss plot draws."""
+
     changed = Signal()
     wanted = Signal(object)  # the Fitted whose run to show
 
@@ -52,27 +55,25 @@ class EarlierRuns(QPushButton):
             if history and on_these_words and not any(map(history.leads_to, seen)):
                 seen.append(history)
                 unasked.append(fitted.id)
+        if self._workspace.loan:  # a step of the lesson shows only its own runs
+            unasked = [each for each in unasked if not self._workspace.own.chosen.model(each)]
         usual = unasked[-_MOST_UNASKED:]
         # A loss per token cannot share an axis with one per another kind of token.
         merges = (self._run.dataset or dataset).vocabulary.merges
         alike = (each for each in self.others() if each.dataset.vocabulary.merges == merges)
         return [each for each in alike if self._asked.get(each.id, each.id in usual)]
 
-    def drawn(self, recipe: NetworkRecipe) -> tuple[str, list[Run]]:
-        """A name for the network in view, and the runs to draw. Names say what differs."""
-        chosen = self._chosen()
-        networks = [
-            each.recipe.network_recipe for each in chosen if isinstance(each.recipe, WatchedRecipe)
-        ]
-        *names, own_name = told_apart([*networks, recipe])
-        runs = []
-        for fitted, network, name in zip(chosen, networks, names, strict=True):
-            assert fitted.history
-            is_renamed = not fitted.name.startswith(str(fitted.recipe))
-            notes = [fitted.standing(self._workspace.dataset), "diverged" if fitted.warning else ""]
-            name = ", ".join(filter(None, [fitted.name if is_renamed else name, *notes]))
-            runs.append(Run(name, fitted.id, fitted.history, network.full_batch, fitted.name))
-        return own_name, runs
+    def drawn(self) -> list[PlottedRun]:
+        return [self.plotted(each, each.history) for each in self._chosen() if each.history]
+
+    def plotted(self, fitted: Fitted, history: History) -> PlottedRun:
+        notes = [fitted.standing(self._workspace.dataset), "went wrong" if fitted.warning else ""]
+        name = (
+            f"{fitted.name} ({note})" if (note := ", ".join(filter(None, notes))) else fitted.name
+        )
+        assert isinstance(fitted.recipe, WatchedRecipe)
+        full_batch = fitted.recipe.network_recipe.full_batch
+        return PlottedRun(name, fitted.id, history, full_batch, fitted.colour)
 
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):

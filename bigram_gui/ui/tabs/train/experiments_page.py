@@ -61,6 +61,8 @@ _STALE = "The words or the split have changed since this experiment."
 
 
 class ExperimentsPage(Page):
+    """The form for an experiment, and the runs of the one in view."""
+
     rate_chosen = Signal(float)
     run_wanted = Signal()  # the current model's, on its own page
 

@@ -11,43 +11,42 @@ from PySide6.QtWidgets import QSlider
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.history import History
 from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve, Mark
-from bigram_gui.ui.charts.plots import Plot, Range
+from bigram_gui.ui.charts.plots import Plot, Range, run_ink
 from bigram_gui.ui.widgets.controls import Text, described, silently
 from bigram_gui.ui.widgets.layout import holding, row
 
 _HEADROOM = 1.5  # times the loss at the start. A run that diverges leaves by the top
 _UNEVEN = 8  # times. Runs whose lengths differ by more get a log axis, or the short are a stroke
 _WINDOWS = (1, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)  # steps in a mean
-_EARLIER_LOOKS = (
-    ("grey", ()),
-    ("purple", (6, 2)),
-    ("green", (1, 2)),
-    ("red", (8, 2, 1, 2)),
-    ("blue", (3, 2)),
-    ("orange", (10, 3)),
-)
+_PATTERNS = ((), (6, 2), (8, 2, 1, 2))  # of earlier runs, so that colour is not all
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    name: str  # in the legend
-    key: str  # it outlasts the name, which changes as runs come and go
+class PlottedRun:
+    """One run's curves, with the name and the colour that its model has everywhere."""
+
+    name: str
+    key: str  # by which the user has hidden it
     history: History
     full_batch: bool
-    model: str = ""  # its name in the list of models
+    colour: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Losses:
-    own: Run | None
-    earlier: list[Run]
-    end: int  # the step at which the plan is done
+    """All that the loss plot shows."""
+
+    own: PlottedRun | None
+    earlier: list[PlottedRun]
+    end: int  # the step at which the axis ends
     guessing: float
     best_possible: float | None
     scrubbed: int | None  # the step in view, if the run is at rest
 
 
 class LossPlot(Plot):
+    """The loss against the steps, for the run in view and for earlier ones."""
+
     def __init__(self) -> None:
         super().__init__("Loss", "Lower is better.", "step", "NLL (nats)", lines=11)
         self._losses: Losses | None = None
@@ -82,11 +81,12 @@ class LossPlot(Plot):
             curves.append(
                 Curve("best possible", (), [losses.best_possible], "green", pattern=DASHED)
             )
-        windows = [self._window_for(run, losses) for run in runs]
-        for place, (run, window) in enumerate(zip(runs, windows, strict=True)):
-            curves += (
-                self._own(run, window, losses) if run is own else self._earlier(run, window, place)
-            )
+        windows = [self._window_for(run) for run in runs]
+        for run, window in zip(runs, windows, strict=True):
+            curves += self._own(run, window) if run is own else self._earlier(run, window)
+        for run in reversed(runs):  # the legend explains the first of these, for them all
+            if run is own or run.key not in self.hidden:
+                curves += self._validation(run, 1 if run is own else 0.75)
         widest = max(windows, default=1)
         with silently(self.smoothing):
             self.smoothing.setValue(bisect_left(_WINDOWS, widest))
@@ -113,22 +113,24 @@ class LossPlot(Plot):
     def _keep_scale(self) -> None:
         self.scale_was_chosen = True
 
-    def _window_for(self, run: Run, losses: Losses) -> int:
+    def _window_for(self, run: PlottedRun) -> int:
         """One batch alone is noisy, so by default a mean spans up to a hundredth of the run."""
-        steps = losses.end if run is losses.own else len(run.history)
-        suited = max(window for window in _WINDOWS if window <= max(1, steps // 100))
-        return self.chosen_window or (1 if run.full_batch else suited)
+        steps = len(run.history)
+        most = min(self.chosen_window, steps // 4) or (1 if run.full_batch else steps // 100)
+        return max(window for window in _WINDOWS if window <= max(1, most))
 
-    def _place(self, run: Run, step: int) -> float:
+    def _place(self, run: PlottedRun, step: int) -> float:
         return float(self._places(run, np.array([step]))[0])
 
-    def _places(self, run: Run, steps: Floats) -> Floats:
+    def _places(self, run: PlottedRun, steps: Floats) -> Floats:
         if not self.by_seconds.isChecked():
             return steps
         seconds = run.history.seconds
         return np.where(steps > 0, seconds[np.clip(steps.astype(int) - 1, 0, len(seconds) - 1)], 0)
 
-    def _training(self, name: str, run: Run, window: int, ink: str, penalty: bool = False) -> Curve:
+    def _training(
+        self, name: str, run: PlottedRun, window: int, ink: str, penalty: bool = False
+    ) -> Curve:
         history = run.history
         x = history.seconds if self.by_seconds.isChecked() else np.arange(1.0, len(history) + 1)
         losses = history.loss if penalty else history.nll
@@ -136,23 +138,24 @@ class LossPlot(Plot):
             return Curve(name, x, losses, ink)
         return Curve(name, x, _smoothed(history, penalty, window), ink, unsmoothed=losses)
 
-    def _validation(self, name: str, run: Run, ink: str) -> list[Curve]:
+    def _validation(self, run: PlottedRun, opacity: float) -> list[Curve]:
         steps, checks = run.history.validation.T
-        curve = Curve(name, self._places(run, steps), checks, ink, dots=DOT * (len(steps) < 100))
+        x, dots = self._places(run, steps), DOT * (len(steps) < 100)
+        curve = Curve("validation", x, checks, run_ink(run.colour), opacity, (1, 2), dots=dots)
         return [curve] if len(steps) else []
 
-    def _own(self, run: Run, window: int, losses: Losses) -> list[Curve]:
-        name = f"{run.name}: training" if losses.earlier else "training"
-        curves = [replace(self._training(name, run, window, "blue"), group="training")]
+    def _own(self, run: PlottedRun, window: int) -> list[Curve]:
+        curves = [
+            replace(self._training(run.name, run, window, run_ink(run.colour)), group=run.key)
+        ]
         if run.full_batch:
-            curves.insert(0, self._training("with the penalty", run, window, "red", penalty=True))
-        return curves + self._validation("validation", run, "orange")
+            curves.insert(0, self._training("with the penalty", run, window, "grey", penalty=True))
+        return curves
 
-    def _earlier(self, run: Run, window: int, place: int) -> list[Curve]:
-        ink, pattern = _EARLIER_LOOKS[place % len(_EARLIER_LOOKS)]
-        training = replace(self._training(run.name, run, window, ink), pattern=pattern)
-        curves = [training, *self._validation("its validation", run, ink)]
-        return [replace(curve, opacity=0.75, group=run.key) for curve in curves]
+    def _earlier(self, run: PlottedRun, window: int) -> list[Curve]:
+        curve = self._training(run.name, run, window, run_ink(run.colour))
+        pattern = _PATTERNS[run.colour % len(_PATTERNS)]
+        return [replace(curve, opacity=0.75, pattern=pattern, group=run.key)]
 
     def _y_range(self, curves: list[Curve], losses: Losses) -> Range:
         """A run that starts far too high is seen whole only while it is alone."""

@@ -1,5 +1,6 @@
 """The Train tab's pages. The one in view follows the run, no more often than the eye can."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -15,7 +16,7 @@ from bigram_gui.ui.tabs.train.code_page import CodePage
 from bigram_gui.ui.tabs.train.earlier import EarlierRuns
 from bigram_gui.ui.tabs.train.experiments_page import ExperimentsPage
 from bigram_gui.ui.tabs.train.health_page import HealthPage
-from bigram_gui.ui.tabs.train.loss_plot import Losses, Run
+from bigram_gui.ui.tabs.train.loss_plot import Losses, PlottedRun
 from bigram_gui.ui.tabs.train.run_page import ParameterCount, RunPage
 from bigram_gui.ui.tabs.train.scrubber import Scrubber
 from bigram_gui.ui.tabs.train.settings import TrainSettings
@@ -28,6 +29,8 @@ _LOOK_MS, _PLOT_MS = 140, 50
 
 
 class TrainPages(QWidget):
+    """The four pages beside the form, with the notice and the slider below them."""
+
     def __init__(self, tab: Page, run: TrainingRun, settings: TrainSettings, start: Action) -> None:
         super().__init__()
         workspace = self._workspace = tab.workspace
@@ -100,13 +103,12 @@ class TrainPages(QWidget):
                 timer.start(milliseconds)
 
     def _network_in_view(self) -> NetworkRecipe:
-        """As the form has it, which is what earlier runs are told apart from."""
         return self._settings.recipe().network_recipe
 
     def _name(self) -> str:
         """Of the run in view, as the list of models has it."""
-        models = (self._workspace.chosen.model(each.id) for each in self._run.published)
-        return next((model.name for model in models if model), str(self._network_in_view()))
+        listed = self._run.as_listed()
+        return listed.name if listed else str(self._network_in_view())
 
     def _draw_losses(self) -> None:
         run, page = self._run, self.the_run
@@ -114,18 +116,22 @@ class TrainPages(QWidget):
             return
         history = run.state.history if run.state and run.step else None
         network = self._network_in_view()
-        name, earlier = self.earlier.drawn(network)
-        if run.dropped:
-            earlier.append(Run("before going back", "dropped", run.dropped, network.full_batch))
+        own, earlier = None, self.earlier.drawn()
+        if history and (listed := run.as_listed()):
+            own = PlottedRun(listed.name, "training", history, network.full_batch, listed.colour)
+        if own and run.dropped:
+            earlier.append(
+                replace(own, name="before going back", key="dropped", history=run.dropped)
+            )
         if self._tab.differs("zoom", run.resets):
             page.plot.show_all()
-        own = [self._name()] if history else []
-        page.plot.subject = "; ".join([*own, *(each.model for each in earlier if each.model)])
+        page.plot.subject = "; ".join(each.name for each in (own, *earlier) if each)
+        planned = run.end if run.step else self._settings.steps.value()
         page.plot.show_losses(
             Losses(
-                Run(name, "own", history, network.full_batch) if history else None,
+                own,
                 earlier,
-                end=max(run.end, run.step) if run.step else self._settings.steps.value(),
+                end=run.step if run.step and not run.moving else planned,
                 guessing=(run.dataset or self._workspace.dataset).uniform_nll,
                 best_possible=page.best_nll,
                 scrubbed=None if run.moving else self.scrubber.step,

@@ -57,6 +57,8 @@ class _Samples(Chips):
 
 
 class RunPage(QWidget):
+    """The loss plot, with a few samples and a picture of what the network has learned."""
+
     found_best_nll = Signal()
 
     def __init__(self, tab: Page) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
+from bigram_gui.core.children import printed
 from bigram_gui.core.errors import BigramError
 from bigram_gui.files.exports.table_files import Table
 from bigram_gui.kinds.own import Own
@@ -280,6 +281,7 @@ class TrainTab(Page):
         except BigramError as error:
             self.notice.warn(error)
             return
+        printed.clear()
         if request.recipe.needs_validation:
             self.workspace.with_validation("This network", partial(run.start, request, at_most))
         else:
