@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 import time
 from abc import ABC, abstractmethod
@@ -212,6 +213,13 @@ class Fitted:
     @property
     def steps_planned(self) -> int:
         return sum(run.steps_planned for run in self.runs)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether a fault in the user's code cut its run short, or kept it from being scored."""
+        is_cut_short = self.steps_done < self.steps_planned and self.checkpoint is not None
+        is_unscored = math.isnan(self.train_nll)
+        return bool(self.recipe.codes and self.warning) and (is_cut_short or is_unscored)
 
     @property
     def ran_as_planned(self) -> bool:

@@ -55,10 +55,6 @@ def build(blueprint: Blueprint) -> nn.Module:
     """At its starting weights."""
     with one_thread(), seeded(blueprint.seed), explaining_errors():
         module: nn.Module = blueprint.module_class()(blueprint.size, **blueprint.arguments)
-        if blueprint.is_own and isinstance(module, nn.Module):
-            for weight in module.parameters():
-                if weight.requires_grad:  # nn.Embedding(sparse=True) gives what AdamW cannot take
-                    weight.register_hook(Tensor.to_dense)  # type: ignore[no-untyped-call]
     return module
 
 

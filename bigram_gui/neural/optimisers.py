@@ -34,7 +34,11 @@ class AdamW(SGD):
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        gradients = {name: w.grad for name, w in self.weights.items() if w.grad is not None}
+        gradients = {  # nn.Embedding(sparse=True) gives sparse ones, which AdamW cannot take
+            name: weight.grad.to_dense()
+            for name, weight in self.weights.items()
+            if weight.grad is not None
+        }
         for are_matrices in (True, False):
             names = [name for name in gradients if (gradients[name].dim() > 1) == are_matrices]
             adamw(

@@ -90,8 +90,7 @@ def try_all(
 
 
 def _trial_of(fitted: Fitted) -> Trial:
-    is_cut_short = fitted.recipe.codes and fitted.steps_done < fitted.steps_planned
-    if fitted.warning and (is_cut_short or math.isnan(fitted.train_nll)):  # by a fault in the code
+    if fitted.has_failed:
         return Trial(fitted.recipe, note=fitted.warning)
     losses, size = (fitted.train_nll, fitted.validation_nll), fitted.model.parameters
     trial = Trial(fitted.recipe, *losses, size, fitted.seconds, fitted.warning)

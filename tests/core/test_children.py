@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from bigram_gui.core import children
-from bigram_gui.core.children import Call, ChildDied, side_by_side
+from bigram_gui.core.children import Call, ChildDied, in_child, side_by_side
 from bigram_gui.core.errors import BigramError, require_range
 from bigram_gui.core.progress import finish
 from tests.helpers import linux_only
@@ -56,3 +58,28 @@ def test_cancelling_ends_the_children():
 def test_a_child_ends_when_its_parent_has_gone():
     command = [sys.executable, "-m", children.__name__, "--child-process"]
     assert subprocess.run(command, input=b"", capture_output=True, check=False).returncode == 0
+
+
+def test_a_child_that_takes_too_much_memory_is_ended(monkeypatch):
+    monkeypatch.setattr(children, "_memory_limit", lambda: 2**27)
+    monkeypatch.setattr(children, "_waiting", [])
+    code = "import time; kept = b'x' * 2**27; time.sleep(60)"
+    with pytest.raises(ChildDied, match=r"more than 0\.1 GB"):
+        finish(in_child(Call(exec, (code,), seconds=60)))
+
+
+def test_a_looping_child_dies_with_a_parent_that_is_killed():
+    loop = "import os; print(os.getpid())\nwhile True: pass"
+    script = f"from {children.__name__} import *; finish(in_child(Call(exec, ({loop!r},))))"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as parent:
+        child = psutil.Process(int(parent.stderr.readline()))
+        parent.kill()
+    deadline = time.monotonic() + 20
+    try:
+        with suppress(psutil.NoSuchProcess):
+            while child.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()

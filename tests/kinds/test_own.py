@@ -134,6 +134,37 @@ def test_an_unchanged_copy_trains_to_the_same_weights(few_names, recipe):
     assert draw(copy).words == draw(ours).words
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("vocabulary_size, 16)", "vocabulary_size, 16, sparse=True)"),
+        ("self.embedding(ids)", "nn.functional.embedding(ids, self.embedding.weight, sparse=True)"),
+    ],
+)
+def test_sparse_gradients_train_as_dense_ones_do(few_names, old, new):
+    sparse, dense = (
+        fit(Own(t, steps=5), few_names) for t in (FIRST_CODE.replace(old, new), FIRST_CODE)
+    )
+    assert sparse.history.loss == approx(dense.history.loss, abs=1e-5)
+
+
+def test_a_fault_in_a_commands_run_is_an_error_and_the_run_is_saved(tmp_path, few_names, capsys):
+    fault = "self.calls = getattr(self, 'calls', 0) + self.training; assert self.calls < 40"
+    (tmp_path / "net.py").write_text(FIRST_CODE.replace(RETURN, f"{fault}; {RETURN}"))
+    (tmp_path / "w.txt").write_text("\n".join(few_names.whole.words))
+    files = [
+        "--data",
+        tmp_path / "w.txt",
+        "--code",
+        tmp_path / "net.py",
+        "-o",
+        tmp_path / "a.bigram",
+    ]
+    assert main(["fit", "--model", "own", "--batch-size", "8", *map(str, files)]) == 2
+    assert f"Line {RETURN_LINE}: AssertionError. That was at step 40." in capsys.readouterr().err
+    assert lab.open_models(tmp_path / "a.bigram")[0]._fitted.steps_done == 39
+
+
 def test_a_class_is_saved_with_all_that_it_uses_and_nothing_else():
     text = standalone_source(Short)
     assert all(each in text for each in ("import math", "WIDTH = 8", "def squashed", "class Mixer"))

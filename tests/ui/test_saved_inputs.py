@@ -70,6 +70,8 @@ def change(part):
         part.sort_by(1)
     elif isinstance(part, QPlainTextEdit):
         part.insertPlainText("anna\nbela")
+    elif isinstance(part, QLineEdit) and part.accessibleName().startswith("Values"):
+        part.setText(part.text().rpartition(",")[0])  # text that is no list of values is not kept
     elif isinstance(part, QLineEdit):
         # No word passes a filter with §, so none is searched for.
         text = "a" if part.accessibleName() == "Word" else "§"

@@ -49,6 +49,9 @@ def main(args: Namespace) -> None:
         if interrupt.came:
             raise KeyboardInterrupt
     fitted = project.chosen.current
+    if fitted.has_failed and plan.recipe:
+        saved = f" The run so far is in {args.output}." if is_saved else ""
+        raise BigramError(f"The network's code failed, as the note above says.{saved}")
     losses = {
         "model": fitted.name,
         "train_nll": fitted.train_nll,

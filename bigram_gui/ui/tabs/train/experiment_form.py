@@ -61,6 +61,7 @@ class ExperimentForm(QWidget):
             )
         )
         self.seeds.valueChanged.connect(lambda seeds: self._store(seeds=seeds))
+        workspace.replaced.connect(lambda: self._varied.clear())  # so that a mistake is wiped
         top = row(named(self.model), self.model, named(self.seeds), self.seeds, None, *buttons)
         self.setLayout(column(top, row(*fields), gap=6))
 
