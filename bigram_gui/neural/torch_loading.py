@@ -38,11 +38,14 @@ def why_no_torch() -> str:
 
 
 def load_torch() -> Task[None]:
+    """Import torch, or raise a BigramError that says why it cannot be."""
     yield Progress("Loading PyTorch")
     if reason := why_no_torch():
         raise BigramError(reason)
     if getattr(sys, "frozen", False):  # the bundle holds torch as bytecode, which is all we need
         warnings.filterwarnings("ignore", "Unable to retrieve source")
+    # An LSTM keeps a compiled kernel for each shape of batch, by default 1,024 of them.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     try:
         if sys.platform == "linux" and "torch" not in sys.modules:
             # An import holds the interpreter's lock while this library starts; a C call does not.
