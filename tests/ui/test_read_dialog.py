@@ -1,11 +1,25 @@
+import shutil
+
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from bigram_gui.core.text.reading import ReadOptions, Source
+from bigram_gui.files.saved.project_file import original_of
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import present
 from scripts.driving import settle
-from tests.ui.user import answer, click, dialog_of, drop, go_to, pick, press, shown, type_into
+from tests.ui.user import (
+    answer,
+    click,
+    dialog_of,
+    drop,
+    go_to,
+    pick,
+    press,
+    shown,
+    type_into,
+    until,
+)
 
 
 def click_button(page, text):
@@ -150,3 +164,26 @@ def test_a_long_tables_columns_are_previewed_from_its_top(open_dialog):
     assert [*previews(dialog).values()] == ["…\nchat\nbon\neau", "…\nʃa\nbɔ\no"]
     assert "6,003 rows" in [label.text() for label in dialog.question.findChildren(QLabel)]
     dialog.reject()
+
+
+@pytest.mark.parametrize(("start", "lists"), [("Paste…", 3), ("Edit…", 2)])
+def test_what_is_typed_in_the_editor_comes_back_after_a_crash(window, new_window, start, lists):
+    window.documents.lists.add_built_in("elves")
+    settle(window)
+    click_button(go_to(window, "Data"), start)
+    type_into(dialog_of(window).editor, "Askel")
+    copy = window.documents.recovery.path
+    until(lambda: (original := original_of(copy)) and original.typed)
+    crashed = shutil.copyfile(copy, copy.with_stem("crashed"))
+    dialog_of(window).done(0)
+    until(lambda: not copy.exists())
+    window.close_without_asking()
+
+    window = new_window()
+    answer(window, "Recover")
+    assert not crashed.exists()
+    click(dialog_of(window).use)
+    assert (window.workspace.dataset.listed.words, len(window.workspace.project.lists)) == (
+        ["askel"],
+        lists,
+    )

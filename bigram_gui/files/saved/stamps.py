@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.text.reading import ReadOptions
 
 Stamp: TypeAlias = tuple[int, int]
 
@@ -30,6 +31,15 @@ def require_unchanged(path: Path, stamp: Stamp | None) -> None:
         )
 
 
+@dataclass(frozen=True)
+class TypedText:
+    """What stands in an open list editor. It may be no list yet, so it is kept as text."""
+
+    text: str
+    options: ReadOptions
+    list_id: str  # of the list that is being edited, or "" for a new one
+
+
 @dataclass(frozen=True, kw_only=True)
 class Original:
     """What a crash copy is a copy of. It stands in the metadata, beside the description."""
@@ -37,3 +47,4 @@ class Original:
     name: str
     path: str | None = None  # None for work that was never saved
     stamp: Stamp | None = None
+    typed: TypedText | None = None

@@ -91,8 +91,8 @@ class Documents(QObject):
         cancelled = "The save was cancelled, so your work still counts as unsaved."
         self.saving.abandoned.connect(partial(workspace.jobs.failed.emit, cancelled))
         workspace.leave_wanted.connect(lambda fitted, then: self._ask_leave([fitted], then))
-        self.lists = Lists(window, workspace)
         self.recovery = Recovery(workspace)
+        self.lists = Lists(window, workspace, self.recovery)
 
     def recent(self) -> list[Path]:
         stored = self._settings.value("recent", [], list)
@@ -252,6 +252,8 @@ class Documents(QObject):
         def install(opened: _Opened) -> None:
             self.recovery.adopt(copy)
             self._workspace.install(opened.project, path, stamp, saved=False)
+            if original and original.typed:
+                self.lists.reopen_editor(original.typed)
             self._ask_about_code(opened)
 
         self._replace_with(partial(_opened, copy), install)

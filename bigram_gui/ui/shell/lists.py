@@ -12,9 +12,11 @@ from bigram_gui.core.progress import T, Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, Source, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN, LARGE_LISTS
 from bigram_gui.files.lists.loading import as_text, load
+from bigram_gui.files.saved.stamps import TypedText
 from bigram_gui.project import edits
 from bigram_gui.project.project import Edit, ListEdit, Origin, Project, ProjectList
 from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.shell.recovery import Recovery
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, Answers, ask, pick_file, present
@@ -56,8 +58,8 @@ def _as_it_is(project: Project) -> Project:
 
 
 class Lists:
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        self._window, self._workspace = window, workspace
+    def __init__(self, window: QWidget, workspace: Workspace, recovery: Recovery) -> None:
+        self._window, self._workspace, self._recovery = window, workspace, recovery
         self._loading = Lane(workspace.jobs)
         self.typed_on_its_way = 0  # how many typed lists are being read
 
@@ -111,6 +113,11 @@ class Lists:
             )
         else:
             self._ask_to_rewrite(partial(_as_typed, words))
+
+    def reopen_editor(self, typed: TypedText) -> None:
+        """With the text that it held at a crash."""
+        origin = Origin(Source(_TYPED, typed.text.encode()), typed.options, typed=True)
+        self._ask_how(origin, partial(self._rewrite, typed.list_id), list_id=typed.list_id)
 
     def change_reading(self) -> None:
         self._ask_to_rewrite(partial(_origin_of, self._workspace.chosen))
@@ -171,8 +178,10 @@ class Lists:
 
     def _ask_to_rewrite(self, get_origin: Callable[[], Origin]) -> None:
         """Another list may be the chosen one by the time that the dialog is answered."""
-        rewrite = partial(self._rewrite, self._workspace.chosen.id)
-        self._queue(task_of(get_origin), lambda origin: self._ask_how(origin, rewrite))
+        list_id = self._workspace.chosen.id
+        rewrite = partial(self._rewrite, list_id)
+        ask_how = partial(self._ask_how, then=rewrite, list_id=list_id, unsaved=False)
+        self._queue(task_of(get_origin), ask_how)
 
     def _rewrite(self, list_id: str, origin: Origin) -> None:
         workspace, retry = self._workspace, partial(self._rewrite, list_id)
@@ -191,7 +200,7 @@ class Lists:
 
         def ended() -> None:
             if origin.typed and not is_applied:  # refused or cancelled
-                self._ask_how(origin, retry)
+                self._ask_how(origin, retry, list_id=list_id)
 
         def start() -> None:
             if not (before := workspace.project.find(list_id)):
@@ -221,16 +230,41 @@ class Lists:
             self._ask_how(origin, retry)
 
     def _ask_how(
-        self, origin: Origin, then: Callable[[Origin], object], above: QWidget | None = None
+        self,
+        origin: Origin,
+        then: Callable[[Origin], object],
+        above: QWidget | None = None,
+        *,
+        list_id: str = "",
+        unsaved: bool = True,
     ) -> None:
+        """Open the dialog on reading. Typed text that is `unsaved` exists nowhere else."""
+
+        def keep(source: Source, options: ReadOptions) -> None:
+            is_new = source.data.strip() and (unsaved or source != origin.source)
+            typed = TypedText(source.data.decode(), options, list_id) if is_new else None
+            self._recovery.keep_typed(typed)
+
         def use(source: Source, options: ReadOptions) -> None:
             then(replace(origin, source=source, options=options))
 
         editable = origin.typed and origin.source.data.count(b"\n") <= MAX_EDITED_WORDS
         jobs, source, options = self._workspace.jobs, origin.source, origin.options
-        present(
-            ReadDialog(self._window, jobs, source, options, use, editable=editable, above=above)
+        dialog = ReadDialog(
+            self._window,
+            jobs,
+            source,
+            options,
+            use,
+            editable=editable,
+            above=above,
+            unsaved=unsaved and editable,
         )
+        if editable:
+            keep(source, options)
+            dialog.changed.connect(keep)
+            dialog.finished.connect(lambda: self._recovery.keep_typed(None))
+        present(dialog)
 
     def _queue(
         self,

@@ -5,6 +5,7 @@
 
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -12,7 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import make_folder
 from bigram_gui.files.saved import SUFFIX
-from bigram_gui.files.saved.stamps import Original
+from bigram_gui.files.saved.stamps import Original, TypedText
 from bigram_gui.paths import user_folder
 from bigram_gui.project.project import Project
 from bigram_gui.ui.shell.jobs import Lane
@@ -29,7 +30,7 @@ def _lock_of(path: Path) -> QLockFile:
 
 
 class Recovery(QObject):
-    """Each window has a file of its own, and holds its lock for as long as it runs."""
+    """Keeps a window's crash copy up to date, and holds its lock for as long as the window runs."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -38,6 +39,7 @@ class Recovery(QObject):
         self._lock = _lock_of(self.path)
         self._copied: Project | None = None
         self._details: object = None  # of the last copy: its view, and whose copy it is
+        self._typed: TypedText | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy)
         workspace.changed.connect(self._schedule)
@@ -58,6 +60,11 @@ class Recovery(QObject):
         with suppress(OSError):
             path.replace(self.path)
 
+    def keep_typed(self, typed: TypedText | None) -> None:
+        """The list editor's text goes into the copy too. None says that the editor has closed."""
+        self._typed = typed
+        self._schedule()
+
     def end(self) -> None:
         """Call once no job runs."""
         self._timer.stop()
@@ -75,7 +82,7 @@ class Recovery(QObject):
 
     def _copy(self) -> None:
         workspace = self._workspace
-        work = workspace.own if workspace.unsaved() else None
+        work = workspace.own if workspace.unsaved() or self._typed else None
         if work and workspace.training:
             work = workspace.as_it_stands()
             self._timer.start(_DURING_A_RUN_MS)
@@ -84,6 +91,7 @@ class Recovery(QObject):
         original = Original(name=workspace.chosen.name)
         if path := workspace.path:
             original = Original(name=path.name, path=str(path.absolute()), stamp=workspace.stamp)
+        original = replace(original, typed=self._typed)
         details = (workspace.view(), original) if work else None
         if work is not self._copied or details != self._details:
             self._copied, self._details = work, details

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 from typing import cast
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
@@ -107,6 +107,10 @@ def _first_cells(table: RawTable) -> list[Column]:
 
 
 class ReadDialog(QDialog):
+    """Shows a file or typed text beside the words that it gives, with the options for reading."""
+
+    changed = Signal(object, object)  # the Source and its ReadOptions
+
     def __init__(
         self,
         parent: QWidget,
@@ -118,15 +122,19 @@ class ReadDialog(QDialog):
         editable: bool = False,
         for_scoring: bool = False,
         above: QWidget | None = None,
+        unsaved: bool = False,
     ) -> None:
-        """An `editable` source is UTF-8. Words `for_scoring` are spelled as the model's are."""
+        """An `editable` source is UTF-8. If it is `unsaved`, Cancel asks before it drops it.
+
+        Words `for_scoring` are spelled as the model's are.
+        """
         super().__init__(parent.window())
         if not editable:
             self.setWindowTitle(f"How to read {source.name}")
         else:
             self.setWindowTitle("Edit this list" if source.data else "Type or paste words")
         self._source, self._options, self._lane = source, options, Lane(jobs)
-        self._first_data, self._for_scoring = source.data, for_scoring
+        self._first_data, self._for_scoring = b"" if unsaved else source.data, for_scoring
         self.form = ReadForm(options, typed=editable, for_scoring=for_scoring)
         self.fields, self.switches = self.form.fields, self.form.switches
         self.form.changed.connect(self._read)
@@ -187,6 +195,7 @@ class ReadDialog(QDialog):
 
     def _read(self) -> None:
         self._options = self.form.options()
+        self.changed.emit(self._source, self._options)
         self.use.setEnabled(False)
         as_written = replace(AS_WRITTEN, tokens=self._options.tokens or "characters")
         spelling = as_written if self._for_scoring else None
