@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Real
 from os import PathLike
 from typing import Any, TypeAlias
@@ -11,17 +12,18 @@ from bigram_gui._api.values import of_type, path_from, plain
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.names.built_in_lists import names_for, names_in_use
-from bigram_gui.names.exports import POOL_SIZE, cast_table, grammar_of_work, tracery_grammar
-from bigram_gui.names.request import Named, Request
-from bigram_gui.project.name_settings import NameSettings, Past, checked_weights
+from bigram_gui.names import making
+from bigram_gui.names.cast import cast_table, names_in_use
+from bigram_gui.names.exports import POOL_SIZE, grammar_of_work, tracery_grammar
+from bigram_gui.names.request import NameList, NameRequest, pattern_request, request_of
+from bigram_gui.project.name_settings import NameSettings, checked_weights
 
 Lists: TypeAlias = Words | Iterable[Words] | Mapping[str, Words]
 Texts: TypeAlias = str | Iterable[str]
 
 
 def make_names(
-    words: Lists = (),
+    words: str | PathLike[str] | Lists = (),
     count: int = 20,
     *,
     mix: Iterable[float] | None = None,
@@ -29,27 +31,29 @@ def make_names(
     avoid: str | PathLike[str] | Words | Iterable[str | PathLike[str]] = (),
     **settings: Any,
 ) -> list[str]:
-    """New names in the style of one list or several. Warns if it finds fewer than `count`."""
-    lists = _named(words)
-    if not lists and pattern is None:
-        raise BigramError("Give at least one list of words, or a pattern.")
-    chosen = NameSettings().changed(count=count, **settings)
+    """New names in the style of one list or several. Warns if it finds fewer than `count`.
+
+    Given the path of saved work, it goes on from there with fresh names, as "More names" does.
+    """
     if pattern is not None:
         of_type("pattern", pattern, str, "text")
-    if pattern is not None and (mix is not None or chosen.join is not None):
+    request = _request(words, pattern)
+    chosen, lists = request.settings.changed(count=count, **settings), request.lists
+    if request.pattern is not None and (mix is not None or settings.get("join") is not None):
         raise BigramError("A pattern says how its lists are joined, so drop mix and join.")
     if mix is not None:
         pairs = zip(lists, checked_weights(_numbers(mix), len(lists)), strict=True)
-        lists = [Named(each.name, each.dataset, each.read_from, weight) for each, weight in pairs]
-    past = Past(taken=_avoided(avoid))
-    made = finish(names_for(Request(lists, chosen, past, pattern)))
+        lists = [replace(each, weight=weight) for each, weight in pairs]
+    feedback = replace(request.feedback, taken=[*request.feedback.taken, *_avoided(avoid)])
+    request = replace(request, lists=lists, settings=chosen, feedback=feedback)
+    made = finish(making.make_names(request))
     if made.shortfall:
         warnings.warn(made.shortfall, stacklevel=2)
     return made.names
 
 
 def open_cast(path: str | PathLike[str]) -> list[dict[str, object]]:
-    """The kept names of saved work, each as its `name`, `list` and `note`."""
+    """The kept names of saved work, each as its `name`, `list`, `note` and parts."""
     return list(cast_table(finish(open_project(path_from(path)))).records())
 
 
@@ -66,7 +70,18 @@ def tracery(
     return finish(tracery_grammar(lists, patterns, plain(count)))
 
 
-def _named(words: Lists) -> list[Named]:
+def _request(words: str | PathLike[str] | Lists, pattern: str | None) -> NameRequest:
+    if isinstance(words, str | PathLike):
+        project = finish(open_project(path_from(words)))
+        return (
+            request_of(project, more=True) if pattern is None else pattern_request(project, pattern)
+        )
+    if not (lists := _named(words)) and pattern is None:
+        raise BigramError("Give at least one list of words, or a pattern.")
+    return NameRequest(lists, NameSettings(), pattern=pattern)
+
+
+def _named(words: Lists) -> list[NameList]:
     """In a pattern, each goes by its key, or else by its file's stem."""
     pairs: Iterable[tuple[str, Any]]
     if isinstance(words, Mapping):
@@ -76,7 +91,7 @@ def _named(words: Lists) -> list[Named]:
     lists = []
     for key, each in pairs:
         of_type("The words", each, Words, "what load_words gives")
-        lists.append(Named(str(key) or each._reading.name, each._dataset, each._reading.name))
+        lists.append(NameList(str(key) or each._reading.name, each._dataset, each._reading.name))
     return lists
 
 

@@ -13,7 +13,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.names.borrowing import with_tokens_of
 from bigram_gui.names.capitals import Capitals
-from bigram_gui.names.pool import Voice, pool
+from bigram_gui.names.pool import Expert, pool
 from bigram_gui.names.style import Examples, Style
 
 Weighted: TypeAlias = tuple[Examples, float]
@@ -23,7 +23,7 @@ _LEAST_SHARED = 0.2  # of a list's letters, which another must have for the two 
 
 
 @dataclass(frozen=True, eq=False)
-class Blend:
+class StyleMix:
     model: Model
     styles: list[Style]
     dataset: Dataset  # the words of all the lists, in the model's vocabulary
@@ -33,14 +33,14 @@ class Blend:
     capitals: Capitals
 
 
-def blend_styles(lists: Sequence[Weighted], asked: str = "") -> Task[Blend]:
+def blend_styles(lists: Sequence[Weighted], asked: str = "") -> Task[StyleMix]:
     """`asked` holds the tokens that the filters ask for."""
     total = sum(weight for _, weight in lists)
-    styles, voices, examples, spelt, lengths = [], [], [], [], []
+    styles, experts, examples, spelt, lengths = [], [], [], [], []
     for each, weight in lists:
         share, whole = weight / total, each.dataset.whole
         styles.append((yield from each.style()))
-        voices += [Voice(voice.model, voice.weight * share) for voice in styles[-1].voices]
+        experts += [Expert(expert.model, expert.weight * share) for expert in styles[-1].experts]
         examples += spread(whole.words, share)
         lengths += [int(whole.steps.min()) - 1, int(whole.steps.max()) - 1]
         if len(lists) == 1:
@@ -48,14 +48,14 @@ def blend_styles(lists: Sequence[Weighted], asked: str = "") -> Task[Blend]:
         elif any(word != word.lower() for word in each.spelt):  # a list without has no opinion
             spelt += spread(each.spelt, share)
     _check_alphabets([each.dataset for each, _ in lists], styles)
-    model = with_tokens_of(asked, pool(voices))
+    model = with_tokens_of(asked, pool(experts))
     dataset, spelling = lists[0][0].dataset, model.vocabulary.spelling
     if len(lists) > 1:
         words = [word for each, _ in lists for word in each.dataset.whole.words]
         dataset = yield from build_dataset(WordList(words), spelling)
     dataset = dataset.in_vocabulary(model.vocabulary)
     capitals = Capitals(spelt, spelling)
-    return Blend(model, styles, dataset, examples, min(lengths), max(lengths), capitals)
+    return StyleMix(model, styles, dataset, examples, min(lengths), max(lengths), capitals)
 
 
 def spread(words: Sequence[str], share: float) -> list[str]:
@@ -72,7 +72,7 @@ def _check_alphabets(datasets: Sequence[Dataset], styles: Sequence[Style]) -> No
         )
     for dataset in datasets:
         for style in styles:
-            if share_of(dataset, style.voices[0].model.vocabulary.ids.get) < _LEAST_SHARED:
+            if share_of(dataset, style.experts[0].model.vocabulary.ids.get) < _LEAST_SHARED:
                 raise BigramError(
                     "These lists have too few letters in common for their styles to be mixed. "
                     "Join a part from each instead."

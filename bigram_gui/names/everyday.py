@@ -14,24 +14,35 @@ _MANY_WORDS, _MANY_NAMES, _MANY_RARER_NAMES = 0.3, 0.12, 0.4
 
 @cache
 def us_names() -> frozenset[str]:
+    """The built-in first names, in lower case."""
     return frozenset((DATA / "names.txt").read_text("utf-8").split())
 
 
 @cache
 def english_words() -> frozenset[str]:
+    """English words that most readers know."""
     files = (DATA / "english.txt", DATA / "rarer-english.txt")
     return frozenset(word for file in files for word in file.read_text("utf-8").split())
 
 
 @cache
-def common_first_names() -> tuple[frozenset[str], frozenset[str]]:
-    """Women's and men's."""
+def us_ranks() -> dict[str, dict[str, int]]:
+    """For girls and for boys, each US name's rank in 2018, where 1 is the commonest."""
     text = (DATA / "names.txt").read_text("utf-8")
-    boys = text[text.index(_FIRST_BOYS_NAME) :]
-    return frozenset(text.split()[:_COMMON]), frozenset(boys.split()[:_COMMON])
+    cut = text.index(_FIRST_BOYS_NAME)
+    halves = {"girls": text[:cut].split(), "boys": text[cut:].split()}
+    return {sex: {name: at for at, name in enumerate(names, 1)} for sex, names in halves.items()}
+
+
+@cache
+def common_first_names() -> tuple[frozenset[str], frozenset[str]]:
+    """The commonest US names: women's and men's."""
+    women, men = (frozenset([*names][:_COMMON]) for names in us_ranks().values())
+    return women, men
 
 
 def share_in(sort: frozenset[str], words: Sequence[str]) -> float:
+    """How many of the words are of a sort, from 0 to 1."""
     return sum(word in sort for word in words) / len(words)
 
 

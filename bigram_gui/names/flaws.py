@@ -3,29 +3,28 @@
 import re
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 import regex
 
+from bigram_gui.core.sampling.settings import Filters
+
 T = TypeVar("T", str, tuple[int, ...])
 
+_UNHEARD = 0.35  # for each start, ending or cluster of letters that the list never has
+_BORROWED = 0.1  # for each long run of letters that comes from one real name: Lipity, from Lipitor
+_MISUSED = 0.5  # for a word of the list that is built on, cut short or on the wrong side: Emrysyn
 _ODD_LENGTH = 0.1  # for the square of the standard deviations from the usual length
-_STUTTER = 0.12  # for each run of tokens that a name repeats
-_BORROWED = 0.07  # for each long run of letters that comes from one real name
-_SAME_START = 0.2  # more, if that is how both begin: Lipity, from Lipitor
-_MISPLACED = 0.6  # for a word of the list on the wrong side: Market Great
-_CLIPPED = 0.4  # for a word of the list cut short, or lengthened: Chippe Norton
-_STUB = 0.5  # for a lone letter, or none, beside a mark where the list has no such thing: Linnel'
-_NEW_START, _NEW_END = 0.1, 0.45
-_SPLICED = 0.2  # for each further syllable: the longer a splice, the more it shows
-_FUSED = 0.3  # for holding the whole of a real name: Haldirion
-_LONG_RUN, _LONG_RUN_OF_SYLLABLES = 5, 3
+_LONG_RUN = 5
 _BREAKS = re.compile("[ -]")
 _LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_CLUSTERS = re.compile("[b-df-hj-np-tv-xz]{2,}|[aeiouy]{2,}")
+_ONSET_AND_RHYME = re.compile("^ [b-df-hj-np-tv-xz]*|[aeiouy]?[b-df-hj-np-tv-xz]* $")
 
 
 def runs(tokens: T, length: int) -> list[T]:
+    """Every run of so many tokens in a word."""
     return [tokens[start : start + length] for start in range(len(tokens) - length + 1)]
 
 
@@ -34,29 +33,36 @@ def _outline(word: str) -> str:
     return _LETTERS.sub(lambda letters: "a" if len(letters[0]) == 1 else "aa", word)
 
 
-def _edges(word: str) -> dict[str, float]:
-    """With the cost of each where the list lacks it. The starter knows only Latin ones."""
-    return {f" {word[:2]}": _NEW_START, f"{word[-2:]} ": _NEW_END, f"{word[-3:]} ": _NEW_END / 2}
+def _sounds(word: str) -> set[str]:
+    """How a word starts and ends, and its clusters of consonants and of vowels."""
+    edges = {f" {word[:2]}", f"{word[-2:]} ", *_ONSET_AND_RHYME.findall(f" {word} ")}
+    return edges.union(_CLUSTERS.findall(word))
+
+
+def _stutters(word: str) -> bool:
+    """`ananan` and `Little Little` are what a model writes when it loses its place."""
+    triples = runs(word, 3)
+    return len(set(triples)) < len(triples) or any(len(set(run)) == 1 for run in triples)
 
 
 class Flaws:
-    def __init__(
-        self, examples: Iterable[str], lengths: Sequence[int], *, latin: bool, dense: bool
-    ) -> None:
-        """`dense` is for a script in which a letter says as much as a syllable."""
-        self._words = words = set(examples)
-        self._long_run = _LONG_RUN_OF_SYLLABLES if dense else _LONG_RUN
-        self._latin, self._dense = latin, dense
-        self._edges = {edge for word in words for edge in _edges(word)}
-        self.usual_length = statistics.median(lengths)
-        self._spread = max(1.0, statistics.pstdev(lengths))
+    """Judges a new word against the examples of a list."""
+
+    def __init__(self, examples: Iterable[str], liked: Iterable[str] = (), *, dense: bool) -> None:
+        """`liked` names may sound unlike the list. In a `dense` script, a letter is a syllable."""
+        words, self._dense = set(examples), dense
         self._text = "\n".join(words)
+        lengths = [len(word) for word in words]
+        self._shortest, self._usual = min(lengths), statistics.median(lengths)
+        self._spread = max(1.0, statistics.pstdev(lengths))
+        self._may_stutter = sum(map(_stutters, words)) > len(words) / 10
         self._outlines = {_outline(word) for word in words}
+        self._sounds = {sound for word in (*words, *liked) for sound in _sounds(word)}
         split = [_BREAKS.split(word) for word in words]
         self._leading = {part for parts in split for part in parts[:-1]}
         self._final = {parts[-1] for parts in split}
-        parts = self._leading | self._final
-        uses = Counter(run for part in parts for run in set(runs(part, self._long_run)))
+        self._parts = parts = self._leading | self._final
+        uses = Counter(run for part in parts for run in set(runs(part, _LONG_RUN)))
         self._telltale = {run for run, count in uses.items() if count == 1}
         self._starts = {part[:length] for part in parts for length in range(3, len(part))}
 
@@ -64,47 +70,28 @@ class Flaws:
         """Donnell, from O'Donnell, is a copy however many edits away it is."""
         return (self._dense or len(word) > 3) and word in self._text
 
-    def has_a_known_outline(self, word: str) -> bool:
-        """A list of K'tharr and Sha'Kri gives no `'Ek`, `Sha'l` or `K't'Rak`."""
-        return _outline(word) in self._outlines
+    def breaches(self, word: str) -> int:
+        """How many things it does that the list's words do not, such as `K't'Rak` or `Ananan`."""
+        stubs = sum(len(piece) < 2 for piece in re.split("['-]", word))
+        punctuation = 0 if _outline(word) in self._outlines else 1 + stubs
+        return punctuation + (len(word) < self._shortest) + (_stutters(word) > self._may_stutter)
 
-    def cost(self, word: str, ids: tuple[int, ...]) -> float:
-        oddness = ((len(ids) - self.usual_length) / self._spread) ** 2
-        parts = self._cost_of_parts(_BREAKS.split(word))
-        if not self.has_a_known_outline(word):
-            parts += _STUB * sum(len(piece) < 2 for piece in re.split("['-]", word))
-        if not self._latin:
-            parts += sum(cost for edge, cost in _edges(word).items() if edge not in self._edges)
-        if self._dense:  # where a doubled letter is a doubled syllable, and length comes of fusing
-            parts += _FUSED * sum(first == second for first, second in runs(ids, 2))
-            parts += _SPLICED * max(0, len(ids) - max(4, self.usual_length - 1))
-        return _ODD_LENGTH * oddness + _STUTTER * _stutters(ids) + parts
-
-    def _cost_of_parts(self, parts: Sequence[str]) -> float:
-        total = 0.0
+    def cost(self, word: str, asked: Filters) -> float:
+        """A start or an ending that the user has asked for is no flaw."""
+        unheard = [
+            sound
+            for sound in _sounds(word) - self._sounds
+            if not (asked.starts_with and sound[0] == " ")
+            and not (asked.ends_with and sound[-1] == " ")
+        ]
+        total, parts = _UNHEARD * len(unheard), _BREAKS.split(word)
+        total += _ODD_LENGTH * ((len(word) - self._usual) / self._spread) ** 2
         for index, part in enumerate(parts):
-            last = index == len(parts) - 1
-            if len(parts) > 1 and part in (self._final if last else self._leading):
+            own_side = self._final if index == len(parts) - 1 else self._leading
+            if len(parts) > 1 and part in own_side:
                 continue  # Little and Green are there to be used again
-            if len(parts) > 1 and part in (self._leading if last else self._final):
-                total += _MISPLACED
-            elif len(parts) > 1 and (part in self._starts or part[:-1] in self._leading):
-                total += _CLIPPED
-            else:
-                total += self._cost_of_borrowing(part)
+            is_cut_or_moved = len(parts) > 1 and (part in self._starts or part in self._parts)
+            ends = (end for cut in range(4, len(part)) for end in (part[:cut], part[-cut:]))
+            total += _MISUSED * (is_cut_or_moved or not self._parts.isdisjoint(ends))
+            total += _BORROWED * len(self._telltale.intersection(runs(part, _LONG_RUN)))
         return total
-
-    def _cost_of_borrowing(self, part: str) -> float:
-        total = _BORROWED * len(self._telltale.intersection(runs(part, self._long_run)))
-        start = part[: self._long_run]
-        if self._dense:  # where names are splices, and so all start as a real one does
-            ends = (end for cut in range(2, len(part)) for end in (part[:cut], part[-cut:]))
-            return 2 * total + _FUSED * (not self._words.isdisjoint(ends))
-        return total + _SAME_START * (start in self._telltale and start in self._starts)
-
-
-def _stutters(ids: tuple[int, ...]) -> int:
-    """`ananan` and `Little Little` are what a model writes when it loses its place."""
-    repeats = sum(len(found) - len(set(found)) for found in (runs(ids, 2), runs(ids, 3)))
-    triples = sum(len(set(run)) == 1 for run in runs(ids, 3))
-    return repeats + 4 * triples

@@ -1,6 +1,7 @@
 """Names invented letter by letter: draw many, drop the unusable ones, and keep the best."""
 
 import math
+import statistics
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,27 +14,27 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.lookahead import OutOfReach
 from bigram_gui.core.sampling.search import Samples, search_for_words
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.rude import is_rude
-from bigram_gui.names.blending import Blend, Weighted, blend_styles
-from bigram_gui.names.choosing import MARKS, Chooser, Name
+from bigram_gui.names.blending import StyleMix, Weighted, blend_styles
+from bigram_gui.names.choosing import MARKS, Candidate, Chooser
 from bigram_gui.names.distance import Taken, far_from
 from bigram_gui.names.everyday import Everyday
 from bigram_gui.names.flaws import Flaws
 from bigram_gui.names.habits import Habits
-from bigram_gui.names.pool import Leaning, Voice, pool
+from bigram_gui.names.maker import Name
+from bigram_gui.names.pool import Expert, Leaning, pool
 from bigram_gui.names.style import surprise_by_ear
 from bigram_gui.names.taste import Taste
-from bigram_gui.project.name_settings import NameSettings, Past
+from bigram_gui.project.name_settings import Feedback, NameSettings
 
 # Each setting runs from familiar to bold.
 TEMPERATURE = (0.5, 1.2)
 KEPT_SHARE = (0.12, 0.5)  # of a round's usable draws
 CAUTION = (1.55, 0.2)  # how much a name's surprise counts against it
-_NETWORK_DRAWS, _COUNT_DRAWS = 320, 1300  # in a round. Counts and lent letters miss more often
+_NETWORK_DRAWS, _COUNT_DRAWS = 480, 1300  # in a round. Counts and lent letters miss more often
 # Nobody reads thousands of names one by one, so those come in larger and less choosy rounds.
 _CHOOSY_FOR, _BULK_DRAWS, _BULK_SHARE, _BULK_FEW = 550, 1344, 0.9, 500
 _FRUITLESS_ROUNDS = 4
-_MOST_JUDGED, _FEW = 260, 40
+_MOST_JUDGED, _FEW = 300, 40
 _FEW_CHOICES = 5
 _WARMER = 1.12  # after a round that gives few new names
 _HOTTEST = 1.6
@@ -43,41 +44,51 @@ _BY_EAR = 0.7  # of a name's surprise, where the starter judges its sound
 _MALFORMED = regex.compile(r"(?:^|[ -])(?:'*(?:[ -]|$)|\p{M})|\p{Block=Hangul_Jamo}|''")
 
 
-def inventor_for(lists: Sequence[Weighted], settings: NameSettings, past: Past) -> Task["Inventor"]:
+def inventor_for(
+    lists: Sequence[Weighted], settings: NameSettings, feedback: Feedback
+) -> Task["Inventor"]:
+    """Learn the lists' styles, and set up to invent names in their blend."""
     blend = yield from blend_styles(lists, settings.tokens_asked_for)
-    return Inventor(lists, blend, settings, past)
+    return Inventor(lists, blend, settings, feedback)
 
 
 class Inventor:
+    """Invents names letter by letter, in rounds of drawing and choosing."""
+
     def __init__(
-        self, lists: Sequence[Weighted], blend: Blend, settings: NameSettings, past: Past
+        self, lists: Sequence[Weighted], blend: StyleMix, settings: NameSettings, feedback: Feedback
     ) -> None:
         self._blend, self._settings = blend, settings
         self._vocabulary = vocabulary = blend.model.vocabulary
         spelling, words = vocabulary.spelling, blend.examples
-        known = {word: Name(word, tuple(vocabulary.encode(word))) for word in set(words)}
+        known = {word: Candidate(word, tuple(vocabulary.encode(word))) for word in set(words)}
         examples = [known[word] for word in words]
         dense = all(each.is_dense for each, _ in lists)
         self._latin = is_latin(blend.dataset)
-        lengths = [len(each.ids) for each in examples]
-        self._flaws = Flaws(words, lengths, latin=self._latin, dense=dense)
         self._habits, self._everyday = Habits(words), Everyday(words)
-        self._chooser, self._taste = Chooser(examples), Taste(vocabulary, words, settings, past)
-        self._taken = Taken(past.taken, by_word=not spelling.separator)
+        # Where names are very short, or the list's own are that close, one edit makes a new name.
+        is_short = statistics.median(len(each.ids) for each in examples) <= 3
+        is_crowded = all(each.is_crowded for each, _ in lists)
+        self._may_be_close = is_short or is_crowded or self._habits.in_syllables
+        self._taste = Taste(vocabulary, words, settings, feedback)
+        liked = [*self._taste.liked, *map(spelling.clean, feedback.kept)]
+        self._flaws = Flaws(words, liked, dense=dense)
+        usual = {mark: sum(mark in word for word in words) / len(words) for mark in MARKS}
+        self._mark_shares = {mark: self._taste.share_with(mark, usual[mark]) for mark in MARKS}
+        self._chooser = Chooser(examples, self._mark_shares)
+        self._taken = Taken(feedback.taken, by_word=not spelling.separator)
         self._unlearned = [each.unlearned for each, _ in lists]
-        self._seen = {spelling.clean(name) for name in past.unwanted}
+        self._seen = {spelling.clean(name) for name in feedback.unwanted}
         one_character = spelling.tokens == "characters" and max(map(len, vocabulary.tokens)) == 1
         self._split = None if one_character else spelling.split
         # Where each letter is a syllable, one odd choice is a large part of a name.
         self._boldness = settings.boldness**2 if dense else settings.boldness
         self._temperature = self._between(TEMPERATURE)
-        self._mark_shares = {m: sum(m in word for word in words) / len(words) for m in MARKS}
         self._mark_logits: dict[int, float] = {}
         self._rounds = self._made = 0
-        self.sources = [style.source for style in blend.styles]
-        self.models = ["counts" if style.why_counts else "starter" for style in blend.styles]
+        self.dataset, self.methods = blend.dataset, [style.method for style in blend.styles]
 
-    def more(self) -> Task[list[str]]:
+    def more(self) -> Task[list[Name]]:
         """The next few names, the best first. There are none once the style is used up."""
         for _ in range(_FRUITLESS_ROUNDS):
             drawn = yield from self._draw()
@@ -87,7 +98,7 @@ class Inventor:
                 break
             if chosen := (yield from self._best_of(drawn)):
                 self._made += len(chosen)
-                return [self._blend.capitals.write(word) for word in chosen]
+                return [Name(self._blend.capitals.write(word)) for word in chosen]
         return []
 
     def _between(self, ends: tuple[float, float]) -> float:
@@ -96,7 +107,8 @@ class Inventor:
     def _draw(self) -> Task[dict[str, float]]:
         """One round of words that pass the user's filters, each with its mean NLL."""
         settings = self._settings
-        count = _NETWORK_DRAWS if "starter" in self.models and self._latin else _COUNT_DRAWS
+        by_network = any(method.key == "starter" for method in self.methods)
+        count = _NETWORK_DRAWS if by_network and self._latin else _COUNT_DRAWS
         asked = SampleSettings(
             **settings.filters.changed(min_distance=0).values(),
             count=count if self._made < _CHOOSY_FOR else _BULK_DRAWS,
@@ -124,8 +136,8 @@ class Inventor:
         """Within the list's lengths, if any word can be."""
         blend, samples = self._blend, Samples()
         marks = Leaning(self._vocabulary, {(): self._mark_logits}) if self._mark_logits else None
-        voices = (blend.model, self._taste.leaning(), marks)
-        model = pool([Voice(voice, 1.0) for voice in voices if voice])
+        experts = (blend.model, self._taste.leaning(), marks)
+        model = pool([Expert(expert, 1.0) for expert in experts if expert])
         low, high = asked.min_length or blend.shortest, asked.max_length or blend.longest
         with suppress(BigramError):  # if those lengths were not the cause, it comes again below
             within = replace(asked, min_length=low, max_length=high)
@@ -173,7 +185,7 @@ class Inventor:
         if vocabulary.spelling.separator:
             return words
         breaches = {
-            word: self._habits.breaches(word) + (not self._flaws.has_a_known_outline(word))
+            word: self._habits.breaches(word) + self._flaws.breaches(word)
             for word in words
             if not _MALFORMED.search(word)
         }
@@ -185,8 +197,6 @@ class Inventor:
         words = [word for word in words if not self._flaws.is_a_piece(word)]
         if not phonemes:
             words = [word for word in words if not self._everyday.is_out_of_place(word)]
-        if not self._settings.allow_rude:
-            words = [word for word in words if not is_rude(word, phonemes=phonemes)]
         words = yield from self._no_near_copies(words, self._blend.dataset.whole.words)
         words = yield from self._no_near_copies(words, self._taste.liked)
         return (yield from self._taken.clear_of(words))
@@ -195,19 +205,19 @@ class Inventor:
         return far_from(real, {word: self._least_edits(word) for word in words}, self._split)
 
     def _least_edits(self, word: str) -> int:
-        """What parts a new name from a near-copy. Where names are very short, any two are close."""
+        """What parts a new name from a near-copy."""
         if asked := self._settings.filters.min_distance:
             return asked
-        if self._flaws.usual_length <= 3 or self._habits.in_syllables:
+        if self._may_be_close:
             return 1
         return max(2, (len(self._split(word) if self._split else word) + 1) // 4)
 
-    def _judged(self, word: str, surprise: float) -> Name:
+    def _judged(self, word: str, surprise: float) -> Candidate:
         known = self._vocabulary.ids
         ids = tuple(known[token] for token in (self._split(word) if self._split else word))
-        cost = self._between(CAUTION) * surprise + self._flaws.cost(word, ids)
-        return Name(word, ids, cost + self._taste.cost(word))
+        cost = self._between(CAUTION) * surprise + self._flaws.cost(word, self._settings.filters)
+        return Candidate(word, ids, cost + self._taste.cost(word))
 
 
-def _cost(name: Name) -> float:
+def _cost(name: Candidate) -> float:
     return name.cost

@@ -8,15 +8,19 @@ from typing import TypeVar
 
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.settings import Filters
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import Spelling
-from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.names.blending import Weighted, spread
 from bigram_gui.names.distance import Taken, far_from
+from bigram_gui.names.everyday import english_words
 from bigram_gui.names.inventing import Inventor, inventor_for
+from bigram_gui.names.maker import Method, Name
 from bigram_gui.names.roles import Frame, Phrasing, Role, Slot, read_phrases
-from bigram_gui.names.sifting import passing
+from bigram_gui.names.rules import next_passing, passing
+from bigram_gui.names.style import dataset_of_texts
 from bigram_gui.names.taste import Taste
-from bigram_gui.project.name_settings import NameSettings, Past
+from bigram_gui.project.name_patterns import after_an_article
+from bigram_gui.project.name_settings import Feedback, NameSettings
 
 T = TypeVar("T")
 
@@ -24,12 +28,13 @@ _TRIED, _CHOSEN, _FRUITLESS_ROUNDS = 500, 25, 6
 _IN_STOCK = 50  # invented words for each role
 # Costs, in the units of a name's: for a word's each earlier use, and for waiting behind 50 better.
 _USED, _BEHIND = 0.5, 0.6
-_TASTE = 2.5  # more than for letters, where it has steered the draws too
+_TASTE = 1.6  # more than for letters, where it has steered the draws too
 
 
 def recombiner_for(
-    lists: Sequence[Weighted], settings: NameSettings, past: Past
+    lists: Sequence[Weighted], settings: NameSettings, feedback: Feedback
 ) -> Task["Recombiner"]:
+    """Read the lists' phrases into frames, and set up to invent the words that are names."""
     total = sum(weight for _, weight in lists)
     texts = lists[0][0].spelt
     if len(lists) > 1:
@@ -44,14 +49,17 @@ def recombiner_for(
             boldness=settings.boldness ** len(phrasing.invented),
             like=_words_at(role, settings.like),
             unlike=_words_at(role, settings.unlike),
+            keywords=(),
             filters=_filters_at(role, phrasing, settings.filters),
         )
-        kept, rejected = _words_at(role, past.kept), _words_at(role, past.rejected)
-        shown = _words_at(role, past.shown)
+        kept, rejected = _words_at(role, feedback.kept), _words_at(role, feedback.rejected)
+        shown = _words_at(role, feedback.shown)
         inventors[role] = yield from inventor_for(
-            [(part, 1.0)], own, Past(shown, kept, rejected, past.taken)
+            [(part, 1.0)], own, Feedback(shown, kept, rejected, feedback.taken)
         )
-    return Recombiner(lists, phrasing, inventors, settings, past)
+    spelling = Spelling(turkish=lists[0][0].dataset.vocabulary.spelling.turkish)
+    dataset = yield from dataset_of_texts([t for each, _ in lists for t in each.spelt], [spelling])
+    return Recombiner(lists, dataset, phrasing, inventors, settings, feedback)
 
 
 def _words_at(role: Role, names: Sequence[str]) -> tuple[str, ...]:
@@ -76,19 +84,28 @@ def _filters_at(role: Role, phrasing: Phrasing, filters: Filters) -> Filters:
     )
 
 
+def _written(words: list[str]) -> str:
+    text = words[0]
+    for word in words[1:]:
+        text = after_an_article(f"{text} ", word, english_words())
+    return text
+
+
 class Recombiner:
+    """Makes phrases and full names by filling a real one's frame with other words."""
+
     def __init__(
         self,
         lists: Sequence[Weighted],
+        dataset: Dataset,
         phrasing: Phrasing,
         inventors: dict[Role, Inventor],
         settings: NameSettings,
-        past: Past,
+        feedback: Feedback,
     ) -> None:
         self._phrasing, self._inventors, self._settings = phrasing, inventors, settings
-        self._spelling = spelling = Spelling(
-            turkish=lists[0][0].dataset.vocabulary.spelling.turkish
-        )
+        self.dataset = dataset
+        self._spelling = spelling = dataset.vocabulary.spelling
         self._real = [
             [spelling.clean(word) for word in words]
             if each.dataset.vocabulary.spelling.keep_case
@@ -96,36 +113,39 @@ class Recombiner:
             for each, _ in lists
             for words in (each.dataset.whole.words, each.unlearned)
         ]
-        examples = spelling.clean_all([text for each, _ in lists for text in each.spelt])
-        letters = {token for text in examples for token in spelling.split(text)}
-        vocabulary = Vocabulary(("", *sorted(letters)), spelling)
-        self._taste = Taste(vocabulary, examples, settings, past)
-        self._taken = Taken([*past.taken, *settings.like], by_word=False)
-        self._seen = {spelling.clean(name) for name in past.unwanted}
-        self._uses = Counter(word for name in past.shown[-_CHOSEN:] for word in name.split())
+        self._taste = Taste(dataset.vocabulary, dataset.whole.words, settings, feedback)
+        self._taken = Taken([*feedback.taken, *settings.like], by_word=False)
+        self._seen = {spelling.clean(name) for name in feedback.unwanted}
+        self._uses = Counter(word for name in feedback.shown[-_CHOSEN:] for word in name.split())
         self._stock: dict[Role, list[str]] = {role: [] for role in inventors}
         self._chance = random.Random(settings.seed)
-        source = "the list's own words, each in its place in a new phrase"
-        model = "phrases"
+        method = Method("phrases", "the list's own words, each in its place in a new phrase")
         for inventor in inventors.values():
-            source, model = f"{inventor.sources[0]}, part by part", inventor.models[0]
-        self.sources, self.models = [source] * len(lists), [model] * len(lists)
+            own = inventor.methods[0]
+            method = Method(own.key, f"{own.description}, part by part")
+        self.methods = [method] * len(lists)
 
-    def more(self) -> Task[list[str]]:
+    def more(self) -> Task[list[Name]]:
         """The next few names. There are none once the words are used up."""
         for _ in range(_FRUITLESS_ROUNDS):
             for role, stock in self._stock.items():
-                while len(stock) < _IN_STOCK and (new := (yield from self._inventors[role].more())):
-                    stock += new
+                yield from self._restock(stock, self._inventors[role])
             yield Progress("Making phrases")
             tried = (self._filled(self._one_of(self._phrasing.frames)) for _ in range(_TRIED))
-            found = {" ".join(words): (main, cost) for words, main, cost in filter(None, tried)}
+            found = {_written(words): (main, cost) for words, main, cost in filter(None, tried)}
             usable = yield from self._usable(list(found))
             if chosen := self._choose({text: found[text] for text in usable}):
-                return chosen
+                return [Name(text) for text in chosen]
             for stock in self._stock.values():  # none of these led anywhere
                 stock.clear()
         return []
+
+    def _restock(self, stock: list[str], inventor: Inventor) -> Task[None]:
+        only_rudeness = NameSettings(allow_rude=self._settings.allow_rude)
+        while len(stock) < _IN_STOCK and (
+            new := (yield from next_passing(inventor, only_rudeness))
+        ):
+            stock += [name.text for name in new]
 
     def _one_of(self, choices: Sequence[T]) -> T:
         return choices[int(self._chance.random() * len(choices))]  # the same in every Python
@@ -133,11 +153,17 @@ class Recombiner:
     def _filled(self, frame: Frame) -> tuple[list[str], list[str], float] | None:
         """All the words of a new phrase, its main words, and its cost."""
         words, main, cost = [], [], 0.0
+        slots = [part for part in frame if isinstance(part, Slot)]
+        keyed = self._one_of(slots) if self._settings.keywords and slots else None
         for part in frame:
             if isinstance(part, str):
                 words.append(part)
                 continue
-            if stock := self._stock.get(part.role):
+            if part is keyed:
+                word = self._one_of(self._settings.keywords)
+                word = word.capitalize() if part.word[0].isupper() else word
+                word += "'s" * (part.role.tie == "owner")
+            elif stock := self._stock.get(part.role):
                 # Ending as the real word does keeps the parts in agreement: Анна Петрова.
                 fitting = [word for word in stock if word[-1] == part.word[-1]]
                 if not fitting and not self._settings.filtered:
@@ -166,7 +192,8 @@ class Recombiner:
         for real in self._real:
             words = yield from far_from(real, dict.fromkeys(words, least))
         words = yield from self._taken.clear_of(words)
-        return (yield from passing([clean[word] for word in words], self._settings, self._spelling))
+        names = [Name(clean[word]) for word in words]
+        return [name.text for name in (yield from passing(names, self._settings, self.dataset))]
 
     def _choose(self, found: dict[str, tuple[list[str], float]]) -> list[str]:
         """Each choice makes its words dearer, so that the names go through the whole list."""

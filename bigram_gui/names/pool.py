@@ -17,7 +17,7 @@ _NEVER = -12.0
 
 
 @dataclass(frozen=True)
-class Voice:
+class Expert:
     model: Model
     weight: float
 
@@ -30,33 +30,35 @@ class Pool(WholeWordModel):
     """
 
     vocabulary: Vocabulary
-    voices: tuple[Voice, ...]
+    experts: tuple[Expert, ...]
 
     @property
     def parameters(self) -> int:
-        return sum(voice.model.parameters for voice in self.voices)
+        return sum(expert.model.parameters for expert in self.experts)
 
     def start(self, count: int) -> States:
-        return States(tuple(voice.model.start(count) for voice in self.voices))
+        return States(tuple(expert.model.start(count) for expert in self.experts))
 
     def advance(self, state: State, tokens: Ints) -> States:
-        pairs = zip(self.voices, state.parts, strict=True)
-        return States(tuple(voice.model.advance(part, tokens) for voice, part in pairs))
+        pairs = zip(self.experts, state.parts, strict=True)
+        return States(tuple(expert.model.advance(part, tokens) for expert, part in pairs))
 
     def next_log_probs(self, state: State) -> Floats:
         total = np.zeros((len(state), len(self.vocabulary)))
-        for voice, part in zip(self.voices, state.parts, strict=True):
-            total += voice.weight * np.maximum(voice.model.next_log_probs(part), _NEVER)
+        for expert, part in zip(self.experts, state.parts, strict=True):
+            total += expert.weight * np.maximum(expert.model.next_log_probs(part), _NEVER)
         return log_softmax(total)
 
 
-def pool(voices: Sequence[Voice]) -> Model:
-    """One voice stays as it is, so that a count model keeps its exact filters."""
-    if len(voices) == 1:
-        return voices[0].model
-    models = in_one_vocabulary(*(voice.model for voice in voices))
-    pairs = zip(models, voices, strict=True)
-    return Pool(models[0].vocabulary, tuple(Voice(model, voice.weight) for model, voice in pairs))
+def pool(experts: Sequence[Expert]) -> Model:
+    """One expert stays as it is, so that a count model keeps its exact filters."""
+    if len(experts) == 1:
+        return experts[0].model
+    models = in_one_vocabulary(*(expert.model for expert in experts))
+    pairs = zip(models, experts, strict=True)
+    return Pool(
+        models[0].vocabulary, tuple(Expert(model, expert.weight) for model, expert in pairs)
+    )
 
 
 @dataclass(frozen=True, eq=False)

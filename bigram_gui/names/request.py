@@ -1,48 +1,122 @@
-"""Names from a project's lists, for the window, the command line and Python alike."""
+"""A request for names, and the request that a project's Names tab stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
 
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.dataset import Dataset, WordList
-from bigram_gui.kinds.starter import adapt
-from bigram_gui.names.filling import Part, filler_for, is_a_pool
-from bigram_gui.names.making import Maker, maker_for
-from bigram_gui.names.style import Examples, examples_of
-from bigram_gui.project.name_patterns import Pattern, Place
-from bigram_gui.project.name_settings import NameSettings, Past
-from bigram_gui.project.picks import Pick
+from bigram_gui.core.progress import finish
+from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.kinds.counts import Counts
+from bigram_gui.project.name_patterns import Pattern, called, key_of
+from bigram_gui.project.name_settings import Feedback, NameSettings
 from bigram_gui.project.project import Project, ProjectList
 
-NO_LIST = "Other names"
-
-# A style takes a moment to learn, and is good for as long as its words are: those of the list,
-# and those of its held-out files.
-_learned: WeakKeyDictionary[WordList, dict[tuple[WordList, ...], Examples]] = WeakKeyDictionary()
+_BUILT_IN_KEYS = {each.title: key for key, each in BUILT_IN.items()}
 
 
 @dataclass(frozen=True)
-class Named:
+class NameList:
     """A list that names may come from."""
 
     name: str
     dataset: Dataset
     read_from: str = ""  # a file's name, or a built-in list's title, whatever it is called now
     weight: float = 1.0
-    is_a_pool: bool = False  # so a join takes its words as they stand
     # Its own, which count where a pattern names it.
     settings: NameSettings = field(default_factory=NameSettings)
-    past: Past = field(default_factory=Past)
+    feedback: Feedback = field(default_factory=Feedback)
+
+    @property
+    def built_in_key(self) -> str:
+        """Such as `elves`, or "" for a list of the user's."""
+        return _BUILT_IN_KEYS.get(self.read_from, "")
+
+    @property
+    def key(self) -> str:
+        """What a pattern calls it. A built-in list keeps its key until the user renames it."""
+        return (self.name == self.read_from and self.built_in_key) or key_of(self.name)
 
 
 @dataclass(frozen=True)
-class Request:
-    lists: Sequence[Named]  # to blend or join. With a pattern, those that it may name
+class NameRequest:
+    """All that a batch of names depends on. `making.make_names` answers it."""
+
+    lists: Sequence[NameList]  # to blend or join. With a pattern, those that it may name
     settings: NameSettings
-    past: Past = field(default_factory=Past)
+    feedback: Feedback = field(default_factory=Feedback)
     pattern: str | None = None
+    kept_by_pattern: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by its name
+
+    def list_called(self, name: str) -> NameList | None:
+        """The one of its lists that a pattern means by this name."""
+        meant = called(name, [each.name for each in self.lists])
+        if len(meant) > 1:
+            raise BigramError(f"Two lists go by {quoted(name)} in a pattern. Rename one of them.")
+        found = [each for each in self.lists if each.name in meant]
+        found += [each for each in self.lists if each.built_in_key == key_of(name)]
+        return found[0] if found else None
+
+    def kept_from(self, name: str) -> Sequence[str]:
+        """The kept names of the list or the pattern that `{*name}` means."""
+        if own := self.list_called(name):
+            return own.feedback.kept
+        meant = called(name, list(self.kept_by_pattern))
+        return self.kept_by_pattern[meant[0]] if meant else ()
+
+
+def request_of(project: Project, *, more: bool) -> NameRequest:
+    """What the Names tab asks for: its first names or, with `more`, names that it has not shown.
+
+    The first names for some settings are their best, whatever other settings gave on the way.
+    """
+    feedback = feedback_on(project, source_of(project))
+    feedback = feedback if more else replace(feedback, shown=())
+    if pattern := project.world.pattern:
+        return replace(pattern_request(project, pattern.text), feedback=feedback)
+    lists = [_name_list(project, words, weight) for words, weight in mixed_lists(project)]
+    return NameRequest(lists, project.naming, feedback)
+
+
+def pattern_request(project: Project, text: str) -> NameRequest:
+    """A request for a pattern, by its text or its name. A saved one brings settings and marks."""
+    patterns = project.world.patterns
+    text = next((each.text for each in patterns if each.title == text), text)
+    same = [each.id for each in (project.world.pattern, *patterns) if each and each.text == text]
+    source = same[0] if same else "no pattern"
+    kept = {each.name: feedback_on(project, each.id).kept for each in patterns if each.name}
+    settings, feedback = project.naming_of(source), feedback_on(project, source)
+    return NameRequest(all_lists(project), settings, feedback, text, kept)
+
+
+def question_of(project: Project) -> tuple[object, ...]:
+    """What an offer answers. Marks are no part of it: they steer the next names, not these.
+
+    Saved offers are found by the digest of this, so what it holds for old work cannot change.
+    """
+    request, saved = request_of(project, more=False), project.world.pattern
+    lists, kept = list(request.lists), []
+    if saved:
+        lists = []
+        with suppress(BigramError):  # making the names will say what is wrong
+            fields = Pattern.read(saved.text).fields
+            found = [request.list_called(each.name) for each in fields if each.takes_a_list]
+            lists = [each for each in found if each]
+            kept = [request.kept_from(each.name) for each in fields if each.mark == "*"]
+    used = [(each.dataset, each.weight, each.settings) for each in lists]
+    text = saved and (saved.before_renaming or saved.text)
+    return source_of(project), used, text, request.settings, project.world.avoided, *kept
+
+
+def is_as_it_started(project: Project) -> bool:
+    """Whether a project holds only the start-up list, and nothing has been done with that."""
+    words = project.chosen
+    is_built_in = words.name == words.reading.name == BUILT_IN["names"].title
+    usual = finish(Counts().resolved(words.dataset)) if is_built_in else None
+    has_no_work = [each.recipe for each in words.models] == [usual] and not words.experiments
+    browsed = replace(project, names=replace(project.names, asked_for_more=0))
+    return has_no_work and not words.dataset.validation and browsed == Project.of(words)
 
 
 def mixed_lists(project: Project) -> list[tuple[ProjectList, float]]:
@@ -52,91 +126,28 @@ def mixed_lists(project: Project) -> list[tuple[ProjectList, float]]:
 
 
 def source_of(project: Project) -> str:
-    """What a name that is made now has as its source."""
+    """What a name that is made now has as its source: the id of its pattern, or of its lists."""
     return project.world.pattern_id or " ".join(words.id for words, _ in mixed_lists(project))
 
 
-def request_of(project: Project) -> Request:
-    """What the page Make names shows. It has seen all that was ever offered from there."""
-    past = past_of(project, source_of(project))
-    if pattern := project.world.pattern:
-        return Request(all_named(project), project.naming, past, pattern.text)
-    lists = [_named(project, words, weight) for words, weight in mixed_lists(project)]
-    return Request(lists, project.naming, past)
+def all_lists(project: Project) -> list[NameList]:
+    """Each of the project's lists, with its own settings and marks."""
+    return [_name_list(project, words, 1.0) for words in project.lists]
 
 
-def all_named(project: Project) -> list[Named]:
-    return [_named(project, words, 1.0) for words in project.lists]
+def _name_list(project: Project, words: ProjectList, weight: float) -> NameList:
+    settings, feedback = project.naming_of(words.id), feedback_on(project, words.id)
+    return NameList(words.name, words.dataset, words.reading.name, weight, settings, feedback)
 
 
-def _named(project: Project, words: ProjectList, weight: float) -> Named:
-    settings, past = project.naming_of(words.id), past_of(project, words.id)
-    return Named(words.name, words.dataset, words.reading.name, weight, False, settings, past)
-
-
-def past_of(project: Project, source: str) -> Past:
+def feedback_on(project: Project, source: str) -> Feedback:
+    """What the user has seen and judged of one list, mix or pattern."""
     picks = project.names
     kept, rejected = picks.having("kept"), picks.having("rejected")
-    return Past(
+    return Feedback(
         shown=[pick.text for pick in picks.ever_offered if pick.source == source],
         kept=[pick.text for pick in kept if pick.source == source],
         rejected=[pick.text for pick in rejected if pick.source == source],
         taken=[*(pick.text for pick in kept), *project.world.avoided],
         refused=[pick.text for pick in rejected],
     )
-
-
-def examples_for(dataset: Dataset) -> Task[Examples]:
-    learned = _learned.setdefault(dataset.listed, {})
-    if dataset.given_parts not in learned:
-        learned[dataset.given_parts] = yield from examples_of(dataset, adapt)
-    return learned[dataset.given_parts]
-
-
-def maker_of(request: Request) -> Task[Maker]:
-    """With a pattern, its lists stand in the order of its places: see names/built_in_lists.py."""
-    settings, pairs = request.settings, []
-    for named in request.lists:
-        pairs.append((named, (yield from examples_for(named.dataset))))
-    if request.pattern is not None:
-        parts = [Part(examples, named.settings, named.past) for named, examples in pairs]
-        pattern, settings = Pattern.read(request.pattern), replace(settings, join=None)
-        return (yield from filler_for(pattern, parts, settings, request.past))
-    used = [(named, examples) for named, examples in pairs if named.weight > 0]
-    if settings.join is None or len(used) < 2:
-        weighted = [(examples, named.weight) for named, examples in pairs]
-        return (yield from maker_for(weighted, settings, request.past))
-    places = tuple(
-        Place(named.name, is_a_pool(examples, settings.phrases, known=named.is_a_pool))
-        for named, examples in used
-    )
-    pattern = Pattern(places, ("", *[settings.join] * (len(used) - 1), ""))
-    parts = [Part(examples, NameSettings(), Past()) for _, examples in used]
-    return (yield from filler_for(pattern, parts, settings, request.past))
-
-
-def cast_of(project: Project) -> dict[str, list[Pick]]:
-    """The kept names, under the name of the list, the mix or the pattern that each came from."""
-    titles = {each.id: each.name for each in project.lists}
-    titles |= {each.id: each.text for each in project.world.patterns}
-    cast: dict[str, list[Pick]] = {title: [] for title in titles.values()}
-    for pick in project.names.having("kept"):
-        title = " + ".join(titles[each] for each in pick.source.split() if each in titles)
-        cast.setdefault(title or NO_LIST, []).append(pick)
-    return {title: picks for title, picks in cast.items() if picks}
-
-
-def respelling(project: Project, old: str, text: str) -> Project:
-    picks, new = project.names, " ".join(text.split())
-    if not new or new == old:
-        return project
-    if picks.find(new).state == "kept":
-        raise BigramError(f"{quoted(new)} is in the cast already.")
-
-    def respelt(each: tuple[Pick, ...]) -> tuple[Pick, ...]:
-        others = (pick for pick in each if pick.text != new)
-        return tuple(replace(pick, text=new) if pick.text == old else pick for pick in others)
-
-    marked, offer = respelt(picks.marked), respelt(picks.offer)
-    earlier = tuple((request, respelt(each)) for request, each in picks.earlier)
-    return replace(project, names=replace(picks, marked=marked, offer=offer, earlier=earlier))

@@ -1,30 +1,45 @@
 """What is learned from one list, once, so that any number of names can then be made in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.starter import is_latin, romanised, share_of, unsuited_to_starter
+from bigram_gui.core.models.starter import (
+    default_steps,
+    is_latin,
+    romanised,
+    share_of,
+    unsuited_to_starter,
+)
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
-from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
+from bigram_gui.kinds import starter
+from bigram_gui.names.background import PlainEnglish, names_in_the_script_of
 from bigram_gui.names.capitals import Capitals
-from bigram_gui.names.everyday import share_in, us_names
-from bigram_gui.names.pool import Voice, pool
+from bigram_gui.names.everyday import english_words, share_in, us_names
+from bigram_gui.names.maker import Method
+from bigram_gui.names.pool import Expert, pool
 
 LONG_LIST = 5000  # distinct words: enough for counts alone to know what can be pronounced
 MOST_LEARNED = 60_000  # distinct words. More would only slow it down
-STARTER_SHARE, SHARE_IN_LENT_LETTERS = 0.65, 0.55
+# The weights of the experts. Plain English counts against a token, since the starter leans to it.
+_STARTER, _COUNTS, _ENGLISH = 0.8, 0.55, -0.35
+_STARTER_IN_LENT_LETTERS = 0.55
+_KNOWN_NAMES, _OWN_PAIRS = 1.05, 0.25
+_MOST_STEPS = 40
+_STEPS = 2  # times as many as predict best. Names are to be typical of the list, and not safe
 _CAPITALS_READ = 3000
-_MOSTLY = 0.9
+_MOSTLY, _CROWDED = 0.9, 0.7
 _HELD_OUT, _FEWEST_TO_HOLD_OUT = 4, 12  # one word in four
 
 Adapt: TypeAlias = Callable[[Dataset], Task[Model]]  # raises BigramError where torch is missing
@@ -32,17 +47,18 @@ Adapt: TypeAlias = Callable[[Dataset], Task[Model]]  # raises BigramError where 
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    voices: tuple[Voice, ...]
-    why_counts: str = ""  # why the starter is not among the voices, or ""
+    experts: tuple[Expert, ...]
+    why_counts: str = ""  # why the starter is not among the experts, or ""
     ear: Model | None = None  # the starter, adapted to the list as it sounds in Latin letters
 
     @property
-    def source(self) -> str:
+    def method(self) -> Method:
         if self.ear:
-            return "a count model of the list, with the starter network judging their sound"
+            how = "a count model of the list, with the starter network judging their sound"
+            return Method("counts", how)
         if self.why_counts:
-            return f"a count model of the list, because {self.why_counts}"
-        return "the starter network, adapted to the list"
+            return Method("counts", f"a count model of the list, because {self.why_counts}")
+        return Method("starter", "the starter network, adapted to the list")
 
 
 @dataclass(eq=False)
@@ -53,6 +69,7 @@ class Examples:
     spelt: list[str]  # a sample of those, with their capitals
     unlearned: Sequence[str]  # real all the same: those of weight 0, or all of a huge list
     adapt: Adapt
+    listed: WordList  # the list as it was read
     _style: Style | None = None
     _parts: dict[tuple[str, ...], "Examples"] = field(default_factory=dict)
 
@@ -62,6 +79,17 @@ class Examples:
         if self.dataset.vocabulary.spelling.separator or is_latin(self.dataset):
             return False
         return share_of(self.dataset, lambda token: romanised(token) in tuple("aeiou")) < 0.25
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether most of its words are one edit from another, as Kaylin is from Kaylyn."""
+        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
+
+        words = self.dataset.whole.words
+        sample, scorer = words[:: 1 + len(words) // 100], distance.Levenshtein.distance
+        edits = process.cdist(sample, words, scorer=scorer, score_cutoff=1, dtype=np.uint8)
+        is_of_words = share_in(english_words(), sample) > 0.5  # whose neighbours are inflections
+        return bool((edits == 1).any(axis=1).mean() > _CROWDED) and not is_of_words
 
     def style(self) -> Task[Style]:
         self._style = self._style or (yield from _learn_style(self.dataset, self.adapt))
@@ -77,6 +105,32 @@ class Examples:
             dataset = yield from build_dataset(listed, spelling)
             self._parts[spelt] = yield from examples_of(dataset, self.adapt)
         return self._parts[spelt]
+
+
+# A style takes a moment to learn, and is good for as long as its words are: those of the list,
+# and those of its held-out files.
+_learned: WeakKeyDictionary[WordList, dict[tuple[WordList, ...], Examples]] = WeakKeyDictionary()
+
+
+def adapt(dataset: Dataset) -> Task[Model]:
+    """The starter, adapted to a list for making names."""
+    return starter.adapt(dataset, min(_STEPS * default_steps(dataset), _MOST_STEPS))
+
+
+def examples_for(dataset: Dataset) -> Task[Examples]:
+    """A list as examples of a style. It is worked out once."""
+    learned = _learned.setdefault(dataset.listed, {})
+    if dataset.given_parts not in learned:
+        learned[dataset.given_parts] = yield from examples_of(dataset, adapt)
+    return learned[dataset.given_parts]
+
+
+def dataset_of_texts(texts: Sequence[str], spellings: Collection[Spelling]) -> Task[Dataset]:
+    """Texts from some lists, in the spelling that those share, or else as plain characters."""
+    turkish = any(each.turkish for each in spellings)
+    spelling = next(iter(spellings)) if len(spellings) == 1 else Spelling(turkish=turkish)
+    words = [word[:MAX_WORD_TOKENS] for word in spelling.clean_all(texts) if word]
+    return build_dataset(WordList(words), spelling)
 
 
 def examples_of(dataset: Dataset, adapt: Adapt) -> Task[Examples]:
@@ -100,7 +154,11 @@ def examples_of(dataset: Dataset, adapt: Adapt) -> Task[Examples]:
         unlearned = list(compress(words, ~used))
     learned = list(dict.fromkeys(words[place] for place in places.tolist()))
     return Examples(
-        (yield from build_dataset(WordList(learned), spelling)), spelt, unlearned, adapt
+        (yield from build_dataset(WordList(learned), spelling)),
+        spelt,
+        unlearned,
+        adapt,
+        dataset.listed,
     )
 
 
@@ -115,9 +173,13 @@ def _sample_as_spelt(listed: WordList) -> list[str]:
 
 
 def _learn_style(words: Dataset, adapt: Adapt) -> Task[Style]:
-    by_counts = (Voice((yield from _counts(words)), 1.0),)
+    by_counts = (Expert((yield from _counts(words)), 1.0),)
     if len(words.whole) > LONG_LIST:
         return Style(by_counts, "it is long enough to learn from alone")
+    if known := names_in_the_script_of(words):
+        return Style(
+            (yield from _with_known_names(words, known)), "built-in names share its script"
+        )
     try:
         if reason := unsuited_to_starter(words):
             return Style(by_counts, reason, (yield from _ear_for(words, adapt)))
@@ -128,9 +190,23 @@ def _learn_style(words: Dataset, adapt: Adapt) -> Task[Style]:
         return Style(by_counts, "PyTorch, which the starter needs, could not be loaded")
 
 
-def _pooled(starter: Model, counts: Model) -> tuple[Voice, Voice]:
-    share = STARTER_SHARE if "a" in starter.vocabulary.ids else SHARE_IN_LENT_LETTERS
-    return Voice(starter, share), Voice(counts, 1 - share)
+def _pooled(network: Model, counts: Model) -> tuple[Expert, ...]:
+    if "a" not in network.vocabulary.ids:
+        share = _STARTER_IN_LENT_LETTERS
+        return Expert(network, share), Expert(counts, 1 - share)
+    english = PlainEnglish(network.vocabulary)
+    return Expert(network, _STARTER), Expert(counts, _COUNTS), Expert(english, _ENGLISH)
+
+
+def _with_known_names(words: Dataset, known: list[str]) -> Task[tuple[Expert, ...]]:
+    """Counts of the list and of known names say what can be a name. The list's own lean it."""
+    spelling = words.vocabulary.spelling
+    both = list(dict.fromkeys([*words.whole.words, *spelling.clean_all(known)]))
+    wider = yield from build_dataset(WordList(both), spelling)
+    general = yield from estimate_kneser_ney(wider.vocabulary, (yield from wider.ngrams(3)))
+    own = words.in_vocabulary(wider.vocabulary)
+    pairs = yield from estimate_kneser_ney(wider.vocabulary, (yield from own.ngrams(1)))
+    return Expert(general, _KNOWN_NAMES), Expert(pairs, _OWN_PAIRS)
 
 
 def _counts(words: Dataset) -> Task[Model]:

@@ -1,6 +1,7 @@
-"""What the user's choices say: which runs of letters they like more, or less, than the list."""
+"""What the user's choices say: the letters, marks and lengths that they like, or do not."""
 
 import math
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -10,7 +11,7 @@ from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.names.pool import Leaning
-from bigram_gui.project.name_settings import NameSettings, Past
+from bigram_gui.project.name_settings import Feedback, NameSettings
 
 Run: TypeAlias = tuple[str, ...]  # of one to three tokens, with "" for a word's edge
 
@@ -18,16 +19,23 @@ _NEWEST = 30  # judgements of each kind that count
 # How far each kind pulls. Stars and rejections come near theirs as they grow in number.
 _LIKE, _UNLIKE, _KEPT, _REJECTED = 1.0, -0.8, 1.0, -0.9
 _AT_THE_END = 1.5  # an ending sets the tone of a name
-_IN_DRAWING, _IN_CHOOSING = 0.75, 0.45
+_IN_DRAWING, _IN_CHOOSING = 1.1, 0.7
+_FOR_LENGTH, _FOR_MARKS = 0.4, 6.0
 
 
 class Taste:
+    """Scores names by how like they are to those that the user liked, kept or rejected."""
+
     def __init__(
-        self, vocabulary: Vocabulary, examples: Sequence[str], settings: NameSettings, past: Past
+        self,
+        vocabulary: Vocabulary,
+        examples: Sequence[str],
+        settings: NameSettings,
+        feedback: Feedback,
     ) -> None:
         self._vocabulary = vocabulary
         self.liked = [self._checked(name) for name in settings.like if name.strip()]
-        kept, rejected = past.kept[-_NEWEST:], past.rejected[-_NEWEST:]
+        kept, rejected = feedback.kept[-_NEWEST:], feedback.rejected[-_NEWEST:]
         pulls = [
             (self.liked, _LIKE * len(self.liked[:3]) ** 0.5),  # or several would blur each other
             (settings.unlike, _UNLIKE),
@@ -36,7 +44,12 @@ class Taste:
         ]
         self._weights: dict[Run, float] = defaultdict(float)
         usual = self._shares(examples) if any(names for names, _ in pulls) else {}
+        lengths = [len(word) for word in examples]
+        self._usual_length = statistics.fmean(lengths)
+        self._spread, self._for_longer = max(1.0, statistics.pstdev(lengths)), 0.0
         for names, pull in pulls:
+            if names:
+                self._for_longer += pull * statistics.fmean(map(self._longness, names[-_NEWEST:]))
             for run, share in self._shares(names[-_NEWEST:]).items():
                 stress = _AT_THE_END if run[-1] == "" else 1
                 self._weights[run] += stress * pull * max(0.0, share - usual.get(run, 0.0))
@@ -47,7 +60,17 @@ class Taste:
             return 0.0
         runs = self._runs(word)
         total = math.fsum(self._weights.get(run, 0.0) for run in runs)
-        return -_IN_CHOOSING * total / math.sqrt(len(runs))
+        by_length = _FOR_LENGTH * self._for_longer * self._longness(word)
+        return -_IN_CHOOSING * total / math.sqrt(len(runs)) - by_length
+
+    def share_with(self, mark: str, usual: float) -> float:
+        """How many names should have a hyphen, say, if that share of the list has one."""
+        odds = math.exp(_FOR_MARKS * self._weights.get((mark,), 0.0))
+        return usual * odds / (usual * odds + 1 - usual)
+
+    def _longness(self, word: str) -> float:
+        """In standard deviations of the list, up to 2 either way."""
+        return max(-2.0, min(2.0, (len(word) - self._usual_length) / self._spread))
 
     def leaning(self) -> Leaning | None:
         """The same taste as a model, so that the draws follow it too."""

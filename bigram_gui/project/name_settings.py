@@ -47,6 +47,12 @@ class NameSettings(Settings):
         step=0.05,
         ends=("Familiar", "Bold"),
     )
+    keywords: tuple[str, ...] = setting(
+        (),
+        "Key words",
+        "Build each name on one of these words, which commas separate.",
+        example="e.g. drift, moon",
+    )
     like: tuple[str, ...] = setting(
         (), "Like", "Make names that resemble these.", example="names you like"
     )
@@ -71,15 +77,42 @@ class NameSettings(Settings):
         "Take a part from each list and put this text between them, rather than blend the styles.",
         in_form=False,
     )
+    real: bool = setting(
+        False, "Real names", "Choose among the list's own words, rather than invent new ones."
+    )
+    sex: str | None = setting(
+        None,
+        "For",
+        "In a list of US first names, use only those that are given to girls, or to boys.",
+        choices={None: "Anyone", "girls": "Girls", "boys": "Boys"},
+        called="sex",
+    )
+    popularity: str | None = setting(
+        None,
+        "Popularity",
+        "Use only the common names of the list, or only the rare ones. It needs counts, which the "
+        "US first names have.",
+        choices={None: "Any", "common": "Common", "rare": "Rare"},
+    )
+    hold: tuple[str, ...] = setting(
+        (),
+        "Hold",
+        "Keep parts of a pattern or a join as they are, and redraw the rest. Give the parts in "
+        "their order, with an empty text for one that is to be redrawn.",
+        in_form=False,
+    )
     filters: Filters = field(default_factory=Filters)
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        keywords = (key.strip() for text in self.keywords for key in text.split(","))
+        object.__setattr__(self, "keywords", tuple(filter(None, keywords)))
         if self.join and not self.join.isprintable():
             raise BigramError("Join the parts with text that fits on one line, such as a space.")
 
     @property
     def filtered(self) -> bool:
+        """Whether a filter asks for certain letters, or a certain shape or length."""
         return replace(self.filters, vowels="", min_distance=0) != Filters()
 
     @property
@@ -87,11 +120,11 @@ class NameSettings(Settings):
         filters = self.filters
         texts = [filters.starts_with, filters.ends_with, filters.contains, filters.contains_any]
         pattern = filters.regex.replace("-", " ")  # as in [a-f]
-        return " ".join([*texts, filters.template, pattern])
+        return " ".join([*texts, filters.template, pattern, *self.keywords])
 
 
 @dataclass(frozen=True)
-class Past:
+class Feedback:
     """What the user has seen and judged, the newest last."""
 
     shown: Sequence[str] = ()  # they do not come again

@@ -24,6 +24,7 @@ class Pick:
     source: str = ""  # for a name, the ids of its lists; else its condition or its word
     state: State = "offered"
     note: str = ""
+    parts: tuple[str, ...] = ()  # of a name that a pattern or a join put together
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,12 @@ class Picks:
 
     def find(self, text: str, source: str = "") -> Pick:
         """With its marks, if it has any."""
-        return self._marked_by_text.get(text) or Pick(text, source)
+        marked = self._marked_by_text.get(text)
+        return marked or Pick(text, source, parts=self._parts.get(text, ()))
+
+    @cached_property
+    def _parts(self) -> dict[str, tuple[str, ...]]:
+        return {pick.text: pick.parts for pick in self.offer if pick.parts}
 
     def having(self, state: State) -> list[Pick]:
         return [pick for pick in self.marked if pick.state == state]

@@ -221,7 +221,9 @@ class Project:
             raise BigramError("A list needs a name.")
         name = _distinct(name, {each.name for each in self.lists if each.id != list_id})
         old = self.find(list_id)
-        renamed = replace(self, world=self.world.renaming_list(old.name, name)) if old else self
+        names = [each.name for each in self.lists]
+        world = self.world.renaming_list(old.name, name, names) if old else self.world
+        renamed = replace(self, world=world)
         return renamed.changing(list_id, lambda each: replace(each, name=name))
 
     def removing(self, list_id: str) -> "Project":

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from subprocess import CalledProcessError
 
@@ -24,12 +25,12 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import MAX_WORDS, Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.kinds.kneser_ney import KneserNey
-from bigram_gui.kinds.starter import Starter, adapt
+from bigram_gui.kinds.starter import Starter
 from bigram_gui.names.everyday import english_words
-from bigram_gui.names.making import NO_PAST, make_names
-from bigram_gui.names.style import Examples, examples_of
+from bigram_gui.names.making import gather, maker_for
+from bigram_gui.names.style import Examples, adapt, examples_of
 from bigram_gui.paths import DATA
-from bigram_gui.project.name_settings import NameSettings, Past
+from bigram_gui.project.name_settings import Feedback, NameSettings
 from scripts.benchmark.measure import Row, faster
 from scripts.benchmark.measure import read as read_list
 from scripts.benchmark.well_formed import WELL_FORMED
@@ -99,12 +100,44 @@ class Trial:
         return best, pooled_nll(starter, words)
 
 
+@cache
+def _of_us_names() -> Model:
+    return kneser_ney(dataset_of((DATA / "names.txt").read_text("utf-8").split()), 2)
+
+
+def style_figures(trial: Trial, names: Sequence[str]) -> tuple[float, float, float]:
+    """The mean lean of the names and of the given words, and the names' pass rate.
+
+    A word's lean is its NLL under the built-in names, less that under the rest of its own list.
+    """
+    judge = kneser_ney(dataset_of([*trial.rest, string.ascii_lowercase]), 2)
+    both = [names, trial.given]
+    own = [finish(score_words(judge, words)).nll for words in both]
+    plain = [finish(score_words(_of_us_names(), words)).nll for words in both]
+    passing = own[0] <= np.percentile(own[1], 80)
+    return (plain[0] - own[0]).mean(), (plain[1] - own[1]).mean(), float(passing.mean())
+
+
+def in_unread_styles(folder: Path) -> Iterator[Row]:
+    """100 names from the first 30 words of each list, in styles that the starter has not read."""
+    each = []
+    for path in sorted(folder.glob("*.txt")):
+        words = path.read_text("utf-8").splitlines()
+        trial = Trial(words[:30], words[30:])
+        names = names_from(finish(examples_of(dataset_of(trial.given), adapt)), 100)
+        each.append(style_figures(trial, [name.lower() for name in names]))
+    if each:
+        ours, given, rate = np.mean(each, axis=0)
+        yield Row("Unread styles: style kept", f"{ours / given:.0%}", "90 %", ours >= 0.9 * given)
+        yield Row("Unread styles: pass rate", f"{rate:.0%}", "64 %", rate >= 0.64)
+
+
 def figures(trial: Trial, read: set[str]) -> dict[str, float]:
     started = time.process_time()
     style = finish(examples_of(dataset_of(trial.given), adapt))
-    finish(make_names([(style, 1.0)], NameSettings(count=50)))
+    names_from(style, 50)
     seconds = time.process_time() - started
-    ours = trial.judged(finish(make_names([(style, 1.0)], NameSettings(count=JUDGED + 50))).names)
+    ours = trial.judged(names_from(style, JUDGED + 50))
     theirs, rest = trial.markovify_names(), set(trial.rest)
     model = finish(Starter().fit(dataset_of(trial.given))).model
     counts, starter = trial.losses(model, rest)
@@ -137,7 +170,7 @@ def from_forty(folder: Path) -> Iterator[Row]:
     if not lists:
         return
     read = words_read()
-    finish(adapt(dataset_of(lists[0][:GIVEN]), steps=1))  # loads torch, which is not timed
+    finish(adapt(dataset_of(lists[0][:GIVEN])))  # loads torch, which is not timed
     each = [figures(Trial(words[:GIVEN], words[GIVEN:]), read) for words in lists]
     mean = {name: statistics.mean(one[name] for one in each) for name in each[0]}
     rates = f"{mean['pass']:.0%} against {mean['their pass']:.0%}"
@@ -161,8 +194,10 @@ def typed(name: str) -> Examples:
     return finish(examples_of(read_list(TYPED / f"{name}.txt"), adapt))
 
 
-def names_from(examples: Examples, count: int, past: Past = NO_PAST) -> list[str]:
-    return finish(make_names([(examples, 1.0)], NameSettings(count=count), past)).names
+def names_from(examples: Examples, count: int, feedback: Feedback | None = None) -> list[str]:
+    settings = NameSettings(count=count)
+    maker = finish(maker_for([(examples, 1.0)], settings, feedback or Feedback()))
+    return finish(gather(maker, settings)).names
 
 
 def of_any_sort() -> Iterator[Row]:
@@ -180,9 +215,9 @@ def of_any_sort() -> Iterator[Row]:
     first = names_from(orcs, 100)
     marked = [statistics.fmean(["'" in name for name in each]) for each in (first, orcs.spelt)]
     yield Row("Orcs with an apostrophe", "{:.0%}, against the list's {:.0%}".format(*marked))
-    past = Past(first, kept=first[:5], rejected=first[5:10], taken=first[:5])
+    feedback = Feedback(first, kept=first[:5], rejected=first[5:10], taken=first[:5])
     started = time.process_time()
-    names_from(orcs, 50, past)
+    names_from(orcs, 50, feedback)
     seconds = time.process_time() - started
     yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1 s", seconds <= 1)
 
@@ -217,5 +252,6 @@ def command(*arguments: object, checkout: Path = DATA.parent) -> tuple[float, fl
 
 def rows(folder: Path, other: Path | None = None) -> Iterator[Row]:
     yield from from_forty(folder)
+    yield from in_unread_styles(folder.with_name("unread"))
     yield from of_any_sort()
     yield from at_scale(other)

@@ -3,10 +3,9 @@ from functools import cache
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import Filters
-from bigram_gui.kinds.starter import adapt
-from bigram_gui.names.making import NO_PAST, make_names
-from bigram_gui.names.style import examples_of
-from bigram_gui.project.name_settings import NameSettings
+from bigram_gui.names.making import gather, maker_for
+from bigram_gui.names.style import adapt, examples_of
+from bigram_gui.project.name_settings import Feedback, NameSettings
 from tests.helpers import FIXTURES, dataset_in, dataset_of
 
 TYPED = FIXTURES / "names"
@@ -25,6 +24,9 @@ def by_counts(words, weights=None, **spelling):
     return finish(examples_of(dataset_of(words, weights, **spelling), no_torch))
 
 
-def made(*styles, weights=(1, 1), past=NO_PAST, filters=None, count=20, **settings):
+def made(*styles, weights=(1, 1), feedback=None, filters=None, count=20, **settings):
     asked = NameSettings(count=count, filters=Filters(**filters or {}), **settings)
-    return finish(make_names(list(zip(styles, weights, strict=False)), asked, past))
+    maker = finish(
+        maker_for(list(zip(styles, weights, strict=False)), asked, feedback or Feedback())
+    )
+    return finish(gather(maker, asked))

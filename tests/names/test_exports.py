@@ -16,7 +16,7 @@ from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.names import style
-from bigram_gui.names.request import respelling
+from bigram_gui.names.cast import respelling
 from bigram_gui.paths import DATA
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.name_settings import NameSettings

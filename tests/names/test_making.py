@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,16 +7,17 @@ from rapidfuzz.distance import Levenshtein
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
+from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.rude import is_rude
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.names import style as styles
 from bigram_gui.names.blending import blend_styles
-from bigram_gui.names.choosing import Chooser, Name
+from bigram_gui.names.choosing import Candidate, Chooser
 from bigram_gui.names.everyday import Everyday
 from bigram_gui.names.flaws import Flaws
-from bigram_gui.names.pool import Voice, pool
+from bigram_gui.names.pool import Expert, pool
 from bigram_gui.paths import DATA
-from bigram_gui.project.name_settings import Past
+from bigram_gui.project.name_settings import Feedback
 from tests.helpers import FIXTURES, dataset_in, dataset_of, fit
 from tests.names.helpers import TYPED, by_counts, made, no_torch, style
 
@@ -41,7 +43,7 @@ def test_a_seed_gives_the_same_names_and_a_larger_count_only_adds_to_them():
 
 def test_shown_names_do_not_come_again():
     first = made(style(ELVES)).names
-    assert not set(first) & set(made(style(ELVES), past=Past(shown=first)).names)
+    assert not set(first) & set(made(style(ELVES), feedback=Feedback(shown=first)).names)
 
 
 def test_bold_names_are_less_like_the_list():
@@ -66,13 +68,13 @@ def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
 
     assert minerals_among(9, 1) + 8 < minerals_among(1, 9)
     mixed = finish(blend_styles([(by_counts(["emma"]), 3), (by_counts(["amy"]), 1)]))
-    assert [voice.weight for voice in mixed.model.voices] == [0.75, 0.25]
+    assert [expert.weight for expert in mixed.model.experts] == [0.75, 0.25]
 
 
 def test_a_pool_is_the_weighted_geometric_mean():
     words = [["ab", "aa"], ["ba", "bb", "b"]]
     first, second = (fit(Counts(), dataset_of(each)).model for each in words)
-    pooled = pool([Voice(first, 0.25), Voice(second, 0.75)])
+    pooled = pool([Expert(first, 0.25), Expert(second, 0.75)])
     p, q, both = (np.exp(m.next_log_probs(m.after([1])))[0] for m in (first, second, pooled))
     expected = p**0.25 * q**0.75
     assert both == pytest.approx(expected / expected.sum())
@@ -160,7 +162,7 @@ def test_rude_names_are_left_out_unless_allowed():
 
 def test_the_style_says_why_it_uses_counts():
     def source(examples):
-        return finish(examples.style()).source
+        return finish(examples.style()).method.description
 
     assert source(style(ELVES)) == source(style(TYPED / "cyrillic.txt"))
     assert "judging their sound" in source(style(TYPED / "kana.txt"))
@@ -170,9 +172,10 @@ def test_the_style_says_why_it_uses_counts():
 
 
 def test_stars_draw_the_next_names_towards_them_and_rejections_push_them_away():
-    def ending_in_a(**past):
+    def ending_in_a(**feedback):
         return sum(
-            name[-1] == "a" for name in made(style(ELVES), past=Past(**past), count=50).names
+            name[-1] == "a"
+            for name in made(style(ELVES), feedback=Feedback(**feedback), count=50).names
         )
 
     judged = ["Ilandra", "Valenna", "Thiria", "Merona"]
@@ -189,7 +192,7 @@ def test_every_liked_name_counts():
 def test_names_stay_clear_of_those_in_use_and_of_their_parts():
     first = made(style(ELVES)).names
     taken = [*(f"{name}é" for name in first[:10]), *(f"Lord {name}" for name in first[10:])]
-    for name in made(style(ELVES), past=Past(taken=taken), count=50).names:
+    for name in made(style(ELVES), feedback=Feedback(taken=taken), count=50).names:
         assert min(Levenshtein.distance(name, old) for old in first) >= 2
 
 
@@ -237,22 +240,63 @@ def test_capitals_kept_as_tokens_give_the_same_names():
     assert made(style(ELVES, keep_case=True)) == made(style(ELVES))
 
 
-def test_flaws_cost_what_a_reader_would_mind():
-    flaws = Flaws(["great yarmouth", "chipping norton", "lipitor"], [12], latin=True, dense=False)
-
-    def cost(word):
-        return flaws.cost(word, tuple(range(12)))
-
-    assert cost("great norton") == cost("great wexley") == 0
-    assert min(cost("norton great"), cost("chipp norton"), cost("lipitra")) > 0.2
-    assert flaws.cost("x", (1, 2) * 6) > 1
+def test_flaws_are_what_a_reader_would_mind():
+    flaws = Flaws(["great yarmouth", "chipping norton", "lipitor", "kidwelly"], dense=False)
+    cost = partial(flaws.cost, asked=Filters())
+    assert cost("great norton") < 0.05
+    assert min(map(cost, ["great chipping", "chipp norton", "lipitorelly"])) > 0.5
+    assert cost("kirtelly") + 0.3 < cost("kirbelly")  # no word has rb
+    assert [flaws.breaches(word) for word in ("kirtelly", "kinanananor", "kir")] == [0, 1, 1]
     assert flaws.is_a_piece("yarmouth")
 
 
-def test_the_chooser_prefers_variety_and_invented_names_to_a_slightly_lower_cost():
+def test_the_chooser_prefers_variety_to_a_slightly_lower_cost():
     def names(costs):
-        return [Name(word, tuple(map(ord, word)), cost) for word, cost in costs.items()]
+        return [Candidate(word, tuple(map(ord, word)), cost) for word, cost in costs.items()]
 
-    chooser = Chooser(names({"zzzzzz": 0}))
-    offered = names({"zendaya": 0.9, "thalin": 1.0, "thalir": 1.01, "orvesh": 1.1})
+    chooser = Chooser(names({"zzzzzz": 0}), {})
+    offered = names({"thalin": 1.0, "thalir": 1.01, "thorek": 1.02, "orvesh": 1.1})
     assert [name.word for name in chooser.choose(offered, 2)] == ["thalin", "orvesh"]
+
+
+def test_names_may_be_as_close_to_the_list_as_its_own_are_to_each_other():
+    def nearest(path):
+        real = path.read_text().lower().split()
+        names = made(style(path, no_torch)).names
+        return min(Levenshtein.distance(name.lower(), word) for name in names for word in real)
+
+    assert (nearest(DATA / "names.txt"), nearest(ELVES)) == (1, 2)
+
+
+def test_taste_takes_in_hyphens_and_length():
+    words = ELVES.read_text().lower().split()
+    examples = by_counts([*words[:28], *(f"{word[:3]}-{word[3:]}" for word in words[28:])])
+    first = made(examples, count=50).names
+
+    def after_rejecting(rejected):
+        return made(examples, count=50, feedback=Feedback(first, rejected=rejected)).names
+
+    hyphenated = [name for name in first if "-" in name]
+    assert len(hyphenated) >= 10
+    assert sum("-" in name for name in after_rejecting(hyphenated)) <= 2
+    by_length = sorted(first, key=len)
+    shorter, longer = (after_rejecting(each) for each in (by_length[-10:], by_length[:10]))
+    assert np.mean([*map(len, shorter)]) + 1 < np.mean([*map(len, longer)])
+
+
+def test_plain_english_counts_against_a_token():
+    weights = {type(e.model).__name__: e.weight for e in finish(style(ELVES).style()).experts}
+    assert (weights["PlainEnglish"] < 0, sum(weights.values())) == (True, pytest.approx(1))
+    english = finish(style(ELVES).style()).experts[-1].model
+    after_q = english.next_log_probs(english.after(english.vocabulary.encode("q")))[0]
+    assert english.vocabulary.tokens[after_q.argmax()] == "u"
+
+
+def test_built_in_names_teach_a_script_that_the_starter_cannot_read():
+    women, men = (
+        (DATA / "styles" / f"hindi-{sex}.txt").read_text("utf-8").split()
+        for sex in ("women", "men")
+    )
+    names = set(made(by_counts(women[::7]), count=30).names)
+    assert len(names & set(women)) > 10 > 2 > len(names & set(men))
+    assert names.isdisjoint(women[::7])

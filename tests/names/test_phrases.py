@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.project.name_settings import Past
+from bigram_gui.project.name_settings import Feedback
 from tests.helpers import FIXTURES
 from tests.names.helpers import TYPED, by_counts, made, no_torch, style
 
@@ -86,13 +86,13 @@ def test_filters_hold_for_the_whole_phrase(name, filters, pattern):
 
 
 def test_phrases_follow_stars_and_leave_out_the_rude_and_the_used():
-    def lions(**past):
-        return sum("Lion" in name for name in phrases("taverns", past=Past(**past)))
+    def lions(**feedback):
+        return sum("Lion" in name for name in phrases("taverns", feedback=Feedback(**feedback)))
 
     assert lions(kept=["The Green Lion", "The Blind Lion"]) > lions() + 1
     first = phrases("taverns")
     assert set(first).isdisjoint(
-        phrases("taverns", past=Past(taken=first[:10], refused=first[10:]))
+        phrases("taverns", feedback=Feedback(taken=first[:10], refused=first[10:]))
     )
     rude = by_counts([*map(str.lower, lines("taverns")), "the jolly wanker"], tokens="spaces")
     assert "wanker" not in " ".join(made(rude, count=200).names)

@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 from bigram_gui.core.progress import finish
 from bigram_gui.kinds.counts import Counts
-from bigram_gui.names.request import respelling
+from bigram_gui.names.cast import respelling
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.picks import Pick, Picks, digest
 from bigram_gui.project.study_settings import PseudowordSettings

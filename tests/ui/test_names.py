@@ -1,9 +1,10 @@
 import json
+import shutil
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
 
 from bigram_gui import load_words, make_names
 from bigram_gui.names import style
@@ -18,6 +19,7 @@ from tests.ui.user import (
     pick,
     plain,
     press,
+    shown,
     type_into,
     until,
     use_menu,
@@ -49,6 +51,32 @@ def add_style(window, search):
     press(dialog_of(window).search, "Return")
 
 
+def change(page, entry):
+    next(a for a in page.lists.change.menu().actions() if a.text().startswith(entry)).trigger()
+    settle(page.window())
+
+
+def from_the_menu(page, entry):
+    page.grid.customContextMenuRequested.emit(QPoint())
+    menu = page.grid.findChildren(QMenu)[-1]
+    next(each for each in menu.actions() if entry in each.text()).trigger()
+    menu.close()
+    settle(page.window())
+
+
+def add_pattern(window, text, name=""):
+    click(window.names.lists.new_pattern)
+    dialog_of(window).field.setText(text)
+    dialog_of(window).name.setText(name)
+    answer(window, "Use this pattern")
+
+
+def rename(window, name):
+    change(window.names, "Rename")
+    dialog_of(window).setTextValue(name)
+    answer(window, "OK")
+
+
 def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path):
     assert "count model" in plain(page.summary)
     click(page.lists.paste)
@@ -56,7 +84,7 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     fields = dialog_of(window).findChildren(QLineEdit)
     type_into(next(each for each in fields if each.accessibleName() == "Name"), "Elves")
     answer(window, "Use these words")
-    assert page.lists.chosen.currentText() == "Elves"
+    assert [each.name for each in window.workspace.project.lists] == ["Elves"]
     first = page.grid.names
     assert first == make_names(load_words(FIXTURES / "elves.txt"), 50)
     assert "starter" in plain(page.summary)
@@ -104,7 +132,7 @@ def test_styles_are_searched_blended_and_joined(window, page, by_counts):
     click(page.lists.reverse)
     assert [name.split()[0] for name in page.grid.names] == alone
 
-    window.workspace.remove_list(window.workspace.project.lists[1].id)
+    window.workspace.remove_list(window.workspace.project.lists[0].id)
     click(page.lists.mixing)
     assert page.grid.names == alone
 
@@ -156,7 +184,7 @@ def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(
     click(page.lists.new_pattern)
     dialog = dialog_of(window)
     assert not dialog.use.isEnabled()
-    click_item(dialog.browser.lists, dialog.browser.lists.topLevelItem(0).child(1))
+    click_item(dialog.browser.lists, dialog.browser.lists.topLevelItem(0).child(0))
     QTest.keyClicks(dialog.field, " the ")
     type_into(dialog.browser.search, "epithets")
     press(dialog.browser.search, "Return")
@@ -186,9 +214,82 @@ def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(
         action.trigger()
         choose_file(window, tmp_path / f"{file}.json")
     last = json.loads((tmp_path / "cast.json").read_bytes())["cast"][-1]
-    assert last == {"name": "Bo the Brief", "list": "{dwarves} the {=epithets}", "note": "<b>king"}
+    assert last == {
+        "name": "Bo the Brief",
+        "list": "{dwarves} the {=epithets}",
+        "note": "<b>king",
+        "dwarves": "Bo",
+        "epithets": "Brief",
+    }
     rules = json.loads((tmp_path / "world.json").read_bytes())
     assert rules["pattern_1"] == ["#dwarves# the #epithets_words#"]
 
-    click(page.lists.remove_pattern)
+    change(page, "Remove")
     assert (page.lists.chosen.currentText(), len(cast_in(page.cast))) == ("Dwarves", 2)
+
+
+def test_released_work_reopens_with_the_very_names_of_each_list(new_window, tmp_path):
+    """Never save the fixture again. Its JSON holds what the released window showed."""
+    told = json.loads((FIXTURES / "version-3-names.json").read_bytes())
+    window = new_window(shutil.copyfile(FIXTURES / "version-3-names.bigram", tmp_path / "x.bigram"))
+    assert window.page is window.names
+    assert shown(go_to(window, "Sample").results, "Word") == told["samples"]
+    page = go_to(window, "Names")
+    marked = window.workspace.project.names.marked
+    assert [[pick.text, pick.state, pick.note] for pick in marked] == told["marked"]
+    for title, names in reversed(told["offered"].items()):
+        page.lists.chosen.setCurrentText(title)
+        settle(window)
+        assert ", ".join(page.grid.names) == names
+    rename(window, "High elves")
+    page.lists.chosen.setCurrentText("{high-elves} the {=epithets}")
+    settle(window)
+    assert ", ".join(page.grid.names) == told["offered"]["{wood-elves} the {=epithets}"]
+
+
+def test_the_start_up_list_stays_once_it_has_been_used(window, page, by_counts):
+    click(page.grid.viewport(), page.grid.star_of(0).center())
+    add_style(window, "orcs")
+    assert [each.name for each in window.workspace.project.lists] == ["US names 2018", "Orcs"]
+    assert [each.subject for each in page.exports()] == ["Orcs", "", ""]
+    change(page, "Remove")
+    assert [each.name for each in window.workspace.project.lists] == ["US names 2018"]
+
+
+def test_people_come_from_my_towns_and_a_part_can_be_held(window, page, by_counts, tmp_path):
+    add_style(window, "fantasy towns")
+    rename(window, "towns.v2")
+    click(page.cast.add)
+    type_into(dialog_of(window).editor, "Caer Wen\nAberlyn")
+    answer(window, "Add these")
+    add_pattern(window, "{elves} {ap|ferch} {*towns.v2}", "Folk")
+    assert page.lists.chosen.currentText() == page.exports()[0].subject == "Folk"
+    ends = {name.split(" ", 1)[1] for name in page.grid.names}
+    assert ends == {"ap Caer Wen", "ap Aberlyn", "ferch Caer Wen", "ferch Aberlyn"}
+
+    first = page.grid.names
+    click(page.grid.viewport(), page.grid.star_of(3).center() + QPoint(40, 0))
+    from_the_menu(page, "Hold “Caer Wen”" if "Caer" in first[3] else "Hold “Aberlyn”")
+    assert (len(page.grid.names), {name[-7:] for name in page.grid.names}) == (50, {first[3][-7:]})
+    click(page.let_go)
+    assert page.grid.names == first
+    click(page.export)
+    choose_file(window, tmp_path / "folk.csv")
+    header, row, *_ = (tmp_path / "folk.csv").read_text("utf-8-sig").splitlines()
+    assert header == "Name,elves,ap-ferch,towns.v2"
+    assert row == ",".join([first[0], *first[0].split(" ", 2)])
+
+
+def test_a_double_click_respells_a_name_and_keeps_it(window, page):
+    first = page.grid.names
+    at = page.grid.star_of(1).center() + QPoint(40, 0)
+    click(page.grid.viewport(), at)
+    QTest.mouseDClick(page.grid.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    type_into(editor := page.grid.findChild(QLineEdit), "Mary Lou")
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    until(lambda: cast_in(page.cast))
+    settle(window)
+    assert (window.page, cast_in(page.cast)) == (page, ["Mary Lou"])
+    assert page.grid.names == [first[0], "Mary Lou", *first[2:]]
+    use_menu(window, "Edit", "Undo")
+    assert (page.grid.names, cast_in(page.cast)) == (first, [])

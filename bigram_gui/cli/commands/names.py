@@ -12,15 +12,12 @@ from bigram_gui.cli.options.project import open_saved
 from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.files.exports.table_files import list_table
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.names.built_in_lists import lists_of, names_for, names_in_use
-from bigram_gui.names.exports import cast_table
-from bigram_gui.names.request import Request, all_named, examples_for, past_of, request_of
-from bigram_gui.project.name_settings import (
-    NameSettings,
-    checked_weights,
-)
+from bigram_gui.names.cast import cast_table, labelled, names_in_use, table_of
+from bigram_gui.names.making import NameBatch, make_names, pattern_of
+from bigram_gui.names.request import NameRequest, pattern_request, request_of
+from bigram_gui.names.style import examples_for
+from bigram_gui.project.name_settings import NameSettings, checked_weights
 
 ABOUT = "make good new names in a list's style"
 DEFAULT_COUNT = 20
@@ -31,7 +28,8 @@ def add_options(parser: ArgumentParser) -> None:
         parser, "names", NameSettings(count=DEFAULT_COUNT), join={"nargs": "?", "const": " "}
     )
     add = parser.add_argument_group("where the names come from").add_argument
-    about = "such as “{elves} the {=epithets}”: an invented name, and a word as it stands"
+    about = "such as “{elves} the {=epithets}”: an invented name, and a word as it stands. "
+    about += "With --open, it may be a saved pattern's name"
     add("--pattern", metavar="TEXT", help=about)
     add("--mix", metavar="W,W…", help="a weight for each list, in order (default: equal)")
     about = "stay clearly distinct from the names in this list or saved work; repeat it for several"
@@ -55,41 +53,44 @@ def main(args: Namespace) -> None:
         output.give(cast_table(run(open_project(args.open))))
         return
     request = _request(args)
-    made = run(names_for(request))
-    lists, models = run(lists_of(request)), list(made.models)
-    for place, named in enumerate(lists):
-        if not named.weight:  # it has its entry all the same
-            style = run(run(examples_for(named.dataset)).style())
-            models.insert(place, "counts" if style.why_counts else "starter")
-    document = {"names": made.names, "models": models, "shortfall": made.shortfall}
+    made, pattern = run(make_names(request)), run(pattern_of(request))
+    fields = [each.name for each in pattern.fields] if pattern else []
+    parts = [labelled(fields, name.parts) for name in made.found]
+    document = {"names": made.names, "models": _models(request, made), "shortfall": made.shortfall}
     if made.names or not args.output:
-        output.give(list_table("names", "name", made.names), document=lambda: document)
-    used = [named for named in lists if named.weight]
-    for named, model, source in zip(used, made.models, made.sources, strict=True):
-        if model != "starter" and request.pattern is None:
-            note(f"{named.name}: names come from {source}.")
+        rows = [{"name": name} | own for name, own in zip(made.names, parts, strict=True)]
+        more = {"parts": parts} if pattern else {}
+        output.give(table_of("names", ["name"], rows), document=lambda: document | more)
+    if request.pattern is None:
+        used = [each for each in request.lists if each.weight]
+        for each, method in zip(used, made.methods, strict=True):
+            if method.key != "starter":
+                note(f"{each.name}: names come from {method.description}.")
     if not made.names:
         raise BigramError(made.shortfall)
     note(made.shortfall)
 
 
-def _request(args: Namespace) -> Request:
+def _models(request: NameRequest, made: NameBatch) -> list[str]:
+    """What makes the names of each list. One with a weight of 0 has its entry all the same."""
+    models = [method.key for method in made.methods]
+    for place, each in enumerate(request.lists):
+        if not each.weight and request.pattern is None:
+            models.insert(place, run(run(examples_for(each.dataset)).style()).method.key)
+    return models
+
+
+def _request(args: Namespace) -> NameRequest:
     if args.open or args.list:
         project = open_saved(args)
         if args.list:
             project = replace(project, naming=replace(project.naming, mix=()))
-        request = request_of(project)
-        if args.pattern not in (None, request.pattern):
-            same = (each.id for each in project.world.patterns if each.text == args.pattern)
-            source = next(same, "no pattern")
-            request = Request(
-                all_named(project), project.naming_of(source), past_of(project, source)
-            )
+        request = request_of(project, more=True)
+        if args.pattern is not None:
+            request = pattern_request(project, args.pattern)
     else:
-        request = Request(named_lists(args), NameSettings())
-    if args.pattern is not None:
-        request = replace(request, pattern=args.pattern)
-    elif request.pattern is not None and given(args, ["mix", "join"]):
+        request = NameRequest(named_lists(args), NameSettings(), pattern=args.pattern)
+    if request.pattern is not None and given(args, ["mix", "join"]):
         raise BigramError("This work shows a pattern. Choose a list with --list.")
     if args.mix is not None:
         weights = checked_weights(_numbers(args.mix), len(request.lists))
@@ -98,8 +99,8 @@ def _request(args: Namespace) -> Request:
     if args.join is not None and len(request.lists) == 1:
         raise BigramError("--join needs several lists. Repeat --data or --built-in.")
     avoided = [name for path in args.avoid or [] for name in run(names_in_use(path))]
-    past = replace(request.past, taken=[*request.past.taken, *avoided])
-    return replace(request, settings=_as_asked(request.settings, args), past=past)
+    feedback = replace(request.feedback, taken=[*request.feedback.taken, *avoided])
+    return replace(request, settings=_as_asked(request.settings, args), feedback=feedback)
 
 
 def _as_asked(settings: NameSettings, args: Namespace) -> NameSettings:

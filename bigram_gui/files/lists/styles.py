@@ -16,7 +16,7 @@ _OTHER_SOURCES = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class StyleEntry:
     key: str
     title: str
     group: str
@@ -132,20 +132,22 @@ _THINGS = {
 }
 
 
-def entries() -> Iterator[Entry]:
+def entries() -> Iterator[StyleEntry]:
     for group, lists, words in ((INVENTED, _CULTURES, "fantasy"), (POOLS, _POOLS, "")):
         for key, own in lists.items():
-            yield Entry(key, key.replace("-", " ").capitalize(), group, _WRITTEN, f"{own} {words}")
+            yield StyleEntry(
+                key, key.replace("-", " ").capitalize(), group, _WRITTEN, f"{own} {words}"
+            )
     for language in _LANGUAGES:
         yield from _people(language)
     for adjective, country in _COUNTRIES.items():
         key, title = f"{adjective.lower()}-places", f"{adjective} places"
-        yield Entry(key, title, PLACES, GEONAMES, "towns cities villages", country)
+        yield StyleEntry(key, title, PLACES, GEONAMES, "towns cities villages", country)
     for key, (title, origin, words) in _THINGS.items():
-        yield Entry(key, title, THINGS, _WORDNET, words, origin)
+        yield StyleEntry(key, title, THINGS, _WORDNET, words, origin)
 
 
-def _people(language: str) -> Iterator[Entry]:
+def _people(language: str) -> Iterator[StyleEntry]:
     locale, about = _LANGUAGES[language]
     credit = _OTHER_SOURCES.get(locale, _FAKER)
     count = 2 if language == "Norse" else 4 if language in _SURNAMES_DIFFER_BY_SEX else 3
@@ -153,6 +155,6 @@ def _people(language: str) -> Iterator[Entry]:
         key, title = f"{language.lower()}-{part}", f"{language} {noun}"
         rest = credit, f"{about} {words}", f"{locale} {part}"
         is_pool = language in _FEW_SURNAMES and part == "surnames"
-        yield Entry(key, title, POOLS if is_pool else PEOPLE, *rest)
+        yield StyleEntry(key, title, POOLS if is_pool else PEOPLE, *rest)
         if language in _FEW_SURNAMES and not is_pool:
-            yield Entry(f"{key}-latin", f"{title} in Latin letters", PEOPLE, *rest)
+            yield StyleEntry(f"{key}-latin", f"{title} in Latin letters", PEOPLE, *rest)

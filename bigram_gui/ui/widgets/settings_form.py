@@ -65,6 +65,11 @@ class SettingsForm(QWidget):
                 _put(self.field(name), setting, values[name])
         self.more.setVisible(any(setting.advanced for setting in self._shown.values()))
 
+    def show_row(self, name: str, is_wanted: bool) -> None:
+        """Show or hide one field with its label."""
+        advanced = self._shown[name].advanced
+        self._forms[advanced].setRowVisible(self._rows[name, advanced], is_wanted)
+
     def show_value(self, name: str, value: Any) -> None:
         """Set one field, unless it says that already: the cursor must not jump under typing."""
         with suppress(BigramError):

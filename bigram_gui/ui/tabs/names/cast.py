@@ -1,4 +1,4 @@
-"""The cast: the names that were kept, under their lists. Both pages of the Sample tab show it."""
+"""The cast: the names that were kept, under their lists. The Names and Sample tabs show it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,12 +11,14 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidge
 
 from bigram_gui.core.progress import Task
 from bigram_gui.files.exports.table_files import FORMATS
-from bigram_gui.names.exports import cast_table, grammar_of_work, write_grammar
-from bigram_gui.names.request import cast_of, respelling
+from bigram_gui.names.cast import cast_of, cast_table, respelling, with_typed_names
+from bigram_gui.names.exports import grammar_of_work, write_grammar
 from bigram_gui.project.picks import Pick
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
+from bigram_gui.ui.tabs.names.typing_dialog import TypedNamesDialog
 from bigram_gui.ui.widgets.controls import Text, button, described, menu_button, silently
+from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import column, row, soon
 from bigram_gui.ui.widgets.picks import PickActions
@@ -25,6 +27,10 @@ from bigram_gui.ui.widgets.theme import em
 NAME, NOTE = range(2)
 _TEXT = Qt.ItemDataRole.UserRole
 _TIP = "Double-click a name to respell it, or under Note to write one."
+_ABOUT_ADDING = (
+    "Type the names that you have already. They join the cast under the chosen list or pattern, "
+    "and new names stay clearly distinct from them."
+)
 _MOST_FOR_NAMES = 0.6  # of the width
 
 
@@ -65,6 +71,8 @@ class _Tree(QTreeWidget):
 
 
 class Cast(Page):
+    """Shows the kept names, to be respelt, annotated and exported."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._styled: Callable[[str], str] = str
@@ -85,6 +93,7 @@ class Cast(Page):
         self.marking = PickActions(self.tree, workspace, "names", self.selected)
         self.marking.others = {"Respell": self.tree.respell, "Copy": self.tree.copy}
         self.hint = Text(muted=True)
+        self.add = button("Add…", _ABOUT_ADDING, self._ask_for_names)
         self.remove = button("Remove", "Take the selected names out of the cast.", self._remove)
         offers = {
             "The cast…": partial(self._offer, 0),
@@ -95,7 +104,8 @@ class Cast(Page):
         self.tree.itemSelectionChanged.connect(
             lambda: self.remove.setEnabled(bool(self.selected()))
         )
-        self.setLayout(column((self.tree, 1), self.hint, row(self.remove, None, self.export)))
+        buttons = row(self.add, self.remove, None, self.export, gap=4)
+        self.setLayout(column((self.tree, 1), self.hint, buttons))
 
     def selected(self) -> list[Pick]:
         return [self.workspace.project.names.find(text) for text in self.tree.selected_texts()]
@@ -148,12 +158,19 @@ class Cast(Page):
         def write(path: Path) -> Task[None]:
             yield from write_grammar(path, (yield from grammar_of_work(project)))
 
-        grammar = Export("Tracery grammar", {".json": "Tracery grammar"}, write)
+        grammar = Export("Tracery grammar", {".json": "Tracery grammar"}, write, subject="")
         table = cast_table(project, self._styled)
-        return [replace(rows_export("Cast", table), kinds=FORMATS), grammar]
+        return [replace(rows_export("Cast", table), kinds=FORMATS, subject=""), grammar]
 
     def _offer(self, which: int) -> None:
         self.exports()[which].offer(self, self.workspace)
+
+    def _ask_for_names(self) -> None:
+        def add(names: tuple[str, ...]) -> None:
+            self.workspace.apply("Add to the cast", partial(with_typed_names, texts=names))
+
+        texts = "Add to the cast", _ABOUT_ADDING, "Add these"
+        present(TypedNamesDialog(self, self.workspace.jobs, texts, (), add))
 
     def _remove(self) -> None:
         self.marking.toggle("kept", self.selected())

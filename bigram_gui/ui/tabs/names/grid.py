@@ -1,6 +1,7 @@
 """Names in columns, each with a star to keep it and a cross to reject it."""
 
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
@@ -27,6 +28,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
+    QWidget,
 )
 
 from bigram_gui.project.picks import Picks
@@ -50,6 +52,7 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         name, area, state = index.data(), option.rect, option.state
         painter.save()
+        self._set_off_batch(painter, area, index.row())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         has_cursor = bool(state & QStyle.StateFlag.State_HasFocus)
         painter.setPen(ink("blue") if has_cursor else Qt.PenStyle.NoPen)
@@ -71,6 +74,21 @@ class _Painter(QStyledItemDelegate):
             painter.drawText(_cross_in(area), Qt.AlignmentFlag.AlignCenter, SIGNS["rejected"])
         painter.restore()
 
+    def _set_off_batch(self, painter: QPainter, area: QRect, row: int) -> None:
+        """A line runs above each further batch, and the newest is tinted."""
+        size = self._grid.batch_size
+        batch, place = divmod(row, size)
+        if batch and batch == (len(self._grid.names) - 1) // size:
+            painter.fillRect(area, ink("blue", 0.06))
+        painter.setPen(ink("grey", 0.6))
+        if batch and place < self._grid.columns:
+            painter.drawLine(area.topLeft(), area.topRight())
+        if batch and not place and row % self._grid.columns:
+            painter.drawLine(area.topLeft(), area.bottomLeft())
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        self._grid.respelt.emit(index.data(), editor.property("text"))
+
     def helpEvent(
         self, event: QHelpEvent, view: QAbstractItemView, _: QStyleOptionViewItem, index: Index
     ) -> bool:
@@ -88,13 +106,16 @@ def _cross_in(cell: QRect) -> QRect:
 
 
 class NameGrid(QListView):
+    """Shows the names on offer, with their marks."""
+
     mark_clicked = Signal(str, str)  # a state, and a name
-    opened = Signal(str)
+    respelt = Signal(str, str)  # a name, and how the user has typed it
 
     def __init__(self) -> None:
         super().__init__()
         self.names: list[str] = []
         self.picks = Picks()
+        self.batch_size = self.columns = 1
         self._while_empty = ""
         self._model = QStringListModel(self)
         described(self, "Names", KEYS_TIP)
@@ -112,12 +133,12 @@ class NameGrid(QListView):
         scale_text(self, 1.15)
 
     def show_names(self, names: list[str]) -> None:
-        """If they only add to those in view, the selection stays."""
-        kept = len(self.names) if names[: len(self.names)] == self.names else 0
-        self.names = names
-        if kept:
-            self._model.insertRows(kept, len(names) - kept)
-            for row in range(kept, len(names)):
+        """If they only add to those in view, or respell one, the selection stays."""
+        old, self.names = self.names, names
+        changed = [row for row, name in enumerate(names) if old[row : row + 1] != [name]]
+        if old and len(changed) - 1 <= len(names) - len(old) >= 0:
+            self._model.insertRows(len(old), len(names) - len(old))
+            for row in changed:
                 self._model.setData(self._model.index(row), names[row])
         else:
             self._model.setStringList(names)
@@ -141,6 +162,14 @@ class NameGrid(QListView):
     def cross_of(self, row: int) -> QRect:
         return _cross_in(self.visualRect(self._model.index(row)))
 
+    def respell(self) -> None:
+        if self.currentIndex().isValid():
+            self.edit(self.currentIndex())
+
+    def scroll_to_row(self, row: int) -> None:
+        self.doItemsLayout()
+        self.scrollTo(self._model.index(row), QListView.ScrollHint.PositionAtTop)
+
     def copy(self) -> None:
         QApplication.clipboard().setText("\n".join(self.selected()))
 
@@ -149,6 +178,7 @@ class NameGrid(QListView):
         # Room for the scroll bar is always left, so that the columns stay put when it comes.
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 4
         columns = max(1, room // (widest + round((_STAR_WIDTH + _CROSS_WIDTH + 0.2) * em())))
+        self.columns = columns
         self.setGridSize(QSize(max(1, room // columns), round(_ROW_HEIGHT * em())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -175,7 +205,7 @@ class NameGrid(QListView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         if not self._mark_if_hit(event) and index.isValid():
-            self.opened.emit(self.names[index.row()])
+            self.edit(index)
 
     def _mark_if_hit(self, event: QMouseEvent) -> bool:
         point = event.position().toPoint()
@@ -192,10 +222,10 @@ class NameGrid(QListView):
         return bool(hit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        selected = self.selected()
+        is_editing = self.state() == self.State.EditingState
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selected:
-            self.opened.emit(selected[0])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not is_editing:
+            self.respell()
         else:
             super().keyPressEvent(event)

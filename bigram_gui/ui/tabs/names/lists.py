@@ -6,14 +6,22 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
+from bigram_gui.names.request import is_as_it_started
 from bigram_gui.project.name_settings import MAX_WEIGHT, NameSettings, Share
 from bigram_gui.project.project import Edit, Project, ProjectList
 from bigram_gui.project.world import SavedPattern
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.names.pattern_dialog import PatternDialog
-from bigram_gui.ui.widgets.controls import Choice, button, silently, small_button, switch
-from bigram_gui.ui.widgets.dialogs import present
+from bigram_gui.ui.widgets.controls import (
+    Choice,
+    button,
+    menu_button,
+    silently,
+    small_button,
+    switch,
+)
+from bigram_gui.ui.widgets.dialogs import WORD_FILES, ask_for_text, pick_file, present
 from bigram_gui.ui.widgets.fields import Number
 from bigram_gui.ui.widgets.formats import caption, tooltip
 from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
@@ -43,8 +51,11 @@ def _first_words(words: ProjectList) -> str:
     return tooltip(", ".join(words.dataset.listed.as_spelt[:4]) + "…")
 
 
-def _mixing_in_the_chosen(before: NameSettings, project: Project) -> Project:
-    """Or a list that is added while mixing would seem to leave the mix."""
+def _with_the_new_list(before: NameSettings, project: Project) -> Project:
+    """It takes the place of an unused start-up list, and joins a mix that is in view."""
+    first, *others = project.lists
+    if others == [project.chosen] and is_as_it_started(project.removing(project.chosen_id)):
+        return project.removing(first.id)
     mix = [share for share in before.mix if project.find(share.list_id)]
     if not mix:
         return project
@@ -53,25 +64,35 @@ def _mixing_in_the_chosen(before: NameSettings, project: Project) -> Project:
     return replace(project, naming=replace(project.naming, mix=tuple(mix), join=before.join))
 
 
+def _naming_the_pattern(name: str, project: Project) -> Project:
+    """A name that is taken is refused."""
+    lists = [each.name for each in project.lists]
+    return replace(project, world=project.world.naming_pattern(project.naming_id, name, lists))
+
+
 class NameLists(QWidget):
+    """Adds, chooses, mixes, renames and removes the lists and patterns that names come from."""
+
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._lists = workspace, lists
         self.rows: dict[str, _Row] = {}
         self.chosen = Choice("List", "The list or the pattern that names come from.", letters=10)
         self.chosen.currentIndexChanged.connect(self._choose)
-        self.paste = button(
-            "Paste a list…",
-            "Type or paste your own examples. Forty are plenty.",
-            lambda: lists.paste(self._staying_in_the_mix()),
-        )
+        about = "Type or paste your own examples. Forty are plenty."
+        self.paste = button("Paste a list…", about, lambda: lists.paste(self._after_adding()))
         self.styles = button(
             "Styles…",
             "Choose among the built-in lists and styles.",
-            lambda: pick_built_in(
-                self, partial(lists.add_built_in, also=self._staying_in_the_mix())
-            ),
+            lambda: pick_built_in(self, partial(lists.add_built_in, also=self._after_adding())),
         )
+        changes = {
+            "Edit…": self._edit_chosen,
+            "Rename…": self._rename_chosen,
+            "Remove": self._remove_chosen,
+            "Add a list from a file…": lambda: pick_file(self, "Add", [WORD_FILES], lists.add_file),
+        }
+        self.change = menu_button("Change", "Edit, rename or remove the chosen one.", changes)
         self.mixing = switch("Mix lists", "Make names from several lists.", self._toggle)
         self.way = Choice("How to mix", _ABOUT_WAYS, _WAYS, letters=10)
         self.way.currentIndexChanged.connect(self._choose_way)
@@ -79,16 +100,14 @@ class NameLists(QWidget):
         self._rows = column(gap=3)
         self._mixer = holding(column(self._rows, row((self.way, 1), self.reverse, gap=3), gap=5))
         about = "Put names and words together, as in “{elves} the {=epithets}”."
-        self.new_pattern = button("Pattern…", about, self._ask_for_pattern)
-        self.edit_pattern = button("Edit…", "Change this pattern.", self._edit_pattern)
-        self.remove_pattern = button("Remove", "Remove this pattern.", self._remove_pattern)
-        self._for_a_pattern = holding(row(self.edit_pattern, self.remove_pattern, gap=5))
+        self.new_pattern = button("Pattern…", about, lambda: self._edit_pattern(SavedPattern("")))
         buttons = row((self.paste, 1), (self.styles, 1), gap=5)
-        ways = row((self.mixing, 1), (self._for_a_pattern, 1), self.new_pattern, gap=5)
-        self.setLayout(column(buttons, self.chosen, ways, self._mixer, gap=6))
+        choice = row((self.chosen, 1), self.change, gap=5)
+        ways = row(self.mixing, None, self.new_pattern, gap=5)
+        self.setLayout(column(buttons, choice, ways, self._mixer, gap=6))
 
-    def _staying_in_the_mix(self) -> Edit:
-        return partial(_mixing_in_the_chosen, self._workspace.project.naming)
+    def _after_adding(self) -> Edit:
+        return partial(_with_the_new_list, self._workspace.project.naming)
 
     @property
     def _mix(self) -> list[Share]:
@@ -99,10 +118,9 @@ class NameLists(QWidget):
         lists, join = project.lists, project.naming.join
         weights = {share.list_id: share.weight for share in self._mix}
         sources = {each.id: each.name for each in lists}
-        sources |= {each.id: each.text for each in project.world.patterns}
+        sources |= {each.id: each.title for each in project.world.patterns}
         self.chosen.offer(list(sources.values()), list(sources).index(project.naming_id))
         self.mixing.setVisible(not project.world.pattern)
-        self._for_a_pattern.setVisible(bool(project.world.pattern))
         self.mixing.setEnabled(len(lists) > 1 or bool(weights))
         self._mixer.setVisible(bool(weights))
         self.way.setEnabled(len(weights) > 1)
@@ -143,7 +161,7 @@ class NameLists(QWidget):
         order_tabs(self)
 
     def _set(self, mix: list[Share]) -> None:
-        naming = replace(self._workspace.project.naming, mix=tuple(mix))
+        naming = replace(self._workspace.project.naming, mix=tuple(mix), hold=())
         self._workspace.update("Change the mix of lists", naming=naming)
 
     def _choose(self, index: int) -> None:
@@ -155,19 +173,41 @@ class NameLists(QWidget):
             choose = partial(Project.choosing_pattern, pattern_id=pattern_id)
             self._workspace.apply("Switch to a pattern", choose, costly=False)
 
-    def _ask_for_pattern(self, old: SavedPattern | None = None) -> None:
-        def save(text: str) -> None:
-            new = replace(old, text=text) if old else SavedPattern(text)
-            label = "Change the pattern" if old else "Add a pattern"
-            self._workspace.apply(label, lambda project: project.with_pattern(new))
+    def _edit_pattern(self, old: SavedPattern) -> None:
+        def save(text: str, name: str) -> None:
+            new = old if text == old.text else replace(old, text=text, before_renaming="")
+            label = "Change the pattern" if old.text else "Add a pattern"
 
-        present(PatternDialog(self, self._workspace, old.text if old else "", save))
+            def change(project: Project) -> Project:
+                project = _naming_the_pattern(name, project.with_pattern(new))
+                return replace(project, naming=replace(project.naming, hold=()))
 
-    def _edit_pattern(self) -> None:
-        self._ask_for_pattern(self._workspace.project.world.pattern)
+            self._workspace.apply(label, change)
 
-    def _remove_pattern(self) -> None:
-        self._workspace.apply("Remove the pattern", Project.without_pattern)
+        present(PatternDialog(self, self._workspace, old, save))
+
+    def _edit_chosen(self) -> None:
+        if pattern := self._workspace.project.world.pattern:
+            self._edit_pattern(pattern)
+        else:
+            self._lists.edit()
+
+    def _rename_chosen(self) -> None:
+        def rename_pattern(name: str) -> None:
+            self._workspace.apply("Rename the pattern", partial(_naming_the_pattern, name))
+
+        words = self._workspace.chosen
+        if pattern := self._workspace.project.world.pattern:
+            ask_for_text(self, "Rename the pattern", "Name", pattern.name, rename_pattern)
+        else:
+            rename = partial(self._workspace.rename_list, words.id)
+            ask_for_text(self, "Rename the list", "Name", words.name, rename)
+
+    def _remove_chosen(self) -> None:
+        if self._workspace.project.world.pattern:
+            self._workspace.apply("Remove the pattern", Project.without_pattern)
+        else:
+            self._workspace.remove_list(self._workspace.chosen.id)
 
     def _toggle(self) -> None:
         """A mix starts with the current list and the newest other."""
@@ -188,5 +228,6 @@ class NameLists(QWidget):
         self._set(self._mix[::-1])
 
     def _choose_way(self) -> None:
-        naming = replace(self._workspace.project.naming, join=_WAYS[self.way.currentText()])
+        join = _WAYS[self.way.currentText()]
+        naming = replace(self._workspace.project.naming, join=join, hold=())
         self._workspace.update("Change the mix of lists", naming=naming)

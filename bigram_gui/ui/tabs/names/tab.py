@@ -1,66 +1,45 @@
 """The Names tab: good new names from the project's lists, with no setting touched."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
 
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.vowels import vowel_text
-from bigram_gui.files.exports.table_files import list_table
-from bigram_gui.names.built_in_lists import lists_of, maker_for_request, own_lists
-from bigram_gui.names.making import Names, gather
-from bigram_gui.names.request import examples_for, request_of, source_of
+from bigram_gui.names.cast import parts_of, respelling, table_of, title_of
+from bigram_gui.names.making import NameBatch, make_names
+from bigram_gui.names.request import question_of, request_of, source_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
+from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
-from bigram_gui.ui.tabs.names.avoid_dialog import ABOUT_AVOIDING, AvoidDialog
 from bigram_gui.ui.tabs.names.cast import Cast
 from bigram_gui.ui.tabs.names.grid import NameGrid
 from bigram_gui.ui.tabs.names.lists import NameLists
+from bigram_gui.ui.tabs.names.typing_dialog import TypedNamesDialog
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.widgets.controls import Action, Notice, Text, button, heading
 from bigram_gui.ui.widgets.dialogs import present
+from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.picks import PickActions
 
-
-@dataclass(frozen=True)
-class _Made:
-    names: Names
-    about: str
-    vowels: str
-
-
-def _asked(project: Project) -> tuple[object, ...]:
-    """What an offer answers. Marks are no part of it: they steer the next names, not these."""
-    request = request_of(project)
-    lists = [(each.dataset, each.weight, each.settings) for each in own_lists(request)]
-    return source_of(project), lists, request.pattern, request.settings, project.world.avoided
+_ABOUT_AVOIDING = "New names stay clearly distinct from these, as they do from the cast."
 
 
 def _wanted(project: Project) -> tuple[object, ...]:
     """What the names in view depend on."""
-    return _asked(project), [each.name for each in project.lists], project.names.offer
+    return question_of(project), project.names.offer
 
 
-def _make(project: Project, had: list[str], more: bool) -> Task[_Made]:
-    """Names that the project has already are not made again."""
-    request = request_of(project)
-    settings, past = request.settings, request.past
-    batch = replace(settings, seed=(settings.seed + len(had) // settings.count) % 2**64)
-    # The first names for some settings are their best, whatever other settings gave on the way.
-    past = replace(past, shown=[*past.shown, *had] if more else [])
-    maker = yield from maker_for_request(replace(request, settings=batch, past=past))
-    names = Names([], project.names.shortfall)
-    if more or not had:
-        names = yield from gather(maker, batch)
-    lists = [each for each in (yield from lists_of(request)) if each.weight > 0]
-    about = " ".join(f"{n.name}: {s}." for n, s in zip(lists, maker.sources, strict=True))
-    if len(set(maker.sources)) == 1:
-        about = f"From {maker.sources[0]}."
-    return _Made(names, about, vowel_text((yield from examples_for(lists[0].dataset)).dataset))
+def _respelt_and_kept(old: Pick, text: str, project: Project) -> Project:
+    """Nobody respells a name that they do not want."""
+    return respelling(project.marking("names", [replace(old, state="kept")]), old.text, text)
 
 
 class NamesTab(Page):
@@ -68,7 +47,7 @@ class NamesTab(Page):
 
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__(workspace)
-        self._making = self.lane()
+        self._making, self._vowels = self.lane(), self.lane(quiet=True)
         self._making.abandoned.connect(self._stopped)
         self._if_stopped: Action | None = None
         self.lists = NameLists(workspace, lists)
@@ -79,18 +58,22 @@ class NamesTab(Page):
             lambda p, s: replace(p, naming=s),
         )
         self.form.problem_changed.connect(self.refresh_if_shown)
-        self.avoid = button("Names to avoid…", ABOUT_AVOIDING, self._ask_what_to_avoid)
+        self.avoid = button("Names to avoid…", _ABOUT_AVOIDING, self._ask_what_to_avoid)
         self.form.further.addWidget(self.avoid)
         self.grid, self.cast = NameGrid(), Cast(workspace)
-        marking = PickActions(self.grid, workspace, "names", self._selected_in_grid)
-        marking.others = {"More like this": self._make_like_picked, "Copy": self.grid.copy}
-        self.cast.marking.others["More like this"] = self._make_like_picked
+        self.marking = marking = PickActions(self.grid, workspace, "names", self._selected_in_grid)
+        self._menus: dict[PickActions, dict[str, Action]] = {
+            marking: {"Respell": self.grid.respell, "Copy": self.grid.copy},
+            self.cast.marking: self.cast.marking.others,
+        }
         self.grid.mark_clicked.connect(
             lambda state, name: marking.toggle(state, [self._pick(name)])
         )
-        self.grid.opened.connect(workspace.show_score)
+        self.grid.respelt.connect(self._respell, Qt.ConnectionType.QueuedConnection)
         self.grid.selectionModel().selectionChanged.connect(self._pick_in_grid)
         self.cast.tree.itemSelectionChanged.connect(self._pick_in_cast)
+        self.let_go = button("Let go", "Draw every part again.", partial(self._hold, ()))
+        self.holding = Notice(self.let_go)
         self.notice, self.summary = Notice(), Text(muted=True)
         about = "Add fresh names. They lean towards your stars, and away from what you rejected."
         self.more = button("More names", about, partial(self._start, more=True), primary=True)
@@ -99,14 +82,14 @@ class NamesTab(Page):
         )
         self.export = button("Export…", "Save the names to a file.", self._offer_export)
         self._lay_out()
-        self._enable_like()
+        self._follow_selection()
         self.first_stop = self.grid
         workspace.remember({"names.more": self.form.more_is_open})
 
     def _lay_out(self) -> None:
         settings = scrolling(Card(self.lists, self.form, None, gap=14), sideways=False)
         buttons = row(self.more, self.like, None, self.export)
-        middle = holding(column(buttons, (self.grid, 1), self.notice, self.summary))
+        middle = holding(column(buttons, self.holding, (self.grid, 1), self.notice, self.summary))
         side = holding(column(heading("Cast"), (self.cast, 1)))
         self.setLayout(row(split((settings, 24), (middle, 52), (side, 24)), margin=10))
 
@@ -117,6 +100,14 @@ class NamesTab(Page):
         project = self.workspace.project
         self.lists.show_project(project)
         self.grid.show_marks(project.names)
+        self.grid.batch_size = project.naming.count
+        for name in ("sex", "popularity"):
+            self.form.show_row(name, project.naming.real or bool(getattr(project.naming, name)))
+        held = [quoted(part) for part in project.naming.hold if part]
+        self.holding.tell(f"Holding {listed(held)}, and redrawing the rest." if held else "")
+        if self.differs("vowels", project.chosen.dataset):
+            show = self.form.field("vowels").setPlaceholderText
+            self._vowels.start(task_of(partial(vowel_text, project.chosen.dataset)), show)
         avoided = len(project.world.avoided)
         self.avoid.setText(f"Names to avoid ({avoided:,})…" if avoided else "Names to avoid…")
         if self.form.problem:
@@ -128,9 +119,14 @@ class NamesTab(Page):
             self._start(more=False)
 
     def exports(self) -> list[Export]:
-        wanted = [name for name in self.grid.names if self._pick(name).state != "rejected"]
-        names = rows_export("Names", list_table("Names", "Name", wanted))
-        return [names, *self.cast.exports()]
+        project = self.workspace.project
+        picks = [self._pick(name) for name in self.grid.names]
+        rows = [{"Name": p.text} | parts_of(project, p) for p in picks if p.state != "rejected"]
+        subject = PurePath(title_of(project, source_of(project))).name.removesuffix(".txt")
+        if project.world.pattern and not project.world.pattern.name:
+            subject = "Pattern"
+        names = rows_export("Names", table_of("Names", ["Name"], rows))
+        return [replace(names, subject=subject), *self.cast.exports()]
 
     def _offer_export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
@@ -143,7 +139,10 @@ class NamesTab(Page):
             )
 
         workspace = self.workspace
-        present(AvoidDialog(self, workspace.jobs, workspace.project.world.avoided, avoid))
+        texts = "Names to avoid", _ABOUT_AVOIDING, "Avoid these"
+        present(
+            TypedNamesDialog(self, workspace.jobs, texts, workspace.project.world.avoided, avoid)
+        )
 
     def _start(self, *, more: bool) -> None:
         """The old names stay until new ones come, so that dragging the slider does not flicker."""
@@ -153,50 +152,51 @@ class NamesTab(Page):
         self.more.setEnabled(False)
         self._if_stopped = None if more else partial(self._show, [])
 
-        def make(request: str) -> None:
-            turned = replace(project, names=project.names.turning_to(request))
-            if had := [pick.text for pick in turned.names.offer]:
+        def make(key: str) -> None:
+            turned = project.names.turning_to(key)
+            if had := [pick.text for pick in turned.offer]:
                 self._show(had)
                 self._if_stopped = None
-            self._making.start(
-                _make(turned, had, more),
-                partial(self._done, project, request),
-                self._refuse,
-                partial(self._arriving, project, request, had),
-            )
+            done = partial(self._done, project, key, len(had))
+            if had and not more:  # names that the project has already are not made again
+                done(NameBatch(shortfall=turned.shortfall))
+            else:
+                arriving = partial(self._arriving, project, key, had)
+                making = make_names(request_of(project, more=more))
+                self._making.start(making, done, self._refuse, arriving)
 
-        self._making.start(digest(*_asked(project)), make)
+        self._making.start(digest(*question_of(project)), make)
 
-    def _arriving(self, asked: Project, request: str, had: list[str], progress: Progress) -> None:
+    def _arriving(self, asked: Project, key: str, had: list[str], progress: Progress) -> None:
         self.summary.setText(f"{progress.label}…")
-        if isinstance(progress.partial, Names) and progress.partial.names:
+        if isinstance(progress.partial, NameBatch) and progress.partial.found:
             self._show(had + progress.partial.names)
-            self._if_stopped = partial(self._keep, asked, request, progress.partial)
+            self._if_stopped = partial(self._keep, asked, key, progress.partial)
 
-    def _keep(self, asked: Project, request: str, names: Names) -> None:
+    def _keep(self, asked: Project, key: str, batch: NameBatch) -> None:
         """Put them into the project, unless that has changed while the page was out of view."""
         project = self.workspace.project
         if _wanted(project) != _wanted(asked):
             self.note_shown("names")
             return
-        new = [Pick(name, source_of(project)) for name in names.names]
-        picks = project.names.turning_to(request).offering(new, request, names.shortfall)
+        new = [Pick(name.text, source_of(project), parts=name.parts) for name in batch.found]
+        picks = project.names.turning_to(key).offering(new, key, batch.shortfall)
         self.note_shown("names", *_wanted(replace(project, names=picks)))
         self.workspace.set_picks("names", picks, "More names")
         self._show([pick.text for pick in picks.offer])
 
-    def _done(self, asked: Project, request: str, made: _Made) -> None:
-        self._keep(asked, request, made.names)
-        self.notice.warn(made.names.shortfall)
+    def _done(self, asked: Project, key: str, had: int, batch: NameBatch) -> None:
+        self._keep(asked, key, batch)
+        self.notice.warn(batch.shortfall)
         found = counted(len(self.grid.names), "name")
         if like := self.workspace.project.naming.like:
             found += f" like {listed([quoted(name) for name in like], most=3)}"
-        self.summary.setText(f"{found}. {made.about}")
+        how = "; and ".join(dict.fromkeys(method.description for method in batch.methods))
+        self.summary.setText(f"{found}. From {how}." if how else f"{found}.")
         self.grid.say_while_empty("No names")
-        self.form.field("vowels").setPlaceholderText(made.vowels)
-        self.more.setEnabled(not made.names.shortfall)
-        if made.names.names and asked.names.offer_for(request):
-            self.grid.scrollToBottom()
+        self.more.setEnabled(not batch.shortfall)
+        if had and batch.found:
+            self.grid.scroll_to_row(had)
 
     def _stopped(self) -> None:
         if self._if_stopped:
@@ -216,11 +216,36 @@ class NamesTab(Page):
         self.notice.clear()
         self.grid.show_names(names)
         self.export.setEnabled(bool(names))
-        self._enable_like()
+        self._follow_selection()
 
     def _pick(self, name: str) -> Pick:
         project = self.workspace.project
         return project.names.find(name, source_of(project))
+
+    def _respell(self, old: str, text: str) -> None:
+        if text.split() not in ([], old.split()):
+            self.workspace.apply(
+                "Respell a name", partial(_respelt_and_kept, self._pick(old), text)
+            )
+
+    def _hold(self, parts: tuple[str, ...]) -> None:
+        naming = replace(self.workspace.project.naming, hold=parts)
+        self.workspace.apply("Hold a part" if parts else "Let go", partial(replace, naming=naming))
+
+    def _ways_to_hold(self, picked: list[Pick]) -> dict[str, Action]:
+        """A menu entry for each part of one name from the pattern or the join in view."""
+        project = self.workspace.project
+        if len(picked) != 1 or picked[0].source != source_of(project):
+            return {}
+        parts = list(parts_of(project, picked[0]).values())
+        held = [*project.naming.hold, *[""] * len(parts)][: len(parts)]
+        return {
+            caption(f"Hold {quoted(part)}, and redraw the rest"): partial(
+                self._hold, (*held[:at], part, *held[at + 1 :])
+            )
+            for at, part in enumerate(parts)
+            if part and not held[at] and held.count("") > 1
+        }
 
     def _selected_in_grid(self) -> list[Pick]:
         return [self._pick(name) for name in self.grid.selected()]
@@ -228,15 +253,19 @@ class NamesTab(Page):
     def _pick_in_grid(self) -> None:
         if self.grid.selected():
             self.cast.tree.clearSelection()
-        self._enable_like()
+        self._follow_selection()
 
     def _pick_in_cast(self) -> None:
         if self.cast.selected():
             self.grid.clearSelection()
-        self._enable_like()
+        self._follow_selection()
 
-    def _enable_like(self) -> None:
-        self.like.setEnabled(bool(self.grid.selected() or self.cast.selected()))
+    def _follow_selection(self) -> None:
+        picked = self._selected_in_grid() or self.cast.selected()
+        self.like.setEnabled(bool(picked))
+        for marking, own in self._menus.items():
+            like = {"More like this": self._make_like_picked}
+            marking.others = like | self._ways_to_hold(picked) | own
 
     def _make_like_picked(self) -> None:
         if picked := self._selected_in_grid() or self.cast.selected():

@@ -1,37 +1,40 @@
-"""The names that are in use elsewhere, typed or read from files."""
+"""A box for names that the user has already, typed or read from files."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from bigram_gui.names.built_in_lists import names_in_use
+from bigram_gui.names.cast import names_in_use
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 from bigram_gui.ui.widgets.controls import Notice, Text, button, described
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file
 from bigram_gui.ui.widgets.layout import column, row
 
-ABOUT_AVOIDING = "New names stay clearly distinct from these, as they do from the cast."
 _MOST = 50_000
 
 
-class AvoidDialog(QDialog):
+class TypedNamesDialog(QDialog):
+    """Asks for names, one a line. `texts` are its title, its explanation and its button."""
+
     def __init__(
         self,
         parent: QWidget,
         jobs: Jobs,
+        texts: tuple[str, str, str],
         names: Sequence[str],
         then: Callable[[tuple[str, ...]], object],
     ) -> None:
         super().__init__(parent.window())
-        self.setWindowTitle("Names to avoid")
+        title, about, verb = texts
+        self.setWindowTitle(title)
         self._lane, self.notice = Lane(jobs), Notice()
         self.editor = QPlainTextEdit("\n".join(names), placeholderText="One name a line.")
-        described(self.editor, "Names to avoid", "").setTabChangesFocus(True)
+        described(self.editor, title, "").setTabChangesFocus(True)
         add = button("Add a file…", "Add a list's words, or the cast of saved work.", self._pick)
-        use = button("Avoid these", ABOUT_AVOIDING, self.accept, primary=True)
+        use = button(verb, about, self.accept, primary=True)
         foot = row(add, None, use, button("Cancel", "Change nothing.", self.reject))
-        self.setLayout(column(Text(ABOUT_AVOIDING), (self.editor, 1), self.notice, foot, margin=12))
+        self.setLayout(column(Text(about), (self.editor, 1), self.notice, foot, margin=12))
         self.accepted.connect(lambda: then(self._names()))
         self.finished.connect(self._lane.cancel)
 
@@ -40,7 +43,7 @@ class AvoidDialog(QDialog):
         return tuple(dict.fromkeys(filter(None, lines)))
 
     def _pick(self) -> None:
-        pick_file(self, "Names to avoid", [WORD_FILES, "Saved work (*.bigram)"], self._read)
+        pick_file(self, self.windowTitle(), [WORD_FILES, "Saved work (*.bigram)"], self._read)
 
     def _read(self, path: Path) -> None:
         self.notice.clear()
