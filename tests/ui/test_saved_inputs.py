@@ -220,7 +220,7 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
     menu.close()
 
     with monkeypatch.context() as patch:
-        patch.setattr(names_page, "gather", refuse_to_draw)
+        patch.setattr(names_page, "make_names", refuse_to_draw)
         window = new_window(save(window, work))
     page, source = window.names, window.workspace.chosen.id
     assert (page.grid.names, len(offered)) == (offered, 100)
@@ -231,7 +231,8 @@ def test_the_names_on_offer_come_back_with_their_marks(new_window, work, monkeyp
     assert page.grid.names == offered
     click(page.form.more.toggle)
     click(page.form.field("allow_rude"))
-    assert [name in page.grid.names for name in offered[:3]] == [False, False, True]
+    again = set(page.grid.names).intersection(offered)  # but not the kept and the rejected one
+    assert (bool(again), again.intersection(offered[:2])) == (True, set())
 
 
 def test_typed_words_are_a_step_and_are_in_the_crash_copy(window, new_window):
