@@ -34,10 +34,12 @@ def main(args: Namespace) -> None:
         "rare_tokens": {token.label: token.words for token in rare},
         "list_format": reading.list_format,
         "spelling": asdict(dataset.vocabulary.spelling),
+        "credits": list(reading.credits),
         "dropped_count": reading.dropped_count,
     }
     output.give(facts_table("facts", facts), document=lambda: facts | details)
     if output.format != ".json":
+        note(" ".join(reading.credits))
         for token in rare:
             words = listed([*map(quoted, token.words)])
             note(f"{quoted(token.label)} is very rare: only in {words}.")

@@ -14,7 +14,6 @@ from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural, table_learning_rate
@@ -100,8 +99,10 @@ def exercise_code(words: ProjectList, data: str) -> str:
 
 def _credit(words: ProjectList) -> str:
     """A built-in list travels with the notebook, and so must its source."""
-    credits = dict.fromkeys(each.credit for each in built_ins_named(words.reading.name))
-    return "".join(f"\n#\n# The words come from {credit}." for credit in credits)
+    lines = (
+        " ".join(credit.split()) for credit in words.reading.credits
+    )  # a file may hold any text
+    return "".join(f"\n#\n# {line}" for line in lines)
 
 
 def _filled(template: str, literals: dict[str, str], **texts: str) -> str:

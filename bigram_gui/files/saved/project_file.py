@@ -13,6 +13,7 @@ from bigram_gui.core.arrays import Tensors
 from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.files.atomic import write_bytes
+from bigram_gui.files.lists.built_in import BUILT_IN, WITHDRAWN
 from bigram_gui.files.saved import version_1, version_2, version_3, version_3_study
 from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
@@ -20,21 +21,34 @@ from bigram_gui.files.saved.stamps import Original
 from bigram_gui.files.saved.unpacking import unpack
 from bigram_gui.project.forgetting import without_removed_words
 from bigram_gui.project.project import Project
+from bigram_gui.project.study_settings import Study
 
-_DESCRIPTION, _CHECKSUM, _COPY_OF = "bigram-lab", "checksum", "copy-of"
+_DESCRIPTION, _CHECKSUM, _COPY_OF, _CREDITS = "bigram-lab", "checksum", "copy-of", "credits"
 
 
 def save_project(project: Project, path: Path, copy_of: Original | None = None) -> Task[None]:
+    """Write a project to a file. `copy_of` marks it as a crash copy."""
     yield Progress(f"Saving {path.name}")
     saved, tensors = pack((yield from without_removed_words(project)))  # a migrated file has some
     text = json.dumps(msgspec.to_builtins(saved))
     metadata = {_DESCRIPTION: text, _CHECKSUM: checksum(text, tensors)}
+    if credits := _credits(project):
+        metadata[_CREDITS] = "\n".join(credits)
     if copy_of:
         metadata[_COPY_OF] = json.dumps(msgspec.to_builtins(copy_of))
     yield from write_bytes(path, [safetensors.numpy.save(tensors, metadata)])
 
 
+def _credits(project: Project) -> list[str]:
+    """Of every built-in list whose words the file may hold. A study's items are its lexicon's."""
+    credits = [credit for words in project.lists for credit in words.reading.credits]
+    if project.study != Study() and (lexicon := (BUILT_IN | WITHDRAWN).get(project.study.lexicon)):
+        credits.append(lexicon.notice)
+    return list(dict.fromkeys(credits))
+
+
 def open_project(path: Path) -> Task[Project]:
+    """Read saved work of this format or any earlier one."""
     yield Progress(f"Opening {path.name}")
     metadata, tensors = _read(path)
     try:

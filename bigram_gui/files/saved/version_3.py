@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.setting import Setting
+from bigram_gui.files.lists.built_in import LARGE, LEXICON, built_ins_named
 from bigram_gui.files.saved.schema import Settings
 from bigram_gui.project.experiments import typed_values
 
@@ -45,10 +46,22 @@ _TRAIN_KEYS = {
 
 def migrate(description: Settings) -> None:
     description["version"] = 4
+    _credit_the_lists(description)
     _keep_only_filters(description)
     _type_the_train_forms(description)
     _colour_the_runs(description)
     _key_the_view(description.setdefault("view", {}))
+
+
+def _credit_the_lists(description: Settings) -> None:
+    """A built-in list was known only by its name. An edited one has that as its own name alone."""
+    for words in description["lists"]:
+        found = built_ins_named(words["reading"]["name"])
+        if words["reading"]["name"] == "Typed list":
+            found = [
+                each for each in built_ins_named(words["name"]) if each.group in (LARGE, LEXICON)
+            ]
+        words["reading"]["credits"] = list(dict.fromkeys(each.notice for each in found))
 
 
 def _keep_only_filters(description: Settings) -> None:

@@ -27,6 +27,7 @@ from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field
+from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
 _FACTS = {
@@ -173,6 +174,7 @@ class DataTab(Page):
         dataset, reading = self.workspace.dataset, self.workspace.chosen.reading
         if self.differs("profile", dataset, reading):
             self.read_as.setText(f"Read as: {'; '.join(reading.summary(zeros=False))}.")
+            self.read_as.setToolTip(tooltip(" ".join(reading.credits)))
             self.left_out.setText(f"{reading.dropped_count:,} left out")
             self.left_out.setVisible(bool(reading.dropped))
             self._show_dropped()
