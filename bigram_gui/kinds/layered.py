@@ -88,6 +88,8 @@ def word_batches(
 
 @dataclass(frozen=True, kw_only=True)
 class LayeredRecipe(NetworkRecipe):
+    """A kind of network that has hidden layers, and trains on mini-batches."""
+
     about: ClassVar[str]
     needs_validation: ClassVar[bool] = True
 

@@ -290,9 +290,11 @@ _Kind = TypeVar("_Kind", bound=type[Recipe])
 
 
 def register(kind: _Kind) -> _Kind:
+    """Class decorator that adds a kind of model to the registry."""
     KINDS[kind.kind] = kind
     return kind
 
 
 def all_kinds() -> list[type[Recipe]]:
+    """Every registered kind, in the order of menus."""
     return sorted(KINDS.values(), key=lambda kind: kind.order)

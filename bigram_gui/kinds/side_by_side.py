@@ -24,8 +24,9 @@ _FEW_STEPS, _FEW_TABLE_STEPS = 300, 3000
 def fit_side_by_side(
     recipes: Sequence[Recipe], dataset: Dataset, keep: Callable[[Any], Any] = lambda each: each
 ) -> Task[list[Any]]:
-    """For each recipe its Fitted or its BigramError, and then what `keep` makes of that.
+    """Fit several recipes at once.
 
+    For each recipe its Fitted or its BigramError, and then what `keep` makes of that.
     Its progress is that of `side_by_side`, wherever the work is done.
     """
     if any(recipe.needs_validation for recipe in recipes):

@@ -34,7 +34,7 @@ _FLATTERING_SHARE = 0.3
 
 
 def adapt(dataset: Dataset, steps: int | None = None, seed: int = DEFAULT_SEED) -> Task[Model]:
-    """The network alone."""
+    """Adapt the starter's network to a list, with no counts mixed in."""
     yield from load_torch()
     from bigram_gui.neural.starter import adapt_starter  # noqa: PLC0415 - loads torch
 

@@ -252,7 +252,7 @@ def insides_of(network: Model, walk: Walk) -> Insides:
 
 
 def measured(fitted: Fitted) -> Task[Fitted]:
-    """With its training and validation NLL."""
+    """The model with its training and validation NLL filled in."""
     found = yield from evaluate(fitted.recipe, fitted.model, fitted.dataset, fitted.seconds)
     return replace(fitted, train_nll=found.train_nll, validation_nll=found.validation_nll)
 

@@ -27,7 +27,7 @@ _generator_lock = RLock()
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """With two, tiny steps are far slower whenever a core is busy."""
+    """Keep torch to one thread. With two, tiny steps are far slower whenever a core is busy."""
     before = torch.get_num_threads()
     if before > 1:
         torch.set_num_threads(1)
@@ -52,7 +52,7 @@ def seeded(seed: int) -> Iterator[None]:
 
 
 def build(blueprint: Blueprint) -> nn.Module:
-    """At its starting weights."""
+    """Build a blueprint's module, at its starting weights."""
     with one_thread(), seeded(blueprint.seed), explaining_errors():
         module: nn.Module = blueprint.module_class()(blueprint.size, **blueprint.arguments)
     return module

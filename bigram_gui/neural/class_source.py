@@ -16,7 +16,10 @@ class _NoSource(Exception):
 
 
 def standalone_source(module_class: type) -> str | None:
-    """With the imports, constants and helpers that it uses. None if some have no text."""
+    """A class's source, as a file that stands alone.
+
+    With the imports, constants and helpers that it uses. None if some have no text.
+    """
     pieces: dict[str, str] = {}
     try:
         _add("Net", module_class, module_class.__module__, pieces)

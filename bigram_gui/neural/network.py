@@ -74,6 +74,8 @@ class Network(Model):
 
 
 class WindowNetwork(Network):
+    """A network that sees a fixed number of tokens."""
+
     @property
     def context(self) -> int:
         return self.window
@@ -98,6 +100,8 @@ class Prefixes:
 
 
 class WordNetwork(WholeWordModel, Network):
+    """A network that reads each word from its start."""
+
     def start(self, count: int) -> Prefixes:
         first = np.array([BOUNDARY])
         return Prefixes(*self.adapter.read_on(None, first, first), np.zeros(count, dtype=np.intp))
@@ -145,7 +149,10 @@ def network_of(
 
 
 def unpacked(vocabulary: Vocabulary, blueprint: Blueprint, tensors: Tensors) -> Network:
-    """Raises ValueError for weights that are no numbers. Their shapes are checked on first use."""
+    """Make a network from its saved tensors.
+
+    Raises ValueError for weights that are no numbers. Their shapes are checked on first use.
+    """
     weights = dict(tensors)
     window, learned = (int(weights.pop(name).item()) for name in ("window", "learned"))
     require(0 <= window <= MAX_WINDOW and learned > 0, "a network's size is out of range")

@@ -49,6 +49,7 @@ class Code:
 
 
 def read_code(path: Path) -> str:
+    """Read a Python file's text, without running it."""
     try:
         with tokenize.open(path) as file:  # in the encoding that Python itself would use
             return Code(file.read(MAX_CHARACTERS + 1)).text  # type: ignore[return-value]
@@ -102,7 +103,7 @@ def _print_aside(*values: object, **options: Any) -> None:
 
 
 def forget_classes() -> None:
-    """Code may keep state beside its class, such as a generator, which a new run must not meet."""
+    """Make the next build run the code afresh, since it may keep state beside its class."""
     _class_in.cache_clear()
 
 
@@ -116,7 +117,7 @@ def interrupt_own_code(thread_id: int) -> None:
 
 @contextmanager
 def explaining_errors() -> Iterator[None]:
-    """An error in a user's code is theirs to mend, so it becomes a message with its line."""
+    """Turn an error in a user's code into a BigramError that names its line."""
     try:
         yield
     except BigramError:

@@ -83,7 +83,7 @@ def _pretrained() -> tuple[nn.Module, Tensors]:
 
 
 def adapt_starter(dataset: Dataset, steps: int, seed: int) -> Task[Network]:
-    """It learns from the dataset's training words."""
+    """Adapt the pretrained starter to the dataset's training words."""
     vocabulary = with_a_to_z(dataset.vocabulary) if is_latin(dataset) else dataset.vocabulary
     train = dataset.in_vocabulary(vocabulary).train
     chance = np.random.default_rng(seed % 2**64)

@@ -33,6 +33,7 @@ def trial(code: Code, size: int, longest: int) -> Task[Graph]:
 
 
 def try_out(code: Code, size: int, longest: int) -> Graph:
+    """Run every check on the code in this process, and give its graph."""
     blueprint = Blueprint(code, size, seed=0)
     try:
         with one_thread(), seeded(0), explaining_errors():

@@ -16,11 +16,12 @@ def all_models(project: Project) -> list[Fitted]:
 
 
 def withheld(models: Iterable[Fitted]) -> list[Code]:
+    """The code in these models that has not been allowed to run."""
     return [code for fitted in models for code in fitted.recipe.codes if not code.allowed]
 
 
 def ready_for_use(project: Project) -> Task[Project]:
-    """With its networks loaded, and a model that can be used as the current one of each list."""
+    """Load a project's networks, and make a model that can be used current in each list."""
     for fitted in all_models(project):
         if not fitted.model.why_unusable:
             yield from fitted.model.warm_up()

@@ -38,6 +38,8 @@ Varied: TypeAlias = Mapping[str, tuple[Any, ...]]  # settings' names, with the v
 
 @dataclass(frozen=True)
 class Experiment:
+    """A recipe with the values to try, and the runs that are done so far."""
+
     recipe: Recipe  # what it leaves open, each run chooses as it would alone
     varied: Varied
     seeds: int = 1
@@ -106,7 +108,7 @@ class Experiment:
 def planned(
     recipe: Recipe, vary: Iterable[tuple[str, Iterable[Any]]], seeds: int = 1
 ) -> Experiment:
-    """Refuses what could not be run, before anything is."""
+    """Plan an experiment. What could not be run is refused before anything is."""
     varied: dict[str, tuple[Any, ...]] = {}
     for name, given in vary:
         setting = setting_of(recipe, name)
@@ -134,6 +136,7 @@ def planned(
 
 def finding_a_rate(recipe: NetworkRecipe) -> Experiment:
     # Plain descent on a mean over the whole list needs far larger rates than a mini-batch does.
+    """An experiment of one short run at each learning rate."""
     rates = [rate for rate in _RATES if (rate >= 0.1 if recipe.full_batch else rate <= 10)]
     short = recipe.changed(steps=GLANCE_STEPS)
     return replace(planned(short, [("learning_rate", rates)]), glance=True)
@@ -163,7 +166,7 @@ def label_of(setting: Setting) -> str:
 
 
 def typed_values(setting: Setting, text: str) -> list[Any]:
-    """From text such as "32, 64". A comma that might be part of a number is refused."""
+    """Read values from text such as "32, 64". A comma that might be in a number is refused."""
     spaced = re.split(r",?[\s;]+", text.strip(" ,;"))
     pieces = [each for each in (spaced if len(spaced) > 1 else text.split(",")) if each.strip()]
     if setting.choices:
@@ -181,7 +184,7 @@ def typed_values(setting: Setting, text: str) -> list[Any]:
 
 
 def values_around(setting: Setting, value: Any) -> tuple[Any, ...]:
-    """Some to begin with."""
+    """Suggest some values to try, around the setting's present one."""
     if setting.choices:
         return tuple(setting.choices)
     if setting.whole:
@@ -196,7 +199,7 @@ def values_around(setting: Setting, value: Any) -> tuple[Any, ...]:
 def carry_out(
     experiment: Experiment, dataset: Dataset, on_model: Callable[[Fitted], object] = lambda _: None
 ) -> Task[Experiment]:
-    """The runs that it lacks. Its progress carries it as it stands, and can stop it there."""
+    """Do the runs that an experiment lacks. The progress carries it, and can stop it there."""
     if not experiment.is_on(dataset):
         raise BigramError("The words or the split have changed since this experiment began.")
     plan, before = experiment.plan, len(experiment.trials)

@@ -33,7 +33,7 @@ class Point:
 
 
 def points_of(experiment: Experiment) -> list[Point]:
-    """A run that failed has no loss, and is left out."""
+    """Group an experiment's runs by their varied values. A run that failed is left out."""
     groups: dict[tuple[Any, ...], list[tuple[int, float, float]]] = {}
     for place, trial in sorted(experiment.trials.items()):
         loss = trial.train_nll if experiment.glance else trial.validation_nll
@@ -89,7 +89,7 @@ def favourite(experiment: Experiment) -> Point | None:
 
 
 def verdict(experiment: Experiment) -> str:
-    """For one that is finished."""
+    """Say in words what a finished experiment has found."""
     chosen, points = favourite(experiment), sorted(points_of(experiment), key=lambda p: p.mean)
     if not points:
         return f"No run worked. {experiment.trials[0].note}"

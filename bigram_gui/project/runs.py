@@ -15,6 +15,7 @@ _SHORT_LABELS = {"learning rate": "rate"}
 
 
 def runs_of(words: ProjectList) -> list[Fitted]:
+    """The list's models that have a training run to show."""
     return [f for f in words.models if f.history and isinstance(f.recipe, WatchedRecipe)]
 
 
@@ -40,8 +41,9 @@ def _as_text(value: Any) -> str:
 
 
 def what_differs(recipe: Recipe, *others: Recipe) -> str:
-    """In a few words, but never so few that two of the recipes would get the same.
+    """Say how a recipe differs from some others.
 
+    In a few words, but never so few that two of the recipes would get the same.
     The steps count only if nothing else does: a curve shows its own length.
     """
     differ = {name for other in others for name in differing(recipe, other)}
@@ -73,8 +75,9 @@ def same_run_as(fitted: Fitted, words: ProjectList) -> list[Fitted]:
 
 
 def in_their_places(words: ProjectList, results: list[Fitted], old: list[Fitted]) -> list[Fitted]:
-    """A run has one place in the list, however often it halts or is repeated.
+    """Give a run's new models the ids of those that they replace.
 
+    A run has one place in the list, however often it halts or is repeated.
     `old` are the models that it made when it last halted.
     """
     placed = []
@@ -89,6 +92,7 @@ def in_their_places(words: ProjectList, results: list[Fitted], old: list[Fitted]
 
 
 def with_results(words: ProjectList, results: list[Fitted]) -> ProjectList:
+    """The list with a run's models added or brought up to date, and the last one current."""
     has_network = any(fitted.trained for fitted in words.models)
     for new in results:
         words = _with_run(words, new)

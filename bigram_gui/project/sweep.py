@@ -38,6 +38,7 @@ class Trial:
 
 
 def best(trials: Sequence[Trial]) -> Trial:
+    """The run with the lowest validation NLL."""
     return min(trials, key=lambda t: math.inf if t.validation_nll is None else t.validation_nll)
 
 
@@ -62,8 +63,9 @@ def try_all(
     glance: bool = False,
     on_model: Callable[[Fitted], object] = lambda _: None,
 ) -> Task[list[Trial]]:
-    """Its progress may carry the trials so far, by index. `on_model` is shown each trained one.
+    """Fit every recipe, and keep the figures of each.
 
+    Its progress may carry the trials so far, by index. `on_model` is shown each trained one.
     A `glance` judges networks by their last batches, and so needs no validation words.
     """
 

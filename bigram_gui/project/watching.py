@@ -21,6 +21,8 @@ _FEWEST_STEPS_TO_TIME = 10
 
 @dataclass(frozen=True, eq=False)
 class TableGlimpse:
+    """A neural table at one step, beside the counts that it is learning."""
+
     tables: Tables
     learned: TableSlice
     counted: TableSlice
@@ -40,6 +42,8 @@ class TableGlimpse:
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
+    """What The run shows of a network at one step: some samples, and a picture."""
+
     words: list[str]
     table: TableGlimpse | None = None
     embedding: TokenPlaces | None = None
@@ -53,7 +57,10 @@ def count_table(dataset: Dataset) -> Task[TableSlice]:
 
 
 def seconds_left(history: History, end: int) -> float | None:
-    """At the pace of the later half of the run. None until there is enough to tell by."""
+    """Estimate the time that a run still needs.
+
+    At the pace of the later half of the run. None until there is enough to tell by.
+    """
     done, half = len(history.seconds), len(history.seconds) // 2
     if done < _FEWEST_STEPS_TO_TIME:
         return None

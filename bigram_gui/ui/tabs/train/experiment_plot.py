@@ -28,6 +28,8 @@ def _axes(experiment: Experiment) -> list[Setting]:
 
 
 class ExperimentPlot(Plot):
+    """An experiment's losses against the setting that it varies."""
+
     run_picked = Signal(int)  # its place in the plan
 
     def __init__(self) -> None:

@@ -140,7 +140,7 @@ class LossPlot(Plot):
 
     def _validation(self, run: PlottedRun, opacity: float) -> list[Curve]:
         steps, checks = run.history.validation.T
-        x, dots = self._places(run, steps), DOT * (len(steps) < 100)
+        x, dots = self._places(run, steps), DOT * opacity**2 * (len(steps) < 100)
         curve = Curve("validation", x, checks, run_ink(run.colour), opacity, (1, 2), dots=dots)
         return [curve] if len(steps) else []
 
