@@ -23,7 +23,7 @@ AnyPath = str | PathLike[str]
 def sweep(
     words: Words, recipe: Recipe, vary: Mapping[str, Iterable[Any]], *, seeds: int = 1
 ) -> list[dict[str, Any]]:
-    """One dict for each run. `vary` has one or two settings, as in {"width": [32, 64]}."""
+    """Run an experiment, such as vary={"width": [32, 64]}, and give one dict for each run."""
     of_type("The words", words, Words, "what load_words gives")
     of_type("The recipe", recipe, Recipe, "one such as MLP()")  # type: ignore[type-abstract]
     for name, values in of_type("vary", vary, Mapping, "a dict of lists").items():  # type: ignore[type-abstract]
@@ -40,7 +40,7 @@ def compare(
     *,
     run_code: bool = False,
 ) -> list[dict[str, Any]]:
-    """One dict for each model of some files, or of a folder's. Notes come as warnings."""
+    """Mark the models of some files or of a folder, a dict each. Notes come as warnings."""
     is_one = isinstance(files, str) or not isinstance(files, Iterable)
     if not (places := [path_from(each) for each in ([files] if is_one else files)]):  # type: ignore[union-attr]
         raise BigramError("There are no files to compare.")

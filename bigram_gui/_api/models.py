@@ -33,6 +33,8 @@ from bigram_gui.project.project import list_with
 
 @dataclass(frozen=True)
 class Score:
+    """A cleaned word with its mean and total NLL, in nats."""
+
     word: str
     nll: float
     total: float
@@ -191,7 +193,7 @@ def load_words(
 
 
 def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
-    """Warns if a network's training went wrong."""
+    """Fit a model to the words, by default a bigram of counts. Warns if training went wrong."""
     of_type("The words", words, Words, "what load_words gives")
     recipe = of_type("The recipe", recipe or Counts(), Recipe, "one such as Counts()")  # type: ignore[type-abstract]
     fitted = finish(recipe.fit(words._dataset))

@@ -82,6 +82,7 @@ def log(values: Floats) -> Floats:
 
 
 def log_softmax(logits: Floats) -> Floats:
+    """Turn each row of logits into log-probabilities, in float64."""
     shifted: Floats = logits.astype(np.float64) - logits.max(axis=-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return shifted

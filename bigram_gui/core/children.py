@@ -86,6 +86,7 @@ def cores() -> int:
 
 
 def is_child() -> bool:
+    """Whether this process is one that the app started to do some of its work."""
     return sys.argv[1:2] == [_FLAG]
 
 
@@ -273,7 +274,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 
 def serve_if_child() -> None:
-    """The child's side. It never returns, but in a process that is no child."""
+    """In a child process, run the parent's calls and never return. In any other, do nothing."""
     if not is_child():
         return
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # what Ctrl+C means is for the parent to say

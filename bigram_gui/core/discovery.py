@@ -6,7 +6,7 @@ from types import ModuleType
 
 
 def modules_in(package: str, only: str = "") -> list[ModuleType]:
-    """Imports them, in the order of their names; or `only` that one, if there is such."""
+    """Import a package's modules in the order of their names, or `only` one if it exists."""
     found = pkgutil.iter_modules(importlib.import_module(package).__path__)
     names = sorted(module.name for module in found)
     chosen = [only] if only in names else names

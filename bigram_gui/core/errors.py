@@ -20,6 +20,7 @@ def require_range(
 
 
 def require_seed(seed: int | None) -> None:
+    """Refuse a seed that PyTorch would not take."""
     require_range("The seed", seed, -(2**63), 2**64 - 1, whole=True)
 
 
@@ -29,17 +30,18 @@ def quoted(text: str, longest: int = 40) -> str:
 
 
 def listed(items: list[str], most: float = math.inf) -> str:
-    """a, b and c"""
+    """Some items as they stand in a sentence: "a, b and c"."""
     if len(items) > most:
         items = [*items[: int(most)], f"{len(items) - int(most):,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 word" or "2,000 words"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def require(condition: bool, problem: str) -> None:
-    """For what is read from saved work, where a ValueError is reported as damage."""
+    """Raise ValueError unless a condition holds. In saved work, that is reported as damage."""
     if not condition:
         raise ValueError(problem)

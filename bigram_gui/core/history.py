@@ -21,7 +21,10 @@ class Leg(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Entry i of the first four belongs to step i + 1. Its losses come before its update."""
+    """The curves of a training run, step by step.
+
+    Entry i of the first four belongs to step i + 1. Its losses come before its update.
+    """
 
     nll: Floats
     loss: Floats  # with the penalty

@@ -10,6 +10,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Progress:
+    """A task's report of how far it has come."""
+
     label: str
     done: float = 0
     total: float = 0  # 0 where the end is unknown

@@ -15,6 +15,8 @@ def linear(inputs: int, outputs: int, spread: float) -> nn.Linear:
 
 
 class MLP(nn.Module):
+    """Embeds the last `context` tokens, and passes them through hidden layers to logits."""
+
     def __init__(
         self,
         vocabulary_size: int,

@@ -9,6 +9,8 @@ Memory = Tensor | tuple[Tensor, Tensor] | None  # [1, B, width]; an LSTM has its
 
 
 class RNN(nn.Module):
+    """Embeds each token, updates a recurrent state with it, and turns the state into logits."""
+
     def __init__(
         self,
         vocabulary_size: int,

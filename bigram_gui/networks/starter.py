@@ -7,6 +7,8 @@ Memory = tuple[Tensor, Tensor] | None  # the state and the cell, each [1, B, wid
 
 
 class Starter(nn.Module):
+    """An LSTM whose input is a token's embedding beside a style's."""
+
     def __init__(
         self,
         vocabulary_size: int,

@@ -6,6 +6,8 @@ from torch.nn import functional as F
 
 
 class Table(nn.Module):
+    """Looks up the row of logits that belongs to the last `context` tokens."""
+
     def __init__(self, vocabulary_size: int, context: int = 1) -> None:
         super().__init__()
         self.context = context

@@ -7,6 +7,8 @@ Memory = tuple[Tensor, ...] | None  # for each block, keys and values [2, B, hea
 
 
 class Block(nn.Module):
+    """Causal self-attention, then a small MLP. Each adds its result to its input."""
+
     def __init__(self, width: int, heads: int, dropout: float) -> None:
         super().__init__()
         self.heads = heads
@@ -39,6 +41,8 @@ class Block(nn.Module):
 
 
 class Transformer(nn.Module):
+    """Adds the embeddings of tokens and positions, and passes them through blocks to logits."""
+
     def __init__(
         self,
         vocabulary_size: int,

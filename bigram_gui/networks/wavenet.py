@@ -5,6 +5,8 @@ from torch.nn import functional as F
 
 
 class Level(nn.Module):
+    """Merges each pair of neighbouring vectors into one."""
+
     def __init__(self, inputs: int, width: int, dropout: float) -> None:
         super().__init__()
         self.linear = nn.Linear(2 * inputs, width, bias=False)  # the norm has a bias of its own
@@ -20,6 +22,8 @@ class Level(nn.Module):
 
 
 class WaveNet(nn.Module):
+    """Embeds the last `context` tokens, and halves their number at each level."""
+
     def __init__(
         self,
         vocabulary_size: int,

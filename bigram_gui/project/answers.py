@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Prediction:
+    """The answer that a student chose for one step of the lesson."""
+
     text: str  # of the choice
     right: bool
     list_id: str = ""  # on another list the step asks another question
@@ -16,7 +18,7 @@ Answers: TypeAlias = Mapping[str, Prediction]  # by step, such as "2.5"
 
 
 def summary(answers: Answers) -> str:
-    """Such as "7 of 9 right". Empty if there are none."""
+    """A count of right predictions, such as "7 of 9 right". It is empty if there are none."""
     right = sum(each.right for each in answers.values())
     return f"{right} of {len(answers)} right" if answers else ""
 
@@ -28,4 +30,5 @@ def in_full(answers: Answers) -> str:
 
 
 def mark(prediction: Prediction) -> str:
+    """A tick for a right prediction, and a cross for a wrong one."""
     return "✓" if prediction.right else "✗"

@@ -23,7 +23,7 @@ _PARTS = {
 
 
 def differences(saved: Project | None, now: Project, input_names: Mapping[str, str]) -> list[str]:
-    """Empty only where the two are equal. `input_names` has the words for each key of `inputs`."""
+    """Name what differs between the saved project and this one. Empty only if they are equal."""
     if saved is None:
         return ["the recovered work"]
     found = []

@@ -17,6 +17,7 @@ from bigram_gui.project.project import Project
 
 
 def without_removed_words(project: Project) -> Task[Project]:
+    """The project with no word that the user has removed left in an earlier model."""
     lists = []
     for words in project.lists:
         for fitted in (yield from forgetting(words.models, words.dataset)):

@@ -13,7 +13,7 @@ from bigram_gui.core.text.reading import Reading
 
 
 def join(lists: list[tuple[Dataset, Reading]]) -> Task[tuple[Dataset, Reading]]:
-    """The words, in order. The held-out files, if any, are those of the first."""
+    """Join lists into one, in order. The held-out files, if any, are those of the first."""
     if len(lists) == 1:
         return lists[0]
     first, first_reading = lists[0]

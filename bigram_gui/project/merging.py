@@ -20,7 +20,7 @@ def fitted_already(words: ProjectList, recipe: Recipe, dataset: Dataset) -> Task
 
 
 def with_model(words: ProjectList, new: Fitted) -> ProjectList:
-    """With this model chosen. It is added, unless the list has its very like."""
+    """Add a model to a list and choose it, unless the list has an equal one to choose."""
     new = replace(new, dataset=new.dataset.sharing_words_with(words.dataset), id=new_id())
     for old in words.models:
         alike = old.recipe == new.recipe and old.comparable_on(new.dataset)
@@ -32,7 +32,7 @@ def with_model(words: ProjectList, new: Fitted) -> ProjectList:
 
 
 def with_list(project: Project, new: ProjectList) -> Project:
-    """Its models join the list that has the same words. If there is none, it is a list itself."""
+    """Add a list's models to the project's list of the same words, or else add the list."""
     home = next((each for each in project.lists if each.dataset.has_words_of(new.dataset)), None)
     if home is None:
         # New ids, since its models may have come from this very project.

@@ -20,6 +20,8 @@ _digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Pick:
+    """One offered name or item, with the user's mark and note."""
+
     text: str  # no two picks of a topic have the same
     source: str = ""  # for a name, the ids of its lists; else its condition or its word
     state: State = "offered"
@@ -29,7 +31,9 @@ class Pick:
 
 @dataclass(frozen=True)
 class Picks:
-    """An offer follows from the settings, so its arrival is no change: nothing to undo, and
+    """What the app has offered for one job, and what the user has marked.
+
+    An offer follows from the settings, so its arrival is no change: nothing to undo, and
     nothing to ask about on quitting. It is saved all the same, and not drawn again on opening.
     """
 
@@ -95,7 +99,7 @@ class Picks:
 
 
 def digest(*parts: object) -> Task[str]:
-    """Stands for a request, and is the same after saving and opening.
+    """A short hash that stands for a request, and is the same after saving and opening.
 
     Its parts are datasets, settings, and plain values, alone or in lists and tuples.
     """

@@ -130,6 +130,8 @@ class ProjectList:
 
 @dataclass(frozen=True)
 class Project:
+    """All of a user's work: the lists with their models, and each job's settings and picks."""
+
     lists: tuple[ProjectList, ...]
     chosen_id: str
     sampler: SampleSettings = field(default_factory=SampleSettings)
@@ -260,6 +262,7 @@ ListEdit: TypeAlias = Callable[[ProjectList], ProjectList]
 
 
 def list_with(fitted: Fitted, dataset: Dataset, reading: Reading) -> ProjectList:
+    """A new list that has this one model."""
     return ProjectList(reading.name, dataset, reading, (fitted,), fitted.id)
 
 

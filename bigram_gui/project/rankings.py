@@ -13,7 +13,7 @@ _lock = Lock()
 
 
 def ranking(fitted: Fitted) -> Task[Ranking]:
-    """Safe in any thread."""
+    """A list's words in the order of their NLL under a model. It is cached, in any thread."""
     with _lock:
         found = _known.get(fitted.model)
     if found is None:

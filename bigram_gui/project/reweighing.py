@@ -11,7 +11,7 @@ from bigram_gui.project.project import ListEdit, ProjectList
 
 
 def reweigh(words: ProjectList, weighting: Weighting) -> Task[ListEdit]:
-    """Count models are counted again. A network keeps the weights that it was trained with."""
+    """Change a list's weighting. Count models are counted again, and networks stay as they are."""
 
     def chosen(options: ReadOptions) -> ReadOptions:
         return replace(options, weighting=weighting.scheme, rescale_weights=weighting.rescale)

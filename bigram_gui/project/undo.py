@@ -7,11 +7,15 @@ from bigram_gui.project.project import Edit, Project
 
 @dataclass(frozen=True)
 class Step:
+    """One action that can be undone or redone."""
+
     label: str  # such as "Rename the list"
     project: Project  # on the far side of the step
 
 
 class Timeline:
+    """A project with its undo and redo stacks."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.past: list[Step] = []

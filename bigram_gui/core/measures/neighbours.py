@@ -18,7 +18,7 @@ _FAR = 255  # more edits than the longest word has tokens
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhoods:
-    """One entry for each word asked about. A word is never its own neighbour."""
+    """The neighbours of each word that was asked about. A word is never its own neighbour."""
 
     words: list[tuple[str, ...]]  # the real words one edit away, sorted
     old20: Floats  # the mean edits to the 20 nearest; NaN if the list has fewer
@@ -60,7 +60,7 @@ def _mean_of_nearest(edits: Ints) -> float:
 
 
 class Neighbours:
-    """Looks among all of a list's distinct words, the held-out ones too."""
+    """Finds a word's nearest among all of a list's distinct words, the held-out ones too."""
 
     def __init__(self, dataset: Dataset) -> None:
         dataset = dataset.unmerged

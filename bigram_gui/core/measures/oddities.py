@@ -14,6 +14,8 @@ _MIN_TRANSITIONS = 300  # in a shorter list, any letter may be rare
 
 @dataclass(frozen=True)
 class RareToken:
+    """A token that hardly occurs, with the words that hold it."""
+
     label: str
     words: list[str]
 

@@ -47,6 +47,8 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Results:
+    """A table of results, as columns of equal length."""
+
     fields: tuple[Field, ...]
     notes: tuple[str, ...] = ()  # what the user should know of the table as a whole
 
@@ -71,7 +73,7 @@ class Results:
 
 
 def snake_case(text: str) -> str:
-    """`Kneser-Ney (2)` gives `kneser_ney_2`."""
+    """A title as a column's name: `Kneser-Ney (2)` gives `kneser_ney_2`."""
     return "_".join(re.findall("[a-z0-9]+", text.lower()))
 
 

@@ -40,18 +40,22 @@ def word_totals(model: Model, corpus: Corpus) -> Task[Floats]:
 
 
 def mean_nll(model: Model, corpus: Corpus) -> Task[float]:
+    """A model's loss on some words: the weighted mean NLL of all their transitions."""
     totals = yield from word_totals(model, corpus)
     counts = corpus.weights > 0  # 0 * inf has no value
     return float(corpus.weights[counts] @ totals[counts] / (corpus.weights @ corpus.steps))
 
 
 def perplexity(nll: Floats | float) -> Floats:
+    """exp(NLL): the number of equally likely tokens that would surprise a model as much."""
     with np.errstate(over="ignore"):
         return np.exp(np.asarray(nll, dtype=np.float64))
 
 
 @dataclass(frozen=True)
 class Step:
+    """One transition of a scored word, with its surprise, -log p."""
+
     context: tuple[int, ...]
     target: int
     surprise: float
@@ -64,6 +68,8 @@ class Step:
 
 @dataclass(frozen=True)
 class WordScore:
+    """One word's score, transition by transition."""
+
     word: str
     steps: tuple[Step, ...]
 
@@ -85,6 +91,7 @@ class WordScore:
 
 
 def score_word(model: Model, typed: str) -> WordScore:
+    """Score one word as it was typed. One that cannot be scored raises BigramError."""
     word = model.vocabulary.spelling.clean(typed)
     if problem := _why_no_score(model.vocabulary, word):
         raise BigramError(problem)
@@ -104,7 +111,7 @@ def _why_no_score(vocabulary: Vocabulary, word: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """One row for each word given, in order. A word with no score has NaN, and a reason."""
+    """The scores of many words, in order. A word with no score has NaN, and a reason."""
 
     vocabulary: Vocabulary
     words: Sequence[str]
@@ -124,6 +131,7 @@ class Scores:
 
 
 def score_words(model: Model, typed: Sequence[str]) -> Task[Scores]:
+    """Score many words as they were typed, and say why any of them has no score."""
     vocabulary, count = model.vocabulary, len(typed)
     words: list[str] = []
     lengths, totals = np.zeros(count, dtype=np.int64), np.zeros(count)
@@ -184,6 +192,7 @@ class Ranking:
 
 
 def rank_words(model: Model, corpus: Corpus) -> Task[Ranking]:
+    """Sort a list's words by their mean NLL under a model."""
     nll = (yield from word_totals(model, corpus)) / corpus.steps
     order = np.argsort(nll, kind="stable")
     return Ranking(order, nll[order])

@@ -11,7 +11,7 @@ _EDIT_TOKENS = 100  # in a large alphabet, only the commonest are tried
 
 
 def likeliest_next(model: Model, word: str, most: int = 8) -> list[tuple[int, float]]:
-    """(token, probability) after the start of a word."""
+    """The tokens most likely to follow the start of a word, each with its probability."""
     probs = np.exp(model.next_log_probs(model.after(model.vocabulary.encode(word)))[0])
     best = np.argsort(-probs, kind="stable")[:most].tolist()
     return [(token, float(probs[token])) for token in best if probs[token] > 0]
@@ -20,7 +20,7 @@ def likeliest_next(model: Model, word: str, most: int = 8) -> list[tuple[int, fl
 def best_edits(
     model: Model, word: str, commonest: Ints, most: int = 8
 ) -> Task[list[tuple[str, float]]]:
-    """(word, mean NLL) for the words one token away that score better, best first."""
+    """The words one token away that score better, with their mean NLL, best first."""
     spelling = model.vocabulary.spelling
     tokens = model.vocabulary.split(word)
     fillers = [[], *([model.vocabulary.tokens[t]] for t in commonest[1 : _EDIT_TOKENS + 1])]

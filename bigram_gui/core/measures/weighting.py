@@ -19,6 +19,8 @@ _LARGEST_COUNT = 1e15  # as for a count that is read
 
 @dataclass(frozen=True)
 class Weighting:
+    """The rule that turns a word's frequency into its weight."""
+
     scheme: str = "token"
     rescale: bool = False  # so that the mean weight of a distinct word is 1
 
@@ -60,7 +62,7 @@ def _weights(listed: WordList, scheme: str) -> Floats | None:
 
 
 def as_counts(numbers: Floats) -> Floats:
-    """Smoothing and logarithms expect counts. Other numbers have no unit, so they are given one.
+    """Scale frequencies that have no unit to counts, which smoothing and logarithms expect.
 
     The rarest word then counts once, which gives back the counts behind most shares.
     """
@@ -79,7 +81,7 @@ def as_counts(numbers: Floats) -> Floats:
 
 
 def meaning_of(weighting: Weighting, dataset: Dataset) -> str:
-    """As `Weighting.describe`, but true of this list, which may have no frequencies."""
+    """What a weighting means for this list, in words. The list may have no frequencies."""
     listed = dataset.listed
     if listed.weights is None and weighting.scheme == "token":
         if len(listed.words) == len(dataset.whole):

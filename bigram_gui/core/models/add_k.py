@@ -12,6 +12,8 @@ from bigram_gui.core.text.vocabulary import Vocabulary
 
 @dataclass(frozen=True, eq=False)
 class AddK(Model):
+    """The count model: P = (N + k) / (the row's total + k V)."""
+
     vocabulary: Vocabulary
     ngrams: NGrams
     smoothing: float

@@ -16,7 +16,10 @@ _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 @dataclass(frozen=True, eq=False)
 class Order:
-    """p(token | context) = share[cell] + backoff[row] * p(token | shorter context)"""
+    """The model's numbers for one context length.
+
+    p(token | context) = share[cell] + backoff[row] * p(token | shorter context)
+    """
 
     share: Floats  # [cells]
     backoff: Floats  # [rows]
@@ -26,6 +29,8 @@ class Order:
 
 @dataclass(frozen=True, eq=False)
 class KneserNeyModel(Model):
+    """A count model that mixes each context's discounted counts with a shorter context's."""
+
     vocabulary: Vocabulary
     ngrams: NGrams
     orders: tuple[Order, ...]  # by context length, from 0
@@ -94,6 +99,7 @@ class KneserNeyModel(Model):
 
 
 def estimate_kneser_ney(vocabulary: Vocabulary, ngrams: NGrams) -> Task[KneserNeyModel]:
+    """Estimate the model from its counts, one context length at a time."""
     orders = []
     for length in range(ngrams.context + 1):
         yield Progress("Smoothing", length, ngrams.context + 1)
@@ -102,7 +108,10 @@ def estimate_kneser_ney(vocabulary: Vocabulary, ngrams: NGrams) -> Task[KneserNe
 
 
 def estimate_order(ngrams: NGrams, length: int) -> Order:
-    """The longest context uses its counts. A shorter one counts the tokens that can precede."""
+    """Work out the discounted shares and the backoff weights of one context length.
+
+    The longest context uses its counts. A shorter one counts the tokens that can precede.
+    """
     level = ngrams.levels[length]
     real = np.ones(level.rows_seen, dtype=bool)
     if length >= 2:

@@ -33,7 +33,7 @@ class States:
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Model):
-    """Make one with `mix`, which gives its parts one vocabulary."""
+    """A weighted mean of several models' probabilities. Make one with `mix`."""
 
     vocabulary: Vocabulary
     parts: tuple[Model, ...]
@@ -94,12 +94,13 @@ class Mixture(Model):
 
 
 def mix(parts: Sequence[Model], shares: Sequence[float]) -> Mixture:
+    """Mix models in these shares, over the union of their tokens."""
     parts = in_one_vocabulary(*parts)
     return Mixture(parts[0].vocabulary, tuple(parts), tuple(shares))
 
 
 def fit_mixture(parts: Sequence[Model], dataset: Dataset) -> Task[Mixture]:
-    """With the shares that give the validation words the lowest loss."""
+    """Mix models in the shares that give the validation words the lowest loss."""
     parts = in_one_vocabulary(*parts)
     validation = dataset.in_vocabulary(parts[0].vocabulary).validation
     assert validation

@@ -125,4 +125,5 @@ def unpadded(context: Sequence[int]) -> tuple[int, ...]:
 
 
 def as_contexts(*contexts: Sequence[int]) -> Ints:
+    """[contexts, length]: some runs of token ids, as the array that a model takes."""
     return np.array(contexts, dtype=np.int64)

@@ -96,6 +96,8 @@ def pick(values: Floats, indices: Ints, missing: float = 0.0) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class NGrams:
+    """The counts of what follows each context, for every context length up to a limit."""
+
     levels: tuple[Level, ...]  # by context length, from 0
 
     @property
@@ -145,6 +147,7 @@ class NGrams:
 
 
 def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
+    """Count what follows each context in some words. `size` is the number of tokens."""
     if not corpus.weights.all():
         corpus = corpus.subset(np.flatnonzero(corpus.weights))
     contexts, weights = corpus.contexts(context), corpus.transition_weights

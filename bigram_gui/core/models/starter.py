@@ -21,12 +21,12 @@ _MOST = 0.95  # of a list's tokens: a few digits or full stops do no harm
 
 
 def default_steps(dataset: Dataset) -> int:
-    """More words can bear more steps of adapting before the network learns them by heart."""
+    """The steps to adapt for. More words bear more before the network learns them by heart."""
     return min(13 + int(np.count_nonzero(dataset.train.weights)) // 12, 40)
 
 
 def plain_letter(token: str) -> str:
-    """`é` and `E` are both `e`. A token of another script gives ""."""
+    """A token's letter from a to z: `é` and `E` are `e`. Another script gives ""."""
     letter = unicodedata.normalize("NFD", token.lower())[:1]
     letter = _NO_ACCENT_TO_REMOVE.get(letter, letter)
     return letter if letter in PLAIN else ""
@@ -34,7 +34,7 @@ def plain_letter(token: str) -> str:
 
 @cache
 def romanised(token: str) -> str:
-    """In a to z. It is "" for a token with no sound of its own, such as `ь` or `ー`."""
+    """A token's sound in a to z. It is "" for one with none of its own, such as `ь` or `ー`."""
     return regex.sub("[^a-z]", "", anyascii(token).lower())
 
 
@@ -57,10 +57,12 @@ def share_of(dataset: Dataset, has: Callable[[str], object]) -> float:
 
 
 def is_latin(dataset: Dataset) -> bool:
+    """Whether nearly all of a list is written in Latin letters."""
     return share_of(dataset, plain_letter) >= _MOST
 
 
 def with_a_to_z(vocabulary: Vocabulary) -> Vocabulary:
+    """The vocabulary with any of the letters a to z that it lacks."""
     tokens = sorted({*vocabulary.tokens, *string.ascii_lowercase})
     return replace(vocabulary, tokens=tuple(tokens))
 

@@ -17,7 +17,7 @@ from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
 @dataclass(frozen=True, eq=False)
 class Translated(Model):
-    """A token that `inner` lacks has probability 0. `vocabulary` holds all of its tokens."""
+    """A model under a wider vocabulary. A token that `inner` lacks has probability 0."""
 
     vocabulary: Vocabulary
     inner: Model

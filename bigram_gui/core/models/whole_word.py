@@ -14,7 +14,7 @@ _LONGEST_ROW = 32
 
 
 class WholeWordModel(Model):
-    """Defines its state. Its table and its scores follow from that."""
+    """A model that reads a word from its start. Its table and scores follow from its state."""
 
     @abstractmethod
     def start(self, count: int) -> State: ...

@@ -30,6 +30,8 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Automaton:
+    """A filter as a deterministic automaton, which reads a word token by token."""
+
     table: Ints  # [states, V]
     accepts: Bools  # [states]: whether a word may end here
 

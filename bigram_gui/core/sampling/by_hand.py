@@ -28,6 +28,7 @@ class Choices:
 
 
 def choices_after(model: Model, ids: Sequence[int], settings: SampleSettings) -> Task[Choices]:
+    """The probabilities of the token that follows these, as the sampler would reshape them."""
     state = model.start(1)
     for token in ids:
         yield Progress("Reading the word")

@@ -15,7 +15,10 @@ _MODULUS, _MULTIPLIER = 2**31 - 1, 1132489760  # MKL's generator MCG31m1
 
 @dataclass(frozen=True)
 class TorchRule:
-    """A draw's random numbers do not depend on the odds, so they can be made in blocks."""
+    """A way in which torch.multinomial has turned a seed into tokens.
+
+    A draw's random numbers do not depend on the odds, so they can be made in blocks.
+    """
 
     numbers: Callable[[RandomState, int, int], Floats]  # (stream, draws, V) -> [draws, some]
     pick: Callable[[Floats, Floats], Ints]  # odds [B, V] and numbers [B, some] -> tokens [B]

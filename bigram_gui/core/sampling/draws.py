@@ -27,6 +27,8 @@ _SMALL_ALPHABET = 128
 
 @dataclass(frozen=True, eq=False)
 class Draws:
+    """A batch of drawn words, before any filter."""
+
     ids: Ints  # [words, longest + 1], padded with boundaries
     totals: Floats  # the summed NLL of the tokens drawn, under the model as it is
     cut: Bools  # had not ended at the length cap

@@ -30,6 +30,8 @@ _MOST_REPEATS = {r"\{(\d{1,12})": 1_000_000, r"\)\{(\d{1,12})": 2_000}
 
 @dataclass(frozen=True)
 class Filter:
+    """A filter's name in messages, and what to try when no word passes it."""
+
     name: str
     advice: str
 

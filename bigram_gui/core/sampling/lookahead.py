@@ -15,7 +15,7 @@ _BEYOND_REAL_WORDS = 100  # longer lengths share their chances, if memory is sho
 
 
 class OutOfReach(BigramError):
-    """Each filter is sound, but working them out shows that no word can pass."""
+    """Raised where each filter is sound, but no word can pass them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Goal:
 
 @dataclass(frozen=True, eq=False)
 class Paths:
-    """A node is a pair: what the model remembers, and the automaton's state."""
+    """The graph of all ways to write a word. A node pairs a model's and a filter's state."""
 
     goal: Goal
     table: Ints  # [nodes, V]

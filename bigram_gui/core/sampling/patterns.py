@@ -36,7 +36,7 @@ _JAMO = regex.compile(r"\p{Hangul_Syllable_Type=V}")
 
 
 class Unsupported(Exception):
-    """Flags, fuzzy matching and other rare syntax."""
+    """Raised for syntax that no automaton is made for, such as flags and fuzzy matching."""
 
 
 @dataclass(frozen=True)

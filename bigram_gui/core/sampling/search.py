@@ -26,6 +26,8 @@ _COMPARISONS_A_TOKEN = 100
 
 @dataclass(frozen=True, eq=False)
 class Samples:
+    """The words that a search found, with their losses and why any are missing."""
+
     words: list[str] = field(default_factory=list)
     lengths: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     nll: Floats = field(default_factory=lambda: np.zeros(0))  # mean, as the scorer gives it
@@ -38,7 +40,10 @@ class Samples:
 
 
 def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
-    """`dataset` says which words are real. Its progress carries the Samples found so far."""
+    """Draw words from a model until enough of them pass the filters.
+
+    `dataset` says which words are real. Its progress carries the Samples found so far.
+    """
     try:
         return (yield from search_for_words(model, dataset, settings))
     except OutOfReach as reason:
@@ -46,7 +51,7 @@ def sample_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Ta
 
 
 def search_for_words(model: Model, dataset: Dataset, settings: SampleSettings) -> Task[Samples]:
-    """The same, but it raises OutOfReach where no word can pass."""
+    """Draw words as `sample_words` does, but raise OutOfReach where no word can pass."""
     sieve = Sieve(settings, model.vocabulary, dataset)
     prefix_nll = _prefix_nll(model, sieve.prefix)
     found, goal = Samples(), None

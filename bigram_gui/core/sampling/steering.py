@@ -75,6 +75,8 @@ class _Walk:
 
 @dataclass(eq=False)
 class Steering:
+    """Draws words that pass the filters, by scaling each token's odds by the chance it leaves."""
+
     model: Model
     settings: SampleSettings
     paths: Paths

@@ -21,6 +21,8 @@ _COMMON = 0.1  # where this share of free draws passes, rejection is as quick as
 
 @dataclass(frozen=True, eq=False)
 class Supply:
+    """A source of drawn words, and the method by which it draws them."""
+
     batches: Batches
     method: str = "rejection"  # or "exact", or "guided"
     chance: Callable[[], float] = lambda: 0.0  # that a free draw passes; 0 if it is not known

@@ -64,7 +64,7 @@ def vowel_text(dataset: Dataset) -> str:
 
 
 def is_letter(token: str, spelling: Spelling) -> bool:
-    """False for a space, a hyphen, an apostrophe or a digit: they are no consonants."""
+    """Whether a token is a vowel or a consonant: not a space, hyphen, apostrophe or digit."""
     return bool(spelling.separator or _LETTER.search(token))
 
 

@@ -13,7 +13,10 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`emma, ava` is the stream `. e m m a . a v a .`; transition t leads from t to t + 1."""
+    """Some words with their weights, as one stream of token ids.
+
+    `emma, ava` is the stream `. e m m a . a v a .`; transition t leads from t to t + 1.
+    """
 
     words: Sequence[str]
     stream: Ints  # [transitions + 1]

@@ -268,7 +268,10 @@ def _dealt(whole: Corpus, seed: int, kept: Ints | None = None) -> Ints:
 def build_dataset(
     listed: WordList, spelling: Spelling, given_parts: tuple[WordList, ...] = ()
 ) -> Task[Dataset]:
-    """`given_parts` is empty, or the validation words, or the validation and test words."""
+    """Split a list's words into tokens, and count their pairs.
+
+    `given_parts` is empty, or the validation words, or the validation and test words.
+    """
     ids = {"\n": BOUNDARY}  # in order of first sight, until every token is known
     tallies, streams = [], []
     for part in (listed, *given_parts):
@@ -283,7 +286,7 @@ def build_dataset(
 def restore_dataset(
     parts: list[WordList], vocabulary: Vocabulary, streams: list[Ints]
 ) -> Task[Dataset]:
-    """As `build_dataset`, for a list and its given parts whose tokens are known already."""
+    """Rebuild a saved dataset, whose words are already streams of token ids."""
     tallies = []
     for part, stream in zip(parts, streams, strict=True):
         tallies.append((yield from _tally(part)))

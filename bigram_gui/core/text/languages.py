@@ -25,7 +25,7 @@ _INSIDE_WORDS = {"uk": "'", "he": "'", "ca": "·", "fa": "\u200c"}
 
 @dataclass(frozen=True)
 class Language:
-    """One of wordfreq's languages."""
+    """A language that wordfreq has a list for."""
 
     code: str
     name: str
@@ -101,14 +101,17 @@ def _bands(language: Language, size: str) -> Iterator[tuple[float, list[str]]]:
 
 @lru_cache(maxsize=3)
 def common_words(language: Language) -> dict[str, float]:
-    """Those seen once in a million words or more, in its own letters, with their Zipf values."""
+    """A language's words that occur once in a million or more, with their Zipf values."""
     bands = _bands(language, "small")
     return {word: zipf for zipf, words in bands for word in filter(language.is_in_script, words)}
 
 
 @lru_cache(maxsize=1)
 def all_words(language: Language) -> dict[str, float]:
-    """As far down as wordfreq goes: for half of the languages, to once in a hundred million."""
+    """All of a language's words that wordfreq has.
+
+    As far down as wordfreq goes: for half of the languages, to once in a hundred million.
+    """
     found: dict[str, float] = {}
     for zipf, words in _bands(language, "best"):
         found.update(dict.fromkeys(words, zipf))
@@ -116,11 +119,15 @@ def all_words(language: Language) -> dict[str, float]:
 
 
 def per_billion(zipf: float) -> int:
+    """How often in a billion words one with this Zipf value occurs."""
     return round(float(10**zipf))
 
 
 def language_of(words: Sequence[str]) -> Language | None:
-    """A short list has its words in the language's; a long one holds the language's commonest."""
+    """The language that a list is in, or None.
+
+    A short list has its words in the language's; a long one holds the language's commonest.
+    """
     some = [word.lower() for word in words[:: 1 + len(words) // _SAMPLED]]
     some = [word for word in some if len(word.encode(errors="replace")) >= _TELLING_BYTES]
     if len(some) < _LEAST_WORDS:

@@ -40,14 +40,14 @@ def _meanings(text: str) -> dict[str, float]:
 
 
 def read_number(text: str, decimal: str = ".") -> float | None:
-    """`decimal` decides only where the text leaves it open. None if the text is no number."""
+    """The number in a text, or None. `decimal` decides only where the text leaves it open."""
     meanings = _meanings(text)
     return meanings.get(decimal, next(iter(meanings.values()), None))
 
 
 @dataclass
 class NumberColumn:
-    """The whole column settles whether a comma marks decimals or thousands."""
+    """Reads a column of numbers. All of it settles whether a comma marks decimals."""
 
     marks: set[str] = field(default_factory=set)  # the decimal marks that some cell must have
     _sure: dict[str, float] = field(default_factory=dict)

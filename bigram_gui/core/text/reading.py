@@ -39,7 +39,7 @@ OPTION_IN_A_NOTE = re.compile(r" \(--([\w-]+)[\w -]*\)(?=\.$)")
 
 
 def separator_noun(name: str) -> str:
-    """`wide-comma` -> `wide comma`, and `spaces` -> `space`"""
+    """A separator's name as a noun: `wide-comma` gives `wide comma`, and `spaces` `space`."""
     return name.replace("-", " ").removesuffix("s")
 
 
@@ -58,6 +58,7 @@ class Source:
 
 
 def open_source(path: Path) -> Source:
+    """Read a file's bytes, and those of the affix file beside a Hunspell dictionary."""
     source = Source(path.name, _bytes_of(path))
     if source.suffix == ".dic":
         for affixes in map(path.with_suffix, (".aff", ".AFF")):
@@ -75,6 +76,7 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def require_size(name: str, size: int, state: str = "") -> None:
+    """Refuse a file that is over the limit."""
     if size > MAX_FILE_BYTES:
         limit = f"{MAX_FILE_BYTES // 10**6} MB"
         raise BigramError(f"{name} is over the limit of {limit} a file{state}. Use a part of it.")
@@ -261,7 +263,7 @@ class Answer:
 
 
 class AmbiguousFile(BigramError):
-    """The reader will not guess. The window offers the answers, and the message names them."""
+    """Raised for a file that can be read in several ways. It holds the answers to offer."""
 
     def __init__(self, question: str, answers: list[Answer], hint: str = "") -> None:
         ways = " ".join(f"{answer.label}: give {answer.flags}." for answer in answers)

@@ -26,7 +26,7 @@ class _Rules:
 
 
 def bare(word: str) -> str:
-    """In lower case and without accents, as the rules are written."""
+    """A word in lower case and without accents, as the rules are written."""
     return _ACCENTS.sub("", unicodedata.normalize("NFD", word.lower()))
 
 
@@ -43,7 +43,7 @@ def _rules() -> _Rules:
 
 
 def is_rude(word: str, *, phonemes: bool = False) -> bool:
-    """`phonemes` is for symbols with spaces between them, which are not words of their own."""
+    """Whether a word may offend. `phonemes` is for symbols with spaces between them."""
     rules, word = _rules(), bare(word)
     if word in rules.words:
         return True

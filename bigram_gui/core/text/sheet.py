@@ -8,7 +8,7 @@ from bigram_gui.core.errors import BigramError, listed, quoted
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet:
-    """Every row is as wide as the header. Columns are counted from 0."""
+    """A table of items. Every row is as wide as the header, and columns count from 0."""
 
     name: str
     header: tuple[str, ...]  # "" for a column with no heading
@@ -54,7 +54,7 @@ class Sheet:
 def sheet_of_rows(
     name: str, header: Sequence[str], rows: Sequence[Sequence[str]], word_column: int = 0
 ) -> Sheet:
-    """Short rows, and a short header, are filled with blank cells."""
+    """Make a sheet, and fill short rows and a short header with blank cells."""
     width = max(len(header), max(map(len, rows), default=0), word_column + 1)
 
     def filled(row: Sequence[str]) -> tuple[str, ...]:
@@ -66,4 +66,5 @@ def sheet_of_rows(
 
 
 def sheet_of_words(name: str, words: Iterable[str]) -> Sheet:
+    """Make a sheet with the one column `word`."""
     return Sheet(name=name, header=("word",), rows=tuple(zip(words)))

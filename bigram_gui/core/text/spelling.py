@@ -27,7 +27,10 @@ _NASAL_ONSET = r"[ᵐⁿᵑ](?=[bdgɡɟɖptkczv])"  # the ⁿ of ⁿd leads its 
 
 @dataclass(frozen=True)
 class Spelling:
-    """Saved files rely on the defaults: a new field is off unless the reader turns it on."""
+    """The tokenizer: how a word is cleaned, and split into tokens.
+
+    Saved files rely on the defaults: a new field is off unless the reader turns it on.
+    """
 
     tokens: str = "characters"
     keep_case: bool = False

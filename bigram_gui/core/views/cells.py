@@ -16,6 +16,8 @@ _EXAMPLES = 10
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """One cell of a table, with the figures that the inspector shows."""
+
     context: tuple[int, ...]
     target: int
     count: float
@@ -40,12 +42,13 @@ class Formula:
 
 
 def probability(model: Model, history: tuple[int, ...], target: int) -> float:
+    """The probability that a model gives a token after these ones."""
     contexts = as_contexts(padded(history, model.context))
     return float(np.exp(model.log_probs_of(contexts, np.array([target]))[0]))
 
 
 def mixture_formula(model: Mixture, cell: Cell, names: list[str]) -> Formula:
-    """`names` are those of its parts."""
+    """How a mixture arrives at a cell's probability. `names` are those of its parts."""
     terms = [
         f"{share:.2f} × {percent(probability(part, cell.context, cell.target))}"
         for share, part in zip(model.shares, model.parts, strict=True)
@@ -56,6 +59,7 @@ def mixture_formula(model: Mixture, cell: Cell, names: list[str]) -> Formula:
 def describe_cell(
     tables: Tables, corpus: Corpus, train_nll: float, history: tuple[int, ...], target: int
 ) -> Cell:
+    """Work out the figures of one cell of a model's table."""
     model, seen = tables.model, tables.counts.ngrams.top.counts
     context = padded(history, model.context)
     counts = tables.values("counts", as_contexts(context))[0]

@@ -9,6 +9,8 @@ from bigram_gui.core.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class TokenPlaces:
+    """Where each token's embedding falls on a flat page."""
+
     labels: list[str]
     points: Floats  # [tokens, 2], around the origin
     reach: Floats  # [2]: from the origin to the picture's edges
@@ -36,7 +38,7 @@ def viewing_plane(embeddings: Floats, before: Floats | None = None) -> Floats:
 def token_places(
     labels: list[str], embeddings: Floats, plane: Floats, newest: Floats
 ) -> TokenPlaces:
-    """The `newest` embeddings set the scale, so that earlier ones are seen to spread out."""
+    """Project embeddings onto a plane. The `newest` set the scale, so all are seen to spread."""
     centred = _centred(embeddings)
     points = centred @ plane
     reach = np.abs(np.vstack([points, _centred(newest) @ plane])).max(axis=0) + 1e-9

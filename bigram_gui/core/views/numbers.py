@@ -9,11 +9,12 @@ def number(value: float) -> str:
 
 
 def percent(share: float) -> str:
+    """A share as a percentage, to three figures."""
     return f"{100 * share:.3g}\u00a0%"
 
 
 def time_left(seconds: float) -> str:
-    """Rounded up, and coarsely, so that it does not flicker."""
+    """A remaining time in words. It is rounded up coarsely, so that it does not flicker."""
     if seconds >= 90:
         return f"about {seconds / 60:,.0f} min left"
     unit = 1 if seconds < 10 else 5

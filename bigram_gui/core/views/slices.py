@@ -16,6 +16,8 @@ _WHOLE_ALPHABET, _COMMONEST = 64, 26
 
 @dataclass(frozen=True, eq=False)
 class TableSlice:
+    """Some rows and columns of one view of a model's table."""
+
     view: str
     contexts: Ints  # [rows, context]
     tokens: Ints  # [columns]
@@ -61,6 +63,7 @@ def slice_contexts(earlier: tuple[int, ...], last_tokens: Ints, context: int) ->
 
 
 def cut_slice(tables: Tables, view: str, contexts: Ints, tokens: Ints) -> TableSlice:
+    """Work out one view of a table for these contexts and tokens."""
     vocabulary = tables.model.vocabulary
     return TableSlice(
         view,

@@ -20,6 +20,7 @@ _KENLM_MAX_ORDER = 6  # as it is built by default
 
 
 def has_arpa_form(model: Model) -> bool:
+    """Whether a model can be written as an ARPA file."""
     return isinstance(model, KneserNeyModel)
 
 

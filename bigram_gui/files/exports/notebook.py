@@ -36,7 +36,7 @@ data = json.loads((folder / {name!r}).read_text("utf-8"))"""
 def write_code(
     path: Path, project: Project, *, notebook: bool, words_beside: bool
 ) -> Task[list[Path]]:
-    """Gives the files beside it that it reads: its words, and a network's trained weights."""
+    """Write a model as a notebook or script. Gives the files of words and weights beside it."""
     project = yield from without_removed_words(project)
     fitted = project.chosen.current
     require_notebook(fitted.recipe)
@@ -59,7 +59,7 @@ def write_code(
 
 
 def write_exercise(path: Path, words: ProjectList) -> Task[None]:
-    """One file, with the words inside, so that it can be handed out."""
+    """Write a notebook to hand out as an exercise, with its words inside."""
     code = exercise_code(words, _as_literal((yield from _as_json(words.dataset))))
     yield from write_text(path, [as_notebook(code, fold_data=True)])
 

@@ -30,6 +30,8 @@ Document: TypeAlias = Callable[[], Mapping[str, object]]
 
 @dataclass(frozen=True)
 class Table:
+    """Rows to write to a file or to print, in any format."""
+
     name: str  # its key in JSON, and its worksheet's name
     rows: Callable[[], Iterable[Row]]  # the header first. It may be called again
     length: int = 0  # for the progress bar
@@ -45,20 +47,22 @@ class Table:
 
 
 def list_table(name: str, heading: str, words: Sequence[str]) -> Table:
+    """A table of one column of words."""
     return Table(name, lambda: chain([[heading]], zip(words)), len(words), "list")
 
 
 def records_table(name: str, records: Sequence[Mapping[str, object]]) -> Table:
-    """There is at least one record, and all have the same keys."""
+    """A table with a row for each record. There is at least one, and all have the same keys."""
     return Table(name, lambda: [[*records[0]], *([*each.values()] for each in records)])
 
 
 def facts_table(name: str, facts: Mapping[str, object]) -> Table:
+    """A table with a row for each named fact."""
     return Table(name, lambda: [("fact", "value"), *facts.items()], shape="facts")
 
 
 def results_table(name: str, results: Results) -> Table:
-    """Its CSV is one that R, pandas and a spreadsheet all read alike."""
+    """A table of results, whose CSV R, pandas and a spreadsheet all read alike."""
 
     def guarded(cell: object) -> object:
         return str(cell).upper() if isinstance(cell, bool) else guard_formula(cell)
@@ -71,7 +75,7 @@ def results_table(name: str, results: Results) -> Table:
 def write_tables(
     path: Path, *tables: Table, document: Document | None = None, suffix: str = ""
 ) -> Task[None]:
-    """`suffix`, one of FORMATS, overrules the path's own."""
+    """Write tables in the format that the path's suffix names, unless `suffix` overrules it."""
     suffix = suffix or path.suffix.lower()
     if suffix == ".xlsx":
         return _write_workbook(path, tables)
@@ -82,7 +86,7 @@ def write_tables(
 
 
 def as_text(suffix: str, tables: Sequence[Table], document: Document | None) -> Iterator[str]:
-    """The pieces of any format but the workbook."""
+    """Some tables as pieces of text, in any format but the workbook."""
     if suffix == ".json":
         records = {snake_case(table.name): table.records() for table in tables if not document}
         return _json_pieces(document() if document else records)

@@ -30,6 +30,7 @@ def row_count(tables: Tables) -> int:
 
 
 def is_too_large(tables: Tables) -> bool:
+    """Whether a model's whole table has more cells than can be exported."""
     return row_count(tables) * len(tables.model.vocabulary) > MAX_CELLS
 
 
@@ -47,7 +48,7 @@ def size_warning(tables: Tables, view: str) -> str:
 
 
 def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
-    """With its form in JSON. One that is too large is refused."""
+    """One whole view of a model's table, and its form in JSON. One too large is refused."""
     _require_within_limit(tables, view)
 
     def rows() -> Iterator[list[object]]:
@@ -62,6 +63,7 @@ def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
 
 
 def seen_cells(tables: Tables, view: str) -> Table:
+    """A table with a row for each cell that training saw."""
     return Table("cells", lambda: _seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
 
 
@@ -141,7 +143,7 @@ def _cell_values(tables: Tables, view: str, contexts: Ints, targets: Ints) -> Fl
 
 
 def write_npy(path: Path, tables: Tables, view: str) -> Task[None]:
-    """[contexts, V] in float64, written block by block, since it can be hundreds of megabytes."""
+    """Write a view as [contexts, V] in float64, block by block, since it can be very large."""
     _require_within_limit(tables, view)
     contexts = tables.all_contexts()
     shape = (len(contexts), len(tables.model.vocabulary))

@@ -16,7 +16,10 @@ Loss: TypeAlias = str  # a float as text, because JSON has no infinity
 
 
 class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Tensors: `dataset.N.stream.P` for each part, and `dataset.N.split` with a seed."""
+    """A word list's tokens and split.
+
+    Tensors: `dataset.N.stream.P` for each part, and `dataset.N.split` with a seed.
+    """
 
     # Indices of word lists: the list itself, then validation and test words from files.
     # Their tensors are `words.N.text`, and perhaps `.spelt`, `.weights` and `.counts`.
@@ -28,7 +31,9 @@ class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Its tensors start with `model.ID.`, and those of a part with `model.ID.part.N.`.
+    """A fitted model's settings and losses.
+
+    Its tensors start with `model.ID.`, and those of a part with `model.ID.part.N.`.
 
     They are `weights.*` as its kind packs them, and for a run `history.*`, `optimiser.*`, and the
     weights `latest.*` and `best.*` where those are not the kept ones.
@@ -53,6 +58,8 @@ class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedTrial(Struct, kw_only=True, forbid_unknown_fields=True):
+    """One run of an experiment: its figures and curves, without weights."""
+
     place: Index  # among the runs, where the seed varies fastest and the first setting slowest
     settings: Settings  # as the run chose them
     losses: list[Loss | None]  # training and validation
@@ -64,6 +71,8 @@ class SavedTrial(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedExperiment(Struct, kw_only=True, forbid_unknown_fields=True):
+    """An experiment's plan, and the runs of it that are done."""
+
     id: str
     kind: str
     settings: Settings
@@ -75,6 +84,8 @@ class SavedExperiment(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A word list with its models and experiments."""
+
     id: str
     name: str
     reading: Settings
@@ -85,6 +96,8 @@ class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The whole description that stands in a file's metadata."""
+
     version: int
     datasets: list[SavedDataset]
     lists: list[SavedList]

@@ -13,6 +13,8 @@ from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 
 class Bars(Picture):
+    """A bar chart. It is painted by hand, since pyqtgraph is not loaded at the first paint."""
+
     picked = Signal(int)
 
     def __init__(

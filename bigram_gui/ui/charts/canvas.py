@@ -73,7 +73,10 @@ class Mark:
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
-    """pyqtgraph would write 20 as 2·10¹, and leave a log axis from 2.1 to 2.9 with no number."""
+    """An axis with plain numbers.
+
+    pyqtgraph would write 20 as 2·10¹, and leave a log axis from 2.1 to 2.9 with no number.
+    """
 
     whole = False  # it counts something, so fractions get no label
 
@@ -112,6 +115,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    """The pyqtgraph scene of a plot: its axes, legend and curves."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -27,6 +27,8 @@ _ZOOMS = {Key.Key_Plus: 1.5, Key.Key_Equal: 1.5, Key.Key_Minus: 1 / 1.5, Key.Key
 
 
 class Heatmap(Picture):
+    """A model's table as coloured cells, which can be zoomed, panned and picked."""
+
     picked = Signal(object)  # a transition: (context, target)
     hovered = Signal(object)  # a transition, or None
     activated = Signal(object)  # a transition

@@ -32,7 +32,7 @@ _NEVER_SEEN = "#f2622e"
 
 @dataclass(frozen=True)
 class Viewport:
-    """`cells`, in columns and rows, fills `screen`, in pixels."""
+    """The part of a table in view: `cells`, in columns and rows, fills `screen`, in pixels."""
 
     screen: QRectF
     cells: QRectF

@@ -68,6 +68,8 @@ class _FilePainter(QPainter):
 
 
 class Picture(QWidget):
+    """The base of every chart: a titled card that can be saved, copied and enlarged."""
+
     save_wanted = Signal(object, bool)  # this picture, and whether to the clipboard
     subject: str | None = None  # the models that it shows, if not the current one
     tools: Sequence[QWidget] = ()  # beside the title

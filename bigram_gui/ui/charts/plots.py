@@ -40,6 +40,8 @@ def one_of_many(index: int, name: str, x: Floats, y: Floats) -> Curve:
 
 
 class Plot(Picture):
+    """A plot of lines and points, with zoom, a read-out and a legend that hides curves."""
+
     picked = Signal(object, int)  # a curve with dots, and which of its points
 
     def __init__(self, title: str, tip: str, x_name: str, y_name: str, lines: int = 10) -> None:

@@ -29,6 +29,8 @@ def _decimal(value: float) -> str:
 
 @dataclass(frozen=True)
 class Look:
+    """How one view of a table is named, coloured and written in its cells."""
+
     name: str
     unit: str
     tip: str
@@ -94,6 +96,8 @@ def _ramp(signed: bool, dark: bool) -> NDArray[np.uint8]:
 
 
 class Shading:
+    """The colour of each cell of a table, and the scale that they share."""
+
     def __init__(
         self, values: Floats, look: Look, log: bool, limits: tuple[float, float] | None = None
     ) -> None:

@@ -11,6 +11,8 @@ from bigram_gui.ui.widgets.theme import ink
 
 
 class TokenMap(Plot):
+    """A scatter plot of tokens, each at the place of its embedding."""
+
     def __init__(self, title: str, tip: str) -> None:
         self.about = ""
         super().__init__(title, tip, "x", "y")

@@ -16,7 +16,7 @@ from bigram_gui.ui.shell.window import NAME, Window
 
 
 class Application(QApplication):
-    """macOS hands over a document that was double-clicked as an event, and not as an argument."""
+    """The Qt application. It passes on a double-clicked document, which macOS sends as an event."""
 
     file_opened = Signal(Path)
 

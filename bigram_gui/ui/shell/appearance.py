@@ -7,6 +7,8 @@ from bigram_gui.ui.widgets.theme import TEXT_SIZES, THEMES, apply_text_size, app
 
 
 class Appearance(QObject):
+    """Applies the user's theme and text size, and stores them for the next launch."""
+
     def __init__(self, settings: QSettings, parent: QObject) -> None:
         super().__init__(parent)
         self._settings = settings

@@ -9,7 +9,7 @@ _INTERVAL_MS = 100  # often, so that no pass has much to walk
 
 
 class Collector:
-    """Python's own collector may run on a worker, and destroy Qt's objects from there."""
+    """Collects garbage on the window's thread. Python's own could destroy Qt objects elsewhere."""
 
     def __init__(self) -> None:
         gc.disable()

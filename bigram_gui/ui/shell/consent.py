@@ -24,6 +24,8 @@ _RISK = (
 
 
 class CodeQuestion(QDialog):
+    """The dialog that shows a file's code and asks whether to run it."""
+
     def __init__(self, parent: QWidget, subject: str, texts: list[str]) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Run this code?")

@@ -14,7 +14,7 @@ from bigram_gui.ui.widgets.dialogs import ask
 
 
 class CrashReporter:
-    """For sys.excepthook."""
+    """Logs an unexpected exception and tells the user. It serves as sys.excepthook."""
 
     def __init__(self, window: QWidget) -> None:
         self._window, self._showing = window, False

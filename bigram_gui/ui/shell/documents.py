@@ -80,6 +80,8 @@ def _save_question(unsaved: list[str]) -> str:
 
 
 class Documents(QObject):
+    """Opens and saves the window's project, and asks before any work would be lost."""
+
     replacing = Signal(bool)  # whether other work is being read, to take the place of this
 
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:

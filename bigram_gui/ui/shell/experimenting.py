@@ -30,6 +30,8 @@ class _Shelf:
 
 
 class Experimenting(QObject):
+    """Runs an experiment as a job, and puts each of its runs into the project as it ends."""
+
     began = Signal(str)  # an experiment's id
     failed = Signal(object)  # a BigramError, such as a fault in the user's code
     moved = Signal()  # its progress, or whether it runs

@@ -33,7 +33,7 @@ from bigram_gui.ui.shell.open_project import OpenProject
 
 @dataclass(frozen=True)
 class Access:
-    """A value that is not simply a standard control's."""
+    """A getter and a setter for a saved value that is not simply a standard control's."""
 
     get: Callable[[], Value]
     put: Callable[[Any], object]  # is given only values of the type that `get` returns
@@ -144,6 +144,8 @@ class _Kept:
 
 
 class Inputs(QObject):
+    """Saves and restores the controls that say how the work is looked at."""
+
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(opened)
         self._opened = opened

@@ -16,6 +16,8 @@ _FINDING = "Find the best model"
 
 
 class Judging(QObject):
+    """The window's actions that judge models: holding out, finding the best, and refitting."""
+
     def __init__(self, opened: OpenProject) -> None:
         super().__init__(opened)
         self._opened = opened

@@ -60,7 +60,7 @@ def _filled_on_opening(menu: QMenu, fill: Callable[[QMenu], object]) -> None:
 
 
 class Menus:
-    """Each menu is given what it acts on, and nothing else."""
+    """Builds the menu bar. Each menu is given what it acts on, and nothing else."""
 
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace

@@ -9,7 +9,7 @@ _NEWS_MS = 12_000
 
 
 class Messages(Notice):
-    """News fades. An error, or an offer with its button, stays until it is read."""
+    """The status bar's message. News fades, but an error or an offer stays until it is read."""
 
     def __init__(self, workspace: Workspace) -> None:
         action = button("", "Do what the message offers.", lambda: self._accept())

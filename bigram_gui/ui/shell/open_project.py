@@ -41,6 +41,8 @@ def _changed(old: Any, new: Any) -> list[str]:
 
 
 class OpenProject(QObject):
+    """The project in a window. Every change goes through `apply`, and can be undone."""
+
     changed = Signal()  # the project or the selection
     replaced = Signal()  # other words are in view: drop all that refers to the old ones
     installed = Signal()  # another project was opened. It comes between `replaced` and `changed`

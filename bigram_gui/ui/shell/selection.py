@@ -9,6 +9,8 @@ from bigram_gui.ui.shell.open_project import OpenProject
 
 
 class Selection(QObject):
+    """The word and the cell that the tabs point at, and the links that lead to them."""
+
     def __init__(self, opened: OpenProject, inputs: Inputs) -> None:
         super().__init__(opened)
         self._opened = opened

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class SidePanel(QDockWidget):
+    """The dock that holds Start here, the lesson or a teacher's task."""
+
     def __init__(self, settings: QSettings, go_to: Callable[[str], object]) -> None:
         super().__init__("Start here")
         self.setObjectName("lesson")

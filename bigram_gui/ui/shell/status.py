@@ -17,6 +17,8 @@ _LOSS_TIP = (
 
 
 class Status(QStatusBar):
+    """The status bar, with a progress bar and Cancel while slow work goes on."""
+
     def __init__(self, workspace: Workspace, notice: Notice) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace, self._shows_the_model = workspace, True

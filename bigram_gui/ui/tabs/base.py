@@ -147,7 +147,7 @@ def model_table_exports(name: str, tables: Tables, view: str) -> list[Export]:
 
 
 class Page(QWidget):
-    """Follows the workspace, but only while it is in view."""
+    """The base of a tab or a page. It follows the workspace, but only while it is in view."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -24,7 +24,7 @@ def marked(before: str, middle: str, after: str, separator: str = "") -> str:
 
 
 class Markup(Text):
-    """Colours its tags afresh when the theme changes, which a QLabel would not."""
+    """Rich text whose tags take the theme's colours, and follow it when it changes."""
 
     def __init__(self, *, scale: float, wrap: bool = True) -> None:
         self._markup = ""
@@ -42,6 +42,8 @@ class Markup(Text):
 
 
 class Chips(Markup):
+    """A wrapping row of short links."""
+
     picked = Signal(int)
 
     def __init__(self, name: str, tip: str, scale: float = 1.0) -> None:

@@ -44,7 +44,7 @@ def silently(*objects: QObject) -> Iterator[None]:
 
 
 class Text(QLabel):
-    """Plain unless `rich`, in which case the caller escapes what users wrote."""
+    """A label. It is plain unless `rich`, in which case the caller escapes what users wrote."""
 
     def __init__(
         self,
@@ -161,7 +161,7 @@ class Choice(QComboBox):
 
 
 class More(QWidget):
-    """Folds away the controls that a beginner does not need."""
+    """A toggle that folds away the controls that a beginner does not need."""
 
     def __init__(self, content: QLayout) -> None:
         super().__init__()

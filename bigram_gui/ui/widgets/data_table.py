@@ -74,7 +74,7 @@ class _Rows(QAbstractTableModel):
 
 
 class DataTable(QTableView):
-    """Rows are always named by their place in the columns, however the table is sorted."""
+    """A sortable table. A row is always known by its place in the columns, however sorted."""
 
     chosen = Signal(int)
     opened = Signal(int)

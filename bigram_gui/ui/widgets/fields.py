@@ -104,7 +104,7 @@ def text_field(name: str, tip: str, example: str = "") -> QLineEdit:
 
 
 class Number(QDoubleSpinBox):
-    """Shows no needless zeros, and follows the locale."""
+    """A field for a decimal number, which shows no needless zeros and follows the locale."""
 
     def __init__(self, name: str, tip: str, high: float, step: float = 0) -> None:
         super().__init__()
@@ -200,7 +200,7 @@ class _Digits(QLineEdit):
 
 
 class Seed(QWidget):
-    """Takes any 64-bit seed, which a spin box cannot."""
+    """A field for any 64-bit seed, which a spin box cannot hold, with a die beside it."""
 
     changed = Signal()
 

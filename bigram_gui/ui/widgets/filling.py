@@ -20,7 +20,7 @@ FILL_KEY = "F11"
 
 
 class Filler(QWidget):
-    """Lies over the window with one widget, while a stand-in keeps that one's place.
+    """An overlay that fills the window with one widget, while a stand-in keeps its place.
 
     The page below stays visible to Qt, so it goes on bringing the widget up to date.
     """

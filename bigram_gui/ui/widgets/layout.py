@@ -157,6 +157,8 @@ def paint_card(painter: QPainter, area: QRectF) -> None:
 
 
 class Card(QWidget):
+    """A column of widgets on a rounded panel."""
+
     def __init__(self, *items: Item, margin: int = 12, gap: int = GAP) -> None:
         super().__init__()
         self.setLayout(column(*items, margin=margin, gap=gap))

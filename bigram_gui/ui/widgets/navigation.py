@@ -43,7 +43,7 @@ class Navigation(QTabBar):
 
 
 class Header(QToolBar):
-    """Holds the window's tabs. As a tool bar, it runs over the lesson too."""
+    """The tool bar that holds the window's tabs, and runs over the lesson too."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__(movable=False)

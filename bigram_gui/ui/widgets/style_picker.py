@@ -106,6 +106,8 @@ class ListBrowser(QWidget):
 
 
 class StylePicker(QDialog):
+    """The dialog for choosing a built-in list."""
+
     def __init__(self, parent: QWidget, then: Callable[[str], object]) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Built-in lists and styles")

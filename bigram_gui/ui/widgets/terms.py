@@ -11,6 +11,8 @@ GLOSSARY_KEY = "Shift+F1"
 
 @dataclass(frozen=True)
 class Term:
+    """One entry of the glossary."""
+
     name: str
     forms: tuple[str, ...]  # every way in which it is written, in lower case
     meaning: str

@@ -29,6 +29,8 @@ _HINT = "Pick a bar, type, or roll.\nTicks: the model's odds."
 
 
 class ByHand(Page):
+    """The pane in which a user builds a word by picking or rolling each next token."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._lane = self.lane(quiet=True)

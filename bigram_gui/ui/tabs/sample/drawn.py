@@ -21,6 +21,8 @@ MOST_NEIGHBOURS = 5000
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
+    """The sampled words in view, with their nearest real words or a second model's samples."""
+
     samples: Samples = field(default_factory=Samples)
     beside: Samples | None = None
     nearest: list[str] = field(default_factory=list)

@@ -16,6 +16,8 @@ _TIP = "Each bar is a token's chance now. The tick is the model's own. Click one
 
 
 class OddsChart(Picture):
+    """A row for each token that may come next, with its probability as a bar."""
+
     picked = Signal(int)  # a place among the choices
     pointed = Signal(QRectF)  # the keyboard moved to this row
 

@@ -45,6 +45,8 @@ def _walk(fitted: Fitted, word: str, last: _Walk | None) -> Task[_Walk]:
 
 
 class Replay(QWidget):
+    """The pane that plays a sampled word's draws back on the heatmap."""
+
     def __init__(self, workspace: Workspace, lane: Lane) -> None:
         super().__init__()
         self._lane = lane
