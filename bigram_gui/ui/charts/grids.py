@@ -1,6 +1,7 @@
 """One stage of a network: grids of coloured numbers, which can be read by pointer or by key."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
@@ -27,6 +28,7 @@ from bigram_gui.ui.widgets.theme import Role, colour, em, ink
 
 Place = tuple[int, int, int]  # grid, row, column
 _GAP = 8
+_CENTRED = int(Align.AlignCenter | Qt.TextFlag.TextDontClip)
 _MOVES = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
@@ -35,6 +37,7 @@ _MOVES = {
 }
 
 
+@lru_cache(maxsize=64)
 def _shading(grid: Grid) -> Shading:
     """A single column is scaled to its own numbers."""
     limits = None
@@ -48,13 +51,15 @@ def _shading(grid: Grid) -> Shading:
     return Shading(grid.values, look, log=False, limits=limits)
 
 
-def cell_image(grid: Grid) -> QImage:
-    """A grid's colours. They are enlarged here, as an SVG viewer would blur one pixel a cell."""
+def cell_image(grid: Grid, *, for_a_file: bool) -> QImage:
+    """A grid's colours. A file's are enlarged, as an SVG viewer would blur one pixel a cell."""
     rows, columns = grid.values.shape
     opacity = np.where(np.isfinite(grid.values), 255, 0).astype(np.uint8)
     pixels = np.dstack([_shading(grid).colours, opacity])
     image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
-    return image.scaled(columns * max(2, 1200 // columns), rows * 24)
+    return (
+        image.scaled(columns * max(2, 1200 // columns), rows * 24) if for_a_file else image.copy()
+    )
 
 
 def _decimals(grid: Grid) -> int:
@@ -123,7 +128,8 @@ class Grids(Picture):
         return QSize(round(max(12, 2.5 + 2.9 * len(grids)) * em()), round(height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.updateGeometry()  # the sentence may take another number of lines
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()  # the sentence may take another number of lines
 
     def _about_area(self) -> QRectF:
         assert self.stage
@@ -188,36 +194,38 @@ class Grids(Picture):
 
     def _draw_cells(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
         shading, (rows, columns) = _shading(grid), grid.values.shape
-        missing, decimals = np.isnan(grid.values), _decimals(grid)
-        painter.drawImage(area, cell_image(grid))
+        decimals = _decimals(grid)
+        painter.drawImage(area, cell_image(grid, for_a_file=self.exporting))
         width, height = area.width() / columns, area.height() / rows
         longest = ".00" if grid.shares else f"−{0:.{decimals}f}"
         widest = painter.fontMetrics().horizontalAdvance(longest)
         if columns > 1 and width < widest + 2:
             return
-        light = shading.light
-        for row, column in np.argwhere(~missing).tolist():
-            cell = QRectF(area.left() + column * width, area.top() + row * height, width, height)
-            value, shade = float(grid.values[row, column]), light[row, column]
-            painter.setPen(QColor("#1b1e26" if shade else "#f4f5f8"))
-            if math.isinf(value):  # its cell has no colour
-                painter.setPen(ink("grey"))
-            text = _short(value, grid, decimals)
-            painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        whole = area if self.exporting else QRectF(self.visibleRegion().boundingRect())
+        pens = {True: QPen(QColor("#1b1e26")), False: QPen(QColor("#f4f5f8"))}
+        for row, (values, light) in enumerate(zip(grid.values, shading.light, strict=True)):
+            cell = QRectF(area.left(), area.top() + row * height, width, height)
+            if cell.top() > whole.bottom() or cell.bottom() < whole.top():
+                continue  # text is slow to draw, and this row is out of view
+            for value, is_light in zip(values.tolist(), light.tolist(), strict=True):
+                if not math.isnan(value):
+                    painter.setPen(ink("grey") if math.isinf(value) else pens[is_light])
+                    painter.drawText(cell, _CENTRED, _short(value, grid, decimals))
+                cell.translate(width, 0)
 
     def _draw_headings(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
         painter.setPen(colour(Role.Text))
-        centred, metrics = Align.AlignCenter | Qt.TextFlag.TextDontClip, painter.fontMetrics()
+        metrics = painter.fontMetrics()
         line = QRectF(area.left(), area.top() - em(), area.width(), 0.95 * em())
         if grid.columns:
             width = area.width() / len(grid.columns)
             every = int(0.7 * max(map(metrics.horizontalAdvance, grid.columns)) / width) + 1
             for column in range(0, len(grid.columns), every):
                 slot = QRectF(line.left() + column * width, line.top(), width, line.height())
-                painter.drawText(slot, centred, isolated(grid.columns[column]))
+                painter.drawText(slot, _CENTRED, isolated(grid.columns[column]))
         line.moveTop(self._about_area().bottom() + 2)
         name = metrics.elidedText(grid.name, Qt.TextElideMode.ElideRight, int(line.width() + _GAP))
-        painter.drawText(line, centred, name)
+        painter.drawText(line, _CENTRED, name)
 
     def _place_at(self, point: QPointF) -> Place | None:
         if not self.stage:

@@ -1,5 +1,7 @@
 """Python source, with colours and line numbers. Pygments finds the tokens."""
 
+from functools import cache
+
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import (
     QFontDatabase,
@@ -30,6 +32,11 @@ _INKS = {
 _QUOTES = ("", '"""', "'''")  # a line's state is the index of the string that it leaves open
 
 
+@cache
+def _ink_of(token: object) -> str:
+    return next((name for kind, name in _INKS.items() if str(token).startswith(kind)), "")
+
+
 class _Colours(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         from pygments.lexers.python import PythonLexer  # noqa: PLC0415 - not needed to start
@@ -39,10 +46,9 @@ class _Colours(QSyntaxHighlighter):
         for start, token, piece in PythonLexer().get_tokens_unprocessed(line + "\n"):
             if piece in _QUOTES and still_open in ("", piece):
                 still_open = "" if still_open else piece
-            for kind, name in _INKS.items():
-                if str(token).startswith(kind):
-                    first = max(0, start - len(opened))
-                    self.setFormat(first, start + len(piece) - len(opened) - first, ink(name))
+            if name := _ink_of(token):
+                first = max(0, start - len(opened))
+                self.setFormat(first, start + len(piece) - len(opened) - first, ink(name))
         self.setCurrentBlockState(_QUOTES.index(still_open))
 
 

@@ -86,7 +86,7 @@ class TreePicture(Picture):
                 painter.drawLine(start, QPointF(box.center().x(), box.top()))
         self._draw_box(painter, box, self.text_of(node), "blue")
         stripes = box.adjusted(3, 1.5 * em(), -3, -3)
-        painter.drawImage(stripes, cell_image(Grid("", node.values[None])))
+        painter.drawImage(stripes, cell_image(Grid("", node.values[None]), for_a_file=True))
 
     def _draw_box(self, painter: QPainter, box: QRectF, text: str, ink_name: str) -> None:
         painter.setPen(ink(ink_name, 0.6))

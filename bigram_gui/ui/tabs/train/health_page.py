@@ -18,7 +18,8 @@ from bigram_gui.ui.charts.plots import Plot, one_of_many
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets.chips import Markup, escaped
 from bigram_gui.ui.widgets.controls import Action, Notice, Placeholder, button
-from bigram_gui.ui.widgets.layout import Card, column, holding, scrolling
+from bigram_gui.ui.widgets.layout import Card, column, holding, scrolling, soon
+from bigram_gui.ui.widgets.theme import em
 
 _INVITATION = "Train a network, and see here whether it starts well and learns at a good pace."
 
@@ -54,8 +55,16 @@ def _histogram(title: str, tip: str, x_name: str) -> Plot:
 
 
 class HealthPage(QStackedWidget):
-    def __init__(self, run: TrainingRun, settings: TrainSettings, start: Action) -> None:
+    """A picture and a verdict for each sign of health, under the advice."""
+
+    def __init__(
+        self, tab: QWidget, run: TrainingRun, settings: TrainSettings, start: Action
+    ) -> None:
         super().__init__()
+        # Six plots at once would stall the window, so it draws one in each turn of its loop.
+        self._undrawn: dict[Picture, Action] = {}
+        self._drawing = soon(tab, self._draw_one)
+        self._drawing.setInterval(10)  # the last one is laid out and painted meanwhile
         self._run, self._settings, self._start = run, settings, start
         self._changes: dict[str, Any] = {}
         self.activations = _histogram("Activations", "What each layer puts out.", "value")
@@ -80,6 +89,7 @@ class HealthPage(QStackedWidget):
         self.follow = button("Try it", "Change that, and train again from the start.", self._follow)
         self.advice = Notice(self.follow)
         signs = scrolling(holding(column(self.beginning, (self._grid, 1), gap=4)), sideways=False)
+        signs.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # one layout less
         self._place(pictures)
         self.start = button("Start training", "Train the network that is set up.", start)
         self._empty = Placeholder(_INVITATION, self.start)
@@ -87,6 +97,10 @@ class HealthPage(QStackedWidget):
         self.addWidget(holding(column(self.advice, (signs, 1), gap=4)))
 
     def wait(self, is_coming: bool) -> None:
+        self._undrawn.clear()
+        for picture in self.verdicts:  # or an earlier run's curves would show first
+            if isinstance(picture, Plot) and picture.curves:
+                picture.show_curves([])
         self.say("Looking inside…" if is_coming else _INVITATION)
         self.start.setVisible(not is_coming)
 
@@ -108,13 +122,15 @@ class HealthPage(QStackedWidget):
         for picture, sign in signs.items():
             picture.set_title(sign.title)
             picture.subject = f"{name}, at step {step:,}"
+            # Room for its legend beforehand, or each plot that is drawn would move all the others.
+            picture.setMinimumHeight((10 + len(sign.lines) // 3) * em())
             self.verdicts[picture].show_sign(sign)
             if picture is self.updates:
-                self._show_updates(sign, step, max(1, end))
+                self._undrawn[picture] = partial(self._show_updates, sign, step, max(1, end))
             elif picture is self.stuck and layers.stuck_shares:
                 self._show_stuck(layers.stuck_shares)
             elif isinstance(picture, Plot) and sign.lines:
-                _show_histograms(picture, sign)
+                self._undrawn[picture] = partial(_show_histograms, picture, sign)
             else:
                 continue  # as in a network with no hidden layer
             shown.append(picture)
@@ -122,6 +138,12 @@ class HealthPage(QStackedWidget):
         self.beginning.show_sign(health.start)
         self._show_advice(health)
         self.setCurrentIndex(1)
+        self._drawing.start()
+
+    def _draw_one(self) -> None:
+        if self._undrawn:
+            self._undrawn.pop(next(iter(self._undrawn)))()
+            self._drawing.start()
 
     def _place(self, shown: list[Picture]) -> None:
         """Two abreast, each over its verdict. A last one alone takes the whole row."""

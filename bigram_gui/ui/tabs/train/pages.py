@@ -45,7 +45,7 @@ class TrainPages(QWidget):
         self._look_timer = QTimer(tab, singleShot=True)
         self._look_timer.timeout.connect(self._look)
         self.scrubber, self.earlier = Scrubber(workspace, run), EarlierRuns(workspace, run)
-        self.the_run, self.health = RunPage(tab), HealthPage(run, settings, start)
+        self.the_run, self.health = RunPage(tab), HealthPage(tab, run, settings, start)
         self.experiments = ExperimentsPage(workspace, settings)
         self.code = CodePage(workspace, settings, run)
         self.tabs = flat_tabs()
