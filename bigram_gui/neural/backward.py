@@ -160,7 +160,8 @@ _KNOWN: dict[str, Callable[[Operation, Tensor], _Maths | None]] = {
 
 def _maths_of(step: Operation, dy: Tensor) -> _Maths:
     with torch.no_grad():  # so a formula cannot lean on autograd
-        if step.function in _KNOWN and (maths := _KNOWN[step.function](step, dy)):
+        formula = None if dy.is_complex() else _KNOWN.get(step.function)
+        if formula and (maths := formula(step, dy)):
             return maths
     inputs = iter(["x", *(f"x{number}" for number in range(2, 2 + len(step.operands)))])
     symbols = {
@@ -171,13 +172,19 @@ def _maths_of(step: Operation, dy: Tensor) -> _Maths:
     return _Maths(f"y = {step.kind}({', '.join(symbols.values())})", symbols, remark=remark)
 
 
+def _has_gradients(tensor: Tensor) -> bool:
+    return tensor.is_floating_point() or tensor.is_complex()
+
+
+def _widened(tensor: Tensor) -> Tensor:
+    return tensor.to(torch.promote_types(tensor.dtype, torch.float64), copy=True)
+
+
 def _in_float64(step: Operation) -> Operation:
     """So that a formula and autograd agree to many digits."""
-    copies = {
-        each: each.detach().double().requires_grad_(each.requires_grad)
-        for each in step.operands
-        if each.is_floating_point()
-    }
+    copies = {each: _widened(each) for each in step.operands if _has_gradients(each)}
+    for each in copies.keys() & step.origins.keys():
+        copies[each].requires_grad_()
     args, kwargs = map_tensors(lambda each: copies.get(each, each), (step.args, step.kwargs))
     origins = {copies.get(each, each): origin for each, origin in step.origins.items()}
     return replace(step, args=args, kwargs=kwargs, origins=origins)
@@ -187,7 +194,8 @@ def _by_autograd(step: Operation, arriving: list[Tensor]) -> dict[Tensor, Tensor
     """Through this operation alone, though a weight or an input may be used elsewhere too."""
     args, kwargs = map_tensors(torch.clone, (step.args, step.kwargs))  # it may work in place
     outputs = tensors_in(step.func(*args, **kwargs)) or [args[0]]
-    total = torch.stack([(y * dy).sum() for y, dy in zip(outputs, arriving, strict=True)]).sum()
+    pairs = zip(outputs, arriving, strict=True)
+    total = torch.stack([(y * dy.conj()).real.sum() for y, dy in pairs]).sum()
     inputs = [each for each in step.operands if each.requires_grad]
     return dict(zip(inputs, gradients_of(total, inputs), strict=True))
 
@@ -217,7 +225,7 @@ def passes_through(network: Network, walk: Walk, wanted: str) -> Passes:
         steps += [f"back {each.key}" for each in operations[::-1] if each.outputs[0].requires_grad]
         way, _, key = wanted.partition(" ")
         if wanted not in steps and key not in graph.groups:
-            way, key = "forward", next(each.key for each in operations if each.weights)
+            way, key = "forward", next((o for o in operations if o.weights), operations[0]).key
         keys, cards = {node.key for node in graph.members(key)}, _Cards(walk, length, operations)
         members = [each for each in operations if each.key in keys]
         if key in graph.groups or members[0].function == "input":
@@ -248,7 +256,7 @@ def _overview(cards: "_Cards", members: list[Operation], loss: Tensor) -> tuple[
 def _one_step(
     cards: "_Cards", traced: Operation, loss: Tensor, *, is_back: bool
 ) -> tuple[str, list[Stage]]:
-    step, dy = _in_float64(traced), [each.double() for each in gradients_of(loss, traced.outputs)]
+    step, dy = _in_float64(traced), [*map(_widened, gradients_of(loss, traced.outputs))]
     maths, is_loss = _maths_of(step, dy[0]), step.function == "cross_entropy"
     about = f"{maths.forward}. {maths.remark}".strip()
     symbols = {each: name for each, name in maths.symbols.items() if isinstance(each, Tensor)}
@@ -263,7 +271,7 @@ def _one_step(
         output = cards.output("loss" if is_loss else "y", traced, traced.outputs[0], dy[0])
         return about, [output, *(term(name, tensor) for tensor, name in symbols.items())]
     autograd, stages = _by_autograd(step, dy), []
-    for tensor in (each for each in symbols if each in autograd and each in step.origins):
+    for tensor in filter(autograd.__contains__, symbols):
         title, says, grids = f"d{symbols[tensor]}", "By autograd alone.", {"": autograd[tensor]}
         formula, found = maths.gradients.get(tensor, ("", None))
         if found is not None:
@@ -331,6 +339,8 @@ class _Cards:
 
     def _flat(self, values: Tensor, is_weight: bool) -> np.ndarray:
         length = self._length
+        if values.is_complex():  # as in rotary positions
+            values = torch.view_as_real(values.resolve_conj())
         if is_weight or values.dim() == 0:
             rows = values.reshape(len(values) if values.dim() > 1 else 1, -1)
         elif (by_word := by_position(values, length)) is not None and values.dim() < 4:

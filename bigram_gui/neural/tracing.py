@@ -88,7 +88,7 @@ def trace(
             result = run() if run else module(ids)
     tracer.name_the_last()
     _mark_loops(tracer.calls)
-    needed = {tracer.origin(result)}
+    needed = {tracer.origin(result), tracer.calls[0] if ids is not None else None}
     for call in reversed(tracer.calls):
         if call in needed:
             needed.update(call.inputs)
@@ -146,11 +146,12 @@ class _Tracer(TorchFunctionMode):
                 call.origins[kept] = origin
             elif frame:
                 call.constant = _variable(frame, tensor)
-            return kept.requires_grad_(tensor.requires_grad)
+            return kept
 
-        call.args, call.kwargs = map_tensors(snapshot, (args, kwargs))
         # The module never gets the recorded outputs, so a later `x += …` leaves them alone.
-        if name == "__setitem__" or name == f"{call.function}_" or kwargs.get("inplace"):
+        call.args, call.kwargs = args, kwargs
+        if name in ("__setitem__", f"{call.function}_") or kwargs.get("inplace"):
+            call.args, call.kwargs = map_tensors(snapshot, (args, kwargs))
             func(copy := args[0].clone(), *args[1:], **kwargs)
             call.outputs, result = [copy], args[0].copy_(copy)
         else:
@@ -160,6 +161,7 @@ class _Tracer(TorchFunctionMode):
                 if origin := self.origin(operands[0]):
                     self._origins |= {_base(each): origin for each in call.outputs}
                 return result
+            call.args, call.kwargs = map_tensors(snapshot, (args, kwargs))
             result = map_tensors(torch.clone, result)
         self._origins |= {_base(each): call for each in tensors_in(result)}
         if frame and not call.name:
@@ -259,7 +261,7 @@ def _give_names(operations: list[Operation]) -> None:
     for each in operations:
         weight = next(iter(each.weights.values()), "")
         each.is_named = bool(each.name or weight)
-        place = each.site, each.function, weight
+        place = each.site, each.function, "" if each.step else weight
         if place not in known:
             name = f"{each.scope}.{each.name or each.function}".lstrip(".")
             name = each.name if each.layer is not None else name if each.name else weight or name

@@ -42,7 +42,8 @@ class Diagram(Picture):
         self.graph, self.places = Graph((), {}, 0), GraphLayout({}, {}, {}, {}, (0, 0, 1, 1))
         self.nodes: dict[str, Node] = {}  # those in view, folded groups among them
         self.opened: set[str] = set()
-        self.selected, self.is_back = "", False
+        self._opened_in_passing: set[str] = set()
+        self.selected, self.is_back, self._pressed = "", False, ""
         self.zoom = 0.0  # 0 fits it to its pane
         self._revealing = soon(self, self._reveal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -55,18 +56,18 @@ class Diagram(Picture):
         ]:
             self.opened = graph.first_opened()  # another network, and not just another word
         self.graph = graph
-        unused = f". Never used: {', '.join(graph.unused)}" if graph.unused else ""
+        unused = f". Not reached: {', '.join(graph.unused)}" if graph.unused else ""
         self.set_title(f"{graph.parameters:,} parameters{unused}")
         self._lay_out()
 
     def select(self, key: str, *, is_back: bool = False) -> None:
-        """Unfolds what hides it, and folds the loop's step that it leaves."""
+        """Mark a node or a group. What hides it is unfolded, until the mark moves on."""
         if (key, is_back) == (self.selected, self.is_back) and key in self.nodes:
             return
-        left, around = self._around(self.selected), self._around(key)
         self.selected, self.is_back = key, is_back
-        steps_left = {group for group in left if "@" in group and group != key}
-        if (opened := (self.opened - steps_left) | {*around}) != self.opened:
+        kept = self.opened - self._opened_in_passing
+        self._opened_in_passing = {*self._around(key)} - kept
+        if (opened := kept | self._opened_in_passing) != self.opened:
             self.opened = opened
             self._lay_out()
         self.setAccessibleDescription(self.nodes[key].describe() if key in self.nodes else _TIP)
@@ -77,11 +78,13 @@ class Diagram(Picture):
         """Fold or unfold a group. Given a node, fold the group that it lies in."""
         if group := key if key in self.graph.groups else "".join(self._around(key)[-1:]):
             self.opened ^= {group}
+            self._opened_in_passing.clear()
             self._lay_out()
             self._choose(group)
 
     def open_blocks(self, is_open: bool) -> None:
         self.opened = set(self.graph.groups) if is_open else set()
+        self._opened_in_passing.clear()
         self._lay_out()
 
     def zoom_by(self, factor: float) -> None:
@@ -231,11 +234,12 @@ class Diagram(Picture):
         point = event.position()
         if event.button() == Qt.MouseButton.LeftButton and (key := self._key_at(point)):
             is_on_mark = point.x() < self.rect_of(key).left() + 1.2 * em() * self._scale()
+            self._pressed = "" if is_on_mark else key
             (self.toggle if is_on_mark and key in self.graph.groups else self._choose)(key)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (key := self._key_at(event.position())) in self.graph.groups:
-            self.toggle(key)
+        if self._pressed in self.graph.groups and self._key_at(event.position()):
+            self.toggle(self._pressed)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
