@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from bigram_gui import Counts
+from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.ui.shell.window import Window
 from scripts.display import virtual_display
 from scripts.driving import open_window, pause, settle
@@ -57,8 +58,16 @@ def tour(window: Window) -> None:
     window.find_best.click()
     take(window, "compare")
 
+    look_inside(window)
     make_stimuli(window)
     make_names(window)
+
+
+def look_inside(window: Window) -> None:
+    window.train.set_up(Transformer(steps=200), start=True)
+    settle(window)
+    window.table.show_inside("emma", 1, "graph", "back add 3")
+    take(window, "graph")
 
 
 def make_stimuli(window: Window) -> None:

@@ -281,7 +281,7 @@ def _one_step(
             gap = float(torch.sub(*grids.values()).abs().max())
             says = f"The two differ by at most {gap:.1g}." if gap else "The two are equal."
         origin = step.origins[tensor]
-        says = f"For {origin if isinstance(origin, str) else origin.name}. {says}"
+        says = f"It goes back to {origin if isinstance(origin, str) else origin.name}. {says}"
         stage = cards.of(title, says, step, tensor, grids)
         stages.append(replace(stage, title=f"{stage.title}  =  {formula}") if formula else stage)
     if not is_loss:

@@ -178,6 +178,24 @@ def test_a_step_back_shows_each_term_of_its_formula():
     assert dy.about == "The sum of what comes back from mul (2) and rsub."
 
 
+class Rotary(nn.Module):
+    def __init__(self, size):
+        super().__init__()
+        self.embedding, self.output = nn.Embedding(size, 4), nn.Linear(4, size)
+
+    def forward(self, ids):
+        x = torch.view_as_complex(self.embedding(ids).unflatten(2, (2, 2)))
+        turned = x * (1j * torch.arange(ids.shape[1])).exp()[:, None]
+        return self.output(torch.view_as_real(turned).flatten(2))
+
+
+def test_complex_numbers_go_back_too():
+    network = own(Rotary)
+    back = passes_through(network, walk_through(network, "cab", 0), "back mul 1")
+    dx, dy = (card(back, symbol).grids[0].values for symbol in ("dx", "dy"))
+    assert np.linalg.norm(dx, axis=1) == approx(np.linalg.norm(dy, axis=1))  # a turn keeps lengths
+
+
 def test_a_hand_written_gru_shows_its_gates_and_its_state_over_time():
     network = network_called("example gru")
     walk = walk_through(network, "cab", 3)

@@ -95,6 +95,18 @@ def test_an_example_is_drawn_and_a_node_leads_to_its_line(tab, window, tmp_path)
     assert '"add 1 @1" -> "cat 1 @2"' in (tmp_path / "gru.dot").read_text("utf-8")
 
 
+def test_undo_brings_back_the_code_that_an_example_replaced(tab, window):
+    pick(tab.settings.kind, "Own network")
+    page = code_page(tab)
+    type_into(page.editor, "# my own work")
+    page.examples.menu().actions()[0].trigger()
+    assert "one_hot" in page.editor.toPlainText()
+    for _ in range(2):  # its settings, and then its code
+        if page.editor.toPlainText() != "# my own work":
+            use_menu(window, "Edit", "Undo")
+    assert page.editor.toPlainText() == "# my own work"
+
+
 def test_the_editor_indents_as_python_does(tab):
     pick(tab.settings.kind, "Own network")
     editor = code_page(tab).editor

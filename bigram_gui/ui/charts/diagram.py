@@ -119,7 +119,7 @@ class Diagram(Picture):
         if node.key in self.graph.groups:
             mark = "▾" if node.key in self.opened else "▸"
             count *= "@" not in node.key  # a loop's steps share their weights
-            words = [(f"{mark} {name}", "text"), (kind, "grey")]
+            words = [(mark, "grey"), (name, "text"), (kind, "grey")]
         elif node.is_named:
             words = [(kind, "grey"), (name, "text")]
         else:
