@@ -12,7 +12,6 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views import health
 from bigram_gui.core.views.health import Sign
-from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.run_state import Frame, RunState
@@ -151,7 +150,7 @@ class Examiner:
 
     @property
     def _starts_large(self) -> bool:
-        return isinstance(self._recipe, MLP) and self._recipe.init_scale > 1
+        return bool(self._recipe.values().get("init_scale", 1) > 1)
 
     def _begin(self) -> Task[tuple["Learner", Layers, float, float]]:
         usual = yield from self._recipe.changed(learning_rate=None).resolved(self._dataset)
@@ -171,25 +170,25 @@ class Examiner:
         return mean_nll(model, some)
 
     def _for_zero_weights(self) -> Advice:
-        if isinstance(self._recipe, MLP):
+        if "init_scale" in self._recipe.values():
             return Advice(_ONLY_THE_BIAS, {"init_scale": 1.0, "output_scale": 1.0})
         return Advice(f"{_ONLY_THE_BIAS} Start them at random, in the code.")
 
     def _for_confidence(self) -> Advice:
-        recipe, text = self._recipe, "Its first logits are too large."
-        if not isinstance(recipe, MLP):
+        values, text = self._recipe.values(), "Its first logits are too large."
+        if "output_scale" not in values:
             return Advice(f"{text} Make the last layer’s first weights smaller, in the code.")
-        if recipe.activation == "tanh" or recipe.norm != "none" or recipe.init_scale <= 1:
+        if values["activation"] == "tanh" or values["norm"] != "none" or not self._starts_large:
             return Advice(f"{text} Start the last layer smaller.", {"output_scale": 1.0})
         text += " Nothing holds the hidden layers in, so start them smaller too."
         return Advice(text, {"init_scale": 1.0, "output_scale": 1.0})
 
     def _for_the_hidden_layers(self) -> Advice:
-        recipe, text = self._recipe, "This has been so from the first step."
-        if isinstance(recipe, MLP) and recipe.init_scale != 1:
-            size = "large" if recipe.init_scale > 1 else "small"
+        values, text = self._recipe.values(), "This has been so from the first step."
+        if values.get("init_scale", 1) != 1:
+            size = "large" if self._starts_large else "small"
             return Advice(f"{text} The hidden layers start too {size}.", {"init_scale": 1.0})
-        if isinstance(recipe, MLP) and recipe.norm == "none":
+        if values.get("norm") == "none":
             text += " Each layer weakens the signal, and a norm restores it."
             return Advice(text, {"norm": "layer"})
         return Advice(f"{text} In the code, start each layer’s weights at a spread of 1 / √inputs.")

@@ -1,13 +1,14 @@
 """The runs of a list. Each is a trained model with its curves, so it is saved and undone as one."""
 
 from dataclasses import replace
-from typing import Any
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import WatchedRecipe, measured
 from bigram_gui.neural.run_state import Frame, RunState
+from bigram_gui.project.experiments import label_of
+from bigram_gui.project.findings import as_text
 from bigram_gui.project.project import ProjectList
 
 _MOST_NAMED = 3  # settings in a name or a legend
@@ -30,14 +31,9 @@ def in_words(recipe: Recipe, names: list[str]) -> list[str]:
     values, phrases = recipe.values(), []
     for setting in recipe.settings():
         if setting.name in names:
-            label = setting.label if setting.label.isupper() else setting.label.lower()
-            label = _SHORT_LABELS.get(label, label)
-            phrases.append(f"{label} {_as_text(values[setting.name])}")
+            label = _SHORT_LABELS.get(label_of(setting), label_of(setting))
+            phrases.append(f"{label} {as_text(values[setting.name])}")
     return phrases
-
-
-def _as_text(value: Any) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def what_differs(recipe: Recipe, *others: Recipe) -> str:

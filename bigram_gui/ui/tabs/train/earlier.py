@@ -5,9 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from bigram_gui.core.history import History
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.runs import runs_of, same_run_as
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.shell.inputs import Access
@@ -64,16 +62,15 @@ class EarlierRuns(QPushButton):
         return [each for each in alike if self._asked.get(each.id, each.id in usual)]
 
     def drawn(self) -> list[PlottedRun]:
-        return [self.plotted(each, each.history) for each in self._chosen() if each.history]
-
-    def plotted(self, fitted: Fitted, history: History) -> PlottedRun:
-        notes = [fitted.standing(self._workspace.dataset), "went wrong" if fitted.warning else ""]
-        name = (
-            f"{fitted.name} ({note})" if (note := ", ".join(filter(None, notes))) else fitted.name
-        )
-        assert isinstance(fitted.recipe, WatchedRecipe)
-        full_batch = fitted.recipe.network_recipe.full_batch
-        return PlottedRun(name, fitted.id, history, full_batch, fitted.colour)
+        runs = []
+        for fitted in self._chosen():
+            assert fitted.history
+            notes = [fitted.standing(self._workspace.dataset), "went wrong" * bool(fitted.warning)]
+            note = ", ".join(filter(None, notes))
+            name = f"{fitted.name} ({note})" if note else fitted.name
+            full_batch = (fitted.parts or [fitted])[-1].loss is not None
+            runs.append(PlottedRun(name, fitted.id, fitted.history, full_batch, fitted.colour))
+        return runs
 
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):

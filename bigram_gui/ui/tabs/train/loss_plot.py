@@ -89,7 +89,7 @@ class LossPlot(Plot):
                 curves += self._validation(run, 1 if run is own else 0.75)
         widest = max(windows, default=1)
         with silently(self.smoothing):
-            self.smoothing.setValue(bisect_left(_WINDOWS, widest))
+            self.smoothing.setValue(bisect_left(_WINDOWS, self.chosen_window or widest))
         self._smoother.setVisible(bool(runs))
         x_name = "seconds" if self.by_seconds.isChecked() else "step"
         self.names = x_name + (f" (smoothed over {widest:,} steps)" * (widest > 1)), "NLL (nats)"
