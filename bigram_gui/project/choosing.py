@@ -10,7 +10,7 @@ from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.project import edits
 from bigram_gui.project.project import ListEdit, ProjectList
 from bigram_gui.project.runs import with_results
-from bigram_gui.project.sweep import Trial, best
+from bigram_gui.project.sweep import SweepRun, best
 
 
 def may_train_on(begun_on: Dataset, words: ProjectList) -> bool:
@@ -76,7 +76,7 @@ def keep_model(words: ProjectList, recipe: Recipe, ready: Iterable[Fitted]) -> T
     return lambda now: with_results(now, [new]).selecting(new.id)
 
 
-def find_best(words: ProjectList, trials: list[Trial]) -> Task[ListEdit]:
+def find_best(words: ProjectList, trials: list[SweepRun]) -> Task[ListEdit]:
     """Add the winner of a sweep, and select it, unless a model that is there does better."""
     add_winner = yield from edits.choose(words, best(trials).recipe)
 

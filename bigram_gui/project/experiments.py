@@ -24,7 +24,7 @@ from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.neural import Neural
 from bigram_gui.kinds.recipe import Fitted, Recipe, new_id
 from bigram_gui.kinds.training import NetworkRecipe
-from bigram_gui.project.sweep import CONTEXTS, SMOOTHINGS, Trial, try_all
+from bigram_gui.project.sweep import CONTEXTS, SMOOTHINGS, SweepRun, try_all
 
 MAX_SEEDS, MAX_RUNS = 100, 500
 GLANCE_STEPS = 30
@@ -45,7 +45,7 @@ class Experiment:
     seeds: int = 1
     glance: bool = False  # its runs are short, and judged by their last batches
     words: int = 0  # the checksum of those that its trials trained and were judged on
-    trials: Mapping[int, Trial] = field(default_factory=dict)  # by their places in `plan`
+    trials: Mapping[int, SweepRun] = field(default_factory=dict)  # by their places in `plan`
     id: str = field(default_factory=new_id)
 
     @cached_property
@@ -210,7 +210,7 @@ def carry_out(
     recipes = [experiment.recipe_at(place) for place in places]
     clock, stopped = _Clock(), Event()
 
-    def with_trials(trials: Mapping[int, Trial]) -> Experiment:
+    def with_trials(trials: Mapping[int, SweepRun]) -> Experiment:
         if before + len(trials) == len(experiment.trials):
             return experiment
         new = {places[index]: trial for index, trial in trials.items()}

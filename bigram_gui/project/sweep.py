@@ -24,7 +24,7 @@ Points: TypeAlias = tuple[tuple[int, float], ...]  # steps done, and NLL
 
 
 @dataclass(frozen=True)
-class Trial:
+class SweepRun:
     """What is kept of a run. Its weights are not: the recipe gives the very same ones again."""
 
     recipe: Recipe  # with no setting left open, unless it failed
@@ -37,17 +37,17 @@ class Trial:
     validation: Points = ()
 
 
-def best(trials: Sequence[Trial]) -> Trial:
+def best(trials: Sequence[SweepRun]) -> SweepRun:
     """The run with the lowest validation NLL."""
     return min(trials, key=lambda t: math.inf if t.validation_nll is None else t.validation_nll)
 
 
-def best_of_each_kind(trials: list[Trial]) -> list[Trial]:
+def best_of_each_kind(trials: list[SweepRun]) -> list[SweepRun]:
     kinds = dict.fromkeys(trial.recipe.kind for trial in trials)
     return [best([trial for trial in trials if trial.recipe.kind == kind]) for kind in kinds]
 
 
-def sweep_counts(dataset: Dataset) -> Task[list[Trial]]:
+def sweep_counts(dataset: Dataset) -> Task[list[SweepRun]]:
     """Every context, with every smoothing and with Kneser-Ney."""
     recipes: list[Recipe] = []
     for context in CONTEXTS:
@@ -62,21 +62,25 @@ def try_all(
     *,
     glance: bool = False,
     on_model: Callable[[Fitted], object] = lambda _: None,
-) -> Task[list[Trial]]:
+) -> Task[list[SweepRun]]:
     """Fit every recipe, and keep the figures of each.
 
     Its progress may carry the trials so far, by index. `on_model` is shown each trained one.
     A `glance` judges networks by their last batches, and so needs no validation words.
     """
 
-    def kept(outcome: Fitted | Trial | BigramError) -> Trial | BigramError:
+    def kept(outcome: Fitted | SweepRun | BigramError) -> SweepRun | BigramError:
         if isinstance(outcome, Fitted):
             on_model(outcome)
             return _trial_of(outcome)
         return outcome
 
-    def trial(index: int, outcome: Trial | BigramError) -> Trial:
-        return outcome if isinstance(outcome, Trial) else Trial(recipes[index], note=str(outcome))
+    def trial(index: int, outcome: SweepRun | BigramError) -> SweepRun:
+        return (
+            outcome
+            if isinstance(outcome, SweepRun)
+            else SweepRun(recipes[index], note=str(outcome))
+        )
 
     def report(progress: Progress) -> Progress:
         so_far = {index: trial(index, each) for index, each in (progress.partial or {}).items()}
@@ -91,11 +95,11 @@ def try_all(
     return [trial(*each) for each in enumerate((yield from reported(task, report)))]
 
 
-def _trial_of(fitted: Fitted) -> Trial:
+def _trial_of(fitted: Fitted) -> SweepRun:
     if fitted.has_failed:
-        return Trial(fitted.recipe, note=fitted.warning)
+        return SweepRun(fitted.recipe, note=fitted.warning)
     losses, size = (fitted.train_nll, fitted.validation_nll), fitted.model.parameters
-    trial = Trial(fitted.recipe, *losses, size, fitted.seconds, fitted.warning)
+    trial = SweepRun(fitted.recipe, *losses, size, fitted.seconds, fitted.warning)
     if not (history := fitted.history):
         return trial
     steps = np.unique(np.linspace(1, len(history), _POINTS).round().astype(int)).tolist()
@@ -107,7 +111,7 @@ def _points(pairs: Sequence[Sequence[float]] | np.ndarray) -> Points:
     return tuple((int(step), float(nll)) for step, nll in pairs if math.isfinite(nll))
 
 
-def _glance(recipe: Recipe, dataset: Dataset) -> Task[Trial]:
+def _glance(recipe: Recipe, dataset: Dataset) -> Task[SweepRun]:
     """Its NLL is that of its last third, and infinite if the weights overflow."""
     assert isinstance(recipe, NetworkRecipe)
     recipe = yield from recipe.resolved(dataset)
@@ -117,18 +121,18 @@ def _glance(recipe: Recipe, dataset: Dataset) -> Task[Trial]:
     nll, size = state.history.nll, state.kept.network.parameters
     reached = float(nll[-len(nll) // 3 :].mean()) if state.checkpoint else math.inf
     seconds, curve = recipe.unmeasured(state, dataset).seconds, _points([*enumerate(nll.tolist())])
-    return Trial(recipe, reached, None, size, seconds, training=curve)
+    return SweepRun(recipe, reached, None, size, seconds, training=curve)
 
 
-def _counted(recipes: Sequence[SweptRecipe], dataset: Dataset) -> Task[list[Trial]]:
+def _counted(recipes: Sequence[SweptRecipe], dataset: Dataset) -> Task[list[SweepRun]]:
     """The training words are counted once, and the validation words are looked up once."""
     contexts = [recipe.values()["context"] for recipe in recipes]
     shared = SharedCounts(dataset, (yield from dataset.ngrams(max(contexts))))
-    trials: dict[int, Trial] = {}
+    trials: dict[int, SweepRun] = {}
     for index in sorted(range(len(recipes)), key=contexts.__getitem__):
         yield Progress("Trying models", len(trials), len(recipes))
         recipe = yield from recipes[index].resolved(dataset)
         model, log_probs = recipe.judged(shared)
         nll = float(0.0 - np.average(log_probs, weights=shared.weights))
-        trials[index] = Trial(recipe, model.training_nll(), nll, model.parameters)
+        trials[index] = SweepRun(recipe, model.training_nll(), nll, model.parameters)
     return [trials[index] for index in range(len(recipes))]

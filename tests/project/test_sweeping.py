@@ -15,7 +15,7 @@ from bigram_gui.project.experiments import (
     typed_values,
 )
 from bigram_gui.project.findings import favourite, points_of, verdict
-from bigram_gui.project.sweep import Trial
+from bigram_gui.project.sweep import SweepRun
 from tests.helpers import assert_equal_values, dataset_of, fit, project_of, round_trip
 
 
@@ -66,7 +66,9 @@ def test_a_stopped_experiment_is_saved_and_ends_as_an_unbroken_one(split, tmp_pa
 
 @pytest.mark.parametrize("recipe", [Blend(network=[RNN(), Own(FIRST_CODE)]), Starter()], ids=str)
 def test_any_kind_is_saved_and_its_code_waits_for_leave(split, tmp_path, recipe):
-    trials = {0: Trial(recipe.changed(steps=1), float("inf"), None, note="x", training=((1, 2.5),))}
+    trials = {
+        0: SweepRun(recipe.changed(steps=1), float("inf"), None, note="x", training=((1, 2.5),))
+    }
     experiment = replace(planned(recipe, [("steps", [1, 2])], 2), trials=trials)
     project = project_of(fit(Counts(), split))
     project = project.changing(project.chosen_id, lambda words: words.with_experiment(experiment))
@@ -113,7 +115,7 @@ def test_a_run_that_fails_gets_a_note_and_the_others_go_on():
     ],
 )
 def test_the_verdict_tells_a_gain_from_noise(narrow, wide, words):
-    trials = {place: Trial(MLP(), 1, loss) for place, loss in enumerate(narrow + wide)}
+    trials = {place: SweepRun(MLP(), 1, loss) for place, loss in enumerate(narrow + wide)}
     assert words in verdict(replace(planned(MLP(), [("width", [4, 8])], len(wide)), trials=trials))
 
 

@@ -7,7 +7,7 @@ from bigram_gui.files.saved.schema import SavedExperiment, SavedTrial
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.project.experiments import Experiment, planned
-from bigram_gui.project.sweep import Trial
+from bigram_gui.project.sweep import SweepRun
 
 
 def packed(experiment: Experiment) -> SavedExperiment:
@@ -47,7 +47,7 @@ def unpacked(told: SavedExperiment) -> Experiment:
     for each in told.trials:
         require(each.place < len(experiment.plan), "an experiment has a run outside its plan")
         train_nll, validation_nll = (None if text is None else float(text) for text in each.losses)
-        trials[each.place] = Trial(
+        trials[each.place] = SweepRun(
             recipe.changed(**each.settings),
             train_nll,
             validation_nll,

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from bigram_gui.core.errors import counted
 from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.project import choosing, edits
-from bigram_gui.project.sweep import Trial, sweep_counts
+from bigram_gui.project.sweep import SweepRun, sweep_counts
 from bigram_gui.project.training_run import TRAINING
 from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.open_project import OpenProject, SlowEdit, Then
@@ -101,7 +101,7 @@ class Judging(QObject):
         def search() -> None:
             dataset = self._opened.dataset
 
-            def choose_best(trials: list[Trial]) -> None:
+            def choose_best(trials: list[SweepRun]) -> None:
                 if dataset is self._opened.dataset:
                     edit = partial(choosing.find_best, trials=trials)
                     self._opened.edit_slowly(_FINDING, edit, announce)

@@ -20,7 +20,7 @@ from bigram_gui.project.experiments import (
     setting_of,
 )
 from bigram_gui.project.findings import as_text, favourite, held_fixed, in_words, verdict
-from bigram_gui.project.sweep import Trial
+from bigram_gui.project.sweep import SweepRun
 from bigram_gui.project.train_requests import TrainRequest, experiment_request
 from bigram_gui.ui.charts.canvas import DOT, Curve
 from bigram_gui.ui.charts.plots import Plot
@@ -195,7 +195,7 @@ class ExperimentsPage(Page):
         point = favourite(experiment)
         return point.places[point.losses.index(min(point.losses))] if point else None
 
-    def _trial(self) -> Trial | None:
+    def _trial(self) -> SweepRun | None:
         experiment = self.experiment
         place = self._place(experiment) if experiment else None
         return experiment.trials[place] if experiment and place is not None else None
