@@ -1,6 +1,5 @@
 """What would be lost if a project went back to how it was saved, in a user's words."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from bigram_gui.core.errors import quoted
@@ -15,6 +14,7 @@ _PARTS = {
     "pseudowords": "your marks on the pseudowords",
     "answers": "your answers in the lesson",
     "task": "the task",
+    "written_answer": "your answer to the task",
     "network": "the network's settings",
     "draft": "your network's code",
     "experiment": "the experiment's settings",
@@ -22,7 +22,7 @@ _PARTS = {
 }
 
 
-def differences(saved: Project | None, now: Project, input_names: Mapping[str, str]) -> list[str]:
+def differences(saved: Project | None, now: Project) -> list[str]:
     """Name what differs between the saved project and this one. Empty only if they are equal."""
     if saved is None:
         return ["the recovered work"]
@@ -40,9 +40,6 @@ def differences(saved: Project | None, now: Project, input_names: Mapping[str, s
     if saved.world.avoided != now.world.avoided:
         found.append("the names to avoid")
     found += [words for part, words in _PARTS.items() if getattr(saved, part) != getattr(now, part)]
-    for key in {**saved.inputs, **now.inputs}:
-        if saved.inputs.get(key) != now.inputs.get(key):
-            found.append(input_names.get(key, "your settings"))
     if not found and saved != now:
         return ["your changes"]
     return list(dict.fromkeys(found))

@@ -145,13 +145,13 @@ class Project:
     pseudowords: Picks = field(default_factory=Picks)
     answers: Answers = field(default_factory=dict)  # in the lesson
     task: str = ""  # a teacher's, in Markdown
+    written_answer: str = ""  # a student's, to the task
     network: NetworkSettings = field(default_factory=NetworkSettings)  # as the user last set it
     # While the form shows a run's settings instead. That is no work, and so no step to undo.
     followed: NetworkSettings | None = field(default=None, compare=False)
     draft: str = FIRST_CODE  # of the user's own network
     experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
-    # The window's other controls, by key: see ui/shell/inputs.py.
-    inputs: Mapping[str, Value] = field(default_factory=dict)  # those not at their default
+    # How it is looked at, such as the open tab: see ui/shell/inputs.py.
     view: Mapping[str, Value] = field(default_factory=dict, compare=False)  # as it was saved
 
     @classmethod
@@ -250,11 +250,6 @@ class Project:
 
     def answering(self, step: str, prediction: Prediction) -> "Project":
         return replace(self, answers={**self.answers, step: prediction})
-
-    def with_inputs(self, values: Mapping[str, Value | None]) -> "Project":
-        """None puts one back to its default."""
-        merged = {**self.inputs, **values}
-        return replace(self, inputs={key: v for key, v in merged.items() if v is not None})
 
 
 Edit: TypeAlias = Callable[[Project], Project]

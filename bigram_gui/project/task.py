@@ -6,7 +6,6 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.project.project import Project
 
 MAX_CHARACTERS = 20_000
-ANSWER_KEY = "task.answer"  # of the student's answer, among the project's inputs
 
 
 def checked(text: str) -> str:
@@ -26,8 +25,8 @@ def with_task(project: Project, text: str) -> Project:
 
 
 def written_answer(project: Project) -> str:
-    """What a student has written under the task."""
-    return checked(str(project.inputs.get(ANSWER_KEY, ""))[:MAX_CHARACTERS])
+    """What a student has written under the task, made safe to show."""
+    return checked(project.written_answer[:MAX_CHARACTERS])
 
 
 def as_html(text: str) -> str:

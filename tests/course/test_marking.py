@@ -85,7 +85,7 @@ def test_a_student_has_one_row_with_their_best_or_their_current_model(split):
     poor, fair, good = (fit(each, split) for each in (Counts(context=0), Counts(), KneserNey()))
     two = project_of(poor)
     two = two.changing(two.chosen_id, lambda words: words.adding(good))
-    two = two.with_inputs({"task.answer": "Context\x1b helps.\nA lot."})
+    two = replace(two, written_answer="Context\x1b helps.\nA lot.")
     test = split.test.words
     marks = mark(
         {"a": finish(examine(two, test)), "b": finish(examine(project_of(fair), test))}, test

@@ -38,7 +38,6 @@ def test_it_reopens_with_the_very_items_that_it_had(name, tmp_path, monkeypatch)
     assert [pair for pair in pairs if not pair.startswith(("ім'я", "сім'я"))] == had
     scored = finish(score_list(project)).scored
     assert (scored.header, scored["nll"].cells()) == (shown["score_columns"], approx(shown["nll"]))
-    assert not project.inputs
 
     project = with_chosen(with_chosen(project, matched), finish(pseudowords_of(project)))
     again = round_trip(project, tmp_path / "again.bigram")

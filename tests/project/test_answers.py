@@ -8,7 +8,7 @@ def test_answers_are_work_that_is_saved_and_summed_up(tmp_path):
     before = project_of(fit(Counts(), dataset_of(["ab", "cd"])))
     project = before.answering("1.10", Prediction("Under 10 %", False, before.chosen_id))
     project = project.answering("1.2", Prediction("a", True, before.chosen_id))
-    assert differences(before, project, {}) == ["your answers in the lesson"]
+    assert differences(before, project) == ["your answers in the lesson"]
     answers = round_trip(project, tmp_path / "x.bigram").answers
     assert answers == project.answers
     assert (summary(answers), summary(before.answers)) == ("1 of 2 right", "")

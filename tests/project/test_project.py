@@ -134,12 +134,12 @@ def test_undo_goes_back_a_step_and_a_drag_is_one_step(forty):
 )
 def test_every_change_counts_as_unsaved(forty, edit, named):
     saved = Project.of(forty).marking("names", [Pick("emma", state="kept")])
-    assert differences(saved, edit(saved, forty), {}) == [named]
+    assert differences(saved, edit(saved, forty)) == [named]
 
 
 def test_smoothing_there_and_back_is_no_change(forty):
     there = edited(forty, edits.smooth, 2.0)
-    assert differences(Project.of(forty), Project.of(there), {}) == ["Counts, k = 2"]
+    assert differences(Project.of(forty), Project.of(there)) == ["Counts, k = 2"]
     assert edited(there, edits.smooth, 1.0) == forty
 
 

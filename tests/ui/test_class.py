@@ -89,7 +89,7 @@ def test_a_task_shows_when_it_opens_and_stays_text(window, new_window, tmp_path,
     use_menu(window, "Help", "The task")
     assert view.isVisible()
     window.dock.task.answer.setPlainText("Wider is better.")
-    assert window.workspace.unsaved() == ["the answer"]
+    assert window.workspace.unsaved() == ["your answer to the task"]
     window.documents.save_to(path)
     settle(window)
     assert written_answer(finish(open_project(path))) == "Wider is better."

@@ -23,6 +23,7 @@ from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.kinds.recipe import all_kinds
 from bigram_gui.names import style
 from bigram_gui.project import edits
 from bigram_gui.project.experiments import carry_out, planned
@@ -192,6 +193,43 @@ def test_every_input_of_every_page_comes_back(new_window, work):
     inputs = [named_parts(page, lambda p: is_input(p) and not turns_pages(p)) for page in pages]
     never_reached = set().union(*inputs) - done
     assert not never_reached
+
+
+def test_work_reopens_the_same_with_every_label_changed(new_window, work, monkeypatch):
+    def choices(window):
+        rows = [each for each in window.findChildren(QTabBar) if each.tabData(0)]
+        keyed = [window.compare.models.cost, window.table.inside.view, window.train.settings.kind]
+        return [*rows, *keyed], [window.train.plot.log_y, window.train.plot.by_seconds]
+
+    def state(window):
+        rows, switches = choices(window)
+        return [each.currentIndex() for each in rows], [each.isChecked() for each in switches]
+
+    window = new_window(work)
+    rows, switches = choices(window)
+    for each in rows:
+        each.setCurrentIndex(1 if isinstance(each, QComboBox) else each.count() - 1)
+    for each in switches:
+        each.toggle()
+    pick(window.train.settings.kind, "MLP")
+    before, saved = state(window), window.workspace.own
+    save(window, work)
+
+    for kind in all_kinds():
+        monkeypatch.setattr(kind, "title", kind.title[::-1])
+    other = new_window()
+    rows, switches = choices(other)
+    for each in rows:
+        rename = each.setTabText if isinstance(each, QTabBar) else each.setItemText
+        for index in range(each.count()):
+            rename(index, f"Label {each.count() - index}")
+    for each in switches:
+        each.setText("A switch")
+    assert state(other) != before
+    other.documents.open(work)
+    settle(other)
+    assert state(other) == before
+    assert other.workspace.own.network == saved.network
 
 
 def on_page(window, tab, index):

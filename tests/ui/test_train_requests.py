@@ -120,5 +120,5 @@ def test_the_forms_of_format_3_come_back(new_window, tmp_path):
     assert project.draft == FIRST_CODE.replace("64", "24")
     experiment = finish(experiment_request(project, run_code=False))
     assert experiment.varied == {"l2": (0, 0.5), "cell": ("lstm", "gru", "plain")}
-    assert (experiment.seeds, project.inputs, window.workspace.unsaved()) == (2, {}, [])
+    assert (experiment.seeds, window.workspace.unsaved()) == (2, [])
     assert round_trip(project, tmp_path / "b.bigram").network_in_view == project.network_in_view

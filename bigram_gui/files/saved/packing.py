@@ -49,7 +49,7 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         followed=msgspec.to_builtins(project.followed),
         draft=None if project.draft == FIRST_CODE else project.draft,
         experiment=msgspec.to_builtins(project.experiment),
-        inputs=dict(project.inputs),
+        written_answer=project.written_answer,
         view=dict(project.view),
     )
     return saved, {name: np.asarray(t, order="C") for name, t in packer.tensors.items()}

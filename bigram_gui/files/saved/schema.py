@@ -113,9 +113,9 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     pseudowords: Settings = {}
     answers: Settings = {}  # by the lesson's step, as project/answers.py has them
     task: str = ""
+    written_answer: str = ""
     network: Settings = {}  # with `followed` and `experiment`: see project/train_settings.py
     followed: Settings | None = None
     draft: str | None = None  # None is the code that the editor starts with
     experiment: Settings = {}
-    inputs: dict[str, str | bool | int | float] = {}  # by the keys that the window's pages give
     view: dict[str, str | bool | int | float] = {}

@@ -75,7 +75,7 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         followed=msgspec.convert(saved.followed, NetworkSettings | None),
         draft=FIRST_CODE if saved.draft is None else saved.draft,
         experiment=msgspec.convert(saved.experiment, ExperimentSettings),
-        inputs=saved.inputs,
+        written_answer=saved.written_answer,
         view=saved.view,
     )
 

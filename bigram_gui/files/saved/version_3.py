@@ -22,6 +22,13 @@ _VIEW_KEYS = {  # for each entry of `view` that held a label: the key of each la
         "Attention": "attention",
         "Tree": "tree",
     },
+    "compare.page": {"Models and runs": "models", "A class": "class"},
+    "table.page": {"The table": "table", "Inside the network": "inside"},
+    "word.details": {
+        "Worked out": "worked",
+        "Neighbours and measures": "measures",
+        "Models": "models",
+    },
     "score.page": {"One word": "word", "A list of words": "list"},
     "train.page": {
         "The run": "run",
@@ -30,6 +37,7 @@ _VIEW_KEYS = {  # for each entry of `view` that held a label: the key of each la
         "Experiments": "experiments",
     },
 }
+_PLOT_SWITCHES = {"Log scale of x": "x", "Log scale of y": "y", "Against seconds": "s"}
 # Any other label of a network, a kind or a setting is its key, but for capitals and spaces.
 _TRAIN_KEYS = {
     "Neural bigram": "neural",
@@ -73,8 +81,8 @@ def _keep_only_filters(description: Settings) -> None:
 
 
 def _type_the_train_forms(description: Settings) -> None:
-    """Each of the Train tab's forms was one string of JSON, with labels in it."""
-    inputs, view = description.get("inputs", {}), description.get("view", {})
+    """Each was one string of JSON, with labels in it. They are the last that `inputs` holds."""
+    inputs, view = description.pop("inputs", {}), description.get("view", {})
     description["draft"] = inputs.pop("train.code", None)
     for part, text in (
         ("network", inputs.pop("train.settings", "")),
@@ -118,6 +126,9 @@ def _key_the_view(view: Settings) -> None:
         view["tab"] = "Study"
     if "tab" in view:
         view["tab"] = view["tab"].lower()
+    for entry, look in view.items():
+        if entry.startswith(("train.", "compare.costs", "scores.plot")) and isinstance(look, str):
+            view[entry] = "\n".join(_PLOT_SWITCHES.get(line, line) for line in look.split("\n"))
     for entry, keys in _VIEW_KEYS.items():
         if (label := view.pop(entry, None)) in keys:
             view[entry] = keys[label]

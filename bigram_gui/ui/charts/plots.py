@@ -152,6 +152,7 @@ class Plot(Picture):
     def add_switch(self, title: str, key: str) -> QAction:
         """An entry of the menu that changes an axis."""
         action = self._action(title, key)
+        action.setObjectName(key)  # which saved work knows it by
         action.setCheckable(True)
         action.toggled.connect(self.show_all)
         return action

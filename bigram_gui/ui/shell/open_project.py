@@ -59,7 +59,6 @@ class OpenProject(QObject):
         self.editing = Lane(self.jobs)
         self.editing.abandoned.connect(self.changed)  # controls go back to what is true
         self.run: TrainingRun | None = None
-        self.input_names: dict[str, str] = {}  # what the user knows each of `Project.inputs` as
         self._waiting = QTimer(self, singleShot=True, interval=_NOTICEABLE_WAIT_MS)
         self._waiting.timeout.connect(self._explain_the_wait)
         self.install(project, None)
@@ -133,7 +132,7 @@ class OpenProject(QObject):
         return self.training
 
     def unsaved(self) -> list[str]:
-        found = differences(self.saved, self.own, self.input_names)
+        found = differences(self.saved, self.own)
         return ["the run that is going", *found] if self.training_own else found
 
     def lend(self, loan: Loan | None) -> None:

@@ -4,20 +4,20 @@ from PySide6.QtCore import QObject
 
 from bigram_gui.core.models.model import Transition
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
-from bigram_gui.ui.shell.inputs import Access, Inputs, attribute
+from bigram_gui.ui.shell.inputs import Access, ViewState, attribute
 from bigram_gui.ui.shell.open_project import OpenProject
 
 
 class Selection(QObject):
     """The word and the cell that the tabs point at, and the links that lead to them."""
 
-    def __init__(self, opened: OpenProject, inputs: Inputs) -> None:
+    def __init__(self, opened: OpenProject, state: ViewState) -> None:
         super().__init__(opened)
         self._opened = opened
         opened.replaced.connect(self._point_at_the_first_word)
         self._point_at_the_first_word()
         cell = Access(lambda: "\n".join(self._cell), self._restore_cell)
-        inputs.remember({"word": attribute(self, "word"), "cell": cell})
+        state.remember({"word": attribute(self, "word"), "cell": cell})
 
     @property
     def cell(self) -> Transition:

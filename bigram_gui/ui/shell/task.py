@@ -1,5 +1,6 @@
 """The teacher's task, to read and to write. It fetches nothing, and follows no link unasked."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QUrl
@@ -7,11 +8,11 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTextBrowser, QWidget
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.project.task import ANSWER_KEY, MAX_CHARACTERS, as_html, checked, with_task
+from bigram_gui.project.task import MAX_CHARACTERS, as_html, checked, with_task
 from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.shell.open_project import OpenProject
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.controls import Notice, Text, described, heading
+from bigram_gui.ui.widgets.controls import Notice, Text, described, heading, silently
 from bigram_gui.ui.widgets.dialogs import ask, present
 from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.theme import em
@@ -69,7 +70,19 @@ class TaskPane(QWidget):
         self.answer.setPlaceholderText("Write here. It is saved with your work.")
         below = column(heading("Your answer"), self.answer, margin=6, gap=4)
         self.setLayout(column((self.view, 2), (below, 1), gap=0))
-        workspace.keep("the answer", {ANSWER_KEY: self.answer})
+        self._workspace = workspace
+        self._show_answer()
+        self.answer.textChanged.connect(self._store_answer)
+        workspace.changed.connect(self._show_answer)
+
+    def _store_answer(self) -> None:
+        edit = partial(replace, written_answer=self.answer.toPlainText())
+        self._workspace.apply("Change the answer", edit, gesture="answer")
+
+    def _show_answer(self) -> None:
+        if (text := self._workspace.own.written_answer) != self.answer.toPlainText():
+            with silently(self.answer):
+                self.answer.setPlainText(text)
 
 
 class TaskEditor(QDialog):

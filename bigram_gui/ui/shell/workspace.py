@@ -14,7 +14,7 @@ from bigram_gui.project import edits
 from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.project import Edit, Project
 from bigram_gui.ui.shell.experimenting import Experimenting
-from bigram_gui.ui.shell.inputs import Inputs
+from bigram_gui.ui.shell.inputs import ViewState
 from bigram_gui.ui.shell.judging import Judging
 from bigram_gui.ui.shell.open_project import OpenProject, Then
 from bigram_gui.ui.shell.selection import Selection
@@ -27,9 +27,9 @@ class Workspace(OpenProject):
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(project, parent)
-        self._inputs = inputs = Inputs(self)
-        self.keep, self.remember, self.view = inputs.keep, inputs.remember, inputs.view
-        self._selection = selection = Selection(self, inputs)
+        state = ViewState(self)
+        self.remember, self.view = state.remember, state.view
+        self._selection = selection = Selection(self, state)
         self.cell_in = selection.cell_in
         self.select_cell = selection.select_cell
         self.show_cell = selection.show_cell
@@ -57,7 +57,7 @@ class Workspace(OpenProject):
 
     def with_view(self, project: Project) -> Project:
         """For writing to a file."""
-        return replace(project, view=self._inputs.view())
+        return replace(project, view=self.view())
 
     def switch_list(self, list_id: str, also: Edit | None = None) -> None:
         def switch(project: Project) -> Project:

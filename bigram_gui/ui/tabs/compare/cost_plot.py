@@ -10,7 +10,7 @@ from bigram_gui.ui.charts.canvas import DOT, Curve
 from bigram_gui.ui.charts.plots import Plot, run_ink
 from bigram_gui.ui.widgets.theme import em
 
-COSTS = ("parameters", "time")
+COSTS = {"parameters": "parameters", "time": "time"}  # their labels, by key
 _TIP = "Each dot is a model: click it. Lower is better, and further left is cheaper."
 _LEAST_SECONDS = 0.001  # a log axis has no place for 0
 

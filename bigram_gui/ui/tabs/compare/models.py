@@ -163,7 +163,9 @@ class ModelsPage(Page):
     def _costs(self) -> QLayout:
         self.plot = CostPlot()
         self.plot.model_picked.connect(self._select)
-        self.cost = Choice("Loss against", "What a model costs: its size, or its time.", COSTS)
+        self.cost = Choice.keyed(
+            "Loss against", "What a model costs: its size, or its time.", COSTS
+        )
         self.cost.currentIndexChanged.connect(self.refresh_if_shown)
         self.cost.currentIndexChanged.connect(self.plot.show_all)
         self.experiments = menu_button(
@@ -193,7 +195,7 @@ class ModelsPage(Page):
             self._show(rows, work.current_id)
             self._summarising.start(_summaries(keys, self._finished), self._fill_in)
         self._stack.setCurrentIndex(work.dataset.validation is not None)
-        if self.differs("costs", work.models, work.dataset, cost := self.cost.currentText()):
+        if self.differs("costs", work.models, work.dataset, cost := self.cost.currentData()):
             draw = partial(self.plot.show_models, cost=cost)
             self._plotting.start(task_of(partial(_ranked_a_frame_later, work)), draw)
 

@@ -5,7 +5,7 @@ from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.compare.class_page import ClassPage
 from bigram_gui.ui.tabs.compare.models import ModelsPage
 from bigram_gui.ui.widgets.layout import row
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class CompareTab(Page):
@@ -14,8 +14,8 @@ class CompareTab(Page):
         self.models, self.a_class = ModelsPage(workspace), ClassPage(workspace)
         self.table = self.models.table
         self.pages = flat_tabs()
-        self.pages.addTab(self.models, "Models and runs")
-        self.pages.addTab(self.a_class, "A class")
+        add_page(self.pages, "models", "Models and runs", self.models)
+        add_page(self.pages, "class", "A class", self.a_class)
         self.pages.currentChanged.connect(self._turned)
         self.setLayout(row(self.pages, margin=10))
         self._turned()

@@ -30,7 +30,7 @@ from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, headi
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.layout import Card, column, row
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 from bigram_gui.ui.widgets.theme import em, scale_text
 
 _FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
@@ -90,9 +90,9 @@ class ScoreWord(Page):
         self.measures = WordMeasures(self.lane())
         self.measures.picked.connect(self.field.setText)
         self.details = flat_tabs()
-        self.details.addTab(self.worked, "Worked out")
-        self.details.addTab(self.measures, "Neighbours and measures")
-        self.details.addTab(self.models, "Models")
+        add_page(self.details, "worked", "Worked out", self.worked)
+        add_page(self.details, "measures", "Neighbours and measures", self.measures)
+        add_page(self.details, "models", "Models", self.models)
         self.details.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.details.setMinimumHeight(11 * em())
         head = Card(row((self.field, 3), (row(*self.figures.values()), 4), gap=24), self.notice)

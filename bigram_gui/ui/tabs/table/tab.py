@@ -6,7 +6,7 @@ from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.table.heatmap_page import HeatmapPage
 from bigram_gui.ui.tabs.table.inside_page import InsidePage
 from bigram_gui.ui.widgets.layout import row, scrolling
-from bigram_gui.ui.widgets.navigation import flat_tabs
+from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class TableTab(Page):
@@ -19,8 +19,8 @@ class TableTab(Page):
         self.smoothing, self.context = table.smoothing, table.context
         self.finder, self.slice, self.emptiness = table.finder, table.slice, table.emptiness
         self.pages = flat_tabs()
-        self.pages.addTab(scrolling(self.table), "The table")
-        self.pages.addTab(self.inside, "Inside the network")
+        add_page(self.pages, "table", "The table", scrolling(self.table))
+        add_page(self.pages, "inside", "Inside the network", self.inside)
         self.pages.currentChanged.connect(self._turn_page)
         layout = row(self.pages)
         layout.setContentsMargins(10, 10, 10, 8)
