@@ -4,6 +4,7 @@ from torch import nn
 
 from bigram_gui import MLP, RNN, Neural, Own, Transformer, WaveNet
 from bigram_gui.core.progress import finish
+from bigram_gui.core.views.health import MOST_STUCK
 from bigram_gui.core.views.numbers import time_left
 from bigram_gui.kinds.examples import EXAMPLES, example
 from bigram_gui.neural.own_code import Code
@@ -42,11 +43,12 @@ CORRECT = {
     "lstm": RNN(),
     "plain rnn": RNN(cell="plain"),
     "transformer": Transformer(),
+    "gentle transformer": Transformer(learning_rate=0.002),
     **{name: example(name).changed(batch_size=32) for name in EXAMPLES},
 }
 
 
-IN_THE_WARM_UP = [(name, 20_000, 31) for name in ("transformer", "lstm", "gru")]
+IN_THE_WARM_UP = [(name, 20_000, 31) for name in ("transformer", "gentle transformer", "gru")]
 AT_THE_PEAK = [(name, 600, 35) for name in CORRECT]
 AT_THE_END = [(name, 60, None) for name in CORRECT]
 
@@ -59,6 +61,12 @@ def test_a_correct_network_gets_no_warning_early_or_late(few_names, name, steps,
         health = finish(examiner.examine(frame, state))
         assert health.faults == {}
         assert (health.layers.weight_gradients.fault, health.advice) == ("", None)
+
+
+def test_a_run_that_has_caught_up_with_the_bigram_is_left_in_peace(few_names):
+    _, health, loss = examined(PLAIN.changed(init_scale=6, output_scale=1, steps=600), few_names)
+    assert max(health.layers.stuck_shares.values()) > MOST_STUCK
+    assert (loss < 2.45, health.faults, health.advice) == (True, {}, None)
 
 
 def test_a_loop_over_time_has_one_layer_for_each_name_and_a_crash_is_no_divergence(few_names):

@@ -137,12 +137,16 @@ class HealthPage(QStackedWidget):
         self._place(shown)
         self.beginning.show_sign(health.start)
         self._show_advice(health)
+        self.setUpdatesEnabled(self.currentIndex() == 1)  # or lay it out now, and paint it later
         self.setCurrentIndex(1)
         self._drawing.start()
 
     def _draw_one(self) -> None:
-        if self._undrawn:
+        if not self.updatesEnabled():
+            self.setUpdatesEnabled(True)
+        elif self._undrawn:
             self._undrawn.pop(next(iter(self._undrawn)))()
+        if self._undrawn:
             self._drawing.start()
 
     def _place(self, shown: list[Picture]) -> None:
