@@ -10,7 +10,7 @@ from bigram_gui.core.arrays import Floats
 _CLEAR_RISE = 0.03  # nats: more than a validation loss wanders by chance
 
 
-class Leg(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of a run. A new one starts when the run is extended, or its rate is changed."""
 
     start: int
@@ -32,7 +32,7 @@ class History:
     seconds: Floats  # of work, from the start of the run to the end of the step
     validation: Floats  # [checks, 2]: steps done, and NLL
     kept_step: int  # the model's weights are those after so many steps
-    legs: tuple[Leg, ...]
+    segments: tuple[Segment, ...]
     # For each matrix, [checks, 2]: a step, and the size of its update over that of the weights.
     updates: dict[str, Floats] = field(default_factory=dict)
 
@@ -41,7 +41,7 @@ class History:
 
     @property
     def steps_planned(self) -> int:
-        return self.legs[-1].last
+        return self.segments[-1].last
 
     @property
     def kept_loss(self) -> float:
@@ -57,7 +57,7 @@ class History:
             self.seconds[:step],
             _checks_until(self.validation, step),
             step,
-            (self.legs[0], *(leg for leg in self.legs[1:] if leg.start < step)),
+            (self.segments[0], *(segment for segment in self.segments[1:] if segment.start < step)),
             {name: _checks_until(checks, step) for name, checks in self.updates.items()},
         )
 

@@ -224,7 +224,7 @@ class Fitted:
     @property
     def ran_as_planned(self) -> bool:
         """Whether fitting its recipe again would take the same course."""
-        return all(len(run.legs) == 1 and len(run) == run.steps_planned for run in self.runs)
+        return all(len(run.segments) == 1 and len(run) == run.steps_planned for run in self.runs)
 
     def in_place_of(self, old: Fitted) -> Fitted:
         return replace(

@@ -200,7 +200,7 @@ class NetworkRecipe(WatchedRecipe):
 
     def unmeasured(self, state: RunState, dataset: Dataset) -> Fitted:
         """A run's kept weights as a model, at once. Its NLL stands as NaN."""
-        history, rate = state.history, state.history.legs[-1].rate
+        history, rate = state.history, state.history.segments[-1].rate
         return Fitted(
             self.changed(steps=min(history.steps_planned, MAX_STEPS), learning_rate=rate),
             state.kept.network,

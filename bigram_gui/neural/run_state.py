@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from bigram_gui.core.arrays import Tensors
-from bigram_gui.core.history import History, Leg
+from bigram_gui.core.history import History, Segment
 from bigram_gui.neural.network import Network
 
 
@@ -56,9 +56,9 @@ class RunState:
     def extended(self, steps: int, rate: float) -> "RunState":
         """With a new plan, of so many steps from here."""
         now = len(self.history)
-        taken = (leg for leg in self.history.legs if leg.start < now)
-        legs = (*taken, Leg(now, now, now + steps, rate))
-        return replace(self, history=replace(self.history, legs=legs))
+        taken = (segment for segment in self.history.segments if segment.start < now)
+        segments = (*taken, Segment(now, now, now + steps, rate))
+        return replace(self, history=replace(self.history, segments=segments))
 
     def failed(self, cause: str) -> "RunState":
         """As the end of a run that the user's code cut short."""

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.history import History, Leg
+from bigram_gui.core.history import History, Segment
 from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
@@ -55,7 +55,7 @@ class Trainer:
             validation = validation.subset(np.arange(0, len(validation), stride))
         self._validation = validation
         self._nll, self._loss, self._rates, self._seconds = (array("d") for _ in range(4))
-        self._legs: list[Leg] = []
+        self._segments: list[Segment] = []
         self._checks: list[tuple[int, float]] = []
         self._updates: dict[str, list[tuple[int, float]]] = {}
         self._latest = self._best = Frame(0, learner.snapshot())
@@ -72,7 +72,7 @@ class Trainer:
     def plan(self, steps: int) -> None:
         """Set how many steps a new run has. The schedule of the learning rate spans them."""
         self._last = steps
-        self._note_leg()
+        self._note_segment()
 
     def resume(self, earlier: RunState) -> None:
         """Stand exactly where an earlier run stood, with its plan."""
@@ -90,8 +90,8 @@ class Trainer:
             self._updates[name] = [(int(step), ratio) for step, ratio in checks.tolist()]
         self._frames = list(earlier.frames)
         self._latest, self._best, self._best_loss = point.latest, point.best, point.best_loss
-        self._legs = list(history.legs)
-        self._first, self._last = self._legs[-1].first, self._legs[-1].last
+        self._segments = list(history.segments)
+        self._first, self._last = self._segments[-1].first, self._segments[-1].last
 
     def run(self, at_most: int | None = None) -> Task[RunState]:
         """Work through the plan. Its progress carries the RunState so far, and can stop it."""
@@ -150,7 +150,7 @@ class Trainer:
             np.array(self._seconds),
             np.array(self._checks).reshape(-1, 2),
             kept.step,
-            tuple(self._legs),
+            tuple(self._segments),
             {name: np.array(checks).reshape(-1, 2) for name, checks in self._updates.items()},
         )
         by_step = {frame.step: frame for frame in (*self._frames, self._latest, kept)}
@@ -169,7 +169,7 @@ class Trainer:
 
     def _take_step(self, *, measured: bool) -> None:
         fraction = (self.step + 0.5 - self._first) / (self._last - self._first)
-        rate = self._note_leg().rate * self._learner.schedule(fraction)
+        rate = self._note_segment().rate * self._learner.schedule(fraction)
         before = self._some_weights() if measured else {}
         nll, loss = self._learner.step(self.step, rate)
         if not math.isfinite(loss):
@@ -184,13 +184,13 @@ class Trainer:
             self._judge_newest(loss)
             self._keep_frame()
 
-    def _note_leg(self) -> Leg:
-        leg = Leg(self.step, self._first, self._last, self._live.learning_rate)
-        if self._legs and self._legs[-1].start == self.step:  # no step was taken under that one
-            self._legs.pop()
-        if not self._legs or self._legs[-1]._replace(start=self.step) != leg:
-            self._legs.append(leg)
-        return leg
+    def _note_segment(self) -> Segment:
+        segment = Segment(self.step, self._first, self._last, self._live.learning_rate)
+        if self._segments and self._segments[-1].start == self.step:
+            self._segments.pop()  # no step was taken in that one
+        if not self._segments or self._segments[-1]._replace(start=self.step) != segment:
+            self._segments.append(segment)
+        return segment
 
     def _judge_newest(self, loss: float) -> None:
         self._newest_loss = loss
@@ -255,7 +255,7 @@ class Trainer:
     def _trouble(self) -> str:
         if self._overflowed:
             return f"Training stopped after step {self.step:,}: the weights overflowed"
-        recent = self._loss[max(self._legs[-1].start, self.step - 12) :]
+        recent = self._loss[max(self._segments[-1].start, self.step - 12) :]
         if not recent:
             return ""
         if self._learner.full_batch:

@@ -132,7 +132,7 @@ class Examiner:
             and history.recent_nll(len(history)) < bigram_nll + _AS_GOOD
         ):
             layers, updates = layers.excused(), replace(updates, fault="")
-        is_as_usual = history.legs[-1].rate >= usual_rate and not self._starts_large
+        is_as_usual = history.segments[-1].rate >= usual_rate and not self._starts_large
         if updates.fault == health.TOO_SLOW and is_as_usual:  # plain descent starts slowly
             updates = replace(updates, fault="")
         # A bad start comes first, since it makes the updates look wrong too.
@@ -143,7 +143,7 @@ class Examiner:
         elif layers.faults & at_start.faults:
             advice = self._for_the_hidden_layers()
         elif layers.faults or updates.fault:
-            advice = self._for_the_steps(updates, history.legs[-1].rate, usual_rate)
+            advice = self._for_the_steps(updates, history.segments[-1].rate, usual_rate)
         else:
             advice = None
         return Health(start, layers, updates, advice)

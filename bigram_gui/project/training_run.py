@@ -110,7 +110,7 @@ class TrainingRun:
         """Whether it would go on from the kept weights, as the last are bad or were not saved."""
         if not (self.state and self.state.checkpoint):
             return self.state is not None
-        rate_was_lowered = self.live.learning_rate < self.state.history.legs[-1].rate
+        rate_was_lowered = self.live.learning_rate < self.state.history.segments[-1].rate
         return bool(self.state.warning) and (self.phase == "done" or rate_was_lowered)
 
     @property

@@ -324,7 +324,7 @@ def _run(history: History) -> Record:
         "steps": len(history),
         "steps_planned": history.steps_planned,
         "kept_step": history.kept_step,
-        "legs": [leg._asdict() for leg in history.legs],
+        "legs": [segment._asdict() for segment in history.segments],
     }
 
 

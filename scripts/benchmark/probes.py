@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from bigram_gui.core.history import History, Leg
+from bigram_gui.core.history import History, Segment
 from bigram_gui.kinds.training import MAX_STEPS
 from bigram_gui.ui.shell.window import Window
 from bigram_gui.ui.tabs.train.loss_plot import Losses, PlottedRun
@@ -60,8 +60,8 @@ def stalls(window: Window) -> dict[str, float]:
             pause(50)
 
     nll, seconds = np.random.default_rng(0).normal(2.2, 0.2, MAX_STEPS), np.arange(MAX_STEPS) / 1000
-    legs = (Leg(0, 0, MAX_STEPS, 0.1),)
-    history = History(nll, nll, nll, seconds, np.empty((0, 2)), MAX_STEPS, legs)
+    segments = (Segment(0, 0, MAX_STEPS, 0.1),)
+    history = History(nll, nll, nll, seconds, np.empty((0, 2)), MAX_STEPS, segments)
     found[f"drawing the end of a run of {MAX_STEPS:,} steps"] = longest(draw_a_long_run)
 
     pages, names, by_page = every_page(window), [""], {}

@@ -316,6 +316,13 @@ def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path
     assert "Show me brings it back" in small.lesson.notice.text()
 
 
+def test_a_step_draws_none_of_the_students_runs(small):
+    type_into(go_to(small, "Train").settings.form.field("seed").field, "5")
+    train(small, steps=2)
+    reveal(small, DESCENT)
+    assert [curve.name for curve in small.train.plot.curves if curve.opacity < 1] == []
+
+
 def test_a_students_run_is_never_disturbed(window):
     window.train.set_up(replace(MLP.lecture(), width=8))
     click(go_to(window, "Train").start, wait=False)

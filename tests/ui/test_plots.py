@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from pytest import approx
 
 from bigram_gui import Neural
-from bigram_gui.core.history import History, Leg
+from bigram_gui.core.history import History, Segment
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.embeddings import TokenPlaces
 from bigram_gui.files.saved.project_file import save_project
@@ -84,7 +84,7 @@ def noisy(steps):
     nll = np.random.default_rng(0).normal(2.3, 0.1, steps)
     checks = np.array([[steps / 2, 2.4], [steps, 2.35]])
     return History(
-        nll, nll, nll, np.arange(1, steps + 1) / 50, checks, steps, (Leg(0, 0, steps, 1),)
+        nll, nll, nll, np.arange(1, steps + 1) / 50, checks, steps, (Segment(0, 0, steps, 1),)
     )
 
 

@@ -20,15 +20,14 @@ def waiting_for(event, began):
 def test_a_save_and_a_quit_have_deadlines(window, tmp_path, monkeypatch):
     monkeypatch.setattr(shell, "_SAVING_WAIT_MS", 50)
     monkeypatch.setattr(jobs, "_QUIT_MS", 50)
-    workspace, end, began, said = window.workspace, threading.Event(), threading.Event(), []
-    workspace.jobs.failed.connect(said.append)
+    workspace, end, began = window.workspace, threading.Event(), threading.Event()
     workspace.rename(workspace.current.id, "Mine")
     workspace.edit_slowly("Wait", lambda _: waiting_for(end, began))
     until(began.is_set)
     window.documents.save_to(path := tmp_path / "a.bigram")
     until(lambda: workspace.path)
     assert finish(open_project(path)).chosen.current.name == "Mine"
-    assert "Save again" in said[0]
+    assert "Save again" in window.notice.text()
 
     window.close_without_asking()
     (stuck,) = workspace.jobs._running

@@ -148,7 +148,7 @@ def updates(history: History, has_diverged: bool) -> Sign:
         # The later half, since the first steps from random weights are rightly large.
         typical = np.median([np.median(each[len(each) // 2 :, 1]) for each in measured.values()])
         # A step is rightly small while the rate warms up or decays, so judge it at the full rate.
-        to_full_rate = history.legs[-1].rate / np.maximum(history.rates, 1e-30)
+        to_full_rate = history.segments[-1].rate / np.maximum(history.rates, 1e-30)
         peak = np.median(
             [max(c[:, 1] * to_full_rate[c[:, 0].astype(int) - 1]) for c in measured.values()]
         )

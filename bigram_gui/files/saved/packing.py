@@ -95,7 +95,7 @@ class _Packer:
         if history is not None:
             for curve in ("nll", "loss", "rates", "seconds", "validation"):
                 self.tensors[f"{prefix}.history.{curve}"] = getattr(history, curve)
-            self.tensors[f"{prefix}.history.legs"] = np.array(history.legs, dtype=np.float64)
+            self.tensors[f"{prefix}.history.legs"] = np.array(history.segments, dtype=np.float64)
             self._add(f"{prefix}.history.updates", history.updates)
         if point := fitted.checkpoint:
             self._add(f"{prefix}.optimiser", point.memory)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Tensors
 from bigram_gui.core.errors import quoted, require
-from bigram_gui.core.history import History, Leg
+from bigram_gui.core.history import History, Segment
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.settings import SampleSettings
@@ -197,6 +197,11 @@ def _history(curves: Tensors, kept_step: int | None) -> History:
     require(even and in_pairs, "a loss history is uneven")
     kept_step = len(nll) if kept_step is None else kept_step
     require(kept_step <= len(nll), "a model's weights come from a step that it never took")
-    legs = tuple(Leg(int(a), int(b), int(c), rate) for a, b, c, rate in curves["legs"].tolist())
-    require(bool(legs) and legs[-1].first <= len(nll) <= legs[-1].last, "a run has left its plan")
-    return History(nll, loss, rates, seconds, validation, kept_step, legs, updates)
+    segments = tuple(
+        Segment(int(a), int(b), int(c), rate) for a, b, c, rate in curves["legs"].tolist()
+    )
+    require(
+        bool(segments) and segments[-1].first <= len(nll) <= segments[-1].last,
+        "a run has left its plan",
+    )
+    return History(nll, loss, rates, seconds, validation, kept_step, segments, updates)

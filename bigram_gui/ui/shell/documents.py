@@ -154,7 +154,7 @@ class Documents(QObject):
             yield from save_project(project, path)
             return stamp_of(path)
 
-        def write() -> None:
+        def write(caveat: str) -> None:
             project, timeline = workspace.with_view(workspace.as_it_stands()), workspace.timeline
             timeline.end_gesture()  # so that undo can come back to what was saved
 
@@ -163,7 +163,7 @@ class Documents(QObject):
                 if workspace.timeline is timeline:  # no other project has been opened meanwhile
                     workspace.path, workspace.saved, workspace.stamp = path, project, stamp
                     workspace.changed.emit()
-                workspace.told.emit(f"Saved {path}.")
+                workspace.told.emit(f"Saved {path}.{caveat}")
                 if then:
                     self.guard(then)
 

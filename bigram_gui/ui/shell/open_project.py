@@ -25,10 +25,7 @@ Then = Callable[[], object]
 SlowEdit = Callable[[ProjectList], Task[ListEdit]]
 
 _NOTICEABLE_WAIT_MS, _SAVING_WAIT_MS = 500, 10_000
-_SAVED_MEANWHILE = (
-    "The work that is under way has not ended yet, so the file gets everything else. Save again "
-    "once it has."
-)
+_SAVED_MEANWHILE = " Some work is still under way. Save again once it has ended."
 
 
 def _changed(old: Any, new: Any) -> list[str]:
@@ -213,18 +210,16 @@ class OpenProject(QObject):
             self._waiting.stop()
             then()
 
-    def before_saving(self, write: Then) -> None:
-        """As `when_at_rest`, but with a deadline. After it, `as_it_stands` has to do."""
+    def before_saving(self, write: Callable[[str], object]) -> None:
+        """As `when_at_rest`, but with a deadline. After that, `write` gets a caveat to show."""
         due = [write]
 
-        def go(*, is_late: bool = False) -> None:
+        def go(caveat: str) -> None:
             if due:
-                due.pop()()
-                if is_late:
-                    self.jobs.failed.emit(_SAVED_MEANWHILE)
+                due.pop()(caveat)
 
-        QTimer.singleShot(_SAVING_WAIT_MS, self, partial(go, is_late=True))
-        self.when_at_rest(go)
+        QTimer.singleShot(_SAVING_WAIT_MS, self, partial(go, _SAVED_MEANWHILE))
+        self.when_at_rest(partial(go, ""))
 
     def as_it_stands(self) -> Project:
         """The user's own project, with a run that is going as far as that has come."""
