@@ -1,7 +1,7 @@
 """What one student's work holds, and how its models do on the teacher's words."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -17,6 +17,7 @@ from bigram_gui.core.models.whole_word import step_by_step
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.fingerprint import sha256_of
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe
@@ -164,8 +165,8 @@ def _training_data(dataset: Dataset, test: Sequence[str]) -> TrainingData:
     whole = dataset.whole
     listed = {word.casefold() for word in whole.words}
     return TrainingData(
-        _digest(map("{} {}".format, whole.words, whole.steps.tolist())),
-        _digest(trained_on),
+        sha256_of(sorted(map("{} {}".format, whole.words, whole.steps.tolist()))),
+        sha256_of(sorted(trained_on)),
         len(whole),
         len(trained_on),
         np.array([word.casefold() in trained_on for word in clean]),
@@ -178,9 +179,4 @@ def _training_data(dataset: Dataset, test: Sequence[str]) -> TrainingData:
 def _weights_digest(fitted: Fitted) -> str:
     """Whatever its layers are called."""
     tensors = fitted.recipe.pack(fitted.model).values()
-    return _digest(hashlib.sha256(each.tobytes()).hexdigest() for each in tensors)
-
-
-def _digest(texts: Iterable[str]) -> str:
-    """In any order."""
-    return hashlib.sha256("\n".join(sorted(texts)).encode(errors="surrogatepass")).hexdigest()
+    return sha256_of(sorted(hashlib.sha256(each.tobytes()).hexdigest() for each in tensors))

@@ -7,7 +7,7 @@ from pathlib import Path
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
-from bigram_gui.files.exports.table_files import Table
+from bigram_gui.files.exports.table_files import OutputTable
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
 from bigram_gui.names.request import source_of
@@ -34,7 +34,7 @@ def cast_of(project: Project) -> dict[str, list[Pick]]:
     return {title: picks for title, picks in cast.items() if picks}
 
 
-def cast_table(project: Project, styled: Callable[[str], str] = str) -> Table:
+def cast_table(project: Project, styled: Callable[[str], str] = str) -> OutputTable:
     """The cast for export: each name with its list, its note and a column for each part."""
     cast = [(title, pick) for title, picks in cast_of(project).items() for pick in picks]
     rows = [
@@ -44,11 +44,11 @@ def cast_table(project: Project, styled: Callable[[str], str] = str) -> Table:
     return table_of("cast", ["name", "list", "note"], rows)
 
 
-def table_of(name: str, first_columns: list[str], rows: list[dict[str, str]]) -> Table:
+def table_of(name: str, first_columns: list[str], rows: list[dict[str, str]]) -> OutputTable:
     """A table of names, with a further column for each part that any of them has."""
     header = list(dict.fromkeys([*first_columns, *(column for row in rows for column in row)]))
     cells = [[row.get(column, "") for column in header] for row in rows]
-    return Table(name, lambda: [header, *cells], len(rows), "list")
+    return OutputTable(name, lambda: [header, *cells], len(rows), "list")
 
 
 def parts_of(project: Project, pick: Pick) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import re
 import time
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -10,14 +9,14 @@ from functools import cached_property
 from itertools import product
 from threading import Event
 from typing import Any, TypeAlias
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bigram_gui.core.errors import BigramError, counted, listed, quoted, require_range
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Progress, Task, finish
 from bigram_gui.core.setting import Setting
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.fingerprint import fingerprint
 from bigram_gui.core.views.numbers import time_left
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.kneser_ney import KneserNey
@@ -31,7 +30,7 @@ GLANCE_STEPS = 30
 _RATES = tuple(float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 3))
 _PENALTIES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 _NUMBER = re.compile(r"-?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?")  # 000 is half of 1,000
-_checksums = WeakKeyDictionary[Dataset, int]()
+
 
 Varied: TypeAlias = Mapping[str, tuple[Any, ...]]  # settings' names, with the values to try
 
@@ -71,10 +70,10 @@ class Experiment:
         return f"{kind}: {listed(labels)}"
 
     def is_on(self, dataset: Dataset) -> bool:
-        return self.words == _checksum(dataset)
+        return self.words == finish(fingerprint(dataset)).split
 
     def begun_on(self, dataset: Dataset) -> "Experiment":
-        return replace(self, words=_checksum(dataset), trials={}, id=new_id())
+        return replace(self, words=finish(fingerprint(dataset)).split, trials={}, id=new_id())
 
     def is_like(self, other: "Experiment") -> bool:
         """Whether both ask for the very same runs."""
@@ -244,14 +243,3 @@ class _Clock:
         if (spent := time.monotonic() - started) < 1 or done <= done_then:
             return ""
         return ", " + time_left(spent * (total - done) / (done - done_then))
-
-
-def _checksum(dataset: Dataset) -> int:
-    """Saved work keeps this, and no copy of words that the user may take out."""
-    if (checksum := _checksums.get(dataset)) is None:
-        checksum = zlib.crc32("\n".join(dataset.vocabulary.tokens).encode())
-        for part in filter(None, (dataset.train, dataset.validation)):
-            checksum = zlib.crc32(part.stream.astype("<u2").data, checksum)
-            checksum = zlib.crc32(part.weights.astype("<f8").data, checksum)
-        _checksums[dataset] = checksum
-    return checksum

@@ -1,21 +1,18 @@
 """Picks: candidates that the app offers, and that the user keeps, rejects or makes a note on."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
-from weakref import WeakKeyDictionary
 
-from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.core.text.fingerprint import SHORT, fingerprint, hash_lines
 
 State: TypeAlias = Literal["offered", "kept", "rejected"]
 Topic: TypeAlias = Literal["names", "matched", "pseudowords"]  # Project's fields for picks
 
-_LINES_AT_ONCE = 20_000
 _OFFERS_PUT_ASIDE = 20
-_digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -106,7 +103,7 @@ def digest(*parts: object) -> Task[str]:
     texts = []
     for part in parts:
         if isinstance(part, Dataset):
-            texts.append((yield from _digest_of_words(part)))
+            texts.append((yield from fingerprint(part)).words)
         elif isinstance(part, list | tuple):
             texts.append((yield from digest(*part)))
         elif is_dataclass(part):
@@ -115,26 +112,4 @@ def digest(*parts: object) -> Task[str]:
             texts.append((yield from digest(*((name, getattr(part, name)) for name in chosen))))
         else:
             texts.append(str(part).removesuffix(".0") if isinstance(part, float) else repr(part))
-    return (yield from _checksum(texts))
-
-
-def _digest_of_words(dataset: Dataset) -> Task[str]:
-    """Whichever of them a seed holds out."""
-    if dataset not in _digests:
-        texts = []
-        for words in (dataset.listed, *dataset.given_parts):
-            texts.append((yield from _checksum(words.as_spelt)))
-        for numbers in (dataset.whole.weights, dataset.whole.steps):
-            texts.append(hashlib.sha256(numbers.astype("<f8").data).hexdigest())
-        _digests[dataset] = yield from _checksum([*texts, *dataset.vocabulary.tokens])
-    return _digests[dataset]
-
-
-def _checksum(lines: Sequence[str]) -> Task[str]:
-    total = hashlib.sha256()
-    for start in range(0, len(lines), _LINES_AT_ONCE):
-        yield Progress("Working")
-        total.update(
-            "\n".join([*lines[start : start + _LINES_AT_ONCE], ""]).encode("utf-8", "replace")
-        )
-    return total.hexdigest()[:16]
+    return (yield from hash_lines(texts))[:SHORT]

@@ -13,7 +13,7 @@ from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.files.exports.arpa import arpa_lines
-from bigram_gui.files.exports.table_files import Table, write_tables
+from bigram_gui.files.exports.table_files import OutputTable, write_tables
 from bigram_gui.files.exports.tables import whole_table, write_npy
 from tests.helpers import dataset_in, dataset_of, fit
 
@@ -49,7 +49,7 @@ def test_each_view_is_what_it_says(few_names):
 def test_words_stay_text_in_a_spreadsheet_and_read_back(tmp_path):
     rows = [["word", "score"], *([word, -1.5] for word in LOOK_LIKE_CODE)]
     for name in ("w.csv", "w.txt"):
-        finish(write_tables(tmp_path / name, Table("words", lambda: rows, shape="list")))
+        finish(write_tables(tmp_path / name, OutputTable("words", lambda: rows, shape="list")))
         assert dataset_in(tmp_path / name).listed.words == LOOK_LIKE_CODE
     words, scores = zip(*rows_in(tmp_path / "w.csv")[1:], strict=True)
     assert words == ("'=1+1", "'-ia", "'@x", "'+y", "''=z", "<b>x</b>")
@@ -59,7 +59,7 @@ def test_words_stay_text_in_a_spreadsheet_and_read_back(tmp_path):
 def test_a_workbook_and_json_keep_each_cell_and_its_type(tmp_path):
     texts = [*LOOK_LIKE_CODE, "{=1+1}", "<r><t>x</t></r>", "007", "mailto:x", " a\nb", "ʃ雪"]
     cells = [*texts, 7, -1.5, True, None, math.nan, math.inf]
-    table = Table("Odd cells", lambda: [["n", "n"], *enumerate(cells)])
+    table = OutputTable("Odd cells", lambda: [["n", "n"], *enumerate(cells)])
     for name in ("t.xlsx", "t.json"):
         finish(write_tables(tmp_path / name, table))
     expected = [*texts, 7, -1.5, True, None, None, "inf"]
@@ -75,7 +75,7 @@ def test_a_workbook_and_json_keep_each_cell_and_its_type(tmp_path):
 )
 def test_what_a_workbook_would_cut_short_is_refused(tmp_path, row, length):
     with pytest.raises(BigramError, match="Use CSV"):
-        finish(write_tables(tmp_path / "t.xlsx", Table("t", lambda: [row], length)))
+        finish(write_tables(tmp_path / "t.xlsx", OutputTable("t", lambda: [row], length)))
     assert not list(tmp_path.iterdir())
 
 

@@ -138,3 +138,10 @@ def test_values_as_people_type_them(text):
 def test_values_that_could_be_misread_are_refused(text):
     with pytest.raises(BigramError):
         planned(MLP(), [("l2", typed_values(setting_of(MLP(), "l2"), text))])
+
+
+def test_an_experiment_on_other_weights_is_not_on_this_list(split):
+    experiment = planned(Neural(steps=1), [("l2", [0, 1])]).begun_on(split)
+    heavier = replace(split.train, weights=split.train.weights * 2)
+    assert experiment.is_on(replace(split))
+    assert not experiment.is_on(replace(split, train=heavier))

@@ -15,7 +15,7 @@ from bigram_gui.cli.options.study import (
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.measures.results import Results
-from bigram_gui.files.exports.table_files import Table, as_text, results_table
+from bigram_gui.files.exports.table_files import OutputTable, as_text, results_table
 from bigram_gui.study.methods import matching_record
 from bigram_gui.study.sheets import given_items
 from bigram_gui.study.stimuli import matched_words
@@ -45,7 +45,9 @@ def main(args: Namespace) -> None:
     tables = [balance] if args.balance else [words] if output.format == ".csv" else [words, balance]
     output.give(*tables, record=lambda: matching_record(made) | this_command(args))
     if not args.balance:
-        sys.stderr.writelines(as_text(".txt", [Table("", lambda: _by_group(made.balance))], None))
+        sys.stderr.writelines(
+            as_text(".txt", [OutputTable("", lambda: _by_group(made.balance))], None)
+        )
     for text in made.notes:
         note(text)
 

@@ -14,7 +14,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.files.exports.table_files import Table
+from bigram_gui.files.exports.table_files import OutputTable
 
 ABOUT = "draw new words"
 
@@ -43,7 +43,7 @@ def main(args: Namespace) -> None:
         ):
             yield word, nll, word not in real, cut
 
-    table = Table("words", rows, len(samples.words), "list")
+    table = OutputTable("words", rows, len(samples.words), "list")
     how = {"method": samples.method, "chance": samples.chance or None, "rarity": samples.rarity}
     if samples.words or not args.output:
         output.give(

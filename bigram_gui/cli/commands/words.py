@@ -10,7 +10,7 @@ from bigram_gui.cli.options.project import (
 )
 from bigram_gui.cli.terminal import note
 from bigram_gui.core.text.reading import Reading
-from bigram_gui.files.exports.table_files import Table, list_table
+from bigram_gui.files.exports.table_files import OutputTable, list_table
 
 ABOUT = "print the list as it was read"
 
@@ -37,7 +37,7 @@ def _give_dropped(reading: Reading, output: Output) -> None:
     dropped, count = reading.dropped, reading.dropped_count
     rows = [(item.line or None, item.reason, " ".join(item.text.split())) for item in dropped]
     output.give(
-        Table("dropped", lambda: [(reading.unit, "skipped_as", "text"), *rows]),
+        OutputTable("dropped", lambda: [(reading.unit, "skipped_as", "text"), *rows]),
         document=lambda: {"dropped": list(map(asdict, dropped)), "dropped_count": count},
     )
     if not dropped:

@@ -12,7 +12,13 @@ from pathlib import Path
 from bigram_gui.cli.options.given import files_read
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
-from bigram_gui.files.exports.table_files import FORMATS, Document, Table, as_text, write_tables
+from bigram_gui.files.exports.table_files import (
+    FORMATS,
+    Document,
+    OutputTable,
+    as_text,
+    write_tables,
+)
 from bigram_gui.files.overwriting import Targets, Writer, fingerprint
 from bigram_gui.kinds.recipe import KINDS
 from bigram_gui.study.methods import Record
@@ -82,7 +88,7 @@ class Output:
 
     def give(
         self,
-        *tables: Table,
+        *tables: OutputTable,
         document: Document | None = None,
         record: Callable[[], Record] | None = None,
     ) -> None:

@@ -19,7 +19,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class CountTable:
     """The table for one context length. Only the rows and cells that were seen exist.
 
     A row's key is (the row of its context without the oldest token) * V + the oldest token. So
@@ -98,14 +98,14 @@ def pick(values: Floats, indices: Ints, missing: float = 0.0) -> Floats:
 class NGrams:
     """The counts of what follows each context, for every context length up to a limit."""
 
-    levels: tuple[Level, ...]  # by context length, from 0
+    levels: tuple[CountTable, ...]  # by context length, from 0
 
     @property
     def context(self) -> int:
         return len(self.levels) - 1
 
     @property
-    def top(self) -> Level:
+    def top(self) -> CountTable:
         return self.levels[-1]
 
     def shortened(self, context: int) -> "NGrams":
@@ -168,11 +168,11 @@ def count_ngrams(corpus: Corpus, size: int, context: int) -> Task[NGrams]:
     extended(rows, corpus.targets)
     del rows  # a huge list's memory is at its peak here
     cell_keys, keys[:] = rank(keys, len(row_keys) * size)  # bincount would widen a copy
-    levels = [Level(size, row_keys, cell_keys, np.bincount(keys, weights).astype(np.float64))]
+    levels = [CountTable(size, row_keys, cell_keys, np.bincount(keys, weights).astype(np.float64))]
     # Only the longest context takes a pass over the words. Each shorter one sums the one above.
     for row_keys in reversed(keys_of_rows[:-1]):
         yield Progress("Counting", context, context + 1)
         cell_keys, places = levels[-1].without_oldest
         counts = np.bincount(places, levels[-1].counts).astype(np.float64, copy=False)
-        levels.append(Level(size, row_keys, cell_keys, counts))
+        levels.append(CountTable(size, row_keys, cell_keys, counts))
     return NGrams(tuple(reversed(levels)))

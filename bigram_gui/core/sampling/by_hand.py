@@ -14,7 +14,7 @@ from bigram_gui.core.sampling.settings import SampleSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class NextTokens:
     """The tokens that may come next, the likeliest first."""
 
     tokens: Ints
@@ -27,7 +27,7 @@ class Choices:
         return int(pick_tokens(self.reshaped[None], only_row, np.array([uniform]))[0])
 
 
-def choices_after(model: Model, ids: Sequence[int], settings: SampleSettings) -> Task[Choices]:
+def choices_after(model: Model, ids: Sequence[int], settings: SampleSettings) -> Task[NextTokens]:
     """The probabilities of the token that follows these, as the sampler would reshape them."""
     state = model.start(1)
     for token in ids:
@@ -35,4 +35,6 @@ def choices_after(model: Model, ids: Sequence[int], settings: SampleSettings) ->
         state = model.advance(state, np.array([token]))
     log_probs = model.next_log_probs(state)
     tokens = np.argsort(-log_probs[0], kind="stable")
-    return Choices(tokens, np.exp(log_probs[0, tokens]), next_odds(log_probs, settings)[0, tokens])
+    return NextTokens(
+        tokens, np.exp(log_probs[0, tokens]), next_odds(log_probs, settings)[0, tokens]
+    )

@@ -42,6 +42,7 @@ def _template_for(recipe: Recipe) -> str:
 
 
 def require_notebook(recipe: Recipe) -> None:
+    """Refuse a kind of model that has no notebook."""
     for each in (recipe, *recipe.components):
         if not (_TEMPLATES / f"{_template_for(each)}.txt").is_file():
             raise BigramError(

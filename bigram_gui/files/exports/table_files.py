@@ -29,7 +29,7 @@ Document: TypeAlias = Callable[[], Mapping[str, object]]
 
 
 @dataclass(frozen=True)
-class Table:
+class OutputTable:
     """Rows to write to a file or to print, in any format."""
 
     name: str  # its key in JSON, and its worksheet's name
@@ -46,34 +46,34 @@ class Table:
         return (dict(zip(keys, row, strict=True)) for row in rows)
 
 
-def list_table(name: str, heading: str, words: Sequence[str]) -> Table:
+def list_table(name: str, heading: str, words: Sequence[str]) -> OutputTable:
     """A table of one column of words."""
-    return Table(name, lambda: chain([[heading]], zip(words)), len(words), "list")
+    return OutputTable(name, lambda: chain([[heading]], zip(words)), len(words), "list")
 
 
-def records_table(name: str, records: Sequence[Mapping[str, object]]) -> Table:
+def records_table(name: str, records: Sequence[Mapping[str, object]]) -> OutputTable:
     """A table with a row for each record. There is at least one, and all have the same keys."""
-    return Table(name, lambda: [[*records[0]], *([*each.values()] for each in records)])
+    return OutputTable(name, lambda: [[*records[0]], *([*each.values()] for each in records)])
 
 
-def facts_table(name: str, facts: Mapping[str, object]) -> Table:
+def facts_table(name: str, facts: Mapping[str, object]) -> OutputTable:
     """A table with a row for each named fact."""
-    return Table(name, lambda: [("fact", "value"), *facts.items()], shape="facts")
+    return OutputTable(name, lambda: [("fact", "value"), *facts.items()], shape="facts")
 
 
-def results_table(name: str, results: Results) -> Table:
+def results_table(name: str, results: Results) -> OutputTable:
     """A table of results, whose CSV R, pandas and a spreadsheet all read alike."""
 
     def guarded(cell: object) -> object:
         return str(cell).upper() if isinstance(cell, bool) else guard_formula(cell)
 
-    return Table(
+    return OutputTable(
         name, lambda: chain([results.header], results.rows()), len(results), "table", guarded
     )
 
 
 def write_tables(
-    path: Path, *tables: Table, document: Document | None = None, suffix: str = ""
+    path: Path, *tables: OutputTable, document: Document | None = None, suffix: str = ""
 ) -> Task[None]:
     """Write tables in the format that the path's suffix names, unless `suffix` overrules it."""
     suffix = suffix or path.suffix.lower()
@@ -85,7 +85,7 @@ def write_tables(
     return write_text(path, pieces, sum(table.length for table in tables))
 
 
-def as_text(suffix: str, tables: Sequence[Table], document: Document | None) -> Iterator[str]:
+def as_text(suffix: str, tables: Sequence[OutputTable], document: Document | None) -> Iterator[str]:
     """Some tables as pieces of text, in any format but the workbook."""
     if suffix == ".json":
         records = {snake_case(table.name): table.records() for table in tables if not document}
@@ -125,7 +125,7 @@ def _finite(value: object) -> object:
     return value
 
 
-def _lines(table: Table) -> Iterator[str]:
+def _lines(table: OutputTable) -> Iterator[str]:
     first = 0 if table.shape == "table" else 1
     if table.shape == "list":
         yield from (f"{row[0]}\n" for row in islice(table.rows(), first, None))
@@ -157,7 +157,7 @@ def _width(text: str) -> int:
     )
 
 
-def _write_workbook(path: Path, tables: Sequence[Table]) -> Task[None]:
+def _write_workbook(path: Path, tables: Sequence[OutputTable]) -> Task[None]:
     import xlsxwriter  # noqa: PLC0415 - every other format starts sooner without it
 
     data = io.BytesIO()

@@ -15,7 +15,7 @@ from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import MAX_TOKENS
 from bigram_gui.core.views.tables import NETWORK_VIEWS, Tables
 from bigram_gui.files.atomic import write_bytes
-from bigram_gui.files.exports.table_files import Document, Table
+from bigram_gui.files.exports.table_files import Document, OutputTable
 
 MAX_CELLS = (MAX_TOKENS + 1) ** 2  # so that every bigram table fits
 LARGE_CELLS = 10_000_000
@@ -47,7 +47,7 @@ def size_warning(tables: Tables, view: str) -> str:
     return f"{warning} Only {tables.counts.ngrams.top.cells_seen:,} were seen in training."
 
 
-def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
+def whole_table(tables: Tables, view: str) -> tuple[OutputTable, Document]:
     """One whole view of a model's table, and its form in JSON. One too large is refused."""
     _require_within_limit(tables, view)
 
@@ -59,15 +59,17 @@ def whole_table(tables: Tables, view: str) -> tuple[Table, Document]:
         tokens = next(lines)[1:]
         return {"tokens": tokens, "rows": ({"context": r[0], "values": r[1:]} for r in lines)}
 
-    return Table(view, rows, row_count(tables)), document
+    return OutputTable(view, rows, row_count(tables)), document
 
 
-def seen_cells(tables: Tables, view: str) -> Table:
+def seen_cells(tables: Tables, view: str) -> OutputTable:
     """A table with a row for each cell that training saw."""
-    return Table("cells", lambda: _seen_rows(tables, view), tables.counts.ngrams.top.cells_seen)
+    return OutputTable(
+        "cells", lambda: _seen_rows(tables, view), tables.counts.ngrams.top.cells_seen
+    )
 
 
-def top_cells(tables: Tables, view: str, count: int, only_seen: bool = False) -> Table:
+def top_cells(tables: Tables, view: str, count: int, only_seen: bool = False) -> OutputTable:
     """The largest cells of a view, ranked. Equal ones keep the table's order."""
     require_range("The number of cells", count, 1, LARGE_CELLS, whole=True)
     if not (only_seen := only_seen or view == "counts"):
@@ -79,7 +81,7 @@ def top_cells(tables: Tables, view: str, count: int, only_seen: bool = False) ->
         largest = heapq.nlargest(count, cells, key=itemgetter(-1))
         yield from ([rank, *cell] for rank, cell in enumerate(largest, start=1))
 
-    return Table("cells", rows, count)
+    return OutputTable("cells", rows, count)
 
 
 def _largest_of_blocks(tables: Tables, view: str, count: int) -> Iterator[list[object]]:

@@ -27,7 +27,7 @@ _DESCRIPTION, _CHECKSUM, _COPY_OF, _CREDITS = "bigram-lab", "checksum", "copy-of
 
 
 def save_project(project: Project, path: Path, copy_of: Original | None = None) -> Task[None]:
-    """Write a project to a file. `copy_of` marks it as a crash copy."""
+    """Write a project as a .bigram file. `copy_of` marks it as a crash copy."""
     yield Progress(f"Saving {path.name}")
     saved, tensors = pack((yield from without_removed_words(project)))  # a migrated file has some
     text = json.dumps(msgspec.to_builtins(saved))
@@ -48,7 +48,7 @@ def _credits(project: Project) -> list[str]:
 
 
 def open_project(path: Path) -> Task[Project]:
-    """Read saved work of this format or any earlier one."""
+    """Read a .bigram file of any released format. No code in it is run."""
     yield Progress(f"Opening {path.name}")
     metadata, tensors = _read(path)
     try:
@@ -77,6 +77,7 @@ def open_project(path: Path) -> Task[Project]:
 
 
 def is_saved_work(path: Path) -> bool:
+    """Whether a file is a .bigram file, whatever its name."""
     if not path.is_file():  # a pipe can be read only once
         return False
     try:
@@ -87,7 +88,7 @@ def is_saved_work(path: Path) -> bool:
 
 
 def original_of(copy: Path) -> Original | None:
-    """None if the copy does not say, or cannot be read. Opening it tells why."""
+    """What a crash copy is a copy of. None if it does not say, or cannot be read."""
     try:
         with safe_open(copy, "numpy") as file:
             metadata = file.metadata() or {}

@@ -28,7 +28,7 @@ def _decimal(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class Look:
+class ViewStyle:
     """How one view of a table is named, coloured and written in its cells."""
 
     name: str
@@ -40,34 +40,34 @@ class Look:
 
 
 LOOKS = {
-    "counts": Look(
+    "counts": ViewStyle(
         "Counts",
         "times seen",
         "How often the column's token follows the row's.",
         formats.compact,
         can_be_log=True,
     ),
-    "probabilities": Look(
+    "probabilities": ViewStyle(
         "Probabilities",
         "%",
         "The chance that the column's token comes next. Each row adds up to 100 %.",
         _per_cent,
         can_be_log=True,
     ),
-    "surprise": Look(
+    "surprise": ViewStyle(
         "Surprise", "−log p", "What a transition adds to the loss, in nats.", _decimal
     ),
-    "weights": Look(
+    "weights": ViewStyle(
         "Network's W", "logits", "The network's raw output: log-counts.", _decimal, signed=True
     ),
-    "exp-weights": Look(
+    "exp-weights": ViewStyle(
         "exp(W) as counts",
         "times expected",
         "exp(W), with each row scaled to the row's real total.",
         formats.compact,
         can_be_log=True,
     ),
-    "difference": Look(
+    "difference": ViewStyle(
         "Network − counts",
         "percentage points",
         "The network's probability minus the count model's.",
@@ -99,7 +99,7 @@ class Shading:
     """The colour of each cell of a table, and the scale that they share."""
 
     def __init__(
-        self, values: Floats, look: Look, log: bool, limits: tuple[float, float] | None = None
+        self, values: Floats, look: ViewStyle, log: bool, limits: tuple[float, float] | None = None
     ) -> None:
         self.look, self.log = look, log and look.can_be_log
         self.blank: Bools = ~np.isfinite(values) | ((values <= 0) & look.can_be_log)

@@ -17,7 +17,7 @@ from bigram_gui.course.lesson import commonest_pair, impossible_word, typical_wo
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.neural import Neural
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known, shortened
 from bigram_gui.ui.widgets.formats import arrow, loss, number, percent
 
 BIGRAM, PLAIN = Counts(), Counts(smoothing=0)
@@ -191,9 +191,9 @@ def as_a_network(dataset: Dataset) -> Task[Plan]:
 def _descent(dataset: Dataset) -> Task[Plan]:
     network, best = (yield from Neural().resolved(dataset)), (yield from PLAIN.fit(dataset))
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         nll = models[-1].train_nll
-        return Answer(band(nll - best.train_nll, 0, 0.1), {"trained_nll": loss(nll)})
+        return RightAnswer(band(nll - best.train_nll, 0, 0.1), {"trained_nll": loss(nll)})
 
     values = {
         "best": loss(best.train_nll),

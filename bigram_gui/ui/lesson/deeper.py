@@ -19,7 +19,7 @@ from bigram_gui.project.health import look_at_layers
 from bigram_gui.project.inside import PASSES, TREE, look_inside
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.networks import ALIKE, BIGRAM, SMALL, on_validation, training
-from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known, shortened
 from bigram_gui.ui.widgets.formats import arrow, loss, percent
 
 _LARGE_SCALE = 5
@@ -41,13 +41,13 @@ def _batch_norm(dataset: Dataset) -> Task[Plan]:
         learner = finish(fitted.recipe.learner(dataset))
         return max(look_at_layers(learner, fitted.model).stuck_shares.values())
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         without, with_norm = saturated(models[0]), saturated(models[-1])
         values = {
             "without": f"{100 * without:.0f}\u00a0%",
             "with_norm": f"{100 * with_norm:.0f}\u00a0%",
         }
-        return Answer(band(with_norm, 0.15, 0.4), values)
+        return RightAnswer(band(with_norm, 0.15, 0.4), values)
 
     deep = replace(SMALL, embedding=10, depth=3, init_scale=_LARGE_SCALE, output_scale=1)
     plain = yield from replace(deep, steps=networks.SHORT_RUN).resolved(dataset)
@@ -91,11 +91,11 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
     word, labels = typical_word(dataset), dataset.vocabulary.labels
     first, second, *_ = (*dataset.vocabulary.encode(word), 0)
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         rows = _first_card(models[-1], word, "back Cross-entropy 1")
         gradient = float(rows[1].min())
         chance = f"{1 + gradient * len(rows):.3f}"
-        return Answer(
+        return RightAnswer(
             1, {"gradient": _signed(gradient), "chance": chance, "examples": str(len(rows))}
         )
 
@@ -109,10 +109,10 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
 
 
 def _chain_rule(dataset: Dataset) -> Task[Plan]:
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         y = _first_card(models[-1], typical_word(dataset), "forward Tanh 1")
         flattest = float(y.flat[np.abs(y).argmax()])
-        return Answer(0, {"flattest": _signed(flattest), "share": percent(1 - flattest**2)})
+        return RightAnswer(0, {"flattest": _signed(flattest), "share": percent(1 - flattest**2)})
 
     scenes = yield from _there_and_back(dataset, "Tanh")
     return Plan({}, ["About 2 %", "About half", "About 99 %"], *scenes, answer)
@@ -131,10 +131,10 @@ def _wavenet(dataset: Dataset) -> Task[Plan]:
     word, choices = typical_word(dataset), ["3", "4", "7"]
     end = len(dataset.vocabulary.encode(word))
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         tree = finish(look_inside(models[-1], word, end, TREE)).found
         assert isinstance(tree, Tree)
-        return Answer(choices.index(levels := str(len(tree.levels))), {"levels": levels})
+        return RightAnswer(choices.index(levels := str(len(tree.levels))), {"levels": levels})
 
     flat = replace((yield from _one_layer(dataset)), context=8)
     wavenet = WaveNet(context=8, width=32, batch_size=64, steps=networks.SHORT_RUN)
@@ -151,9 +151,9 @@ def _on_the_code_page(recipe: Own) -> Scene:
 
 
 def _reading_code(dataset: Dataset) -> Task[Plan]:
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         bigram, own = (loss(each.validation_nll) for each in models)
-        return Answer(0, {"bigram_nll": bigram, "validation_nll": own})
+        return RightAnswer(0, {"bigram_nll": bigram, "validation_nll": own})
 
     recipe = yield from _own(FIRST_CODE, dataset)
     choices = ["One", "Sixteen", "All of the word so far"]
@@ -161,7 +161,7 @@ def _reading_code(dataset: Dataset) -> Task[Plan]:
 
 
 def _changing_code(dataset: Dataset) -> Task[Plan]:
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         before, after = on_validation(models[0]), on_validation(models[-1])
         right = band(after - before, -ALIKE, ALIKE)
         verdicts = (
@@ -170,7 +170,9 @@ def _changing_code(dataset: Dataset) -> Task[Plan]:
             "On this list it uses its memory to learn the training words by heart.",
         )
         verdict = verdicts[right] + networks.if_overfitting(models[-1])
-        return Answer(right, {"before": loss(before), "after": loss(after), "verdict": verdict})
+        return RightAnswer(
+            right, {"before": loss(before), "after": loss(after), "verdict": verdict}
+        )
 
     first, changed = (
         (yield from _own(FIRST_CODE, dataset)),

@@ -14,7 +14,7 @@ from bigram_gui.course.lesson import Flattened, flatten_both, log_counts
 from bigram_gui.kinds.counts import MAX_SMOOTHING
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
-from bigram_gui.ui.lesson.stage import Stage
+from bigram_gui.ui.lesson.stage import SceneSetter
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets import formats
@@ -120,7 +120,7 @@ class FlatteningFigure(Page):
     """`smooth` lends the window a bigram with some k. The user's own is never touched."""
 
     def __init__(
-        self, workspace: Workspace, stage: Stage, smooth: Callable[[float], object]
+        self, workspace: Workspace, stage: SceneSetter, smooth: Callable[[float], object]
     ) -> None:
         super().__init__(workspace)
         self._lane, self._stage, self._smooth = self.lane(), stage, smooth

@@ -23,7 +23,7 @@ from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
 from bigram_gui.neural.network import Network
-from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, band, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
 BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
@@ -73,7 +73,7 @@ def _held_out(dataset: Dataset) -> Task[Plan]:
         ["Lower", "The same, within 0.1", "Higher"],
         Scene(lambda views: views.tab("Data")),
         Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
-        lambda _: Answer(right),
+        lambda _: RightAnswer(right),
     )
 
 
@@ -95,7 +95,7 @@ def _overfitting(dataset: Dataset) -> Task[Plan]:
         ["The bigram", "The long context"],
         Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
         Scene(lambda views: views.tab("Compare"), (BIGRAM, _LONG)),
-        lambda _: Answer(int(long_wins)),
+        lambda _: RightAnswer(int(long_wins)),
     )
 
 
@@ -105,20 +105,20 @@ def _embeddings(dataset: Dataset) -> Task[Plan]:
     others = others or [BOUNDARY]
     choices = [labels[other] for other in others]
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         network = models[-1].model
         assert isinstance(network, Network)
         points = network.weights["embedding.weight"]  # [V, 2]
         nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
         values = {"nearest": choices[nearest], "overfitting": if_overfitting(models[-1])}
-        return Answer(nearest, values)
+        return RightAnswer(nearest, values)
 
     scenes = training((yield from replace(SMALL, steps=3 * STEPS).resolved(dataset)))
     return Plan({"token": labels[token], "others": listed(choices)}, choices, *scenes, answer)
 
 
 def _mini_batches(dataset: Dataset) -> Task[Plan]:
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         history = models[-1].history
         assert history
         rises = float((np.diff(history.nll) > 0).mean())
@@ -127,7 +127,7 @@ def _mini_batches(dataset: Dataset) -> Task[Plan]:
             "last_loss": loss(float(history.nll[-_LAST_STEPS:].mean()), 1),
             "overfitting": if_overfitting(models[-1]),
         }
-        return Answer(band(rises, 0.02, 0.3), values)
+        return RightAnswer(band(rises, 0.02, 0.3), values)
 
     recipe = replace(SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=STEPS)
     values = {"batch_size": str(_SMALL_BATCH), "uniform": loss(dataset.uniform_nll)}
@@ -158,7 +158,7 @@ def _best_reached(fitted: Fitted) -> float:
 def _rate(dataset: Dataset) -> Task[Plan]:
     recipe = yield from replace(SMALL, steps=STEPS).resolved(dataset)
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         calm, bold = models[0], models[-1]
         assert bold.history
         right = band(_best_reached(bold) - _best_reached(calm), -ALIKE, ALIKE)
@@ -173,7 +173,7 @@ def _rate(dataset: Dataset) -> Task[Plan]:
         if right == 2:
             verdict += _why_it_looks_better(bold.history, calm, dataset.uniform_nll)
         values = {"calm_nll": loss(_best_reached(calm)), "bold_nll": loss(_best_reached(bold))}
-        return Answer(right, values | {"verdict": verdict})
+        return RightAnswer(right, values | {"verdict": verdict})
 
     values = {
         "rate": f"{SMALL.learning_rate:g}",
@@ -185,10 +185,12 @@ def _rate(dataset: Dataset) -> Task[Plan]:
 
 
 def _healthy_start(dataset: Dataset) -> Task[Plan]:
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         assert models[-1].history
         first = float(models[-1].history.nll[0])
-        return Answer(band(first - dataset.uniform_nll, -0.2, 0.2), {"first_loss": loss(first)})
+        return RightAnswer(
+            band(first - dataset.uniform_nll, -0.2, 0.2), {"first_loss": loss(first)}
+        )
 
     values = {
         "tokens": f"{len(dataset.vocabulary):,}",
@@ -220,10 +222,10 @@ def _memory(dataset: Dataset) -> Task[Plan]:
     def chance_of_ending(fitted: Fitted) -> float:
         return math.exp(-score_word(fitted.model, word).steps[-1].surprise)
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         chance = chance_of_ending(models[-1])
         values = {"network_end": percent(chance), "validation_nll": loss(models[-1].validation_nll)}
-        return Answer(int(chance > chance_of_ending(bigram)), values)
+        return RightAnswer(int(chance > chance_of_ending(bigram)), values)
 
     values = {
         "word": shortened(word),
@@ -240,7 +242,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
     word = typical_word(dataset)
     length = len(dataset.vocabulary.encode(word))
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         walk = walk_through(models[-1].model, word, length)
         insides = models[-1].recipe.insides(models[-1].model, walk)
         assert insides
@@ -249,7 +251,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
         place = int(shares.argmax())
         looked_at = f"{walk.read[place]}, the word’s token {place}" if place else "the first dot"
         values = {"share": percent(float(shares[place])), "looked_at": looked_at}
-        return Answer(min(length - place, 2), values)
+        return RightAnswer(min(length - place, 2), values)
 
     recipe = Transformer(width=32, depth=1, steps=SHORT_RUN)
     scenes = _reading((yield from recipe.resolved(dataset)), word, dataset)

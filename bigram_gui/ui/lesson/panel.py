@@ -14,8 +14,8 @@ from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
 from bigram_gui.ui.lesson.glossary import Glossary, terms_pointed_at
 from bigram_gui.ui.lesson.networks import NETWORKS
 from bigram_gui.ui.lesson.question import Passage, Question
-from bigram_gui.ui.lesson.stage import TRAINING, Stage
-from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Planner, Scene
+from bigram_gui.ui.lesson.stage import TRAINING, SceneSetter
+from bigram_gui.ui.lesson.steps import Chapter, Plan, Planner, RightAnswer, Scene
 from bigram_gui.ui.lesson.text import Prose, as_markup, read_chapter
 from bigram_gui.ui.lesson.tokens import TOKENS
 from bigram_gui.ui.lesson.views import Views
@@ -87,13 +87,13 @@ class Lesson(Page):
         super().__init__(workspace)
         self._scrolling = soon(self, self._scroll_to_question)
         self.steps, self.index = _all_steps(), 0
-        self.stage = Stage(workspace, views)
+        self.stage = SceneSetter(workspace, views)
         self.glossary: Glossary | None = None
         self._lane = self.lane()
         self._lane.abandoned.connect(partial(self._refuse, "Stopped. Show me tries again."))
         self._plan: Plan | None = None
         self._dataset = workspace.dataset  # that the plan is about
-        self._answer: Answer | None = None
+        self._answer: RightAnswer | None = None
         self._problem = ""
         self._tells_at_once = False  # Show me was pressed before the step was worked out
         self._was_asked = False  # for the answer
@@ -254,7 +254,7 @@ class Lesson(Page):
         ) is not None:
             self._lane.start(task_of(partial(plan.answer, models)), partial(self._tell, plan))
 
-    def _tell(self, plan: Plan, answer: Answer) -> None:
+    def _tell(self, plan: Plan, answer: RightAnswer) -> None:
         step, self._answer = self._step, answer
         self.question.mark(answer.right)
         if (guess := self.question.guess) and not self._earlier_prediction():

@@ -23,7 +23,7 @@ _RUN_IN_THE_WAY = (
 TRAINING = "Training the lesson’s network…"
 
 
-class Stage(QObject):
+class SceneSetter(QObject):
     shown = Signal()  # a scene is in view
     refused = Signal(str)
     delayed = Signal()  # a scene has to wait for a network

@@ -34,7 +34,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Answer:
+class RightAnswer:
     right: int  # among the choices
     values: dict[str, str] = field(default_factory=dict)
 
@@ -47,7 +47,7 @@ class Plan:
     telling: Scene
     # From the models of `telling`, with the one that it trained as the last. No answer is
     # written down beforehand unless it holds for every list.
-    answer: Callable[[list[Fitted]], Answer]
+    answer: Callable[[list[Fitted]], RightAnswer]
 
 
 Planner: TypeAlias = Callable[[Dataset], Task[Plan]]
@@ -60,8 +60,8 @@ class Chapter:
     holds_out: bool = False
 
 
-def known(right: int) -> Callable[[list[Fitted]], Answer]:
-    return lambda _: Answer(right)
+def known(right: int) -> Callable[[list[Fitted]], RightAnswer]:
+    return lambda _: RightAnswer(right)
 
 
 def band(value: float, *limits: float) -> int:

@@ -7,7 +7,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.ui.lesson.steps import Answer, Chapter, Plan, Scene, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, known, shortened
 from bigram_gui.ui.widgets.formats import loss, number
 
 _MANY = 50
@@ -53,7 +53,7 @@ def _many_merges(dataset: Dataset) -> Task[Plan]:
     def per_token(fitted: Fitted) -> float:
         return fitted.train_nll if fitted.validation_nll is None else fitted.validation_nll
 
-    def answer(models: list[Fitted]) -> Answer:
+    def answer(models: list[Fitted]) -> RightAnswer:
         new = models[-1]
         is_better = new.nll_per_letter < plain.nll_per_letter
         values = {
@@ -64,7 +64,7 @@ def _many_merges(dataset: Dataset) -> Task[Plan]:
             if is_better
             else "The model is no better: this list is too short to fill the larger table.",
         }
-        return Answer(int(per_token(new) > per_token(plain)), values)
+        return RightAnswer(int(per_token(new) > per_token(plain)), values)
 
     values = {
         "merges": counted(len(vocabulary.merges) - len(dataset.vocabulary.merges), "merge"),

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.errors import listed
 from bigram_gui.core.progress import Task
 from bigram_gui.core.views.tables import Tables
-from bigram_gui.files.exports.table_files import FORMATS, Shape, Table, write_tables
+from bigram_gui.files.exports.table_files import FORMATS, OutputTable, Shape, write_tables
 from bigram_gui.files.exports.tables import (
     is_too_large,
     seen_cells,
@@ -115,7 +115,9 @@ def _formats(shape: Shape) -> dict[str, str]:
     return {".txt": FORMATS[".txt"]} | FORMATS if shape == "list" else FORMATS
 
 
-def rows_export(name: str, table: Table, record: Callable[[], Record] | None = None) -> Export:
+def rows_export(
+    name: str, table: OutputTable, record: Callable[[], Record] | None = None
+) -> Export:
     return Export(
         name, _formats(table.shape), lambda path: write_tables(path, table), record=record
     )
@@ -127,7 +129,7 @@ def table_export(name: str, table: DataTable, shape: Shape = "table") -> Export:
     def write(path: Path) -> Task[None]:
         shown = table.export_rows()
         rows = cache(lambda: [[None if cell == "" else cell for cell in row] for row in shown])
-        return write_tables(path, Table(name, rows, shape=shape))
+        return write_tables(path, OutputTable(name, rows, shape=shape))
 
     return Export(name, _formats(shape), write)
 

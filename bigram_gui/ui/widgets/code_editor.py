@@ -71,6 +71,8 @@ class _Margin(QWidget):
 
 
 class CodeEditor(QPlainTextEdit):
+    """An editor for Python, with colours and line numbers."""
+
     edited = Signal(str)  # by the user. `textChanged` also comes when the code is coloured anew
 
     def __init__(self, name: str, tip: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider
 
 from bigram_gui.core.errors import quoted
-from bigram_gui.core.sampling.by_hand import Choices, choices_after
+from bigram_gui.core.sampling.by_hand import NextTokens, choices_after
 from bigram_gui.core.sampling.settings import DrawSettings
 from bigram_gui.core.setting import settings_of
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
@@ -108,7 +108,7 @@ class ByHand(Page):
             ids = [self._vocabulary.ids[token] for token in tokens]
             self._lane.start(choices_after(model, ids, settings), self._show)
 
-    def _show(self, choices: Choices) -> None:
+    def _show(self, choices: NextTokens) -> None:
         self._up_to_date = True
         self.chart.set_title("How it ended" if self._ended else "What comes next")
         self.chart.show_choices(choices, self._vocabulary)

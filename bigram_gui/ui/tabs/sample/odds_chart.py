@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
-from bigram_gui.core.sampling.by_hand import Choices
+from bigram_gui.core.sampling.by_hand import NextTokens
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
 from bigram_gui.ui.widgets import formats
@@ -23,13 +23,13 @@ class OddsChart(Picture):
 
     def __init__(self) -> None:
         super().__init__("What comes next", _TIP, lines=4)
-        self.choices: Choices | None = None
+        self.choices: NextTokens | None = None
         self.labels: list[str] = []
         self._cursor = 0
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_choices(self, choices: Choices | None, vocabulary: Vocabulary) -> None:
+    def show_choices(self, choices: NextTokens | None, vocabulary: Vocabulary) -> None:
         self.choices, self._cursor = choices, 0
         tokens = choices.tokens[:_MOST_ROWS].tolist() if choices else []
         self.labels = ["end" if t == BOUNDARY else vocabulary.labels[t] for t in tokens]

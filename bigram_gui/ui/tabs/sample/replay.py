@@ -25,23 +25,23 @@ _STEP_MS = 650
 
 
 @dataclass(frozen=True, eq=False)
-class _Walk:
+class _DrawnPath:
     tables: Tables
     score: WordScore
     table: TableSlice
 
 
-def _walk(fitted: Fitted, word: str, last: _Walk | None) -> Task[_Walk]:
+def _walk(fitted: Fitted, word: str, last: _DrawnPath | None) -> Task[_DrawnPath]:
     model, dataset = fitted.model, fitted.dataset
     known = last.tables if last and last.tables.model is model else None
     tables = known or (yield from fitted.tables())
     score = score_word(model, word)
     targets = [step.target for step in score.steps]
     if model.context <= 1:
-        return _Walk(tables, score, opening_slice(tables, "probabilities", dataset, targets))
+        return _DrawnPath(tables, score, opening_slice(tables, "probabilities", dataset, targets))
     contexts = as_contexts(*dict.fromkeys(step.context for step in score.steps))
     table = cut_slice(tables, "probabilities", contexts, shown_tokens(dataset, targets))
-    return _Walk(tables, score, table)
+    return _DrawnPath(tables, score, table)
 
 
 class Replay(QWidget):
@@ -50,7 +50,7 @@ class Replay(QWidget):
     def __init__(self, workspace: Workspace, lane: Lane) -> None:
         super().__init__()
         self._lane = lane
-        self._walk: _Walk | None = None
+        self._walk: _DrawnPath | None = None
         self.word = Markup(scale=1.45, wrap=False)
         self.draw = Text(muted=True, tip="The model's own chance, before temperature and filters.")
         self.heatmap = Heatmap("Its draws", "Click a cell to inspect it.", with_key=False)
@@ -80,7 +80,7 @@ class Replay(QWidget):
     def show_word(self, fitted: Fitted, word: str) -> None:
         self._lane.start(_walk(fitted, word, self._walk), self._begin, lambda _: self.clear())
 
-    def _begin(self, walk: _Walk) -> None:
+    def _begin(self, walk: _DrawnPath) -> None:
         self._walk = walk
         self.heatmap.show_table(walk.table)
         self.slider.setMaximum(len(walk.score.steps) - 1)

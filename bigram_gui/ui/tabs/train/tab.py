@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout
 
 from bigram_gui.core.children import printed
 from bigram_gui.core.errors import BigramError
-from bigram_gui.files.exports.table_files import Table
+from bigram_gui.files.exports.table_files import OutputTable
 from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import WatchedRecipe
@@ -149,7 +149,7 @@ class TrainTab(Page):
             ("step", "NLL", "loss", "learning rate", "validation NLL"),
             *zip(steps, *curves, [checks.get(step) for step in steps], strict=True),
         ]
-        return [rows_export("Loss curve", Table("Loss curve", lambda: rows))]
+        return [rows_export("Loss curve", OutputTable("Loss curve", lambda: rows))]
 
     def _run_id(self) -> str:
         return self.run.published[-1].id if self.run.published else ""
