@@ -45,13 +45,14 @@ def save(window):
     return str(window.workspace.path)
 
 
-def fill_in_at_random(settings, chance):
+def fill_in_at_random(settings, chance, types_steps):
     network = chance.choice(["neural", "neural-trigram", "mlp", "rnn", "transformer", "blend"])
     settings.kind.setCurrentIndex(settings.kind.findData(network))
     if not settings.full_batch:
         pick(settings.preset, "Quick")
     for each in settings.offer.settings:
-        if each.name in ENTRIES and chance.random() < 0.7:
+        is_typed = types_steps if each.name == "steps" else chance.random() < 0.7
+        if each.name in ENTRIES and is_typed:
             field, value = settings.form.field(each.name), chance.choice(ENTRIES[each.name])
             if each.name == "seed":
                 field.field.setText(str(value))
@@ -64,7 +65,7 @@ def test_the_window_a_command_and_python_train_and_experiment_alike(new_window, 
     window, chance = new_window(work), random.Random(seed)
     tab = go_to(window, "Train")
     tab.full_speed.setChecked(True)
-    fill_in_at_random(tab.settings, chance)
+    fill_in_at_random(tab.settings, chance, types_steps=seed < 2)
     tab.show_page("experiments")
     page = tab.pages.experiments
     pick(page.form.settings[0], "Learning rate")
