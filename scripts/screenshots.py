@@ -72,11 +72,7 @@ def look_inside(window: Window) -> None:
 
 def make_stimuli(window: Window) -> None:
     show(window, "Study")
-    study = window.study
-    words = "milk blanket garden river candle window pepper shadow bridge basket winter market"
-    study.pages.setCurrentWidget(study.pseudowords)
-    study.pseudowords.items.editor.setPlainText(words.replace(" ", "\n"))
-    pause(1000)  # it waits for a pause in the typing
+    window.study.matched.use_the_example()
     take(window, "study")
 
 

@@ -34,7 +34,7 @@ _SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"} | dict.fromkeys(
     ["en", "vi", "ur", "ko", "bn", "ta"], ""
 )
 # With all that the app has, over 5 % of these languages' pseudowords would be real words.
-_NEED_HUNSPELL = {"he", "ar", "ko"}
+_NEED_HUNSPELL = {"ar", "da", "he", "ko", "lv", "vi"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,10 @@ class Dictionaries:
     def needs_hunspell(self) -> bool:
         return bool(self.language and self.language.code in _NEED_HUNSPELL)
 
+    @property
+    def has_forms(self) -> bool:
+        return bool(_simplemma_code(self.language))
+
     def has_form(self, word: str) -> bool:
         """Whether simplemma knows it. That has inflected forms that are too rare for wordfreq."""
         if not (code := _simplemma_code(self.language)):
@@ -81,9 +85,13 @@ class Dictionaries:
         """Whether a word of a frequency list is one of the language's own, as far as we know."""
         if self.edited:
             return word in self.edited
-        return not self.is_loan(word) and (
-            not _simplemma_code(self.language) or self.has_form(word)
-        )
+        if self.is_loan(word) or not (code := _simplemma_code(self.language)):
+            return not self.is_loan(word)
+        from simplemma import is_known, lemmatize  # noqa: PLC0415 - as in has_form
+
+        # A capital marks a name, but in German every noun has one.
+        is_a_name = code != "de" and lemmatize(word, code, low_memory=True)[:1].isupper()
+        return is_known(word, code, low_memory=True) and not is_a_name
 
     def is_loan(self, word: str) -> bool:
         """Whether it is commoner in English, as the names and brands in a frequency list are."""

@@ -179,7 +179,7 @@ def _pseudoword_lines(made: Record) -> Iterator[str]:
         "  Each has its word's length in tokens and its number of syllables, only runs of "
         "consonants and vowels that the list has, and no inflectional ending that its word lacks."
     )
-    yield "  It was chosen for a close mean NLL, number of neighbours and wordlikeness."
+    yield "  It was chosen for a close mean NLL and a like number of neighbours."
     yield f"  A match is good if the two differ by at most {made['good_gap']} nats."
     if made["match_neighbours"]:
         leeway = f"1 or {100 * made['good_neighbour_share']:g} % of the word's, whichever is more"

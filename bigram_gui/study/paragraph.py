@@ -131,7 +131,7 @@ def _pseudowords(record: Record) -> Iterator[str]:
         f"For each word we generated {counted(made['per_word'], 'pseudoword')} of the same length "
         f"and number of syllables (seed {made['seed']}), which kept {share} of its {tokens} where "
         "that was possible, used only consonant and vowel clusters that occur in the lexicon, and "
-        "was chosen for a close likelihood, number of neighbours and wordlikeness."
+        "was chosen for a close likelihood and number of neighbours."
     )
     lists = [
         "the lexicon",

@@ -260,7 +260,9 @@ def lexicon_sample(
         return list(zip(*levels, strict=True)) if by else [()] * len(words)
 
     def is_fit_to_show(word: str) -> bool:
-        is_doubtful = is_misread(word) or (is_unedited and not outside.confirms(word))
+        is_doubtful = (
+            len(word) < 2 or is_misread(word) or (is_unedited and not outside.confirms(word))
+        )
         return not (is_doubtful or is_rude(word, phonemes=is_spoken))
 
     sizes: Counter[tuple[int, ...]] = Counter()

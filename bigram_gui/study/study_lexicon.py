@@ -21,8 +21,6 @@ from bigram_gui.study.lexicon import Lexicon
 from bigram_gui.study.pseudowords.matching import Maker, maker_for
 from bigram_gui.study.scored_sheet import score_sheet
 
-_KEPT = 2  # lexicons, since each takes a second or two to learn from
-
 
 class StudyLexicon(Lexicon):
     """A list that stimuli are made from. It remembers what it has learnt and measured."""
@@ -60,7 +58,8 @@ class StudyLexicon(Lexicon):
         return {name: np.array([self._measured[name][word] for word in words]) for name in names}
 
 
-_recent: dict[object, StudyLexicon] = {}
+# The last built-in lexicon and the last of the user's own, since each takes seconds to learn from.
+_recent: dict[bool, tuple[object, StudyLexicon]] = {}
 
 
 def lexicon_key(project: Project) -> str:
@@ -86,11 +85,10 @@ def lexicon_of(project: Project) -> Task[StudyLexicon]:
     """The lexicon of the project's study, read if need be."""
     words, model = project.find(project.study.lexicon), chosen_model(project)
     key = (words.dataset, words.name, id(model)) if words else lexicon_key(project)
-    if not (found := _recent.get(key)):
+    last_key, found = _recent.get(is_own := bool(words), (None, None))
+    if not found or last_key != key:
         if not words:
             built_in = built_in_lexicon(project)
             words = yield from new_list(*(yield from load(built_in.source(), built_in.options)))
-        found = _recent[key] = StudyLexicon(words, model)
-        for old in list(_recent)[:-_KEPT]:
-            _recent.pop(old, None)
+        _recent[is_own] = key, (found := StudyLexicon(words, model))
     return found

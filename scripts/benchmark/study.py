@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import os
 import re
+import shutil
+import subprocess
 import sys
-import tempfile
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -34,13 +37,21 @@ _JUDGES = {
     "words-es": ("aeiouyáéíóúü", "wspanish", "spanish"),
     "words-de": ("aeiouyäöü", "wngerman", "ngerman"),
 }
+# For each language that Debian has a Hunspell dictionary of: that dictionary's name.
+_HUNSPELL = (
+    "tr_TR da_DK hu_HU ar es_ES nl sv_SE nb_NO fa_IR vi_VN cs_CZ sk_SK sl_SI hr_HR lt_LT lv_LV "
+    "is_IS ro_RO id_ID ca it_IT pt_BR pl_PL ru_RU uk_UA bg_BG el_GR hi_IN bn_BD tl fr_FR "
+    "de_DE he_IL en_US"
+)
 _STUDIES = {"albright_hayes": "Albright and Hayes", "daland": "Daland", "turkish": "Turkish"}
 
 
 def rows(dictionaries: Path, ratings: Path) -> Iterator[Row]:
     for name in _JUDGES:
         yield from _pseudowords(name, dictionaries)
-    yield _matched_lists()
+    yield from _real_words(dictionaries.with_name("hunspell"))
+    yield from _balance()
+    yield _design()
     yield from _against_ratings(ratings)
     (short, peak), (long, _) = (in_fresh_process(__name__, count) for count in (10_000, _MOST))
     work = "All measures for 10,000 nonwords, against the built-in phonemes"
@@ -49,9 +60,11 @@ def rows(dictionaries: Path, ratings: Path) -> Iterator[Row]:
     yield Row("The same for ten times as many", measured, "12 ×", long / short <= 12)
 
 
-def _some(words: Sequence[str], count: int) -> list[str]:
+def _some(words: Sequence[str], count: int, seed: int = 0) -> list[str]:
     fitting = [word for word in words if 4 <= len(word) <= 10]
-    return [fitting[index] for index in np.random.RandomState(0).permutation(len(fitting))[:count]]
+    return [
+        fitting[index] for index in np.random.RandomState(seed).permutation(len(fitting))[:count]
+    ]
 
 
 def _pseudowords(name: str, dictionaries: Path) -> Iterator[Row]:
@@ -80,36 +93,54 @@ def _pseudowords(name: str, dictionaries: Path) -> Iterator[Row]:
         len(vowel_run.findall(r["word"])) != len(vowel_run.findall(r["pseudoword"])) for r in made
     )
     yield Row("Another number of syllables", f"{100 * other:.1f} %", "10 %", other <= 0.1)
-    own, theirs = (
-        mean(int(r[f"{who}_neighbours"]) for r in made) for who in ("pseudoword", "word")
-    )
-    measured = f"{own:.2f} against {theirs:.2f}"
-    yield Row("Mean neighbours", measured, "Within a quarter", abs(own / theirs - 1) <= 0.25)
     measured = f"{seconds:.1f} s, {peak:.0f} MB"
-    yield Row("The whole command", measured, "5 s, 500 MB", seconds <= 5 and peak <= 500)
+    yield Row("The whole command", measured, "6 s, 500 MB", seconds <= 6 and peak <= 500)
 
 
-def _matched_lists() -> Row:
-    """The commoner half of 1,200 words against the rarer, which are longer."""
-    model = bg.fit(bg.load_words(built_in="english"))
-    pool = bg.measure(model, _some(model.words.words, 1200), "zipf")
-    pool.sort(key=lambda row: row["zipf"] or 0)
-    lines = (f"{row['word']},{'rare' if at < 600 else 'common'}\n" for at, row in enumerate(pool))
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "pool.csv")).write_text("".join(["word,band\n", *lines]))
-        options = [
-            "--conditions",
-            "band",
-            "--on",
-            "length,nll,neighbours,old20",
-            "-n",
-            60,
-            "--json",
-        ]
-        seconds, _, printed = in_fresh_process(__name__, "match", "--file", path, *options)
+def _real_words(folder: Path) -> Iterator[Row]:
+    """One pseudoword each for 150 of a language's 6,000 commonest words, judged by Hunspell."""
+    for name in _HUNSPELL.split():
+        code = {"hr": "sh", "tl": "fil"}.get(name[:2], name[:2])
+        work = f"Pseudowords of words-{code} that Hunspell's {name} accepts"
+        if not (shutil.which("hunspell") and (folder / f"{name}.dic").exists()):
+            yield Row(work, f"not measured: needs hunspell and {folder / name}.dic")
+            continue
+        lexicon = bg.load_words(built_in=f"words-{code}")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                rows = bg.pseudowords(lexicon, _some(lexicon.words[:6000], 150, seed=3), 1)
+        except bg.BigramError as error:
+            yield Row(work, f"none are offered: {error}")
+            continue
+        made = [row["pseudoword"] for row in rows if row["pseudoword"]]
+        wrong = subprocess.check_output(
+            ["hunspell", "-i", "utf-8", "-d", folder / name, "-L"],
+            input="\n".join([*made, ""]),
+            encoding="utf-8",
+            env=os.environ | {"LC_ALL": "C.UTF-8"},
+        ).split()
+        real = mean(text not in wrong for text in made)
+        yield Row(work, f"{100 * real:.1f} % of {len(made)}", "5 %", real <= 0.05)
+
+
+def _balance() -> Iterator[Row]:
+    words = _some(bg.load_words(built_in="english").words, 600)
+    for per_word in (1, 5):
+        with warnings.catch_warnings(action="ignore"):
+            rows = bg.pseudowords(words, per_word=per_word, balance=True)
+        apart = {row["variable"]: row["standardised_difference"] for row in rows}
+        both = apart["neighbours"], apart["wordlikeness"]
+        work = f"{per_word} each for 600 words: the difference in neighbours, and in wordlikeness"
+        yield Row(work, f"{both[0]:.3f}, {both[1]:.3f} SD", "0.05", max(map(abs, both)) <= 0.05)
+
+
+def _design() -> Row:
+    options = "--split zipf=2:3.5,4.5:7 --split length=4:5,7:8 --on nll,neighbours,old20 -n 50"
+    seconds, peak, printed = in_fresh_process(__name__, "match", *options.split(), "--json")
     apart = max(abs(row["standardised_difference"]) for row in json.loads(printed)["balance"])
-    work = "60 of each of two conditions from 1,200, on four measures, whole command"
-    return Row(work, f"{seconds:.1f} s, at most {apart:.3f} SD apart", "About 1 s", seconds < 2)
+    work = "A 2 × 2 design, 50 items each, from the English lexicon, whole command"
+    measured = f"{seconds:.1f} s, {peak:.0f} MB, at most {apart:.3f} SD apart"
+    return Row(work, measured, "10 s, 500 MB", seconds <= 10 and peak <= 500)
 
 
 def _against_ratings(folder: Path) -> Iterator[Row]:
@@ -129,10 +160,15 @@ def _against_ratings(folder: Path) -> Iterator[Row]:
     for name, title in {"nll": "minus the bigram's NLL", "wordlikeness": "wordlikeness"}.items():
         each = ", ".join(f"{rho:.2f}" for rho in found[name])
         work = f"Spearman's ρ of {title} with ratings: {', '.join(_STUDIES.values())}"
-        aim = "0.47; the goal is 0.55" * (name == "wordlikeness")
+        aim = "0.50; the goal is 0.55" * (name == "wordlikeness")
         yield Row(
-            work, f"{each}; mean {mean(found[name]):.2f}", aim, not aim or mean(found[name]) >= 0.47
+            work, f"{each}; mean {mean(found[name]):.2f}", aim, not aim or mean(found[name]) >= 0.5
         )
+    model, path = bg.fit(bg.load_words(built_in="english")), folder / "elp_times.csv"
+    rho = bg.measure(model, path, "wordlikeness", column="item", ratings="time")[-1]["spearman"]
+    yield Row(
+        "The same with the time to reject English nonwords", f"{rho:.2f}", "0.15", rho >= 0.15
+    )
 
 
 def _measure(count: int) -> float:

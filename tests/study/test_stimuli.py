@@ -95,13 +95,13 @@ def test_it_says_what_they_were_checked_against(english):
 def test_a_form_that_is_too_rare_for_wordfreq_is_real():
     real = maker_of(on(["caminar", "hablar", "libro", "ventana"])).real
     assert "zarandearíais" not in real.outside.zipf
-    assert real.include("zarandearíais")
+    assert (real.have_as_a_form("zarandearíais"), real.have_as_a_form("fuidra")) == (True, False)
 
 
 def test_swear_words_are_words_and_do_not_show_through(english):
-    made = make(english, ["duck", "fuck"], per_word=30)
-    assert made.of_words["is_word"].cells() == [True, True]
-    assert not [text for text in made.made if re.fullmatch("f[aeiouy]ck", text)]
+    made = make(english, ["duck", "fuck", "black"], per_word=30)
+    assert made.of_words["is_word"].cells() == [True] * 3
+    assert not [text for text in made.made if re.fullmatch("f[aeiouy]ck|fluck", text)]
 
 
 def test_a_hunspell_dictionary_counts_with_its_affixes(english, tmp_path, monkeypatch):

@@ -171,6 +171,17 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     assert window.score.word.field.text() == "jagqcob"
 
 
+def test_a_refused_word_keeps_no_percentile_of_the_last(window):
+    page = go_to(window, "Score").word
+    type_into(page.field, "emma")
+    assert "Likelier than" in page.spread.title
+    type_into(page.field, "emm§")
+    assert (page.figures["Percentile"].value.text(), "Likelier" in page.spread.title) == (
+        "–",
+        False,
+    )
+
+
 def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, new_window, tmp_path):
     many = open_sheet(window, sheet)
     window.workspace.choose(KneserNey(context=2))

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from bigram_gui.project.study_settings import PseudowordSettings, Study
 from bigram_gui.study.lexicon import Lexicon
 from bigram_gui.study.pseudowords.avoided import AvoidedWords
 from bigram_gui.study.pseudowords.candidates import (
+    Candidates,
     Search,
     Target,
     as_a_table,
@@ -28,6 +29,8 @@ from bigram_gui.study.pseudowords.density import Density
 from bigram_gui.study.pseudowords.real_words import RealWords, real_words
 from bigram_gui.study.pseudowords.sayable import Sayable, known_words, learn_sayable
 
+Costed: TypeAlias = tuple[float, list[int]]  # a candidate's cost, and its tokens
+
 _WIDTH = 60
 _SHORTEST_DISGUISE = 4  # tokens. Most shorter strings are one vowel away from some rude word
 # Costs, as in candidates.py.
@@ -35,10 +38,10 @@ _LUCK = 0.7
 _GAP_COST = 8  # for each nat of mean NLL
 # For each factor of e in 1 + neighbours. Most nonwords have fewer than words, so more cost less.
 _FEWER_NEIGHBOURS_COST, _MORE_NEIGHBOURS_COST = 16, 3
-# For the same reason the aim is a little higher, to make up for the words that fall short.
-_NEIGHBOURS_ABOVE, _WORDLIKENESS_ABOVE = 0.1, 0.08
-_WORDLIKENESS_COST = 12  # for each standard deviation. It needs OLD20, which is slow to find,
-_FINALISTS = 10  # so it only decides among so many at a time
+# For the same reason the aim is higher, to make up for the words that fall short. Those are more
+# among a word's later pseudowords than among the first.
+_FIRST_ABOVE, _LATER_ABOVE = 0.04, 0.17
+_INFLECTED_ABOVE = 0.15  # more still where word forms are checked, which bars many a near neighbour
 _SHARE_COST = 16  # for the part of the tokens by which the kept ones are off two thirds
 
 
@@ -88,45 +91,35 @@ class Maker:
         """`word` is clean, and has a finite score. Poor matches come only where good ones end."""
         target, ending = self._target(word, study.shared.seed), self.real.ending(word)
         found: dict[str, None] = {}
-        poor: list[tuple[float, list[int]]] = []
+        grown: dict[Search, Candidates | None] = {}
 
-        def take(ranked: list[tuple[float, list[int]]]) -> Task[None]:
-            rest = iter(sorted(ranked))
-            while len(found) < count and (
-                some := (yield from self._finalists(rest, target, ending))
-            ):
-                fields = yield from self.lexicon.measure([word, *some], ["wordlikeness"])
-                own, *others = np.nan_to_num(fields[0].numbers).tolist()
-                for text, value in zip(some, others, strict=True):
-                    some[text] += _WORDLIKENESS_COST * abs(value - own - _WORDLIKENESS_ABOVE)
-                new = (t for t in sorted(some, key=some.__getitem__) if t not in found)
-                free = (t for t in new if all(t not in each for each in taken))
-                wanted = islice((t for t in free if not self.is_avoided(t)), count - len(found))
-                found.update(dict.fromkeys([*wanted]))
+        def take(ranked: list[Costed], wanted: int) -> Task[None]:
+            for done, (_, ids) in enumerate(sorted(ranked)):
+                if len(found) == wanted:
+                    return
+                if done % 500 == 0:
+                    yield Progress("Checking pseudowords")
+                text = self.sayable.spell(ids)
+                is_new = text and all(text not in each for each in (found, *taken))
+                if (
+                    is_new
+                    and self.sayable.allows(ids, target.ids)
+                    and self._is_nonword(text, ending)
+                ):
+                    found[text] = None
 
-        for search in _searches(len(target.ids), len(ending), study.pseudowords):
-            good, others = yield from self._costed(target, search, study.pseudowords)
-            yield from take(good)
-            if len(found) == count:
-                break
-            poor += others
-        yield from take(poor)
+        extra = _INFLECTED_ABOVE if self.real.outside.has_forms else 0
+        for wanted, above in ((1, _FIRST_ABOVE + extra), (count, _LATER_ABOVE + extra)):
+            poor: list[Costed] = []
+            for search in _searches(len(target.ids), len(ending), study.pseudowords):
+                if len(found) < wanted:
+                    if search not in grown:
+                        grown[search] = yield from self._grow(target, search)
+                    good, others = self._costed(target, grown[search], study.pseudowords, above)
+                    yield from take(good, wanted)
+                    poor += others
+            yield from take(poor, wanted)
         return list(found)
-
-    def _finalists(
-        self, ranked: Iterator[tuple[float, list[int]]], target: Target, ending: str
-    ) -> Task[dict[str, float]]:
-        """The next few candidates that are sayable and no real word, with their costs."""
-        finalists: dict[str, float] = {}
-        for done, (cost, ids) in enumerate(ranked):
-            if done % 500 == 0:
-                yield Progress("Checking pseudowords")
-            text = self.sayable.spell(ids)
-            if text and self.sayable.allows(ids, target.ids) and self._is_nonword(text, ending):
-                finalists[text] = cost
-                if len(finalists) == _FINALISTS:
-                    break
-        return finalists
 
     def _target(self, word: str, seed: int) -> Target:
         ids = self.model.vocabulary.encode(word)
@@ -135,21 +128,22 @@ class Maker:
         luck = _LUCK * random.gumbel(size=(len(surprises), len(self.model.vocabulary)))
         return Target(ids, surprises, luck)
 
+    def _grow(self, target: Target, search: Search) -> Task[Candidates | None]:
+        guides = beside_real_words(target, self.density.words_of_length(len(target.ids)), search)
+        return grow(self.model, self.sayable, target, search, guides)
+
     def _costed(
-        self, target: Target, search: Search, settings: PseudowordSettings
-    ) -> Task[tuple[list[tuple[float, list[int]]], list[tuple[float, list[int]]]]]:
-        """The good matches and the poor, each as its cost and its tokens."""
-        length = len(target.ids)
-        guides = beside_real_words(target, self.density.words_of_length(length), search)
-        grown = yield from grow(self.model, self.sayable, target, search, guides)
+        self, target: Target, grown: Candidates | None, settings: PseudowordSettings, above: float
+    ) -> tuple[list[Costed], list[Costed]]:
+        """The good matches, and the poor."""
         if not grown:
             return [], []
         counts = self.density.of(np.vstack([target.ids, grown.tokens]))
         own, counts = counts[0], counts[1:]
-        more = np.log1p(counts) - np.log1p(own) - _NEIGHBOURS_ABOVE
+        more = np.log1p(counts) - np.log1p(own) - above
         costs = grown.costs + _GAP_COST * np.abs(grown.gaps)
         costs += np.maximum(_MORE_NEIGHBOURS_COST * more, -_FEWER_NEIGHBOURS_COST * more)
-        costs += _SHARE_COST * np.abs(grown.changes / length - 1 / 3)
+        costs += _SHARE_COST * np.abs(grown.changes / len(target.ids) - 1 / 3)
         is_good = (np.abs(grown.gaps) <= self.good_gap) & settings.has_like_neighbours(counts, own)
         good, poor = (
             list(zip(costs[rows].tolist(), grown.tokens[rows].tolist(), strict=True))
@@ -161,15 +155,19 @@ class Maker:
         if self.real.ending(text) not in (ending, "") or self.real.include(text):
             return False
         spelling = self.lexicon.spelling
-        # With another vowel, a swear word still shows through: fack.
+        # A short swear word shows through another vowel, or one more letter: fack, fluck.
         tokens, vowels = spelling.split(text), self.sayable.vowels
         places = [at for at, token in enumerate(tokens) if token in vowels]
         is_short = len(places) == 1 and len(tokens) >= _SHORTEST_DISGUISE
         others = [[*tokens[: places[0]], v, *tokens[places[0] + 1 :]] for v in vowels if is_short]
+        if is_short and len(tokens) > _SHORTEST_DISGUISE:
+            others += [tokens[:at] + tokens[at + 1 :] for at in range(len(tokens))]
         disguised = (
             word for word in map(spelling.join, others) if word in self.lexicon.dataset.part_of
         )
-        return not any(is_rude(t, phonemes=bool(spelling.separator)) for t in [text, *disguised])
+        if any(is_rude(each, phonemes=bool(spelling.separator)) for each in [text, *disguised]):
+            return False
+        return not (self.is_avoided(text) or self.real.have_as_a_form(text))  # the slow checks last
 
 
 def maker_for(model: Model, lexicon: Lexicon, good_gap: float) -> Task[Maker]:

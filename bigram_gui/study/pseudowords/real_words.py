@@ -50,6 +50,7 @@ class RealWords:
     forwards: Sequence[str]  # the sure ones, sorted
     backwards: Sequence[str]  # the familiar ones, each reversed, and sorted
     endings: tuple[str, ...]  # the longest first
+    prefixes: tuple[str, ...]  # only for a language that simplemma has
     suffixes: tuple[str, ...]  # those that make a new word of any other
     unaccented: Collection[str]  # the familiar words that have accents, without them
 
@@ -62,11 +63,24 @@ class RealWords:
         """Whether the lexicon or a dictionary has this very word."""
         return self.short(word) in self.sure or self.outside.has_form(word)
 
+    def have_as_a_form(self, word: str) -> bool:
+        """Whether simplemma has it: as it is, with another ending, or after a prefix or a word."""
+        if not self.outside.has_forms:
+            return False
+        has, cuts = self.outside.has_form, range(_LEAST_STEM - 1, len(word) - 1)
+        stems = {word.removesuffix(each) for each in ("", *self.endings)}
+        forms = (
+            s + each for s in stems if len(s) >= _LEAST_STEM - 1 for each in ("", *self.endings)
+        )
+        bases = {word.removeprefix(each) for each in self.prefixes}
+        return (
+            any(map(has, (word, *forms)))
+            or any(has(base) for base in bases if len(base) >= _LEAST_STEM)
+            or any(has(word[:cut]) and has(word[cut:]) for cut in cuts)
+        )
+
     def include(self, word: str) -> bool:
         """Whether it is listed, or is so like a listed word that a reader would accept it."""
-        return self._looks_real(word) or self.are_listed(word)
-
-    def _looks_real(self, word: str) -> bool:
         zipf, word = self.outside.zipf.get(self.outside.key(word), 0), self.short(word)
         if word in self.sure or zipf > _stray_zipf(len(word), bool(self.outside.edited)):
             return True
@@ -149,9 +163,19 @@ def real_words(words: Sequence[str], spelling: Spelling, outside: Dictionaries) 
         unaccented = {_unaccented(word) for word in familiar if not word.isascii()}
     elif outside.language:
         suffixes = [short(spelling.join(each.split())) for each in _SPOKEN_SUFFIXES]
-    sure = set(forwards)
+    reversed_prefixes = (yield from _endings(backwards)) if outside.has_forms else ()
+    sure, prefixes = set(forwards), tuple(each[::-1] for each in reversed_prefixes)
     return RealWords(
-        short, outside, sure, familiar, forwards, backwards, endings, tuple(suffixes), unaccented
+        short,
+        outside,
+        sure,
+        familiar,
+        forwards,
+        backwards,
+        endings,
+        prefixes,
+        tuple(suffixes),
+        unaccented,
     )
 
 

@@ -27,8 +27,6 @@ from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, form, holding, row, split
 from bigram_gui.ui.widgets.picks import PickTable
 
-_EXAMPLE = {"split": ("zipf=2:3.5, 4.5:6",), "on": ("length", "neighbours", "old20")}
-
 
 def _rules(texts: tuple[str, ...]) -> list[Rule]:
     return [text.rpartition("=")[::2] for text in texts]
@@ -51,9 +49,7 @@ class MatchedPage(StepPage[MatchedWords]):
         self.table = PickTable("Matched words", workspace, "matched")
         self.balance = BalancePane(workspace, "matching")
         tip = "Compare rare and frequent words of the lexicon. You can then change any part."
-        example = button(
-            "Start from an example", tip, partial(self._change, **_EXAMPLE), primary=True
-        )
+        example = button("Start from an example", tip, self.use_the_example, primary=True)
         starts = [
             example,
             button("Open a pool…", "Choose among the words of a file.", self.items.choose_file),
@@ -103,6 +99,9 @@ class MatchedPage(StepPage[MatchedWords]):
         )
         self.first_stop = self.items.source
 
+    def use_the_example(self) -> None:
+        self._change(split=["zipf=3:3.5, 4.5:6"], on=["length", "neighbours", "old20"], within=[])
+
     def _match_on(self, rules: list[Rule]) -> None:
         within = ["=".join(rule) for rule in rules if rule[1]]
         self._change(on=[name for name, _ in rules], within=within)
@@ -141,9 +140,13 @@ class MatchedPage(StepPage[MatchedWords]):
         return lambda p: replace(p, matched=replace(p.matched, offer=(), request=""))
 
     def _show(self, made: MatchedWords) -> None:
-        fields = [f for f in made.items.fields if f.kind != "text" or not f.name.endswith("_range")]
+        fields = list(made.items.fields)
         words, current = fields.pop(made.pool.sheet.word_column), self.table.current_row()
         words = replace(words, title="Word", values=[str(word).strip() for word in words.values])
+        if ranges := [
+            field for field in fields if field.name.endswith("_range")
+        ]:  # they are shorter
+            fields = ranges + [f for f in fields if f not in ranges and f.name != "condition"]
         fields = [replace(field, digits=min(field.digits, 2)) for field in fields]
         conditions = [condition.name for *_, condition in made.entries]
         self.table.show_picks(
