@@ -45,13 +45,13 @@ def save(window):
     return str(window.workspace.path)
 
 
-def fill_in_at_random(settings, chance, types_steps):
-    network = chance.choice(["neural", "neural-trigram", "mlp", "rnn", "transformer", "blend"])
+def fill_in_at_random(settings, chance, network):
     settings.kind.setCurrentIndex(settings.kind.findData(network))
     if not settings.full_batch:
         pick(settings.preset, "Quick")
     for each in settings.offer.settings:
-        is_typed = types_steps if each.name == "steps" else chance.random() < 0.7
+        # The steps of the MLP and the blend are left to the effort.
+        is_typed = network in ("neural", "rnn") if each.name == "steps" else chance.random() < 0.7
         if each.name in ENTRIES and is_typed:
             field, value = settings.form.field(each.name), chance.choice(ENTRIES[each.name])
             if each.name == "seed":
@@ -60,12 +60,14 @@ def fill_in_at_random(settings, chance, types_steps):
                 (field.setCurrentText if each.choices else field.setValue)(value)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_window_a_command_and_python_train_and_experiment_alike(new_window, work, seed, capsys):
-    window, chance = new_window(work), random.Random(seed)
+@pytest.mark.parametrize("network", ["neural", "mlp", "rnn", "blend"])
+def test_the_window_a_command_and_python_train_and_experiment_alike(
+    new_window, work, network, capsys
+):
+    window, chance = new_window(work), random.Random(network)
     tab = go_to(window, "Train")
     tab.full_speed.setChecked(True)
-    fill_in_at_random(tab.settings, chance, types_steps=seed < 2)
+    fill_in_at_random(tab.settings, chance, network)
     tab.show_page("experiments")
     page = tab.pages.experiments
     pick(page.form.settings[0], "Learning rate")
