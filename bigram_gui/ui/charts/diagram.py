@@ -103,6 +103,8 @@ class Diagram(Picture):
 
     def minimumSizeHint(self) -> QSize:
         size = _in_pixels(self.places.bounds).size() * (self.zoom or _SMALLEST_FIT)
+        if not self.zoom:  # a fitted graph may scroll down, but it shrinks to any width
+            size.setWidth(5 * em())
         return (size + (self.size().toSizeF() - self.body().size())).toSize()
 
     def _around(self, key: str) -> tuple[str, ...]:
