@@ -34,7 +34,7 @@ _SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"} | dict.fromkeys(
     ["en", "vi", "ur", "ko", "bn", "ta"], ""
 )
 # With all that the app has, over 5 % of these languages' pseudowords would be real words.
-_NEED_HUNSPELL = {"ar", "da", "he", "ko", "lv", "vi"}
+_NEED_HUNSPELL = {"ar", "bn", "da", "he", "id", "ko", "lv", "pt", "vi"}
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,10 @@ from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
 from bigram_gui.core.models.ngrams import count_ngrams
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.corpus import Corpus
+from bigram_gui.core.text.reading import Source
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
+from bigram_gui.files.lists.built_in import BuiltIn
 from bigram_gui.files.lists.loading import load
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.picks import Pick, Picks
@@ -68,14 +70,19 @@ class _EarlierLexicon(StudyLexicon):
         return scores
 
 
+def earlier_source(built_in: BuiltIn, key: str) -> Source:
+    """A built-in lexicon without the words that it has gained since."""
+    source = built_in.source()
+    lines = source.data.decode().splitlines(keepends=True)[: _LINES.get(key)]
+    return replace(source, data="".join(filter(_LATER_LETTERS.isdisjoint, lines)).encode())
+
+
 def words_as_saved(project: Project, pool: Sheet) -> Task[tuple[Pick, ...]]:
     """The matched words that the project showed when it was saved."""
     study = project.study
     if not (words := project.find(study.lexicon)):
         built_in = built_in_lexicon(project)
-        source = built_in.source()
-        lines = source.data.decode().splitlines(keepends=True)[: _LINES.get(study.lexicon)]
-        source = replace(source, data="".join(filter(_LATER_LETTERS.isdisjoint, lines)).encode())
+        source = earlier_source(built_in, study.lexicon)
         words = yield from new_list(*(yield from load(source, built_in.options)))
     lexicon, seed = _EarlierLexicon(words, chosen_model(project)), study.shared.seed
     made = yield from match_words(lexicon, pool, study.design, seed, Picks(), allow_shared=True)

@@ -4,13 +4,16 @@ Never save the fixtures again. studies.json holds the items that the window show
 """
 
 import json
+import zlib
 
 import pytest
 from pytest import approx
 
 from bigram_gui.core.progress import finish
+from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.study import matched_lists, stimuli
+from bigram_gui.study.format_3 import earlier_source
 from bigram_gui.study.pseudowords.matching import Maker
 from bigram_gui.study.score_list import score_list
 from bigram_gui.study.stimuli import matched_words, pseudowords_of, with_chosen
@@ -77,3 +80,18 @@ def test_every_setting_and_mark_is_there():
 def test_another_seed_gives_other_words():
     matched = finish(matched_words(changed(opened("own"), seed=8)))
     assert rows(matched.items, "item", "set") != SHOWN["own"]["matched"]
+
+
+def test_the_earlier_lexicons_are_those_of_that_release():
+    checksums = {
+        "english": 1793499318,
+        "phonemes": 3513410910,
+        "words-el": 3638502434,
+        "words-fa": 2889917751,
+        "words-uk": 1375044749,
+        "words-ca": 2895805990,
+        "words-he": 1571056701,
+    }
+    assert {
+        key: zlib.crc32(earlier_source(BUILT_IN[key], key).data) for key in checksums
+    } == checksums

@@ -33,6 +33,7 @@ from bigram_gui.project.project import Project
 from bigram_gui.project.study_settings import Design, ItemSource, ScoreSettings, Study
 from bigram_gui.study.sheets import with_sheet
 from bigram_gui.ui.tabs.names import tab as names_page
+from bigram_gui.ui.widgets.controls import More
 from bigram_gui.ui.widgets.data_table import DataTable
 from scripts.driving import settle
 from tests.helpers import fit
@@ -133,14 +134,15 @@ class Walk:
             self.compare(file, changed)
 
     def next_input(self, page):
-        """Typing, choosing, ticking, unticking: in this order, none takes a later one away."""
+        """Sorting, typing, choosing, ticking, unticking: so none takes a later one away."""
         parts = inputs_in_view(page)
         left = [name for name, part in parts.items() if part.isEnabled() and name not in self.done]
 
         def turn(name):
             part = parts[name]
             is_choice = isinstance(part, QComboBox)
-            return not isinstance(part, TYPED_INTO), not is_choice, value_of(part) is True
+            is_typed, is_table = isinstance(part, TYPED_INTO), isinstance(part, DataTable)
+            return not is_table, not is_typed, not is_choice, value_of(part) is True
 
         return min(left, key=turn, default="")
 
@@ -168,12 +170,18 @@ def set_otherwise(work):
             lexicon=words.id,
             pool=ItemSource(sheet="pool"),
             design=Design(conditions="kind", count=2),
-            words=ItemSource(sheet="pool"),
+            words=ItemSource(typed="emma"),
         ),
         view={"pseudowords.more": True},
     )
     finish(save_project(project, path := work.with_stem("otherwise")))
     return path
+
+
+def is_reachable(part):
+    """A form with no advanced settings never shows its More."""
+    is_unused = isinstance(part.parent(), More) and part.parent().isHidden()
+    return is_input(part) and not (turns_pages(part) or is_unused)
 
 
 def test_every_input_of_every_page_comes_back(new_window, work):
@@ -190,7 +198,7 @@ def test_every_input_of_every_page_comes_back(new_window, work):
         settle(window)
         walk.through(train)
     pages = window.pages.values()
-    inputs = [named_parts(page, lambda p: is_input(p) and not turns_pages(p)) for page in pages]
+    inputs = [named_parts(page, is_reachable) for page in pages]
     never_reached = set().union(*inputs) - done
     assert not never_reached
 

@@ -206,9 +206,9 @@ def random_study(study, chance, words):
     ).changed(
         seed=chance.randrange(100),
         conditions="kind" if has_a_pool else "",
-        split=[] if has_a_pool else ["nll=:1.6,1.6:"],
-        on=chance.choice([["length"], ["old20", "length"]]),
-        within=chance.choice([[], ["length=2"]]),
+        split=[] if has_a_pool else ["length=:11,12:"],
+        on=chance.choice([["nll"], ["old20", "nll"]]),
+        within=chance.choice([[], ["nll=0.5"]]),
         count=chance.randint(2, 4),
         matched_lists=chance.randint(1, 2),
         per_word=chance.randint(1, 2),
