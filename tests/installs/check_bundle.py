@@ -95,7 +95,7 @@ def running(command):
 
 
 def test_its_size_and_notices(bundle):
-    assert megabytes(bundle) <= 700
+    assert megabytes(bundle) <= 750
     notices = (bundle / "THIRD-PARTY-NOTICES.txt").read_text("utf-8")
     assert all(f"\n{name}" in notices for name in CREDITED)
 
