@@ -90,7 +90,7 @@ class NameLists(QWidget):
             "Edit…": self._edit_chosen,
             "Rename…": self._rename_chosen,
             "Remove": self._remove_chosen,
-            "Add a list from a file…": lambda: pick_file(self, "Add", [WORD_FILES], lists.add_file),
+            "Add a list from a file…": self._add_file,
         }
         self.change = menu_button("Change", "Edit, rename or remove the chosen one.", changes)
         self.mixing = switch("Mix lists", "Make names from several lists.", self._toggle)
@@ -105,6 +105,10 @@ class NameLists(QWidget):
         choice = row((self.chosen, 1), self.change, gap=5)
         ways = row(self.mixing, None, self.new_pattern, gap=5)
         self.setLayout(column(buttons, choice, ways, self._mixer, gap=6))
+
+    def _add_file(self) -> None:
+        add = partial(self._lists.add_file, also=self._after_adding())
+        pick_file(self, "Add a list", [WORD_FILES], add)
 
     def _after_adding(self) -> Edit:
         return partial(_with_the_new_list, self._workspace.project.naming)
