@@ -19,6 +19,18 @@ _ENOUGH = 80  # of Faker's names, which keep closer to a language than those of 
 _WIDESPREAD = ("en_US", "en_GB", "en_PK", "fr_DZ", "tr_TR")
 _MIXED = ("de_DE", "sv_SE")  # so much so that a name must be in both packages
 _OTHER_SEX = {"women": "men", "men": "women"}
+_OUT_OF_PLACE = {
+    # WordNet counts saints among its deities, and some titles. A few gods read as everyday names.
+    "gods": (
+        "Ambrose Andrew Anselm Aquinas Athanasius Augustine Baeda Becket Beda Bede Benedict "
+        "Boniface Bridget Bruno Christopher Crispin David Dominic George Gregory Hieronymus "
+        "Ignatius Irenaeus James Jerome John Judas Jude Laurentius Lawrence Levi Loyola Luke "
+        "Matthew Nicholas Patrick Paul Santa Saul Simon Thaddaeus Thomas Vitus Winfred Wynfrith "
+        "Olympian Fomorian Pythoness Thunderer Titaness Zubird Dylan Victoria Doris Cynthia"
+    ),
+    # These are better known as men's names.
+    "norse-women": "Gunnlaug Guðlaug Guðleif Ingileif Oddleif Reginleif Ásleif",
+}
 _NAME = regex.compile(
     r"[\p{L}\p{M}]{2,}(?:[ '-]\p{L}+){0,2}|\p{L}'\p{L}{2,}|\p{Lu} \p{L}{2,}|[\p{Han}\p{Hangul}]"
 )
@@ -111,7 +123,7 @@ def main() -> None:
             words = people(*style.origin.split())
         if key.endswith("-latin"):
             words = {anyascii(word).capitalize() for word in words}
-        write(style.file, tidied(words))
+        write(style.file, tidied(words - set(_OUT_OF_PLACE.get(key, "").split())))
 
 
 if __name__ == "__main__":

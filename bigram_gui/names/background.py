@@ -13,7 +13,7 @@ from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.names.everyday import english_words, us_names
 from bigram_gui.paths import DATA
 
-_RAREST = -5.5  # a log-probability. Or any pair that English lacks would count as style
+_RAREST = -5.0  # a log-probability. Or any pair that English lacks would count as style
 _NO_OPINION = -3.0  # on a mark, or a letter of another script
 _LANGUAGES = ("arabic", "hindi", "korean")  # whose scripts the starter reads badly, or not at all
 _SAME_SCRIPT = 0.93  # of a list's tokens

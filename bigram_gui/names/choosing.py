@@ -28,7 +28,7 @@ class Candidate:
     def traits(self) -> list[Hashable]:
         """What makes two names look alike."""
         ids, marks = self.ids, [mark for mark in MARKS if mark in self.word]
-        return [("start", ids[:2]), ("ending", ids[-3:]), ("length", len(ids)), *marks]
+        return [ids[0], ("start", ids[:2]), ("ending", ids[-3:]), ("length", len(ids)), *marks]
 
 
 class Chooser:

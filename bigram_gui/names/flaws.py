@@ -65,6 +65,11 @@ class Flaws:
         uses = Counter(run for part in parts for run in set(runs(part, _LONG_RUN)))
         self._telltale = {run for run, count in uses.items() if count == 1}
         self._starts = {part[:length] for part in parts for length in range(3, len(part))}
+        self._may_build = sum(map(self._builds_on_a_word, parts)) > len(parts) / 8  # Bridgewick
+
+    def _builds_on_a_word(self, word: str) -> bool:
+        ends = (end for cut in range(4, len(word)) for end in (word[:cut], word[-cut:]))
+        return not self._parts.isdisjoint(ends)
 
     def is_a_piece(self, word: str) -> bool:
         """Donnell, from O'Donnell, is a copy however many edits away it is."""
@@ -91,7 +96,7 @@ class Flaws:
             if len(parts) > 1 and part in own_side:
                 continue  # Little and Green are there to be used again
             is_cut_or_moved = len(parts) > 1 and (part in self._starts or part in self._parts)
-            ends = (end for cut in range(4, len(part)) for end in (part[:cut], part[-cut:]))
-            total += _MISUSED * (is_cut_or_moved or not self._parts.isdisjoint(ends))
+            is_built_on = not self._may_build and self._builds_on_a_word(part)
+            total += _MISUSED * (is_cut_or_moved or is_built_on)
             total += _BORROWED * len(self._telltale.intersection(runs(part, _LONG_RUN)))
         return total

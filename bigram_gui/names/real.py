@@ -20,7 +20,7 @@ from bigram_gui.project.name_settings import Feedback, NameSettings
 
 _COMMON, _COMMON_SHARE = 1000, 0.2  # of each sex's US names; of a list with counts
 _BOTH_SEXES = 3  # a name is also the other sex's if it ranks there within this many times as low
-_FAME = 0.16  # in nats a token, for being e times as far down the ranks
+_FAME = 0.25  # in nats a token, for being e times as far down the ranks
 _AT_ONCE = 400
 
 

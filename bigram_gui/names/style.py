@@ -1,6 +1,7 @@
 """What is learned from one list, once, so that any number of names can then be made in it."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -33,7 +34,7 @@ from bigram_gui.names.pool import Expert, pool
 LONG_LIST = 5000  # distinct words: enough for counts alone to know what can be pronounced
 MOST_LEARNED = 60_000  # distinct words. More would only slow it down
 # The weights of the experts. Plain English counts against a token, since the starter leans to it.
-_STARTER, _COUNTS, _ENGLISH = 0.8, 0.55, -0.35
+_STARTER, _COUNTS, _ENGLISH = 0.9, 0.65, -0.55
 _STARTER_IN_LENT_LETTERS = 0.55
 _KNOWN_NAMES, _OWN_PAIRS = 1.05, 0.25
 _MOST_STEPS = 40
@@ -115,6 +116,12 @@ _learned: WeakKeyDictionary[WordList, dict[tuple[WordList, ...], Examples]] = We
 def adapt(dataset: Dataset) -> Task[Model]:
     """The starter, adapted to a list for making names."""
     return starter.adapt(dataset, min(_STEPS * default_steps(dataset), _MOST_STEPS))
+
+
+def warm_up() -> Task[None]:
+    """Load all that a first list would wait for, PyTorch above all, by learning a tiny one."""
+    with suppress(BigramError):
+        yield from starter.adapt((yield from build_dataset(WordList(["ab"]), Spelling())), 1)
 
 
 def examples_for(dataset: Dataset) -> Task[Examples]:
@@ -203,7 +210,7 @@ def _with_known_names(words: Dataset, known: list[str]) -> Task[tuple[Expert, ..
     spelling = words.vocabulary.spelling
     both = list(dict.fromkeys([*words.whole.words, *spelling.clean_all(known)]))
     wider = yield from build_dataset(WordList(both), spelling)
-    general = yield from estimate_kneser_ney(wider.vocabulary, (yield from wider.ngrams(3)))
+    general = yield from estimate_kneser_ney(wider.vocabulary, (yield from wider.ngrams(4)))
     own = words.in_vocabulary(wider.vocabulary)
     pairs = yield from estimate_kneser_ney(wider.vocabulary, (yield from own.ngrams(1)))
     return Expert(general, _KNOWN_NAMES), Expert(pairs, _OWN_PAIRS)

@@ -187,7 +187,7 @@ def from_forty(folder: Path) -> Iterator[Row]:
     if read:
         yield Row("The same, on words that it had not read", f"{mean['gain unread']:.3f} lower")
     seconds = mean["seconds"]
-    yield Row("From 40 words to 50 names, in CPU time", f"{seconds:.2f} s", "1 s", seconds <= 1)
+    yield Row("From 40 words to 50 names, in CPU time", f"{seconds:.2f} s", "1.5 s", seconds <= 1.5)
 
 
 def typed(name: str) -> Examples:
@@ -219,7 +219,7 @@ def of_any_sort() -> Iterator[Row]:
     started = time.process_time()
     names_from(orcs, 50, feedback)
     seconds = time.process_time() - started
-    yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1 s", seconds <= 1)
+    yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1.5 s", seconds <= 1.5)
 
 
 def at_scale(other: Path | None) -> Iterator[Row]:

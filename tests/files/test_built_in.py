@@ -88,7 +88,7 @@ def test_a_search_matches_the_starts_of_words_in_any_order():
     assert matching("italian men") == ["italian-men"]
     assert matching("") == list(BUILT_IN)
     assert matching("klingon") == []
-    assert matching("elf") == ["elves"]
+    assert matching("elf") == ["elves", "elves-women", "elves-men"]
     assert {"norse-men", "arabic-women"} <= {*matching("norse"), *matching("arab")}
     assert sum(STYLES[key].group == INVENTED for key in matching("fantasy")) >= 12
 

@@ -20,10 +20,12 @@ from bigram_gui.names.style import examples_for
 from bigram_gui.project.name_settings import NameSettings, checked_weights
 
 ABOUT = "make good new names in a list's style"
+EXAMPLE = "--built-in elves -n 10 --like Morwen --ends-with iel"
 DEFAULT_COUNT = 20
 
 
 def add_options(parser: ArgumentParser) -> None:
+    parser.usage = f"%(prog)s [options]\nexample: %(prog)s {EXAMPLE}"
     add_settings(
         parser, "names", NameSettings(count=DEFAULT_COUNT), join={"nargs": "?", "const": " "}
     )

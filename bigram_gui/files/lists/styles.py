@@ -17,6 +17,8 @@ _OTHER_SOURCES = {
 
 @dataclass(frozen=True)
 class StyleEntry:
+    """One small built-in list, as the picker shows it."""
+
     key: str
     title: str
     group: str
@@ -47,7 +49,12 @@ _CULTURES = {
     "aliens": "science fiction sci fi scifi space",
     "fantasy-towns": "places villages cities",
     "taverns": "inns pubs phrases places",
+    "ships": "boats vessels sea phrases",
+    "pirates": "buccaneers sailors sea",
+    "planets": "worlds stars science fiction sci fi scifi space",
 }
+_WITH_SEXES = "elves dwarves orcs goblins halflings giants merfolk desert-folk steppe-riders"
+_ANCIENT = {"Egyptian": "ancient egypt pharaohs", "Roman": "ancient rome latin"}
 _POOLS = {
     "epithets": "nicknames bynames adjectives",
     "titles": "ranks nobles",
@@ -133,11 +140,20 @@ _THINGS = {
 
 
 def entries() -> Iterator[StyleEntry]:
+    """Every small built-in list, in the picker's order."""
     for group, lists, words in ((INVENTED, _CULTURES, "fantasy"), (POOLS, _POOLS, "")):
         for key, own in lists.items():
             yield StyleEntry(
                 key, key.replace("-", " ").capitalize(), group, _WRITTEN, f"{own} {words}"
             )
+    for part in ("women", "men"):
+        noun, words = _PARTS[part]
+        for key in _WITH_SEXES.split():
+            title, about = key.replace("-", " ").capitalize(), f"{_CULTURES[key]} {words} fantasy"
+            yield StyleEntry(f"{key}-{part}", f"{title}: {noun}", INVENTED, _WRITTEN, about)
+        for people, about in _ANCIENT.items():
+            key = f"{people.lower()}-{part}"
+            yield StyleEntry(key, f"{people} {noun}", PEOPLE, _WRITTEN, f"{about} {words}")
     for language in _LANGUAGES:
         yield from _people(language)
     for adjective, country in _COUNTRIES.items():
