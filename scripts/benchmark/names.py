@@ -219,7 +219,7 @@ def of_any_sort() -> Iterator[Row]:
     started = time.process_time()
     names_from(orcs, 50, feedback)
     seconds = time.process_time() - started
-    yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1.5 s", seconds <= 1.5)
+    yield Row("The next 50 after stars and rejections", f"{seconds:.2f} s", "1 s", seconds <= 1)
 
 
 def at_scale(other: Path | None) -> Iterator[Row]:
