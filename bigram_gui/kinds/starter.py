@@ -33,13 +33,15 @@ _WORDS_CHECKED = 200
 _FLATTERING_SHARE = 0.3
 
 
-def adapt(dataset: Dataset, steps: int | None = None, seed: int = DEFAULT_SEED) -> Task[Model]:
-    """Adapt the starter's network to a list, with no counts mixed in."""
+def adapt(
+    dataset: Dataset, steps: int | None = None, seed: int = DEFAULT_SEED, pace: float = 1.0
+) -> Task[Model]:
+    """Adapt the starter's network to a list, with no counts. `pace` multiplies its rates."""
     yield from load_torch()
     from bigram_gui.neural.starter import adapt_starter  # noqa: PLC0415 - loads torch
 
     steps = default_steps(dataset) if steps is None else steps
-    return (yield from adapt_starter(dataset, steps, seed))
+    return (yield from adapt_starter(dataset, steps, seed, pace))
 
 
 @register

@@ -14,7 +14,6 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.kneser_ney import estimate_kneser_ney
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import (
-    default_steps,
     is_latin,
     romanised,
     share_of,
@@ -37,8 +36,7 @@ MOST_LEARNED = 60_000  # distinct words. More would only slow it down
 _STARTER, _COUNTS, _ENGLISH = 0.9, 0.65, -0.55
 _STARTER_IN_LENT_LETTERS = 0.55
 _KNOWN_NAMES, _OWN_PAIRS = 1.05, 0.25
-_MOST_STEPS = 40
-_STEPS = 2  # times as many as predict best. Names are to be typical of the list, and not safe
+_PACE = 2.2  # times the learning rate that predicts best, since names are to be true to the list
 _CAPITALS_READ = 3000
 _MOSTLY, _CROWDED = 0.9, 0.7
 _HELD_OUT, _FEWEST_TO_HOLD_OUT = 4, 12  # one word in four
@@ -115,7 +113,7 @@ _learned: WeakKeyDictionary[WordList, dict[tuple[WordList, ...], Examples]] = We
 
 def adapt(dataset: Dataset) -> Task[Model]:
     """The starter, adapted to a list for making names."""
-    return starter.adapt(dataset, min(_STEPS * default_steps(dataset), _MOST_STEPS))
+    return starter.adapt(dataset, pace=_PACE)
 
 
 def warm_up() -> Task[None]:

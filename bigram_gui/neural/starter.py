@@ -82,7 +82,7 @@ def _pretrained() -> tuple[nn.Module, Tensors]:
     return encoder.requires_grad_(False), stored
 
 
-def adapt_starter(dataset: Dataset, steps: int, seed: int) -> Task[Network]:
+def adapt_starter(dataset: Dataset, steps: int, seed: int, pace: float) -> Task[Network]:
     """Adapt the pretrained starter to the dataset's training words."""
     vocabulary = with_a_to_z(dataset.vocabulary) if is_latin(dataset) else dataset.vocabulary
     train = dataset.in_vocabulary(vocabulary).train
@@ -103,7 +103,7 @@ def adapt_starter(dataset: Dataset, steps: int, seed: int) -> Task[Network]:
     for step in range(steps):
         yield Progress("Learning the list's style", step, steps)
         words = [torch.tensor(word) for word in _some(train, _WORDS_A_STEP, chance)]
-        ease = min(1.0, 2 * (1 - step / steps))
+        ease = pace * min(1.0, 2 * (1 - step / steps))
         with one_thread(), torch.enable_grad():
             with seeded(int(chance.integers(2**32))):
                 loss = surprise(starter, words, style) / sum(map(len, words))

@@ -3,16 +3,22 @@
 import os
 import signal
 import sys
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from bigram_gui.core.progress import Task
 from bigram_gui.paths import RESOURCES
 from bigram_gui.ui.shell.collector import Collector
 from bigram_gui.ui.shell.crashes import CrashReporter
+from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.window import NAME, Window
+
+_IDLE_MS = 1000  # by then the tabs are built
 
 
 class Application(QApplication):
@@ -36,6 +42,7 @@ def run(file: Path | None, no_display: str) -> int:
     window.closed.connect(app.exit)
     window.show()
     greet_and_open(app, window, file)
+    QTimer.singleShot(_IDLE_MS, window, partial(load_the_starter, window))
     status = app.exec()
     window.workspace.jobs.shut_down()  # a logout can end the loop without closing the window
     collector.timer.stop()
@@ -44,6 +51,15 @@ def run(file: Path | None, no_display: str) -> int:
         settings.sync()
         os._exit(status)
     return status
+
+
+def load_the_starter(window: Window) -> None:
+    """In the background, so that a pasted list does not wait seconds for PyTorch."""
+
+    def load() -> Task[None]:
+        yield from import_module("bigram_gui.names.style").warm_up()
+
+    Lane(window.workspace.jobs, quiet=True).start(load(), lambda _: None)
 
 
 def greet_and_open(app: Application, window: Window, file: Path | None) -> None:
