@@ -39,6 +39,11 @@ def _sounds(word: str) -> set[str]:
     return edges.union(_CLUSTERS.findall(word))
 
 
+def _roughness(sound: str) -> int:
+    """A longer heap of consonants is harder to say, and so is one at a word's edge: Kkundor."""
+    return max(1, len(re.findall("[ b-df-hj-np-tv-xz]", sound)) - 1)
+
+
 def _stutters(word: str) -> bool:
     """`ananan` and `Little Little` are what a model writes when it loses its place."""
     triples = runs(word, 3)
@@ -89,7 +94,7 @@ class Flaws:
             if not (asked.starts_with and sound[0] == " ")
             and not (asked.ends_with and sound[-1] == " ")
         ]
-        total, parts = _UNHEARD * len(unheard), _BREAKS.split(word)
+        total, parts = _UNHEARD * sum(map(_roughness, unheard)), _BREAKS.split(word)
         total += _ODD_LENGTH * ((len(word) - self._usual) / self._spread) ** 2
         for index, part in enumerate(parts):
             own_side = self._final if index == len(parts) - 1 else self._leading

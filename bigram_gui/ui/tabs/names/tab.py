@@ -192,7 +192,8 @@ class NamesTab(Page):
         if like := self.workspace.project.naming.like:
             found += f" like {listed([quoted(name) for name in like], most=3)}"
         how = "; and ".join(dict.fromkeys(method.description for method in batch.methods))
-        self.summary.setText(f"{found}. From {how}." if how else f"{found}.")
+        is_plain = how and not asked.world.pattern  # a pattern says itself what it is made of
+        self.summary.setText(f"{found}. From {how}." if is_plain else f"{found}.")
         self.grid.say_while_empty("No names")
         self.more.setEnabled(not batch.shortfall)
         if had and batch.found:
