@@ -117,12 +117,14 @@ def _network(model: Model) -> Network:
 
 
 def with_counts(network: Model, dataset: Dataset) -> Task[Model]:
+    """Mix the adapted network with a Kneser-Ney model of the list."""
     counts = yield from _COUNTS.count(dataset.in_vocabulary(network.vocabulary))
     return mix([network, counts], [NETWORK_SHARE, 1 - NETWORK_SHARE])
 
 
 @cache
 def built_in_words() -> frozenset[str]:
+    """The words of the built-in lists, which the starter has read."""
     files = [DATA / f"{name}.txt" for name in ("names", "towns", "english")]
     files += DATA.glob("styles/*.txt")
     return frozenset("".join(file.read_text("utf-8") for file in files).lower().splitlines())

@@ -24,6 +24,8 @@ _LEAST_SHARED = 0.2  # of a list's letters, which another must have for the two 
 
 @dataclass(frozen=True, eq=False)
 class StyleMix:
+    """The styles of some lists as one model, with the words and capitals that go with it."""
+
     model: Model
     styles: list[Style]
     dataset: Dataset  # the words of all the lists, in the model's vocabulary

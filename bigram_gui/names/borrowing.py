@@ -23,7 +23,10 @@ _MADE_ALIKE = ("bp", "dt", "cgkqh", "fvw", "jsxz", "lr", "mn", "eiy", "aou")
 
 @dataclass(frozen=True, eq=False)
 class Borrowing(Translated):
-    """A new ö may stand where an o may, ф where в may, and a hyphen where a word may end."""
+    """A model with a few more tokens, each of which may stand where a known one may.
+
+    A new ö goes where an o can, ф where в can, and a hyphen where a word can end.
+    """
 
     @cached_property
     def read_as(self) -> Ints:

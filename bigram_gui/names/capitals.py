@@ -16,7 +16,7 @@ Place: TypeAlias = tuple[str, ...]
 
 
 class Capitals:
-    """Each letter follows the list's majority in the most particular place that the list has."""
+    """Writes a word with capitals where most of a list's words have them in that place."""
 
     def __init__(self, spelt: Iterable[str], spelling: Spelling) -> None:
         self._spelling = spelling

@@ -27,6 +27,7 @@ def script_of(token: str) -> str:
 
 
 def accents_in(word: str) -> list[str]:
+    """A word's accents, as combining marks."""
     return _ACCENT.findall(unicodedata.normalize("NFD", word))
 
 
@@ -90,6 +91,8 @@ def _places(part: str) -> Iterator[Hashable]:
 
 
 class Habits:
+    """What a list's words do with their script, so that a new word can be held to the same."""
+
     def __init__(self, examples: Sequence[str]) -> None:
         words = list(dict.fromkeys(examples))
         parts = [part for word in words for part in _PARTS.findall(word)] or [""]

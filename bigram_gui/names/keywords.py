@@ -123,7 +123,7 @@ class KeywordBuilder:
         left = {names[n]: n for n in (yield from passing([*names], self._settings, self.dataset))}
         chosen = []
         for _ in range(min(_CHOSEN, len(left))):
-            chosen.append(left.pop(best := min(left, key=cost)))
+            chosen.append(Name(left.pop(best := min(left, key=cost)).text))
             self._uses.update([self._parts[best][0], f"-{self._parts[best][1]}"])
             del self._costs[best]
         return chosen

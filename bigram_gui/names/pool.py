@@ -18,14 +18,17 @@ _NEVER = -12.0
 
 @dataclass(frozen=True)
 class Expert:
+    """A model with its weight in a pool. A negative weight counts against what it likes."""
+
     model: Model
     weight: float
 
 
 @dataclass(frozen=True, eq=False)
-class Pool(WholeWordModel):
-    """log p = Σ weight × log p(model), less whatever makes p sum to 1. Make one with `pool`.
+class ProductOfExperts(WholeWordModel):
+    """Several models multiplied into one. Make it with `pool`.
 
+    log p = Σ weight × log p(model), less whatever makes p sum to 1.
     A `Mixture` would give each word the style of one list or the other. This gives one half-way.
     """
 
@@ -51,12 +54,12 @@ class Pool(WholeWordModel):
 
 
 def pool(experts: Sequence[Expert]) -> Model:
-    """One expert stays as it is, so that a count model keeps its exact filters."""
+    """Multiply some models. One alone stays as it is, so that a count model keeps exact filters."""
     if len(experts) == 1:
         return experts[0].model
     models = in_one_vocabulary(*(expert.model for expert in experts))
     pairs = zip(models, experts, strict=True)
-    return Pool(
+    return ProductOfExperts(
         models[0].vocabulary, tuple(Expert(model, expert.weight) for model, expert in pairs)
     )
 

@@ -23,6 +23,8 @@ _PLURAL_AFTER = ("ss", "us", "is", "'s")
 
 @dataclass(frozen=True, order=True)
 class Role:
+    """The part that a word plays in a phrase. Words with one role can be swapped."""
+
     place: str  # "first", "middle" or "last" among the main words that stand together
     tie: str = ""  # what else it must fit, such as "plural". With none, it fits most phrases
 
@@ -48,6 +50,8 @@ class Role:
 
 @dataclass(frozen=True)
 class Slot:
+    """A place in a phrase's frame, with the word that stood there."""
+
     role: Role
     word: str  # as the list spells it
 
@@ -57,6 +61,8 @@ Frame: TypeAlias = tuple[str | Slot, ...]
 
 @dataclass(frozen=True, eq=False)
 class Phrasing:
+    """A list of phrases, taken apart into frames and the words that fill them."""
+
     frames: list[Frame]
     words: dict[Role, list[str]]  # with their repeats
     invented: frozenset[Role]  # the roles whose words are names, and so are not used again

@@ -46,6 +46,8 @@ Adapt: TypeAlias = Callable[[Dataset], Task[Model]]  # raises BigramError where 
 
 @dataclass(frozen=True, eq=False)
 class Style:
+    """The models that draw names in one list's style."""
+
     experts: tuple[Expert, ...]
     why_counts: str = ""  # why the starter is not among the experts, or ""
     ear: Model | None = None  # the starter, adapted to the list as it sounds in Latin letters
@@ -62,7 +64,7 @@ class Style:
 
 @dataclass(eq=False)
 class Examples:
-    """One list. Make it with `examples_of`. What is slow to learn is learned on first use."""
+    """One list as examples of a style. What is slow to learn is learned on first use."""
 
     dataset: Dataset  # the words to learn from, each once
     spelt: list[str]  # a sample of those, with their capitals
@@ -248,6 +250,7 @@ def _ear_for(words: Dataset, adapt: Adapt) -> Task[Model | None]:
 
 
 def sound_of(word: str) -> str:
+    """A word in Latin letters, as it sounds."""
     return "".join(map(romanised, word))[:40]
 
 

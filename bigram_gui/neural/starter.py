@@ -42,6 +42,7 @@ _TOKENS_A_WORD = 40  # a longer word is cut, so that one step is always quick
 
 
 def new_encoder() -> nn.Module:
+    """Make the untrained network that turns counts of letters into a style."""
     return nn.Sequential(nn.Linear(_FEATURES + 1, 128), nn.GELU(), nn.Linear(128, _SIZES["style"]))
 
 

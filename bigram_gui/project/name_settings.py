@@ -139,6 +139,7 @@ class Feedback:
 
 
 def checked_weights(weights: list[float], lists: int) -> list[float]:
+    """The weights of a mix, if there is one in range for each list."""
     if len(weights) != lists:
         raise BigramError(
             f"The mix has {counted(len(weights), 'weight')} for {counted(lists, 'list')}. "
