@@ -18,7 +18,7 @@ from bigram_gui.names.blending import StyleMix, Weighted, blend_styles
 from bigram_gui.names.choosing import MARKS, Candidate, Chooser
 from bigram_gui.names.distance import Taken, far_from
 from bigram_gui.names.everyday import Everyday
-from bigram_gui.names.flaws import Flaws
+from bigram_gui.names.flaws import Flaws, runs
 from bigram_gui.names.habits import Habits
 from bigram_gui.names.maker import Name
 from bigram_gui.names.pool import Expert, Leaning, pool
@@ -35,6 +35,7 @@ _NETWORK_DRAWS, _COUNT_DRAWS = 480, 1300  # in a round. Counts and lent letters 
 _CHOOSY_FOR, _BULK_DRAWS, _BULK_SHARE, _BULK_FEW = 550, 1344, 0.9, 500
 _FRUITLESS_ROUNDS = 4
 _MOST_JUDGED, _FEW = 300, 40
+_MOST_OF_A_NAME = 6  # letters
 _FEW_CHOICES = 5
 _WARMER = 1.12  # after a round that gives few new names
 _HOTTEST = 1.6
@@ -87,6 +88,7 @@ class Inventor:
         self._mark_logits: dict[int, float] = {}
         self._rounds = self._made = 0
         self.dataset, self.methods = blend.dataset, [style.method for style in blend.styles]
+        self._by_network = any(method.key == "starter" for method in self.methods)
 
     def more(self) -> Task[list[Name]]:
         """The next few names, the best first. There are none once the style is used up."""
@@ -107,8 +109,7 @@ class Inventor:
     def _draw(self) -> Task[dict[str, float]]:
         """One round of words that pass the user's filters, each with its mean NLL."""
         settings = self._settings
-        by_network = any(method.key == "starter" for method in self.methods)
-        count = _NETWORK_DRAWS if by_network and self._latin else _COUNT_DRAWS
+        count = _NETWORK_DRAWS if self._by_network and self._latin else _COUNT_DRAWS
         asked = SampleSettings(
             **settings.filters.changed(min_distance=0).values(),
             count=count if self._made < _CHOOSY_FOR else _BULK_DRAWS,
@@ -198,6 +199,9 @@ class Inventor:
         if not phonemes:
             words = [word for word in words if not self._everyday.is_out_of_place(word)]
         words = yield from self._no_near_copies(words, self._blend.dataset.whole.words)
+        # A name like Theodore is not to be Theodore with a letter more or less.
+        whole = [run for name in self._taste.liked for run in runs(name, _MOST_OF_A_NAME)]
+        words = [word for word in words if phonemes or not any(run in word for run in whole)]
         words = yield from self._no_near_copies(words, self._taste.liked)
         return (yield from self._taken.clear_of(words))
 

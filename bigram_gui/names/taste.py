@@ -17,7 +17,7 @@ Run: TypeAlias = tuple[str, ...]  # of one to three tokens, with "" for a word's
 
 _NEWEST = 30  # judgements of each kind that count
 # How far each kind pulls. Stars and rejections come near theirs as they grow in number.
-_LIKE, _UNLIKE, _KEPT, _REJECTED = 1.0, -0.8, 1.0, -0.9
+_LIKE, _UNLIKE, _KEPT, _REJECTED = 1.5, -0.8, 1.0, -0.9
 _AT_THE_END = 1.5  # an ending sets the tone of a name
 _IN_DRAWING, _IN_CHOOSING = 1.1, 0.7
 _FOR_LENGTH, _FOR_MARKS = 0.4, 6.0
