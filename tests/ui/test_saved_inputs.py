@@ -178,10 +178,9 @@ def set_otherwise(work):
     return path
 
 
-def is_reachable(part):
+def is_an_unused_more(part):
     """A form with no advanced settings never shows its More."""
-    is_unused = isinstance(part.parent(), More) and part.parent().isHidden()
-    return is_input(part) and not (turns_pages(part) or is_unused)
+    return isinstance(part.parent(), More) and part.parent().isHidden()
 
 
 def test_every_input_of_every_page_comes_back(new_window, work):
@@ -198,8 +197,9 @@ def test_every_input_of_every_page_comes_back(new_window, work):
         settle(window)
         walk.through(train)
     pages = window.pages.values()
-    inputs = [named_parts(page, is_reachable) for page in pages]
-    never_reached = set().union(*inputs) - done
+    inputs = [named_parts(page, lambda p: is_input(p) and not turns_pages(p)) for page in pages]
+    names = {name for parts in inputs for name, p in parts.items() if not is_an_unused_more(p)}
+    never_reached = names - done
     assert not never_reached
 
 
