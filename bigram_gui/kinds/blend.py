@@ -188,6 +188,14 @@ class Blend(WatchedRecipe):
     def recounted(self, model: Model, dataset: Dataset, parts: Sequence[Fitted]) -> Task[Model]:
         return self.unpack(self.pack(model), dataset, parts)
 
+    def shares(self, model: Model) -> list[float]:
+        assert isinstance(model, Mixture)
+        return list(model.shares)
+
+    def has_checkpoints(self, dataset: Dataset) -> bool:
+        """A state does not say which network it is of, and mixing needs validation words."""
+        return len(self.networks) == 1 and bool(dataset.validation)
+
     def explain(self, model: Model, cell: Cell) -> Formula:
         return mixture_formula(_mixture(model), cell, self._names)
 

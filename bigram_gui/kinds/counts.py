@@ -72,6 +72,7 @@ class Counts(SweptRecipe):
 
     kind: ClassVar[str] = "counts"
     title: ClassVar[str] = "Counts"
+    is_a_plain_table: ClassVar[bool] = True
     order: ClassVar[int] = 10
     first_view: ClassVar[str] = "counts"
 

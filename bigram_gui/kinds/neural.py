@@ -44,6 +44,7 @@ class Neural(NetworkRecipe):
 
     kind: ClassVar[str] = "neural"
     title: ClassVar[str] = "Neural table"
+    is_a_plain_table: ClassVar[bool] = True
     module: ClassVar[str] = "table.Table"
     order: ClassVar[int] = 30
     full_batch: ClassVar[bool] = True

@@ -21,6 +21,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.views.cells import Cell, Formula
 from bigram_gui.core.views.insides import Insides, Walk
 from bigram_gui.core.views.tables import Tables
+from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import Code
 from bigram_gui.neural.run_state import Checkpoint
 
@@ -38,6 +39,8 @@ class Recipe(ABC):
     # A trained model is kept when its list or split changes. Any other is fitted again.
     trained: ClassVar[bool] = False
     needs_validation: ClassVar[bool] = False
+    is_a_plain_table: ClassVar[bool] = False  # one row for each context, as in the lecture
+    shared_notebook: ClassVar[str] = ""  # the template to use if the kind has none of its own
     first_view: ClassVar[str] = "probabilities"
 
     def __post_init__(self) -> None:
@@ -146,6 +149,14 @@ class Recipe(ABC):
         """What a word meets on its way through the model. None if there is nothing inside."""
         return None
 
+    def shares(self, model: Model) -> list[float]:
+        """How much each of its components counts, if it is a mixture."""
+        return []
+
+    def has_checkpoints(self, dataset: Dataset) -> bool:
+        """Whether each state that its training reports can be saved as a whole model."""
+        return self.trained
+
     def pretraining_words(self) -> frozenset[str]:
         """The words, in lower case, that it has read before it meets any list."""
         return frozenset()
@@ -192,6 +203,12 @@ class Fitted:
     @property
     def trained(self) -> bool:
         return self.recipe.trained
+
+    @property
+    def network(self) -> Network:
+        """Its model, where the caller knows that it is a network."""
+        assert isinstance(self.model, Network)
+        return self.model
 
     @property
     def nll_per_letter(self) -> float:

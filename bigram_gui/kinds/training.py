@@ -97,6 +97,7 @@ class NetworkRecipe(WatchedRecipe):
 
     module: ClassVar[str]  # its file and its class, such as "mlp.MLP"
     full_batch: ClassVar[bool] = False  # each step sees the whole list, so its loss is exact
+    shared_notebook: ClassVar[str] = "network"
     warm_up: ClassVar[float] = 0.02  # the share of a run in which AdamW's rate rises
 
     @property

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.models.translated import Translated
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.views.attention import Head
 from bigram_gui.core.views.graph import Graph
@@ -53,9 +51,5 @@ def graph_of_model(fitted: Fitted) -> Task[Graph]:
 
 
 def _network_in(model: Model) -> Network | None:
-    """Of a blend's, the last."""
-    if isinstance(model, Mixture):
-        return next(filter(None, map(_network_in, reversed(model.parts))), None)
-    if isinstance(model, Translated):
-        return _network_in(model.inner)
-    return model if isinstance(model, Network) else None
+    """The network in a model. Of a blend's, it is the last."""
+    return next((each for each in reversed(model.leaves()) if isinstance(each, Network)), None)

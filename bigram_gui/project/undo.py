@@ -6,7 +6,7 @@ from bigram_gui.project.project import Edit, Project
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     """One action that can be undone or redone."""
 
     label: str  # such as "Rename the list"
@@ -18,8 +18,8 @@ class Timeline:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.past: list[Step] = []
-        self.future: list[Step] = []
+        self.past: list[UndoStep] = []
+        self.future: list[UndoStep] = []
         self._gesture: object = None
         self._leads_to = ""
 
@@ -29,9 +29,9 @@ class Timeline:
         if self.project == before:
             return
         if label == self._leads_to:
-            self.past[-1] = Step(label, self.past[-1].project)
+            self.past[-1] = UndoStep(label, self.past[-1].project)
         elif gesture is None or gesture != self._gesture:
-            self.past.append(Step(label, before))
+            self.past.append(UndoStep(label, before))
         elif self.project == self.past[-1].project:  # it ended where it began
             self.project = self.past.pop().project  # with what was on offer then
             gesture = None
@@ -42,7 +42,7 @@ class Timeline:
         """A result that comes in by itself is no step: it goes wherever what it belongs to is."""
         self.project = edit(self.project)
         for steps in (self.past, self.future):
-            steps[:] = [Step(step.label, edit(step.project)) for step in steps]
+            steps[:] = [UndoStep(step.label, edit(step.project)) for step in steps]
 
     def lead_to(self, label: str) -> None:
         """The last step only prepared for one with this label. If that is next, they are one."""
@@ -57,9 +57,9 @@ class Timeline:
     def redo(self) -> None:
         self._move(self.future, self.past)
 
-    def _move(self, source: list[Step], other: list[Step]) -> None:
+    def _move(self, source: list[UndoStep], other: list[UndoStep]) -> None:
         if source:
             step = source.pop()
-            other.append(Step(step.label, self.project))
+            other.append(UndoStep(step.label, self.project))
             self.project = step.project
             self.end_gesture()

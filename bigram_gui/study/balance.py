@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.study.statistics import summary_of
 
 GOOD_DIFFERENCE = 0.1  # standardised; the usual bound for a negligible one
@@ -29,14 +29,16 @@ def balance(
     variables, `compared` can name the pairs of groups that should be alike. By default all should.
     The table's notes name what is not alike, in phrases such as "zipf (by 0.13 SD)".
     """
-    fields = [Field("variable", "Variable", "What is compared.", list(variables), "text")]
+    fields = [Column.named("variable", "Variable", "What is compared.", list(variables), "text")]
     moments = []  # for each group, [variables, 2]
     for name, columns in groups.items():
         moments.append(np.array([summary_of(values)[1:3] for values in columns]))
         mean, deviation = moments[-1].T
         about = "The sample standard deviation, with n − 1."
-        fields.append(Field(f"mean_{name}", f"Mean\n{name}", "Of its items.", mean, digits=2))
-        fields.append(Field(f"sd_{name}", f"SD\n{name}", about, deviation, digits=2))
+        fields.append(
+            Column.named(f"mean_{name}", f"Mean\n{name}", "Of its items.", mean, digits=2)
+        )
+        fields.append(Column.named(f"sd_{name}", f"SD\n{name}", about, deviation, digits=2))
     differences, uneven = [], []
     for row, name in enumerate(variables):
         places = compared[row] if row < len(compared) else combinations(range(len(groups)), 2)
@@ -48,7 +50,7 @@ def balance(
             uneven.append(f"the spread of {name}")
     title = "Standardised\ndifference"
     fields.append(
-        Field("standardised_difference", title, _DIFFERENCE, np.array(differences), digits=2)
+        Column.named("standardised_difference", title, _DIFFERENCE, np.array(differences), digits=2)
     )
     return Results(tuple(fields), tuple(uneven))
 

@@ -12,7 +12,7 @@ import numpy as np
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.neighbours import Neighbours
-from bigram_gui.core.measures.results import Field
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
@@ -32,31 +32,33 @@ from bigram_gui.study.positional import PositionalShares, positional_shares
 from bigram_gui.study.wordlikeness import CONTEXT, Wordlikeness
 
 _EMPTY_COLUMNS = [
-    Field("is_word", "Real word", "Whether the list holds it.", [], "flag"),
-    Field(
+    Column.named("is_word", "Real word", "Whether the list holds it.", [], "flag"),
+    Column.named(
         "neighbours",
         "Neighbours",
         "How many of the list's words are one changed, added or dropped token away.",
         [],
         "count",
     ),
-    Field(
+    Column.named(
         "old20", "OLD20", "The mean number of edits to the list's 20 nearest words.", [], digits=2
     ),
-    Field(
+    Column.named(
         "positional_segment",
         "Segment",
         "The sum, over its positions, of the share of the list's tokens there that are this one.",
         [],
     ),
-    Field(
+    Column.named(
         "positional_biphone",
         "Biphone",
         "The sum, over its positions, of the share of the list's pairs there that are this pair.",
         [],
     ),
-    Field("neighbour_words", "Its neighbours", "The list's words one edit away.", [], "text"),
-    Field(
+    Column.named(
+        "neighbour_words", "Its neighbours", "The list's words one edit away.", [], "text"
+    ),
+    Column.named(
         "wordlikeness",
         "Wordlikeness",
         "Likelihood, OLD20 and neighbours in one, allowing for length. Higher is more like a "
@@ -64,9 +66,11 @@ _EMPTY_COLUMNS = [
         [],
         digits=2,
     ),
-    Field("zipf", "Zipf", "log₁₀ of its frequency in a billion words.", [], digits=2),
-    Field("neighbour_zipf", "Neighbours' Zipf", "Its neighbours' mean Zipf value.", [], digits=2),
-    Field(
+    Column.named("zipf", "Zipf", "log₁₀ of its frequency in a billion words.", [], digits=2),
+    Column.named(
+        "neighbour_zipf", "Neighbours' Zipf", "Its neighbours' mean Zipf value.", [], digits=2
+    ),
+    Column.named(
         "coltheart_n",
         "Coltheart's N",
         "How many of the list's words are one changed token away.",
@@ -77,9 +81,9 @@ _EMPTY_COLUMNS = [
 MEASURES = {column.name: column for column in _EMPTY_COLUMNS}
 # The measures that are numbers, and that words can so be split by and matched on.
 MATCHABLE = {
-    "length": Field("length", "Length", "In tokens.", [], "count"),
-    "nll": Field("nll", "Mean NLL", "The mean surprise of a transition, in nats.", []),
-    "total_nll": Field(
+    "length": Column.named("length", "Length", "In tokens.", [], "count"),
+    "nll": Column.named("nll", "Mean NLL", "The mean surprise of a transition, in nats.", []),
+    "total_nll": Column.named(
         "total_nll", "Total NLL", "The sum of the surprises, in nats.", [], digits=3
     ),
 } | {name: column for name, column in MEASURES.items() if not column.is_text}
@@ -229,7 +233,7 @@ class Lexicon:
     def can_spell(self, word: str) -> bool:
         return self.tokens.issuperset(self.spelling.split(word))
 
-    def measure(self, typed: Sequence[str], names: Collection[str]) -> Task[list[Field]]:
+    def measure(self, typed: Sequence[str], names: Collection[str]) -> Task[list[Column]]:
         """A column for each name. A word with an unknown token has no value in any."""
         wanted = [name for name in MEASURES if name in names]
         if not wanted:

@@ -10,14 +10,14 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Field, Results, unused
+from bigram_gui.core.measures.results import Column, Results, unused
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.study_settings import MAX_PER_CONDITION, Design
 from bigram_gui.study.balance import balance
 from bigram_gui.study.match_search import ItemByItem, Lists, OnMeans
-from bigram_gui.study.pool import Pool, lexicon_sample, pool_of
+from bigram_gui.study.pool import WordPool, lexicon_sample, pool_of
 from bigram_gui.study.scored_sheet import own_columns
 from bigram_gui.study.study_lexicon import StudyLexicon
 
@@ -40,7 +40,7 @@ class MatchedWords:
     lexicon: StudyLexicon
     design: Design
     seed: int
-    pool: Pool
+    pool: WordPool
     is_from_lexicon: bool
     lists: Lists  # the pool's rows, for each of the conditions
     picks: Picks  # the user's marks
@@ -61,7 +61,7 @@ class MatchedWords:
         )
 
     @cached_property
-    def variables(self) -> list[Field]:
+    def variables(self) -> list[Column]:
         """What was split by, and then what was matched on, for every row of the pool."""
         return [*(each.values for each in self.pool.factors if each.values), *self.pool.variables]
 
@@ -107,7 +107,9 @@ class MatchedWords:
                 unused(name, [f.name for f in fields]),
             )
             is_number = isinstance(values, np.ndarray)
-            fields.append(Field(name, title, about, values, "count" if is_number else "text"))
+            fields.append(
+                Column.named(name, title, about, values, "count" if is_number else "text")
+            )
 
         if self.design.split or self.design.matched_lists > 1:
             add("condition", "The word's condition.", [each.name for each in conditions])
@@ -166,13 +168,17 @@ def with_marks(table: Results, column: int, picks: Picks) -> Results:
     fields = list(table.fields)
     if any(kept := [pick.state == "kept" for pick in found]):
         name = unused("kept", table.header)
-        fields.append(Field(name, "Kept", "It has a star.", np.array(kept, np.float64), "flag"))
+        fields.append(
+            Column.named(name, "Kept", "It has a star.", np.array(kept, np.float64), "flag")
+        )
     if any(notes := [pick.note for pick in found]):
-        fields.append(Field(unused("your_note", table.header), "Your note", "", notes, "text"))
+        fields.append(
+            Column.named(unused("your_note", table.header), "Your note", "", notes, "text")
+        )
     return replace(table, fields=tuple(fields))
 
 
-def _conditions(pool: Pool, design: Design) -> list[Condition]:
+def _conditions(pool: WordPool, design: Design) -> list[Condition]:
     conditions = []
     for cell in pool.cells:
         titles = [factor.title(level) for factor, level in zip(pool.factors, cell, strict=True)]

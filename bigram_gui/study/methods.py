@@ -1,6 +1,5 @@
 """The record of how scores or stimuli were made, for a paper's methods section."""
 
-import hashlib
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -12,10 +11,10 @@ from bigram_gui.core.history import History
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset, WordList
+from bigram_gui.core.text.fingerprint import sha256_of
 from bigram_gui.core.text.languages import WORDFREQ
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.recipe import Fitted
@@ -258,12 +257,6 @@ def _column(sheet: Sheet, place: int) -> Record:
     return {"column": sheet.titles[place], "sha256": sha256_of(sheet.cells(place))}
 
 
-def sha256_of(lines: Sequence[str]) -> str:
-    """A line break within a cell counts the same from every system."""
-    text = "\n".join([*lines, ""]).replace("\r\n", "\n").replace("\r", "\n")
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
 def _scale(listed: WordList, weighting: Weighting) -> float:
     """What the frequencies were multiplied by, to make counts of them."""
     counts, weights = listed.counts, listed.weights
@@ -299,13 +292,9 @@ def _split(dataset: Dataset) -> Record:
     return split
 
 
-def _kneser_ney_in(model: object) -> Iterator[KneserNeyModel]:
+def _kneser_ney_in(model: Model) -> Iterator[KneserNeyModel]:
     """The model itself, or a part of a mixture."""
-    if isinstance(model, KneserNeyModel):
-        yield model
-    elif isinstance(model, Model | tuple):
-        for part in model if isinstance(model, tuple) else vars(model).values():
-            yield from _kneser_ney_in(part)
+    return (each for each in model.leaves() if isinstance(each, KneserNeyModel))
 
 
 def _settings_of(saved: Record) -> Record:
@@ -347,8 +336,8 @@ def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
         facts["training"] = runs[-1]
         if len(runs) > 1:
             facts["other_training"] = runs[:-1]
-    if isinstance(fitted.model, Mixture):
-        facts["shares"] = list(fitted.model.shares)
+    if shares := fitted.recipe.shares(fitted.model):
+        facts["shares"] = shares
     if fitted.lost_words:
         facts["lost_words"] = True
     elif fitted.dataset.listed is not dataset.listed:

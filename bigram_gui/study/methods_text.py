@@ -7,11 +7,12 @@ from pathlib import Path
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.progress import Task, finish
+from bigram_gui.core.text.fingerprint import sha256_of
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.lists.built_in import built_ins_named
 from bigram_gui.files.lists.loading import load
 from bigram_gui.study.lexicon import MEASURES
-from bigram_gui.study.methods import Record, sha256_of
+from bigram_gui.study.methods import Record
 from bigram_gui.study.paragraph import means_in, paragraph
 from bigram_gui.study.pseudowords.real_words import STRAY_RULE
 

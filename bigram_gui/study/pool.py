@@ -11,7 +11,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, random_state
 from bigram_gui.core.errors import BigramError, counted, quoted
-from bigram_gui.core.measures.results import Field, unused
+from bigram_gui.core.measures.results import Column, unused
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.rude import is_rude
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
@@ -104,22 +104,22 @@ class Factor:
     name: str
     labels: Sequence[str]
     levels: Ints  # [rows]: the place of each row's label, or -1
-    values: Field | None = None  # what was split into ranges
+    values: Column | None = None  # what was split into ranges
 
     def title(self, level: int) -> str:
         return f"{self.name} {self.labels[level]}" if self.values else self.labels[level]
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class WordPool:
     """The candidates for matching. A cell is one combination of the factors' levels."""
 
     sheet: Sheet
     factors: list[Factor]
     cells: dict[tuple[int, ...], Ints]  # the usable rows of each
-    variables: list[Field]  # to match on. A column of categories gives one for each category
+    variables: list[Column]  # to match on. A column of categories gives one for each category
     tolerances: Floats  # [variables]: infinite where only the means are matched
-    measures: dict[str, Field]  # ours that were used, by name, each under a heading that is free
+    measures: dict[str, Column]  # ours that were used, by name, each under a heading that is free
     notes: list[str]
 
     def cell_of(self, row: int) -> tuple[int, ...]:
@@ -128,7 +128,7 @@ class Pool:
 
 def pool_of(
     lexicon: StudyLexicon, sheet: Sheet, design: Design, *, allow_shared: bool = False
-) -> Task[Pool]:
+) -> Task[WordPool]:
     """Measure a sheet's words, and put each into its cell.
 
     A word that is listed in two cells is left out of both, unless that is allowed.
@@ -173,18 +173,18 @@ def pool_of(
         fields = [measures[key]] if isinstance(key, str) else _variables(sheet, key)
         variables += fields
         tolerances += [tolerance] * len(fields)
-    pool = Pool(sheet, factors, {}, variables, np.array(tolerances), measures, notes)
+    pool = WordPool(sheet, factors, {}, variables, np.array(tolerances), measures, notes)
     words = [word.strip() for word in sheet.words]
     keys = words if allow_shared else [*map(lexicon.key_of, words)]
     return replace(pool, cells=_usable(pool, keys, allow_shared))
 
 
-def _numbers_in(sheet: Sheet, column: int) -> Field:
+def _numbers_in(sheet: Sheet, column: int) -> Column:
     name = sheet.titles[column]
-    return Field(name, name, "", read_ratings(sheet, column).values)
+    return Column.named(name, name, "", read_ratings(sheet, column).values)
 
 
-def _variables(sheet: Sheet, column: int) -> list[Field]:
+def _variables(sheet: Sheet, column: int) -> list[Column]:
     """A column of categories gives one variable for each: 1 for its items, and else 0."""
     if is_numeric(sheet, column):
         return [_numbers_in(sheet, column)]
@@ -197,12 +197,14 @@ def _variables(sheet: Sheet, column: int) -> list[Field]:
             f"categories. It has {counted(len(categories), 'different text')}."
         )
     return [
-        Field(f"{name} = {each}", f"{name} = {each}", "", np.where(missing, np.nan, cells == each))
+        Column.named(
+            f"{name} = {each}", f"{name} = {each}", "", np.where(missing, np.nan, cells == each)
+        )
         for each in categories
     ]
 
 
-def _usable(pool: Pool, words: list[str], allow_shared: bool) -> dict[tuple[int, ...], Ints]:
+def _usable(pool: WordPool, words: list[str], allow_shared: bool) -> dict[tuple[int, ...], Ints]:
     """Each cell's rows that have every value, with each word once. It adds to the pool's notes."""
     is_whole = np.array([bool(word) for word in words], dtype=bool)
     for field in [*(each.values for each in pool.factors if each.values), *pool.variables]:

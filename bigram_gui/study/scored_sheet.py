@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bigram_gui.core.errors import listed, quoted
-from bigram_gui.core.measures.results import Field, Results, snake_case, unused
+from bigram_gui.core.measures.results import Column, Results, snake_case, unused
 from bigram_gui.core.measures.scoring import (
     UNITS,
     Ranking,
@@ -53,7 +53,7 @@ class ScoredSheet(Results):
     items: Sequence[str] = ()  # each row's word as it was scored, which tells repeats
 
     @property
-    def numeric(self) -> list[Field]:
+    def numeric(self) -> list[Column]:
         """Our columns that can be averaged or correlated."""
         return [field for field in self.fields[self.own :] if field.kind in ("number", "count")]
 
@@ -76,12 +76,12 @@ def score_sheet(
 ) -> Task[ScoredSheet]:
     """`models` are by name. Each one that has a ranking gets a column of percentiles."""
     words, notes, respelt = yield from _as_listed(sheet.words, lexicon)
-    ours: list[Field] = []
+    ours: list[Column] = []
     for (name, model), suffix in zip(models.items(), column_suffixes(models), strict=True):
         scores = yield from score_words(model, words)
         if not ours:
             lengths = np.where(scores.lengths > 0, scores.lengths, np.nan)
-            ours.append(Field("length", "Length", "In tokens.", lengths, "count"))
+            ours.append(Column.named("length", "Length", "In tokens.", lengths, "count"))
         ranking = rankings.get(name) if rankings else None
         for field in (yield from _model_fields(scores, measures, unit, ranking)):
             title = f"{field.title}\n{name}" if len(models) > 1 else field.title
@@ -89,11 +89,13 @@ def score_sheet(
         yield from _explain(model, scores, notes, f"{name}: " if suffix else "")
     measured = yield from lexicon.measure(words, measures)
     _explain_unmeasured(lexicon, words, measured, notes)
-    ours.append(Field("note", "Note", "Why a row has no score, or how it was read.", notes, "note"))
+    ours.append(
+        Column.named("note", "Note", "Why a row has no score, or how it was read.", notes, "note")
+    )
     if respelt and lexicon.is_arpabet:
         about = "From the CMU Pronouncing Dictionary. This is what was scored."
         sounds = [respelt.get(row, "") for row in range(len(words))]
-        measured.append(Field("pronunciation", "Pronunciation", about, sounds, "text"))
+        measured.append(Column.named("pronunciation", "Pronunciation", about, sounds, "text"))
     scored = replace(_joined(sheet, [*ours, *measured]), items=scores.words)
     if BY_FREQUENCY.intersection(measures) and not (yield from lexicon.frequencies()).zipf:
         return replace(scored, notes=(*scored.notes, _NO_FREQUENCIES))
@@ -126,27 +128,33 @@ def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
 
 def _model_fields(
     scores: Scores, measures: Collection[str], unit: str, ranking: Ranking | None
-) -> Task[list[Field]]:
+) -> Task[list[Column]]:
     nats = UNITS[unit]
     fields = [
-        Field("nll", f"Mean NLL ({unit})", TIPS["Mean NLL"], scores.nll / nats),
-        Field(
+        Column.named("nll", f"Mean NLL ({unit})", TIPS["Mean NLL"], scores.nll / nats),
+        Column.named(
             "total_nll", f"Total NLL ({unit})", TIPS["Total NLL"], scores.totals / nats, digits=3
         ),
     ]
     if "perplexity" in measures:
         values = perplexity(scores.nll)
-        fields.append(Field("perplexity", "Perplexity", TIPS["Perplexity"], values, digits=2))
+        fields.append(
+            Column.named("perplexity", "Perplexity", TIPS["Perplexity"], values, digits=2)
+        )
     if ranking:
         values = ranking.percentile(scores.nll)
-        fields.append(Field("percentile", "Percentile", TIPS["Percentile"], values, digits=1))
+        fields.append(
+            Column.named("percentile", "Percentile", TIPS["Percentile"], values, digits=1)
+        )
     if "least_likely" in measures:
         labels = []
         for row in range(len(scores.words)):
             if row % 5000 == 0:
                 yield Progress("Scoring", row, len(scores.words))
             labels.append(scores.worst_label(row))
-        fields.append(Field("least_likely", "Least likely", TIPS["Least likely"], labels, "text"))
+        fields.append(
+            Column.named("least_likely", "Least likely", TIPS["Least likely"], labels, "text")
+        )
     return fields
 
 
@@ -165,7 +173,7 @@ def _explain(model: Model, scores: Scores, notes: list[str], prefix: str) -> Tas
 
 
 def _explain_unmeasured(
-    lexicon: Lexicon, words: Sequence[str], measured: list[Field], notes: list[str]
+    lexicon: Lexicon, words: Sequence[str], measured: list[Column], notes: list[str]
 ) -> None:
     """A model may score a word that has a token which the list lacks."""
     vocabulary = lexicon.dataset.vocabulary
@@ -177,9 +185,9 @@ def _explain_unmeasured(
                 notes[row] = vocabulary.unknown_in(tokens)
 
 
-def own_columns(sheet: Sheet) -> list[Field]:
+def own_columns(sheet: Sheet) -> list[Column]:
     """A sheet's columns as they are, but that each has a heading."""
-    fields: list[Field] = []
+    fields: list[Column] = []
     taken = set(sheet.header)
     for column, heading in enumerate(sheet.header):
         title = heading
@@ -188,11 +196,11 @@ def own_columns(sheet: Sheet) -> list[Field]:
             heading = unused(stand_in, taken)
             title = heading.capitalize().replace("_", " ")
             taken.add(heading)
-        fields.append(Field(heading, title, "As in the sheet.", sheet.cells(column), "text"))
+        fields.append(Column.named(heading, title, "As in the sheet.", sheet.cells(column), "text"))
     return fields
 
 
-def _joined(sheet: Sheet, ours: list[Field]) -> ScoredSheet:
+def _joined(sheet: Sheet, ours: list[Column]) -> ScoredSheet:
     fields = own_columns(sheet)
     taken = {field.name for field in fields}
     notes = _findings(sheet, Results(tuple(ours)))

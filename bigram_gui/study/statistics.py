@@ -10,7 +10,7 @@ import regex
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.text.numbers import NumberColumn, read_number
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.study.scored_sheet import ScoredSheet
@@ -163,18 +163,26 @@ def correlations(
         ]
     )
     fields = [
-        Field("measure", "Measure", "Set against the ratings.", [m.name for m, _ in pairs], "text"),
-        Field("n", "Items", "The items with a rating and a finite value.", table[:, 0], "count"),
-        Field("pearson", "Pearson's r", "How near to a straight line.", table[:, 1], digits=3),
-        Field("spearman", "Spearman's ρ", "How alike the two orders are.", table[:, 2], digits=3),
+        Column.named(
+            "measure", "Measure", "Set against the ratings.", [m.name for m, _ in pairs], "text"
+        ),
+        Column.named(
+            "n", "Items", "The items with a rating and a finite value.", table[:, 0], "count"
+        ),
+        Column.named(
+            "pearson", "Pearson's r", "How near to a straight line.", table[:, 1], digits=3
+        ),
+        Column.named(
+            "spearman", "Spearman's ρ", "How alike the two orders are.", table[:, 2], digits=3
+        ),
     ]
     ends = [("pearson_low", "r from"), ("pearson_high", "r to")]
     ends += [("spearman_low", "ρ from"), ("spearman_high", "ρ to")]
     for (name, title), values in zip(ends, table[:, 3:].T, strict=True):
-        fields.append(Field(name, title, "Its 95 % confidence interval.", values, digits=3))
+        fields.append(Column.named(name, title, "Its 95 % confidence interval.", values, digits=3))
     if conditions:
         names = [name for _, name in pairs]
-        fields.insert(1, Field("condition", "Condition", "As in the sheet.", names, "text"))
+        fields.insert(1, Column.named("condition", "Condition", "As in the sheet.", names, "text"))
     notes = [ratings.note] * bool(ratings.note) + _averaging(groups.values())
     if left_out := [*dict.fromkeys(a for a, b in zip(scored.items, words, strict=True) if a != b)]:
         notes.append(
@@ -224,7 +232,7 @@ def _lookalikes(names: Iterable[str]) -> list[str]:
     return [f"{group} count as different conditions." for group in alike[:3]]
 
 
-def own_numbers(sheet: Sheet, scored: ScoredSheet, but: int) -> tuple[list[Field], list[str]]:
+def own_numbers(sheet: Sheet, scored: ScoredSheet, but: int) -> tuple[list[Column], list[str]]:
     """The sheet's own columns of numbers, and notes on what could not be read."""
     fields, notes = [], []
     for column, field in enumerate(scored.fields[: scored.own]):
@@ -248,13 +256,15 @@ def by_condition(sheet: Sheet, scored: ScoredSheet, column: int) -> Results:
     table = np.array([summary_of(groups[name].means(measure.numbers)) for measure, name in pairs])
     count, mean, deviation, least, most = table.T
     fields = (
-        Field("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
-        Field("condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"),
-        Field("n", "Items", "The items with a finite value.", count, "count"),
-        Field("mean", "Mean", "The mean of the condition's items.", mean),
-        Field("sd", "SD", "The sample standard deviation, with n − 1.", deviation),
-        Field("min", "Least", "The lowest value.", least),
-        Field("max", "Most", "The highest value.", most),
+        Column.named("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
+        Column.named(
+            "condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"
+        ),
+        Column.named("n", "Items", "The items with a finite value.", count, "count"),
+        Column.named("mean", "Mean", "The mean of the condition's items.", mean),
+        Column.named("sd", "SD", "The sample standard deviation, with n − 1.", deviation),
+        Column.named("min", "Least", "The lowest value.", least),
+        Column.named("max", "Most", "The highest value.", most),
     )
     return Results(fields, (*conditions.notes, *notes, *_averaging(groups.values())))
 

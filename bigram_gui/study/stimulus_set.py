@@ -9,7 +9,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import counted, listed, quoted
-from bigram_gui.core.measures.results import Field, Results, unused
+from bigram_gui.core.measures.results import Column, Results, unused
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.project.picks import Pick, Picks
@@ -106,12 +106,14 @@ class StimulusSet:
                 good[at], notes[at] = False, "A dictionary has this as a real word. Reject it."
         about = f"Whether the NLL gap is at most {self.maker.good_gap}, and all else is as asked."
         fields = [
-            Field("word", "Word", "As it was given.", self.sheet.words, "text").taken(rows),
-            Field("pseudoword", "Pseudoword", "No real word, and used once.", self.made, "text"),
+            Column.named("word", "Word", "As it was given.", self.sheet.words, "text").taken(rows),
+            Column.named(
+                "pseudoword", "Pseudoword", "No real word, and used once.", self.made, "text"
+            ),
             of_words["length"].taken(rows),
-            Field("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's.", gaps),
-            Field("good_match", "Good match", about, good.astype(float), "flag"),
-            Field("note", "Note", "Why a match is poor or missing.", notes, "note"),
+            Column.named("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's.", gaps),
+            Column.named("good_match", "Good match", about, good.astype(float), "flag"),
+            Column.named("note", "Note", "Why a match is poor or missing.", notes, "note"),
         ]
         for name in ("nll", "total_nll", *PAIR_MEASURES):
             for who, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
@@ -206,7 +208,7 @@ class StimulusSet:
         start = made[:capitals].replace("i", "İ") if spelling.turkish else made[:capitals]
         return start.upper() + made[capitals:]
 
-    def other_columns(self, headings: Sequence[str], rows: Ints, taken: set[str]) -> list[Field]:
+    def other_columns(self, headings: Sequence[str], rows: Ints, taken: set[str]) -> list[Column]:
         """So that each pseudoword keeps its word's id and condition."""
         fields = []
         for column, heading in enumerate(headings):
@@ -217,7 +219,7 @@ class StimulusSet:
                 taken.add(name)
                 about = "As in the word's row of the sheet."
                 fields.append(
-                    Field(name, name, about, self.sheet.cells(column), "text").taken(rows)
+                    Column.named(name, name, about, self.sheet.cells(column), "text").taken(rows)
                 )
         return fields
 

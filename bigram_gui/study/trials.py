@@ -8,7 +8,7 @@ import numpy as np
 
 from bigram_gui.core.arrays import random_state
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.study.balance import balance
 from bigram_gui.study.psychopy import as_a_variable
@@ -173,7 +173,7 @@ def _values(made: StimulusSet, measure: str, trials: list[Trial]) -> np.ndarray:
     return np.array([of_words[t.row] if t.is_word else of_made[t.pseudoword] for t in trials])
 
 
-def _fields(made: StimulusSet, lists: list[list[Trial]]) -> list[Field]:
+def _fields(made: StimulusSet, lists: list[list[Trial]]) -> list[Column]:
     trials = [trial for each in lists for trial in each]
     rows, given = np.array([trial.row for trial in trials]), made.sheet.words
     stimuli = [
@@ -183,14 +183,16 @@ def _fields(made: StimulusSet, lists: list[list[Trial]]) -> list[Field]:
     kinds = ["word" if trial.is_word else "pseudoword" for trial in trials]
     order = np.concatenate([np.arange(1.0, len(each) + 1) for each in lists])
     fields = [
-        Field("order", "Order", "The trial's place in its list.", order, "count"),
-        Field("stimulus", "Stimulus", "What the participant sees.", stimuli, "text"),
-        Field("lexicality", "Lexicality", "The right answer.", kinds, "text"),
-        Field("base_word", "Its word", "The word of its pair.", given, "text").taken(rows),
+        Column.named("order", "Order", "The trial's place in its list.", order, "count"),
+        Column.named("stimulus", "Stimulus", "What the participant sees.", stimuli, "text"),
+        Column.named("lexicality", "Lexicality", "The right answer.", kinds, "text"),
+        Column.named("base_word", "Its word", "The word of its pair.", given, "text").taken(rows),
     ]
     if len(lists) > 1:
         numbers = np.repeat(np.arange(1.0, len(lists) + 1), [*map(len, lists)])
-        fields.insert(0, Field("trial_list", "List", "A participant gets one.", numbers, "count"))
+        fields.insert(
+            0, Column.named("trial_list", "List", "A participant gets one.", numbers, "count")
+        )
     for name in BALANCED:
         heading = made.nll_heading if name == "nll" else name
         fields.append(

@@ -14,10 +14,10 @@ from bigram_gui import BigramError
 from bigram_gui.cli.main import main
 from bigram_gui.core.measures.weighting import Weighting
 from bigram_gui.core.progress import finish
+from bigram_gui.core.text.fingerprint import sha256_of
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.saved.project_file import open_project, save_project
 from bigram_gui.project.reweighing import reweigh
-from bigram_gui.study.methods import sha256_of
 from bigram_gui.study.sheets import free_sheet_name, with_sheet
 
 ROWS = [

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from bigram_gui import BigramError
-from bigram_gui.core.measures.results import Field
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.text.sheet import sheet_of_rows, sheet_of_words
 from bigram_gui.study.scored_sheet import ScoredSheet
 from bigram_gui.study.statistics import read_conditions, read_ratings, summaries_of
@@ -20,8 +20,8 @@ def summed(rows, ratings=None, conditions=None):
     """Each row is an item, its NLL, and the sheet's other cells."""
     header = ["item", "a", "b"][: len(rows[0]) - 1]
     sheet = sheet_of_rows("s", header, [[row[0], *row[2:]] for row in rows])
-    own = [Field(name, name, "", sheet.cells(at), "text") for at, name in enumerate(header)]
-    nll = Field("nll", "", "", np.array([row[1] for row in rows], dtype=float))
+    own = [Column.named(name, name, "", sheet.cells(at), "text") for at, name in enumerate(header)]
+    nll = Column.named("nll", "", "", np.array([row[1] for row in rows], dtype=float))
     scored = ScoredSheet((*own, nll), own=len(own), items=sheet.words)
     return summaries_of(sheet, scored, ratings, conditions)
 

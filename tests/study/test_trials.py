@@ -4,7 +4,7 @@ from itertools import groupby
 import pytest
 
 from bigram_gui import BigramError
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.project.picks import Pick
@@ -116,7 +116,7 @@ def test_headings_become_variables_that_psychopy_does_not_use(project, words):
     ],
 )
 def test_what_psychopy_would_misread_is_refused(column, cell, refused_in):
-    table = Results((Field(column, "", "", ["milk", cell], "text"),))
+    table = Results((Column.named(column, "", "", ["milk", cell], "text"),))
     for suffix in (".csv", ".xlsx", ".json"):
         if suffix in refused_in:
             with pytest.raises(BigramError, match=f"{column} holds .* PsychoPy would"):

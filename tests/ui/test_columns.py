@@ -1,7 +1,7 @@
 import pytest
 
+from bigram_gui.core.measures.results import Column
 from bigram_gui.ui.widgets import columns
-from bigram_gui.ui.widgets.columns import Column
 
 
 @pytest.mark.parametrize(
@@ -14,11 +14,13 @@ from bigram_gui.ui.widgets.columns import Column
     ],
 )
 def test_text_that_is_all_numbers_sorts_as_numbers(cells, ascending):
-    assert [cells[row] for row in Column("", "", cells).order(descending=False)] == ascending
+    assert [
+        cells[row] for row in columns.sort_order(Column("", "", cells), descending=False)
+    ] == ascending
 
 
 def test_a_long_column_of_text_sorts_stably(monkeypatch):
     monkeypatch.setattr(columns, "_PIECE", 7)
     cells = [f"é{number * 37 % 11}" for number in range(100)]
     expected = sorted(range(100), key=cells.__getitem__)
-    assert Column("", "", cells).order(descending=False).tolist() == expected
+    assert columns.sort_order(Column("", "", cells), descending=False).tolist() == expected

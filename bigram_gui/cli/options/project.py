@@ -24,7 +24,6 @@ from bigram_gui.core.progress import Progress, T, Task, finish, reported
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
-from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.neural.run_state import RunState
@@ -173,9 +172,7 @@ def _keeping(
     keep: Keep | None,
 ) -> Task[T]:
     """The same training, which offers each state of its network as a checkpoint."""
-    # A state does not say which of a blend's networks it is of, and mixing needs validation words.
-    is_unclear = isinstance(recipe, Blend) and (len(recipe.networks) > 1 or not dataset.validation)
-    if not keep or is_unclear or not isinstance(recipe, WatchedRecipe):
+    if not keep or not recipe.has_checkpoints(dataset) or not isinstance(recipe, WatchedRecipe):
         return task
 
     def so_far(state: RunState) -> Project:

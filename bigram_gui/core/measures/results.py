@@ -2,36 +2,62 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Floats, Ints
+from bigram_gui.core.views.numbers import loss
 
 Cell = str | int | float | bool | None
+Kind = Literal["text", "note", "number", "count", "flag"]
 _ROWS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
-    """One column. All but text and notes is an array of floats, with NaN for a missing value."""
+class Column:
+    """One column of a table, for the window and for files alike.
 
-    name: str  # its heading in a file
+    An array holds numbers, with NaN for a missing value. Any other sequence holds text.
+    """
+
     title: str  # its heading in the window
     about: str
-    values: Sequence[str] | Floats
-    kind: Literal["text", "note", "number", "count", "flag"] = "number"
+    values: Sequence[str] | NDArray[Any]
+    text: Callable[[Any], str] | None = None  # how a value is shown, if not as its kind says
+    ink: Callable[[int], str | None] = lambda row: None  # the colour of a row's text
+    exported: bool = True
+    exported_as_shown: bool = False  # where the values are only what the text is made from
+    name: str = ""  # its heading in a file of results
+    kind: Kind = "text"
     digits: int = 4  # the decimals worth showing; a file gets them all
+
+    @classmethod
+    def named(
+        cls, name: str, title: str, about: str, values: Any, kind: Kind = "number", digits: int = 4
+    ) -> "Column":
+        """A column of `Results`, which is looked up by its name."""
+        return cls(title, about, values, name=name, kind=kind, digits=digits)
 
     @property
     def is_text(self) -> bool:
-        return self.kind in ("text", "note")
+        return self.kind in ("text", "note") and not isinstance(self.values, np.ndarray)
 
     @property
     def numbers(self) -> Floats:
         return np.asarray(self.values, dtype=np.float64)
+
+    def shown(self, value: Any) -> str:
+        """One of its values, as the window writes it."""
+        if self.text or self.kind in ("text", "note"):
+            return (self.text or str)(value)
+        if self.kind == "flag" and not math.isnan(value):
+            return "yes" if value else "no"
+        digits = 0 if self.kind == "count" else self.digits
+        return loss(round(float(value), digits) + 0.0, digits).replace("-", "−")  # never −0.00
 
     def cells(self, rows: slice = slice(None)) -> list[Cell]:
         if self.is_text:
@@ -39,7 +65,7 @@ class Field:
         plain = {"number": float, "count": int, "flag": bool}[self.kind]
         return [None if math.isnan(v) else plain(v) for v in self.numbers[rows].tolist()]
 
-    def taken(self, rows: Ints) -> "Field":
+    def taken(self, rows: Ints) -> "Column":
         if self.is_text:
             return replace(self, values=[str(self.values[row]) for row in rows.tolist()])
         return replace(self, values=self.numbers[rows])
@@ -49,13 +75,13 @@ class Field:
 class Results:
     """A table of results, as columns of equal length."""
 
-    fields: tuple[Field, ...]
+    fields: tuple[Column, ...]
     notes: tuple[str, ...] = ()  # what the user should know of the table as a whole
 
     def __len__(self) -> int:
         return len(self.fields[0].values)
 
-    def __getitem__(self, name: str) -> Field:
+    def __getitem__(self, name: str) -> Column:
         return {field.name: field for field in self.fields}[name]
 
     @property

@@ -59,6 +59,9 @@ class Mixture(Model):
     def parameters(self) -> int:
         return sum(part.parameters + 1 for part in self.parts) - 1
 
+    def leaves(self) -> list[Model]:
+        return [leaf for part in self.parts for leaf in part.leaves()]
+
     def count_tables(self) -> list[tuple[NGrams, Ints]]:
         tables = [part.count_tables() for part in self.parts]
         return [table for each in tables for table in each] if all(tables) else []

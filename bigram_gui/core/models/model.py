@@ -72,6 +72,10 @@ class Model(ABC):
             result[inside] = rows[places[inside] - block.start, targets[inside]]
         return result
 
+    def leaves(self) -> list["Model"]:
+        """The models that it is mixed or translated from, or else itself."""
+        return [self]
+
     def count_tables(self) -> list[tuple[NGrams, Ints]]:
         """The counts that its odds follow from, each with the ids [V] that it has for the tokens.
 

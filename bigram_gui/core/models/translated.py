@@ -41,6 +41,9 @@ class Translated(Model):
     def parameters(self) -> int:
         return self.inner.parameters
 
+    def leaves(self) -> list[Model]:
+        return self.inner.leaves()
+
     def count_tables(self) -> list[tuple[NGrams, Ints]]:
         return [(ngrams, ids[self.read_as]) for ngrams, ids in self.inner.count_tables()]
 

@@ -1,5 +1,7 @@
 """Numbers as they stand in explanations."""
 
+import math
+
 
 def number(value: float) -> str:
     """A count, which weights can make fractional."""
@@ -19,3 +21,12 @@ def time_left(seconds: float) -> str:
         return f"about {seconds / 60:,.0f} min left"
     unit = 1 if seconds < 10 else 5
     return f"about {unit * (int(seconds // unit) + 1)} s left"
+
+
+def loss(value: float | None, digits: int = 4) -> str:
+    """A loss or another figure to so many decimals, or a dash for none."""
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "infinite"
+    return f"{value:,.{digits}f}" if abs(value) < 1e7 else f"{value:.3g}"

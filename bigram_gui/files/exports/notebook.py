@@ -19,7 +19,6 @@ from bigram_gui.files.exports.notebook_code import (
     require_notebook,
 )
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.neural.network import Network
 from bigram_gui.project.forgetting import without_removed_words
 from bigram_gui.project.project import Project, ProjectList
 
@@ -67,8 +66,9 @@ def write_exercise(path: Path, words: ProjectList) -> Task[None]:
 def _as_npz(networks: list[Fitted]) -> bytes:
     arrays: dict[str, Any] = {}
     for number, fitted in enumerate(networks, start=1):
-        assert isinstance(fitted.model, Network)
-        arrays |= {f"{number}.{name}": each for name, each in sorted(fitted.model.weights.items())}
+        arrays |= {
+            f"{number}.{name}": each for name, each in sorted(fitted.network.weights.items())
+        }
     np.savez(buffer := io.BytesIO(), **arrays)
     return buffer.getvalue()
 

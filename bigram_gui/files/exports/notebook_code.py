@@ -10,7 +10,6 @@ from string import Template
 from textwrap import indent
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.models.mixture import Mixture
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
@@ -19,7 +18,6 @@ from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.neural import Neural, table_learning_rate
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import NetworkRecipe
-from bigram_gui.neural.network import Network
 from bigram_gui.paths import RESOURCES
 from bigram_gui.project.project import ProjectList
 
@@ -38,7 +36,7 @@ Net = own_class()"""
 
 def _template_for(recipe: Recipe) -> str:
     has_its_own = (_TEMPLATES / f"{recipe.kind}.txt").is_file()
-    return "network" if isinstance(recipe, NetworkRecipe) and not has_its_own else recipe.kind
+    return recipe.kind if has_its_own else recipe.shared_notebook or recipe.kind
 
 
 def require_notebook(recipe: Recipe) -> None:
@@ -68,7 +66,7 @@ def model_code(words: ProjectList, sampler: SampleSettings, data: str, weights_f
     counts = (recipe, *recipe.components)[-1]
     values |= {
         "kneser_ney_context": counts.values().get("context"),
-        "shares": list(fitted.model.shares) if isinstance(fitted.model, Mixture) else [],
+        "shares": recipe.shares(fitted.model),
         "separator": fitted.model.vocabulary.spelling.separator,
         "sample_seed": sampler.seed,
         "count": min(sampler.count, _MOST_SAMPLES),
@@ -141,15 +139,14 @@ def _network_cells(number: int, fitted: Fitted, is_alone: bool) -> str:
 
 
 def _reach(fitted: Fitted) -> int:
-    network = fitted.model
-    assert isinstance(network, Network)
+    network = fitted.network
     if fitted.recipe.codes and not network.why_unusable:
         return network.adapter.abilities.reach
     return MAX_WORD_TOKENS + 1
 
 
 def _is_plain_bigram(fitted: Fitted) -> bool:
-    return isinstance(fitted.recipe, Counts | Neural) and fitted.model.context == 1
+    return fitted.recipe.is_a_plain_table and fitted.model.context == 1
 
 
 def _both_bigrams(words: ProjectList) -> dict[str, object]:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Align, Picture
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.shading import round_ticks
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Align, Role, colour, em, ink
 
 
 class Bars(Picture):

@@ -64,7 +64,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Marker:
     """A named upright line."""
 
     name: str
@@ -207,7 +207,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         down = area.top() + (top - self._heights(y)) / (top - bottom) * area.height()
         return np.column_stack([across, down])
 
-    def draw(self, curves: Sequence[Curve], marks: Sequence[Mark], hidden: Collection[str]) -> None:
+    def draw(
+        self, curves: Sequence[Curve], marks: Sequence[Marker], hidden: Collection[str]
+    ) -> None:
         """What is in view. A live run comes here many times a second, so items are used again."""
         for key, parts in zip(self._listed, self.legend.items, strict=True):
             for part in parts:

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
 
 from bigram_gui.core.views.graph import Graph, Node
 from bigram_gui.core.views.graph_layout import HEIGHT, TITLE, GraphLayout, Point, Rect, lay_out
-from bigram_gui.ui.charts.pictures import LEFT, Align, Picture
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets.controls import small_button
 from bigram_gui.ui.widgets.layout import row, scrolling, soon
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink
 
 _TIP = (
     "What the network computes, from top to bottom. A blue box has weights, and says how many. "

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bigram_gui.core.views.attention import Part
 from bigram_gui.core.views.insides import Grid, Stage
-from bigram_gui.ui.charts.pictures import RIGHT, WRAPPED, Align, Picture
+from bigram_gui.ui.charts.pictures import WRAPPED, Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.formats import isolated
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import RIGHT, Align, Role, colour, em, ink
 
 Place = tuple[int, int, int]  # grid, row, column
 _GAP = 8

@@ -20,9 +20,8 @@ from PySide6.QtGui import (
 )
 
 from bigram_gui.core.views.slices import TableSlice
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Align
 from bigram_gui.ui.charts.shading import Shading
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Align, Role, colour, em, ink
 
 _SMALLEST_PIXELS = 8
 _WIDEST_VALUE = 2.6  # four digits, in units of the text's size

@@ -34,11 +34,8 @@ from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.filling import offer_filling
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import paint_card
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scaled
+from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink, scaled
 
-Align = Qt.AlignmentFlag
-LEFT = Align.AlignLeft | Align.AlignAbsolute | Align.AlignVCenter
-RIGHT = Align.AlignRight | Align.AlignAbsolute | Align.AlignVCenter
 WRAPPED = Align.AlignLeft | Align.AlignAbsolute | Align.AlignTop | Qt.TextFlag.TextWordWrap
 _SLIDE_WIDTH, _MARGIN = 2400, 8
 

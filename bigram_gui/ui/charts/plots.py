@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QResizeEve
 from PySide6.QtWidgets import QMenu
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.ui.charts.canvas import Canvas, Curve, Mark
+from bigram_gui.ui.charts.canvas import Canvas, Curve, Marker
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets.controls import Text, restyled, small_button
 from bigram_gui.ui.widgets.formats import caption, isolated
@@ -47,7 +47,7 @@ class Plot(Picture):
     def __init__(self, title: str, tip: str, x_name: str, y_name: str, lines: int = 10) -> None:
         super().__init__(title, tip, lines)
         self.curves: Sequence[Curve] = ()
-        self.marks: Sequence[Mark] = ()
+        self.marks: Sequence[Marker] = ()
         self.hidden: set[str] = set()  # curves' keys
         self.names = x_name, y_name
         self._ranges: tuple[Range | None, Range | None] = None, None
@@ -86,7 +86,7 @@ class Plot(Picture):
         curves: Sequence[Curve],
         x_range: Range | None = None,
         y_range: Range | None = None,
-        marks: Sequence[Mark] = (),
+        marks: Sequence[Marker] = (),
     ) -> None:
         """A range defaults to all that is drawn. The user's zoom stays, until `show_all`."""
         self.curves, self.marks, self._ranges = curves, marks, (x_range, y_range)

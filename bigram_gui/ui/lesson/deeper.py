@@ -13,7 +13,6 @@ from bigram_gui.kinds.mlp import MLP
 from bigram_gui.kinds.own import FIRST_CODE, Own
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.wavenet import WaveNet
-from bigram_gui.neural.network import Network
 from bigram_gui.neural.own_code import Code
 from bigram_gui.project.health import look_at_layers
 from bigram_gui.project.inside import PASSES, TREE, look_inside
@@ -37,9 +36,8 @@ def _signed(value: float) -> str:
 def _batch_norm(dataset: Dataset) -> Task[Plan]:
     def saturated(fitted: Fitted) -> float:
         assert isinstance(fitted.recipe, MLP)
-        assert isinstance(fitted.model, Network)
         learner = finish(fitted.recipe.learner(dataset))
-        return max(look_at_layers(learner, fitted.model).stuck_shares.values())
+        return max(look_at_layers(learner, fitted.network).stuck_shares.values())
 
     def answer(models: list[Fitted]) -> RightAnswer:
         without, with_norm = saturated(models[0]), saturated(models[-1])

@@ -12,7 +12,7 @@ from bigram_gui.core.models.model import padded
 from bigram_gui.core.views.slices import shown_tokens
 from bigram_gui.course.lesson import Flattened, flatten_both, log_counts
 from bigram_gui.kinds.counts import MAX_SMOOTHING
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.shading import LOOKS, Shading, overview_shading
 from bigram_gui.ui.lesson.stage import SceneSetter
 from bigram_gui.ui.shell.workspace import Workspace
@@ -21,7 +21,7 @@ from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.controls import Text
 from bigram_gui.ui.widgets.fields import LogSlider
 from bigram_gui.ui.widgets.layout import column, row
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Role, colour, em, ink
 
 _MOST_TOKENS_TO_TRAIN = 300
 _RISING_SMOOTHING = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)

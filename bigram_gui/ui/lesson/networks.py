@@ -22,7 +22,6 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
-from bigram_gui.neural.network import Network
 from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
@@ -106,9 +105,7 @@ def _embeddings(dataset: Dataset) -> Task[Plan]:
     choices = [labels[other] for other in others]
 
     def answer(models: list[Fitted]) -> RightAnswer:
-        network = models[-1].model
-        assert isinstance(network, Network)
-        points = network.weights["embedding.weight"]  # [V, 2]
+        points = models[-1].network.weights["embedding.weight"]  # [V, 2]
         nearest = int(np.linalg.norm(points[others] - points[token], axis=1).argmin())
         values = {"nearest": choices[nearest], "overfitting": if_overfitting(models[-1])}
         return RightAnswer(nearest, values)

@@ -18,7 +18,7 @@ from bigram_gui.project import edits
 from bigram_gui.project.differences import differences
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
 from bigram_gui.project.training_run import TrainingRun
-from bigram_gui.project.undo import Step, Timeline
+from bigram_gui.project.undo import Timeline, UndoStep
 from bigram_gui.ui.shell.jobs import Jobs, Lane
 
 Then = Callable[[], object]
@@ -244,7 +244,7 @@ class OpenProject(QObject):
     def redo(self) -> None:
         self.when_at_rest(lambda: self._travel("Redone", self.timeline.future, self.timeline.redo))
 
-    def _travel(self, done: str, steps: list[Step], move: Then) -> None:
+    def _travel(self, done: str, steps: list[UndoStep], move: Then) -> None:
         """It says what it did, since the change may be on a tab that is not in view."""
         if steps:
             label = steps[-1].label

@@ -1,4 +1,4 @@
-"""What a table shows: whole columns, and the order that sorts each."""
+"""What a table in the window does with its columns: text on demand, sorting and export."""
 
 import heapq
 from collections.abc import Callable, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bigram_gui.core.arrays import Ints
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.text.numbers import NumberColumn, read_number
 
 _PIECE = 1000
@@ -29,36 +30,21 @@ class Computed(Sequence[str]):
         return [self.at(each) for each in rows] if isinstance(rows, range) else self.at(rows)
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    """An array holds numbers, with NaN for none. A list holds text."""
+def raw_value(column: Column, row: int) -> object:
+    """What a table's export holds for one cell."""
+    value = column.values[row]
+    if isinstance(value, str) or column.exported_as_shown:
+        return column.shown(value)
+    return "" if np.isnan(value) else value.item()
 
-    title: str
-    tip: str
-    values: Sequence[str] | NDArray[Any]
-    text: Callable[[Any], str] = str
-    ink: Callable[[int], str | None] = lambda row: None
-    exported: bool = True
-    exported_as_shown: bool = False  # where the values are only what the text is made from
 
-    @property
-    def numeric(self) -> bool:
-        return isinstance(self.values, np.ndarray)
-
-    def raw(self, row: int) -> object:
-        value = self.values[row]
-        if isinstance(value, str) or self.exported_as_shown:
-            return self.text(value)
-        return "" if np.isnan(value) else value.item()
-
-    def order(self, descending: bool) -> Ints:
-        if isinstance(self.values, np.ndarray):  # NaN comes last either way
-            return np.argsort(-self.values if descending else self.values, kind="stable")
-        texts = self.values[:]
-        if (numbers := _as_numbers(texts)) is not None:  # a sheet's own ratings, say
-            return np.argsort(-numbers if descending else numbers, kind="stable")
-        order = _text_order(texts)
-        return order[::-1] if descending else order
+def sort_order(column: Column, descending: bool) -> Ints:
+    """The rows in the order of a column's values. A missing number comes last either way."""
+    numbers = _as_numbers(column.values[:]) if column.is_text else column.numbers  # type: ignore[arg-type]
+    if numbers is not None:  # text too, if it is a sheet's own ratings, say
+        return np.argsort(-numbers if descending else numbers, kind="stable")
+    order = _text_order(column.values[:])  # type: ignore[arg-type]
+    return order[::-1] if descending else order
 
 
 def _as_numbers(texts: Sequence[str]) -> NDArray[np.float64] | None:

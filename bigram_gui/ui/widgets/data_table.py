@@ -16,14 +16,14 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEve
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
 from bigram_gui.core.arrays import Ints
+from bigram_gui.core.measures.results import Column
 from bigram_gui.files.spreadsheet_text import csv_lines
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT
 from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
-from bigram_gui.ui.widgets.columns import Column
+from bigram_gui.ui.widgets.columns import raw_value, sort_order
 from bigram_gui.ui.widgets.controls import described, restyled
 from bigram_gui.ui.widgets.filling import offer_filling
 from bigram_gui.ui.widgets.formats import tooltip
-from bigram_gui.ui.widgets.theme import em, ink
+from bigram_gui.ui.widgets.theme import LEFT, RIGHT, em, ink
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -54,12 +54,12 @@ class _Rows(QAbstractTableModel):
             return None
         column, row = self.columns[index.column()], int(self.order[index.row()])
         if role == _ALIGN:
-            return RIGHT if column.numeric else LEFT
+            return LEFT if column.is_text else RIGHT
         if role == _INK:
             return ink(name) if (name := column.ink(row)) else None
-        text = column.text(column.values[row])
+        text = column.shown(column.values[row])
         return (
-            _padded(text) if role == _DISPLAY else tooltip(text if len(text) > 20 else column.tip)
+            _padded(text) if role == _DISPLAY else tooltip(text if len(text) > 20 else column.about)
         )
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = _DISPLAY) -> object:
@@ -67,10 +67,10 @@ class _Rows(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == _ALIGN:
-            return RIGHT if column.numeric else LEFT
+            return LEFT if column.is_text else RIGHT
         if role == _DISPLAY:
             return "\n".join(map(_padded, column.title.split("\n")))
-        return tooltip(column.tip) if role == _TIP else None
+        return tooltip(column.about) if role == _TIP else None
 
 
 class DataTable(QTableView):
@@ -149,7 +149,7 @@ class DataTable(QTableView):
         def lines() -> Iterator[list[object]]:
             yield [column.title.replace("\n", ", ") for column in columns]
             for row in order.tolist() if rows is None else rows:
-                yield [column.raw(row) for column in columns]
+                yield [raw_value(column, row) for column in columns]
 
         return lines()
 
@@ -175,7 +175,7 @@ class DataTable(QTableView):
         if 0 <= (section := header.sortIndicatorSection()) < len(self.columns):
             column = self.columns[section]
             descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            self._sorting.start(task_of(lambda: column.order(descending)), self._reorder)
+            self._sorting.start(task_of(lambda: sort_order(column, descending)), self._reorder)
         else:
             self._sorting.cancel()
             self._reorder(np.arange(len(self._rows.order)))
@@ -200,11 +200,11 @@ class DataTable(QTableView):
         advance = self.fontMetrics().horizontalAdvance
         widths = []
         for column in self.columns:
-            texts = [column.text(value) for value in column.values[:_ROWS_MEASURED]]
+            texts = [column.shown(value) for value in column.values[:_ROWS_MEASURED]]
             widest = min(max(map(advance, texts), default=0), 15 * em()) + 5 * em() // 4
             title = max(map(advance, column.title.split("\n")))
             widths.append(max(widest, title + (7 * em() // 4) * (title > em())))
-        texts_at = [place for place, column in enumerate(self.columns) if not column.numeric]
+        texts_at = [place for place, column in enumerate(self.columns) if column.is_text]
         if texts_at:  # the last column of text takes spare room; it or the widest gives room up
             last, slack = texts_at[-1], self.viewport().width() - sum(widths)
             for place in (last, max(texts_at, key=widths.__getitem__)):

@@ -1,21 +1,13 @@
 """Numbers and users' words as they are shown."""
 
 import html
-import math
 
+from bigram_gui.core.views.numbers import loss as loss  # noqa: PLC0414
 from bigram_gui.core.views.numbers import number as number  # noqa: PLC0414
 from bigram_gui.core.views.numbers import percent as percent  # noqa: PLC0414
 from bigram_gui.ui.widgets.terms import GLOSSARY_KEY, terms_in
 
 _MOST_TERMS = 3
-
-
-def loss(value: float | None, digits: int = 4) -> str:
-    if value is None or math.isnan(value):
-        return "–"
-    if math.isinf(value):
-        return "infinite"
-    return f"{value:,.{digits}f}" if abs(value) < 1e7 else f"{value:.3g}"
 
 
 def duration(seconds: float) -> str:

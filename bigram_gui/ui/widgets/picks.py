@@ -9,9 +9,10 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QPushButton
 
 from bigram_gui.core.errors import counted, quoted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.project.picks import Pick, Picks, State, Topic
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.columns import Column, Computed
+from bigram_gui.ui.widgets.columns import Computed
 from bigram_gui.ui.widgets.controls import Action, button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask_for_text

@@ -7,6 +7,9 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 Role = QPalette.ColorRole
+Align = Qt.AlignmentFlag
+LEFT = Align.AlignLeft | Align.AlignAbsolute | Align.AlignVCenter
+RIGHT = Align.AlignRight | Align.AlignAbsolute | Align.AlignVCenter
 THEMES = {
     "System": Qt.ColorScheme.Unknown,
     "Light": Qt.ColorScheme.Light,

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtWidgets import QLayout, QPlainTextEdit, QStackedWidget
 
 from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.course.classes import STALL_SECONDS, Class, read_class, with_code_run
@@ -22,7 +23,6 @@ from bigram_gui.ui.shell.task import write_task
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export, table_export
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Notice,
     Placeholder,
@@ -91,7 +91,7 @@ def _student_columns(rows: list[Mark]) -> list[Column]:
         Column("Predictions", "Those that they made in the lesson.", _texts(rows, "answers")),
         Column("Answer", "What they wrote under the task.", answers),
     ]
-    return [each for each in columns if each.numeric or any(each.values)]
+    return [each for each in columns if not each.is_text or any(each.values)]
 
 
 def _model_columns(rows: list[Mark]) -> list[Column]:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from bigram_gui.core.errors import listed, quoted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.kinds.recipe import Fitted, Recipe, all_kinds
@@ -31,7 +32,6 @@ from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.compare.cost_plot import COSTS, CostPlot
 from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Action,
     Choice,

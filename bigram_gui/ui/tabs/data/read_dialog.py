@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import WordList
 from bigram_gui.core.text.reading import (
@@ -37,7 +38,6 @@ from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.question import Outcome, ReadingChoices, try_answers
 from bigram_gui.ui.tabs.data.read_form import ReadForm, label_of
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Notice,
     Text,

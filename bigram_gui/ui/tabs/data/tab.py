@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.oddities import RareToken, rare_tokens
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -23,7 +24,6 @@ from bigram_gui.ui.tabs.holdout import Holdout
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field

@@ -8,13 +8,14 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.measures.neighbours import Neighbours
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.search import Samples, sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column, Computed
+from bigram_gui.ui.widgets.columns import Computed
 
 MOST_NEIGHBOURS = 5000
 

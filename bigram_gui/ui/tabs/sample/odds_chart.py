@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from bigram_gui.core.sampling.by_hand import NextTokens
 from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
-from bigram_gui.ui.charts.pictures import LEFT, RIGHT, Picture
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Role, colour, em, ink
 
 _MOST_ROWS = 100
 _TIP = "Each bar is a token's chance now. The tick is the model's own. Click one to take it."

@@ -7,16 +7,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.measures.results import Field
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.measures.scoring import UNITS, WordScore
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, Lexicon
 from bigram_gui.ui.shell.jobs import Jobs, Lane
-from bigram_gui.ui.tabs.score.shared import shown_value
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Figure, Text
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, row
@@ -103,7 +101,7 @@ class WordMeasures(Card):
         neighbours.picked.connect(lambda index: self.picked.emit(self._words[index]))
 
     def measure(self, word: str, lexicon: Lexicon) -> None:
-        def task() -> Task[tuple[list[Field], tuple[str, ...]]]:
+        def task() -> Task[tuple[list[Column], tuple[str, ...]]]:
             fields = yield from lexicon.measure([word], list(self.figures))
             return fields, (yield from lexicon.neighbours.around([word])).words[0]
 
@@ -113,9 +111,9 @@ class WordMeasures(Card):
             self._lane.cancel()
             self._show([], ())
 
-    def _show(self, fields: list[Field], neighbours: tuple[str, ...]) -> None:
+    def _show(self, fields: list[Column], neighbours: tuple[str, ...]) -> None:
         """Each field holds one value. With no fields, there is no word."""
-        values = {field.name: shown_value(field, field.numbers[0]) for field in fields}
+        values = {field.name: field.shown(field.numbers[0]) for field in fields}
         for name, figure in self.figures.items():
             figure.value.setText(values.get(name, "–"))
         self._words = list(neighbours[:_MOST_NEIGHBOURS_SHOWN])

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QStackedWidget, QWidget
 
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.measures.scoring import Ranking
 from bigram_gui.core.measures.weighting import unseen_words
 from bigram_gui.core.text.sheet import sheet_of_words
@@ -26,7 +26,6 @@ from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, re
 from bigram_gui.ui.tabs.score.summaries import ConditionsPage, RatingsPage
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.tabs.study.items import ItemsPane
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Notice,
     Placeholder,

@@ -1,17 +1,14 @@
 """What the Score tab's pages share: work that is done once, and results as tables and files."""
 
-import math
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from dataclasses import replace
 
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.study.lexicon import Lexicon
 from bigram_gui.study.methods import Record
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, rows_export
-from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
 
 RECORD_TIP = (
     "With each export, also save how it was made: the list, its weighting and split, and each "
@@ -34,31 +31,10 @@ class Lexicons:
         return self._lexicon
 
 
-def shown_value(field: Field, value: float) -> str:
-    if field.kind == "flag" and not math.isnan(value):
-        return "yes" if value else "no"
-    digits = 0 if field.kind == "count" else field.digits
-    return formats.loss(round(value, digits) + 0.0, digits).replace("-", "−")  # and never −0.00
-
-
-def _warning(row: int) -> str:
-    return "orange"
-
-
-def columns_of(fields: Iterable[Field]) -> list[Column]:
-    """A column of notes is left out while it has nothing to say."""
-    columns = []
-    for field in fields:
-        if field.kind == "note":
-            if any(field.values):
-                columns.append(Column(field.title, field.about, field.values, ink=_warning))
-        elif field.kind == "text":
-            columns.append(Column(field.title, field.about, field.values))
-        else:
-            # A table that is being laid out measures its first rows again and again.
-            text = lru_cache(partial(shown_value, field))
-            columns.append(Column(field.title, field.about, field.values, text))
-    return columns
+def columns_of(columns: Iterable[Column]) -> list[Column]:
+    """Results as a table shows them: notes are orange, and left out while there are none."""
+    shown = [each for each in columns if each.kind != "note" or any(each.values)]
+    return [replace(c, ink=lambda _: "orange") if c.kind == "note" else c for c in shown]
 
 
 def results_export(name: str, results: Results, record: Callable[[], Record] | None) -> Export:

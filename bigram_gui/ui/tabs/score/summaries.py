@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.results import Field, Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.study.scored_sheet import ScoredSheet
@@ -27,7 +27,7 @@ from bigram_gui.ui.charts.canvas import Curve
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
-from bigram_gui.ui.tabs.score.shared import columns_of, shown_value
+from bigram_gui.ui.tabs.score.shared import columns_of
 from bigram_gui.ui.widgets.controls import Choice, Notice, Placeholder
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, named, row, scrolling
@@ -54,12 +54,12 @@ def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
 
 @dataclass(frozen=True, eq=False)
 class _Scatter:
-    measure: Field
+    measure: Column
     ratings: Ratings
     items: Items
 
 
-def _title(field: Field) -> str:
+def _title(field: Column) -> str:
     return field.title.replace("\n", ", ")
 
 
@@ -204,7 +204,7 @@ class RatingsPage(_Summary):
         if not self.results or place >= len(self._plots):
             return
         scatter, fields = self._plots[place], [self.results[name] for name in _IN_THE_TITLE]
-        count, r, rho = (shown_value(field, field.numbers[place]) for field in fields)
+        count, r, rho = (field.shown(field.numbers[place]) for field in fields)
         x, y = map(scatter.items.means, (scatter.measure.numbers, scatter.ratings.values))
         curves = scatter_of(x, y, scatter.items.words)
         title = f"r = {r}, ρ = {rho}, over {count} items"

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.text.dataset import Dataset
@@ -25,7 +26,6 @@ from bigram_gui.ui.tabs.score.details import WordMeasures, WorkedScore
 from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, heading, silently
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field

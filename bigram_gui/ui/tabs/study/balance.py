@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.measures.results import Results
+from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.study.balance import GOOD_DIFFERENCE
 from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.ui.charts.canvas import Curve
 from bigram_gui.ui.charts.plots import Plot, one_of_many
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.score.shared import shown_value
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import column
 
@@ -61,7 +58,7 @@ class BalancePane(QWidget):
             f"The standardised difference, in orange if it is over {GOOD_DIFFERENCE}. "
             f"{difference.about} A variable that you split by is compared within each range."
         )
-        flagged = Column("Apart\n(SDs)", about, apart, partial(shown_value, difference))
+        flagged = Column("Apart\n(SDs)", about, apart, difference.shown)
         columns = [
             Column("Balance", variable.about, self._titles),
             replace(
@@ -70,7 +67,7 @@ class BalancePane(QWidget):
         ]
         for name, mean, deviation in zip(groups, moments[::2], moments[1::2], strict=True):
             pairs = zip(mean.numbers, deviation.numbers, strict=True)
-            texts = [f"{shown_value(mean, m)} ({shown_value(deviation, d)})" for m, d in pairs]
+            texts = [f"{mean.shown(m)} ({deviation.shown(d)})" for m, d in pairs]
             columns.append(Column(name.replace(", ", "\n"), "The mean, and the SD.", texts))
         chosen = self.table.current_row() or 0
         self.table.show_columns(columns, same_rows=True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from bigram_gui.core.errors import counted
-from bigram_gui.core.measures.results import Field
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Task, finish
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Edit, Project
@@ -154,7 +154,9 @@ class PseudowordsPage(StepPage[StimulusSet]):
             pairs["word_neighbours"].cells(), pairs["pseudoword_neighbours"].cells(), strict=True
         )
         both = [f"{own} → {its}" if its is not None else "" for own, its in counts]
-        neighbours = Field("", "Neighbours", "The word's, and the pseudoword's.", both, "text")
+        neighbours = Column.named(
+            "", "Neighbours", "The word's, and the pseudoword's.", both, "text"
+        )
         gap = replace(pairs["nll_gap"], title="NLL\ngap", digits=2)
         columns = columns_of([pairs["word"], pairs["pseudoword"], neighbours, gap, pairs["note"]])
         columns[1] = replace(columns[1], ink=lambda item: None if good[item] else "orange")

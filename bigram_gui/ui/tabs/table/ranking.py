@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.models.model import Transition, unpadded
 from bigram_gui.core.text.byte_pairs import MAX_MERGES
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.table.shown import Shown
 from bigram_gui.ui.widgets.chips import Chips, escaped
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import Action, Text, menu_button, switch
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import present

@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter, QPen
 from bigram_gui.core.errors import counted
 from bigram_gui.core.views.insides import Grid, Tree, TreeNode
 from bigram_gui.ui.charts.grids import cell_image
-from bigram_gui.ui.charts.pictures import LEFT, Align, Picture
+from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.widgets.formats import isolated
-from bigram_gui.ui.widgets.theme import Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink
 
 _TIP = (
     "Each box is what a layer has made of the tokens above it. Its stripes are its units: blue is "

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.measures.results import Column
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.exports.table_files import records_table
@@ -32,7 +33,6 @@ from bigram_gui.ui.tabs.train.experiment_form import ExperimentForm
 from bigram_gui.ui.tabs.train.experiment_plot import ExperimentPlot
 from bigram_gui.ui.tabs.train.settings import TrainSettings
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.columns import Column
 from bigram_gui.ui.widgets.controls import (
     Choice,
     Notice,

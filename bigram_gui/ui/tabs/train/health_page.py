@@ -12,7 +12,7 @@ from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE,
 from bigram_gui.project.health import Health
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.charts.bars import Bars
-from bigram_gui.ui.charts.canvas import DASHED, Curve, Mark
+from bigram_gui.ui.charts.canvas import DASHED, Curve, Marker
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Plot, one_of_many
 from bigram_gui.ui.tabs.train.settings import TrainSettings
@@ -202,7 +202,7 @@ class HealthPage(QStackedWidget):
         band = [Curve("", (), [y], "grey", pattern=DASHED) for y in (SMALL_UPDATE, LARGE_UPDATE)]
         ratios = [1e-4, 0.1, *(ratio for curve in curves for ratio in curve.y)]
         y_range = max(min(ratios), 1e-7), min(max(ratios), 10)
-        marks = [Mark("", step, "blue")] if 0 < step < end else []
+        marks = [Marker("", step, "blue")] if 0 < step < end else []
         self.updates.show_curves([*band, *curves], (0, end), y_range, marks)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.history import History
-from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve, Mark
+from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve, Marker
 from bigram_gui.ui.charts.plots import Plot, Range, run_ink
 from bigram_gui.ui.widgets.controls import Text, described, silently
 from bigram_gui.ui.widgets.layout import holding, row
@@ -170,14 +170,14 @@ class LossPlot(Plot):
             high = max(high, min(max(map(np.max, own)), _HEADROOM * max(guess, start)))
         return float(low), float(high)
 
-    def _marks(self, losses: Losses) -> list[Mark]:
+    def _marks(self, losses: Losses) -> list[Marker]:
         if not (run := losses.own):
             return []
         marks, kept = [], run.history.kept_step
         if losses.scrubbed not in (None, kept, len(run.history)):
-            marks.append(Mark("", self._place(run, losses.scrubbed or 0), "blue"))
+            marks.append(Marker("", self._place(run, losses.scrubbed or 0), "blue"))
         if losses.scrubbed is not None or run.history.overfitting():
-            marks.append(Mark(f"kept: step {kept:,}", self._place(run, kept), "green"))
+            marks.append(Marker(f"kept: step {kept:,}", self._place(run, kept), "green"))
         return marks
 
 
