@@ -160,7 +160,7 @@ class Window(QMainWindow):
         workspace = self.workspace
         self.tabs, self._stack = Navigation({name.lower(): name for name in TABS}), QStackedWidget()
         self.tabs.currentChanged.connect(self._show_tab)
-        self.model = Choice("Model", "The model that the tabs show and use.", letters=20)
+        self.model = Choice("Model", "The model that the tabs show and use.", letters=10)
         self.model.currentIndexChanged.connect(self._select_model)
         self.find_best = button(
             "Find the best model",
@@ -168,8 +168,8 @@ class Window(QMainWindow):
             workspace.find_best,
         )
         workspace.searching.busy_changed.connect(self.find_best.setDisabled)
-        self._model_box = holding(row(named(self.model), self.model, self.find_best))
-        line = row(self.tabs, None, self._model_box)
+        self._model_box = holding(row(named(self.model), (self.model, 1), self.find_best))
+        line = row(self.tabs, None, (self._model_box, 2))
         line.setContentsMargins(10, 2, 10, 0)
         self._header = holding(line)
         self.addToolBar(Header(self._header))

@@ -23,7 +23,7 @@ class Navigation(QTabBar):
 
     def tabSizeHint(self, index: int) -> QSize:
         text = self.fontMetrics().horizontalAdvance(self.tabText(index))
-        gap, height = (0.3, 1.7) if self._lesser else (1.3, 2.1)
+        gap, height = (0.3, 1.7) if self._lesser else (0.8, 2.1)
         return QSize(round(1.2 * text + gap * em()), round(height * em()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
