@@ -25,7 +25,7 @@ class Wordlikeness:
     def __init__(self, model: Model, lexicon: Scores, neighbours: Neighbours) -> None:
         """`lexicon` has the model's scores of each distinct word, in sorted order."""
         self._model, self._lexicon, self._neighbours = model, lexicon, neighbours
-        self._scales: dict[int, tuple[Floats, Floats]] = {}
+        self._scales: dict[tuple[int, int], tuple[Floats, Floats]] = {}
 
     def score(self, words: Sequence[str], around: Neighbourhoods) -> Task[Floats]:
         """NaN for a word with a token that the lexicon lacks."""
@@ -41,10 +41,10 @@ class Wordlikeness:
 
     def _scale(self, length: int) -> Task[tuple[Floats, Floats]]:
         """The mean and the standard deviation of each term, for items of this length."""
-        if length not in self._scales:
-            apart = np.abs(self._lexicon.lengths - length)
-            reach = np.sort(apart)[:LEAST_PEERS][-1]
-            peers = np.flatnonzero(apart <= reach)
+        apart = np.abs(self._lexicon.lengths - length)
+        peers = np.flatnonzero(apart <= np.sort(apart)[:LEAST_PEERS][-1])
+        key = int(self._lexicon.lengths[peers].min()), len(peers)  # all long items have the same
+        if key not in self._scales:
             count = min(len(peers), MOST_PEERS)
             peers = peers[np.arange(count) * len(peers) // count]
             around = yield from self._neighbours.around(
@@ -53,8 +53,8 @@ class Wordlikeness:
             terms = _terms(self._lexicon.nll[peers], around)
             means, deviations = terms.mean(axis=0), terms.std(axis=0)
             means[0] = -self._lexicon.nll.mean()  # a mean over tokens allows for length already
-            self._scales[length] = means, np.where(deviations > 1e-9, deviations, 1)
-        return self._scales[length]
+            self._scales[key] = means, np.where(deviations > 1e-9, deviations, 1)
+        return self._scales[key]
 
 
 def _terms(nll: Floats, around: Neighbourhoods) -> Floats:
