@@ -19,6 +19,7 @@ _FEWEST_TOKENS, _MOST_TOKENS = 4, 10
 
 
 def commonest_pair(dataset: Dataset) -> tuple[int, int]:
+    """The ids of the two tokens that most often follow each other."""
     top = dataset.pairs.top
     cell = int(top.counts.argmax())
     return int(top.row_keys[top.cell_rows[cell]]), int(top.cell_tokens[cell])
@@ -52,6 +53,8 @@ def log_counts(dataset: Dataset, token: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Flattened:
+    """The table that a smoothing or a penalty of some strength gives, with its loss."""
+
     strength: float
     table: TableSlice
     nll: float

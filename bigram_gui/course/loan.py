@@ -13,6 +13,8 @@ from bigram_gui.project.project import Project, ProjectList
 
 @dataclass(frozen=True, eq=False)
 class Loan:
+    """The models and settings that a step of the lesson lays over the user's project."""
+
     list_id: str
     models: tuple[Fitted, ...] = ()  # added to the list
     current_id: str = ""  # of one of those, or of one of the user's

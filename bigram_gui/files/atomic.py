@@ -112,6 +112,7 @@ def write_text(path: Path, pieces: Iterable[str], total: int = 0) -> Task[None]:
 
 
 def remove(path: Path) -> None:
+    """Delete a file, if it is there."""
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
@@ -119,6 +120,7 @@ def remove(path: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
+    """Create a folder with its parents, if it is not there."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -29,6 +29,7 @@ MAX_NETWORKS = 8
 
 
 def network_kinds() -> list[type[Recipe]]:
+    """The kinds of model that can be a network of a blend."""
     return [kind for kind in all_kinds() if kind.trained and kind is not Blend]
 
 

@@ -167,6 +167,7 @@ class Recipe(ABC):
 
 
 def new_id() -> str:
+    """A random id for a model, a list or an experiment."""
     return secrets.token_hex(6)
 
 

@@ -131,6 +131,7 @@ def explaining_errors() -> Iterator[None]:
 
 
 def described(error: BaseException) -> str:
+    """An error of a user's code in words, with a hint for the usual slips."""
     text = f"{type(error).__name__}: {str(error).strip()[:400]}".rstrip(": .") + "."
     if sizes := re.search(r"cannot be multiplied \(\d+x(\d+) and (\d+)x\d+\)", text):
         return f"A layer that takes {sizes[2]} numbers was given {sizes[1]}. ({text})"

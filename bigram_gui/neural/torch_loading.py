@@ -29,6 +29,7 @@ def _torch_library(name: str) -> Path:
 
 
 def why_no_torch() -> str:
+    """Why networks cannot be used here, or "" if PyTorch is installed."""
     if sys.modules.get("torch") or importlib.util.find_spec("torch"):
         return ""
     return (

@@ -12,6 +12,7 @@ from bigram_gui.project.project import Project
 
 
 def all_models(project: Project) -> list[Fitted]:
+    """The models of every list in a project."""
     return [fitted for words in project.lists for fitted in words.models]
 
 

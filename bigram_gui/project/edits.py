@@ -27,6 +27,7 @@ def unchanged(words: ProjectList) -> ProjectList:
 
 
 def new_list(dataset: Dataset, reading: Reading, origin: Origin | None = None) -> Task[ProjectList]:
+    """A list for the project, with its bigram counted."""
     bigram = yield from Counts().fit(dataset)
     return replace(list_with(bigram, dataset, reading), origin=origin)
 

@@ -153,6 +153,7 @@ def ready_made(context: int) -> dict[str, Experiment]:
 
 
 def setting_of(recipe: Recipe, name: str) -> Setting:
+    """The setting of a recipe that has this name or flag."""
     for setting in recipe.settings():
         if str(name).strip().replace("-", "_") in (setting.name, setting.flag):
             return setting
@@ -161,6 +162,7 @@ def setting_of(recipe: Recipe, name: str) -> Setting:
 
 
 def label_of(setting: Setting) -> str:
+    """A setting's label, as it stands inside a sentence."""
     return setting.label if setting.label.isupper() else setting.label.lower()
 
 

@@ -49,6 +49,7 @@ def points_of(experiment: Experiment) -> list[Point]:
 
 
 def as_text(value: Any) -> str:
+    """A setting's value in its shortest form."""
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 

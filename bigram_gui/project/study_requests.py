@@ -15,6 +15,7 @@ UNSTORED = "format-3 "
 
 
 def find_sheet(project: Project, name: str | None) -> Sheet | None:
+    """The project's sheet of this name, or None."""
     return next((sheet for sheet in project.sheets if sheet.name == name), None)
 
 

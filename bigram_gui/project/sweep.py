@@ -43,6 +43,7 @@ def best(trials: Sequence[SweepRun]) -> SweepRun:
 
 
 def best_of_each_kind(trials: list[SweepRun]) -> list[SweepRun]:
+    """The run with the lowest validation NLL, for each kind of model."""
     kinds = dict.fromkeys(trial.recipe.kind for trial in trials)
     return [best([trial for trial in trials if trial.recipe.kind == kind]) for kind in kinds]
 

@@ -21,6 +21,7 @@ def _is_text(character: str) -> bool:
 
 
 def with_task(project: Project, text: str) -> Project:
+    """The project with this text as its task."""
     return replace(project, task=checked(text))
 
 

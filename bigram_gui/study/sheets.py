@@ -26,6 +26,7 @@ def items_of(project: Project, source: ItemSource, spelling: Spelling) -> Task[S
 
 
 def typed_text(source: ItemSource) -> Source:
+    """The text that was typed into a page, as a source for the reader."""
     return Source(TYPED, source.typed.encode(errors="replace"))
 
 
@@ -57,6 +58,7 @@ def with_sheet(project: Project, sheet: Sheet) -> Project:
 
 
 def without_sheet(project: Project, name: str) -> Project:
+    """The project without the sheet of this name."""
     return replace(project, sheets=tuple(each for each in project.sheets if each.name != name))
 
 

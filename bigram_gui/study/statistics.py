@@ -41,6 +41,7 @@ def is_numeric(sheet: Sheet, column: int) -> bool:
 
 
 def read_ratings(sheet: Sheet, column: int) -> Ratings:
+    """Read one column of a sheet as numbers."""
     title = sheet.titles[column]
     cells = [cell.strip() for cell in sheet.cells(column)]
     distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 
 class BagOfWords(nn.Module):
+    """Predicts from the last token's embedding and the mean of all those so far."""
+
     def __init__(self, vocabulary_size: int, width: int = 32) -> None:
         super().__init__()
         self.embedding = nn.Embedding(vocabulary_size, width)

@@ -6,6 +6,8 @@ from torch.nn import functional as F
 
 
 class Bigram(nn.Module):
+    """Looks up the row of logits that belongs to the last token."""
+
     def __init__(self, vocabulary_size: int) -> None:
         super().__init__()
         self.W = nn.Parameter(torch.randn(vocabulary_size, vocabulary_size))

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 
 class HandWrittenGRU(nn.Module):
+    """Carries a state along the word, and updates it through two gates."""
+
     def __init__(self, vocabulary_size: int, embedding: int = 16, width: int = 64) -> None:
         super().__init__()
         self.width = width

@@ -6,6 +6,8 @@ from torch.nn import functional as F
 
 
 class Attention(nn.Module):
+    """Causal self-attention with several heads."""
+
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
@@ -26,6 +28,8 @@ class Attention(nn.Module):
 
 
 class MicroGPT(nn.Module):
+    """Embeddings, one block of attention and an MLP, and then the logits."""
+
     def __init__(self, vocabulary_size: int, width: int = 16, positions: int = 16) -> None:
         super().__init__()
         self.embedding = nn.Embedding(vocabulary_size, width)

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 
 class OneHead(nn.Module):
+    """Embeds tokens and positions, and lets one head of attention mix them."""
+
     def __init__(self, vocabulary_size: int, width: int = 32, positions: int = 16) -> None:
         super().__init__()
         self.embedding = nn.Embedding(vocabulary_size, width)

@@ -19,6 +19,8 @@ _LARGEST_TABLE = 2_000_000
 
 @dataclass(frozen=True)
 class Search:
+    """The limits of one search for a word's variants."""
+
     changes: range  # how many tokens may differ from the word's
     stem: int  # only so many from the start may: the ending stays
     width: int  # so many variants survive each step, for each number of changes
@@ -28,6 +30,8 @@ class Search:
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """The word that variants are to resemble, with the surprise of each of its tokens."""
+
     ids: list[int]
     surprises: Floats  # [length + 1]
     luck: Floats  # [length + 1, V]: the seed's part of the cost of each token at each place
@@ -35,6 +39,8 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
+    """The variants that a search found, each with its cost."""
+
     tokens: Ints  # [B, length]
     changes: Ints  # [B]
     gaps: Floats  # [B]: its mean NLL minus the word's

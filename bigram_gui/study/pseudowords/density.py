@@ -52,6 +52,8 @@ class _OfOneLength:
 
 
 class Density:
+    """Counts the neighbours that many candidates have in a lexicon."""
+
     def __init__(self, lexicon: Corpus) -> None:
         self._lexicon = lexicon
         self._by_length: dict[int, _OfOneLength] = {}

@@ -66,6 +66,8 @@ class _Strips(Picture):
 
 
 class SoftmaxFigure(Page):
+    """The drawing of how a row of logits becomes probabilities."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.picture = _Strips()

@@ -28,6 +28,8 @@ def terms_pointed_at() -> list[str]:
 
 
 class Glossary(QDialog):
+    """The searchable window of terms and their meanings."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Glossary")

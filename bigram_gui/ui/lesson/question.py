@@ -27,6 +27,8 @@ class Passage(Markup):
 
 
 class Question(QWidget):
+    """The choices for a step's prediction, and the verdict on it."""
+
     def __init__(self, guessed: Callable[[], object]) -> None:
         super().__init__()
         self._guessed = guessed

@@ -24,6 +24,8 @@ TRAINING = "Training the lesson’s network…"
 
 
 class SceneSetter(QObject):
+    """Sets the window up for a scene of the lesson, and later puts it back."""
+
     shown = Signal()  # a scene is in view
     refused = Signal(str)
     delayed = Signal()  # a scene has to wait for a network

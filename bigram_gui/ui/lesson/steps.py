@@ -35,12 +35,16 @@ class Scene:
 
 @dataclass(frozen=True)
 class RightAnswer:
+    """The right choice for a step's prediction, with the figures that its text quotes."""
+
     right: int  # among the choices
     values: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Plan:
+    """One step of the lesson as it goes for this list: its figures, choices and scenes."""
+
     values: dict[str, str]  # for the prose
     choices: list[str]
     asking: Scene
@@ -55,6 +59,8 @@ Planner: TypeAlias = Callable[[Dataset], Task[Plan]]
 
 @dataclass(frozen=True)
 class Chapter:
+    """A titled run of the lesson's steps."""
+
     title: str
     planners: tuple[Planner, ...]
     holds_out: bool = False

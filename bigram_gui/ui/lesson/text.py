@@ -18,6 +18,8 @@ from bigram_gui.ui.widgets.terms import terms_in
 
 @dataclass(frozen=True)
 class Prose:
+    """The text of one step of the lesson."""
+
     title: str
     opening: str
     question: str

@@ -15,6 +15,8 @@ _LESSON_UNIT = "nats"
 
 
 class Views:
+    """Moves the window's controls for the lesson, and puts the user's own choices back."""
+
     def __init__(
         self,
         workspace: Workspace,

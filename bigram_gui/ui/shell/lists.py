@@ -58,6 +58,8 @@ def _as_it_is(project: Project) -> Project:
 
 
 class Lists:
+    """The window's actions that add a word list or change its words."""
+
     def __init__(self, window: QWidget, workspace: Workspace, recovery: Recovery) -> None:
         self._window, self._workspace, self._recovery = window, workspace, recovery
         self._loading = Lane(workspace.jobs)

@@ -14,6 +14,8 @@ _SLACK = 40  # wider than a scroll bar, which a move can bring or take, and so u
 
 
 class Holdout(Page):
+    """The switch and the seed that split a list into training, validation and test words."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.switch = switch(

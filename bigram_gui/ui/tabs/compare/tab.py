@@ -9,6 +9,8 @@ from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class CompareTab(Page):
+    """Holds the pages Models and runs, and A class."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.models, self.a_class = ModelsPage(workspace), ClassPage(workspace)

@@ -1,4 +1,4 @@
-"""The words that "How it draws" shows, and their table's columns."""
+"""The words that the Sample tab shows, and their table's columns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -87,6 +87,8 @@ class WorkedScore(QWidget):
 
 
 class WordMeasures(Card):
+    """The card of one word's measures and its neighbours."""
+
     picked = Signal(str)  # a neighbour
 
     def __init__(self, lane: Lane) -> None:

@@ -26,6 +26,8 @@ def _weigh(workspace: Workspace, weighting: Weighting) -> None:
 
 
 class WeightingChoice(QWidget):
+    """The controls for how much each word of the chosen list counts."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

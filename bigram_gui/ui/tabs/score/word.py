@@ -56,6 +56,8 @@ def _score(models: list[Fitted], lexicon: Lexicon, typed: str) -> _Scored:
 
 
 class ScoreWord(Page):
+    """The page One word, which scores a word under every model as it is typed."""
+
     def __init__(self, workspace: Workspace, unit: Choice, lexicons: Lexicons) -> None:
         super().__init__(workspace)
         self._unit, self._lexicons = unit, lexicons

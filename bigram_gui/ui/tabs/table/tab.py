@@ -10,6 +10,8 @@ from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
 
 class TableTab(Page):
+    """Holds the pages The table, and Inside the network."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table, self.inside = HeatmapPage(workspace), InsidePage(workspace)
