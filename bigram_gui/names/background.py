@@ -17,6 +17,7 @@ _RAREST = -5.0  # a log-probability. Or any pair that English lacks would count 
 _NO_OPINION = -3.0  # on a mark, or a letter of another script
 _LANGUAGES = ("arabic", "hindi", "korean")  # whose scripts the starter reads badly, or not at all
 _SAME_SCRIPT = 0.93  # of a list's tokens
+_FEWEST_KNOWN = 5  # of a list's words among the built-in names, for those to tell its sex
 _CLEARLY = 0.8  # of a list's words, which must sound like one sex's for the other's to be left out
 
 
@@ -64,7 +65,10 @@ def names_in_the_script_of(dataset: Dataset) -> list[str]:
     for language in _LANGUAGES:
         women, men = (_first_names(f"{language}-{sex}") for sex in ("women", "men"))
         if share_of(dataset, set("".join(women + men)).issuperset) >= _SAME_SCRIPT:
-            hers = np.mean([_ends_like(w, women) > _ends_like(w, men) for w in dataset.whole.words])
+            words = dataset.whole.words
+            known = [word in women for word in words if (word in women) != (word in men)]
+            by_ending = [_ends_like(word, women) > _ends_like(word, men) for word in words]
+            hers = np.mean(known if len(known) >= _FEWEST_KNOWN else by_ending)
             return women * bool(hers > 1 - _CLEARLY) + men * bool(hers < _CLEARLY)
     return []
 

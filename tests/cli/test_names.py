@@ -1,12 +1,15 @@
 import json
 import re
-from dataclasses import replace
+from argparse import ArgumentParser
+from dataclasses import dataclass, replace
 
 import pytest
 
 from bigram_gui import BigramError, load_words, make_names
 from bigram_gui.cli.main import main
+from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.core.progress import finish
+from bigram_gui.core.setting import setting
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.names import style
@@ -154,3 +157,12 @@ def test_steering_and_avoiding_are_the_same_in_python(names, tmp_path):
     fresh = names(line, elves, "--avoid", used).out.split()
     assert set(fresh).isdisjoint(first)
     assert fresh == make_names(load_words(elves), **steering, avoid=first)
+
+
+def test_a_switch_whose_name_starts_with_no_is_turned_on_by_its_flag():
+    @dataclass(frozen=True, kw_only=True)
+    class Later(NameSettings):
+        no_doubles: bool = setting(False, "No doubled letters", "Drop names such as Anna.")
+
+    add_settings(parser := ArgumentParser(), "names", Later())
+    assert with_flags(Later(), parser.parse_args(["--no-doubles"])) == Later(no_doubles=True)

@@ -32,6 +32,8 @@ def with_flags(settings: S, args: Namespace) -> S:
 
 
 def _how_to_read(setting: Setting) -> dict[str, Any]:
+    if setting.type is bool and setting.flag.startswith("no_"):  # argparse would read it as "off"
+        return {"action": "store_const", "const": True}
     if setting.type is bool:
         return {"action": BooleanOptionalAction}
     if setting.choices:
