@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from bigram_gui.core.errors import BigramError, counted
+from bigram_gui.core.models.starter import is_latin
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.dataset import Dataset
@@ -147,8 +148,9 @@ def _steering_at(
     for name in ("contains", "contains_any"):  # a rare run is left to the first invented part
         runs = spelling.fold(getattr(whole, name)).replace(",", "").replace(" ", "")
         is_spelt_so = not examples.dataset.vocabulary.unknown_in(spelling.split(runs))
+        is_spelt_so |= runs.isascii() and is_latin(examples.dataset)  # it can borrow a letter
         is_given = spelling.fold(getattr(whole, name)) in spelling.fold(" ".join(pattern.texts))
-        if index == _first_invented(pattern) and (is_spelt_so or runs.isascii()) and not is_given:
+        if index == _first_invented(pattern) and is_spelt_so and not is_given:
             found[name] = getattr(whole, name)
     return found
 

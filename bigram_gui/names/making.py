@@ -78,7 +78,9 @@ def maker_for(
             return (yield from from_whole_parts(feedback)) or trial
     elif settings.phrases:
         raise BigramError("Whole words can be recombined only in a list of phrases.")
-    if settings.keywords:
+    if settings.keywords and all(examples.is_dense for examples, _ in lists):
+        settings = settings.changed(contains_any=",".join(settings.keywords))  # it has no endings
+    elif settings.keywords:
         return (yield from keyword_builder_for(lists, settings, feedback))
     return (yield from inventor_for(lists, settings, feedback))
 
@@ -98,7 +100,8 @@ def _from_whole_parts(
     """A maker for lists of phrases, or for a list of compounds. Other lists have none."""
     if all(has_phrases(examples, settings.phrases) for examples, _ in lists):
         return (yield from recombiner_for(lists, settings, feedback))
-    elif len(lists) == 1 and settings.phrases is not False:
+    may_be_close = settings.filters.min_distance <= 2  # as names that share a whole part may be
+    if len(lists) == 1 and settings.phrases is not False and may_be_close:
         return (yield from _joiner_for(lists[0][0], settings, feedback))
     return None
 

@@ -105,8 +105,8 @@ class NameSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        keywords = (key.strip() for text in self.keywords for key in text.split(","))
-        object.__setattr__(self, "keywords", tuple(filter(None, keywords)))
+        keywords = " ".join(self.keywords).replace(",", " ").split()
+        object.__setattr__(self, "keywords", tuple(keywords))
         if self.join and not self.join.isprintable():
             raise BigramError("Join the parts with text that fits on one line, such as a space.")
 

@@ -80,6 +80,7 @@ def test_a_new_rule_holds_for_names_phrases_joins_patterns_and_grammars(monkeypa
         ("{elves} of {orcs}", {"max_length": 15, "regex": "n o"}, "(?=.*n o).{,15}"),
         ("{elves}, {=titles}", {"starts_with": "a,m", "template": "*V"}, "[am].*, .*[aeiouy]"),
         ("Sir {elves} II", {"starts_with": "m", "ends_with": "l"}, "sir m.*l ii"),
+        ("{russian-men} {elves}", {"contains": "ael"}, ".* .*ael.*"),
         ("Sir {elves}", {"starts_with": "sir th"}, "sir th.*"),
     ],
 )
