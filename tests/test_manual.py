@@ -32,6 +32,20 @@ def is_example(kind, text):
     return kind == "python" or re.search(r"(?m)^(\$ )?bigram (?!shortcut)", text)
 
 
+def test_every_link_leads_to_a_page_and_a_heading():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []
+
+
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
     """A network with hidden layers takes a few steps, and is scored on a few words."""
