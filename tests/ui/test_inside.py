@@ -99,6 +99,7 @@ def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few
         click(passes.later)
     assert plain(passes.heading) == "Back through levels.0.activation"
     assert (diagram.selected, diagram.is_back, "Tanh 1" in diagram.nodes) == ("Tanh 1", True, True)
+    assert diagram.nodes.keys() - diagram.with_gradient == {"input 1"}  # no arrow goes back to ids
     titles = [card.title.replace("  [5, 1, 48]", "") for card in passes.cards if card.isVisible()]
     assert titles == ["dx  =  (1 − y²) × dy", "dy", "y", "1 − y²"]
     assert [grid.name for grid in passes.cards[0].stage.grids] == ["By the formula", "By autograd"]

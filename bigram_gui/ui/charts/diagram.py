@@ -41,6 +41,7 @@ class Diagram(Picture):
         super().__init__("The graph", _TIP)
         self.graph, self.places = Graph((), {}, 0), GraphLayout({}, {}, {}, {}, (0, 0, 1, 1))
         self.nodes: dict[str, Node] = {}  # those in view, folded groups among them
+        self.with_gradient: set[str] = set()  # those of them that depend on weights
         self.opened: set[str] = set()
         self._opened_in_passing: set[str] = set()
         self.selected, self.is_back, self._pressed = "", False, ""
@@ -57,7 +58,7 @@ class Diagram(Picture):
             self.opened = graph.first_opened()  # another network, and not just another word
         self.graph = graph
         unused = f". Not reached: {', '.join(graph.unused)}" if graph.unused else ""
-        self.set_title(f"{graph.parameters:,} parameters{unused}")
+        self.set_title(f"Graph, {graph.parameters:,} parameters{unused}")
         self._lay_out()
 
     def select(self, key: str, *, is_back: bool = False) -> None:
@@ -138,6 +139,10 @@ class Diagram(Picture):
     def _lay_out(self) -> None:
         nodes = self.graph.folded(self.opened)
         self.nodes = {node.key: node for node in nodes}
+        self.with_gradient = set()
+        for node in nodes:
+            if node.weights or self.with_gradient.intersection(node.inputs):
+                self.with_gradient.add(node.key)
         widths = {key: self._width(self._title(key)) for key in self.graph.groups}
         widths |= {node.shape: self._width([(node.shape, "")]) - 2 * _SPACE for node in nodes}
         widths |= {node.key: max(HEIGHT, self._width(self._words(node))) for node in nodes}
@@ -166,7 +171,7 @@ class Diagram(Picture):
             painter.setBrush(ink("grey", 0.05))
             painter.drawRoundedRect(_in_pixels(frame), 7, 7)
         for edge, points in sorted(self.places.arrows.items(), key=lambda a: selected in a[0]):
-            is_near = selected in edge
+            is_near = selected in edge and (edge[0] in self.with_gradient or not self.is_back)
             pen = QPen(strong.color(), 1.7) if is_near else QPen(ink("grey").lighter(115), 1.1)
             _draw_arrow(painter, points[::-1] if is_near and self.is_back else points, pen)
         for key, (_, top, right, _) in self.places.frames.items():
