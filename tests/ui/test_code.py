@@ -49,7 +49,7 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
     ours, page = window.workspace.current, code_page(tab)
     assert page.editor.isReadOnly()
     assert "width: int = 64," in page.editor.toPlainText()
-    assert page.diagram.title == f"{ours.model.parameters:,} parameters"
+    assert page.diagram.title == f"Graph, {ours.model.parameters:,} parameters"
 
     click(page.copy)
     text = page.editor.toPlainText().replace("return self.output(x)", "return self.last(x)")
@@ -151,6 +151,25 @@ def test_saved_code_waits_for_leave_and_a_file_is_followed(tab, window, new_wind
     other.workspace.select(pick_own)
     answer(other, "Run it")
     assert (sign.exists(), other.workspace.current.id) == (True, pick_own)
+
+
+def test_code_that_was_never_trained_outlasts_reopening_and_an_earlier_run(
+    tab, window, new_window, tmp_path
+):
+    train(window, "Own network", steps=2)
+    trained = window.workspace.current
+    type_into(code_page(tab).editor, idea := f"{FIRST_CODE}# an idea")
+    other = new_window(save(window, tmp_path / "a.bigram"))
+    answer(other, "Run it")
+    page = other.train.pages.code
+    assert (other.workspace.current.id, page.editor.toPlainText()) == (trained.id, idea)
+    assert (other.workspace.unsaved(), page.back.isVisible()) == ([], False)
+
+    other.train.pages.earlier.wanted.emit(other.workspace.current)
+    settle(other)
+    assert (page.editor.toPlainText(), page.editor.isReadOnly()) == (FIRST_CODE, True)
+    click(page.back)
+    assert (page.editor.toPlainText(), page.editor.isReadOnly()) == (idea, False)
 
 
 def test_new_colours_are_no_edit_of_the_code(tab, window):

@@ -278,8 +278,11 @@ class Documents(QObject):
             return replace(project, lists=tuple(lists))
 
         def choose_again() -> None:
-            was_saved = workspace.own == workspace.saved
+            was_saved, form = workspace.own == workspace.saved, workspace.project.followed
             workspace.apply("Choose a model", as_it_was_saved)
+            # The Train tab follows a new current model, but this one is not new.
+            workspace.apply("", partial(replace, followed=form))
+            workspace.restore("train.run")
             if was_saved:
                 workspace.saved = workspace.own
                 workspace.changed.emit()

@@ -141,5 +141,10 @@ class ViewState(QObject):
         return {**self._opened.own.view, **now}
 
     def _show_view(self) -> None:
-        for key, access in list(self._remembered.items()):  # turning to a tab may build the rest
+        for key in list(self._remembered):  # turning to a tab may build the rest
+            self.restore(key)
+
+    def restore(self, key: str) -> None:
+        """Set one control as it was saved, if its page is built."""
+        if access := self._remembered.get(key):
             access.restore(self._opened.own.view.get(key))

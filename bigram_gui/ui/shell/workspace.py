@@ -28,7 +28,7 @@ class Workspace(OpenProject):
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(project, parent)
         state = ViewState(self)
-        self.remember, self.view = state.remember, state.view
+        self.remember, self.view, self.restore = state.remember, state.view, state.restore
         self._selection = selection = Selection(self, state)
         self.cell_in = selection.cell_in
         self.select_cell = selection.select_cell

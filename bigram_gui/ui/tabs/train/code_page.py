@@ -30,6 +30,7 @@ from bigram_gui.ui.widgets.theme import em
 
 _OURS = "This very class trains, samples and scores."
 _OWN = "Change anything, and press Start."
+_OF_A_RUN = "This is the code of a run. Your latest changes are kept apart from it."
 _UNCHECKED = "Check the code to see its graph. Start checks it too."
 _OUTPUT = "What your code prints shows here, with any error."
 _SAVING_MS = 200  # an editor may empty or remove its file before it writes the new text
@@ -56,6 +57,7 @@ class CodePage(Page):
         self.editor.edited.connect(self._edited)
         self.hint, self.notice, self.diagram = Text(muted=True), Notice(), Diagram()
         self.copy = button("Edit a copy", "Make this network your own to change.", self._copy)
+        self.back = button("Back to my code", "Show the code that you last wrote.", self._go_back)
         self.open = button("Open a file…", "Use a Python file with the class Net.", self._pick)
         self.check = button("Check the code", _UNCHECKED, self._check, primary=True)
         starts = {title: partial(self._start_from, name) for name, title in EXAMPLES.items()}
@@ -65,7 +67,7 @@ class CodePage(Page):
         self._layers = QStackedWidget()
         self._layers.addWidget(Card(self._empty))
         self._layers.addWidget(DiagramPane(self.diagram))
-        top = row((self.hint, 1), self.copy, self.examples, self.open)
+        top = row((self.hint, 1), self.back, self.copy, self.examples, self.open)
         self.output = QPlainTextEdit(readOnly=True, placeholderText=_OUTPUT)
         described(self.output, "Output", _OUTPUT).setFont(self.editor.font())
         self.output.setTabChangesFocus(True)
@@ -82,11 +84,13 @@ class CodePage(Page):
         is_locked = run.under_way
         self.hint.setText(self._hint())
         self.copy.setVisible(not settings.is_own)
-        for each in (self.copy, self.examples, self.open):
+        self.back.setVisible(settings.hides_draft)
+        for each in (self.back, self.copy, self.examples, self.open):
             each.setEnabled(not is_locked)
         text = settings.code_text if settings.is_own else source_with_settings(recipe)
-        if self.differs("text", text, settings.is_own, is_locked):
-            self.editor.show_code(text, editable=settings.is_own and not is_locked)
+        editable = settings.is_own and not (is_locked or settings.hides_draft)
+        if self.differs("text", text, editable):
+            self.editor.show_code(text, editable=editable)
         if self.differs("problem", run.problem):
             self.editor.mark(line_of(run.problem))
         self.output.setVisible(settings.is_own)
@@ -122,6 +126,8 @@ class CodePage(Page):
     def _hint(self) -> str:
         if not self._settings.is_own:
             return _OURS
+        if self._settings.hides_draft:
+            return _OF_A_RUN
         if self._file and self._settings.code_text == self._from_file:
             return f"This is {self._file.name}. Each time you save it, it is read again."
         return _OWN
@@ -181,6 +187,10 @@ class CodePage(Page):
             self._typed = text
             self.editor.mark(None)
             settings.write_code(text, trusted=settings.is_trusted)
+
+    def _go_back(self) -> None:
+        self.editor.setFocus()  # or it would leave the page with the hidden button
+        self._settings.write_code(self._settings.draft, trusted=False)
 
     def _show_line(self, key: str) -> None:
         self.editor.mark(self.diagram.graph.members(key)[0].line)

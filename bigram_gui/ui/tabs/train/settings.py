@@ -14,6 +14,7 @@ from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import Offer, WatchedRecipe, all_offers
 from bigram_gui.project.choosing import blendable
+from bigram_gui.project.consent import all_models
 from bigram_gui.project.train_requests import TrainRequest, train_request
 from bigram_gui.project.train_settings import NetworkSettings
 from bigram_gui.ui.tabs.base import Page
@@ -98,6 +99,13 @@ class TrainSettings(QWidget):
     @property
     def code_text(self) -> str:
         return self._workspace.project.code_in_view
+
+    @property
+    def hides_draft(self) -> bool:
+        """Whether a run's code is in view, while the user's latest code is in no run."""
+        runs = (fitted.recipe for fitted in all_models(self._workspace.project))
+        kept = {FIRST_CODE, self.code_text, *(code.text for run in runs for code in run.codes)}
+        return self.is_own and self.draft not in kept
 
     @property
     def is_trusted(self) -> bool:

@@ -159,7 +159,11 @@ class TrainTab(Page):
         self._leave_saved_runs()
         self.settings.refresh()
         fitted = self.workspace.chosen.model(model_id)
-        if fitted and fitted.history is not None and not fitted.model.why_unusable:
+        if self.run.moving or not fitted:
+            return
+        if fitted.history is not None and not fitted.model.why_unusable:
+            for code in fitted.recipe.codes:
+                self.settings.trust(str(code.text))
             self.run.recall(fitted)
             self._follow_the_form()
 
