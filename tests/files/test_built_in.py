@@ -12,7 +12,7 @@ from bigram_gui.paths import DATA
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 40483), ("phonemes", 36273)]
+    ("name", "count"), [("names", 32178), ("towns", 4408), ("english", 40728), ("phonemes", 36392)]
 )
 def test_the_large_lists(name, count):
     dataset, how = finish(load(BUILT_IN[name].source(), BUILT_IN[name].options))
