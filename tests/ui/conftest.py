@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtWidgets import QApplication
 
-from bigram_gui.ui.shell import jobs, messages
+from bigram_gui.ui import jobs
+from bigram_gui.ui.shell import messages
 from bigram_gui.ui.shell.app import prepare, user_settings
 from bigram_gui.ui.shell.window import Window
 from scripts.driving import settle

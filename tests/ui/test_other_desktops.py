@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 from bigram_gui import KneserNey
 from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports import tables
+from bigram_gui.ui import jobs
 from bigram_gui.ui.charts import heatmap_painter
-from bigram_gui.ui.shell import jobs
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.dialogs import ask

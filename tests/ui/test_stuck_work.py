@@ -5,7 +5,7 @@ import threading
 from bigram_gui.core.progress import Progress, finish
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.neural.own_code import Code, explaining_errors
-from bigram_gui.ui.shell import jobs
+from bigram_gui.ui import jobs
 from bigram_gui.ui.shell import open_project as shell
 from tests.ui.user import until
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QSplitter, QWidget, QWi
 from shiboken6 import Shiboken
 
 from bigram_gui.core.progress import Progress
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.crashes import CrashReporter
-from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.window import LAB, TABS
 from bigram_gui.ui.widgets import theme
 from bigram_gui.ui.widgets.controls import button

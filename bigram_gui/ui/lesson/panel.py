@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QStandardItemModel
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.project.answers import Answers, Prediction, mark, summary
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.lesson import bigrams
 from bigram_gui.ui.lesson.deeper import DEEPER
 from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
@@ -20,7 +21,6 @@ from bigram_gui.ui.lesson.text import Prose, as_markup, read_chapter
 from bigram_gui.ui.lesson.tokens import TOKENS
 from bigram_gui.ui.lesson.views import Views
 from bigram_gui.ui.shell.inputs import Access
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, silently

@@ -10,9 +10,9 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.loan import Loan, loan_of
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.project import ProjectList
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.lesson.steps import Scene
 from bigram_gui.ui.lesson.views import Views
-from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 
 _RUN_IN_THE_WAY = (

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from bigram_gui.core.progress import Task
 from bigram_gui.paths import RESOURCES
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.collector import Collector
 from bigram_gui.ui.shell.crashes import CrashReporter
-from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.window import NAME, Window
 
 _IDLE_MS = 1000  # by then the tabs are built

@@ -9,7 +9,7 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.neural.torch_loading import why_no_torch
 from bigram_gui.project.consent import allow, withheld
 from bigram_gui.project.project import Project
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.open_project import OpenProject, Then
 from bigram_gui.ui.widgets.code_editor import CodeEditor
 from bigram_gui.ui.widgets.controls import Text

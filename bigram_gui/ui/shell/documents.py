@@ -22,7 +22,7 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.consent import all_models, ready_for_use
 from bigram_gui.project.edits import with_counts
 from bigram_gui.project.project import Project
-from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.lists import Lists, first_project
 from bigram_gui.ui.shell.recovery import Recovery
 from bigram_gui.ui.shell.workspace import Then, Workspace

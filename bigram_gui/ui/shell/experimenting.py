@@ -8,7 +8,7 @@ from bigram_gui.core.progress import Progress
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project.choosing import keep_model
 from bigram_gui.project.experiments import Experiment, carry_out, ready_made
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.judging import Judging
 from bigram_gui.ui.shell.open_project import OpenProject, Then
 

@@ -15,7 +15,7 @@ from bigram_gui.files.exports.notebook import write_code
 from bigram_gui.files.exports.notebook_code import require_notebook
 from bigram_gui.project.project import Project
 from bigram_gui.ui.charts.pictures import Picture, png_bytes
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 

@@ -9,7 +9,7 @@ from bigram_gui.core.text.dataset import DEFAULT_SEED
 from bigram_gui.project import choosing, edits
 from bigram_gui.project.sweep import SweepRun, sweep_counts
 from bigram_gui.project.training_run import TRAINING
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.open_project import OpenProject, SlowEdit, Then
 
 _FINDING = "Find the best model"

@@ -15,7 +15,7 @@ from bigram_gui.files.lists.loading import as_text, load
 from bigram_gui.files.saved.stamps import TypedText
 from bigram_gui.project import edits
 from bigram_gui.project.project import Edit, ListEdit, Origin, Project, ProjectList
-from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.recovery import Recovery
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog

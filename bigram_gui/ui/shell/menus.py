@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 import bigram_gui
 from bigram_gui.project.training_run import TRAINING
 from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
-from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.keys import show_keys
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace

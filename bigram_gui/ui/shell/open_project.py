@@ -19,7 +19,7 @@ from bigram_gui.project.differences import differences
 from bigram_gui.project.project import Edit, ListEdit, Project, ProjectList
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.project.undo import Timeline, UndoStep
-from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.jobs import Jobs, Lane
 
 Then = Callable[[], object]
 SlowEdit = Callable[[ProjectList], Task[ListEdit]]

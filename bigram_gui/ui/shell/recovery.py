@@ -16,7 +16,7 @@ from bigram_gui.files.saved import SUFFIX
 from bigram_gui.files.saved.stamps import Original, TypedText
 from bigram_gui.paths import user_folder
 from bigram_gui.project.project import Project
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 
 _DELAY_MS = 1000

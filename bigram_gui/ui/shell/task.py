@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTextBr
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.project.task import MAX_CHARACTERS, as_html, checked, with_task
-from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
+from bigram_gui.ui.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.shell.open_project import OpenProject
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Notice, Text, described, heading, silently

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
-from bigram_gui.ui.shell.jobs import Lane, task_of
 from bigram_gui.ui.shell.lists import first_project
 from bigram_gui.ui.shell.menus import Menus
 from bigram_gui.ui.shell.messages import Messages

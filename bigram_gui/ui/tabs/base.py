@@ -25,7 +25,7 @@ from bigram_gui.files.exports.tables import (
     whole_table,
     write_npy,
 )
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask, pick_target

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 from bigram_gui.core.arrays import Ints
 from bigram_gui.core.measures.results import Column
 from bigram_gui.files.spreadsheet_text import csv_lines
-from bigram_gui.ui.shell.jobs import Jobs, Lane, task_of
+from bigram_gui.ui.jobs import Jobs, Lane, task_of
 from bigram_gui.ui.widgets.columns import raw_value, sort_order
 from bigram_gui.ui.widgets.controls import described, restyled
 from bigram_gui.ui.widgets.filling import offer_filling

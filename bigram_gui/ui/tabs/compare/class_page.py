@@ -17,8 +17,8 @@ from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.course.classes import STALL_SECONDS, Class, read_class, with_code_run
 from bigram_gui.course.marking import Mark, Marks
 from bigram_gui.files.exports.table_files import records_table
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.consent import ask_to_run
-from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.task import write_task
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export, table_export

@@ -26,7 +26,7 @@ from bigram_gui.project.comparison import (
 )
 from bigram_gui.project.edits import next_suggestion
 from bigram_gui.project.project import ProjectList
-from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.compare.cost_plot import COSTS, CostPlot

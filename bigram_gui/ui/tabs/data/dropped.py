@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bigram_gui.core.measures.results import Column
 from bigram_gui.core.text.reading import OPTION_IN_A_NOTE, Reading
-from bigram_gui.ui.shell.jobs import Jobs
+from bigram_gui.ui.jobs import Jobs
 from bigram_gui.ui.tabs.data.read_form import label_of
 from bigram_gui.ui.widgets.controls import heading
 from bigram_gui.ui.widgets.data_table import DataTable

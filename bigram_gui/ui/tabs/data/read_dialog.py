@@ -33,7 +33,7 @@ from bigram_gui.core.text.spelling import AS_WRITTEN, Spelling
 from bigram_gui.files.lists.frame import TableLayout, take_off_frame
 from bigram_gui.files.lists.reader import read_rows, read_words, words_of
 from bigram_gui.files.lists.table import AT_ONCE, CELL, RawTable
-from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.jobs import Jobs, Lane
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.question import Outcome, ReadingChoices, try_answers
 from bigram_gui.ui.tabs.data.read_form import ReadForm, label_of

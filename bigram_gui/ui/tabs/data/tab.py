@@ -14,8 +14,8 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.ui.charts.bars import Bars
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.documents import Documents
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes

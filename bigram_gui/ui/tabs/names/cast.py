@@ -17,11 +17,11 @@ from bigram_gui.project.picks import Pick
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.names.typing_dialog import TypedNamesDialog
+from bigram_gui.ui.tabs.picks import PickActions
 from bigram_gui.ui.widgets.controls import Text, button, described, menu_button, silently
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import column, row, soon
-from bigram_gui.ui.widgets.picks import PickActions
 from bigram_gui.ui.widgets.theme import em
 
 NAME, NOTE = range(2)

@@ -32,9 +32,9 @@ from PySide6.QtWidgets import (
 )
 
 from bigram_gui.project.picks import Picks
+from bigram_gui.ui.tabs.picks import INKS, KEYS_TIP, SIGNS
 from bigram_gui.ui.widgets.controls import described
 from bigram_gui.ui.widgets.formats import tooltip
-from bigram_gui.ui.widgets.picks import INKS, KEYS_TIP, SIGNS
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink, scale_text
 
 Index = QModelIndex | QPersistentModelIndex

@@ -15,7 +15,7 @@ from bigram_gui.names.request import all_lists, pattern_request
 from bigram_gui.project.name_patterns import Pattern, PatternField
 from bigram_gui.project.name_settings import NameSettings
 from bigram_gui.project.world import SavedPattern
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.controls import Choice, Text, button, heading
 from bigram_gui.ui.widgets.fields import text_field

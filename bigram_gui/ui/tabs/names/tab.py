@@ -14,7 +14,7 @@ from bigram_gui.names.making import NameBatch, make_names
 from bigram_gui.names.request import question_of, request_of, source_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
-from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
@@ -22,12 +22,12 @@ from bigram_gui.ui.tabs.names.cast import Cast
 from bigram_gui.ui.tabs.names.grid import NameGrid
 from bigram_gui.ui.tabs.names.lists import NameLists
 from bigram_gui.ui.tabs.names.typing_dialog import TypedNamesDialog
+from bigram_gui.ui.tabs.picks import PickActions
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.widgets.controls import Action, Notice, Text, button, heading
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
-from bigram_gui.ui.widgets.picks import PickActions
 
 _ABOUT_AVOIDING = "New names stay clearly distinct from these, as they do from the cast."
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from bigram_gui.names.cast import names_in_use
-from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.jobs import Jobs, Lane
 from bigram_gui.ui.widgets.controls import Notice, Text, button, described
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, pick_file
 from bigram_gui.ui.widgets.layout import column, row

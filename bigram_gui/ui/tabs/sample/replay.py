@@ -14,7 +14,7 @@ from bigram_gui.core.views.slices import TableSlice, cut_slice, opening_slice, s
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.heatmap import Heatmap
-from bigram_gui.ui.shell.jobs import Lane
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Markup, marked

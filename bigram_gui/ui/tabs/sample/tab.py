@@ -11,11 +11,12 @@ from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.search import Samples
 from bigram_gui.core.sampling.vowels import vowel_text
 from bigram_gui.kinds.recipe import Fitted
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.inputs import attribute
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, table_export
 from bigram_gui.ui.tabs.names.cast import Cast
+from bigram_gui.ui.tabs.picks import PickTable
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
 from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
@@ -23,7 +24,6 @@ from bigram_gui.ui.tabs.sample.replay import Replay
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
-from bigram_gui.ui.widgets.picks import PickTable
 
 _SHORT_LIST = 500
 

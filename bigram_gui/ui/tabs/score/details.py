@@ -12,7 +12,7 @@ from bigram_gui.core.measures.scoring import UNITS, WordScore
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, Lexicon
-from bigram_gui.ui.shell.jobs import Jobs, Lane
+from bigram_gui.ui.jobs import Jobs, Lane
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Figure, Text

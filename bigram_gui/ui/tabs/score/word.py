@@ -19,7 +19,7 @@ from bigram_gui.project.rankings import ranking
 from bigram_gui.study.lexicon import Lexicon
 from bigram_gui.study.scored_sheet import TIPS
 from bigram_gui.ui.charts.bars import Bars
-from bigram_gui.ui.shell.jobs import task_of
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.details import WordMeasures, WorkedScore

@@ -26,7 +26,7 @@ from bigram_gui.study.sheets import (
     with_sheet,
     without_sheet,
 )
-from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, described, silently

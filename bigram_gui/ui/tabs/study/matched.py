@@ -17,6 +17,7 @@ from bigram_gui.study.stimuli import matched_words, with_chosen
 from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.tabs.picks import PickTable
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.tabs.score.shared import columns_of, results_export
 from bigram_gui.ui.tabs.study.balance import BalancePane
@@ -25,7 +26,6 @@ from bigram_gui.ui.tabs.study.rules import Rule, Rules
 from bigram_gui.ui.tabs.study.step import StepPage, group_form
 from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, form, holding, row, split
-from bigram_gui.ui.widgets.picks import PickTable
 
 
 def _rules(texts: tuple[str, ...]) -> list[Rule]:

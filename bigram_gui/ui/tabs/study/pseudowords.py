@@ -21,6 +21,7 @@ from bigram_gui.study.stimulus_set import StimulusSet
 from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
+from bigram_gui.ui.tabs.picks import PickTable
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.tabs.score.shared import columns_of, results_export
 from bigram_gui.ui.tabs.study.balance import BalancePane
@@ -30,7 +31,6 @@ from bigram_gui.ui.widgets.controls import Text, button, silently, switch
 from bigram_gui.ui.widgets.dialogs import pick_file
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.layout import column, holding, row, split
-from bigram_gui.ui.widgets.picks import PickTable
 
 _DICTIONARY = "Add a Hunspell dictionary…"
 _DICTIONARY_TIP = (

@@ -12,7 +12,7 @@ from bigram_gui.core.views.cells import Cell, Formula, describe_cell, probabilit
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.charts.bars import Bars
-from bigram_gui.ui.shell.jobs import Lane, task_of
+from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped, marked

@@ -17,8 +17,8 @@ from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.own_code import line_of, read_code
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.charts.diagram import Diagram, DiagramPane
+from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.consent import ask_to_run
-from bigram_gui.ui.shell.jobs import task_of
 from bigram_gui.ui.shell.workspace import Then, Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.train.settings import TrainSettings

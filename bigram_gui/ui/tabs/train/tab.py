@@ -12,8 +12,8 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.runs import runs_of
 from bigram_gui.project.training_run import TrainingRun
+from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.inputs import Access
-from bigram_gui.ui.shell.jobs import Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page, rows_export
 from bigram_gui.ui.tabs.train.pages import TrainPages
