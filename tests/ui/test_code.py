@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from bigram_gui import MLP
+from bigram_gui.core.children import printed
 from bigram_gui.core.progress import finish
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.neural import own_code
@@ -170,6 +171,24 @@ def test_code_that_was_never_trained_outlasts_reopening_and_an_earlier_run(
     assert (page.editor.toPlainText(), page.editor.isReadOnly()) == (FIRST_CODE, True)
     click(page.back)
     assert (page.editor.toPlainText(), page.editor.isReadOnly()) == (idea, False)
+
+    printed.append("from the code before")
+    page.examples.menu().actions()[0].trigger()
+    settle(other)
+    assert page.output.toPlainText() == ""
+
+
+def test_a_run_that_was_only_looked_at_does_not_reopen_under_another_form(
+    tab, window, new_window, tmp_path
+):
+    train(window, steps=2)
+    pick(tab.settings.kind, "MLP")
+    path = save(window, tmp_path / "a.bigram")
+    tab.pages.earlier.wanted.emit(window.workspace.current)
+    settle(window)
+    window.close()
+    tab = go_to(new_window(path), "Train")
+    assert (tab.settings.kind.currentText(), tab.start.text()) == ("MLP", "Start")
 
 
 def test_new_colours_are_no_edit_of_the_code(tab, window):

@@ -264,7 +264,8 @@ class Documents(QObject):
         project, stamp, _ = opened
         file, view = json.loads(str(self._settings.value("left", '["", {}]')))
         if file == _identity(path, stamp):
-            project = replace(project, view=view)
+            run = project.view.get("train.run", "")  # it goes with the form that the file holds
+            project = replace(project, view=view | {"train.run": run})
         self._workspace.install(project, path, stamp)
         self._remember(path)
         self._ask_about_code(opened)

@@ -204,6 +204,7 @@ class CodePage(Page):
     def _adopt(self, own: Own) -> None:
         if not self._run.under_way:
             self.workspace.timeline.end_gesture()  # so that Undo brings back what was typed
+            printed.clear()
             self.adopted.emit(own)
             self.editor.setFocus()
 
