@@ -182,6 +182,14 @@ def test_a_refused_word_keeps_no_percentile_of_the_last(window):
     )
 
 
+def test_a_cancelled_score_leaves_no_figures_of_the_word_before(window):
+    page = go_to(window, "Score").word
+    type_into(page.field, "emma")
+    page._scoring.abandoned.emit()  # as Esc does, when an own network loops
+    assert page.figures["Mean NLL"].value.text() == "–"
+    assert "cancelled" in page.notice.text()
+
+
 def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, new_window, tmp_path):
     many = open_sheet(window, sheet)
     window.workspace.choose(KneserNey(context=2))

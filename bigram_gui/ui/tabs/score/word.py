@@ -62,6 +62,7 @@ class ScoreWord(Page):
         super().__init__(workspace)
         self._unit, self._lexicons = unit, lexicons
         self._scoring, self._placing, self._editing = self.lane(), self.lane(), self.lane()
+        self._scoring.abandoned.connect(partial(self._refuse, "it was cancelled."))
         self._scored = _Scored([], [], [])
         self._edits: list[tuple[str, float]] = []
         unit.currentIndexChanged.connect(self.refresh_if_shown)
@@ -144,7 +145,7 @@ class ScoreWord(Page):
         self.workspace.word = text
         self.refresh_if_shown()
 
-    def _refuse(self, error: BigramError) -> None:
+    def _refuse(self, error: BigramError | str) -> None:
         self.forget()
         self.notice.warn(f"No score: {error}")
 
