@@ -17,6 +17,7 @@ from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.charts.shading import LOOKS, Shading
 from bigram_gui.ui.shell.exporting import picture_export
+from bigram_gui.ui.tabs.compare.cost_plot import CostPlot
 from bigram_gui.ui.widgets.theme import ink
 from scripts.driving import pause, settle
 from tests.ui.user import click, drop, go_to, press, train, until
@@ -109,6 +110,20 @@ def test_an_exported_curve_runs_through_its_points_and_stays_in_its_frame(qtbot,
     assert is_orange.mean() < 0.02  # a line, and no block
     numbers = image[round(frame.bottom()) + 4 : round(frame.bottom()) + 16]
     assert (numbers[:, 10:-10].max(axis=2) < 200).sum() > 100
+
+
+def test_the_names_of_stacked_dots_stand_beside_them(qtbot, monkeypatch):
+    qtbot.addWidget(plot := CostPlot())
+    plot.resize(800, 300)
+    plot.show()
+    written, heights = [], [2.0, 2.06, 2.12]
+    monkeypatch.setattr(plot.canvas, "write", written.append)
+    dots = [Curve("", [100], [y], "grey", line=False, labels=[f"Run {y}"]) for y in heights]
+    plot.show_curves(dots, (10, 1000), (1.5, 2.5))
+    plot.redraw()
+    names = written[-1]
+    assert names.labels[:2] == ["Run 2.0", "Run 2.06"]
+    assert all(abs(x - 2) > 0.05 for x in names.x[:2])  # on a log axis, the dots are at 2
 
 
 def test_an_export_names_the_model_and_the_list(window, tmp_path):

@@ -46,7 +46,7 @@ class CostPlot(Plot):
         self.show_curves([*self._ids], y_range=(min(losses) - room / 2, max(losses) + 1.5 * room))
 
     def redraw(self) -> None:
-        """With each name above its dot, where it covers no better model's name."""
+        """With each name next to its dot, where it covers no dot and no better model's name."""
         super().redraw()
         canvas, names, taken = self.canvas, [], list[QRectF]()
         area = canvas.box.sceneBoundingRect()
@@ -57,13 +57,15 @@ class CostPlot(Plot):
         ]
         for _, name, dot in sorted(dots, key=lambda each: each[0]):
             box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(name) + 10, em())
-            box.moveCenter(dot - QPointF(0, 0.8 * em()))
-            if box.top() < area.top():
-                box.moveCenter(dot + QPointF(0, 0.8 * em()))
-            box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
-            if area.contains(dot) and not any(box.intersects(other) for other in taken):
-                taken.append(box)
-                names.append(name)
+            across, up = box.width() / 2 + 4, 0.8 * em()
+            for shift in ((0, -up), (across, 0), (-across, 0), (0, up)):
+                box.moveCenter(dot + QPointF(*shift))
+                box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
+                covers = any(map(box.intersects, taken)) or any(box.contains(d) for *_, d in dots)
+                if area.contains(dot) and box.top() >= area.top() and not covers:
+                    taken.append(box)
+                    names.append(name)
+                    break
         places = [canvas.box.mapSceneToView(box.center()) for box in taken]
         xs, ys = [place.x() for place in places], [place.y() for place in places]
         canvas.write(Curve("", xs, ys, "grey", labels=names))
