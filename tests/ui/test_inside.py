@@ -1,5 +1,7 @@
 """Table ▸ Inside the network, and the table of a network."""
 
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
@@ -8,6 +10,8 @@ from pytest import approx
 
 from bigram_gui import RNN, Blend, Neural, Transformer, WaveNet
 from bigram_gui.core.measures.scoring import score_word
+from bigram_gui.core.progress import Progress
+from bigram_gui.ui.tabs.table import inside_page
 from scripts.driving import settle
 from tests.helpers import fit
 from tests.ui.user import choose_file, click, go_to, pick, plain, press, type_into, until
@@ -108,6 +112,21 @@ def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few
     click(passes.exercise)
     choose_file(window, tmp_path / "homework.ipynb")
     assert "dlogits = ..." in (tmp_path / "homework.ipynb").read_text("utf-8")
+
+
+def test_esc_ends_a_look_that_never_would(window, monkeypatch):
+    def endless(*_):
+        while True:
+            time.sleep(0.01)
+            yield Progress("Looking")
+
+    page = open_inside(window)
+    monkeypatch.setattr(inside_page, "look_inside", endless)
+    page.word.setText("zz")
+    page.refresh()
+    until(window.workspace.jobs._slow)
+    press(window, "Esc")
+    assert "Stopped" in page.placeholder.message.text()
 
 
 def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names):

@@ -57,7 +57,8 @@ class InsidePage(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._looking = self.lane(quiet=True)
+        self._looking = self.lane()
+        self._looking.abandoned.connect(partial(self._show_instead, "Stopped. Try another word."))
         self._walk: Walk | None = None
         self._position = 0
         self._awaited = ""
