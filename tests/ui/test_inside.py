@@ -94,7 +94,7 @@ def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few
     click(passes.earlier)
     assert not passes.earlier.isEnabled()
     click(diagram, diagram.rect_of("Tanh 1").center())
-    assert plain(passes.code).startswith("Line 19: return self.dropout(self.activation(x))")
+    assert plain(passes.code).startswith("Line 21: return self.dropout(self.activation(x))")
     assert [grid.name for grid in passes.cards[0].stage.grids] == ["Values", "Gradient"]
     press(diagram, "Return")  # folds its block, which stepping into it unfolds again
     assert "Tanh 1" not in diagram.nodes
