@@ -124,7 +124,7 @@ def test_esc_ends_a_look_that_never_would(window, monkeypatch):
     monkeypatch.setattr(inside_page, "look_inside", endless)
     page.word.setText("zz")
     page.refresh()
-    until(window.workspace.jobs._slow)
+    until(window.status.activity.isVisible)
     press(window, "Esc")
     assert "Stopped" in page.placeholder.message.text()
 
