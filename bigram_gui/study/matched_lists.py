@@ -144,7 +144,7 @@ class MatchedWords:
         if lost := [quoted(p.text) for p in self.picks.having("kept") if p.text not in chosen]:
             notes.append(f"Kept, but with no place in this design: {listed(lost, 5)}.")
         if poor := [*self.balance.notes]:
-            closer = "allow smaller distances" if self.design.within else "match on less"
+            closer = "give smaller distances" if self.design.within else "match on less"
             notes.append(
                 f"No good match was found for {count:,} of each: the conditions still differ in "
                 f"{listed(poor, 6)}. Ask for fewer items, {closer}, or enlarge the pool."

@@ -40,11 +40,13 @@ def paragraph(record: Record) -> str:
 
 def means_in(row: Record) -> str:
     """One row of a balance, as "words, M = 5.75, SD = 1.26; pseudowords, …"."""
+    return "; ".join(f"{name}: M = {mean}, SD = {sd}" for name, mean, sd in _moments(row))
+
+
+def _moments(row: Record) -> list[tuple[str, str, str]]:
+    """Each group's name, mean and SD in one row of a balance."""
     groups = [key.removeprefix("mean_") for key in row if key.startswith("mean_")]
-    return "; ".join(
-        f"{name}: M = {_number(row[f'mean_{name}'])}, SD = {_number(row[f'sd_{name}'])}"
-        for name in groups
-    )
+    return [(name, _number(row[f"mean_{name}"]), _number(row[f"sd_{name}"])) for name in groups]
 
 
 def _number(value: float | str | None) -> str:
@@ -66,6 +68,8 @@ def _lexicon(record: Record) -> Iterator[str]:
     )
     if cited := [f"{_phrase(n)} ({by})" for n, by in _CITED.items() if n in _variables(record)]:
         yield f"We used the usual definitions of {listed(cited)}."
+    if "neighbours" in _variables(record):
+        yield "A neighbour was a word one substitution, insertion or deletion away."
     if frequencies := record["sources"].get("frequencies"):
         named = frequencies.partition(", by Robyn")[0]
         yield f"Frequencies were {named}{' (Speer, 2022)' * (named != frequencies)}."
@@ -100,7 +104,8 @@ def _matching(made: Record) -> Iterator[str]:
         )
     for row in made["balance"]:
         if row["variable"] in made["factors"]:
-            yield f"Their {_phrase(row['variable'])} was as follows: {_in_order(row)}."
+            means = "; ".join(f"{mean} (SD {sd}) for “{name}”" for name, mean, sd in _moments(row))
+            yield f"Their {_phrase(row['variable'])} was as follows: {means}."
     compared = [row for row in made["balance"] if row["standardised_difference"] is not None]
     gaps = [
         f"{_number(abs(float(row['standardised_difference'])))} in {_phrase(row['variable'])}"
@@ -111,14 +116,6 @@ def _matching(made: Record) -> Iterator[str]:
         yield f"The largest standardised difference between two conditions was {listed(gaps)}."
     if made["rejected"]:
         yield f"We rejected {counted(len(made['rejected']), 'word')} by hand, for the next best."
-
-
-def _in_order(row: Record) -> str:
-    groups = [key.removeprefix("mean_") for key in row if key.startswith("mean_")]
-    return "; ".join(
-        f"{_number(row[f'mean_{name}'])} (SD {_number(row[f'sd_{name}'])}) for “{name}”"
-        for name in groups
-    )
 
 
 def _pseudowords(record: Record) -> Iterator[str]:
@@ -143,9 +140,10 @@ def _pseudowords(record: Record) -> Iterator[str]:
     )
     if replaced := len(made["rejected"]) + len(made["redrawn"]):
         yield f"We replaced {counted(replaced, 'pseudoword')} by hand with the next best."
+    if "trials" in record and (lone := count - record["trials"]["words"]):
+        yield f"We left out {counted(lone, 'word')} for which no pseudoword was found."
     figures = [
-        f"{_phrase(row['variable'])} {_number(row['mean_words'])} ({_number(row['sd_words'])}) and "
-        f"{_number(row['mean_pseudowords'])} ({_number(row['sd_pseudowords'])}), "
+        f"{_phrase(row['variable'])} {listed([f'{m} ({sd})' for _, m, sd in _moments(row)])}, "
         f"d = {_number(row['standardised_difference'])}"
         for row in made["balance"]
     ]

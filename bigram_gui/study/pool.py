@@ -49,7 +49,7 @@ class Split:
         if not (variable.strip() and found and all(found)):
             raise BigramError(
                 f"To split by {quoted(variable.strip() or parts)}, give ranges with commas between "
-                f"them, as in {variable.strip() or 'zipf'}=2:3.5,5:7."
+                f"them, as in {'' if variable.strip() else 'zipf='}2:3.5,5:7."
             )
         ranges = [(float(m[1] or -math.inf), float(m[2] or math.inf)) for m in found if m]
         if any(low > high for low, high in ranges):

@@ -111,20 +111,10 @@ def _all_words(matched: MatchedWords | None, own: Sheet | None) -> Sheet:
     """The matched words and then the user's own, with the columns of both and no blank rows."""
     sheet = own
     if matched:
-        pool, fields = matched.pool.sheet, matched.items.fields
-        again = [
-            matched.pool.measures[name].name for name in BALANCED if name in matched.pool.measures
-        ]
-        fields = tuple(
-            field for field in fields if field.name not in again
-        )  # they are measured anew
-        texts = [
-            [
-                str(round(c, 4) if isinstance(c, float) else "" if c is None else c)
-                for c in f.cells()
-            ]
-            for f in fields
-        ]
+        pool, key = matched.pool.sheet, matched.lexicon.key_of
+        again = {field.name for name, field in matched.pool.measures.items() if name in BALANCED}
+        fields = [field for field in matched.items.fields if field.name not in again]
+        texts = [["" if cell is None else str(cell) for cell in field.cells()] for field in fields]
         header = [field.name for field in fields]
         conditions = pool.find_column(matched.design.conditions or "1")
         if matched.design.split or matched.design.matched_lists > 1:
@@ -138,7 +128,9 @@ def _all_words(matched: MatchedWords | None, own: Sheet | None) -> Sheet:
                         header.append(title := unused(title, header))
                     places[column] = header.index(title)
             rows = [(*row, *[""] * (len(header) - len(row))) for row in rows]
-            for cells in (dict(zip(places, row, strict=True)) for row in own.rows):
+            chosen = {key(pick.text) for pick in matched.offer}  # typed too, it would come twice
+            others = [row for row in own.rows if key(row[own.word_column]) not in chosen]
+            for cells in (dict(zip(places, row, strict=True)) for row in others):
                 rows.append(tuple(cells.get(place, "") for place in range(len(header))))
         sheet = Sheet(
             name="The matched words",

@@ -15,6 +15,7 @@ from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.study_settings import Study
 from bigram_gui.study.balance import GOOD_DIFFERENCE, balance
+from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.study.matched_lists import MatchedWords, with_marks
 from bigram_gui.study.pseudowords.matching import Maker
 from bigram_gui.study.scored_sheet import score_sheet
@@ -143,10 +144,10 @@ class StimulusSet:
 
     @property
     def groups(self) -> dict[str, list[Floats]]:
-        """The words' values of each variable in the balance, and the pseudowords'."""
+        """Each variable's values for the words that have a pseudoword, and for the pseudowords."""
         made = np.flatnonzero([bool(text) for text in self.made])
         return {
-            "words": [self.of_words[name].numbers for name in BALANCED],
+            "words": [self.of_words[name].numbers[sorted(self.firsts)] for name in BALANCED],
             "pseudowords": [self.of_made[name].numbers[made] for name in BALANCED],
         }
 
@@ -210,17 +211,23 @@ class StimulusSet:
 
     def other_columns(self, headings: Sequence[str], rows: Ints, taken: set[str]) -> list[Column]:
         """So that each pseudoword keeps its word's id and condition."""
-        fields = []
+        fields, matched = [], self.matched
+        numeric = {f.name: f for f in matched.items.fields if not f.is_text} if matched else {}
         for column, heading in enumerate(headings):
+            name = heading if heading.strip() else f"column_{column + 1}"
+            cells, about = self.sheet.cells(column), "As in the word's row of the sheet."
+            field = Column.named(name, name, about, cells, "text")
+            ours = numeric.get(self.sheet.header[column])
+            if ours and not any(cells[len(ours.values) :]):  # the user's own words have none
+                numbers = np.append(ours.numbers, [np.nan] * (len(cells) - len(ours.values)))
+                field = replace(field, values=numbers, kind=ours.kind)
+                if ours.name.removesuffix("_2") in MATCHABLE:  # it is not the pseudoword's
+                    name = f"word_{name}"
+                    if name in taken:
+                        continue
             if column != self.sheet.word_column:
-                name = heading if heading.strip() else f"column_{column + 1}"
-                if name in taken:
-                    name = unused(f"sheet_{name}", taken)
-                taken.add(name)
-                about = "As in the word's row of the sheet."
-                fields.append(
-                    Column.named(name, name, about, self.sheet.cells(column), "text").taken(rows)
-                )
+                taken.add(name := unused(f"sheet_{name}", taken) if name in taken else name)
+                fields.append(replace(field, name=name, title=name).taken(rows))
         return fields
 
     def _note(self, row: int, good: bool, gap: float, neighbours_apart: float) -> str:

@@ -8,8 +8,10 @@ from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.project.picks import Pick
+from bigram_gui.study.methods import pseudowords_record
+from bigram_gui.study.paragraph import paragraph
 from bigram_gui.study.psychopy import require_loadable
-from bigram_gui.study.stimuli import with_chosen
+from bigram_gui.study.stimuli import matched_words, with_chosen
 from bigram_gui.study.trials import trials_of
 from tests.study.helpers import built_in, changed, make, on
 
@@ -95,6 +97,21 @@ def test_trials_hold_each_stimulus_once_in_its_words_capitals():
     ) == [(number, kind, kind == "word") for number in "134" for kind in ("pseudoword", "word")]
     for row in found.records():
         assert [*map(str.isupper, row["stimulus"])] == [*map(str.isupper, row["base_word"])]
+
+
+def test_matched_and_typed_words_come_once_and_a_words_measure_is_not_its_pseudowords(project):
+    design = {"split": ["length=5:5,7:7"], "on": ["coltheart_n"], "count": 2, "per_word": 1}
+    matched = finish(matched_words(project := changed(project, **design)))
+    made = make(project, [matched.offer[0].text.title(), "maribel", "é"], per_word=1)
+    found = finish(trials_of(made))
+    rows = found.table.records()
+    expected = {row["word"]: row["coltheart_n"] for row in matched.items.records()}
+    assert {r["base_word"]: r["word_coltheart_n"] for r in rows} == expected | {"maribel": None}
+    assert (len(rows), "coltheart_n" in rows[0]) == (10, False)
+    assert made.balance.records() == found.balance.records()  # neither counts “é”
+    text = paragraph(pseudowords_record(made, found))
+    for fact in ("supplied 2 words", "left out 1 word for", "substitution, insertion or deletion"):
+        assert fact in text
 
 
 def test_headings_become_variables_that_psychopy_does_not_use(project, words):

@@ -4,6 +4,7 @@ import random
 import shlex
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import bigram_gui as lab
@@ -11,6 +12,7 @@ from bigram_gui.cli.main import main
 from bigram_gui.project.picks import Pick
 from bigram_gui.study import dictionaries
 from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.ui.tabs.study.balance import distributions
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import (
@@ -121,9 +123,9 @@ def test_a_whole_study_and_the_one_command_that_makes_it_again(window, tab, tmp_
     page = tab.matched
     add(page.splits, "Zipf")
     assert "give ranges" in page.notice.text()
-    type_into(page.splits.fields["zipf"], "2-3, 5 to 6")
+    type_into(page.splits.fields["zipf"], "zipf=2-3, 5 to 6")
     type_into(page.form.field("count"), "6")
-    type_into(page.on.fields["length"], "0")
+    type_into(page.on.fields["length"], "0,0")
     first = shown(page.table, "Word")
     assert [len(word) for word in first[::2]] == [len(word) for word in first[1::2]]
     assert [curve.name for curve in page.balance.plot.curves] == ["zipf 2 to 3", "zipf 5 to 6"]
@@ -144,6 +146,24 @@ def test_a_whole_study_and_the_one_command_that_makes_it_again(window, tab, tmp_
         assert fact in methods
     program, *command = shlex.split(methods.splitlines()[-1])
     assert (program, "--open" in command, printed(capsys, *command)) == ("bigram", False, trials)
+    turn_to(tab, page).table.marking.others["Clear all stars and rejections"]()
+    assert not window.workspace.project.matched.having("rejected")
+
+
+def test_the_methods_open_the_file_that_was_saved_last(window, tab, tmp_path):
+    study = window.workspace.project.study
+    words = replace(study.words, typed="word,kind\nraptor,a")
+    window.workspace.apply("Type", lambda p: p.with_study(lexicon="dinosaurs", words=words))
+    assert "--open study.bigram" in turn_to(tab, tab.trials).methods.toPlainText()
+    window.documents.save_to(tmp_path / "second.bigram")
+    settle(window)
+    assert "--open second.bigram" in tab.trials.methods.toPlainText()
+
+
+@pytest.mark.parametrize(("most", "middles"), [(12, [0, 1]), (30, [0.5]), (50, [1])])
+def test_counts_are_plotted_at_the_middle_of_their_bin(most, middles):
+    few, many = distributions({"few": np.array([0.0, 1.0]), "many": np.array([6.0, most])})
+    assert (few.x[few.y > 0].tolist(), many.y.sum(), many.y[-1]) == (middles, 100, 0)
 
 
 def test_lexicons_are_added_renamed_and_removed_here(window, tab):

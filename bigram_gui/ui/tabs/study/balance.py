@@ -25,10 +25,11 @@ def distributions(groups: Mapping[str, Floats]) -> list[Curve]:
     if not len(everything := np.concatenate([*finite.values()])):
         return []
     low, high = float(everything.min()), float(everything.max())
-    width = (high - low) / _BINS or 1.0
-    if (everything == everything.round()).all():  # a count must not fall between two bins
-        width = float(np.ceil(width))
-    middles = low + width * np.arange(-1, round((high - low) / width) + 2)
+    width, start = (high - low) / _BINS or 1.0, low
+    if (everything == everything.round()).all():  # a bin holds whole counts, from the lowest on
+        width = float(np.ceil(width / 2))
+        start += (width - 1) / 2
+    middles = start + width * np.arange(-1, round((high - start) / width) + 2)
     edges = np.append(middles, middles[-1] + width) - width / 2
     shares = {n: 100 * np.histogram(v, edges)[0] / max(1, len(v)) for n, v in finite.items()}
     return [one_of_many(at, name, middles, y) for at, (name, y) in enumerate(shares.items())]

@@ -47,6 +47,7 @@ class MatchedPage(StepPage[MatchedWords]):
         super().__init__(workspace, [shared, self.form])
         self._make_side()
         self.table = PickTable("Matched words", workspace, "matched")
+        self.table.marking.others["Clear all stars and rejections"] = self._clear_marks
         self.balance = BalancePane(workspace, "matching")
         tip = "Compare rare and frequent words of the lexicon. You can then change any part."
         example = button("Start from an example", tip, self.use_the_example, primary=True)
@@ -102,8 +103,12 @@ class MatchedPage(StepPage[MatchedWords]):
     def use_the_example(self) -> None:
         self._change(split=["zipf=3:3.5, 4.5:6"], on=["length", "neighbours", "old20"], within=[])
 
+    def _clear_marks(self) -> None:
+        cleared = [replace(pick, state="offered") for pick in self.workspace.project.matched.marked]
+        self.workspace.mark("matched", cleared, "Clear all stars and rejections")
+
     def _match_on(self, rules: list[Rule]) -> None:
-        within = ["=".join(rule) for rule in rules if rule[1]]
+        within = [f"{name}={text.replace(',', '.')}" for name, text in rules if text.strip()]
         self._change(on=[name for name, _ in rules], within=within)
 
     def _change(self, **settings: Any) -> None:
@@ -143,9 +148,8 @@ class MatchedPage(StepPage[MatchedWords]):
         fields = list(made.items.fields)
         words, current = fields.pop(made.pool.sheet.word_column), self.table.current_row()
         words = replace(words, title="Word", values=[str(word).strip() for word in words.values])
-        if ranges := [
-            field for field in fields if field.name.endswith("_range")
-        ]:  # they are shorter
+        ours = fields[len(made.pool.sheet.header) - 1 :]
+        if ranges := [f for f in ours if f.name.endswith("_range")]:  # shorter than the condition
             fields = ranges + [f for f in fields if f not in ranges and f.name != "condition"]
         fields = [replace(field, digits=min(field.digits, 2)) for field in fields]
         conditions = [condition.name for *_, condition in made.entries]

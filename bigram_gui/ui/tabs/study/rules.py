@@ -63,9 +63,7 @@ class Rules(QWidget):
     def _add_row(self, name: str, title: str) -> None:
         what, tip, example = self._field
         self.fields[name] = field = text_field(f"{what} of {title}", tip, example)
-        field.textChanged.connect(
-            lambda new: self.edited.emit([(n, new if n == name else t) for n, t in self._rules])
-        )
+        field.textChanged.connect(partial(self._typed, name))
         remove = small_button(
             "×",
             f"Remove {title}",
@@ -75,6 +73,10 @@ class Rules(QWidget):
         remove.setAutoRaise(True)
         self._rows.append(holding(row((Text(title), 2), (field, 3), remove, gap=3)))
         self._layout.addWidget(self._rows[-1])
+
+    def _typed(self, name: str, text: str) -> None:
+        text = text.rpartition("=")[2]  # the command line has the name in front
+        self.edited.emit([(n, text if n == name else t) for n, t in self._rules])
 
     def _add(self, name: str) -> None:
         self.edited.emit([*self._rules, (name, "")])

@@ -59,6 +59,11 @@ class TrialsPage(StepPage[Trials]):
         self._lay_out([back], split((self.table, 52), (methods, 48)))
         workspace.remember({"trials.order": self.table, "trials.with_record": self.with_record})
 
+    def refresh(self) -> None:
+        if self.differs("file", self.file_name):  # the command in the methods may open it
+            self.note_shown("made")
+        super().refresh()
+
     def _is_asked(self, project: Project) -> bool:
         return project.study.has_words
 
