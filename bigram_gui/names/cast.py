@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bigram_gui.core.errors import BigramError, quoted
@@ -10,6 +11,7 @@ from bigram_gui.core.text.reading import AmbiguousFile, ReadOptions, open_source
 from bigram_gui.files.exports.table_files import OutputTable
 from bigram_gui.files.lists.reader import read_words
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
+from bigram_gui.names.everyday import english_words
 from bigram_gui.names.request import source_of
 from bigram_gui.project.name_patterns import Pattern, key_of
 from bigram_gui.project.picks import Pick
@@ -81,8 +83,8 @@ def with_typed_names(project: Project, texts: Iterable[str]) -> Project:
     return project.marking("names", [replace(pick, state="kept") for pick in picks])
 
 
-def respelling(project: Project, old: str, text: str) -> Project:
-    """The project with a name spelt in another way, in the cast and wherever it is on offer."""
+def respelling(project: Project, old: str, text: str, parts: tuple[str, ...] = ()) -> Project:
+    """The project with a name spelt in another way: in the cast, on offer, and in kept names."""
     picks, new = project.names, " ".join(text.split())
     if not new or new == old:
         return project
@@ -91,11 +93,27 @@ def respelling(project: Project, old: str, text: str) -> Project:
 
     def respelt(each: tuple[Pick, ...]) -> tuple[Pick, ...]:
         others = (pick for pick in each if pick.text != new)
-        return tuple(replace(p, text=new, parts=()) if p.text == old else p for p in others)
+        return tuple(replace(p, text=new, parts=parts) if p.text == old else p for p in others)
 
     marked, offer = respelt(picks.marked), respelt(picks.offer)
     earlier = tuple((request, respelt(each)) for request, each in picks.earlier)
-    return replace(project, names=replace(picks, marked=marked, offer=offer, earlier=earlier))
+    project = replace(project, names=replace(picks, marked=marked, offer=offer, earlier=earlier))
+    for pick in sorted(marked, key=lambda each: -len(each.text)):  # a whole before its parts
+        if pick.state == "kept" and pick.text != new and old.lower() in pick.text.lower():
+            project = _respelling_a_part(project, pick, old, new)
+    return project
+
+
+def _respelling_a_part(project: Project, pick: Pick, old: str, new: str) -> Project:
+    """When a town is respelt, the people who come from it follow."""
+    parts = tuple(parts_of(project, pick).values())
+    for saved in project.world.patterns:
+        if saved.id == pick.source and old in parts:
+            fill = partial(Pattern.read(saved.text).filled, english=english_words())
+            if fill(parts) == pick.text:  # or else the pattern has changed since
+                parts = tuple(new if part == old else part for part in parts)
+                return respelling(project, pick.text, fill(parts), parts)
+    return project
 
 
 def names_in_use(path: Path) -> Task[list[str]]:

@@ -251,12 +251,15 @@ class PatternFiller:
         return []
 
     def _rows_of(self, columns: list[list[str]]) -> Task[list[Name]]:
-        """One name for each first part. Where a name fails, the part tries other partners."""
+        """One name for each invented part. Where a name fails, that part tries other partners."""
+        are_dealt = [isinstance(each.maker, WordDealer) for each in self._columns]
+        lead = 0 if all(are_dealt) else are_dealt.index(False)
         chosen: dict[int, Name] = {}
         for turn in range(_ROWS if len(columns) > 1 else 1):
             tried = {}
             for row in sorted(set(range(_ROWS)) - set(chosen)):
-                parts = tuple(each[(row + turn * at) % _ROWS] for at, each in enumerate(columns))
+                places = [(row + turn * (at - lead)) % _ROWS for at in range(len(columns))]
+                parts = tuple(each[place] for each, place in zip(columns, places, strict=True))
                 name = Name(self._pattern.filled(parts, english_words()), parts)
                 if name.text not in self._seen and not self._pattern.repeats(parts):
                     tried[name] = row

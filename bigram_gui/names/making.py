@@ -12,7 +12,13 @@ from bigram_gui.files.lists.loading import load
 from bigram_gui.files.lists.styles import POOLS
 from bigram_gui.names.blending import Weighted
 from bigram_gui.names.compounds import split_compounds, split_full_names
-from bigram_gui.names.filling import PartSource, filler_for, for_whole_names, is_a_pool
+from bigram_gui.names.filling import (
+    PartSource,
+    PatternFiller,
+    filler_for,
+    for_whole_names,
+    is_a_pool,
+)
 from bigram_gui.names.inventing import inventor_for
 from bigram_gui.names.keywords import keyword_builder_for
 from bigram_gui.names.maker import Method, Name, NameMaker
@@ -50,7 +56,7 @@ def make_names(request: NameRequest) -> Task[NameBatch]:
     if pattern := (yield from pattern_of(request)):
         sources = yield from _part_sources(request, pattern)
         maker: NameMaker = yield from filler_for(pattern, sources, settings, feedback, maker_for)
-        return (yield from gather(maker, for_whole_names(pattern, settings), is_joined=True))
+        return (yield from gather(maker, for_whole_names(pattern, settings)))
     if any(settings.hold):
         raise BigramError("A part can be held only in a pattern, or where lists are joined.")
     lists = []
@@ -136,21 +142,24 @@ def _has_a_name(maker: NameMaker) -> Task[bool]:
         return False
 
 
-def gather(maker: NameMaker, settings: NameSettings, *, is_joined: bool = False) -> Task[NameBatch]:
+def gather(maker: NameMaker, settings: NameSettings) -> Task[NameBatch]:
     """Take a maker's names that pass the rules, until there are enough."""
     found: list[Name] = []
     while len(found) < settings.count:
         report = Progress("Making names", len(found), settings.count, NameBatch(list(found)))
         if not (new := (yield from as_stage(next_passing(maker, settings), report))):
-            return NameBatch(found, _shortfall(len(found), settings, is_joined), maker.methods)
+            return NameBatch(found, _shortfall(len(found), maker, settings), maker.methods)
         found += new
     return NameBatch(found[: settings.count], "", maker.methods)
 
 
-def _shortfall(found: int, settings: NameSettings, is_joined: bool) -> str:
+def _shortfall(found: int, maker: NameMaker, settings: NameSettings) -> str:
+    is_joined = isinstance(maker, PatternFiller)
     advice = "Add more examples to the list, or ask for bolder names."
-    if settings.real or settings.keywords:
-        advice = "The list has no more." if settings.real else "Give more key words."
+    if settings.keywords:
+        advice = "Few real names hold these key words." if settings.real else "Give more key words."
+    elif all(method.key == "words" for method in maker.methods):
+        advice = "No part is invented, so there are few." if is_joined else "The list has no more."
     if settings.filtered:
         advice = "Few new names pass these filters: loosen them."
         advice += " They judge the whole name, with all its parts." * is_joined
@@ -186,7 +195,7 @@ def _part_sources(request: NameRequest, pattern: Pattern) -> Task[list[PartSourc
         else:
             raise BigramError(
                 f"{each} takes one of your kept names from {quoted(each.name)}, and there is none. "
-                "Keep some of its names first."
+                "Check that you have a list or a pattern of that name, and keep some of its names."
             )
     return sources
 

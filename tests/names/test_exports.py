@@ -63,6 +63,17 @@ def test_settings_belong_to_their_list_and_patterns_follow_its_name(world, tmp_p
     assert (world.without_pattern().naming, world.removing(orcs.id).world.settings) == (SHORT, {})
 
 
+def test_kept_people_follow_the_respelling_of_their_town(world):
+    folk, ships = SavedPattern("{elves} of {*origin}", name="Folk"), SavedPattern("{*folk}'s Pride")
+    kept = [("Ashley of Ash", folk.id), ("Bo of Ashford", folk.id), ("Ash", world.lists[1].id)]
+    kept += [("Ashley of Ash's Pride", ships.id), ("Ash Gang", "gone")]
+    world = world.with_pattern(folk).with_pattern(ships)
+    world = world.marking("names", [Pick(text, source, "kept", "tall") for text, source in kept])
+    after = respelling(world, "Ash", "Esk").names.marked[-5:]
+    wanted = ["Ashley of Esk", "Bo of Ashford", "Esk", "Ashley of Esk's Pride", "Ash Gang"]
+    assert [(pick.text, pick.note) for pick in after] == [(text, "tall") for text in wanted]
+
+
 def test_each_sources_last_offer_outlasts_a_drag_of_the_slider():
     picks = Picks().offering([Pick("Ilwë", "elves")], "elves")
     for step in range(100):

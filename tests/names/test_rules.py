@@ -127,3 +127,22 @@ def test_a_pattern_reads_its_parts_off_a_name():
     pattern = Pattern.read("A {=trees} of {elves}, {ap|ferch}")
     assert pattern.parts_of("An Oak of Lin of Wen, ap") == ("Oak", "Lin of Wen", "ap")
     assert pattern.parts_of("Oak") == ()
+
+
+def test_an_invented_part_comes_once_though_some_names_fail(typed):
+    pattern = "{Sir|Captain} {elves} of {Dale|Farthing}"
+    names = lab.make_names(typed(a="ab"), 30, pattern=pattern, max_length=24)
+    assert len({name.split()[1] for name in names}) == 30
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"pattern": "{a} the {Red|Bold}", "hold": ["Ann"]}, "No part is invented"),
+        ({"real": True, "keywords": "tide"}, "Few real names hold these key words"),
+        ({"real": True}, "The list has no more"),
+    ],
+)
+def test_a_shortfall_names_its_cause(typed, settings, advice):
+    with pytest.warns(UserWarning, match=advice):
+        lab.make_names(typed(a="Anna,Bert,Cleo"), 9, **settings)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QPlainTextEdit, QToolButton
 
 from bigram_gui import load_words, make_names
 from bigram_gui.names import style
@@ -166,6 +166,7 @@ def test_each_list_keeps_its_settings_and_its_names(window, page, by_counts):
     assert [pick.text for pick in window.workspace.project.names.having("rejected")] == elves[:1]
     add_style(window, "orcs")
     assert page.form.field("like").text() == ""
+    assert not page.form.field("like").findChild(QToolButton).isVisible()  # the ✕ that clears it
     pick(page.lists.chosen, "Elves")
     assert (page.form.field("like").text(), page.grid.names) == ("Amrodel", elves)
 
@@ -278,6 +279,8 @@ def test_people_come_from_my_towns_and_a_part_can_be_held(window, page, by_count
     header, row, *_ = (tmp_path / "folk.csv").read_text("utf-8-sig").splitlines()
     assert header == "Name,elves,ap-ferch,towns.v2"
     assert row == ",".join([first[0], *first[0].split(" ", 2)])
+    click(page.grid.viewport(), page.grid.star_of(0).center())
+    assert page.cast.tree.columnWidth(0) > 0.6 * page.cast.tree.width()  # as there are no notes
 
 
 def test_a_double_click_respells_a_name_and_keeps_it(window, page):

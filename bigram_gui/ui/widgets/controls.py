@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QSizePolicy,
@@ -37,10 +38,15 @@ def described(widget: W, name: str, tip: str) -> W:
 @contextmanager
 def silently(*objects: QObject) -> Iterator[None]:
     """For setting controls to what is true, which must not look like a user's change."""
+    fields = {each: bool(each.text()) for each in objects if isinstance(each, QLineEdit)}
     with ExitStack() as stack:
         for each in objects:
             stack.enter_context(QSignalBlocker(each))
         yield
+    for field, had_text in fields.items():
+        if field.isClearButtonEnabled() and had_text != bool(field.text()):
+            field.setClearButtonEnabled(False)  # it missed the signal that shows or hides it
+            field.setClearButtonEnabled(True)
 
 
 class Text(QLabel):

@@ -31,7 +31,6 @@ _ABOUT_ADDING = (
     "Type the names that you have already. They join the cast under the chosen list or pattern, "
     "and new names stay clearly distinct from them."
 )
-_MOST_FOR_NAMES = 0.6  # of the width
 
 
 class _Tree(QTreeWidget):
@@ -51,10 +50,11 @@ class _Tree(QTreeWidget):
         QApplication.clipboard().setText("\n".join(item.text(NAME) for item in selected))
 
     def fit(self) -> None:
-        """The names get the room that they need, but a note keeps its share. Titles span both."""
+        """The names get the room that they need, but notes keep their share. Titles span both."""
         widths = [self.fontMetrics().horizontalAdvance(item.text(NAME)) for item in self.names()]
         needed = max([5 * em(), *widths]) + self.indentation() + em()
-        self.setColumnWidth(NAME, min(needed, round(_MOST_FOR_NAMES * self.viewport().width())))
+        most = 0.6 if any(item.text(NOTE) for item in self.names()) else 0.82  # of the width
+        self.setColumnWidth(NAME, min(needed, round(most * self.viewport().width())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
