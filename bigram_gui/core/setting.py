@@ -30,7 +30,6 @@ class Setting:
     about: str
     low: float = 0
     high: float = 0
-    whole: bool = False
     # The values that it may take, which are what is saved. A mapping gives each a label.
     choices: tuple[Any, ...] | Mapping[Any, str] = field(default=(), hash=False)
     called: str = ""  # in an error, where the label would not fit after "The"
@@ -48,6 +47,10 @@ class Setting:
     default: Any = None
     type: Any = float  # bool, int, float, str, or tuple for several texts
     optional: bool = False  # None means "choose for me"
+
+    @property
+    def whole(self) -> bool:
+        return self.type is int
 
     @property
     def labels(self) -> dict[Any, str]:
@@ -123,7 +126,6 @@ def _declared_by(kind: Any) -> tuple[Setting, ...]:
                 "default": each.default,
                 "optional": each.default is None,
                 "type": get_origin(annotation) or annotation,
-                "whole": annotation is int,
             }
             found.append(replace(declared, **from_the_field))
     return tuple(found)

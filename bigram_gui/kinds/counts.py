@@ -76,7 +76,7 @@ class Counts(SweptRecipe):
     order: ClassVar[int] = 10
     first_view: ClassVar[str] = "counts"
 
-    context: int = setting(1, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT, whole=True)
+    context: int = setting(1, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT)
     smoothing: float | None = setting(None, "Smoothing", _ABOUT_SMOOTHING, 0, MAX_SMOOTHING)
 
     def __str__(self) -> str:

@@ -34,7 +34,7 @@ class KneserNey(SweptRecipe):
     title: ClassVar[str] = "Kneser-Ney"
     order: ClassVar[int] = 20
 
-    context: int = setting(5, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT, whole=True)
+    context: int = setting(5, "Context", ABOUT_CONTEXT, 0, MAX_CONTEXT)
 
     def __str__(self) -> str:
         return f"Kneser-Ney, context {self.context}"

@@ -13,7 +13,7 @@ from bigram_gui.kinds.training import MAX_PENALTY, NetworkRecipe, Offer, rate_se
 
 
 def size_setting(label: str, about: str, low: int, high: int) -> Any:
-    return setting(None, label, about, low, high, whole=True, advanced=True)
+    return setting(None, label, about, low, high, advanced=True)
 
 
 def choice_setting(label: str, about: str, *choices: str, **details: Any) -> Any:

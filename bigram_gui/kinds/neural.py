@@ -49,7 +49,7 @@ class Neural(NetworkRecipe):
     order: ClassVar[int] = 30
     full_batch: ClassVar[bool] = True
 
-    context: int = setting(1, "Context", ABOUT_CONTEXT, 1, 2, whole=True)
+    context: int = setting(1, "Context", ABOUT_CONTEXT, 1, 2)
     steps: int = steps_setting(200)
     learning_rate: float | None = rate_setting(
         "How far each step goes. You can change it during a run."

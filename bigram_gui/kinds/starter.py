@@ -54,9 +54,7 @@ class Starter(Recipe):
     order: ClassVar[int] = 80
     trained: ClassVar[bool] = True
 
-    steps: int | None = setting(
-        None, "Steps", "How many times the weights are updated.", 0, 10_000, whole=True
-    )
+    steps: int | None = setting(None, "Steps", "How many times the weights are updated.", 0, 10_000)
     seed: int = seed_setting()
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:

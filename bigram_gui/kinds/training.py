@@ -34,7 +34,7 @@ TRAINING_SETTINGS = ("batch_size", "steps", "learning_rate", "l2", "seed", "opti
 
 
 def steps_setting(default: int | None) -> Any:
-    return setting(default, "Steps", "How many times the weights move.", 0, MAX_STEPS, whole=True)
+    return setting(default, "Steps", "How many times the weights move.", 0, MAX_STEPS)
 
 
 def rate_setting(about: str) -> Any:

@@ -41,7 +41,6 @@ class Transformer(LayeredRecipe):
         "How many ways each block looks back at once. They share the width equally.",
         1,
         8,
-        whole=True,
         advanced=True,
     )
     positions: int | None = size_setting(
