@@ -92,8 +92,8 @@ def test_the_whole_lesson_leaves_the_work_as_it_was(small, tmp_path):
     workspace.update("Sampler", sampler=SampleSettings(count=3, temperature=2))
     go_to(small, "Train")
     type_into(small.train.settings.steps, "123")
-    small.documents.save_to(tmp_path / "mine.bigram")
     small.score.unit.setCurrentText("bits")
+    small.documents.save_to(tmp_path / "mine.bigram")
     go_to(small, "Data")
     before, undo_steps, form = workspace.own, len(workspace.timeline.past), small.train.settings
     settings, changes = form.recipe(), set()

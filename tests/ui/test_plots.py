@@ -230,5 +230,7 @@ def test_every_step_of_the_longest_run_can_be_reached_in_a_reopened_file(new_win
     for _ in range(4):
         wheel(plot, at(plot, 123_456, np.mean(view(plot)[2:])), 8)
     move(plot, at(plot, 123_456, np.mean(view(plot)[2:])))
-    assert plain(plot.readout).startswith("step 123,456 with the penalty 2.9876 training 2.9876")
+    assert plain(plot.readout).startswith(
+        "step 123,456 with the penalty 2.9876 Neural bigram 2.9876"
+    )
     assert set(np.diff(lines(plot)[-2][0])) == {1}

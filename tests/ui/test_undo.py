@@ -42,7 +42,7 @@ def test_other_actions_of_two_parts_are_one_step(window):
     assert workspace.own == before
     window.score.many.extremes.click()
     settle(window)
-    assert window.score.many.ticks["percentile"].isChecked()
+    assert "percentile" in workspace.project.scoring.measures
     use_menu(window, "Edit", "Undo")
     assert workspace.own == before
 

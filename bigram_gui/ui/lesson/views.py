@@ -28,7 +28,6 @@ class Views:
         self._workspace, self._data, self._table = workspace, data, table
         self._train, self._score = train, score
         self.run = train.run
-        self._their_unit = ""
         self._their_settings: WatchedRecipe | None = None
         self._lent_settings: Recipe | None = None
 
@@ -52,8 +51,7 @@ class Views:
         self._table.inside.wait_for(message)
 
     def score(self, word: str) -> None:
-        self._their_unit = self._score.unit.currentText()
-        self._score.unit.setCurrentText(_LESSON_UNIT)
+        self._score.lend_unit(_LESSON_UNIT)
         self._workspace.show_score(word)
 
     def borrow_settings(self, network: Recipe) -> None:
@@ -77,12 +75,11 @@ class Views:
 
     def restore(self) -> None:
         """But leave what the user has chosen since, and a run of theirs."""
-        if self._their_unit and self._score.unit.currentText() == _LESSON_UNIT:
-            self._score.unit.setCurrentText(self._their_unit)
+        self._score.lend_unit("")
         is_under_way = self.run.moving or self.run.phase == "paused"
         if self._their_settings and not is_under_way and self._settings() == self._lent_settings:
             self._train.set_up(self._their_settings)
-        self._their_unit, self._their_settings = "", None
+        self._their_settings = None
 
     def forget_settings(self) -> None:
         """They were chosen for other words."""

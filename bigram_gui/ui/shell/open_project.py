@@ -254,7 +254,7 @@ class OpenProject(QObject):
 
     def _explain_the_wait(self) -> None:
         way_out = "" if self.training else " Esc cancels that work."
-        self.told.emit(f"That will follow the work that is under way.{way_out}")
+        self.told.emit(f"Waiting for the work that is under way to end first.{way_out}")
 
     def _move(self, move: Then, counts_as_saved: bool = False) -> None:
         before = self.dataset

@@ -26,6 +26,7 @@ class ScoreTab(Page):
         lexicons = Lexicons(workspace)
         (unit,) = (each for each in settings_of(ScoreSettings) if each.name == "unit")
         self.unit = Choice(unit.label, unit.about, unit.choices)
+        self._lent_unit = ""
         self._show_unit()
         self.unit.currentTextChanged.connect(self._choose_unit)
         workspace.changed.connect(self._show_unit)  # before the pages, which read it
@@ -56,11 +57,18 @@ class ScoreTab(Page):
     def refresh(self) -> None:
         """Each page follows the workspace for itself."""
 
+    def lend_unit(self, unit: str) -> None:
+        """Show this unit for the lesson, without changing the user's own. "" gives that back."""
+        self._lent_unit = unit
+        self._show_unit()
+        self.word.refresh_if_shown()
+
     def _show_unit(self) -> None:
         with silently(self.unit):
-            self.unit.setCurrentText(self.workspace.project.scoring.unit)
+            self.unit.setCurrentText(self._lent_unit or self.workspace.project.scoring.unit)
 
     def _choose_unit(self, unit: str) -> None:
+        self._lent_unit = ""
         edit = partial(with_scoring, unit=unit)
         self.workspace.apply("Change the unit", edit, gesture=self.unit, costly=False)
 
