@@ -124,9 +124,10 @@ def _pseudowords(record: Record) -> Iterator[str]:
         yield f"We supplied {counted(own, 'word')} of our own."
     share = "about two thirds" if made["share"] is None else f"{100 * made['share']:g} %"
     tokens = "symbols" if record["list"]["spelling"]["tokens"] in ("spaces", "dots") else "letters"
+    nuclei = "syllables" if tokens == "symbols" else "written syllables, or runs of vowel letters"
     yield (
         f"For each word we generated {counted(made['per_word'], 'pseudoword')} of the same length "
-        f"and number of syllables (seed {made['seed']}), which kept {share} of its {tokens} where "
+        f"and number of {nuclei} (seed {made['seed']}), which kept {share} of its {tokens} where "
         "that was possible, used only consonant and vowel clusters that occur in the lexicon, and "
         "was chosen for a close likelihood and number of neighbours."
     )
@@ -136,7 +137,8 @@ def _pseudowords(record: Record) -> Iterator[str]:
     ]
     yield (
         f"A candidate was discarded if it was in {listed(lists).replace(' and ', ' or ')}, if it "
-        "was an inflected, clipped or compounded form of a listed word, or if it was offensive."
+        "was an inflected, clipped or compounded form of a listed word, or if it was on a list of "
+        "offensive words."
     )
     if replaced := len(made["rejected"]) + len(made["redrawn"]):
         yield f"We replaced {counted(replaced, 'pseudoword')} by hand with the next best."

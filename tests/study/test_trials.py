@@ -110,7 +110,7 @@ def test_matched_and_typed_words_come_once_and_a_words_measure_is_not_its_pseudo
     assert (len(rows), "coltheart_n" in rows[0]) == (10, False)
     assert made.balance.records() == found.balance.records()  # neither counts “é”
     text = paragraph(pseudowords_record(made, found))
-    for fact in ("supplied 2 words", "left out 1 word for", "substitution, insertion or deletion"):
+    for fact in ("supplied 2 words", "left out 1 word", "or deletion", "runs of vowel letters"):
         assert fact in text
 
 

@@ -150,16 +150,6 @@ def test_a_whole_study_and_the_one_command_that_makes_it_again(window, tab, tmp_
     assert not window.workspace.project.matched.having("rejected")
 
 
-def test_the_methods_open_the_file_that_was_saved_last(window, tab, tmp_path):
-    study = window.workspace.project.study
-    words = replace(study.words, typed="word,kind\nraptor,a")
-    window.workspace.apply("Type", lambda p: p.with_study(lexicon="dinosaurs", words=words))
-    assert "--open study.bigram" in turn_to(tab, tab.trials).methods.toPlainText()
-    window.documents.save_to(tmp_path / "second.bigram")
-    settle(window)
-    assert "--open second.bigram" in tab.trials.methods.toPlainText()
-
-
 @pytest.mark.parametrize(("most", "middles"), [(12, [0, 1]), (30, [0.5]), (50, [1])])
 def test_counts_are_plotted_at_the_middle_of_their_bin(most, middles):
     few, many = distributions({"few": np.array([0.0, 1.0]), "many": np.array([6.0, most])})
@@ -212,6 +202,16 @@ def test_matched_lists_are_the_command_lines(window, tab, tmp_path, capsys):
     assert exported(page, tmp_path / "items.csv") == printed(capsys, *line)
     type_into(page.form.field("count"), "99")
     assert "fewer than 99" in page.notice.text()
+
+
+def test_the_methods_open_the_file_that_was_saved_last(window, tab, tmp_path):
+    study = window.workspace.project.study
+    words = replace(study.words, typed="word,kind\nraptor,a")
+    window.workspace.apply("Type", lambda p: p.with_study(lexicon="dinosaurs", words=words))
+    assert "--open study.bigram" in turn_to(tab, tab.trials).methods.toPlainText()
+    window.documents.save_to(tmp_path / "second.bigram")
+    settle(window)
+    assert "--open second.bigram" in tab.trials.methods.toPlainText()
 
 
 def random_study(study, chance, words):

@@ -181,16 +181,18 @@ def real_words(words: Sequence[str], spelling: Spelling, outside: Dictionaries) 
 
 def _endings(words: Sequence[str]) -> Task[tuple[str, ...]]:
     """What often follows a stem that also goes on in another way, or stands alone."""
-    after: defaultdict[str, list[str]] = defaultdict(list)
+
+    def cuts(word: str) -> range:
+        return range(max(_LEAST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1)
+
+    first_after, stems = dict[str, str](), set[str]()
     for done, word in enumerate(words):
         if done % 10_000 == 0:
             yield Progress(_LABEL)
-        for cut in range(max(_LEAST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1):
-            after[word[:cut]].append(word[cut:])
-    uses: Counter[str] = Counter()
-    for tails in after.values():
-        if len(tails) > 1 and len({tail[:1] for tail in tails}) > 1:
-            uses.update(tails)
+        for cut in cuts(word):
+            if first_after.setdefault(word[:cut], letter := word[cut : cut + 1]) != letter:
+                stems.add(word[:cut])
+    uses = Counter(word[cut:] for word in words for cut in cuts(word) if word[:cut] in stems)
     least = max(_LEAST_ENDING_USES, _ENDING_SHARE * len(words))
     often = [ending for ending, count in uses.items() if ending and count >= least]
     yield Progress(_LABEL)
