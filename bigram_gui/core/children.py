@@ -117,12 +117,16 @@ def in_child(call: Call, label: str = "Working") -> Task[Any]:
 
 
 def side_by_side(
-    calls: Sequence[Call], label: str = "Working", keep: Callable[[Any], Any] = lambda each: each
+    calls: Sequence[Call],
+    label: str = "Working",
+    keep: Callable[[Any], Any] = lambda each: each,
+    so_far: dict[int, Any] | None = None,
 ) -> Task[list[Any]]:
     """Run calls on every core. Gives what `keep` makes of each one's result, or of its BigramError.
 
     Its progress counts calls, with their fractions, and carries the outcomes so far by index.
-    Its `stop` reaches each call whose own progress has one.
+    Its `stop` reaches each call whose own progress has one. `so_far` is kept up to date with
+    the partial result of each call that has reported one.
     """
     outcomes: dict[int, Any] = {}
     busy: dict[Future[Any], tuple[int, _Child]] = {}
@@ -146,6 +150,8 @@ def side_by_side(
                     outcomes[index] = keep(outcome)
                 for index, child in busy.values():
                     child.enforce_limits(calls[index], stopping)
+                    if so_far is not None and (partial := child.progress.partial):
+                        so_far[index] = partial
         finally:
             children = [*idle, *(child for _, child in busy.values())]
             for child in children:

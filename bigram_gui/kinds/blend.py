@@ -12,7 +12,7 @@ from bigram_gui.core.errors import BigramError, listed, require
 from bigram_gui.core.models.mixture import Mixture, fit_mixture, mix
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.translated import Translated, in_one_vocabulary
-from bigram_gui.core.progress import Task
+from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.setting import Setting
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -24,6 +24,7 @@ from bigram_gui.kinds.recipe import KINDS, Fitted, Recipe, all_kinds, evaluate, 
 from bigram_gui.kinds.side_by_side import fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe, Offer, WatchedRecipe
 from bigram_gui.neural.own_code import Code
+from bigram_gui.neural.run_state import RunState
 
 MAX_NETWORKS = 8
 
@@ -126,7 +127,11 @@ class Blend(WatchedRecipe):
         dataset = yield from dataset.with_validation()
         if isinstance(self.network, NetworkRecipe):  # so that the progress carries its state
             return (yield from self.blend([(yield from self.network.fit(dataset))]))
-        parts = yield from fit_side_by_side(self.networks, dataset)
+        states: dict[int, Any] = {}
+        training = fit_side_by_side(self.networks, dataset, states=states)
+        parts = yield from reported(
+            training, lambda p: replace(p, partial=states | (p.partial or {}))
+        )
         for part in parts:
             if isinstance(part, BigramError):
                 raise part
@@ -138,9 +143,15 @@ class Blend(WatchedRecipe):
     def resume(self, fitted: Fitted) -> Task[Fitted]:
         if fitted.steps_done >= fitted.steps_planned:
             return fitted
-        parts = []
-        for part in fitted.parts:
-            parts.append((yield from part.recipe.resume(part)))
+        parts = list(fitted.parts)
+
+        def with_the_others(progress: Progress) -> Progress:
+            if len(parts) == 1 or not isinstance(progress.partial, RunState):
+                return progress
+            return replace(progress, partial=dict(enumerate(parts)) | {index: progress.partial})
+
+        for index, part in enumerate(fitted.parts):
+            parts[index] = yield from reported(part.recipe.resume(part), with_the_others)
         shares = None if fitted.dataset.validation else _mixture(fitted.model).shares
         return (yield from self.blend(parts, shares)).in_place_of(fitted)
 
@@ -193,9 +204,28 @@ class Blend(WatchedRecipe):
         assert isinstance(model, Mixture)
         return list(model.shares)
 
-    def has_checkpoints(self, dataset: Dataset) -> bool:
-        """A state does not say which network it is of, and mixing needs validation words."""
-        return len(self.networks) == 1 and bool(dataset.validation)
+    def checkpoint_of(self, partial: Any, dataset: Dataset) -> Task[Fitted] | None:
+        """With several networks, `partial` has the state or the model of each that has begun."""
+        if not dataset.validation:  # which choose the shares
+            return None
+        if len(self.networks) == 1:
+            return super().checkpoint_of(partial, dataset)
+        if not (isinstance(partial, dict) and partial):
+            return None
+        known = [(each, partial.get(index)) for index, each in enumerate(self.networks)]
+        can_be_saved = all(isinstance(s, Fitted) or isinstance(n, NetworkRecipe) for n, s in known)
+        return self._so_far(known, dataset) if can_be_saved else None
+
+    def _so_far(self, known: list[tuple[Any, Any]], dataset: Dataset) -> Task[Fitted]:
+        parts = []
+        for network, part in known:
+            if not isinstance(part, Fitted):
+                whole = yield from network.resolved(dataset)
+                if not isinstance(part, RunState):  # it is waiting for a core
+                    part = yield from whole.run(dataset, at_most=1)
+                part = whole.unmeasured(part, dataset)
+            parts.append(part)
+        return (yield from self.blend(parts))
 
     def explain(self, model: Model, cell: Cell) -> Formula:
         return mixture_formula(_mixture(model), cell, self._names)

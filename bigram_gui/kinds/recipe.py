@@ -153,9 +153,9 @@ class Recipe(ABC):
         """How much each of its components counts, if it is a mixture."""
         return []
 
-    def has_checkpoints(self, dataset: Dataset) -> bool:
-        """Whether each state that its training reports can be saved as a whole model."""
-        return self.trained
+    def checkpoint_of(self, partial: Any, dataset: Dataset) -> Task[Fitted] | None:
+        """The work of making a model from what its training last reported, if one can be made."""
+        return None
 
     def pretraining_words(self) -> frozenset[str]:
         """The words, in lower case, that it has read before it meets any list."""

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from bigram_gui.core.children import Call, ChildDied, cores, is_child, side_by_side
@@ -14,20 +15,26 @@ from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.neural.network import try_code
 from bigram_gui.neural.own_code import SILENT_SECONDS, cause_of
+from bigram_gui.neural.run_state import RunState
 from bigram_gui.neural.torch_loading import why_no_torch
 
 _TRAINING = ("Training", "Learning the list's style")  # the stages that take a fit's time
 # Steps in all that take no longer than it does to start a child. A neural table's are quicker.
 _FEW_STEPS, _FEW_TABLE_STEPS = 300, 3000
+_STATE_SECONDS = 2  # a state holds all the weights, so it is sent seldom
 
 
 def fit_side_by_side(
-    recipes: Sequence[Recipe], dataset: Dataset, keep: Callable[[Any], Any] = lambda each: each
+    recipes: Sequence[Recipe],
+    dataset: Dataset,
+    keep: Callable[[Any], Any] = lambda each: each,
+    states: dict[int, Any] | None = None,
 ) -> Task[list[Any]]:
     """Fit several recipes at once.
 
     For each recipe its Fitted or its BigramError, and then what `keep` makes of that.
-    Its progress is that of `side_by_side`, wherever the work is done.
+    Its progress is that of `side_by_side`, wherever the work is done. `states` is kept up to date
+    with a recent state of each run that has begun.
     """
     if any(recipe.needs_validation for recipe in recipes):
         dataset = yield from dataset.with_validation()
@@ -36,7 +43,7 @@ def fit_side_by_side(
     for code in {code for recipe in recipes for code in recipe.codes}:
         yield from try_code(code, len(dataset.vocabulary), int(dataset.train.steps.max()))
     if not _is_worth_children(recipes):
-        return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep))
+        return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep, states))
 
     def returned(outcome: Fitted | BigramError) -> Any:
         if isinstance(outcome, ChildDied) and any(recipe.codes for recipe in recipes):
@@ -45,25 +52,33 @@ def fit_side_by_side(
 
     words = pickle.dumps(portable(dataset))
     calls = [
-        Call(_fit_there, (recipe, words), SILENT_SECONDS if recipe.codes else math.inf)
+        Call(
+            _fit_there,
+            (recipe, words, states is not None),
+            SILENT_SECONDS if recipe.codes else math.inf,
+        )
         for recipe in recipes
     ]
-    return (yield from side_by_side(calls, "Training", returned))
+    return (yield from side_by_side(calls, "Training", returned, states))
 
 
 def one_by_one(
-    fits: Sequence[Task[Any]], keep: Callable[[Any], Any] = lambda each: each
+    fits: Sequence[Task[Any]],
+    keep: Callable[[Any], Any] = lambda each: each,
+    states: dict[int, Any] | None = None,
 ) -> Task[list[Any]]:
     """As `fit_side_by_side`, in this process."""
     outcomes: dict[int, Any] = {}
 
     def report(progress: Progress) -> Progress:
+        if states is not None and progress.partial:
+            states[len(outcomes)] = progress.partial
         done = len(outcomes) + progress.done
         return Progress("Training", done, len(fits), dict(outcomes), progress.stop)
 
     for index, fit in enumerate(fits):
         try:
-            outcome = yield from reported(_as_a_share(fit), report)
+            outcome = yield from reported(_as_a_share(fit, with_states=states is not None), report)
         except BigramError as error:
             outcome = error
         outcomes[index] = keep(outcome)
@@ -83,15 +98,18 @@ def _is_worth_children(recipes: Sequence[Recipe]) -> bool:
     return work > 1
 
 
-def _as_a_share(fit: Task[Any]) -> Task[Any]:
+def _as_a_share(fit: Task[Any], *, with_states: bool = False) -> Task[Any]:
     """Its progress rises once, from 0 to 1, though each of its stages counts for itself."""
-    share = 0.0
+    share, next_state, state = 0.0, 0.0, None
 
     def report(progress: Progress) -> Progress:
-        nonlocal share
+        nonlocal share, next_state, state
         if progress.label in _TRAINING and progress.total:
             share = max(share, progress.done / progress.total)
-        return Progress(progress.label, share, 1, stop=progress.stop)
+        now = progress.partial
+        if with_states and isinstance(now, RunState) and now.history and monotonic() > next_state:
+            state, next_state = replace(now, frames=(now.kept,)), monotonic() + _STATE_SECONDS
+        return Progress(progress.label, share, 1, state, progress.stop)
 
     return reported(fit, report)
 
@@ -108,8 +126,8 @@ def _received(words: bytes) -> Dataset:
     return dataset
 
 
-def _fit_there(recipe: Recipe, words: bytes) -> Task[Fitted]:
-    fitted: Fitted = yield from _as_a_share(recipe.fit(_received(words)))
+def _fit_there(recipe: Recipe, words: bytes, with_states: bool) -> Task[Fitted]:
+    fitted: Fitted = yield from _as_a_share(recipe.fit(_received(words)), with_states=with_states)
     return _on(fitted, None)
 
 

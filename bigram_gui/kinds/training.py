@@ -86,6 +86,13 @@ class WatchedRecipe(Recipe):
         whole = yield from self.built_on(network, others)
         return [network] if whole is network else [network, whole]
 
+    def checkpoint_of(self, partial: Any, dataset: Dataset) -> Task[Fitted] | None:
+        def model() -> Task[Fitted]:
+            whole = yield from self.resolved(dataset)
+            return (yield from whole.built_on(whole.network_recipe.unmeasured(partial, dataset)))
+
+        return model() if isinstance(partial, RunState) and partial.history else None
+
     def built_on(self, network: Fitted, others: tuple[Fitted, ...] = ()) -> Task[Fitted]:
         """The finished model, once its network is trained. `others` are its further parts."""
         yield Progress("Training")

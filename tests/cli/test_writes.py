@@ -323,6 +323,18 @@ def test_a_killed_fit_goes_on_from_its_checkpoint_to_the_same_end(bigram, kill, 
     assert bigram("fit --open w.bigram --resume --json")["train_nll"] == whole
 
 
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_blend_of_several_networks_has_checkpoints_too(bigram, kill, monkeypatch, apart):
+    line = f"fit {DATA} --model blend --network mlp --network rnn --steps 40 --width 4"
+    whole = bigram(f"{line} --json")["train_nll"]
+    monkeypatch.setattr("bigram_gui.kinds.side_by_side._is_worth_children", lambda _: apart)
+    kill(f"{line} -o w.bigram")
+    saved = finish(open_project(Path("w.bigram"))).chosen.current
+    assert (len(saved.parts), saved.steps_planned) == (2, 80)
+    assert saved.steps_done < 80
+    assert bigram("fit --open w.bigram --resume --json")["train_nll"] == pytest.approx(whole)
+
+
 def test_no_checkpoint_replaces_the_finished_work(bigram, kill):
     line = f"fit {DATA} --model neural --steps 3 -o w.bigram"
     bigram(line)

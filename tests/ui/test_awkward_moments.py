@@ -86,7 +86,7 @@ def test_quitting_asks_about_a_change_that_is_under_way(window, gate, version_1)
     window.close()
     assert "the change that is under way" in dialog_of(window).text()
     answer_at_once(window, "Save…")
-    until(lambda: "will follow" in window.notice.text())
+    until(lambda: "Waiting for" in window.notice.text())
     gate.open(window)
     assert not window.isVisible()
     assert finish(open_project(version_1)).chosen.smoothing == 7
@@ -95,7 +95,7 @@ def test_quitting_asks_about_a_change_that_is_under_way(window, gate, version_1)
 def test_a_save_that_waited_notices_what_was_saved_meanwhile(window, gate, version_1):
     gate.hold_an_edit(window)
     window.documents.save()
-    until(lambda: "will follow" in window.notice.text())
+    until(lambda: "Waiting for" in window.notice.text())
     finish(
         save_project(
             window.workspace.own.marking("names", [Pick("theirs", state="kept")]), version_1

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -25,8 +25,6 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import is_saved_work, open_project
 from bigram_gui.kinds.recipe import Fitted, Recipe
-from bigram_gui.kinds.training import WatchedRecipe
-from bigram_gui.neural.run_state import RunState
 from bigram_gui.project.choosing import can_refit
 from bigram_gui.project.consent import allow
 from bigram_gui.project.edits import refit
@@ -172,16 +170,10 @@ def _keeping(
     keep: Keep | None,
 ) -> Task[T]:
     """The same training, which offers each state of its network as a checkpoint."""
-    if not keep or not recipe.has_checkpoints(dataset) or not isinstance(recipe, WatchedRecipe):
-        return task
-
-    def so_far(state: RunState) -> Project:
-        whole = finish(recipe.resolved(dataset))
-        return holding(finish(whole.built_on(whole.network_recipe.unmeasured(state, dataset))))
 
     def offer(progress: Progress) -> Progress:
-        if isinstance(progress.partial, RunState) and progress.partial.history:
-            keep(partial(so_far, progress.partial))
+        if keep and (model := recipe.checkpoint_of(progress.partial, dataset)):
+            keep(cache(lambda: holding(finish(model))))
         return progress
 
     return reported(task, offer)
