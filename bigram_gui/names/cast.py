@@ -78,9 +78,10 @@ def labelled(names: list[str], parts: tuple[str, ...]) -> dict[str, str]:
 
 def with_typed_names(project: Project, texts: Iterable[str]) -> Project:
     """The project with the user's own names in the cast, under the list or pattern in view."""
-    typed = [" ".join(text.split()) for text in texts if text.strip()]
-    picks = [project.names.find(text, source_of(project)) for text in typed]
-    return project.marking("names", [replace(pick, state="kept") for pick in picks])
+    picks = [project.names.find(" ".join(text.split())) for text in texts if text.strip()]
+    new = [p for p in picks if p.state != "kept" or title_of(project, p.source) == NO_LIST]
+    source = source_of(project)
+    return project.marking("names", [replace(p, state="kept", source=source) for p in new])
 
 
 def respelling(project: Project, old: str, text: str, parts: tuple[str, ...] = ()) -> Project:

@@ -164,7 +164,8 @@ class Inventor:
         if words and (ear := self._blend.styles[0].ear) and len(self._blend.styles) == 1:
             for word, by_ear in zip(words, surprise_by_ear(ear, words), strict=True):
                 surprises[word] += _BY_EAR * (by_ear - surprises[word])
-        usable = sorted((self._judged(word, surprises[word]) for word in words), key=_cost)
+        usable = [self._judged(word, surprises[word]) for word in words]
+        usable.sort(key=lambda name: name.cost)
         if self._made < _CHOOSY_FOR:
             usable = usable[:_MOST_JUDGED]
             best = self._chooser.choose(
@@ -221,7 +222,3 @@ class Inventor:
         ids = tuple(known[token] for token in (self._split(word) if self._split else word))
         cost = self._between(CAUTION) * surprise + self._flaws.cost(word, self._settings.filters)
         return Candidate(word, ids, cost + self._taste.cost(word))
-
-
-def _cost(name: Candidate) -> float:
-    return name.cost

@@ -43,23 +43,20 @@ def keyword_builder_for(
             raise BigramError(f"No name can be built on {quoted(key)}: {why}")
     parts = dict(_candidates(keys, mix))
     real = mix.dataset.whole.words
-    others = [word for word in mix.examples if len(word) > 2 and word not in "\n".join(keys)]
+    others = {word for word in mix.examples if len(word) > 2 and word not in "\n".join(keys)}
     unwanted = {*keys, *english_words(), *map(spelling.clean, feedback.unwanted)}
     words = [
         word
         for word in parts
         if word not in unwanted
         and not vocabulary.unknown_in(spelling.split(word))
-        and not any(other in word for other in dict.fromkeys(others))
+        and not any(other in word for other in others)
     ]
     words = yield from far_from(real, dict.fromkeys(words, settings.filters.min_distance or 2))
     words = yield from Taken(feedback.taken, by_word=True).clear_of(words)
     surprises = (yield from score_words(mix.model, words)).nll if words else np.zeros(0)
-    taste, chance = (
-        Taste(vocabulary, mix.examples, settings, feedback),
-        random.Random(settings.seed),
-    )
-    costs = {}
+    taste = Taste(vocabulary, mix.examples, settings, feedback)
+    chance, costs = random.Random(settings.seed), {}
     for word, surprise in zip(words, surprises.tolist(), strict=True):
         head_start = _OF_TWO_KEYS * set(keys).issuperset(parts[word])
         costs[word] = surprise - head_start + taste.cost(word) + settings.boldness * chance.random()

@@ -73,23 +73,19 @@ def real_names_for(
     dataset = yield from dataset_of_texts([*sample, *settings.like], spellings)
     taste = Taste(dataset.vocabulary, sample, settings, feedback)
     seen = {name.lower() for name in (*feedback.unwanted, *feedback.taken, *settings.like)}
-    keys, chance, costs = (
-        [key.lower() for key in settings.keywords],
-        random.Random(settings.seed),
-        {},
-    )
+    keys = [key.lower() for key in settings.keywords] or [""]
+    chance, costs = random.Random(settings.seed), {}
     for done, (word, rank) in enumerate(ranks.items()):
         if not done % _AT_ONCE:
             yield Progress("Ranking the names", done, len(ranks))
-        if word.lower() not in seen and any(key in word.lower() for key in keys or [""]):
+        if word.lower() not in seen and any(key in word.lower() for key in keys):
             luck = settings.boldness * chance.random()
             costs[word] = taste.cost(word) + _FAME * math.log(rank + 30) + luck
     # Elleanor is no other name than Eleanor.
     liked, words = [name.lower() for name in settings.like], sorted(costs, key=costs.__getitem__)
     others = set((yield from far_from(liked, dict.fromkeys(map(str.lower, words), 2))))
-    return RealNames(
-        [word for word in words if word.lower() in others], dataset, settings, len(lists)
-    )
+    words = [word for word in words if word.lower() in others]
+    return RealNames(words, dataset, settings, len(lists))
 
 
 class RealNames:

@@ -16,7 +16,7 @@ from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.names import style
-from bigram_gui.names.cast import respelling
+from bigram_gui.names.cast import cast_of, respelling, with_typed_names
 from bigram_gui.paths import DATA
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.name_settings import NameSettings
@@ -72,6 +72,13 @@ def test_kept_people_follow_the_respelling_of_their_town(world):
     after = respelling(world, "Ash", "Esk").names.marked[-5:]
     wanted = ["Ashley of Esk", "Bo of Ashford", "Esk", "Ashley of Esk's Pride", "Ash Gang"]
     assert [(pick.text, pick.note) for pick in after] == [(text, "tall") for text in wanted]
+
+
+def test_typed_names_join_the_list_in_view_unless_they_are_kept_under_another(world):
+    world = with_typed_names(world.choosing(world.lists[0].id), ["Nemo", "Ugh", "Zugra", " Al  Bo"])
+    cast = {title: [pick.text for pick in picks] for title, picks in cast_of(world).items()}
+    assert cast["Wood elves.txt"] == ["Ilwë", "Nemo", "Ugh", "Al Bo"]
+    assert cast["origin"] == ["Zugra"]
 
 
 def test_each_sources_last_offer_outlasts_a_drag_of_the_slider():
