@@ -113,7 +113,7 @@ def _settings_at(
     """The list's own settings, under the pattern's."""
     own, usual = sources[index].settings, NameSettings().values()
     shared = ["boldness", "allow_rude", "phrases", "real"]
-    if index == _first_invented(pattern):
+    if index == pattern.first_invented:
         shared += ["keywords", "sex", "popularity"]
     chosen = {name: getattr(whole, name) for name in shared if getattr(whole, name) != usual[name]}
     steering = _steering_at(index, pattern, sources, whole.filters)
@@ -150,14 +150,9 @@ def _steering_at(
         is_spelt_so = not examples.dataset.vocabulary.unknown_in(spelling.split(runs))
         is_spelt_so |= runs.isascii() and is_latin(examples.dataset)  # it can borrow a letter
         is_given = spelling.fold(getattr(whole, name)) in spelling.fold(" ".join(pattern.texts))
-        if index == _first_invented(pattern) and is_spelt_so and not is_given:
+        if index == pattern.first_invented and is_spelt_so and not is_given:
             found[name] = getattr(whole, name)
     return found
-
-
-def _first_invented(pattern: Pattern) -> int | None:
-    found = (at for at, each in enumerate(pattern.fields) if each.takes_a_list and not each.mark)
-    return next(found, None)
 
 
 def _longest(source: PartSource) -> int:

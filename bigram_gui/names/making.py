@@ -51,8 +51,10 @@ def make_names(request: NameRequest) -> Task[NameBatch]:
     """Make the names that a request asks for. The progress carries the batch so far."""
     # Each further batch has a seed of its own, or it would be the leavings of the same draws.
     seed = (request.settings.seed + len(request.feedback.shown)) % 2**64
-    request = replace(request, settings=replace(request.settings, seed=seed))
-    settings, feedback = request.settings, request.feedback
+    settings, feedback = replace(request.settings, seed=seed), request.feedback
+    if "," not in f"{request.pattern}{settings.join}":  # or else a comma is part of a name
+        settings = replace(settings, like=_apart(settings.like), unlike=_apart(settings.unlike))
+    request = replace(request, settings=settings)
     if pattern := (yield from pattern_of(request)):
         sources = yield from _part_sources(request, pattern)
         maker: NameMaker = yield from filler_for(pattern, sources, settings, feedback, maker_for)
@@ -63,6 +65,10 @@ def make_names(request: NameRequest) -> Task[NameBatch]:
     for each in request.lists:
         lists.append(((yield from examples_for(each.dataset)), each.weight))
     return (yield from gather((yield from maker_for(lists, settings, feedback)), settings))
+
+
+def _apart(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name.strip() for text in texts for name in text.split(",") if name.strip())
 
 
 def maker_for(

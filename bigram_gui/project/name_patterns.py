@@ -68,6 +68,12 @@ class Pattern:
         texts[-1] += text[done:]
         return cls(tuple(fields), tuple(texts))
 
+    @property
+    def first_invented(self) -> int | None:
+        """The place of the first field that invents a name."""
+        found = (at for at, each in enumerate(self.fields) if each.takes_a_list and not each.mark)
+        return next(found, None)
+
     def written(self, parts: Sequence[str], text: Callable[[str], str] = str) -> str:
         """The texts with the parts between them, and nothing made to agree."""
         pairs = zip(self.texts, [*parts, ""], strict=True)
@@ -114,13 +120,13 @@ class Pattern:
 
     def parts_at(self, index: int, names: Sequence[str]) -> tuple[str, ...]:
         """What stands in one field of each name. A name that does not fit is taken whole, by the
-        first field and by any that takes words as they stand.
+        first field that invents and by any that takes words as they stand.
         """
         found = []
         for name in names:
             if parts := self.parts_of(name):
                 found.append(parts[index])
-            elif index == 0 or self.fields[index].mark:
+            elif index == self.first_invented or self.fields[index].mark:
                 found.append(name)
         return tuple(found)
 

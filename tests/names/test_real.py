@@ -25,6 +25,7 @@ def test_real_names_are_chosen_by_sex_popularity_and_filters(us):
 
 def test_likeness_leads_and_a_mere_respelling_is_left_out(us):
     names = lab.make_names(us, real=True, like=["Eleanor", "Theodore"])
+    assert lab.make_names(us, real=True, like="Eleanor, Theodore") == names
     assert sum("or" in name for name in names) >= 5
     assert {"Eleanor", "Elleanor", "Theodor"}.isdisjoint(names)
 

@@ -146,3 +146,12 @@ def test_an_invented_part_comes_once_though_some_names_fail(typed):
 def test_a_shortfall_names_its_cause(typed, settings, advice):
     with pytest.warns(UserWarning, match=advice):
         lab.make_names(typed(a="Anna,Bert,Cleo"), 9, **settings)
+
+
+@pytest.mark.parametrize("title", ["{Sir|Dame}", "{=titles}"])
+def test_like_steers_the_invented_part_after_a_title(typed, title):
+    def with_or(**settings):
+        names = lab.make_names(typed(a="ab"), 20, pattern=title + " {elves}", **settings)
+        return sum("or" in name.split()[-1] for name in names)
+
+    assert with_or(like="Thorgor") > with_or() + 3
