@@ -14,6 +14,7 @@ from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.lists.loading import load, typed_source
 from bigram_gui.files.saved.project_file import checksum, open_project, save_project
 from bigram_gui.project.edits import rewrite
+from bigram_gui.project.world import SavedPattern
 from tests.helpers import FIXTURES
 
 
@@ -57,3 +58,10 @@ def test_earlier_work_gains_its_credit(tmp_path, version, read_from, credited):
     safetensors.numpy.save_file(tensors, path, metadata)
     finish(save_project(finish(open_project(path)), path))
     assert ("CC BY-SA 4.0" in credits_in(path)) == credited
+
+
+def test_a_list_that_only_a_pattern_names_is_credited(tmp_path):
+    project = finish(open_project(FIXTURES / "version-1.bigram"))
+    project = project.with_pattern(SavedPattern("{=gods} of {no-such-list}"))
+    finish(save_project(project, path := tmp_path / "work.bigram"))
+    assert BUILT_IN["gods"].notice in credits_in(path)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ from bigram_gui.files.saved.schema import VERSION, SavedProject
 from bigram_gui.files.saved.stamps import Original
 from bigram_gui.files.saved.unpacking import unpack
 from bigram_gui.project.forgetting import without_removed_words
+from bigram_gui.project.name_patterns import Pattern, key_of
 from bigram_gui.project.project import Project
 from bigram_gui.project.study_settings import Study
 
@@ -44,6 +46,10 @@ def _credits(project: Project) -> list[str]:
     credits = [credit for words in project.lists for credit in words.reading.credits]
     if project.study != Study() and (lexicon := (BUILT_IN | WITHDRAWN).get(project.study.lexicon)):
         credits.append(lexicon.notice)
+    for pattern in project.world.patterns:  # its names hold words of the lists that it names
+        with suppress(BigramError):
+            keys = (key_of(each.name) for each in Pattern.read(pattern.text).fields)
+            credits += [BUILT_IN[key].notice for key in keys if key in BUILT_IN]
     return list(dict.fromkeys(credits))
 
 
