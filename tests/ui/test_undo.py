@@ -3,6 +3,7 @@
 import pytest
 
 from bigram_gui import MLP
+from bigram_gui.project.world import SavedPattern
 from scripts.driving import settle
 from tests.ui.test_project import paste
 from tests.ui.user import answer, click, dialog_of, go_to, pick, type_into, use_menu
@@ -53,3 +54,15 @@ def test_each_field_of_a_form_is_a_step_of_its_own(window):
     type_into(field("ends_with"), "na")
     use_menu(window, "Edit", "Undo")
     assert (field("starts_with").text(), field("ends_with").text()) == ("em", "")
+
+
+def test_a_pattern_does_not_turn_to_a_built_in_list_when_its_own_is_removed(window):
+    workspace = window.workspace
+    paste(window, ["ab", "cd"])
+    workspace.rename_list(workspace.chosen.id, "Towns")
+    workspace.apply("Add", lambda project: project.with_pattern(SavedPattern("{towns} Road")))
+    before = workspace.own
+    workspace.remove_list(workspace.chosen.id)
+    assert workspace.own.world.patterns[0].text == "{removed-towns} Road"
+    use_menu(window, "Edit", "Undo")
+    assert workspace.own == before

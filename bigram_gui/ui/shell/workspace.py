@@ -8,9 +8,11 @@ from PySide6.QtCore import QObject
 from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.models.model import Transition
 from bigram_gui.core.text.vocabulary import Pair, token_label
+from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.project import edits
+from bigram_gui.project.name_patterns import key_of
 from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.project import Edit, Project
 from bigram_gui.ui.shell.experimenting import Experimenting
@@ -20,6 +22,14 @@ from bigram_gui.ui.shell.open_project import OpenProject, Then
 from bigram_gui.ui.shell.selection import Selection
 
 __all__ = ["Then", "Workspace"]
+
+
+def _without_list(project: Project, list_id: str) -> Project:
+    """A pattern that named the user's own list must not silently turn to a built-in namesake."""
+    words = project.find(list_id)
+    if words and key_of(words.name) in BUILT_IN and not words.reading.credits:
+        project = project.renaming(list_id, f"removed {words.name}")
+    return project.removing(list_id)
 
 
 class Workspace(OpenProject):
@@ -75,7 +85,7 @@ class Workspace(OpenProject):
     def remove_list(self, list_id: str) -> None:
         def remove() -> None:
             words = self.project.find(list_id)
-            self.apply("Remove the list", lambda project: project.removing(list_id))
+            self.apply("Remove the list", partial(_without_list, list_id=list_id))
             if words and not self.project.find(list_id):
                 self.offered.emit(f"Removed {words.name}, with its models.", "Undo", self.undo)
 
