@@ -60,7 +60,7 @@ TASKS = {
         [["-m", "pytest"]],
         "test",
         (*_SCREEN, "desktop-file-utils", "libgtk-3-0", "openbox", "xdotool"),
-        by_default=("-n", "2", "--dist", "worksteal"),
+        by_default=("-n", "3", "--dist", "worksteal"),  # the window's tests often wait
     ),
     "check": Task(
         [

@@ -61,7 +61,7 @@ class Flattened:
 
 
 def flatten_both(dataset: Dataset, smoothing: float) -> Task[list[Flattened]]:
-    """Counts with this k, and a network with the L2 that matches it.
+    """Flatten the table in two ways: counts with this k, and a network with the matching L2.
 
     Near W = 0, adding k to each count costs k W² / 2 for each weight, out of N transitions, and
     the penalty costs L2 W² / V². They are equal for L2 = k V² / 2N.

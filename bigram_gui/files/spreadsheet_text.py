@@ -24,7 +24,7 @@ def unguard(text: str) -> str:
 
 
 def guard_formula(cell: object) -> object:
-    """For a user's own cells, which change only if they must: `-0.5` and a lone `-` do not."""
+    """Keep a user's cell from running as a formula. `-0.5` and a lone `-` stay as they are."""
     if not isinstance(cell, str):
         return cell
     text = cell.strip()

@@ -86,7 +86,7 @@ def outline(fitted: Fitted, dataset: Dataset) -> Summary:
 
 
 def per_letter(summary: Summary, fitted: Fitted) -> Summary:
-    """With every loss per letter, so that it can stand beside a model with other merges."""
+    """A model's row with every loss per letter, to stand beside a model with other merges."""
     dataset = fitted.dataset
 
     def scaled(nll: float | None, part: Corpus | None) -> float | None:

@@ -33,7 +33,7 @@ def new_list(dataset: Dataset, reading: Reading, origin: Origin | None = None) -
 
 
 def with_counts(project: Project) -> Task[Project]:
-    """With the plain bigram in each list that has no count model."""
+    """Add the plain bigram to each list that has no count model."""
     lists = []
     for each in project.lists:
         lists.append(each if each.counts else each.adding((yield from Counts().fit(each.dataset))))

@@ -54,7 +54,7 @@ def as_text(value: Any) -> str:
 
 
 def in_words(experiment: Experiment, values: dict[str, Any]) -> str:
-    """Such as "width 64, depth 2"."""
+    """The varied values of a run in words, such as "width 64, depth 2"."""
     labels = (label_of(setting_of(experiment.recipe, name)) for name in values)
     return ", ".join(map("{} {}".format, labels, map(as_text, values.values())))
 
@@ -73,7 +73,7 @@ def held_fixed(experiment: Experiment) -> str:
 
 
 def start_nll(experiment: Experiment) -> float:
-    """Of a glance, whose runs all start from the same weights."""
+    """The NLL at which an experiment's short runs start, since they share their weights."""
     return next((t.training[0][1] for t in experiment.trials.values() if t.training), math.inf)
 
 

@@ -150,7 +150,7 @@ def key_of(name: str) -> str:
 
 
 def called(name: str, names: Sequence[str]) -> list[str]:
-    """Those of the names that a pattern can mean. `ships` can mean `ships.v2`, failing better."""
+    """The lists that a pattern's name can mean. `ships` can mean `ships.v2`, failing better."""
     key = key_of(name)
     exact = [each for each in names if key_of(each) == key]
     return exact or [each for each in names if _ANY_SUFFIX.sub("", key_of(each)) == key]

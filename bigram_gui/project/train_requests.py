@@ -67,7 +67,7 @@ def experiment_request(project: Project, *, run_code: bool) -> Task[Experiment]:
 
 
 def other_model(project: Project) -> Recipe | None:
-    """If an experiment is not of the form's network: the list's own model of its kind, or a new."""
+    """The model that an experiment varies, where that is not the network in the form."""
     if not (kind := project.experiment.model):
         return None
     alike = (each.recipe for each in project.chosen.current_first if each.recipe.kind == kind)
@@ -75,7 +75,7 @@ def other_model(project: Project) -> Recipe | None:
 
 
 def variable_settings(recipe: Recipe) -> dict[str, Setting]:
-    """Those that an experiment can vary, by name."""
+    """The settings of a recipe that an experiment can vary, by name."""
     return {each.name: each for each in recipe.settings() if each.name != "seed"}
 
 

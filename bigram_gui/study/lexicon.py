@@ -106,7 +106,7 @@ def measure_name(typed: str) -> str:
 
 
 def chosen_measures(names: str | Iterable[str], others: Collection[str] = ()) -> tuple[str, ...]:
-    """Names, or text with commas between them, where `all` stands for every one of MEASURES."""
+    """The measures that some names ask for. Commas may part them, and `all` means every one."""
     known = [*others, *MEASURES]
     chosen: set[str] = set()
     for typed in names.split(",") if isinstance(names, str) else names:

@@ -34,7 +34,7 @@ def record_writers(
 
 
 def completed(record: Record) -> Record:
-    """With the source of its list, and for stimuli, with the paragraph for a paper."""
+    """A record with the source of its list and, for stimuli, the paragraph for a paper."""
     whole = record | {"list": record["list"] | _source(record["list"])}
     if "matching" in whole or "pseudowords" in whole:
         whole["paragraph"] = paragraph(whole)

@@ -27,7 +27,7 @@ def _runs(corpus: Corpus, size: int, width: int) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True, eq=False)
 class PositionalShares:
-    """Of all the runs of `width` tokens at one position of a list's words, the share of each."""
+    """How common each run of `width` tokens is at each position of a list's words."""
 
     size: int  # of the vocabulary
     width: int  # 1 for segments, 2 for biphones

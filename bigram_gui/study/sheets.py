@@ -33,7 +33,7 @@ def typed_text(source: ItemSource) -> Source:
 def read_items(
     source: Source, options: ReadOptions, spelling: Spelling
 ) -> Task[tuple[Sheet, Reading]]:
-    """Spaces part the symbols of a phoneme list's words, and not the columns."""
+    """Read a sheet of items. In a phoneme list, spaces part symbols and not columns."""
     return read_table(source, replace(options, tokens=spelling.tokens))
 
 
@@ -43,7 +43,7 @@ def with_columns_of(old: Sheet | None, new: Sheet) -> Sheet:
 
 
 def free_sheet_name(project: Project, sheet: Sheet) -> str:
-    """Its own name, unless a sheet with other cells has that."""
+    """A name for a sheet: its own, unless a sheet with other cells has that."""
     name, number = sheet.name, 1
     while (other := find_sheet(project, name)) and other.rows != sheet.rows:
         number += 1
@@ -52,7 +52,7 @@ def free_sheet_name(project: Project, sheet: Sheet) -> str:
 
 
 def with_sheet(project: Project, sheet: Sheet) -> Project:
-    """It takes the place of a sheet with its name."""
+    """The project with this sheet, in place of any sheet of the same name."""
     by_name = {each.name: each for each in (*project.sheets, sheet)}
     return replace(project, sheets=tuple(by_name.values()))
 

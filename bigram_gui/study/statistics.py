@@ -111,7 +111,7 @@ class Items:
 
 
 def items_in(words: Sequence[str], rows: Ints | None = None) -> Items:
-    """`words` has one for each row of the sheet. A blank is no item."""
+    """Group a sheet's rows by item. `words` has one for each row, and a blank is no item."""
     filled = [row for row in (range(len(words)) if rows is None else rows.tolist()) if words[row]]
     place_of: dict[str, int] = {}
     places = [place_of.setdefault(words[row], len(place_of)) for row in filled]
@@ -249,7 +249,7 @@ def own_numbers(sheet: Sheet, scored: ScoredSheet, but: int) -> tuple[list[Colum
 
 
 def by_condition(sheet: Sheet, scored: ScoredSheet, column: int) -> Results:
-    """Over items. One row for each of our measures in each condition, and then the sheet's own."""
+    """Describe each of our measures in each condition, and then the sheet's own numbers."""
     conditions = read_conditions(sheet, column)
     own, notes = own_numbers(sheet, scored, but=column)
     groups = {name: items_in(scored.items, rows) for name, rows in conditions.rows.items()}

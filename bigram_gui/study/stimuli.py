@@ -101,7 +101,7 @@ def with_chosen(project: Project, made: MatchedWords | StimulusSet) -> Project:
 def with_usual_number(
     project: Project, per_word: int | None, every_pseudoword: bool | None, for_trials: bool
 ) -> Project:
-    """Outside the window a word gets five pseudowords, but in trials one, unless more are asked."""
+    """Set how many pseudowords a word gets outside the window: five, or for trials one."""
     every = (per_word or 1) > 1 if every_pseudoword is None else every_pseudoword
     per_word = (1 if for_trials else 5) if per_word is None else per_word
     return replace(project, study=project.study.changed(per_word=per_word, every_pseudoword=every))

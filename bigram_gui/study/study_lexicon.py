@@ -69,12 +69,12 @@ def lexicon_key(project: Project) -> str:
 
 
 def built_in_lexicon(project: Project) -> BuiltIn:
-    """For a study whose lexicon is not one of the project's lists."""
+    """Load a study's lexicon where it is not one of the project's lists."""
     return (BUILT_IN | WITHDRAWN)[lexicon_key(project)]
 
 
 def spelling_of(project: Project) -> Spelling:
-    """That of the study's lexicon, which is not read for this."""
+    """The spelling rules of a study's lexicon, found without reading it."""
     words = project.find(project.study.lexicon)
     return (
         words.dataset.vocabulary.spelling if words else built_in_lexicon(project).options.spelling

@@ -97,7 +97,7 @@ BUILT_IN = LARGE_LISTS | STYLES | LEXICONS
 
 
 def built_ins_named(name: str) -> list[BuiltIn]:
-    """Those that a reading of this name came from. A joined one is “A, B and C”."""
+    """The built-in lists that a reading of this name came from, such as “A, B and C”."""
     return [
         each
         for each in (BUILT_IN | WITHDRAWN).values()

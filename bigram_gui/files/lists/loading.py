@@ -14,7 +14,7 @@ from bigram_gui.files.spreadsheet_text import csv_lines
 
 
 def typed_source(words: Iterable[str]) -> Source:
-    """Words that are words and nothing else: no title, header or separator is looked for."""
+    """A source of plain words, in which no title, header or separator is looked for."""
     return Source("The list", json.dumps(list(words)).encode())
 
 

@@ -187,7 +187,7 @@ class RawTable:
 
 
 class NoSheets(AmbiguousFile):
-    """`--sheet` was given for a file that is one list, with no name."""
+    """Raised when `--sheet` is given for a file that is one list, with no name."""
 
     def __init__(self, file: str, wanted: str) -> None:
         super().__init__(

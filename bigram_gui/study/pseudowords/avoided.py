@@ -17,7 +17,7 @@ from bigram_gui.paths import user_folder
 
 
 class NeedsDictionary(BigramError):
-    """Too many real words would pass for pseudowords without a Hunspell dictionary."""
+    """Raised where too many real words would pass as pseudowords without a dictionary."""
 
 
 @dataclass(frozen=True, eq=False)

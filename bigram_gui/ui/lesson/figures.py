@@ -119,7 +119,7 @@ class _Thumbnail(Picture):
 
 
 class FlatteningFigure(Page):
-    """`smooth` lends the window a bigram with some k. The user's own is never touched."""
+    """The drawing of how smoothing and a penalty flatten a table. It changes no user's model."""
 
     def __init__(
         self, workspace: Workspace, stage: SceneSetter, smooth: Callable[[float], object]

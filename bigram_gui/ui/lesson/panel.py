@@ -81,7 +81,7 @@ class _Contents(Choice):
 
 
 class Lesson(Page):
-    """It changes nothing in the window until one of its buttons is pressed."""
+    """The lesson's panel. It changes nothing in the window until one of its buttons is pressed."""
 
     def __init__(self, workspace: Workspace, views: Views) -> None:
         super().__init__(workspace)

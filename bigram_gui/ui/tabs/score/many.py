@@ -56,7 +56,7 @@ def _columns(shown: ScoredList) -> list[Column]:
 
 
 class ScoreList(Page):
-    """Items on the left, and on the right their scores, with summaries by the sheet's columns."""
+    """The page A list of words: items on the left, and their scores and summaries on the right."""
 
     def __init__(self, workspace: Workspace, lexicons: Lexicons) -> None:
         super().__init__(workspace)

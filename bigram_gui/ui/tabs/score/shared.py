@@ -17,7 +17,7 @@ RECORD_TIP = (
 
 
 class Lexicons:
-    """Indexing a list takes a moment, so the pages share one index of the chosen list."""
+    """Keeps one index of the chosen list for the pages to share, since indexing takes a moment."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -28,7 +28,7 @@ _LOADING = (
 
 
 class ParameterCount(Text):
-    """Of the network in the form, even before it is trained."""
+    """A label with the number of parameters of the form's network, even before it is trained."""
 
     def __init__(self, tab: Page) -> None:
         super().__init__(muted=True, wrap=False, tip="How many weights training can adjust.")

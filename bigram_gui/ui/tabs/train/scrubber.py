@@ -16,7 +16,7 @@ from bigram_gui.ui.widgets.layout import row
 
 
 class Scrubber(QWidget):
-    """At rest, it stops at each step whose weights are at hand. In a run, it shows the progress."""
+    """The slider over a run's steps. While the run goes on, it shows the progress."""
 
     moved = Signal()
 
