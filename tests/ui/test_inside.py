@@ -5,7 +5,6 @@ import time
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
 from pytest import approx
 
 from bigram_gui import RNN, Blend, Neural, Transformer, WaveNet
@@ -14,7 +13,7 @@ from bigram_gui.core.progress import Progress
 from bigram_gui.ui.tabs.table import inside_page
 from scripts.driving import settle
 from tests.helpers import fit
-from tests.ui.user import choose_file, click, go_to, pick, plain, press, type_into, until
+from tests.ui.user import choose_file, click, go_to, hover, pick, plain, press, type_into, until
 
 
 def add(window, recipe, dataset):
@@ -41,7 +40,7 @@ def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
     assert f"after “.av”, “a” gets p = {np.exp(-loss):.3g}" in plain(page.outcome)
 
     card = page.stages.cards[0]
-    QTest.mouseMove(card, card.cell(1, 22, 1).center().toPoint())
+    hover(card, card.cell(1, 22, 1).center())
     settle(window)
     weights = network.weights["W"]
     assert page.stages.readout.text().replace("−", "-").endswith(f"W, v → a: {weights[22, 1]:.5g}")
@@ -140,7 +139,7 @@ def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names):
     pane = page.attention
     pane.heads.linkActivated.emit("2")
     scores = pane.cards["Scores"]
-    QTest.mouseMove(scores, scores.cell(0, 3, 1).center().toPoint())
+    hover(scores, scores.cell(0, 3, 1).center())
     settle(window)
     outlined = {name: card.outlined for name, card in pane.cards.items() if card.outlined}
     assert outlined == {"Queries": (3, None), "Keys": (1, None), "Mask": (3, 1)}

@@ -7,7 +7,6 @@ import pytest
 import resvg_py
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontInfo, QImage
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from bigram_gui.core.progress import finish
@@ -20,7 +19,7 @@ from bigram_gui.ui.shell.exporting import picture_export
 from bigram_gui.ui.tabs.compare.cost_plot import CostPlot
 from bigram_gui.ui.widgets.theme import ink
 from scripts.driving import pause, settle
-from tests.ui.user import click, drop, go_to, press, train, until
+from tests.ui.user import click, drop, go_to, hover, press, train, until
 
 
 def pixels(image):
@@ -155,7 +154,7 @@ def test_an_export_has_no_trace_of_the_pointer_or_the_cursor(window):
     bars = window.data.tokens
     check(bars, bars.setFocus)
     heatmap = go_to(window, "Table").heatmap
-    check(heatmap, lambda: QTest.mouseMove(heatmap, QPoint(200, 200)))
+    check(heatmap, lambda: hover(heatmap, QPoint(200, 200)))
     plot = train(window, steps=3).plot
     check(plot, lambda: press(plot, "Right"))
     window.table.show_inside("emma", 1)

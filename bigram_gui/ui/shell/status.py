@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.progress import Progress
+from bigram_gui.ui.shell.messages import Messages
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.controls import Notice, Text, described, small_button
+from bigram_gui.ui.widgets.controls import Text, described, small_button
 from bigram_gui.ui.widgets.formats import isolated, loss
 from bigram_gui.ui.widgets.layout import holding, row
 
@@ -19,7 +20,7 @@ _LOSS_TIP = (
 class Status(QStatusBar):
     """The status bar, with a progress bar and Cancel while slow work goes on."""
 
-    def __init__(self, workspace: Workspace, notice: Notice) -> None:
+    def __init__(self, workspace: Workspace, notice: Messages) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace, self._shows_the_model = workspace, True
         self.words, self.loss = Text(muted=True, wrap=False), Text(wrap=False, tip=_LOSS_TIP)
@@ -52,7 +53,8 @@ class Status(QStatusBar):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             # Always room for a message of one line and its buttons, so that the page holds still.
-            least = self.cancel.sizeHint().height() + 16
+            buttons = self.cancel.sizeHint().height() + 2, self._notice.action.sizeHint().height()
+            least = max(buttons) + 14
             needed = self._line.heightForWidth(self.width() - 8) + 6
             self.setFixedHeight(max(least, needed))
         return super().event(event)
