@@ -13,10 +13,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bigram_gui.core.errors import BigramError, counted, listed, quoted, require_range
-from bigram_gui.core.progress import Progress, Task, finish
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.setting import Setting
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.fingerprint import fingerprint
+from bigram_gui.core.text.fingerprint import split_fingerprint
 from bigram_gui.core.views.numbers import time_left
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.kneser_ney import KneserNey
@@ -70,10 +70,10 @@ class Experiment:
         return f"{kind}: {listed(labels)}"
 
     def is_on(self, dataset: Dataset) -> bool:
-        return self.words == finish(fingerprint(dataset)).split
+        return self.words == split_fingerprint(dataset)
 
     def begun_on(self, dataset: Dataset) -> "Experiment":
-        return replace(self, words=finish(fingerprint(dataset)).split, trials={}, id=new_id())
+        return replace(self, words=split_fingerprint(dataset), trials={}, id=new_id())
 
     def is_like(self, other: "Experiment") -> bool:
         """Whether both ask for the very same runs."""

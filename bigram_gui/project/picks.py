@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.text.fingerprint import SHORT, fingerprint, hash_lines
+from bigram_gui.core.text.fingerprint import SHORT, hash_lines, words_fingerprint
 
 State: TypeAlias = Literal["offered", "kept", "rejected"]
 Topic: TypeAlias = Literal["names", "matched", "pseudowords"]  # Project's fields for picks
@@ -103,7 +103,7 @@ def digest(*parts: object) -> Task[str]:
     texts = []
     for part in parts:
         if isinstance(part, Dataset):
-            texts.append((yield from fingerprint(part)).words)
+            texts.append((yield from words_fingerprint(part)))
         elif isinstance(part, list | tuple):
             texts.append((yield from digest(*part)))
         elif is_dataclass(part):

@@ -6,7 +6,6 @@ Saved work and methods records hold these values, so how they are worked out mus
 import hashlib
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from bigram_gui.core.progress import Progress, Task, finish
@@ -16,32 +15,31 @@ _LINES_AT_ONCE = 20_000
 SHORT = 16  # hexadecimal digits of a hash that only the app reads
 
 
-@dataclass(frozen=True)
-class Fingerprint:
-    """Hashes that stand for a dataset."""
-
-    words: str  # its words with their capitals, weights and tokens, whichever are held out
-    split: int  # the tokens and weights of its training and validation words
+_of_words = WeakKeyDictionary[Dataset, str]()
+_of_splits = WeakKeyDictionary[Dataset, int]()
 
 
-_known = WeakKeyDictionary[Dataset, Fingerprint]()
-
-
-def fingerprint(dataset: Dataset) -> Task[Fingerprint]:
-    """Work out a dataset's fingerprint. It is kept for as long as the dataset is."""
-    if dataset not in _known:
+def words_fingerprint(dataset: Dataset) -> Task[str]:
+    """A hash of a dataset's words with their capitals, weights and tokens, however it is split."""
+    if dataset not in _of_words:
         texts = []
         for words in (dataset.listed, *dataset.given_parts):
             texts.append((yield from hash_lines(words.as_spelt))[:SHORT])
         for numbers in (dataset.whole.weights, dataset.whole.steps):
             texts.append(hashlib.sha256(numbers.astype("<f8").data).hexdigest())
-        tokens = dataset.vocabulary.tokens
-        split = zlib.crc32("\n".join(tokens).encode())
+        _of_words[dataset] = sha256_of([*texts, *dataset.vocabulary.tokens])[:SHORT]
+    return _of_words[dataset]
+
+
+def split_fingerprint(dataset: Dataset) -> int:
+    """A checksum of the training and validation words. It is quick, for the window's thread."""
+    if dataset not in _of_splits:
+        checksum = zlib.crc32("\n".join(dataset.vocabulary.tokens).encode())
         for part in filter(None, (dataset.train, dataset.validation)):
-            split = zlib.crc32(part.stream.astype("<u2").data, split)
-            split = zlib.crc32(part.weights.astype("<f8").data, split)
-        _known[dataset] = Fingerprint(sha256_of([*texts, *tokens])[:SHORT], split)
-    return _known[dataset]
+            checksum = zlib.crc32(part.stream.astype("<u2").data, checksum)
+            checksum = zlib.crc32(part.weights.astype("<f8").data, checksum)
+        _of_splits[dataset] = checksum
+    return _of_splits[dataset]
 
 
 def hash_lines(lines: Sequence[str]) -> Task[str]:
