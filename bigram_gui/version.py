@@ -1,3 +1,3 @@
 """The version, where every layer can read it."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
