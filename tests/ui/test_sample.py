@@ -5,6 +5,7 @@ import re
 import numpy as np
 from pytest import approx
 
+from scripts.driving import settle
 from tests.ui.user import click, go_to, pick, plain, press, shown, type_into
 
 
@@ -61,3 +62,13 @@ def test_a_word_is_built_by_hand(window):
     assert hand.word.text() == "kan"
     click(hand.score)
     assert window.page.word.field.text() == "kan"
+
+
+def test_a_roll_just_after_other_words_came_takes_nothing_from_the_old_bars(window):
+    page = go_to(window, "Sample")
+    page.side.setCurrentWidget(hand := page.by_hand)
+    settle(window)
+    window.workspace.changed.connect(hand.roll.click)  # before the new odds are worked out
+    window.workspace.merge(1)
+    settle(window)
+    assert (hand.word.text(), "finished" in hand.story.text()) == ("", False)

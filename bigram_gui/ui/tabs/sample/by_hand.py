@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider
@@ -88,6 +89,8 @@ class ByHand(Page):
                 slider.setValue(round(getattr(settings, setting) * _NOTCHES))
             self._values[setting].setText(f"{getattr(settings, setting):.2f}")
         if self.differs("model", model):
+            self._up_to_date = False  # the bars hold another model's ids
+            self.chart.show_choices(None, model.vocabulary)
             self.story.setText("Your word is finished.\n" if self._ended else _HINT)
         if not self.differs("odds", model, settings, self.word.text(), self._ended):
             return
@@ -106,12 +109,13 @@ class ByHand(Page):
             self.chart.show_choices(None, self._vocabulary)
         else:
             ids = [self._vocabulary.ids[token] for token in tokens]
-            self._lane.start(choices_after(model, ids, settings), self._show)
+            show = partial(self._show, model.vocabulary)
+            self._lane.start(choices_after(model, ids, settings), show)
 
-    def _show(self, choices: NextTokens) -> None:
+    def _show(self, vocabulary: Vocabulary, choices: NextTokens) -> None:
         self._up_to_date = True
         self.chart.set_title("How it ended" if self._ended else "What comes next")
-        self.chart.show_choices(choices, self._vocabulary)
+        self.chart.show_choices(choices, vocabulary)
 
     def _edited(self) -> None:
         self._ended = self._up_to_date = False
