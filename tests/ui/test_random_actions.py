@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QTabWidget,
+    QToolButton,
     QWidget,
 )
 
@@ -104,9 +105,10 @@ class Monkey:
                 and not isinstance(each.parent(), QAbstractSpinBox)
             ]
         )
-        if isinstance(widget, QPushButton) and widget.menu():
+        if isinstance(widget, QPushButton | QToolButton) and widget.menu():
             widget.menu().aboutToShow.emit()
-            choose(widget.menu().actions()).trigger()
+            if actions := widget.menu().actions():
+                choose(actions).trigger()
         elif isinstance(widget, QAbstractButton):
             widget.click()
         elif isinstance(widget, QComboBox):
@@ -239,11 +241,14 @@ class Monkey:
         self.window.close()
 
 
-def test_no_order_of_actions_raises_hangs_or_leaks(server, new_window, version_1, qtbot, request):
+def test_no_order_of_actions_raises_hangs_or_leaks(
+    server, new_window, version_1, qtbot, request, capfd
+):
     monkey, done = Monkey(new_window, version_1, request.config.getoption("seed")), Counter()
     asked = request.config.getoption("actions")
     try:
-        with qtbot.captureExceptions() as raised:
+        # A hang ends the process, so its traceback must not be captured.
+        with qtbot.captureExceptions() as raised, capfd.disabled():
             # The path depends on when work ends. So no seed promises each action by a given
             # step, or an end that can be compared, and a run that lacks either goes on.
             for end in range(asked, asked + OVERTIME, 50):

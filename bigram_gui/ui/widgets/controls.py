@@ -123,6 +123,15 @@ def small_button(text: str, name: str, tip: str, action: Action) -> QToolButton:
     return result
 
 
+def small_menu_button(text: str, name: str, tip: str) -> QToolButton:
+    """A small button that opens its `menu()`, which starts empty."""
+    result = described(QToolButton(), name, tip)
+    result.setText(text)
+    result.setMenu(QMenu(result))
+    result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return result
+
+
 def menu_button(text: str, tip: str, actions: Mapping[str, Action]) -> QPushButton:
     result = described(QPushButton(text), text, tip)
     menu = QMenu(result)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS, WITHDRAWN
 from bigram_gui.project.project import Project
@@ -10,7 +10,7 @@ from bigram_gui.project.study_settings import DEFAULT_LEXICON
 from bigram_gui.study.study_lexicon import lexicon_key
 from bigram_gui.ui.shell.lists import Lists
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.widgets.controls import Choice, small_button
+from bigram_gui.ui.widgets.controls import Choice, small_menu_button
 from bigram_gui.ui.widgets.dialogs import WORD_FILES, ask_for_text, pick_file
 from bigram_gui.ui.widgets.layout import named, row
 
@@ -33,8 +33,8 @@ class LexiconChoice(QWidget):
         self.choice.setMaxVisibleItems(20)
         self.choice.currentIndexChanged.connect(self._picked)
         tip = "Add a lexicon of your own, or rename or remove this one."
-        self.button = small_button("…", "Your lexicons", tip, lambda: self.button.showMenu())
-        self.button.setMenu(menu := QMenu(self.button))
+        self.button = small_menu_button("…", "Your lexicons", tip)
+        menu = self.button.menu()
         add = partial(lists.add_file, also=_as_the_lexicon)
         menu.addAction("Add from a file…", lambda: pick_file(self, "Lexicon", [WORD_FILES], add))
         menu.addAction("Paste or type one…", lambda: lists.paste(_as_the_lexicon))

@@ -5,9 +5,9 @@ from functools import partial
 from typing import TypeAlias
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bigram_gui.ui.widgets.controls import Text, heading, silently, small_button
+from bigram_gui.ui.widgets.controls import Text, heading, silently, small_button, small_menu_button
 from bigram_gui.ui.widgets.fields import text_field
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.layout import column, holding, order_tabs, row
@@ -27,9 +27,8 @@ class Rules(QWidget):
         self._rows: list[QWidget] = []
         self._shown: object = None
         self.fields: dict[str, QLineEdit] = {}
-        self.adder = small_button("Add", f"Add to {title}", tip, lambda: self.adder.showMenu())
-        self.menu = QMenu(self.adder)
-        self.adder.setMenu(self.menu)
+        self.adder = small_menu_button("Add", f"Add to {title}", tip)
+        self.menu = self.adder.menu()
         self._layout = column(row((heading(title, tip), 1), self.adder), gap=3)
         self.setLayout(self._layout)
 
