@@ -16,7 +16,6 @@ from bigram_gui.core.measures.scoring import score_word, score_words
 from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
-from bigram_gui.core.text.byte_pairs import merge_commonest
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.reading import Reading, ReadOptions, open_source
 from bigram_gui.files.lists.built_in import BUILT_IN
@@ -189,7 +188,7 @@ def load_words(
         opened, options = typed_source(words), {"encoding": "utf-8"} | options
     dataset, reading = finish(load(opened, settings_from(ReadOptions, options)))
     dataset = finish(dataset.with_holdout(plain(holdout_seed)))
-    return Words(finish(merge_commonest(dataset, plain(merges) or 0)), reading)
+    return Words(finish(dataset.merged(plain(merges) or 0)), reading)
 
 
 def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:

@@ -10,7 +10,6 @@ import numpy as np
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.byte_pairs import merge_commonest, with_merges
 from bigram_gui.core.text.dataset import MIN_WORDS_TO_SPLIT, Dataset, WordList, build_dataset
 from bigram_gui.core.text.overlap import without_most_shared
 from bigram_gui.core.text.reading import Reading
@@ -100,29 +99,26 @@ def split(words: ProjectList, seed: int | None) -> Task[ListEdit]:
     dataset = words.dataset
     if dataset.given_parts:
         dataset = yield from build_dataset(dataset.listed, dataset.vocabulary.spelling)
-        dataset = yield from with_merges(dataset, words.dataset.vocabulary.merges)
+        dataset = yield from dataset.merged(*words.dataset.merge_steps)
     # Off and on again brings back the parts that a network was trained on, as edits left them.
     earlier = (fitted.dataset for fitted in words.models if fitted.dataset.listed is dataset.listed)
     known = next((each for each in earlier if each.holdout_seed == seed), None)
     if known and seed != dataset.holdout_seed:
-        dataset = yield from dataset.with_split(seed, known.split)
+        dataset = yield from dataset.resplit(seed, known.split)
     return (yield from _move_to(words, (yield from dataset.with_holdout(seed))))
 
 
 def hold_out_given(words: ProjectList, parts: tuple[WordList, ...]) -> Task[ListEdit]:
     old = words.dataset
     dataset = yield from build_dataset(old.listed, old.vocabulary.spelling, parts)
-    dataset = yield from with_merges(dataset, old.vocabulary.merges)
+    dataset = yield from dataset.merged(*old.merge_steps)
     return (yield from _move_to(words, dataset))
 
 
 def merge(words: ProjectList, what: Pair | int) -> Task[ListEdit]:
     """Make one token of a pair, or given a number, of the commonest pair that many times."""
-    old = words.dataset
-    new = (
-        yield from merge_commonest(old, what) if isinstance(what, int) else with_merges(old, [what])
-    )
-    if new is old:
+    new = yield from words.dataset.merged(what)
+    if new.vocabulary == words.dataset.vocabulary:
         raise BigramError("There is no such pair to merge in this list.")
     return (yield from _in_other_tokens(words, new))
 
@@ -158,7 +154,7 @@ def rewrite(
                 "Add more, or first turn “Hold out words” off."
             )
         dataset = yield from dataset.with_parts_of(old)
-    move = yield from _move_to(words, (yield from with_merges(dataset, old.vocabulary.merges)))
+    move = yield from _move_to(words, (yield from dataset.merged(*old.merge_steps)))
     reading = replace(reading, credits=words.reading.credits)
     return lambda now: replace(move(now), reading=reading, origin=origin)
 

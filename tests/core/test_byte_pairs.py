@@ -10,7 +10,6 @@ import bigram_gui as lab
 from bigram_gui import Counts, KneserNey, Neural
 from bigram_gui.core.measures.scoring import score_word, score_words
 from bigram_gui.core.progress import finish
-from bigram_gui.core.text.byte_pairs import merge_commonest, with_merges
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.course.hand_ins import examine
 from bigram_gui.course.marking import mark
@@ -20,7 +19,7 @@ from tests.helpers import dataset_of, draw, fit, project_of, round_trip
 
 
 def merged(dataset, times):
-    return finish(merge_commonest(dataset, times))
+    return finish(dataset.merged(times))
 
 
 def edited(words, edit, *arguments):
@@ -113,14 +112,35 @@ def test_merges_are_saved_and_last_through_edits(few_names, tmp_path):
     assert [f.model.vocabulary for f in saved.models] == [f.model.vocabulary for f in words.models]
     more = dataset_of([*few_names.whole.words, "zanzan"])
     later = edited(edited(words, edits.split, 2), edits.rewrite, more, Reading(name="x"), None)
-    assert later.current.model.vocabulary.merges == merges
+    afresh = finish(later.dataset.unmerged.merged(("a", "n"), 4))
+    assert later.current.model.vocabulary == afresh.vocabulary
     assert (
         edited(words, edits.unmerge).current.validation_nll == project.chosen.current.validation_nll
     )
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_merging_before_holding_out_gives_what_merging_afterwards_does(few_names, seed, tmp_path):
+    plain = project_of(fit(Counts(), few_names))
+    early = edited(edited(plain.chosen, edits.merge, ("z", "o")), edits.merge, 30)
+    early = round_trip(plain.changing(early.id, lambda _: early), tmp_path / "a.bigram").chosen
+    fair = finish(finish(few_names.with_holdout(seed)).merged(("z", "o"), 30))
+    assert early.dataset.vocabulary != fair.vocabulary
+    for words in (early, edited(early, edits.split, 7)):
+        split = edited(words, edits.split, seed)
+        assert split.dataset.vocabulary == fair.vocabulary
+        assert split.current.validation_nll == fit(Counts(), fair).validation_nll
+    assert edited(split, edits.split, None).dataset.vocabulary == early.dataset.vocabulary
+
+
+def test_a_network_that_holds_words_out_by_itself_gets_fair_tokens(few_names):
+    fair = merged(finish(few_names.with_validation()), 30)
+    network = fit(lab.MLP(steps=2), merged(few_names, 30))
+    assert network.model.vocabulary == fair.vocabulary
+
+
 def test_a_pair_that_the_list_lacks_is_passed_over(few_names):
-    assert finish(with_merges(few_names, [("a", "é"), ("a", "")])) is few_names
+    assert finish(few_names.merged(("a", "é"), ("a", ""))).vocabulary == few_names.vocabulary
     with pytest.raises(lab.BigramError, match="0 to 1,000"):
         lab.load_words(["ab"], merges=-1)
     assert lab.load_words(["ab"], merges=5).merges == [("a", "b")]

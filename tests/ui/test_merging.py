@@ -25,3 +25,23 @@ def test_the_commonest_pair_leads_to_its_cell_and_merges_in_one_undo(window):
         workspace.undo()
         settle(window)
     assert workspace.own == before
+
+
+def test_training_after_a_merge_chooses_the_pairs_again_and_says_so(window):
+    workspace = window.workspace
+    workspace.merge(50)
+    settle(window)
+    on_every_word = workspace.dataset.vocabulary
+    train = go_to(window, "Train")
+    train.choose("mlp")
+    settle(window)
+    train.settings.steps.setValue(5)
+    told = []
+    workspace.told.connect(told.append)
+    click(train.start)
+    assert workspace.current.trained
+    assert workspace.current.model.vocabulary == workspace.dataset.vocabulary != on_every_word
+    assert "pairs were chosen again" in told[-1]
+    workspace.undo()
+    settle(window)
+    assert workspace.dataset.vocabulary == on_every_word

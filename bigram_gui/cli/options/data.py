@@ -8,7 +8,6 @@ from bigram_gui.cli.options.given import given
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.weighting import SCHEMES
-from bigram_gui.core.text.byte_pairs import merge_commonest
 from bigram_gui.core.text.dataset import DEFAULT_SEED, Dataset
 from bigram_gui.core.text.reading import LIST_FORMATS, SEPARATORS, Reading, ReadOptions, open_source
 from bigram_gui.core.text.spelling import TOKEN_KINDS, Spelling
@@ -137,10 +136,10 @@ def read_dataset(args: Namespace, validated: bool = False) -> tuple[Dataset, Rea
     if holdout:
         seed = DEFAULT_SEED if args.split_seed is None else args.split_seed
         dataset = run(dataset.with_holdout(seed))
-    if validated:  # before the merges, which must not be chosen on held-out words
+    if validated:
         dataset = with_validation(dataset)
     if args.merges is not None:
-        dataset = run(merge_commonest(dataset, args.merges))
+        dataset = run(dataset.merged(args.merges))
         if (made := len(dataset.vocabulary.merges)) < args.merges:
             note(f"After {counted(made, 'merge')}, each training word is a single token.")
     return dataset, reading

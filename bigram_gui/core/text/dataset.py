@@ -15,9 +15,10 @@ from bigram_gui.core.errors import BigramError, quoted, require, require_seed
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
 from bigram_gui.core.models.room import require_room_to_count
 from bigram_gui.core.progress import Progress, Task, finish
+from bigram_gui.core.text.byte_pairs import MAX_MERGES, commonest_pairs
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
-from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Vocabulary
+from bigram_gui.core.text.vocabulary import BOUNDARY, MAX_TOKENS, Pair, Vocabulary
 
 DEFAULT_SEED = 2147483647
 MAX_WORDS = 5_000_000
@@ -70,6 +71,7 @@ class Dataset:
     holdout_seed: int | None = None  # set where the parts were drawn from `whole`
     given_parts: tuple[WordList, ...] = ()  # validation and test, where they came from files
     split: Ints | None = None  # [distinct words]: the part of each. Those of weight 0 sit out
+    merge_steps: tuple[Pair | int, ...] = ()  # what `merged` was given, in order
 
     @property
     def transitions(self) -> int:
@@ -91,7 +93,33 @@ class Dataset:
         letters = np.concatenate(vocabulary.letters_of).astype(np.uint16)
         firsts = np.cumsum(lengths) - lengths
         streams = [letters[ranges(firsts[p.stream], lengths[p.stream])] for p in self.parts]
-        return self.recoded(vocabulary.unmerged, streams)
+        return replace(self.recoded(vocabulary.unmerged, streams), merge_steps=())
+
+    def merged(self, *steps: Pair | int) -> Task["Dataset"]:
+        """The same words and split after more merges.
+
+        A step is a pair of tokens, or a number: merge the commonest pair of the training words
+        so many times. A pair of unknown tokens is passed over.
+        """
+        new = self
+        for step in steps:
+            if isinstance(step, tuple):
+                pairs = [step]
+            else:
+                pairs = yield from commonest_pairs(new.train, new.vocabulary, step)
+            new = yield from new._with_pairs_merged(pairs)
+        return replace(new, merge_steps=self.merge_steps + steps) if any(steps) else self
+
+    def _with_pairs_merged(self, pairs: list[Pair]) -> Task["Dataset"]:
+        wider = self.vocabulary.merging(pairs)
+        if len(wider.merges) > MAX_MERGES or len(wider) > MAX_TOKENS + 1:
+            raise BigramError(f"A list can have {MAX_MERGES:,} merges and {MAX_TOKENS:,} tokens.")
+        streams = [part.stream for part in self.in_vocabulary(wider).parts]
+        new = wider.merges[len(self.vocabulary.merges) :]
+        for done, pair in enumerate(new):
+            yield Progress("Merging pairs", done, len(new))
+            streams = [wider.merged(stream, [pair]) for stream in streams]
+        return self.recoded(wider, streams)
 
     def tokens_per_letter(self, part: Corpus | None) -> float:
         """The factor that turns a part's loss per token into its loss per letter."""
@@ -144,9 +172,13 @@ class Dataset:
         require_seed(seed)
         if seed == self.holdout_seed or self.given_parts:
             return self
-        if seed is None:
-            return (yield from self.with_split(None, None))
-        return (yield from self.with_split(seed, _dealt(self.whole, seed)))
+        return (yield from self.resplit(seed, None if seed is None else _dealt(self.whole, seed)))
+
+    def resplit(self, seed: int | None, split: Ints | None) -> Task["Dataset"]:
+        """As `with_split`, but it merges afresh, so that no held-out word helps choose a pair."""
+        letters = self.unmerged if self.merge_steps else self
+        letters = yield from letters.with_split(seed, split)
+        return (yield from letters.merged(*self.merge_steps))
 
     def with_parts_of(self, earlier: "Dataset") -> Task["Dataset"]:
         """Each word stays in the part that it had before an edit. Only new words are dealt."""
@@ -183,6 +215,7 @@ class Dataset:
         return np.array_equal(self.split, _dealt(self.whole, self.holdout_seed))
 
     def with_split(self, seed: int | None, split: Ints | None) -> Task["Dataset"]:
+        """The same words and tokens, with each word in the part that `split` names."""
         train, validation, test = self.whole, None, None
         if split is not None:
             train, validation, test = (

@@ -141,6 +141,7 @@ class _Packer:
             tokens=[*dataset.vocabulary.tokens],
             holdout_seed=dataset.holdout_seed,
             merges=[*dataset.vocabulary.merges],
+            merge_steps=[*dataset.merge_steps],
         )
         self.datasets.append(saved)
         return index

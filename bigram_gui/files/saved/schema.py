@@ -28,6 +28,7 @@ class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
     tokens: Annotated[list[str], Meta(min_length=2)]
     holdout_seed: int | None
     merges: list[tuple[str, str]] = []  # pairs of tokens, in the order in which they were merged
+    merge_steps: list[tuple[str, str] | int] = []  # a pair, or so many of the commonest pairs
 
 
 class SavedModel(Struct, kw_only=True, forbid_unknown_fields=True):

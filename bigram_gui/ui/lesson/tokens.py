@@ -2,7 +2,6 @@
 
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Task
-from bigram_gui.core.text.byte_pairs import merge_commonest
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.counts import Counts
@@ -14,7 +13,8 @@ _MANY = 50
 
 
 def _merged(dataset: Dataset, times: int) -> Task[Dataset]:
-    if (merged := (yield from merge_commonest(dataset, times))) is dataset:
+    merged = yield from dataset.merged(times)
+    if merged.vocabulary == dataset.vocabulary:
         raise BigramError("This step needs a list that has a word of two tokens or more.")
     return merged
 

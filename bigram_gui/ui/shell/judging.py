@@ -13,6 +13,7 @@ from bigram_gui.ui.jobs import Lane
 from bigram_gui.ui.shell.open_project import OpenProject, SlowEdit, Then
 
 _FINDING = "Find the best model"
+_MERGED_AGAIN = "The merged pairs were chosen again, on the training words."
 
 
 class Judging(QObject):
@@ -26,16 +27,23 @@ class Judging(QObject):
 
     def set_holdout(self, seed: int | None, then: Then | None = None) -> None:
         label = "Use every word" if seed is None else "Hold out words"
-        had_files = bool(self._opened.dataset.given_parts)
+        before = self._opened.dataset
 
         def done() -> None:
-            if had_files:  # ticking the box again would draw words by a seed instead
+            if before.vocabulary.merges != self._opened.dataset.vocabulary.merges:
+                self._opened.told.emit(_MERGED_AGAIN)
+            if before.given_parts:  # ticking the box again would draw words by a seed instead
                 text = "The words from the held-out files were taken out of the project."
                 self._opened.offered.emit(text, "Undo", self._opened.undo)
             if then:
                 then()
 
-        self._opened.edit_slowly(label, partial(edits.split, seed=seed), done, gesture=label)
+        edit = partial(edits.split, seed=seed)
+        split = partial(self._opened.edit_slowly, label, edit, done, gesture=label)
+        if before.merge_steps:  # the tokens may change, and a run cannot outlast that
+            self._opened.leave_list(split)
+        else:
+            split()
 
     def refit(self, model_id: str) -> None:
         def announce() -> None:
@@ -68,9 +76,10 @@ class Judging(QObject):
         def proceed() -> None:
             if self._opened.own != before:
                 self._opened.timeline.lead_to(label)
-            self._opened.told.emit(
-                f"{reason} needs validation words, so words are now held out 80/10/10."
-            )
+            text = f"{reason} needs validation words, so words are now held out 80/10/10."
+            if self._opened.dataset.vocabulary.merges != before.chosen.dataset.vocabulary.merges:
+                text += f" {_MERGED_AGAIN}"
+            self._opened.told.emit(text)
             then()
 
         if self._opened.dataset.validation:

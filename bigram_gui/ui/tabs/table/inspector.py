@@ -152,9 +152,11 @@ class Inspector(QWidget):
         workspace, pair = self._workspace, self._pair
 
         def show_the_new_row() -> None:
-            vocabulary = workspace.dataset.vocabulary
-            token = vocabulary.ids[vocabulary.joined(pair)]
-            workspace.select_cell((token,), 0, vocabulary)
+            dataset = workspace.dataset
+            token = dataset.vocabulary.ids[dataset.vocabulary.joined(pair)]
+            followers = dataset.train.targets[dataset.train.stream[:-1] == token]
+            commonest = np.bincount(followers, minlength=1).argmax()
+            workspace.select_cell((token,), int(commonest), dataset.vocabulary)
 
         workspace.merge(pair, show_the_new_row)
 
