@@ -160,7 +160,7 @@ _KNOWN: dict[str, Callable[[Operation, Tensor], _Maths | None]] = {
 
 def _maths_of(step: Operation, dy: Tensor) -> _Maths:
     with torch.no_grad():  # so a formula cannot lean on autograd
-        formula = None if dy.is_complex() else _KNOWN.get(step.function)
+        formula = _KNOWN.get(step.function) if step.func and not dy.is_complex() else None
         if formula and (maths := formula(step, dy)):
             return maths
     inputs = iter(["x", *(f"x{number}" for number in range(2, 2 + len(step.operands)))])
@@ -168,7 +168,9 @@ def _maths_of(step: Operation, dy: Tensor) -> _Maths:
         each: origin.split(".")[-1] if isinstance(origin, str) else next(inputs)
         for each, origin in step.origins.items()
     }
-    remark = "It drops units only in training." if step.function == "dropout" else ""
+    remark = "Dropout is switched off outside training." if step.function == "dropout" else ""
+    if step.func is None:
+        remark = "This runs inside vmap, for one slice at a time, so it has no backward step here."
     return _Maths(f"y = {step.kind}({', '.join(symbols.values())})", symbols, remark=remark)
 
 
@@ -222,7 +224,8 @@ def passes_through(network: Network, walk: Walk, wanted: str) -> Passes:
         operations[-1].name, operations[-1].is_named = "loss", True
         graph = as_graph(operations, module, network.blueprint)
         steps = [f"forward {each.key}" for each in operations]
-        steps += [f"back {each.key}" for each in operations[::-1] if each.outputs[0].requires_grad]
+        backward = (o for o in reversed(operations) if o.func and o.outputs[0].requires_grad)
+        steps += [f"back {each.key}" for each in backward]
         way, _, key = wanted.partition(" ")
         if wanted not in steps and key not in graph.groups:
             way, key = "forward", next((o for o in operations if o.weights), operations[0]).key

@@ -16,15 +16,19 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.func import debug_unwrap
 from torch.overrides import TorchFunctionMode
 
-from bigram_gui.core.views.graph import LOOP, Node
+from bigram_gui.core.views.graph import EXITS, LOOP, Node
 
 ACTIVATIONS = {"tanh", "sigmoid", "relu", "silu", "gelu", "elu", "leaky_relu", "mish"}
 BATCH_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
 # These copy or rearrange their first argument, as a view does, so they are no nodes.
 _REARRANGING = {"reshape", "flatten", "contiguous", "clone", "repeat", "pad", "get"}
 _REARRANGING |= {"to", "float", "double", "long", "type", "type_as", "reshape_as"}
+# Python calls these for np.tanh(x), float(x) and the like.
+_CONVERSIONS = dict.fromkeys(["__array__", "__dlpack__"], "numpy")
+_CONVERSIONS |= dict.fromkeys(["__float__", "__int__", "__index__"], "item")
 
 
 @dataclass(eq=False)
@@ -32,7 +36,7 @@ class Operation:
     """One call of one of torch's functions, such as the F.linear in an nn.Linear."""
 
     function: str
-    func: Any = None
+    func: Any = None  # None if it cannot be called again on `args`, as inside vmap
     args: tuple[Any, ...] = ()  # with tensors as they were then, and outside autograd's graph
     kwargs: dict[str, Any] = field(default_factory=dict)
     # Of each of those tensors: the operation that made it, or the name of the weight that it is.
@@ -54,6 +58,10 @@ class Operation:
         if self.function == "cross_entropy":
             return "Cross-entropy"
         return self.function if self.layer is None else type(self.layer).__name__
+
+    @property
+    def leaves_torch(self) -> bool:
+        return bool(self.origins) and self.function in EXITS
 
     @property
     def operands(self) -> list[Tensor]:
@@ -88,11 +96,15 @@ def trace(
             result = run() if run else module(ids)
     tracer.name_the_last()
     _mark_loops(tracer.calls)
-    needed = {tracer.origin(result), tracer.calls[0] if ids is not None else None}
+    # What leaves PyTorch before the result is made may have gone into it, unseen.
+    last = tracer.origin(result)
+    needed = {c for c in takewhile(lambda c: c is not last, tracer.calls) if c.leaves_torch}
+    operations = []
     for call in reversed(tracer.calls):
-        if call in needed:
+        if call is last or call in needed or (call.function == "input" and ids is not None):
             needed.update(call.inputs)
-    operations = [call for call in tracer.calls if call in needed]
+            operations.append(call)
+    operations.reverse()
     _give_names(operations)
     return result, operations
 
@@ -131,7 +143,7 @@ class _Tracer(TorchFunctionMode):
     ) -> Any:
         self.name_the_last()
         kwargs, name = kwargs or {}, getattr(func, "__name__", "")
-        call, frame = self._new_call(name.strip("_"), func)
+        call, frame = self._new_call(_CONVERSIONS.get(name, name.strip("_")), func)
         operands = tensors_in([args, kwargs])
         if call.function.endswith("_like") or call.function.startswith("new_"):
             operands = []  # it takes only their shape
@@ -142,12 +154,17 @@ class _Tracer(TorchFunctionMode):
         def snapshot(tensor: Tensor) -> Tensor:
             origin = self.origin(tensor)
             kept = tensor.detach() if isinstance(origin, str) else tensor.detach().clone()
+            kept = debug_unwrap(kept)
             if origin:
                 call.origins[kept] = origin
             elif frame:
                 call.constant = _variable(frame, tensor)
             return kept
 
+        if call.function in EXITS:
+            call.args = (snapshot(operands[0]),)
+            call.outputs = [*call.args]
+            return func(*args, **kwargs)
         # The module never gets the recorded outputs, so a later `x += …` leaves them alone.
         call.args, call.kwargs = args, kwargs
         if name in ("__setitem__", f"{call.function}_") or kwargs.get("inplace"):
@@ -163,6 +180,8 @@ class _Tracer(TorchFunctionMode):
                 return result
             call.args, call.kwargs = map_tensors(snapshot, (args, kwargs))
             result = map_tensors(torch.clone, result)
+        if debug_unwrap(call.outputs[0]) is not call.outputs[0]:
+            call.func, call.outputs = None, [*map(debug_unwrap, call.outputs)]
         self._origins |= {_base(each): call for each in tensors_in(result)}
         if frame and not call.name:
             self._unnamed = call, frame, result
@@ -191,6 +210,8 @@ class _Tracer(TorchFunctionMode):
 
 
 def _base(tensor: Tensor) -> Tensor:
+    """The tensor that holds the numbers of a view, or of the single example that vmap shows."""
+    tensor = debug_unwrap(tensor)
     return tensor if tensor._base is None else tensor._base
 
 
@@ -242,15 +263,18 @@ def _mark_loops(calls: list[Operation]) -> None:
 def _steps(calls: list[Operation], first: int, starts: list[int]) -> list[list[Operation]]:
     """A loop comes back to one place with the same weights. A stack of layers has other weights."""
     steps: list[list[Operation]] = []
-    sites, weights = set[Any](), set[str]()
+    earlier: dict[Any, set[str]] = {}  # the weights that each site has read so far
     for start, end in pairwise([*(start for start in starts if start >= first), len(calls)]):
         step = calls[start:end]
-        repeated = [*takewhile(lambda call: call.site in sites, step)]
-        used = {name for call in step for name in call.weights.values()}
-        if weights and not any(weights & {*call.weights.values()} for call in step):
+        repeated = [*takewhile(lambda call: call.site in earlier, step)]
+        # A learned start state is read once, where the later steps read the step before.
+        weightless = {call.site for call in step if not call.weights}
+        expected = {name for site in earlier.keys() - weightless for name in earlier[site]}
+        if expected and not any(expected & {*call.weights.values()} for call in step):
             break
-        sites.update(call.site for call in step)
-        steps, weights, last = [*steps, step], weights | used, repeated
+        for call in step:
+            earlier.setdefault(call.site, set()).update(call.weights.values())
+        steps, last = [*steps, step], repeated
     return [*steps[:-1], last]  # what follows the loop is no part of its last step
 
 
@@ -258,8 +282,9 @@ def _give_names(operations: list[Operation]) -> None:
     """Keys and names are those of places in the code, so no word's length changes them."""
     known: dict[Any, tuple[str, str]] = {}
     kinds, names, keys = Counter[str](), Counter[str](), Counter[str]()
+    weightless = {each.site for each in operations if each.step and not each.weights}
     for each in operations:
-        weight = next(iter(each.weights.values()), "")
+        weight = "" if each.site in weightless else next(iter(each.weights.values()), "")
         each.is_named = bool(each.name or weight)
         place = each.site, each.function, "" if each.step else weight
         if place not in known:

@@ -26,6 +26,7 @@ _ONLY_THE_BIAS = (
     "other weights start at 0: no signal goes forward through them and no gradient comes back, "
     "whatever the rate or the norm."
 )
+ALL_IS_WELL = "All is well so far: none of the checks below has found anything to change."
 _AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after the first step."
 
 
@@ -74,6 +75,14 @@ class Health:
         layers = self.layers
         signs = (self.start, layers.activations, layers.gradients, layers.stuck, self.updates)
         return {sign.title: sign.fault for sign in signs if sign.fault}
+
+    @property
+    def summary(self) -> str:
+        """The first fault with its cause, or else that all is well."""
+        if self.advice:
+            fault = "" if self.layers.only_a_bias_learns else next(iter(self.faults.values()))
+            return f"{fault} {self.advice.text}".strip()
+        return self.layers.weight_gradients.fault or ALL_IS_WELL
 
 
 def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = False) -> Layers:

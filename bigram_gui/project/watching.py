@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from bigram_gui.core.arrays import Floats
 from bigram_gui.core.history import History
 from bigram_gui.core.models.add_k import AddK
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.search import sample_words
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
-from bigram_gui.core.views.embeddings import TokenPlaces, token_places, viewing_plane
+from bigram_gui.core.views.embeddings import TokenPlaces, token_places
 from bigram_gui.core.views.slices import TableSlice, opening_slice, shown_tokens
 from bigram_gui.core.views.tables import Tables
 from bigram_gui.kinds.training import NetworkRecipe
@@ -73,8 +72,6 @@ class Watcher:
     def __init__(self, recipe: NetworkRecipe, dataset: Dataset) -> None:
         self._recipe, self._dataset = recipe, dataset
         self._table: TableGlimpse | None = None
-        self._plane: Floats | None = None
-        self._plane_suits: Network | None = None
 
     def glimpse(self, network: Network, newest: Network, seed: int) -> Task[Glimpse]:
         """`network` is from any step of the run, and `newest` from its last or its kept one."""
@@ -102,7 +99,5 @@ class Watcher:
         if now is None or last is None:
             return None
         tokens = shown_tokens(dataset)
-        if self._plane is None or self._plane_suits is not newest:
-            self._plane, self._plane_suits = viewing_plane(last[tokens], self._plane), newest
         labels = [dataset.vocabulary.labels[token] for token in tokens]
-        return token_places(labels, now[tokens], self._plane, last[tokens])
+        return token_places(labels, now[tokens], last[tokens])

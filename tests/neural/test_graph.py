@@ -4,8 +4,10 @@ import random
 import re
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations, pairwise
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -15,8 +17,13 @@ from bigram_gui import Own, Transformer
 from bigram_gui.core.progress import finish
 from bigram_gui.core.views.graph import dot_lines
 from bigram_gui.core.views.graph_layout import lay_out
+from bigram_gui.core.views.insides import walk_through
 from bigram_gui.kinds.examples import EXAMPLES, example
+from bigram_gui.neural.adapter import build, weights_of
+from bigram_gui.neural.backward import passes_through
 from bigram_gui.neural.graph import graph_of
+from bigram_gui.neural.network import network_of
+from bigram_gui.neural.own_code import Code
 from bigram_gui.neural.tracing import trace
 from tests.helpers import dataset_of
 from tests.neural.helpers import RECIPES
@@ -194,6 +201,76 @@ def test_a_stack_of_layers_is_no_loop_and_an_unused_weight_is_named():
     graph = graph_of(Own(type("Net", (TwoLoopsInAStack,), {})).blueprint(5))
     kinds = [node.kind for node in graph.folded([])[2:]]
     assert (kinds, graph.unused) == (["over T", "stack", "+"] * 2, ("spare",))
+
+
+def with_a_middle(middle):
+    """The blueprint of a network in which `middle` stands between an embedding and a layer."""
+
+    class Net(nn.Module):
+        def __init__(self, size):
+            super().__init__()
+            self.embedding, self.hidden = nn.Embedding(size, 4), nn.Linear(4, 4)
+            self.start, self.output = nn.Parameter(torch.ones(4)), nn.Linear(4, size)
+
+        def forward(self, ids):
+            return self.output(middle(self, self.embedding(ids)))
+
+    return Own(Code(Net, allowed=True)).blueprint(27)
+
+
+def every_step_of(blueprint):
+    network = network_of(WORDS.vocabulary, blueprint, weights_of(build(blueprint)), 0, 1)
+    walk = walk_through(network, "ab", 0)
+    steps = passes_through(network, walk, "").steps
+    return {step: passes_through(network, walk, step) for step in steps}
+
+
+@pytest.mark.parametrize(
+    ("middle", "kind", "place"),
+    [
+        (lambda _, x: torch.from_numpy(np.tanh(x.detach().numpy())), "numpy", "NumPy"),
+        (lambda _, x: x + torch.tensor(np.asarray(x.detach())), "numpy", "NumPy"),
+        (lambda _, x: x * torch.tensor(x.tolist()), "tolist", "a Python list"),
+        (lambda _, x: x / float(x.detach()[0, 0, 0]), "item", "a Python number"),
+    ],
+)
+def test_where_values_leave_pytorch_the_graph_says_that_it_cannot_follow(middle, kind, place):
+    graph = graph_of(blueprint := with_a_middle(middle))
+    edges = edges_of(graph.nodes)
+    assert edges.get("detach", edges[kind]) == ["embedding"]
+    assert edges[kind] == ["detach" if "detach" in edges else "embedding"]
+    assert f"into {place}. The graph cannot follow them" in graph.caveat
+    assert graph.caveat in "".join(dot_lines(graph))
+    assert [step for step in every_step_of(blueprint) if kind in step] == [f"forward {kind} 1"]
+
+
+def test_the_flow_is_followed_through_vmap():
+    def one_position(net, row):
+        return torch.tanh(net.hidden(row)) * net.start
+
+    mapped = with_a_middle(lambda net, x: torch.vmap(torch.vmap(partial(one_position, net)))(x))
+    plain = with_a_middle(one_position)
+    graph = graph_of(mapped)
+    assert (graph, graph.caveat) == (graph_of(plain), "")
+    steps, plain_steps = every_step_of(mapped), every_step_of(plain)
+    for step in ("forward tanh 1", "back Embedding 1"):
+        ours, theirs = (each[step].stages[0].grids[1].values for each in (steps, plain_steps))
+        assert ours == pytest.approx(theirs, abs=1e-6)
+    assert "inside vmap" in steps["forward tanh 1"].about
+
+
+def test_a_loop_whose_only_weight_is_its_start_state_holds_its_first_operation():
+    def running_sum(net, x):
+        states = [net.start]
+        for row in x.unbind(dim=1):
+            states.append(torch.tanh(row + states[-1]))
+        return torch.stack(states[1:], dim=1)
+
+    graph = graph_of(with_a_middle(running_sum))
+    assert [node.name for node in graph.folded([])[1:]] == ["embedding", "loop", "stack", "output"]
+    steps = [[node.name for node in graph.members(f"loop 1 @{step}")] for step in (1, 2, 3)]
+    assert steps == [["add", "tanh"]] * 3
+    assert graph.caveat == "The output does not depend on hidden.bias and hidden.weight."
 
 
 @pytest.mark.parametrize("name", ["transformer", "wavenet", *EXAMPLE_KEYS, *range(12)])

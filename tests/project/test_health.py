@@ -61,6 +61,7 @@ def test_a_correct_network_gets_no_warning_early_or_late(few_names, name, steps,
         health = finish(examiner.examine(frame, state))
         assert health.faults == {}
         assert (health.layers.weight_gradients.fault, health.advice) == ("", None)
+        assert health.summary.startswith("All is well")
 
 
 def test_a_run_that_has_caught_up_with_the_bigram_is_left_in_peace(few_names):
@@ -115,6 +116,7 @@ def test_following_the_advice_mends_the_fault_and_lowers_the_loss(
     recipe, ill, loss = examined(recipe, few_names)
     assert fault in ill.faults[sign]
     assert " ".join(ill.advice.changes) == changed
+    assert ill.summary.endswith(ill.advice.text)
     _, mended, lower_loss = examined(recipe.changed(**ill.advice.changes), few_names)
     assert sign not in mended.faults
     assert lower_loss < loss - 0.02

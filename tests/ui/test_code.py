@@ -71,6 +71,7 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
     settle(window)
     names = [curve.name for curve in tab.pages.health.activations.curves]
     assert names == ["hidden.0.activation", "last.1"]
+    assert tab.pages.health.advice.text().startswith("All is well")
     assert shown(go_to(window, "Compare").table, "Model")[1:] == ["MLP, context 4", "Own network"]
 
 
@@ -86,6 +87,10 @@ def test_an_example_is_drawn_and_a_node_leads_to_its_line(tab, window, tmp_path)
     assert diagram.nodes[diagram.selected].name == "update"
     assert page.editor.textCursor().block().text().strip().startswith("update = torch.sigmoid(")
     assert diagram.opened == {"loop 1", "loop 1 @2"}
+
+    left, top, right, bottom = diagram.places.bounds
+    exported = diagram.image("").size()  # with a title, but with none of the pane's blank space
+    assert 1 < exported.height() / exported.width() / ((bottom - top) / (right - left)) < 1.2
 
     width = diagram.rect_of("Embedding 1").width()
     press(diagram, "+")

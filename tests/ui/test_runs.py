@@ -235,7 +235,8 @@ def test_the_health_page_names_a_bad_start(small):
     for told in ("Set Output scale to 1.", "Set Starting scale to 1."):
         assert page.advice.text().endswith(told)
         click(page.follow)
-    assert (page.advice.isVisible(), page.stuck.values[0] < 30, tab.run.step) == (False, True, 10)
+    assert page.advice.text().startswith("All is well")
+    assert (page.stuck.values[0] < 30, tab.run.step) == (True, 10)
     assert len(small.workspace.timeline.past) == undo_steps + 4  # each is an edit and a run
 
 

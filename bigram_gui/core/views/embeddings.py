@@ -6,6 +6,8 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats
 
+_TILTS = 4  # more would show a little more of the spread, from a less steady view
+
 
 @dataclass(frozen=True, eq=False)
 class TokenPlaces:
@@ -17,39 +19,34 @@ class TokenPlaces:
     caption: str
 
 
-def viewing_plane(embeddings: Floats, before: Floats | None = None) -> Floats:
+def viewing_plane(embeddings: Floats) -> Floats:
     """[size, 2]: two axes at right angles, along which the embeddings are spread widely.
 
-    The principal axes swap and flip from one step to the next. So they serve only as a start, and
-    a later plane is the one `before`, tilted toward them without any turn.
+    The principal axes swap and flip from one step to the next. So the plane starts as the first
+    two dimensions, and is only tilted toward those axes. A tilt neither turns nor mirrors it.
     """
-    size = embeddings.shape[1]
-    if size == 2:
-        return np.eye(2)
     centred = _centred(embeddings)
     covariance = centred.T @ centred  # [size, size]
-    if before is None:
-        return np.linalg.eigh(covariance).eigenvectors[:, [-1, -2]]
-    left, _, right = np.linalg.svd(covariance @ before, full_matrices=False)
-    tilted: Floats = left @ right  # the nearest pair of unit axes
-    return tilted
+    plane = np.eye(len(covariance), 2)
+    for _ in range(_TILTS if len(covariance) > 2 else 0):
+        left, _, right = np.linalg.svd(covariance @ plane, full_matrices=False)
+        plane = left @ right  # the nearest pair of unit axes
+    return plane
 
 
-def token_places(
-    labels: list[str], embeddings: Floats, plane: Floats, newest: Floats
-) -> TokenPlaces:
-    """Project embeddings onto a plane. The `newest` set the scale, so all are seen to spread."""
-    centred = _centred(embeddings)
+def token_places(labels: list[str], embeddings: Floats, newest: Floats) -> TokenPlaces:
+    """Flatten embeddings. The `newest` set the view and the scale, which all steps then share."""
+    centred, plane = _centred(embeddings), viewing_plane(newest)
     points = centred @ plane
     reach = np.abs(np.vstack([points, _centred(newest) @ plane])).max(axis=0) + 1e-9
     size = embeddings.shape[1]
     if size == 2:
-        caption = "Each token's two numbers, as they are."
+        caption = "Each token is drawn at the two numbers of its embedding."
     else:
         share = (points**2).sum() / max((centred**2).sum(), 1e-18)
         caption = (
-            f"A projection: {size} dimensions flattened to 2. "
-            f"It shows {100 * share:.0f}\u00a0% of their spread."
+            f"The embeddings have {size} dimensions. "
+            f"This flat view shows {100 * share:.0f}\u00a0% of their variance."
         )
     return TokenPlaces(labels, points, reach, caption)
 

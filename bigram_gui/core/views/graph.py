@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from bigram_gui.core.errors import listed
+
 LOOP = "loop"
+# The calls that take numbers out of PyTorch, where no trace can follow, and where each takes them.
+EXITS = {"numpy": "NumPy", "tolist": "a Python list", "item": "a Python number"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,20 @@ class Graph:
     groups: dict[str, Node]  # blocks, loops and their steps, by key
     parameters: int  # all of the module's
     unused: tuple[str, ...] = ()  # the weights that do not lead to the output
+
+    @property
+    def caveat(self) -> str:
+        """What a picture of the graph leaves out, in words. It is empty if nothing is left out."""
+        if leaving := next((node for node in self.nodes if node.kind in EXITS), None):
+            where = f"Line {leaving.line}" if leaving.line else "The code"
+            return (
+                f"{where} moves values out of PyTorch, into {EXITS[leaving.kind]}. The graph "
+                "cannot follow them there, so arrows may be missing. No gradient flows back "
+                "that way."
+            )
+        if self.unused:
+            return f"The output does not depend on {listed([*self.unused], 3)}."
+        return ""
 
     def members(self, key: str) -> list[Node]:
         """The node with this key, or all the nodes of the group with it."""
@@ -75,6 +93,8 @@ def dot_lines(graph: Graph) -> Iterator[str]:
     yield "digraph network {\n"
     yield '  graph [fontname="Helvetica", style=rounded, color=gray, labeljust=l, ranksep=0.25]\n'
     yield '  node [fontname="Helvetica", shape=box, style="rounded,filled"]\n'
+    if graph.caveat:
+        yield f"  label={_quoted(graph.caveat)}\n"
     for groups, nodes in groupby(graph.nodes, lambda node: node.groups):
         for key in groups:  # a cluster that is opened again takes in more nodes
             label = _quoted(f"{graph.groups[key].name}  {graph.groups[key].kind}")

@@ -5,6 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QFontMetricsF,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -16,19 +17,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
 
-from bigram_gui.core.views.graph import Graph, Node
+from bigram_gui.core.views.graph import EXITS, Graph, Node
 from bigram_gui.core.views.graph_layout import HEIGHT, TITLE, GraphLayout, Point, Rect, lay_out
-from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.charts.pictures import WRAPPED, Picture
 from bigram_gui.ui.widgets.controls import small_button
 from bigram_gui.ui.widgets.layout import row, scrolling, soon
-from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink
+from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink, scaled
 
 _TIP = (
     "What the network computes, from top to bottom. A blue box has weights, and says how many. "
     "A shape is written where it changes: B is the words in a batch, and T the positions in a "
     "word. Arrow keys choose a box, Enter folds or unfolds a block, and + and − zoom."
 )
-_SPACE, _ZOOM_STEP, _SMALLEST_FIT, _LARGEST_FIT = 0.36, 1.25, 0.85, 1.2
+_SPACE, _ZOOM_STEP, _SMALLEST_FIT, _LARGEST_FIT = 0.36, 1.25, 0.8, 1.2
 Key = Qt.Key
 
 
@@ -57,8 +58,7 @@ class Diagram(Picture):
         ]:
             self.opened = graph.first_opened()  # another network, and not just another word
         self.graph = graph
-        unused = f". Not reached: {', '.join(graph.unused)}" if graph.unused else ""
-        self.set_title(f"Graph, {graph.parameters:,} parameters{unused}")
+        self.set_title(f"Graph, {graph.parameters:,} parameters")
         self._lay_out()
 
     def select(self, key: str, *, is_back: bool = False) -> None:
@@ -104,9 +104,30 @@ class Diagram(Picture):
 
     def minimumSizeHint(self) -> QSize:
         size = _in_pixels(self.places.bounds).size() * (self.zoom or _SMALLEST_FIT)
-        if not self.zoom:  # a fitted graph may scroll down, but it shrinks to any width
-            size.setWidth(5 * em())
         return (size + (self.size().toSizeF() - self.body().size())).toSize()
+
+    def body(self) -> QRectF:
+        """Below the graph's caveat, if it has one."""
+        area, metrics = super().body(), QFontMetricsF(self.small_font())
+        caveat = metrics.boundingRect(area, WRAPPED, self.graph.caveat).height() + 6
+        return area.adjusted(0, caveat if self.graph.caveat else 0, 0, 0)
+
+    def image(self, credit: str) -> QImage:
+        return Picture.image(self._trimmed(), credit)
+
+    def svg(self, credit: str) -> bytes:
+        return Picture.svg(self._trimmed(), credit)
+
+    def _trimmed(self) -> "Diagram":
+        """A copy that is just as large as its graph, whatever the size of the pane."""
+        copy = Diagram()
+        copy.show_graph(self.graph)
+        copy.opened, copy.zoom = self.opened, 1.0
+        copy._lay_out()
+        title = QFontMetricsF(scaled(self.font(), 1, bold=True)).horizontalAdvance(self.title)
+        copy.setFixedWidth(max(copy.minimumSizeHint().width(), round(title) + 2 * em()))
+        copy.setFixedHeight(copy.minimumSizeHint().height())
+        return copy
 
     def _around(self, key: str) -> tuple[str, ...]:
         known = self.graph.groups.get(key) or next(iter(self.graph.members(key)), None)
@@ -141,7 +162,8 @@ class Diagram(Picture):
         self.nodes = {node.key: node for node in nodes}
         self.with_gradient = set()
         for node in nodes:
-            if node.weights or self.with_gradient.intersection(node.inputs):
+            has_weights_above = node.weights or self.with_gradient.intersection(node.inputs)
+            if has_weights_above and node.kind not in ("detach", *EXITS):
                 self.with_gradient.add(node.key)
         widths = {key: self._width(self._title(key)) for key in self.graph.groups}
         widths |= {node.shape: self._width([(node.shape, "")]) - 2 * _SPACE for node in nodes}
@@ -162,8 +184,10 @@ class Diagram(Picture):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         painter.save()
-        painter.setTransform(self._to_widget(), combine=True)
         painter.setFont(self.small_font())
+        painter.setPen(ink("orange"))
+        painter.drawText(super().body(), WRAPPED, self.graph.caveat)
+        painter.setTransform(self._to_widget(), combine=True)
         selected = "" if self.exporting else self.selected
         strong = QPen(ink("orange") if self.is_back else ink("blue"), 2)
         for key, frame in self.places.frames.items():
@@ -189,6 +213,8 @@ class Diagram(Picture):
             node, rect = self.nodes[key], _in_pixels(box)
             is_sign = bool({*node.kind} & {*"+−×÷^@"})
             tint = "blue" if node.weights else "green" if is_sign else "grey"
+            if node.kind in EXITS:
+                tint = "orange"
             radius = rect.height() / 2 if is_sign else 4
             painter.setPen(strong if key == selected else QPen(ink(tint, 0.65)))
             for brush in (colour(Role.Base), ink(tint, 0.13)):
@@ -280,7 +306,8 @@ class DiagramPane(QWidget):
         self.smaller = small_button("−", "Zoom out", "Zoom out.", lambda: zoom(1 / _ZOOM_STEP))
         self.larger = small_button("+", "Zoom in", "Zoom in.", lambda: zoom(_ZOOM_STEP))
         self.fit = small_button("Fit", "Fit", "Fit the graph to its pane.", lambda: zoom(0))
-        buttons, layers = row(self.smaller, self.larger, self.fit, gap=2), QGridLayout(self)
+        diagram.tools = (self.smaller, self.larger, self.fit)
+        buttons, layers = row(*diagram.tools, gap=2), QGridLayout(self)
         buttons.setContentsMargins(0, 4, em() + 2, 0)
         layers.setContentsMargins(0, 0, 0, 0)
         layers.addWidget(area := scrolling(diagram), 0, 0)

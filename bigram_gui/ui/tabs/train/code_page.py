@@ -73,7 +73,7 @@ class CodePage(Page):
         self.output.setTabChangesFocus(True)
         self.output.setFixedHeight(6 * em())
         both = split(
-            (holding(column((self.editor, 1), self.output, gap=6)), 66), (self._layers, 34)
+            (holding(column((self.editor, 1), self.output, gap=6)), 57), (self._layers, 43)
         )
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
         for signal in (settings.shown, workspace.live_changed):

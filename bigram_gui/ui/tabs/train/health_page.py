@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.views.health import LARGE_UPDATE, MOST_STUCK, SMALL_UPDATE, Sign
-from bigram_gui.project.health import Health
+from bigram_gui.project.health import ALL_IS_WELL, Health
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.charts.canvas import DASHED, Curve, Marker
@@ -166,19 +166,16 @@ class HealthPage(QStackedWidget):
                 part.setVisible(picture in shown)
 
     def _show_advice(self, health: Health) -> None:
-        if not (advice := health.advice):
-            self.advice.clear()
-            return
         labels = {each.name: each.label for each in self._settings.offer.recipe.settings()}
-        self._changes = advice.changes if advice.changes.keys() <= labels.keys() else {}
+        changes = health.advice.changes if health.advice else {}
+        self._changes = changes if changes.keys() <= labels.keys() else {}
         steps = [
             f"{labels[name]} to {value if isinstance(value, str) else f'{value:g}'}"
             for name, value in self._changes.items()
         ]
-        # The fault is named here too, since its picture may be out of view.
-        first = "" if health.layers.only_a_bias_learns else next(iter(health.faults.values()))
-        todo = f"Set {listed(steps)}." if steps else ""
-        self.advice.warn(" ".join(filter(None, [first, advice.text, todo])))
+        todo = f" Set {listed(steps)}." if steps else ""
+        ink = "green" if health.summary == ALL_IS_WELL else "orange"
+        self.advice.tell(health.summary + todo, ink)
         self.follow.setVisible(bool(steps))
 
     def _follow(self, changes: dict[str, Any] | None = None) -> None:
