@@ -1,6 +1,11 @@
-"""The parser. Every command and option in it is public, and must keep working."""
+"""The parser. Every command and option in it is public, and must keep working.
+
+A command is a module in `commands`, with an `EXAMPLE`, `add_options` and `main`. Its docstring is
+the description that --help prints.
+"""
 
 from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
+from inspect import getdoc
 from typing import Any, NoReturn
 
 import bigram_gui
@@ -41,14 +46,24 @@ class _Parser(ArgumentParser):
 
 
 def build_parser(first_word: str) -> ArgumentParser:
-    """Where that names a command, the others are left unloaded."""
+    """The parser of every command or, if `first_word` names one, of that one alone."""
     # An abbreviation that works today would break as soon as a similar option is added.
-    parser = _Parser("bigram", description="Character-level language models.", allow_abbrev=False)
+    parser = _Parser("bigram", allow_abbrev=False)
+    parser.usage = "bigram COMMAND [options]\nexample: bigram sample -n 5"
+    parser.description = (
+        "Train, sample and score character-level language models. Each command has its own help, "
+        "as in “bigram names --help”. To open the window, run bigram-gui."
+    )
     parser.add_argument("--version", action="version", version=bigram_gui.__version__)
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        title="commands", required=True, metavar="COMMAND", prog="bigram"
+    )
     for command in modules_in("bigram_gui.cli.commands", only=first_word):
-        name, about = command.__name__.rpartition(".")[2], command.ABOUT
-        own = subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
+        name, about = command.__name__.rpartition(".")[2], getdoc(command) or ""
+        own = commands.add_parser(
+            name, help=about.partition("\n")[0], description=about, allow_abbrev=False
+        )
+        own.usage = f"%(prog)s [options]\nexample: %(prog)s {command.EXAMPLE}".strip()
         own.set_defaults(run=command.main, command=name)
         command.add_options(own)
     return parser

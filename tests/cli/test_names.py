@@ -7,7 +7,7 @@ import pytest
 
 from bigram_gui import BigramError, load_words, make_names
 from bigram_gui.cli.main import main
-from bigram_gui.cli.options.settings import add_settings, with_flags
+from bigram_gui.cli.options.flags import OptionGroup, with_flags
 from bigram_gui.core.progress import finish
 from bigram_gui.core.setting import setting
 from bigram_gui.core.text.reading import Reading
@@ -164,5 +164,5 @@ def test_a_switch_whose_name_starts_with_no_is_turned_on_by_its_flag():
     class Later(NameSettings):
         no_doubles: bool = setting(False, "No doubled letters", "Drop names such as Anna.")
 
-    add_settings(parser := ArgumentParser(), "names", Later())
+    OptionGroup(parser := ArgumentParser(), "names").settings(Later())
     assert with_flags(Later(), parser.parse_args(["--no-doubles"])) == Later(no_doubles=True)

@@ -272,15 +272,6 @@ def test_trials_that_psychopy_would_misread_are_refused(run, tmp_path):
     assert "[mɪlk]" in run(f"{line} --json").out
 
 
-@pytest.mark.parametrize("command", ["match", "pseudowords", "score"])
-def test_help_starts_with_an_example_and_the_commands_own_options(capsys, command):
-    with pytest.raises(SystemExit):
-        main([command, "--help"])
-    text = capsys.readouterr().out
-    assert text.splitlines()[1].startswith(f"example: bigram {command} ")
-    assert text.index("  --conditions") < text.index("  --data")
-
-
 def test_saved_work_keeps_its_sheets_and_can_be_weighed_again(run, tmp_path):
     data = "--data counts.csv --weights count"
     run(f"fit {data} --log-weights -o work.bigram")

@@ -1,10 +1,14 @@
-"""bigram compare"""
+"""Print a table that compares models, or mark a class.
+
+It compares the models of saved work. Without --open, it compares the bigram, the best count models
+and any model that you name. With --open FOLDER --test FILE, it marks each student's file instead.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 
 from bigram_gui.cli.options.data import READ_OPTIONS, SPLIT_OPTIONS, with_validation
-from bigram_gui.cli.options.given import flags, given
+from bigram_gui.cli.options.flags import OptionGroup, flags, given
 from bigram_gui.cli.options.model import model_options
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options, load_project
@@ -19,18 +23,18 @@ from bigram_gui.project.edits import split
 from bigram_gui.project.project import ProjectList
 from bigram_gui.project.sweep import best_of_each_kind, sweep_counts
 
-ABOUT = "print a table of models, or with --open and --test mark a class"
+EXAMPLE = "--built-in gods --show-test"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser, several=True)
+    add = OptionGroup(parser, "comparing")
+    add.switch("--show-test", "Add each model's NLL on the test words.")
+    add.number("--seed", "The seed of the sample words in each row.")
     add_output_options(parser)
-    parser.add_argument("--show-test", action="store_true", help="add the test NLL")
-    parser.add_argument("--seed", type=int, metavar="S", help="the samples' seed")
+    add_project_options(parser, several_files=True)
 
 
 def main(args: Namespace) -> None:
-    """Saved work's models, or else the bigram, the best count models and any model asked for."""
     if args.open and args.test:
         _mark_a_class(args)
         return
@@ -64,7 +68,7 @@ def main(args: Namespace) -> None:
             standing = fitted.standing(dataset)
             note(f"{quoted(fitted.name)} cannot be judged beside the others: it was {standing}.")
     seed = project.sampler.seed if args.seed is None else args.seed
-    rows = [asdict(run(summarise(fitted, dataset, seed, args.show_test))) for fitted in models]
+    rows = [asdict(run(summarise(each, dataset, seed, bool(args.show_test)))) for each in models]
     for row in rows:
         if not args.show_test:
             del row["test_nll"]
@@ -80,12 +84,10 @@ def main(args: Namespace) -> None:
 
 
 def _mark_a_class(args: Namespace) -> None:
-    """The options on reading are about the test words."""
+    """Score the students' files. The options on reading apply to the test words."""
     split_options = [name for name in SPLIT_OPTIONS if name != "test"]
-    unused = [
-        *given(args, [*model_options(), *split_options, "log_weights", "weights", "list", "seed"])
-    ]
-    if unused := unused + ["data"] * bool(args.lists):
+    useless = [*model_options(), *split_options, "log_weights", "weights", "list", "seed"]
+    if unused := [*given(args, useless), *["data"] * bool(args.lists)]:
         raise BigramError(
             f"--open with --test scores the files as they are, so drop {flags(unused)}."
         )

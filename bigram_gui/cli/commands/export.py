@@ -1,14 +1,18 @@
-"""bigram export"""
+"""Write a model in a form that other programs can use.
+
+csv and npy hold its table, and arpa a Kneser-Ney model for KenLM. notebook and script hold the
+model as PyTorch code, and exercise is a notebook on backpropagation. dot is a network's graph for
+Graphviz. tracery is a grammar of new names, for games.
+"""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.named import named_lists
+from bigram_gui.cli.commands.names import named_lists
+from bigram_gui.cli.options.flags import OptionGroup, given
 from bigram_gui.cli.options.output import add_output_options, targets_of, trains, write_files
 from bigram_gui.cli.options.project import add_project_options, load_project, open_saved
-from bigram_gui.cli.options.table import add_seen_option, announce_size
-from bigram_gui.cli.options.view import add_view_option, tables_and_view
+from bigram_gui.cli.options.table import add_table_options, tables_and_view
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.core.progress import Task
@@ -17,11 +21,7 @@ from bigram_gui.files.atomic import write_text
 from bigram_gui.files.exports.arpa import arpa_lines, arpa_warning
 from bigram_gui.files.exports.notebook import write_code, write_exercise
 from bigram_gui.files.exports.table_files import write_tables
-from bigram_gui.files.exports.tables import (
-    seen_cells,
-    whole_table,
-    write_npy,
-)
+from bigram_gui.files.exports.tables import seen_cells, whole_table, write_npy
 from bigram_gui.files.overwriting import Writer
 from bigram_gui.names.exports import (
     POOL_SIZE,
@@ -33,24 +33,20 @@ from bigram_gui.names.exports import (
 from bigram_gui.project.inside import graph_of_model
 from bigram_gui.project.project import Project
 
-ABOUT = "write a table, an ARPA model, PyTorch code, a network's graph or a Tracery grammar"
+EXAMPLE = "--format notebook -o bigram.ipynb"
 _FORMATS = ("csv", "npy", "arpa", "notebook", "script", "exercise", "dot", "tracery")
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser, json=False)
-    parser.add_argument("--format", required=True, choices=_FORMATS)
-    add_output_options(parser, "write it here", required=True)
-    parser.add_argument(
-        "--words-beside",
-        action="store_true",
-        help="for a notebook or a script: put the words in NAME.words.json, and not inside it",
-    )
-    add_view_option(parser)
-    add_seen_option(parser)
-    add = parser.add_argument_group("tracery").add_argument
-    add("--pattern", action="append", metavar="TEXT", help="as for names; repeat it for several")
-    add("-n", dest="count", type=int, metavar="N", help=f"names a list (default: {POOL_SIZE})")
+    add = OptionGroup(parser, "exporting")
+    add.choice("--format", _FORMATS, "What to write. You must give this.", required=True)
+    add_table_options(add)
+    add.switch("--words-beside", "For notebook and script: put the words in NAME.words.json.")
+    about = "For tracery: a pattern, as the names command takes. Repeat it for several."
+    add.text("--pattern", "TEXT", about, action="append")
+    add.number("-n", f"For tracery: the names from each list. (default: {POOL_SIZE})", dest="count")
+    add_output_options(parser, "The file to write. You must give this.", json=False, required=True)
+    add_project_options(parser)
 
 
 def main(args: Namespace) -> None:
@@ -85,7 +81,7 @@ def _grammar(args: Namespace) -> Task[Grammar]:
 def _writer(args: Namespace, project: Project) -> Writer:
     def code(path: Path) -> Task[None]:
         notebook = args.format == "notebook"
-        task = write_code(path, project, notebook=notebook, words_beside=args.words_beside)
+        task = write_code(path, project, notebook=notebook, words_beside=bool(args.words_beside))
         if (beside := (yield from task)) and path == args.output:
             note(f"It reads {listed([str(each) for each in beside])}.")
 
@@ -98,10 +94,9 @@ def _writer(args: Namespace, project: Project) -> Writer:
         return lambda path: write_text(path, dot_lines(graph))
     if args.format == "arpa":
         return lambda path: write_text(path, arpa_lines(project.chosen.current.model))
-    tables, view = tables_and_view(project.chosen, args.show)
+    tables, view = tables_and_view(project.chosen, args)
     if args.seen:
         return lambda path: write_tables(path, seen_cells(tables, view), suffix=".csv")
-    announce_size(tables, view)
     if args.format == "npy":
         return lambda path: write_npy(path, tables, view)
     return lambda path: write_tables(path, whole_table(tables, view)[0], suffix=".csv")

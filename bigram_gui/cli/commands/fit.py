@@ -1,9 +1,13 @@
-"""bigram fit"""
+"""Count or train a model, print its losses, and save it.
+
+With -o, the work is saved as it goes, and Ctrl+C stops the run and keeps what it has learned.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
+from bigram_gui.cli.options.flags import OptionGroup
 from bigram_gui.cli.options.output import add_output_options
 from bigram_gui.cli.options.project import add_project_options, carry_out, make_plan, resumed
 from bigram_gui.cli.options.saving import Saving
@@ -11,23 +15,19 @@ from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError
 from bigram_gui.files.exports.table_files import as_text, facts_table
 
-ABOUT = "fit a model and print its losses"
+EXAMPLE = "--model kneser-ney --holdout -o names.bigram"
 
 
 def add_options(parser: ArgumentParser) -> None:
+    add = OptionGroup(parser, "fitting")
+    add.switch("--resume", "With --open: finish the current model's stopped run.")
+    add_output_options(parser, "Save the work in this .bigram file. It may be the one you opened.")
     add_project_options(parser)
-    parser.add_argument(
-        "--resume", action="store_true", help="take a stopped run to its planned end"
-    )
-    add_output_options(parser, "save the work here; with --open, the same file gains the model")
 
 
 def main(args: Namespace) -> None:
-    """Fit or resume a model, save it if -o is given, and print its losses."""
     if args.resume and (args.model or not args.open):
-        raise BigramError(
-            "--resume takes the current model of saved work: give --open, and no --model."
-        )
+        raise BigramError("--resume finishes a saved model, so give --open and no --model.")
     saving = Saving(args) if args.output else None
     plan = make_plan(args)
     if saving:

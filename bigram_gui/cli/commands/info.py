@@ -1,24 +1,21 @@
-"""bigram info"""
+"""Print a list's numbers of words and tokens, and how its file was read."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from bigram_gui.cli.options.output import Output, add_output_options
-from bigram_gui.cli.options.project import (
-    add_project_options,
-    load_dataset,
-)
+from bigram_gui.cli.options.project import add_project_options, load_dataset
 from bigram_gui.cli.terminal import note
 from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.oddities import rare_tokens
 from bigram_gui.files.exports.table_files import facts_table
 
-ABOUT = "print the list's facts"
+EXAMPLE = "--built-in towns"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser)
     add_output_options(parser)
+    add_project_options(parser, uses_model=False)
 
 
 def main(args: Namespace) -> None:

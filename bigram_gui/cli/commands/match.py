@@ -1,4 +1,8 @@
-"""bigram match"""
+"""Choose words for the conditions of an experiment, matched on other variables.
+
+The words come from --file, or else from the lexicon, which is the built-in list english unless you
+name another. With --open and no other option, you get exactly what the Study tab shows.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,26 +12,24 @@ from bigram_gui.cli.options.project import add_project_options
 from bigram_gui.cli.options.stimuli import add_item_options
 from bigram_gui.cli.options.study import (
     add_design_options,
-    add_shared_options,
+    add_study_options,
     load_study,
     this_command,
 )
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.results import Results
 from bigram_gui.files.exports.table_files import OutputTable, as_text, results_table
 from bigram_gui.study.methods import matching_record
 from bigram_gui.study.sheets import given_items
 from bigram_gui.study.stimuli import matched_words
 
-ABOUT = "choose words for each condition of a design, matched on other variables"
-EXAMPLE = "--split zipf=2:3,4.5:6 --on length,old20 -n 20"
+EXAMPLE = "--split zipf=2:3,4.5:6 --on length -n 20"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_item_options(parser, EXAMPLE, words=False)
-    add_design_options(parser, "the design (with no --file, the pool is the lexicon)", "--lists")
-    add_shared_options(parser)
+    add_design_options(parser, "the design", "--lists --matched-lists")
+    add_study_options(parser)
+    add_item_options(parser, "the pool of words", words=False)
     add_output_options(parser)
     add_project_options(parser)
 
@@ -45,13 +47,8 @@ def main(args: Namespace) -> None:
     tables = [balance] if args.balance else [words] if output.format == ".csv" else [words, balance]
     output.give(*tables, record=lambda: matching_record(made) | this_command(args))
     if not args.balance:
-        sys.stderr.writelines(
-            as_text(".txt", [OutputTable("", lambda: _by_group(made.balance))], None)
-        )
+        # Turned on its side, since conditions have longer names than variables.
+        rows = [[field.name, *field.cells()] for field in made.balance.fields]
+        sys.stderr.writelines(as_text(".txt", [OutputTable("", lambda: rows)], None))
     for text in made.notes:
         note(text)
-
-
-def _by_group(balance: Results) -> list[list[object]]:
-    """Turned on its side, since conditions have longer names than variables."""
-    return [[field.name, *field.cells()] for field in balance.fields]

@@ -1,47 +1,44 @@
-"""bigram names"""
+"""Make new names in the style of a list.
+
+Give your own examples with --data FILE, or choose a style with --built-in. With neither, the
+examples are the built-in US first names.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 
-from bigram_gui.cli.options.data import add_data_options
-from bigram_gui.cli.options.given import given
-from bigram_gui.cli.options.named import named_lists
+from bigram_gui.cli.options.data import add_list_options, add_reading_options, read_lists
+from bigram_gui.cli.options.flags import OptionGroup, given, with_flags
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import open_saved
-from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.names.cast import cast_table, labelled, names_in_use, table_of
 from bigram_gui.names.making import NameBatch, make_names, pattern_of
-from bigram_gui.names.request import NameRequest, pattern_request, request_of
+from bigram_gui.names.request import NameList, NameRequest, pattern_request, request_of
 from bigram_gui.names.style import examples_for
 from bigram_gui.project.name_settings import NameSettings, checked_weights
 
-ABOUT = "make good new names in a list's style"
-EXAMPLE = "--built-in elves -n 10 --like Morwen --ends-with iel"
+EXAMPLE = "--built-in elves -n 10 --ends-with iel"
 DEFAULT_COUNT = 20
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.usage = f"%(prog)s [options]\nexample: %(prog)s {EXAMPLE}"
-    add_settings(
-        parser, "names", NameSettings(count=DEFAULT_COUNT), join={"nargs": "?", "const": " "}
-    )
-    add = parser.add_argument_group("where the names come from").add_argument
-    about = "such as “{elves} the {=epithets}”: an invented name, and a word as it stands. "
-    about += "With --open, it may be a saved pattern's name"
-    add("--pattern", metavar="TEXT", help=about)
-    add("--mix", metavar="W,W…", help="a weight for each list, in order (default: equal)")
-    about = "stay clearly distinct from the names in this list or saved work; repeat it for several"
-    add("--avoid", action="append", type=Path, metavar="FILE", help=about)
-    add("--open", type=Path, metavar="FILE", help="go on from saved work, with fresh names")
-    add("--list", metavar="NAME", help="one of its lists (default: what its page shows)")
-    add("--cast", action="store_true", help="give its kept names, with their lists and notes")
-    add_data_options(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    add = OptionGroup(parser, "names")
+    add.settings(NameSettings(count=DEFAULT_COUNT), join={"nargs": "?", "const": " "})
+    add = OptionGroup(parser, "where the names come from")
+    about = "Build each name from parts, as in “{elves} the {=epithets}”. With --open, it may "
+    add.text("--pattern", "TEXT", f"{about}also be the name of a saved pattern.")
+    add.text("--mix", "W,W…", "Blend several lists' styles with these weights. (default: equal)")
+    about = "Stay clear of the names in this list or saved work. Repeat it for several."
+    add.file("--avoid", about, action="append")
+    add.file("--open", "Go on from this saved work, with names that it has not offered yet.")
+    add.text("--list", "NAME", "Which of its lists to use. The default is the Names tab's.")
+    add.switch("--cast", "Print its kept names instead, with their lists and notes.")
+    add_list_options(parser)
     add_output_options(parser)
+    add_reading_options(parser)
 
 
 def main(args: Namespace) -> None:
@@ -71,6 +68,13 @@ def main(args: Namespace) -> None:
     if not made.names:
         raise BigramError(made.shortfall)
     note(made.shortfall)
+
+
+def named_lists(args: Namespace) -> list[NameList]:
+    """The lists that names come from. A pattern names its own, so it needs no default list."""
+    if args.pattern and not args.lists:
+        return []
+    return [NameList(reading.name, dataset, reading.name) for dataset, reading in read_lists(args)]
 
 
 def _models(request: NameRequest, made: NameBatch) -> list[str]:
@@ -113,6 +117,4 @@ def _numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in text.split(",")]
     except ValueError:
-        raise BigramError(
-            f"--mix takes numbers with commas between them, such as 3,1, not {quoted(text)}."
-        ) from None
+        raise BigramError(f"--mix takes numbers such as 3,1, not {quoted(text)}.") from None

@@ -1,17 +1,20 @@
-"""bigram pseudowords"""
+"""Make pronounceable nonwords that match given words, or trials of both.
+
+The lexicon is the built-in list english unless you name another. Likelihood is that of Kneser-Ney
+with context 2 unless you name a model. With --open and no other option, you get exactly what the
+Study tab shows.
+"""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bigram_gui.cli.options.given import flags, given
+from bigram_gui.cli.options.flags import OptionGroup, flags, given, refuse_both
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options
-from bigram_gui.cli.options.settings import add_settings
 from bigram_gui.cli.options.stimuli import GivenItems, add_item_options, without_options
 from bigram_gui.cli.options.study import (
     add_design_options,
-    add_shared_options,
-    gives_conditions,
+    add_study_options,
     load_study,
     this_command,
 )
@@ -32,31 +35,31 @@ from bigram_gui.study.stimuli import pseudowords_of, with_usual_number
 from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.study.trials import trials_of
 
-ABOUT = "print sayable nonwords that match given words, or trials of both, as CSV"
 EXAMPLE = "milk blanket garden --trials -o trials.csv --record methods.txt"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_item_options(parser, EXAMPLE)
-    about = "How many pseudowords each word gets. The default is 5, or 1 for --trials."
-    add = add_settings(parser, "pseudowords", PseudowordSettings(), per_word={"help": about})
-    about = "More real words: a list, or a Hunspell dictionary's .dic file. Repeat it for several."
-    add.add_argument("--not-in", type=Path, action="append", default=[], metavar="FILE", help=about)
-    about = "Give these words these pseudowords."
-    add.add_argument("--keep-pseudowords", nargs="+", metavar="WORD=TEXT", help=about)
-    add.add_argument("--reject-pseudowords", nargs="+", metavar="TEXT", help="Never give these.")
-    about = "Print one row for each stimulus instead, in the order to show them."
-    trials = add_settings(parser, "trials", TrialSettings())
-    trials.add_argument("--trials", action="store_true", help=about)
-    add_design_options(parser, "to choose the words first, as match does (--file is then the pool)")
-    add_shared_options(parser)
+    add_item_options(parser, "the words to match")
+    add = OptionGroup(parser, "pseudowords")
+    about = "How many pseudowords each word gets. (1 to 100; default: 5, or 1 with --trials)"
+    add.settings(PseudowordSettings(), per_word={"about": about})
+    about = "More real words to avoid: a list, or a Hunspell .dic file. Repeat it for several."
+    add.file("--not-in", about, action="append", default=[])
+    about = "Fix a word's pseudoword yourself, as in milk=wilk."
+    add.text("--keep-pseudowords", "WORD=TEXT", about, nargs="+")
+    add.text("--reject-pseudowords", "TEXT", "Pseudowords that must not be given.", nargs="+")
+    add = OptionGroup(parser, "trials")
+    add.switch("--trials", "Print a row for each stimulus instead, in the order of presentation.")
+    add.settings(TrialSettings())
+    title = "choosing the words first, as match does (--file is then the pool)"
+    add_design_options(parser, title, "--matched-lists")
+    add_study_options(parser)
     add_output_options(parser)
     add_project_options(parser)
 
 
 def main(args: Namespace) -> None:
-    if args.trials and args.balance:
-        raise BigramError("Give --trials or --balance, not both.")
+    refuse_both(args, "trials", "balance")
     if not args.trials and (args.trial_lists or args.max_run):
         raise BigramError("--lists and --max-run are about trials, so they need --trials.")
     output = Output(args, printed=".csv")
@@ -83,7 +86,7 @@ def main(args: Namespace) -> None:
 
 def _with_words(project: Project, items: GivenItems, args: Namespace) -> Project:
     """With a design, a file is its pool, and words are the user's own beside the matched ones."""
-    if gives_conditions(args):
+    if given(args, ["conditions", "split", "matched_lists"]):
         project = project.with_study(use_matched=True)
         if args.file or args.stimuli:
             project, pool = given_items(project, items.whole())
@@ -109,9 +112,7 @@ def _with_marks(project: Project, args: Namespace) -> Project:
     for pair in args.keep_pseudowords or ():
         word, _, text = pair.partition("=")
         if not (word.strip() and text.strip()):
-            raise BigramError(
-                f"--keep-pseudowords takes pairs such as milk=wilk, not {quoted(pair)}."
-            )
+            raise BigramError(f"--keep-pseudowords takes pairs like milk=wilk, not {quoted(pair)}.")
         marks.append(Pick(clean(text), clean(word), "kept"))
     return project.marking("pseudowords", marks)
 

@@ -1,14 +1,14 @@
-"""bigram sample"""
+"""Draw words from a model.
+
+These are a fair sample of what the model has learned. For good names, use the names command.
+"""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from bigram_gui.cli.options.flags import OptionGroup, with_flags
 from bigram_gui.cli.options.output import Output, add_output_options
-from bigram_gui.cli.options.project import (
-    add_project_options,
-    load_project,
-)
-from bigram_gui.cli.options.settings import add_settings, with_flags
+from bigram_gui.cli.options.project import add_project_options, load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.sampling.search import sample_words
@@ -16,39 +16,33 @@ from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.files.exports.table_files import OutputTable
 
-ABOUT = "draw new words"
+EXAMPLE = "--model kneser-ney -n 10 --starts-with ma --new"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_settings(parser, "sampling", SampleSettings())
-    add_project_options(parser)
+    OptionGroup(parser, "sampling").settings(SampleSettings())
     add_output_options(parser)
+    add_project_options(parser)
 
 
 def main(args: Namespace) -> None:
     with_flags(SampleSettings(), args)  # refuse a mistake before a long fit
     output = Output(args)
     project = load_project(args)
-    samples = run(
-        sample_words(
-            project.chosen.current.model, project.chosen.dataset, with_flags(project.sampler, args)
-        )
-    )
+    words, settings = project.chosen, with_flags(project.sampler, args)
+    samples = run(sample_words(words.current.model, words.dataset, settings))
 
     def rows() -> Iterator[tuple[object, ...]]:
         yield "word", "nll", "new", "cut"
-        real = project.chosen.dataset.part_of
-        for word, nll, cut in zip(
-            samples.words, samples.nll.tolist(), samples.cut.tolist(), strict=True
-        ):
-            yield word, nll, word not in real, cut
+        are_new = [word not in words.dataset.part_of for word in samples.words]
+        nlls, are_cut = samples.nll.tolist(), samples.cut.tolist()
+        yield from zip(samples.words, nlls, are_new, are_cut, strict=True)
 
     table = OutputTable("words", rows, len(samples.words), "list")
     how = {"method": samples.method, "chance": samples.chance or None, "rarity": samples.rarity}
     if samples.words or not args.output:
-        output.give(
-            table, document=lambda: {"words": table.records(), "shortfall": samples.shortfall} | how
-        )
+        found = {"shortfall": samples.shortfall} | how
+        output.give(table, document=lambda: {"words": table.records()} | found)
     note(samples.rarity)
     if cut_words := int(samples.cut.sum()):
         note(f"{cut_words:,} of the words ran on, and were cut at {MAX_WORD_TOKENS} tokens.")

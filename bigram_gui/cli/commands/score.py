@@ -1,16 +1,20 @@
-"""bigram score"""
+"""Print how unlikely each word is under a model, and other measures of it.
+
+The score is the mean negative log-likelihood (NLL), so a lower one means a more typical word. With
+--open and no words, you get the list of the Score tab, as CSV.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 import numpy as np
 
+from bigram_gui.cli.options.flags import OptionGroup, refuse_both, with_flags
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options
-from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.options.stimuli import add_item_options, load_items
 from bigram_gui.cli.terminal import note, run
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.files.exports.table_files import results_table
@@ -22,24 +26,19 @@ from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet
 from bigram_gui.study.sheets import given_items
 from bigram_gui.study.statistics import summaries_of
 
-ABOUT = "print each word's negative log-likelihood, and other measures"
-EXAMPLE = "blick bnick --built-in english --measures neighbours,wordlikeness"
+EXAMPLE = "blick bnick --built-in english --measures neighbours,old20"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_item_options(parser, EXAMPLE)
-    parser.epilog = "With --open and no words, you get the table of the Score tab's list, as CSV."
-    about = f"Further columns. All is {', '.join(MEASURES)}. There are also {', '.join(DETAILS)}."
-    measures = {"action": "extend", "type": lambda text: text.split(","), "help": about}
-    measures["metavar"] = "all|NAME,…"
-    add = add_settings(parser, "scoring", ScoreSettings(), measures=measures).add_argument
-    add("--csv", action="store_true", help="print the file's own rows and cells, then our columns")
-    add("--ratings", metavar="NAME|N", help="print correlations with this column instead")
-    add(
-        "--conditions",
-        metavar="NAME|N",
-        help="print means by this column, and any correlations within it",
-    )
+    add_item_options(parser, "the words to score")
+    about = f"Add these columns. all stands for {listed([*MEASURES])}. "
+    about += f"You can also ask for {listed([*DETAILS])}."
+    measures = {"action": "extend", "type": lambda text: text.split(","), "metavar": "all|NAME,…"}
+    add = OptionGroup(parser, "scoring")
+    add.settings(ScoreSettings(), measures=measures | {"about": about})
+    add.switch("--csv", "Print the file's own rows and columns, followed by the scores.")
+    add.text("--ratings", "NAME|N", "Print each measure's correlation with this column instead.")
+    add.text("--conditions", "NAME|N", "Print the means for each value of this column instead.")
     add_output_options(parser)
     add_project_options(parser)
 
@@ -48,16 +47,12 @@ def main(args: Namespace) -> None:
     measures = chosen_measures(args.measures or (), DETAILS)
     is_the_page = bool(args.open) and not (args.words or args.file or args.stimuli)
     summarised = bool(args.ratings or args.conditions)
-    if args.csv and args.json:
-        raise BigramError("Give --csv or --json, not both.")
-    output = Output(
-        args, printed=".csv" if args.csv or (is_the_page and not summarised) else ".txt"
-    )
+    refuse_both(args, "csv", "json")
+    prints_csv = args.csv or (is_the_page and not summarised)
+    output = Output(args, printed=".csv" if prints_csv else ".txt")
     whole = args.csv or is_the_page or output.format in (".csv", ".xlsx")
     if output.format == ".csv" and args.ratings and args.conditions:
-        raise BigramError(
-            "A CSV file holds one table, so give --ratings or --conditions, or write .xlsx."
-        )
+        raise BigramError("A CSV file holds one table. Give --ratings or --conditions, or .xlsx.")
     items = load_items(args)
     project, words = items.project, items.project.chosen
     if (summarised or measures) and not (args.lists or args.open):
@@ -89,9 +84,8 @@ def main(args: Namespace) -> None:
         document=lambda: {"unit": made.unit} | {table.name: table.records() for table in tables},
         record=lambda: scores_record(recorded) | summaries_record(sheet, ratings, conditions),
     )
-    for text in dict.fromkeys(
-        text for each in (*summaries.values(), scored) for text in each.notes
-    ):
+    notes = [text for each in (*summaries.values(), scored) for text in each.notes]
+    for text in dict.fromkeys(notes):
         note(text)
 
 

@@ -1,15 +1,16 @@
-"""bigram shortcut"""
+"""Add Bigram Lab to your system's menu of applications."""
 
 from argparse import ArgumentParser, Namespace
 
+from bigram_gui.cli.options.flags import OptionGroup
 from bigram_gui.cli.terminal import run
 from bigram_gui.files.shortcut import add_shortcut, remove_shortcut
 
-ABOUT = "add the app to the system's menu"
+EXAMPLE = ""
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--remove", action="store_true", help="take it out again")
+    OptionGroup(parser, "the launcher").switch("--remove", "Take it out of the menu again.")
 
 
 def main(args: Namespace) -> None:

@@ -1,4 +1,8 @@
-"""bigram sweep"""
+"""Run an experiment that varies one or two of a model's settings.
+
+It prints a row for each run, with its validation NLL. With --open and no other option, it runs the
+experiment that is set up in the window.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -6,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from bigram_gui.cli.options.data import read_dataset, with_validation
-from bigram_gui.cli.options.given import flag, flags, given
+from bigram_gui.cli.options.flags import OptionGroup, flag, flags, given
 from bigram_gui.cli.options.model import recipe_from, require_repeatable
 from bigram_gui.cli.options.output import Output, add_output_options
 from bigram_gui.cli.options.project import add_project_options, open_saved
@@ -32,17 +36,18 @@ from bigram_gui.project.findings import verdict
 from bigram_gui.project.project import Project
 from bigram_gui.project.train_requests import experiment_request
 
-ABOUT = "vary one or two settings over several seeds, and print a row for each run"
+EXAMPLE = "--vary context=1,2,3 --vary smoothing=0.1,1"
 
 
 def add_options(parser: ArgumentParser) -> None:
+    add = OptionGroup(parser, "the experiment")
+    about = "A setting and the values to try, such as width=32,64. Give it once or twice."
+    add.text("--vary", "NAME=A,B", about, action="append")
+    add.number("--seeds", "Repeat each run with this many seeds. (default: 1)")
+    add.switch("--find-rate", "Try many learning rates instead, with a short run for each.")
+    add.switch("--resume", "With --open: finish its latest experiment.")
+    add_output_options(parser, f"Write the table to this file, or the work to a {SUFFIX} file.")
     add_project_options(parser)
-    add = parser.add_argument_group("experiment").add_argument
-    add("--vary", action="append", metavar="NAME=A,B", help="such as width=32,64; once or twice")
-    add("--seeds", type=int, metavar="N", help="runs of each, from --train-seed up (default: 1)")
-    add("--find-rate", action="store_const", const=True, help="a short run at each learning rate")
-    add("--resume", action="store_const", const=True, help="end saved work's latest experiment")
-    add_output_options(parser, f"a table's file; or {SUFFIX} to save the work, also after Ctrl+C")
 
 
 def main(args: Namespace) -> None:

@@ -1,8 +1,11 @@
-"""bigram task"""
+"""Write a teacher's task into saved work, or print the task that is there.
+
+Give --file and -o to make a file to hand out. Give --open alone to read its task.
+"""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
+from bigram_gui.cli.options.flags import OptionGroup
 from bigram_gui.cli.options.output import add_output_options
 from bigram_gui.cli.options.project import add_project_options, load_project, open_saved
 from bigram_gui.cli.options.saving import Saving
@@ -11,13 +14,13 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.text.reading import open_source
 from bigram_gui.project.task import checked, with_task
 
-ABOUT = "print the teacher's task in saved work, or with --file put one there"
+EXAMPLE = "--file task.md --built-in towns -o homework.bigram"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser, json=False)
-    parser.add_argument("--file", type=Path, metavar="FILE", help="the task, in Markdown")
-    add_output_options(parser, "with --file: save the work here")
+    OptionGroup(parser, "the task").file("--file", "The text of the task, in Markdown.")
+    add_output_options(parser, "Save the list and the task in this .bigram file.", json=False)
+    add_project_options(parser)
 
 
 def main(args: Namespace) -> None:

@@ -1,26 +1,22 @@
-"""bigram words"""
+"""Print a list's words as they were read, or the lines that were left out."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from bigram_gui.cli.options.flags import OptionGroup
 from bigram_gui.cli.options.output import Output, add_output_options
-from bigram_gui.cli.options.project import (
-    add_project_options,
-    load_dataset,
-)
+from bigram_gui.cli.options.project import add_project_options, load_dataset
 from bigram_gui.cli.terminal import note
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.exports.table_files import OutputTable, list_table
 
-ABOUT = "print the list as it was read"
+EXAMPLE = "--built-in elves"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_project_options(parser)
+    OptionGroup(parser, "listing").switch("--dropped", "Print what was left out, and why, instead.")
     add_output_options(parser)
-    parser.add_argument(
-        "--dropped", action="store_true", help="print what was left out, and why, instead"
-    )
+    add_project_options(parser, uses_model=False)
 
 
 def main(args: Namespace) -> None:

@@ -1,10 +1,11 @@
 """Which lists to read, how to read them, and how to split them."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
-from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.flags import OptionGroup, given, refuse_both
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.measures.weighting import SCHEMES
@@ -25,67 +26,57 @@ _OPTIONS_ON_WORDS = [
 SPLIT_OPTIONS = ["holdout", "split_seed", "validation", "test", "merges"]
 
 
-def add_data_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("data").add_argument
+def add_list_options(parser: ArgumentParser) -> None:
+    add = OptionGroup(parser, "word lists")
     # Both go into one list, which keeps their order: a Path is a file, and text a built-in list.
-    add(
-        "--data",
-        dest="lists",
-        action="append",
-        type=Path,
-        metavar="FILE",
-        help="a word list; repeat it for several (default: the built-in names)",
+    several: dict[str, Any] = {"dest": "lists", "action": "append"}
+    about = "Read a word list from this file, in place of the default list. Repeat it for several."
+    add.file("--data", about, **several)
+    about = (
+        f"Use a built-in list: {', '.join(LARGE_LISTS)}, a style such as elves, or a language such "
+        "as words-es. Repeat it for several. The default is names, or english for stimuli."
     )
-    add(
-        "--built-in",
-        dest="lists",
-        action="append",
-        choices=BUILT_IN,
-        metavar="NAME",
-        help=f"{', '.join(LARGE_LISTS)}, a style, or a language's frequency list, as words-es",
-    )
-    add("--column", metavar="NAME|N", help="the word column, counting from 1, or all")
-    add("--weights", metavar="NAME|N", help="a column of frequencies")
-    add("--log-weights", action="store_const", const=True, help="weigh by log(1 + count)")
-    add(
-        "--weighting",
-        choices=SCHEMES,
-        help="what a word counts for (default: token, its frequency)",
-    )
-    add("--rescale-weights", action="store_const", const=True, help="to a mean of 1")
-    add("--merge-repeats", action="store_const", const=True, help="keep each word once")
-    add("--tokens", choices=TOKEN_KINDS, help="default: characters, or spaces or dots for phonemes")
-    add("--segments", metavar="A,B", help="letters that together are one token, such as ng,wh")
-    add("--keep-case", action=BooleanOptionalAction, help="default: only where case marks a sound")
-    add("--turkish", action=BooleanOptionalAction, help="lower-case as Turkish (default: detected)")
-    add("--join-ties", action=BooleanOptionalAction, help="a tie bar joins two letters (default)")
-    add("--join-marks", action=BooleanOptionalAction, help="IPA's ː and ʰ join a letter (default)")
-    add("--drop-brackets", action="store_const", const=True, help="drop glosses in brackets")
-    add("--drop-remarks", action=BooleanOptionalAction, help="cut “Nora - light” at its dash")
-    add("--list-format", choices=LIST_FORMATS, help="default: detected")
-    add(
-        "--keep-all-lines",
-        action="store_const",
-        const=True,
-        help="take no line for a comment, a title or a footer",
-    )
-    add("--encoding", metavar="E", help="default: detected")
-    add("--skip-lines", type=int, metavar="N", help="ignore the first N lines")
-    add("--header", action=BooleanOptionalAction, help="default: detected")
-    add("--separator", choices=SEPARATORS, help="default: detected")
-    add("--sheet", metavar="NAME|N", help="which sheet, or which of a file's named lists")
+    add.text("--built-in", "NAME", about, choices=BUILT_IN, **several)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    add = OptionGroup(parser, "reading a file (the reader guesses what you leave out)")
+    add.text("--column", "NAME|N", "The column of words: its heading, its number from 1, or all.")
+    add.text("--sheet", "NAME|N", "The sheet of a workbook, or one of a file's named lists.")
+    add.choice("--list-format", LIST_FORMATS, "The file's format.")
+    add.choice("--separator", SEPARATORS, "What divides the columns. With none, a line is a word.")
+    add.text("--encoding", "NAME", "The file's encoding, such as utf-8 or cp1252.")
+    add.number("--skip-lines", "Ignore this many lines at the top.")
+    add.on_or_off("--header", "Whether the first row holds headings.")
+    add.on_or_off("--drop-remarks", "Whether to cut off a remark, as in “Nora - light”.")
+    add.switch("--keep-all-lines", "Keep lines that look like comments, headings or footers.")
+
+    add = OptionGroup(parser, "tokens and weights")
+    add.choice("--tokens", TOKEN_KINDS, "How words are cut into tokens. By default it is guessed.")
+    add.text("--segments", "A,B", "Groups of letters that count as one token, such as ng,wh.")
+    add.on_or_off("--keep-case", "Whether capitals are tokens of their own, as in SAMPA.")
+    add.on_or_off("--turkish", "Whether the lower case of I is ı, as in Turkish.")
+    add.on_or_off("--join-ties", "Whether letters with a tie bar, such as t͡ʃ, are one token.")
+    add.on_or_off("--join-marks", "Whether a letter and its IPA mark, such as aː, are one token.")
+    add.switch("--drop-brackets", "Remove text in brackets from each word.")
+    add.switch("--merge-repeats", "Keep each word only once.")
+    add.text("--weights", "NAME|N", "The column that holds each word's frequency.")
+    add.choice("--weighting", SCHEMES, "How frequency becomes weight. The default is token.")
+    add.switch("--log-weights", "Weigh by log(1 + frequency), as --weighting log1p does.")
+    add.switch("--rescale-weights", "Scale the weights so that their mean is 1.")
 
 
 def add_split_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("split").add_argument
-    add("--holdout", action="store_const", const=True, help="split the words 80/10/10")
-    add("--split-seed", type=int, metavar="S", help="the seed of that split")
-    add("--validation", type=Path, metavar="FILE", help="validation words, in place of --holdout")
-    add("--test", type=Path, metavar="FILE", help="test words, with --validation")
-    add("--merges", type=int, metavar="N", help="make the commonest pair one token, N times")
+    add = OptionGroup(parser, "held-out words and merges")
+    add.switch("--holdout", "Split the list 80/10/10 into training, validation and test words.")
+    add.number("--split-seed", "Split the list in that way, with this seed.")
+    add.file("--validation", "Take the validation words from this file instead.")
+    add.file("--test", "Take the test words from this file. It needs --validation too.")
+    add.number("--merges", "Merge the commonest pair of tokens into one token, this many times.")
 
 
 def data_files(args: Namespace) -> list[Path]:
+    """The files that --data names."""
     return [each for each in args.lists or [] if isinstance(each, Path)]
 
 
@@ -93,8 +84,8 @@ def read_lists(args: Namespace) -> list[tuple[Dataset, Reading]]:
     """Read each list that the options name. Held-out files go with the first."""
     if args.log_weights and not args.weights:
         raise BigramError("--log-weights needs --weights, to name the column.")
-    if args.log_weights and args.weighting not in (None, "log1p"):
-        raise BigramError("Give --log-weights or --weighting, not both.")
+    if args.weighting != "log1p":
+        refuse_both(args, "log_weights", "weighting")
     chosen, lists = args.lists or ["names"], []
     held_out = [open_source(path) for path in given(args, ["validation", "test"]).values()]
     for each in chosen:

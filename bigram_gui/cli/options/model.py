@@ -1,10 +1,9 @@
 """The model's options. They come from what each kind declares."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
-from bigram_gui.cli.options.given import flag, flags, given
+from bigram_gui.cli.options.flags import OptionGroup, flags, given
 from bigram_gui.cli.terminal import run
 from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.setting import Setting, settings_of
@@ -29,37 +28,25 @@ def _by_flag() -> dict[str, dict[str, Setting]]:
 
 
 def model_options() -> list[str]:
+    """The names of all the options that describe a model."""
     return ["model", "refit", "network", "code", *_by_flag()]
 
 
-def add_model_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("model").add_argument
-    kinds = [*(kind.kind for kind in all_kinds()), BEST, FORM]
-    about = "default: counts; best tries all count models; form is saved work's Train form"
-    add("--model", choices=kinds, help=about)
-    add(
-        "--refit",
-        action="store_const",
-        const=True,
-        help="choose on the split, then fit again on every word",
-    )
-    add(
-        "--network",
-        action="append",
-        choices=[kind.kind for kind in network_kinds()],
-        help="a blend's network (default: mlp); repeat it for several",
-    )
-    add("--code", type=Path, metavar="FILE", help="for own: a Python file with the class Net")
-    for name, takers in _by_flag().items():
-        first = next(iter(takers.values()))
-        about = f"{first.about.replace('%', '%%')} For {', '.join(takers)}."
-        if first.choices:
-            choices = dict.fromkeys(c for setting in takers.values() for c in setting.choices)
-            add(flag(name), choices=list(choices), help=about)
-        elif first.whole:
-            add(flag(name), type=int, metavar="N", help=about)
-        else:
-            add(flag(name), type=float, metavar="X", help=about)
+def add_model_options(add: OptionGroup) -> None:
+    about = "The kind of model. The default is counts. best tries every count model, and form "
+    about += "takes the Train tab's settings from saved work."
+    add.choice("--model", [*(kind.kind for kind in all_kinds()), BEST, FORM], about)
+    add.switch("--refit", "After choosing on held-out words, fit the model again on every word.")
+    about = "For blend: Its network, which is mlp by default. Repeat it for several."
+    add.choice("--network", [kind.kind for kind in network_kinds()], about, action="append")
+    add.file("--code", "For own: A Python file that defines the class Net.")
+    for takers in _by_flag().values():
+        kinds_by_meaning: dict[str, list[str]] = {}
+        for kind, setting in takers.items():
+            kinds_by_meaning.setdefault(setting.about, []).append(kind)
+        meanings = [f"For {listed(kinds)}: {text}" for text, kinds in kinds_by_meaning.items()]
+        choices = tuple(dict.fromkeys(c for each in takers.values() for c in each.choices))
+        add.setting(replace(setting, choices=choices), " ".join(meanings))
 
 
 def _from_the_form(args: Namespace, saved: Project | None) -> Recipe:

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from bigram_gui.cli.options.given import files_read
+from bigram_gui.cli.options.flags import OptionGroup, files_read
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed
 from bigram_gui.files.exports.table_files import (
@@ -25,6 +25,7 @@ from bigram_gui.study.methods import Record
 from bigram_gui.study.methods_text import record_writers
 
 _SUFFIXES = ", ".join(FORMATS)
+_ABOUT_OUTPUT = f"Write the result to this file. Its name ends in one of {_SUFFIXES}."
 # These options choose the words that a command works on, as the files that it reads do.
 _INPUTS = ("words", "lists", "list", "stimuli", "column", "file_column", "sheet")
 # A model, an experiment and a study's stimuli are work, so for these commands every option counts.
@@ -33,18 +34,20 @@ _NO_PART_OF_THE_WORK = ("run", "argv", "output", "record", "replace", "json", "r
 
 
 def add_output_options(
-    parser: ArgumentParser, about: str = f"write it here: {_SUFFIXES}", *, required: bool = False
+    parser: ArgumentParser, about: str = _ABOUT_OUTPUT, *, json: bool = True, required: bool = False
 ) -> None:
-    add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", type=Path, metavar="FILE", required=required, help=about)
-    add("--replace", action="store_true", help="write even where that loses what a file holds")
+    add = OptionGroup(parser, "output")
+    add.file("-o --output", about, required=required)
+    add.switch("--replace", "Write the file even if that loses what it holds now.")
+    if json:
+        add.switch("--json", "Print the result as JSON.")
 
 
 def targets_of(args: Namespace, command: str = "") -> Targets:
     """The files that a command writes. It may write over its own result from the same inputs."""
     records = getattr(args, "record", [])
     maker = f"{command or args.command} {_digest(args)}" if args.output or records else ""
-    return Targets(maker, args.output, records, files_read(args), args.replace)
+    return Targets(maker, args.output, records, files_read(args), bool(args.replace))
 
 
 def _digest(args: Namespace) -> str:
@@ -61,11 +64,13 @@ def _digest(args: Namespace) -> str:
 
 
 def trains(args: Namespace) -> bool:
+    """Whether the options ask for training, which is slow."""
     kind = KINDS.get(getattr(args, "model", ""))
     return bool(getattr(args, "refit", False) or (kind and kind.trained))
 
 
 def write_files(targets: Targets, writers: dict[Path, Writer]) -> None:
+    """Write a command's files, and tell of any methods record that had to go."""
     if removed := run(targets.write(writers)):
         names = listed([path.name for path in removed])
         note(f"Removed {names}, which described the earlier {targets.result}.")

@@ -4,19 +4,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from bigram_gui.cli.options.data import (
     READ_OPTIONS,
     SPLIT_OPTIONS,
-    add_data_options,
+    add_list_options,
+    add_reading_options,
     add_split_options,
     data_files,
     read_dataset,
     with_validation,
 )
-from bigram_gui.cli.options.given import files_read, flags, given
+from bigram_gui.cli.options.flags import OptionGroup, files_read, flags, given
 from bigram_gui.cli.options.model import add_model_options, model_options, recipe_from
 from bigram_gui.cli.terminal import interrupt, note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
@@ -37,35 +37,32 @@ Keep: TypeAlias = Callable[[Callable[[], Project]], None]
 
 
 def add_project_options(
-    parser: ArgumentParser, *, json: bool = True, several: bool = False
+    parser: ArgumentParser, *, several_files: bool = False, uses_model: bool = True
 ) -> None:
-    about = "use saved work" + "; with --test, repeat it or name a folder" * several
-    action: Any = "append" if several else None
-    parser.add_argument("--open", action=action, type=Path, metavar="FILE", help=about)
-    parser.add_argument(
-        "--list", metavar="NAME", help="which of its lists (default: the current one)"
-    )
-    parser.add_argument(
-        "--run-code",
-        action="store_const",
-        const=True,
-        help="let the networks' code in saved work run",
-    )
-    if json:
-        parser.add_argument("--json", action="store_true", help="print JSON")
-    add_data_options(parser)
+    """Add the options that most commands share, with the everyday ones first."""
+    add = OptionGroup(parser, "saved work")
+    about = "Use the list and the models of this .bigram file."
+    if several_files:
+        about += " To mark a class, repeat it or name a folder."
+    add.file("--open", about, action="append" if several_files else None)
+    add.text("--list", "NAME", "Which of its lists to use. The default is the current one.")
+    add.switch("--run-code", "Let the code of the networks in that file run, if you trust it.")
+    add_list_options(parser)
+    # Every command takes a model's options, so that a script can give them all the same ones.
+    add_model_options(OptionGroup(parser, "model", hidden=not uses_model))
     add_split_options(parser)
-    add_model_options(parser)
+    add_reading_options(parser)
 
 
 def refuse_saved_work_as_words(args: Namespace) -> None:
+    """Refuse a .bigram file after any option but --open."""
     for path in files_read(Namespace(**vars(args) | {"open": None})):
         if is_saved_work(path):
             raise BigramError(f"{path} is saved work, not a word list. Use --open {path}.")
 
 
 def load_dataset(args: Namespace) -> tuple[Dataset, Reading]:
-    """For a command that needs no model."""
+    """The words that the options describe, for a command that needs no model."""
     if not (args.open or args.list):
         return read_dataset(args)
     words = open_saved(args).chosen

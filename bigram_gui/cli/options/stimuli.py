@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bigram_gui.cli.options.data import data_files
-from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.flags import OptionGroup, given, refuse_both
 from bigram_gui.cli.options.project import load_project
 from bigram_gui.cli.terminal import note, run
 from bigram_gui.core.errors import BigramError, listed, quoted
@@ -23,25 +23,18 @@ _LAYOUT = ["column", "encoding", "skip_lines", "header", "separator", "sheet"]
 _LAYOUT += ["list_format", "keep_all_lines", "drop_remarks"]
 
 
-def add_item_options(parser: ArgumentParser, example: str, *, words: bool = True) -> None:
-    """The help then starts with the example, in place of a page of every flag."""
-    parser.usage = f"%(prog)s {'[WORD …] ' * words}[options]\nexample: %(prog)s {example}"
-    add = parser.add_argument
+def add_item_options(parser: ArgumentParser, title: str, *, words: bool = True) -> None:
+    add = OptionGroup(parser, title)
     if words:
-        add("words", nargs="*", metavar="WORD")
+        parser.usage = str(parser.usage).replace("[options]", "[WORD …] [options]")
+        add.text("words", "WORD", "The words. Put -- before one that starts with -.", nargs="*")
     else:
         parser.set_defaults(words=[])
-    add("--file", type=Path, metavar="FILE", help="take the words from this file")
-    add("--file-column", metavar="NAME|N", help="its word column")
-    add("--stimuli", metavar="NAME", help="take them from this sheet of the saved work")
-    add(
-        "--record",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write a methods record, as JSON if FILE ends in .json; repeat it for both forms",
-    )
+    add.file("--file", "Take the words from this list or spreadsheet.")
+    add.text("--file-column", "NAME|N", "The column of that file that holds the words.")
+    add.text("--stimuli", "NAME", "Take the words from this sheet of the saved work.")
+    about = "Write a methods record: as JSON if FILE ends in .json, else as text. Repeat for both."
+    add.file("--record", about, action="append", default=[])
 
 
 @dataclass(frozen=True)
@@ -78,7 +71,7 @@ class GivenItems:
         )
 
     def words_alone(self) -> Sheet:
-        """A file read as a word list is: from any layout, and with blank rows dropped."""
+        """Only the words. A file is read as a word list is, so blank rows are dropped."""
         if not self.source:
             return self.whole()
         spelling = self.project.chosen.current.model.vocabulary.spelling
@@ -103,15 +96,14 @@ class GivenItems:
 
 
 def without_options(doubt: AmbiguousFile, path: Path) -> BigramError:
-    """For a file that the options on reading are not about."""
+    """The error for an ambiguous file that the options on reading do not apply to."""
     command = f"bigram words --data {path} -o settled.json"
     return BigramError(f"{doubt.question} Settle that with “{command}”, and use the new file.")
 
 
 def load_items(args: Namespace) -> GivenItems:
     """Open the project, and the file of items if there is one."""
-    if args.file and args.stimuli:
-        raise BigramError("Give --file or --stimuli, not both.")
+    refuse_both(args, "file", "stimuli")
     if args.stimuli and not args.open:
         raise BigramError("--stimuli chooses among the sheets of saved work, so it needs --open.")
     layout = {}

@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 
-from bigram_gui.cli.options.given import given
+from bigram_gui.cli.options.flags import OptionGroup, given, with_flags
 from bigram_gui.cli.options.model import model_options
-from bigram_gui.cli.options.settings import add_settings, with_flags
 from bigram_gui.cli.options.stimuli import GivenItems, load_items
 from bigram_gui.cli.terminal import note
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.project.picks import Pick
 from bigram_gui.project.project import Project
 from bigram_gui.project.study_settings import DEFAULT_LEXICON, Design, SharedSettings, Study
@@ -26,42 +25,32 @@ def _count(text: str) -> int:
     return 0 if text == "all" else int(text)
 
 
-def add_design_options(parser: ArgumentParser, title: str, *lists_flags: str) -> None:
+def add_design_options(parser: ArgumentParser, title: str, lists_flags: str) -> None:
     several = {"action": "extend", "type": lambda text: [t for t in text.split(",") if t.strip()]}
-    about_on = f"{Design.__dataclass_fields__['on'].metadata['setting'].about} The default is "
-    group = add_settings(
-        parser,
-        title,
+    about_on = "The columns or measures whose means and spreads should be alike. The default is "
+    about_on += f"length. The measures are {listed([*MATCHABLE])}."
+    add = OptionGroup(parser, title)
+    add.settings(
         Design(),
         conditions={"metavar": "NAME|N"},
         split={"metavar": "NAME=A:B,C:D"},
-        on=several | {"metavar": "A,B", "help": f"{about_on}length. Ours: {', '.join(MATCHABLE)}."},
+        on=several | {"metavar": "A,B", "about": about_on},
         within=several | {"metavar": "NAME=D,…"},
-        count={"type": _count, "metavar": "N|all", "also": ["-n"]},
-        matched_lists={"also": lists_flags},
+        count={"type": _count, "metavar": "N|all", "names": "-n --count"},
+        matched_lists={"names": lists_flags},
     )
-    group.add_argument("--keep-words", nargs="+", metavar="WORD", help="Words that must be chosen.")
-    about = "Words to replace with the next best."
-    group.add_argument("--reject-words", nargs="+", metavar="WORD", help=about)
+    add.text("--keep-words", "WORD", "Words that must be chosen.", nargs="+")
+    add.text("--reject-words", "WORD", "Words to replace with the next best.", nargs="+")
 
 
-def add_shared_options(parser: ArgumentParser) -> None:
-    parser.epilog = (
-        "With --open alone you get exactly what the Study tab shows, and each option changes only "
-        "itself. With no list named, the lexicon is the built-in english. With no model named, "
-        "likelihood is Kneser-Ney's, with context 2."
-    )
-    group = add_settings(parser, "the study", SharedSettings())
-    about = "Print the means, SDs and differences instead."
-    group.add_argument("--balance", action="store_true", help=about)
-
-
-def gives_conditions(args: Namespace) -> bool:
-    return bool(given(args, ["conditions", "split", "matched_lists"]))
+def add_study_options(parser: ArgumentParser) -> None:
+    add = OptionGroup(parser, "the study")
+    add.settings(SharedSettings())
+    add.switch("--balance", "Print each condition's means and SDs, and their differences, instead.")
 
 
 def load_study(args: Namespace) -> tuple[GivenItems, Project]:
-    """The items that were given, and the project with every setting and mark that was."""
+    """The given items, and the project with the given settings and kept or rejected words."""
     if args.current_model and (args.model or not args.open):
         raise BigramError("--current-model needs --open, and no --model.")
     if not (args.lists or args.open):
