@@ -5,7 +5,8 @@ python scripts/run.py bigram ARGS    the command line
 python scripts/run.py test [ARGS]    the tests
 python scripts/run.py check          ruff, mypy and the import contracts
 python scripts/run.py benchmark      the figures of docs/benchmarks.md
-python scripts/run.py screenshots    the pictures in docs/
+python scripts/run.py screenshots    the pictures and the animation in docs/
+python scripts/run.py doc-tables     the tables of options in docs/
 python scripts/run.py wheel-test     install a wheel outside the checkout, and use it
 python scripts/run.py bundle         the desktop bundle, in dist/
 python scripts/run.py bundle-test    use that bundle with no Python in sight (Linux)
@@ -72,7 +73,10 @@ TASKS = {
         "test",
     ),
     "benchmark": Task([["-m", "scripts.benchmark"]], "benchmark", (*_SCREEN, "xdotool")),
-    "screenshots": Task([["-m", "scripts.screenshots"]], debian=_SCREEN),
+    "screenshots": Task(
+        [["-m", "scripts.screenshots"], ["-m", "scripts.animation"]], "test", _SCREEN
+    ),
+    "doc-tables": Task([["-m", "scripts.doc_tables"]]),
     "wheel-test": Task([["-m", "pytest", "tests/installs/check_wheel.py"]], "test", _SCREEN),
     "bundle": Task([["-m", "scripts.bundle"]], "bundle", (*QT_PACKAGES, "binutils")),
     "bundle-test": Task(

@@ -17,6 +17,7 @@ from bigram_gui.kinds import side_by_side
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.layered import LayeredRecipe
 from bigram_gui.neural import trainer
+from scripts.doc_tables import with_fresh_tables
 from tests.helpers import FIXTURES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,6 +45,20 @@ def test_every_link_leads_to_a_page_and_a_heading():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
+
+
+def test_the_tables_of_options_are_those_that_the_code_declares():
+    pages = {page.name: page.read_text("utf-8") for page in PAGES}
+    stale = [name for name, text in pages.items() if with_fresh_tables(text) != text]
+    assert stale == [], "Run: python scripts/run.py doc-tables"
+
+
+def test_a_generated_table_replaces_whatever_stood_between_its_markers():
+    start, end = '<!-- generated: options table "the table" -->', "<!-- end of generated -->"
+    fresh = with_fresh_tables(f"Before\n{start}\nstale\n{end}\n")
+    assert fresh.startswith("Before\n")
+    assert "stale" not in fresh
+    assert "\n| `--top N` | " in fresh
 
 
 @pytest.fixture(autouse=True)
