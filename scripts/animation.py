@@ -77,7 +77,10 @@ def film_the_tour(window: Window) -> Film:
     film.take_at_rest(1500)
 
     show(window, "Sample")
-    film.take_at_rest(2500)
+    film.take_at_rest(400)
+    for _ in range(6):  # the page replays the first word's draws
+        pause(400)
+        film.take(400)
 
     show(window, "Score")
     word = "andrejq"

@@ -16,6 +16,7 @@ from bigram_gui.core.measures.scoring import mean_nll
 from bigram_gui.kinds import side_by_side
 from bigram_gui.kinds.blend import Blend
 from bigram_gui.kinds.layered import LayeredRecipe
+from bigram_gui.names import style
 from bigram_gui.neural import trainer
 from scripts.doc_tables import with_fresh_tables
 from tests.helpers import FIXTURES, ROOT
@@ -88,6 +89,8 @@ def short_runs(monkeypatch):
 def test_the_examples_of_a_page(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(folder := shutil.copytree(FIXTURES / "manual", tmp_path / "manual"))
     shutil.copy(FIXTURES / "elves.txt", folder)
+    if "```console" not in page.read_text("utf-8"):  # the page promises no particular names
+        monkeypatch.setattr(style, "LONG_LIST", 0)  # so that they need no starter
     variables = {}
     for kind, text in blocks_in(page):
         if kind == "python":

@@ -23,7 +23,9 @@ from bigram_gui.kinds.recipe import CountedRecipe, Fitted, evaluate, register
 MAX_CONTEXT = 9
 MAX_SMOOTHING = 100_000
 ABOUT_CONTEXT = "How many tokens the model looks back: 1 is a bigram, 2 a trigram."
-_ABOUT_SMOOTHING = "Added to every count. By default 1, or less for a large alphabet."
+_ABOUT_SMOOTHING = (
+    "The number k that is added to every count. It is 1, or less for a large alphabet."
+)
 # Where smoothing takes over, a word ends once in V draws. Up to this V, that is soon enough.
 _SMALL_ALPHABET = 64
 

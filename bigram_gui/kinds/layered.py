@@ -22,30 +22,30 @@ def choice_setting(label: str, about: str, *choices: str, **details: Any) -> Any
 
 
 def embedding_setting() -> Any:
-    return size_setting("Embedding", "How many numbers describe a token.", 2, 128)
+    return size_setting("Embedding", "The size of each token’s embedding.", 2, 128)
 
 
 def batch_setting(examples: str, low: int, high: int) -> Any:
-    return size_setting("Batch size", f"{examples} in each step.", low, high)
+    return size_setting("Batch size", f"The number of {examples.lower()} in each batch.", low, high)
 
 
 def optimiser_setting() -> Any:
-    about = "AdamW sizes each weight’s step for it. SGD is the rate times the gradient."
+    about = "AdamW adapts the step to each weight. SGD steps by the rate times the gradient."
     return choice_setting("Optimiser", about, "adamw", "sgd", decides=("learning_rate",))
 
 
 def dropout_setting() -> Any:
-    about = "The share of neurons silenced in each step."
+    about = "The share of neurons that are switched off at random in each step."
     return setting(None, "Dropout", about, 0, 0.9, advanced=True)
 
 
 def decay_setting(default: float | None) -> Any:
-    about = "Shrinks the weights a little at each step."
+    about = "Weight decay shrinks the weights a little at each step, against overfitting."
     return setting(default, "Weight decay", about, 0, MAX_PENALTY, advanced=True)
 
 
 def peak_rate_setting() -> Any:
-    return rate_setting("How far a step goes at most. The rate falls later in the run.")
+    return rate_setting("The highest learning rate of the run. It falls as the run goes on.")
 
 
 def _size_of(corpus: Corpus) -> int:

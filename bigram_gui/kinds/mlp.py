@@ -37,10 +37,10 @@ class MLP(LayeredRecipe):
     module: ClassVar[str] = "mlp.MLP"
     order: ClassVar[int] = 40
 
-    context: int | None = size_setting("Context", "How many tokens it looks back.", 1, 32)
+    context: int | None = size_setting("Context", "How many tokens the network looks back.", 1, 32)
     embedding: int | None = embedding_setting()
-    width: int | None = size_setting("Width", "Neurons in each layer.", 2, 1024)
-    depth: int | None = size_setting("Depth", "How many layers.", 1, 6)
+    width: int | None = size_setting("Width", "The number of neurons in each layer.", 2, 1024)
+    depth: int | None = size_setting("Depth", "The number of hidden layers.", 1, 6)
     dropout: float | None = dropout_setting()
     batch_size: int | None = batch_setting("Transitions", 1, 2048)
     steps: int | None = steps_setting(None)
@@ -48,11 +48,11 @@ class MLP(LayeredRecipe):
     l2: float = decay_setting(0.1)
     seed: int = seed_setting()
     activation: str = choice_setting(
-        "Activation", "The curve that each neuron’s sum goes through.", "silu", "tanh"
+        "Activation", "The function that is applied to each neuron’s sum.", "silu", "tanh"
     )
     norm: str = choice_setting(
         "Norm",
-        "Keeps a layer’s sums in range: across the layer, across the batch, or not at all.",
+        "Whether a layer’s sums are normalised across the layer, across the batch, or not at all.",
         "layer",
         "batch",
         "none",
@@ -61,7 +61,7 @@ class MLP(LayeredRecipe):
     init_scale: float = setting(
         1.0,
         "Starting scale",
-        "Multiplies the layers’ first weights. 1 is a healthy start; try 30, or 0.",
+        "Multiplies the starting weights. 1 works well. Try 30 or 0 to see a bad start.",
         0,
         100,
         advanced=True,
@@ -70,7 +70,7 @@ class MLP(LayeredRecipe):
     output_scale: float | None = setting(
         None,
         "Output scale",
-        "The starting scale of the last layer alone. Unless you set it, it is that of the others.",
+        "The starting scale of the last layer alone. By default it is the same as the others’.",
         0,
         100,
         advanced=True,

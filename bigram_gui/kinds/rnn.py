@@ -42,7 +42,7 @@ class RNN(LayeredRecipe):
         decides=("steps",),
     )
     embedding: int | None = embedding_setting()
-    width: int | None = size_setting("Width", "How many numbers the state holds.", 2, 1024)
+    width: int | None = size_setting("Width", "The size of the hidden state.", 2, 1024)
     dropout: float | None = dropout_setting()
     batch_size: int | None = batch_setting("Words", 1, 512)
     steps: int | None = steps_setting(None)

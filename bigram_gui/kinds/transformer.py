@@ -33,19 +33,19 @@ class Transformer(LayeredRecipe):
     order: ClassVar[int] = 60
     warm_up: ClassVar[float] = 0.05
 
-    width: int | None = size_setting("Width", "How many numbers describe each token.", 2, 256)
-    depth: int | None = size_setting("Depth", "How many blocks.", 1, 6)
+    width: int | None = size_setting("Width", "The size of each token’s vector.", 2, 256)
+    depth: int | None = size_setting("Depth", "The number of blocks.", 1, 6)
     heads: int = setting(
         4,
         "Heads",
-        "How many ways each block looks back at once. They share the width equally.",
+        "The number of attention heads in each block. It must divide the width.",
         1,
         8,
         advanced=True,
     )
     positions: int | None = size_setting(
         "Positions",
-        "How many places in a word have a vector of their own. Later ones share the last.",
+        "How many positions in a word have their own embedding. Later ones share the last.",
         1,
         MAX_WORD_TOKENS + 1,
     )

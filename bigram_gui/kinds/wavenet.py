@@ -32,9 +32,11 @@ class WaveNet(LayeredRecipe):
     module: ClassVar[str] = "wavenet.WaveNet"
     order: ClassVar[int] = 45
 
-    context: int | None = size_setting("Context", "Tokens it looks back: a power of two.", 2, 32)
+    context: int | None = size_setting(
+        "Context", "How many tokens the network looks back. It must be a power of two.", 2, 32
+    )
     embedding: int | None = embedding_setting()
-    width: int | None = size_setting("Width", "Neurons in each level.", 2, 1024)
+    width: int | None = size_setting("Width", "The number of neurons in each layer.", 2, 1024)
     dropout: float | None = dropout_setting()
     batch_size: int | None = batch_setting("Transitions", 2, 2048)
     steps: int | None = steps_setting(None)

@@ -1,8 +1,8 @@
 """Write a model in a form that other programs can use.
 
-csv and npy hold its table, and arpa a Kneser-Ney model for KenLM. notebook and script hold the
-model as PyTorch code, and exercise is a notebook on backpropagation. dot is a network's graph for
-Graphviz. tracery is a grammar of new names, for games.
+The formats csv and npy hold its table, and arpa holds a Kneser-Ney model for KenLM. The formats
+notebook and script hold the model as PyTorch code, and exercise is a notebook on backpropagation.
+Use dot for a network's graph in Graphviz, and tracery for a grammar of new names for a game.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -31,7 +31,7 @@ EXAMPLE = "blick bnick --built-in english --measures neighbours,old20"
 
 def add_options(parser: ArgumentParser) -> None:
     add_item_options(parser, "the words to score")
-    about = f"Add these columns. all stands for {listed([*MEASURES])}. "
+    about = f"Add these columns. The name all stands for {listed([*MEASURES])}. "
     about += f"You can also ask for {listed([*DETAILS])}."
     measures = {"action": "extend", "type": lambda text: text.split(","), "metavar": "all|NAME,…"}
     add = OptionGroup(parser, "scoring")

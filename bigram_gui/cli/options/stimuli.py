@@ -27,7 +27,7 @@ def add_item_options(parser: ArgumentParser, title: str, *, words: bool = True) 
     add = OptionGroup(parser, title)
     if words:
         parser.usage = str(parser.usage).replace("[options]", "[WORD …] [options]")
-        add.text("words", "WORD", "The words. Put -- before one that starts with -.", nargs="*")
+        add.text("words", "WORD", "The words. Put -- first if one starts with a hyphen.", nargs="*")
     else:
         parser.set_defaults(words=[])
     add.file("--file", "Take the words from this list or spreadsheet.")

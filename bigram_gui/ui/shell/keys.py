@@ -9,7 +9,7 @@ from bigram_gui.ui.widgets.layout import column, row
 
 _KEYS = {
     "Anywhere": {
-        "Ctrl+1 to Ctrl+6": "The tabs",
+        "Ctrl+1 to Ctrl+8": "The tabs",
         "Ctrl+L": "Choose the model",
         "F11": "Fill the window with a picture or a table",
         "Esc": "Go back from that, or cancel slow work",
