@@ -12,7 +12,7 @@ from scripts.display import virtual_display
 from scripts.driving import open_window, pause, settle
 from scripts.screenshots import FOLDER, show
 
-_RUN_FRAME_MS = 180
+_RUN_FRAME_MS, _DRAW_MS = 180, 650
 
 
 class Film:
@@ -77,10 +77,10 @@ def film_the_tour(window: Window) -> Film:
     film.take_at_rest(1500)
 
     show(window, "Sample")
-    film.take_at_rest(400)
-    for _ in range(6):  # the page replays the first word's draws
-        pause(400)
-        film.take(400)
+    film.take_at_rest(_DRAW_MS)
+    for _ in range(4):  # the page replays the first word's draws
+        pause(_DRAW_MS)
+        film.take(_DRAW_MS)
 
     show(window, "Score")
     word = "andrejq"
