@@ -76,5 +76,6 @@ def run(task: Task[T]) -> T:
 
 
 def note(text: str) -> None:
+    """Tell the user something beside the result, unless the text is empty."""
     if text:
         print(f"note: {text}", file=sys.stderr)
