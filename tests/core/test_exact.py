@@ -16,7 +16,7 @@ from bigram_gui.core.arrays import log_softmax
 from bigram_gui.core.models.mixture import mix
 from bigram_gui.core.models.whole_word import WholeWordModel
 from bigram_gui.core.progress import finish
-from bigram_gui.core.sampling import memory, search, supply
+from bigram_gui.core.sampling import lookahead, search
 from bigram_gui.core.sampling.automata import TooLarge
 from bigram_gui.core.sampling.draws import next_odds
 from bigram_gui.core.sampling.settings import SampleSettings
@@ -108,7 +108,7 @@ def test_exact_words_have_the_models_own_odds(name, settings, pattern):
 
 @pytest.mark.parametrize(("settings", "pattern"), REQUESTS)
 def test_guided_words_are_close_to_enumeration(settings, pattern, monkeypatch):
-    monkeypatch.setattr(supply, "_COMMON", 2)
+    monkeypatch.setattr(search, "_COMMON", 2)
     model = mix([RandomNetwork(WORDS.vocabulary), count_model("kneser-ney")], [0.8, 0.2])
     odds = enumerate_odds(model, pattern, settings)
     samples = sample(model, count=8000, max_length=5, **settings)
@@ -195,14 +195,14 @@ def test_what_no_automaton_holds_is_left_to_rejection(pattern):
 
 
 def test_a_model_past_the_budget_is_guided_and_then_left_to_rejection(monkeypatch):
-    monkeypatch.setattr(memory, "MAX_CELLS", 10)
+    monkeypatch.setattr(lookahead, "MAX_CELLS", 10)
     model = count_model("add-k")
     assert sample(model, ends_with="cb").method == "guided"
 
     def too_large(*_):
         raise TooLarge
 
-    monkeypatch.setattr(supply, "steer_by_guide", too_large)
+    monkeypatch.setattr(search, "steer_by_guide", too_large)
     assert sample(model, ends_with="cb").words == sample(model, ends_with="cb", draw="fast").words
 
 
@@ -237,4 +237,4 @@ def test_a_real_word_of_weight_0_is_not_new():
     [(0.625, "62 % of words fit"), (1 / 1234.4, "1 word in 1,234 fits"), (math.exp(-92), "10^40")],
 )
 def test_rarity_in_words(chance, text):
-    assert text in supply.Supply(iter([]), "exact", lambda: chance).rarity()
+    assert text in search.Supply(iter([]), "exact", lambda: chance).rarity()

@@ -51,6 +51,8 @@ def test_the_newest_rule_is_what_torch_draws(seed):
         ({}, lambda word: True),
         ({"starts_with": "B"}, lambda word: word.startswith("b")),
         ({"ends_with": "ab"}, lambda word: word.endswith("ab")),
+        ({"starts_with": "ab, abb, bb"}, lambda word: word.startswith(("ab", "bb"))),
+        ({"contains_any": "abab, ba"}, lambda word: "ba" in word),
         ({"contains": "ba, aa"}, lambda word: "ba" in word and "aa" in word),
         ({"excludes": "bb, z"}, lambda word: "bb" not in word),
         ({"regex": "^A.*a$"}, lambda word: re.search("^a.*a$", word)),

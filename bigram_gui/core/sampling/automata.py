@@ -130,23 +130,12 @@ def intersect(first: Automaton, second: Automaton) -> Task[Automaton]:
     """The smallest automaton for the words that pass both."""
     most_cells = min(MAX_CELLS, MAX_STATES * first.table.shape[1])
     table, firsts, seconds = yield from pair_up(first.table, second.table, most_cells)
-    return (yield from _minimised(table, first.accepts[firsts] & second.accepts[seconds]))
+    return (yield from minimised(Automaton(table, first.accepts[firsts] & second.accepts[seconds])))
 
 
-def unite(first: Automaton, second: Automaton) -> Task[Automaton]:
-    """For the words that pass either: those that do not fail both."""
-    return _opposite((yield from intersect(_opposite(first), _opposite(second))))
-
-
-def _opposite(automaton: Automaton) -> Automaton:
-    """A word that died must now live on, so it goes to a new last state, which accepts."""
-    table = np.vstack([automaton.table, automaton.table[DEAD]])
-    table[START:, 1:][table[START:, 1:] == DEAD] = len(table) - 1
-    return Automaton(table, np.array([False, *~automaton.accepts[START:], True]))
-
-
-def _minimised(table: Ints, accepts: Bools) -> Task[Automaton]:
+def minimised(automaton: Automaton) -> Task[Automaton]:
     """Moore's method: split groups of states until the members of each behave alike."""
+    table, accepts = automaton.table, automaton.accepts
     groups = accepts.astype(np.int32)
     groups[START] = 2  # on its own, so that it keeps its number
     while True:

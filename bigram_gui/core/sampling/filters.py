@@ -17,7 +17,7 @@ from bigram_gui.core.sampling.automata import Automaton, TooLarge, anything, int
 from bigram_gui.core.sampling.draws import Draws
 from bigram_gui.core.sampling.lookahead import Goal, OutOfReach
 from bigram_gui.core.sampling.patterns import Unsupported, matching
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import SampleSettings, between_commas
 from bigram_gui.core.sampling.vowels import find_vowels
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.spelling import Spelling
@@ -40,17 +40,17 @@ _LESS_MEMORY = "Try a shorter context, more smoothing, a higher temperature or a
 _RUNAWAY = Filter("the length cap", "Try a higher temperature, or less smoothing.")
 _TOO_LONG = Filter("the maximum length", "Allow longer words.")
 _TOO_SHORT = Filter("the minimum length", "Allow shorter words.")
-_LENGTH = Filter("the limits on length", "Allow more lengths.")
+_LENGTH = Filter("the limits on length", "Allow shorter or longer words.")
 _EMPTY = Filter("skipping empty words", "Try a higher temperature, top-k or top-p.")
 _START = Filter("“starts with”", "Try a shorter or more common start.")
 _ENDING = Filter("“ends with”", "Try a shorter or more common ending.")
 _CONTAINS = Filter("“contains”", "Ask for fewer or more common letters.")
 _CONTAINS_ANY = Filter("“contains any”", "Ask for more common letters.")
-_EXCLUDES = Filter("“excludes”", "Exclude less.")
-_TEMPLATE = Filter("the template", "Loosen it, or check the vowels.")
+_EXCLUDES = Filter("“excludes”", "Exclude fewer letters.")
+_TEMPLATE = Filter("the template", "Loosen the template, or check which letters are its vowels.")
 _SYLLABLES = Filter("the number of syllables", "Ask for another number, or check the vowels.")
 _REGEX = Filter("the regular expression", "Loosen it.")
-_FUSED = Filter("the segments", "Try less smoothing.")
+_FUSED = Filter("the rule that a segment is one token", "Try less smoothing.")
 _NEW = Filter("“only new words”", _LESS_MEMORY)
 _UNIQUE = Filter("“no repeats”", _LESS_MEMORY)
 _NEAR_COPY = Filter("the distance from real words", "Allow closer words, or longer ones.")
@@ -197,11 +197,11 @@ class Sieve:
         if self._tokenizer.merges and (settings.min_length > 1 or settings.max_length):
             yield _LENGTH, shapes.with_length(settings.shortest, settings.max_length, size)
         if self._starts and not self.prefix:
-            yield _START, shapes.starting_with(self._starts, size)
+            yield _START, shapes.holding(self._starts, size, at_start=True)
         if endings:
-            yield _ENDING, shapes.ending_with(endings, size)
+            yield _ENDING, shapes.holding(endings, size, at_end=True)
         if wanted:
-            yield _CONTAINS_ANY, shapes.containing(wanted, size)
+            yield _CONTAINS_ANY, shapes.holding(wanted, size)
         if settings.template.strip() or settings.syllables:
             vowels = set(find_vowels(self._dataset, vocabulary, settings.vowels))
             if settings.template.strip():
@@ -209,7 +209,7 @@ class Sieve:
             if settings.syllables:
                 yield _SYLLABLES, shapes.with_syllables(settings.syllables, vocabulary, vowels)
         for run in required:
-            yield _CONTAINS, shapes.containing([run], size)
+            yield _CONTAINS, shapes.holding([run], size)
         for text in self._each(settings.excludes):
             tokens = self._tokens(text)
             if len(tokens) <= settings.longest and not vocabulary.unknown_in(tokens):  # can occur
@@ -235,14 +235,15 @@ class Sieve:
 
     def _each(self, text: str) -> list[str]:
         """The comma-separated parts. A lone space or comma stands for itself."""
-        parts = [part.strip() for part in text.split(",") if part.strip()] or [text]
-        return [part for part in parts if self._tokens(part)]
+        return [part for part in between_commas(text) or [text] if self._tokens(part)]
 
     def _compile(self, pattern: str) -> regex.Pattern[str]:
         spelling = self._vocabulary.spelling
         for repeat, most in _MOST_REPEATS.items():
             if math.prod(max(1, int(count)) for count in regex.findall(repeat, pattern)) > most:
-                raise BigramError("The regular expression repeats too often. Use smaller {counts}.")
+                raise BigramError(
+                    "The regular expression repeats too often. Use smaller numbers in its braces."
+                )
         composed = Spelling(keep_case=True).fold(pattern)  # lower-casing would turn \W to \w
         try:
             return regex.compile(composed, 0 if spelling.keep_case else regex.IGNORECASE)
@@ -254,7 +255,7 @@ class Sieve:
         if low > high:
             raise BigramError(
                 f"No word can pass: the minimum length ({low}) is above the maximum length "
-                f"({high}). Lower the one or raise the other."
+                f"({high}). Lower the minimum, or raise the maximum."
             )
         if (needed := max(map(len, runs))) > high:
             raise BigramError(
@@ -270,7 +271,7 @@ def _matches(pattern: regex.Pattern[str], words: list[str]) -> Task[list[bool]]:
             passes.append(bool(pattern.search(word, timeout=_REGEX_SECONDS)))
         except TimeoutError:
             raise BigramError(
-                f"The regular expression backtracks without end on {quoted(word)}. "
+                f"The regular expression backtracks without end on the word {quoted(word)}. "
                 "Avoid a repeat inside a repeat, such as (a+)+."
             ) from None
         yield pause

@@ -11,6 +11,11 @@ MAX_SAMPLES = 1_000_000
 MAX_SYLLABLES = 20
 
 
+def between_commas(text: str) -> list[str]:
+    """The alternatives that a user has typed into one field."""
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
 @dataclass(frozen=True, kw_only=True)
 class DrawSettings(Settings):
     """How words are drawn from a model's probabilities."""
@@ -18,19 +23,24 @@ class DrawSettings(Settings):
     count: int = setting(
         20,
         "How many",
-        "The number of words. Asking for more keeps the first ones.",
+        "How many words to draw. If you ask for more, the first ones stay the same.",
         *(1, MAX_SAMPLES),
         called="number of words",
         flag="n",
     )
     seed: int = seed_setting("The same seed and settings give the same words.", flag="seed")
     temperature: float = setting(
-        1.0, "Temperature", "Below 1 gives safer words, and above 1 wilder ones.", 0, 100, step=0.1
+        1.0,
+        "Temperature",
+        "A temperature below 1 favours the likeliest tokens, and one above 1 gives odder words.",
+        0,
+        100,
+        step=0.1,
     )
     top_k: int = setting(
         0,
         "Top-k",
-        "Draw among this many of the likeliest tokens.",
+        "At each step, draw only from this many of the likeliest tokens.",
         *(0, MAX_TOKENS + 1),
         zero="all",
         advanced=True,
@@ -38,7 +48,7 @@ class DrawSettings(Settings):
     top_p: float = setting(
         1.0,
         "Top-p",
-        "Draw among the likeliest tokens whose probabilities add up to this.",
+        "At each step, draw only from the likeliest tokens whose probabilities add up to this.",
         *(0, 1),
         step=0.05,
         advanced=True,
@@ -46,11 +56,11 @@ class DrawSettings(Settings):
     draw: str = setting(
         "auto",
         "Draw rule",
-        "How the seed becomes tokens, which PyTorch has changed twice. torch-1.13 gives the "
-        "video's names, torch-2.6 those of most notebooks, and torch-2.7 those of today's PyTorch. "
-        "fast draws many words at once. exact draws only words that fit the filters, however rare. "
-        "auto is torch-2.6 for a bigram with no filter. Otherwise it is fast, and turns to exact "
-        "if that finds nothing.",
+        "How random numbers are turned into tokens, which PyTorch has changed twice. torch-1.13 "
+        "gives the names in the lecture's video, torch-2.6 those of most notebooks, and torch-2.7 "
+        "those of today's PyTorch. fast draws many words at once. exact draws only words that pass "
+        "the filters, however rare they are. auto uses torch-2.6 for a bigram with no filter. "
+        "Otherwise it uses fast, and switches to exact if that finds nothing.",
         choices=DRAW_RULES,
         advanced=True,
     )
@@ -61,39 +71,54 @@ class Filters(Settings):
     """The rules that a sampled word or a new name must pass."""
 
     starts_with: str = setting(
-        "", "Starts with", "Keep words that begin so. Commas separate alternatives, as in al, el."
+        "",
+        "Starts with",
+        "Keep words that start with these letters. Put commas between alternatives, as in al, el.",
     )
     ends_with: str = setting(
-        "", "Ends with", "Keep words that end so. Commas separate alternatives, as in a, iel."
+        "",
+        "Ends with",
+        "Keep words that end with these letters. Put commas between alternatives, as in a, iel.",
     )
     contains: str = setting(
-        "", "Contains", "Keep words that hold all of these.", example="e.g. an, el", advanced=True
+        "",
+        "Contains",
+        "Keep words that contain all of these texts. Put commas between them.",
+        example="e.g. an, el",
+        advanced=True,
     )
     contains_any: str = setting(
-        "", "Contains any", "Keep words that hold at least one of these.", advanced=True
+        "",
+        "Contains any",
+        "Keep words that contain at least one of these texts. Put commas between them.",
+        advanced=True,
     )
     excludes: str = setting(
-        "", "Excludes", "Drop words that hold any of these.", example="e.g. x, zz", advanced=True
+        "",
+        "Excludes",
+        "Drop words that contain any of these texts. Put commas between them.",
+        example="e.g. x, zz",
+        advanced=True,
     )
     regex: str = setting(
         "",
         "Regex",
-        "A regular expression that must match somewhere in the word.",
+        "Keep words in which this regular expression finds a match.",
         example="e.g. ^[aeiou].*n$",
         advanced=True,
     )
     template: str = setting(
         "",
         "Template",
-        "The shape of the whole word. C is a consonant, V a vowel, ? any one letter and * any run "
-        "of letters. Other letters stand for themselves, as in mV*a.",
+        "Keep words that have this shape. C is a consonant, V a vowel, ? any one letter and * any "
+        "number of letters. Other letters stand for themselves, as in mV*a.",
         example="e.g. CVCVC",
         advanced=True,
     )
     syllables: int = setting(
         0,
         "Syllables",
-        "Keep words with this many syllables, counted as runs of vowels.",
+        "Keep words with this many syllables. Each group of vowels counts as one syllable.",
         *(0, MAX_SYLLABLES),
         called="number of syllables",
         zero="any",
@@ -125,8 +150,8 @@ class Filters(Settings):
     min_distance: int = setting(
         0,
         "Edits from real",
-        "Keep words that are at least this many edits from every word of the list. 2 drops "
-        "near-copies.",
+        "Keep words that are at least this many edits from every word of the list. An edit "
+        "adds, removes or changes one token, so 2 drops near-copies.",
         *(0, 10),
         called="distance from real words",
         zero="usual",

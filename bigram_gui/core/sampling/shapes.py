@@ -6,30 +6,44 @@ import regex
 
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore, unite
+from bigram_gui.core.sampling.automata import DEAD, Automaton, TooLarge, explore, minimised
 from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
 from bigram_gui.core.text.spelling import IPA_MARKS, MAX_WORD_TOKENS
-from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.core.text.vocabulary import BOUNDARY, Vocabulary
 
+Run = tuple[int, ...]
 Slot = frozenset[int] | None  # the tokens that may stand in one place; None is any run of tokens
 _MARKED_CLASS = regex.compile(f"[CV?][{IPA_MARKS}]+")
 
 
-def starting_with(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
-    """Any one of the runs will do, here and in the next two."""
-    return _fitting_any([[*_literally(run), None] for run in runs], size)
+def holding(
+    runs: Sequence[Sequence[int]], size: int, *, at_start: bool = False, at_end: bool = False
+) -> Task[Automaton]:
+    """Words that hold any one of the runs. The state is their longest tail that begins a run."""
+    wanted = {tuple(run) for run in runs}
+    beginnings = {run[:length] for run in wanted for length in range(len(run) + 1)}
 
+    def tails(seen: Run) -> list[Run]:
+        return [seen] if at_start else [seen[cut:] for cut in range(len(seen) + 1)]
 
-def ending_with(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
-    return _fitting_any([[None, *_literally(run)] for run in runs], size)
+    def is_found(seen: Run) -> bool:
+        return not wanted.isdisjoint(tails(seen))
 
+    def step(seen: Run, token: int) -> Run | None:
+        if is_found(seen) and not at_end:
+            return seen
+        return next((tail for tail in tails((*seen, token)) if tail in beginnings), None)
 
-def containing(runs: Sequence[Sequence[int]], size: int) -> Task[Automaton]:
-    return _fitting_any([[None, *_literally(run), None] for run in runs], size)
+    used = set().union(*wanted)
+    kinds = [token if token in used else BOUNDARY for token in range(size)]
+    try:
+        return (yield from minimised((yield from explore((), kinds, step, is_found))))
+    except TooLarge:
+        raise BigramError("A filter lists too many alternatives. Give fewer.") from None
 
 
 def excluding(run: Sequence[int], size: int) -> Task[Automaton]:
-    holds = yield from containing([run], size)
+    holds = yield from holding([run], size)
     accepts = ~holds.accepts
     accepts[DEAD] = False
     return Automaton(holds.table, accepts)
@@ -86,13 +100,13 @@ def like_template(text: str, vocabulary: Vocabulary, vowels: Collection[str]) ->
                 f"No word can pass the template: {problem} In a template, C is a consonant, "
                 "V a vowel, ? any one token and * any run of them."
             )
-        slots += _literally([ids[token] for token in tokens])
+        slots += [frozenset([ids[token]]) for token in tokens]
     if len(slots) > MAX_WORD_TOKENS:
         raise BigramError(f"The template is longer than a word can be: {MAX_WORD_TOKENS} tokens.")
     try:
         return (yield from _fitting(slots, len(vocabulary)))
     except TooLarge:
-        raise BigramError("The template has too many places after a *. Shorten it.") from None
+        raise BigramError("The template has too many letters after a *. Shorten it.") from None
 
 
 def _template_pieces(text: str, vocabulary: Vocabulary) -> list[str]:
@@ -111,20 +125,6 @@ def _template_pieces(text: str, vocabulary: Vocabulary) -> list[str]:
         else:
             pieces.append(symbol)
     return pieces
-
-
-def _literally(run: Sequence[int]) -> list[Slot]:
-    return [frozenset([token]) for token in run]
-
-
-def _fitting_any(shapes: Sequence[Sequence[Slot]], size: int) -> Task[Automaton]:
-    whole = yield from _fitting(shapes[0], size)
-    try:
-        for slots in shapes[1:]:
-            whole = yield from unite(whole, (yield from _fitting(slots, size)))
-    except TooLarge:
-        raise BigramError("A filter has too many choices between its commas.") from None
-    return whole
 
 
 def _fitting(slots: Sequence[Slot], size: int) -> Task[Automaton]:

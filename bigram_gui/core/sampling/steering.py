@@ -17,8 +17,15 @@ from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.automata import START, TooLarge
 from bigram_gui.core.sampling.draw_rules import pick_tokens, stream_uniforms, word_streams
 from bigram_gui.core.sampling.draws import Batches, Draws, batch_sizes, grow_words, most_at_once
-from bigram_gui.core.sampling.lookahead import Goal, Paths, chances_by_length, find_paths
-from bigram_gui.core.sampling.memory import memory_table, odds_by_state, window_table
+from bigram_gui.core.sampling.lookahead import (
+    Goal,
+    Paths,
+    chances_by_length,
+    find_paths,
+    memory_table,
+    odds_by_state,
+    window_table,
+)
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
 from bigram_gui.core.text.vocabulary import BOUNDARY
@@ -42,7 +49,7 @@ class _Walk:
     chances: dict[int, Floats]
     streams: NDArray[np.uint64]
     guided: bool
-    odds_met: list[tuple[Ints, Floats]] | None = None  # the model's, by the guide's memory
+    counts: Floats | None = None  # [memories, V]: a trial adds the model's odds here
     nodes: Ints = field(init=False)
     weights: Floats = field(init=False)  # each estimates the chance that a free draw passes
 
@@ -54,8 +61,8 @@ class _Walk:
     def pick(self, length: int, live: Ints, odds: Floats, rows: Ints) -> Ints:
         nodes, streams = self.nodes[live], self.streams[live]
         odds = (odds / odds.sum(axis=1, keepdims=True))[rows]
-        if self.odds_met is not None:
-            self.odds_met.append((self.paths.memories[nodes], odds))
+        if self.counts is not None:
+            np.add.at(self.counts, self.paths.memories[nodes], odds)
         steered = odds * self.paths.after_each_token(nodes, length, self.chances[length + 1])
         self.weights[live] *= steered.sum(axis=1) / self.chances[length][nodes]
         if self.guided:
@@ -155,12 +162,9 @@ def steer_by_guide(model: Model, settings: SampleSettings, goal: Goal) -> Task[S
         steering = Steering(model, settings, paths, chances, guided=True)
         if trial < _TRIAL_ROUNDS and steering.chance:
             walk = steering.walk(_FIRST_TRIAL_WORD + trial * _TRIAL_WORDS, _TRIAL_WORDS)
-            walk.odds_met = []
+            walk.counts = counts
             for _ in steering.grow(walk):
                 yield Progress("Fitting a guide")
-                np.add.at(counts, *walk.odds_met.pop())
-            for met in walk.odds_met:
-                np.add.at(counts, *met)
     return steering
 
 
