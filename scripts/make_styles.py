@@ -8,8 +8,7 @@ import regex
 from anyascii import anyascii
 
 from bigram_gui.core.text.rude import is_rude
-from bigram_gui.files.lists.built_in import STYLES
-from bigram_gui.files.lists.styles import PLACES, THINGS
+from bigram_gui.files.lists.built_in import PLACES, STYLES, THINGS
 from scripts import name_sources
 from scripts.make_lists import DATA, write
 

@@ -11,9 +11,8 @@ from bigram_gui.core.models.model import Model
 from bigram_gui.core.models.starter import share_of
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
-from bigram_gui.names.borrowing import with_tokens_of
 from bigram_gui.names.capitals import Capitals
-from bigram_gui.names.pool import Expert, pool
+from bigram_gui.names.pool import Expert, pool, with_tokens_of
 from bigram_gui.names.style import Examples, Style
 
 Weighted: TypeAlias = tuple[Examples, float]
@@ -36,7 +35,7 @@ class StyleMix:
 
 
 def blend_styles(lists: Sequence[Weighted], asked: str = "") -> Task[StyleMix]:
-    """`asked` holds the tokens that the filters ask for."""
+    """Mix the lists' styles by their weights. `asked` holds the tokens that filters ask for."""
     total = sum(weight for _, weight in lists)
     styles, experts, examples, spelt, lengths = [], [], [], [], []
     for each, weight in lists:
@@ -70,12 +69,12 @@ def _check_alphabets(datasets: Sequence[Dataset], styles: Sequence[Style]) -> No
     if len({dataset.vocabulary.spelling.tokens for dataset in datasets}) > 1:
         raise BigramError(
             "These lists are split into tokens in different ways, so their styles cannot be "
-            "mixed. Join a part from each instead."
+            "blended. Join the lists instead, which takes a part from each."
         )
     for dataset in datasets:
         for style in styles:
             if share_of(dataset, style.experts[0].model.vocabulary.ids.get) < _LEAST_SHARED:
                 raise BigramError(
-                    "These lists have too few letters in common for their styles to be mixed. "
-                    "Join a part from each instead."
+                    "These lists have too few letters in common for their styles to be blended. "
+                    "Join the lists instead, which takes a part from each."
                 )

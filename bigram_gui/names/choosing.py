@@ -7,6 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from bigram_gui.names.distance import edit_distances
+
 MARKS = "'-"  # of style: they keep their share of the list, though each makes a name less likely
 # Costs in nats a token: for using a trait once more than its share of the list allows, and for
 # being one edit from a name just shown.
@@ -41,9 +43,7 @@ class Chooser:
         self._recent: list[Candidate] = []
 
     def choose(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
-        """The best so many, one at a time: each choice makes its like dearer."""
-        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
-
+        """The best so many, one at a time: each choice makes similar names rank lower."""
         if not candidates:
             return []
         columns: dict[Hashable, int] = defaultdict(lambda: len(columns))
@@ -53,8 +53,7 @@ class Chooser:
         costs = np.array([each.cost for each in candidates])
         uses, shown = np.zeros(len(columns)), self._recent[-_MEMORY:]
         ids = [name.ids for name in (*candidates, *shown)]
-        scorer = distance.Levenshtein.distance
-        twins = process.cdist(ids, ids[: len(candidates)], scorer=scorer, score_cutoff=1) < 2
+        twins = edit_distances(ids, ids[: len(candidates)], 1) < 2
 
         def note(name: Candidate, row: int) -> None:
             uses[[columns[trait] for trait in name.traits if trait in columns]] += 1

@@ -1,14 +1,31 @@
 """Keeping new names apart from real words, and from names that are in use."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
+from bigram_gui.core.arrays import Ints
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.rude import bare
 
 _COMPARISONS_AT_ONCE = 1 << 22
 _MOST_OTHERS_AT_ONCE = 50_000
+
+
+def edit_distances(
+    words: Sequence[Any],
+    others: Sequence[Any],
+    most: int,
+    split: Callable[[str], Sequence[str]] | None = None,
+) -> Ints:
+    """[words, others]: the number of edits between each pair, counted no further than most + 1."""
+    from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
+
+    scorer = distance.Levenshtein.distance
+    return process.cdist(
+        words, others, scorer=scorer, processor=split, score_cutoff=most, dtype=np.uint8
+    )
 
 
 def far_from(
@@ -20,21 +37,12 @@ def far_from(
 
     An edit is of one character, or of one token where `split` gives the tokens.
     """
-    from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
-
     words, done = list(least_edits), 0
     while words and done < len(others):
         yield Progress("Leaving out near-copies", done, len(others))
         block = others[done : done + min(_COMPARISONS_AT_ONCE // len(words), _MOST_OTHERS_AT_ONCE)]
         least = np.array([least_edits[word] for word in words])
-        edits = process.cdist(
-            words,
-            block,
-            scorer=distance.Levenshtein.distance,
-            processor=split,
-            score_cutoff=int(least.max()),
-            dtype=np.uint8,
-        )
+        edits = edit_distances(words, block, int(least.max()), split)
         words = [word for word, far in zip(words, edits.min(axis=1) >= least, strict=True) if far]
         done += len(block)
     return words

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.models.starter import is_latin
 from bigram_gui.core.progress import Task
-from bigram_gui.core.sampling.settings import Filters
+from bigram_gui.core.sampling.settings import Filters, between_commas
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.names.blending import Weighted
 from bigram_gui.names.distance import Taken
@@ -60,7 +60,9 @@ def filler_for(
 ) -> Task["PatternFiller"]:
     """Set up a maker for each field. `maker_for` makes one that invents names."""
     if any(settings.hold[len(sources) :]):
-        raise BigramError(f"That part cannot be held: a name has {counted(len(sources), 'part')}.")
+        raise BigramError(
+            f"That part cannot be held: these names have {counted(len(sources), 'part')}."
+        )
     held = [*settings.hold, *[""] * len(sources)]
     sources = [PartSource(None, (h,)) if h else s for s, h in zip(sources, held, strict=False)]
     spellings = {each.examples.dataset.vocabulary.spelling for each in sources if each.examples}
@@ -77,10 +79,9 @@ def filler_for(
         if source.examples and not pattern.fields[index].mark:
             maker = yield from maker_for([(source.examples, 1.0)], own, own_feedback)
         else:
-            is_a_list = pattern.fields[index].takes_a_list  # or else all its texts are wanted
-            maker = WordDealer(
-                source.words, dataset, own, own_feedback if is_a_list else Feedback()
-            )
+            # Only a list's words are narrowed by taste. Given texts are all wanted.
+            taste = own_feedback if pattern.fields[index].takes_a_list else Feedback()
+            maker = WordDealer(source.words, dataset, own, taste)
         columns.append(_Column(maker, own))
     given = {text for each in sources for text in each.texts}  # which a name may well contain
     taken = [name for name in feedback.taken if name not in given]
@@ -93,18 +94,14 @@ def for_whole_names(pattern: Pattern, settings: NameSettings) -> NameSettings:
     before, after = (pattern.texts[at].lower().replace(",", WIDE_COMMA) for at in (0, -1))
     starts = [
         each if each[: len(before)] == before[: len(each)] else after_an_article(before, each, ())
-        for each in _alternatives(settings.filters.starts_with)
+        for each in between_commas(settings.filters.starts_with.lower())
     ]
     ends = [
         each if each.endswith(after) or after.endswith(each) else each + after
-        for each in _alternatives(settings.filters.ends_with)
+        for each in between_commas(settings.filters.ends_with.lower())
     ]
     settings = settings.changed(starts_with=",".join(starts)) if before else settings
     return settings.changed(ends_with=",".join(ends)) if after else settings
-
-
-def _alternatives(text: str) -> list[str]:
-    return [each.strip().lower() for each in text.split(",") if each.strip()]
 
 
 def _settings_at(
@@ -139,7 +136,8 @@ def _steering_at(
     if whole.max_length and not spelling.separator:
         others = [each.words for each in sources if each is not sources[index]]
         used = len("".join(pattern.texts)) + sum(min(map(len, words)) for words in others)
-        found["max_length"] = min(max(1, whole.max_length - used), _longest(sources[index]))
+        longest = sources[index].settings.filters.max_length or max(map(len, examples.spelt))
+        found["max_length"] = min(max(1, whole.max_length - used), longest)
     if index == 0:
         found["starts_with"] = _inside(whole.starts_with, pattern.texts[:2])
     if index == len(sources) - 1:
@@ -155,14 +153,10 @@ def _steering_at(
     return found
 
 
-def _longest(source: PartSource) -> int:
-    return source.settings.filters.max_length or max(map(len, source.words))
-
-
 def _inside(starts: str, around: Sequence[str]) -> str:
     """What a first part must begin with. `around` is the pattern's text before and after it."""
     before, after = (text.lower() for text in around)
-    found = [start.strip() for start in starts.split(",") if start.strip()]
+    found = between_commas(starts)
     if any(before.startswith(start.lower()) for start in found):
         return ""
     found = [start[len(before) :] if start.lower().startswith(before) else start for start in found]
@@ -170,7 +164,7 @@ def _inside(starts: str, around: Sequence[str]) -> str:
 
 
 class WordDealer:
-    """Deals words as they stand, shuffled. The more is known of the user's taste, the fewer."""
+    """Offers some words unchanged, shuffled. It leaves out those least to the user's taste."""
 
     def __init__(
         self, words: Sequence[str], dataset: Dataset, settings: NameSettings, feedback: Feedback

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import regex
 
 from bigram_gui.core.errors import BigramError
@@ -13,7 +14,7 @@ from bigram_gui.core.models.starter import is_latin
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.lookahead import OutOfReach
 from bigram_gui.core.sampling.search import Samples, search_for_words
-from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.sampling.settings import SampleSettings, between_commas
 from bigram_gui.names.blending import StyleMix, Weighted, blend_styles
 from bigram_gui.names.choosing import MARKS, Candidate, Chooser
 from bigram_gui.names.distance import Taken, far_from
@@ -85,7 +86,7 @@ class Inventor:
         # Where each letter is a syllable, one odd choice is a large part of a name.
         self._boldness = settings.boldness**2 if dense else settings.boldness
         self._temperature = self._between(TEMPERATURE)
-        self._mark_logits: dict[int, float] = {}
+        self._mark_logits = np.zeros(len(vocabulary))
         self._rounds = self._made = 0
         self.dataset, self.methods = blend.dataset, [style.method for style in blend.styles]
         self._by_network = any(method.key == "starter" for method in self.methods)
@@ -127,7 +128,7 @@ class Inventor:
     def _one_by_one(self, asked: SampleSettings) -> list[SampleSettings]:
         """Each of a few starts or endings gets its share, or the likeliest would take them all."""
         for name in ("starts_with", "ends_with", "contains_any"):
-            choices = [each.strip() for each in getattr(asked, name).split(",") if each.strip()]
+            choices = between_commas(getattr(asked, name))
             if 1 < len(choices) <= _FEW_CHOICES and "," not in self._vocabulary.ids:
                 count = asked.count // len(choices)
                 return [replace(asked, **{name: each}, count=count) for each in choices]
@@ -136,7 +137,8 @@ class Inventor:
     def _search(self, asked: SampleSettings) -> Task[dict[str, float]]:
         """Within the list's lengths, if any word can be."""
         blend, samples = self._blend, Samples()
-        marks = Leaning(self._vocabulary, {(): self._mark_logits}) if self._mark_logits else None
+        logits = self._mark_logits
+        marks = Leaning(self._vocabulary, {(): logits}) if logits.any() else None
         experts = (blend.model, self._taste.leaning(), marks)
         model = pool([Expert(expert, 1.0) for expert in experts if expert])
         low, high = asked.min_length or blend.shortest, asked.max_length or blend.longest
@@ -154,7 +156,7 @@ class Inventor:
             if share > max(found, _FEW_MARKS) and not self._settings.filtered:
                 logit = self._temperature * math.log(2 * share / found)
                 self._mark_logits[self._vocabulary.ids[mark]] = logit
-        return bool(self._mark_logits)
+        return bool(self._mark_logits.any())
 
     def _best_of(self, surprises: dict[str, float]) -> Task[list[str]]:
         words = self._well_formed([word for word in surprises if word not in self._seen])
@@ -168,9 +170,8 @@ class Inventor:
         usable.sort(key=lambda name: name.cost)
         if self._made < _CHOOSY_FOR:
             usable = usable[:_MOST_JUDGED]
-            best = self._chooser.choose(
-                usable, max(3, round(self._between(KEPT_SHARE) * len(usable)))
-            )
+            count = max(3, round(self._between(KEPT_SHARE) * len(usable)))
+            best = self._chooser.choose(usable, count)
         else:
             best = usable[: math.ceil(_BULK_SHARE * len(usable))]
         chosen = [name.word for name in best]

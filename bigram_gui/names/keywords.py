@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import permutations
 
 import numpy as np
@@ -11,6 +12,7 @@ from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.vowels import find_vowels
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.names.blending import StyleMix, Weighted, blend_styles
 from bigram_gui.names.distance import Taken, far_from
 from bigram_gui.names.everyday import english_words
@@ -59,8 +61,11 @@ def keyword_builder_for(
     chance, costs = random.Random(settings.seed), {}
     for word, surprise in zip(words, surprises.tolist(), strict=True):
         head_start = _OF_TWO_KEYS * set(keys).issuperset(parts[word])
-        costs[word] = surprise - head_start + taste.cost(word) + settings.boldness * chance.random()
-    return KeywordBuilder(mix, costs, parts, settings)
+        name = Name(mix.capitals.write(word), parts[word])
+        costs[name] = surprise - head_start + taste.cost(word) + settings.boldness * chance.random()
+    how = "your key words, joined, blended and given endings in the list's style"
+    methods = [Method(style.method.key, how) for style in mix.styles]
+    return KeywordBuilder(mix.dataset, methods, settings, costs)
 
 
 def _candidates(keys: list[str], mix: StyleMix) -> Iterator[tuple[str, tuple[str, str]]]:
@@ -94,33 +99,26 @@ def _endings(word: str, vowels: tuple[str, ...]) -> list[str]:
     return [word[at:] for at in starts if word[at:].isalpha() and word[at:] != "e"]
 
 
+@dataclass(eq=False)
 class KeywordBuilder:
     """Offers the names that key words give, the most fitting first, with their parts varied."""
 
-    def __init__(
-        self,
-        mix: StyleMix,
-        costs: dict[str, float],
-        parts: dict[str, tuple[str, str]],
-        settings: NameSettings,
-    ) -> None:
-        how = "your key words, joined, blended and given endings in the list's style"
-        self.dataset = mix.dataset
-        self.methods = [Method(style.method.key, how) for style in mix.styles]
-        self._capitals, self._costs, self._parts = mix.capitals, costs, parts
-        self._settings = settings
-        self._uses: Counter[str] = Counter()
+    dataset: Dataset
+    methods: list[Method]
+    _settings: NameSettings
+    _costs: dict[Name, float]  # of the names not yet offered, which hold their two parts
+    _uses: Counter[str] = field(default_factory=Counter)
 
     def more(self) -> Task[list[Name]]:
-        def cost(word: str) -> float:
-            key, ending = self._parts[word]
-            return self._costs[word] + _USED * (self._uses[key] / 2 + self._uses[f"-{ending}"])
+        def cost(name: Name) -> float:
+            key, ending = name.parts
+            return self._costs[name] + _USED * (self._uses[key] / 2 + self._uses[f"-{ending}"])
 
-        names = {Name(self._capitals.write(w), self._parts[w]): w for w in self._costs}
-        left = {names[n]: n for n in (yield from passing([*names], self._settings, self.dataset))}
+        left = yield from passing([*self._costs], self._settings, self.dataset)
         chosen = []
         for _ in range(min(_CHOSEN, len(left))):
-            chosen.append(Name(left.pop(best := min(left, key=cost)).text))
-            self._uses.update([self._parts[best][0], f"-{self._parts[best][1]}"])
+            left.remove(best := min(left, key=cost))
+            chosen.append(Name(best.text))
+            self._uses.update([best.parts[0], f"-{best.parts[1]}"])
             del self._costs[best]
         return chosen

@@ -7,9 +7,9 @@ from functools import partial
 
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.progress import Progress, Task, as_stage
-from bigram_gui.files.lists.built_in import BUILT_IN
+from bigram_gui.core.sampling.settings import between_commas
+from bigram_gui.files.lists.built_in import BUILT_IN, POOLS
 from bigram_gui.files.lists.loading import load
-from bigram_gui.files.lists.styles import POOLS
 from bigram_gui.names.blending import Weighted
 from bigram_gui.names.compounds import split_compounds, split_full_names
 from bigram_gui.names.filling import (
@@ -68,7 +68,7 @@ def make_names(request: NameRequest) -> Task[NameBatch]:
 
 
 def _apart(texts: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name.strip() for text in texts for name in text.split(",") if name.strip())
+    return tuple(between_commas(",".join(texts)))
 
 
 def maker_for(
@@ -77,7 +77,9 @@ def maker_for(
     """Choose the way to make names that suits some lists: letter by letter, or word by word."""
     lists = [(examples, weight) for examples, weight in lists if weight > 0]
     if not lists:
-        raise BigramError("Every list has a weight of 0. Give at least one of them more.")
+        raise BigramError(
+            "Every list has a weight of 0. Give at least one of them a higher weight."
+        )
     if settings.real:
         return (yield from real_names_for(lists, settings, feedback))
     if settings.sex or settings.popularity:
@@ -89,7 +91,7 @@ def maker_for(
         if settings.phrases or not settings.filtered or (yield from _has_a_name(trial)):
             return (yield from from_whole_parts(feedback)) or trial
     elif settings.phrases:
-        raise BigramError("Whole words can be recombined only in a list of phrases.")
+        raise BigramError("Whole words can be recombined only in a list of phrases or full names.")
     if settings.keywords and all(examples.is_dense for examples, _ in lists):
         settings = settings.changed(contains_any=",".join(settings.keywords))  # it has no endings
     elif settings.keywords:
@@ -162,13 +164,17 @@ def gather(maker: NameMaker, settings: NameSettings) -> Task[NameBatch]:
 def _shortfall(found: int, maker: NameMaker, settings: NameSettings) -> str:
     is_joined = isinstance(maker, PatternFiller)
     advice = "Add more examples to the list, or ask for bolder names."
-    if settings.keywords:
-        advice = "Few real names hold these key words." if settings.real else "Give more key words."
-    elif all(method.key == "words" for method in maker.methods):
-        advice = "No part is invented, so there are few." if is_joined else "The list has no more."
     if settings.filtered:
-        advice = "Few new names pass these filters: loosen them."
-        advice += " They judge the whole name, with all its parts." * is_joined
+        advice = "Few new names pass these filters, so try looser ones."
+        advice += " They apply to the whole name, with all its parts." * is_joined
+    elif settings.keywords and settings.real:
+        advice = "Few real names contain these key words."
+    elif settings.keywords:
+        advice = "Give more key words to get more names."
+    elif all(method.key == "words" for method in maker.methods):
+        advice = "The list has no more names."
+        if is_joined:
+            advice = "No part is invented, so the parts can be combined in only a few ways."
     return f"Found {found:,} of {counted(settings.count, 'name')}. {advice}"
 
 
@@ -209,9 +215,8 @@ def _part_sources(request: NameRequest, pattern: Pattern) -> Task[list[PartSourc
 def lists_in(pattern: Pattern, request: NameRequest) -> Task[list[NameList]]:
     """The list for each field that takes one. The user's lists come before the built-in ones."""
     if pattern.is_a_join:
-        plain = NameSettings(), Feedback()
         used = [each for each in request.lists if each.weight > 0]
-        lists = [NameList(each.name, each.dataset, each.read_from, 1.0, *plain) for each in used]
+        lists = [NameList(each.name, each.dataset, each.read_from) for each in used]
     else:
         lists = []
         for name in [each.name for each in pattern.fields if each.takes_a_list]:
@@ -227,7 +232,7 @@ def lists_in(pattern: Pattern, request: NameRequest) -> Task[list[NameList]]:
 def _built_in(name: str, request: NameRequest) -> Task[NameList]:
     if (key := key_of(name)) not in BUILT_IN:
         near = get_close_matches(key, [*(each.key for each in request.lists), *BUILT_IN])
-        advice = f" Nearest to it: {listed([quoted(each) for each in near])}." if near else ""
+        advice = f" Similar names of lists: {listed([*map(quoted, near)])}." if near else ""
         raise BigramError(f"The pattern names {quoted(name)}, and there is no such list.{advice}")
     if key not in _loaded:
         dataset, reading = yield from load(BUILT_IN[key].source(), BUILT_IN[key].options)

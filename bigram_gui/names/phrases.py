@@ -196,7 +196,7 @@ class Recombiner:
         return [name.text for name in (yield from passing(names, self._settings, self.dataset))]
 
     def _choose(self, found: dict[str, tuple[list[str], float]]) -> list[str]:
-        """Each choice makes its words dearer, so that the names go through the whole list."""
+        """Each choice makes its words rank lower, so that the names go through the whole list."""
         costs = {text: cost + _TASTE * self._taste.cost(text) for text, (_, cost) in found.items()}
         chosen: list[str] = []
 

@@ -1,19 +1,28 @@
-"""Several models with one say: a token is likely only if all of them find it so."""
+"""The models that names are drawn from: a product of others, a leaning, and borrowed letters."""
 
+import math
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints, log_softmax
 from bigram_gui.core.models.mixture import States
 from bigram_gui.core.models.model import Model, State
-from bigram_gui.core.models.translated import in_one_vocabulary
-from bigram_gui.core.models.whole_word import WholeWordModel
+from bigram_gui.core.models.starter import plain_letter, romanised
+from bigram_gui.core.models.translated import Translated, in_one_vocabulary
+from bigram_gui.core.models.whole_word import WholeWordModel, step_by_step
+from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.vocabulary import Vocabulary
+from bigram_gui.names.habits import script_of
 
 # One model's "never" is only a strong "no", or a mix would lose every letter that one list lacks.
 _NEVER = -12.0
+_SHARE = 0.05  # of its stand-in's odds, so that it seldom comes up unasked
+_BREAKS = ("-", "'")
+_MADE_ALIKE = ("bp", "dt", "cgkqh", "fvw", "jsxz", "lr", "mn", "eiy", "aou")
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,7 @@ class Leaning(Model):
     """Leans towards some runs of up to three ids, and away from others."""
 
     vocabulary: Vocabulary
-    logits_after: dict[tuple[int, ...], dict[int, float]]  # a run's start -> its last id -> logit
+    logits_after: dict[tuple[int, ...], Floats]  # a run's start -> the logits [V] of its last id
 
     @property
     def context(self) -> int:
@@ -77,11 +86,64 @@ class Leaning(Model):
 
     @property
     def parameters(self) -> int:
-        return sum(map(len, self.logits_after.values()))
+        return int(np.count_nonzero([*self.logits_after.values()]))
 
     def log_probs(self, contexts: Ints) -> Floats:
         logits = np.zeros((len(contexts), len(self.vocabulary)))
         for start, following in self.logits_after.items():
             rows = (contexts[:, self.context - len(start) :] == start).all(axis=1)
-            logits[np.ix_(rows, list(following))] += list(following.values())
+            logits[rows] += following
         return log_softmax(logits)
+
+
+@dataclass(frozen=True, eq=False)
+class Borrowing(Translated):
+    """A model with a few more tokens, each of which may stand where a known one may.
+
+    A new ö goes where an o can, ф where в can, and a hyphen where a word can end.
+    """
+
+    @cached_property
+    def read_as(self) -> Ints:
+        known = self.inner.vocabulary
+        tokens = [_stand_in(token, known) for token in self.vocabulary.tokens]
+        return np.array([known.ids[token] for token in tokens], dtype=np.uint16)
+
+    def transition_log_probs(self, corpus: Corpus) -> Floats:
+        return step_by_step(self, corpus)
+
+    def _spread(self, log_probs: Floats) -> Floats:
+        is_new = [token not in self.inner.vocabulary.ids for token in self.vocabulary.tokens]
+        return log_softmax(log_probs[:, self.read_as] + np.where(is_new, math.log(_SHARE), 0))
+
+
+def with_tokens_of(text: str, model: Model) -> Model:
+    """The model, with those tokens of the text that it lacks, but has a stand-in for."""
+    known = model.vocabulary
+    if known.spelling.separator:  # an accent makes another phoneme
+        return model
+    asked = known.spelling.split(known.spelling.clean(text))
+    usable = {token for token in asked if token in _BREAKS or _stand_in(token, known)}
+    new = usable - set(known.tokens)
+    if not new:
+        return model
+    return Borrowing(replace(known, tokens=tuple(sorted({*known.tokens, *new}))), model)
+
+
+def _stand_in(token: str, known: Vocabulary) -> str:
+    """The token itself, its plain letter, or the nearest of its script. Else "", the boundary."""
+    bare = unicodedata.normalize("NFD", token)[:1]
+    for each in (token, bare, plain_letter(token)):
+        if each and each in known.ids:
+            return each
+    if not (script := script_of(token)):
+        return ""
+    kin = [each for each in known.tokens[1:] if script_of(each) == script]
+    return max(kin, key=lambda each: _likeness(romanised(token), romanised(each)), default="")
+
+
+def _likeness(one: str, other: str) -> tuple[bool, ...]:
+    """Of two sounds: first by whether they end in a vowel, so that a word stays sayable."""
+    is_open = [sound.endswith(tuple("aeiou")) for sound in (one, other)]
+    made_alike = any(one[:1] in group and other[:1] in group for group in _MADE_ALIKE)
+    return is_open[0] == is_open[1], bool(other), one == other, made_alike, one[-1:] == other[-1:]

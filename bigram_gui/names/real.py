@@ -33,7 +33,7 @@ def ranked_words(examples: Examples, settings: NameSettings) -> dict[str, int]:
     is_us = share_in(us_names(), [word.lower() for word in examples.spelt]) > 0.5
     counts = listed.weights if listed.counts is None else listed.counts
     if settings.sex and not is_us:
-        raise BigramError("Only a list of US first names can be told apart into girls' and boys'.")
+        raise BigramError("You can ask for girls' or boys' names only in a list of US first names.")
     if counts is not None and np.ptp(counts):
         order = sorted(rows, key=lambda row: -counts[row])
         ranks = {listed.as_spelt[row]: rank for rank, row in [*enumerate(order, 1)][::-1]}

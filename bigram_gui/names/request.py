@@ -53,7 +53,9 @@ class NameRequest:
         """The one of its lists that a pattern means by this name."""
         meant = called(name, [each.name for each in self.lists])
         if len(meant) > 1:
-            raise BigramError(f"Two lists go by {quoted(name)} in a pattern. Rename one of them.")
+            raise BigramError(
+                f"In a pattern, {quoted(name)} could mean two lists. Rename one of them."
+            )
         found = [each for each in self.lists if each.name in meant]
         found += [each for each in self.lists if each.built_in_key == key_of(name)]
         return found[0] if found else None

@@ -78,12 +78,15 @@ def has_phrases(examples: Examples, choice: bool | None) -> bool:
 
 
 def read_phrases(texts: Sequence[str], whole: bool | None) -> Phrasing:
-    """`whole` says whether words are used as they stand. None decides it role by role."""
+    """Take phrases apart into frames and words.
+
+    `whole` says whether words are used as they stand. None decides it role by role.
+    """
     phrases = [text.split() for text in texts]
     distinct = [text.split() for text in dict.fromkeys(texts)]
     small = _small_words(distinct)
     frames = [_frame(words, small) for words in phrases]
-    kinds = _words_by_role(frames, _kin)
+    kinds = _words_by_role(frames, lambda role: role.kin)
     invented = set() if whole else set(kinds)
     if whole is None:
         invented = _roles_of_names(kinds, distinct, small)
@@ -92,10 +95,6 @@ def read_phrases(texts: Sequence[str], whole: bool | None) -> Phrasing:
     agrees = bool(main) and share_in(english_words(), main) < 0.3 and not are_marked_syllables(main)
     frames = [_settled(frame, invented, agrees) for frame in frames]
     return Phrasing(frames, _words_by_role(frames, lambda role: role), frozenset(invented))
-
-
-def _kin(role: Role) -> Role:
-    return role.kin
 
 
 def _bare(word: str) -> str:

@@ -24,9 +24,15 @@ from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS, Spelling
 from bigram_gui.kinds import starter
-from bigram_gui.names.background import PlainEnglish, names_in_the_script_of
 from bigram_gui.names.capitals import Capitals
-from bigram_gui.names.everyday import english_words, share_in, us_names
+from bigram_gui.names.distance import edit_distances
+from bigram_gui.names.everyday import (
+    PlainEnglish,
+    english_words,
+    names_in_the_script_of,
+    share_in,
+    us_names,
+)
 from bigram_gui.names.maker import Method
 from bigram_gui.names.pool import Expert, pool
 
@@ -49,17 +55,8 @@ class Style:
     """The models that draw names in one list's style."""
 
     experts: tuple[Expert, ...]
-    why_counts: str = ""  # why the starter is not among the experts, or ""
+    method: Method
     ear: Model | None = None  # the starter, adapted to the list as it sounds in Latin letters
-
-    @property
-    def method(self) -> Method:
-        if self.ear:
-            how = "a count model of the list, with the starter network judging their sound"
-            return Method("counts", how)
-        if self.why_counts:
-            return Method("counts", f"a count model of the list, because {self.why_counts}")
-        return Method("starter", "the starter network, adapted to the list")
 
 
 @dataclass(eq=False)
@@ -84,11 +81,9 @@ class Examples:
     @cached_property
     def is_crowded(self) -> bool:
         """Whether most of its words are one edit from another, as Kaylin is from Kaylyn."""
-        from rapidfuzz import distance, process  # noqa: PLC0415 - not needed to start
-
         words = self.dataset.whole.words
-        sample, scorer = words[:: 1 + len(words) // 100], distance.Levenshtein.distance
-        edits = process.cdist(sample, words, scorer=scorer, score_cutoff=1, dtype=np.uint8)
+        sample = words[:: 1 + len(words) // 100]
+        edits = edit_distances(sample, words, 1)
         is_of_words = share_in(english_words(), sample) > 0.5  # whose neighbours are inflections
         return bool((edits == 1).any(axis=1).mean() > _CROWDED) and not is_of_words
 
@@ -141,7 +136,7 @@ def dataset_of_texts(texts: Sequence[str], spellings: Collection[Spelling]) -> T
 
 
 def examples_of(dataset: Dataset, adapt: Adapt) -> Task[Examples]:
-    """A style lies in a list's variety, so a common name counts no more than a rare one."""
+    """Take a list's distinct words as examples. A common one counts no more than a rare one."""
     parts = [dataset.whole]
     if dataset.given_parts:
         parts += [part for part in (dataset.validation, dataset.test) if part]
@@ -160,13 +155,8 @@ def examples_of(dataset: Dataset, adapt: Adapt) -> Task[Examples]:
     else:
         unlearned = list(compress(words, ~used))
     learned = list(dict.fromkeys(words[place] for place in places.tolist()))
-    return Examples(
-        (yield from build_dataset(WordList(learned), spelling)),
-        spelt,
-        unlearned,
-        adapt,
-        dataset.listed,
-    )
+    distinct = yield from build_dataset(WordList(learned), spelling)
+    return Examples(distinct, spelt, unlearned, adapt, dataset.listed)
 
 
 def _sample_as_spelt(listed: WordList) -> list[str]:
@@ -180,21 +170,26 @@ def _sample_as_spelt(listed: WordList) -> list[str]:
 
 
 def _learn_style(words: Dataset, adapt: Adapt) -> Task[Style]:
-    by_counts = (Expert((yield from _counts(words)), 1.0),)
+    def by_counts(why: str) -> Method:
+        return Method("counts", f"a count model of the list, {why}")
+
+    counts = (Expert((yield from _counts(words)), 1.0),)
     if len(words.whole) > LONG_LIST:
-        return Style(by_counts, "it is long enough to learn from alone")
+        return Style(counts, by_counts("which is long enough to need no pretrained network"))
     if known := names_in_the_script_of(words):
-        return Style(
-            (yield from _with_known_names(words, known)), "built-in names share its script"
-        )
+        experts = yield from _with_known_names(words, known)
+        return Style(experts, by_counts("and of built-in names in the same script"))
     try:
         if reason := unsuited_to_starter(words):
-            return Style(by_counts, reason, (yield from _ear_for(words, adapt)))
+            ear = yield from _ear_for(words, adapt)
+            why = "with the starter network judging their sound" if ear else f"because {reason}"
+            return Style(counts, by_counts(why), ear)
         if not (is_latin(words) or (yield from _does_the_starter_help(words, adapt))):
-            return Style(by_counts, "that predicts its words better than the starter does")
-        return Style(_pooled((yield from adapt(words)), by_counts[0].model))
+            return Style(counts, by_counts("which predicts it better than the starter network"))
+        experts = _pooled((yield from adapt(words)), counts[0].model)
+        return Style(experts, Method("starter", "the starter network, adapted to the list"))
     except BigramError:
-        return Style(by_counts, "PyTorch, which the starter needs, could not be loaded")
+        return Style(counts, by_counts("because PyTorch, which the starter needs, did not load"))
 
 
 def _pooled(network: Model, counts: Model) -> tuple[Expert, ...]:

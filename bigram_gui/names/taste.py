@@ -6,6 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
+import numpy as np
+
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.models.starter import plain_letter
 from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
@@ -74,14 +77,15 @@ class Taste:
 
     def leaning(self) -> Leaning | None:
         """The same taste as a model, so that the draws follow it too."""
-        logits: dict[tuple[int, ...], dict[int, float]] = defaultdict(dict)
+        logits: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(len(self._vocabulary)))
         for run, weight in sorted(self._weights.items()):
             *start, last = (self._vocabulary.ids[token] for token in run)
             logits[tuple(start)][last] = _IN_DRAWING * weight
         return Leaning(self._vocabulary, dict(logits)) if logits else None
 
     def _shares(self, names: Sequence[str]) -> dict[Run, float]:
-        uses = Counter(run for name in names for run in self._runs(name))
+        runs = {name: self._runs(name) for name in set(names)}  # a short list's examples repeat
+        uses = Counter(run for name in names for run in runs[name])
         return {run: count / len(names) for run, count in uses.items()}
 
     def _runs(self, name: str) -> set[Run]:
@@ -100,7 +104,7 @@ class Taste:
         spelling = self._vocabulary.spelling
         tokens, known = spelling.split(spelling.clean(name)), self._tokens(name)
         if len(tokens) > MAX_WORD_TOKENS:
-            raise BigramError(f"The name to be like is over the limit of {MAX_WORD_TOKENS} tokens.")
+            raise BigramError(f"A name under “Like” may have {MAX_WORD_TOKENS} tokens at most.")
         if len(known) < len(tokens) / 2:
             problem = self._vocabulary.unknown_in(tokens)
             raise BigramError(f"No name can be like {quoted(name)}: {problem}")

@@ -76,7 +76,7 @@ def test_saved_work_gives_its_own_mix_and_settings(names, tmp_path):
         ("--mix a,b", "takes numbers"),
         ("--mix 0,0", "weight of 0"),
         ("--mix 1,nan", "weight must be"),
-        ("--pattern {elfs}", "Nearest to it: “elves”"),
+        ("--pattern {elfs}", "Similar names of lists: “elves”"),
         ("--pattern {elves", "names no list"),
         ("--pattern Bob", "names 1 to 12 lists"),
         ("--pattern {elves} --join", "drop --mix and --join"),

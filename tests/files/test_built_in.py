@@ -5,9 +5,8 @@ import wordfreq
 
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.languages import language_of
-from bigram_gui.files.lists.built_in import BUILT_IN, LEXICONS, STYLES, matching
+from bigram_gui.files.lists.built_in import BUILT_IN, INVENTED, LEXICONS, POOLS, STYLES, matching
 from bigram_gui.files.lists.loading import load
-from bigram_gui.files.lists.styles import INVENTED, POOLS
 from bigram_gui.paths import DATA
 
 

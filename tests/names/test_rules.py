@@ -139,7 +139,7 @@ def test_an_invented_part_comes_once_though_some_names_fail(typed):
     ("settings", "advice"),
     [
         ({"pattern": "{a} the {Red|Bold}", "hold": ["Ann"]}, "No part is invented"),
-        ({"real": True, "keywords": "tide"}, "Few real names hold these key words"),
+        ({"real": True, "keywords": "tide"}, "Few real names contain these key words"),
         ({"real": True}, "The list has no more"),
     ],
 )

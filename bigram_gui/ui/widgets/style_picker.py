@@ -8,8 +8,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bigram_gui.core.errors import quoted
-from bigram_gui.files.lists.built_in import BUILT_IN, LARGE, LEXICON, matching
-from bigram_gui.files.lists.styles import INVENTED, PEOPLE, PLACES, POOLS, THINGS
+from bigram_gui.files.lists.built_in import (
+    BUILT_IN,
+    INVENTED,
+    LARGE,
+    LEXICON,
+    PEOPLE,
+    PLACES,
+    POOLS,
+    THINGS,
+    matching,
+)
 from bigram_gui.ui.widgets.controls import Text, button, described, heading
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.fields import text_field

@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.files.lists.built_in import BUILT_IN
-from bigram_gui.files.lists.styles import POOLS
+from bigram_gui.files.lists.built_in import BUILT_IN, POOLS
 from bigram_gui.names.making import NameBatch, make_names
 from bigram_gui.names.request import all_lists, pattern_request
 from bigram_gui.project.name_patterns import Pattern, PatternField
