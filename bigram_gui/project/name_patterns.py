@@ -46,7 +46,7 @@ class Pattern:
     @classmethod
     def read(cls, text: str) -> "Pattern":
         if len(text) > _LONGEST or "".join(text.splitlines()) != text:
-            raise BigramError(f"A pattern is one line, of up to {_LONGEST} characters.")
+            raise BigramError(f"A pattern must be one line, of up to {_LONGEST} characters.")
         fields, texts, done = [], [""], 0
         for piece in _PIECE.finditer(text):
             texts[-1] += text[done : piece.start()]
@@ -63,7 +63,7 @@ class Pattern:
                 )
         if not 1 <= len(fields) <= _MOST_PARTS:
             raise BigramError(
-                f"A pattern names 1 to {_MOST_PARTS} lists, as in {{elves}} the Bold."
+                f"A pattern names 1 to {_MOST_PARTS} lists in braces, as in {{elves}} the Bold."
             )
         texts[-1] += text[done:]
         return cls(tuple(fields), tuple(texts))

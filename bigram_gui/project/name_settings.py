@@ -9,7 +9,6 @@ from bigram_gui.core.setting import Settings, seed_setting, setting
 
 MAX_NAMES = 10_000
 MAX_WEIGHT = 1_000_000
-DEFAULT_BOLDNESS = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class NameSettings(Settings):
     count: int = setting(
         50,
         "How many",
-        "The number of names.",
+        "How many names to make.",
         *(1, MAX_NAMES),
         called="number of names",
         flag="n",
@@ -40,9 +39,9 @@ class NameSettings(Settings):
         "The same seed and settings give the same names.", flag="seed", advanced=True
     )
     boldness: float = setting(
-        DEFAULT_BOLDNESS,
+        0.4,
         "Boldness",
-        "Familiar names, at 0, keep close to the list. Bold ones, at 1, take more risks.",
+        "At 0, names are very like those in the list. At 1, they are more unusual.",
         *(0, 1),
         step=0.05,
         ends=("Familiar", "Bold"),
@@ -50,25 +49,25 @@ class NameSettings(Settings):
     keywords: tuple[str, ...] = setting(
         (),
         "Key words",
-        "Build each name on one of these words, which commas separate.",
+        "Build each name on one of these words. Put commas between them.",
         example="e.g. drift, moon",
     )
     like: tuple[str, ...] = setting(
         (), "Like", "Make names that resemble these.", example="names you like"
     )
     unlike: tuple[str, ...] = setting(
-        (), "Unlike", "Steer away from names such as these.", advanced=True
+        (), "Unlike", "Avoid names that resemble these.", advanced=True
     )
     phrases: bool | None = setting(
         None,
         "Phrases",
-        "In a list of phrases or full names, use its words again as they stand, rather than "
-        "invent new ones in their style.",
+        "For a list of phrases or full names, combine its own words in new ways, rather than "
+        "invent new words in their style.",
         choices={None: "Guess", True: "Whole words", False: "Invented words"},
         advanced=True,
     )
     allow_rude: bool = setting(
-        False, "Allow rude words", "Keep names that hold a word that may offend.", advanced=True
+        False, "Allow rude words", "Allow names that contain an offensive word.", advanced=True
     )
     mix: tuple[Share, ...] = ()  # empty for the current list alone
     join: str | None = setting(
@@ -90,15 +89,15 @@ class NameSettings(Settings):
     popularity: str | None = setting(
         None,
         "Popularity",
-        "Use only the common names of the list, or only the rare ones. It needs counts, which the "
-        "US first names have.",
+        "Use only the common names of the list, or only the rare ones. This works for the US "
+        "first names, and for a list with a column of counts.",
         choices={None: "Any", "common": "Common", "rare": "Rare"},
     )
     hold: tuple[str, ...] = setting(
         (),
         "Hold",
-        "Keep parts of a pattern or a join as they are, and redraw the rest. Give the parts in "
-        "their order, with an empty text for one that is to be redrawn.",
+        "Keep some parts of a pattern or a join the same in every name. Give the parts in order, "
+        "with an empty text for each part that should vary.",
         in_form=False,
     )
     filters: Filters = field(default_factory=Filters)

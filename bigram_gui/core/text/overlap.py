@@ -29,7 +29,7 @@ def without_most_shared(
         )
     note = (
         f"{len(distinct) - len(fresh):,} of the {len(distinct):,} validation words are training "
-        "words too. They would reward learning by heart, so only the others are used."
+        "words too. They would favour a model that memorises, so only the others are used."
     )
     return (only(parts[0], fresh), *parts[1:]), note
 

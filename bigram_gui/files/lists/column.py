@@ -121,11 +121,11 @@ def _check_widths(
         yield progress
         for line, row in zip(lines, rows, strict=True) if CELL in "".join(rows) else ():
             if row.rstrip().count(CELL) >= frame.width:
-                problem = f"{table.where(line)}, has more cells than the others' {frame.width}."
+                problem = f"{table.where(line)}, has more cells than the usual {frame.width}."
                 is_cut = 1 in frame.number_columns and any(map(str.isalpha, cell_of(row, 1)))
                 if not only_first or (is_cut and not options.column):
-                    raise BigramError(f"{problem} Put a cell with a separator in quotation marks.")
-                note = note or f"{problem} Only its first was read."
+                    raise BigramError(f"{problem} Put quotes around a cell with a separator in it.")
+                note = note or f"{problem} Only its first cell was read."
     table.notes += filter(None, [note])
 
 

@@ -168,7 +168,7 @@ def read_hunspell(text: DecodedText, options: ReadOptions, table: RawTable) -> T
 
     table.form, table.headings = "Hunspell dictionary", ("word", "flags")
     if text.source.affixes is None and any(map(_FLAGGED.fullmatch, text.head)):
-        table.notes.append("With no .aff file beside it, forbidden forms are taken for words.")
+        table.notes.append("There is no .aff file beside it, so forbidden forms count as words.")
     yield from table.rewrite(split)
 
 

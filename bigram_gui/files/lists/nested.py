@@ -16,6 +16,7 @@ from bigram_gui.files.lists.table import AT_ONCE, CELL, Path, RawTable, lists_na
 _DEEPEST = 20
 _MOST_FIELDS = 200
 _ALIAS_ROOM = 1_000_000  # characters that aliases may add, beyond ten times the file
+_BY_ITSELF = "Save the list in its own file."
 _NULLS = ("null", "Null", "NULL", "~")
 
 
@@ -67,7 +68,8 @@ def read_yaml(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[
         nonlocal room, nulls
         room -= 1 + len(node.value)
         if room < 0 or level > _DEEPEST:
-            raise BigramError(f"{table.name} grows too large by *alias. Save the list by itself.")
+            problem = "is too large once each *alias is expanded"
+            raise BigramError(f"{table.name} {problem}. {_BY_ITSELF}")
         if isinstance(node, yaml.ScalarNode):
             is_null = node.value in _NULLS and not node.style  # in quotation marks, it is a word
             nulls += is_null
@@ -76,7 +78,7 @@ def read_yaml(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[
             return [value_of(each, level + 1) for each in node.value]
         named = [(key.value, each) for key, each in node.value if isinstance(key.value, str)]
         if len(named) < len(node.value):
-            raise BigramError(f"{table.name} has a key that is not text. Save the list by itself.")
+            raise BigramError(f"{table.name} has a key that is not text. {_BY_ITSELF}")
         room -= sum(len(key) for key, _ in named)
         pairs = {key: value_of(each, level + 1) for key, each in named}
         merged = pairs.pop("<<") if isinstance(pairs.get("<<"), dict) else {}
@@ -89,7 +91,7 @@ def read_yaml(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > _DEEPEST:  # the composer would overflow its stack
-                raise BigramError(f"{table.name} is nested too deeply. Save the list by itself.")
+                raise BigramError(f"{table.name} is nested too deeply. {_BY_ITSELF}")
         values = (value_of(node, 0) for node in yaml.compose_all(text.body, loader))
         documents = [*filter(None, values)]
     except yaml.YAMLError as error:
@@ -100,9 +102,8 @@ def read_yaml(text: DecodedText, options: ReadOptions, table: RawTable) -> Task[
         below = Answer("A table follows the YAML", {"list_format": "table", "skip_lines": head})
         raise AmbiguousFile(problem, [below]) from None
     if nulls:
-        table.notes.append(
-            f"Read as empty: {counted(nulls, 'null')}. To keep one, put it in quotes."
-        )
+        some = counted(nulls, "null")
+        table.notes.append(f"YAML takes {some} here as empty. To keep one, put it in quotes.")
     numbered = {f"document {number}": each for number, each in enumerate(documents, start=1)}
     yield from _read(documents[0] if len(documents) == 1 else numbered, "YAML", options, table)
 

@@ -88,7 +88,5 @@ def read_lines(text: DecodedText, table: RawTable) -> Task[None]:
     yield from text.into(table, sections=False)
     yield from table.rewrite(split)
     if overlong:
-        lines = counted(overlong, "line")
-        table.notes.append(
-            f"Split at sentences, as over {MAX_WORD_TOKENS} characters long: {lines}."
-        )
+        lines = f"{counted(overlong, 'line')} of over {MAX_WORD_TOKENS} characters"
+        table.notes.append(f"{lines} had to be split into sentences.")

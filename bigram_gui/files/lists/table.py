@@ -183,7 +183,7 @@ class RawTable:
             answers.append(Answer("All of them", {"column": "all"}))
             hint += ", or take them all with --column all"
         problem = f"has several {noun}s" if chosen else f"has no {noun} {quoted(wanted or '')}"
-        raise AmbiguousFile(f"{self.name} {problem}: there is {shown}.", answers, f"{hint}.")
+        raise AmbiguousFile(f"{self.name} {problem}. It has {shown}.", answers, f"{hint}.")
 
 
 class NoSheets(AmbiguousFile):

@@ -33,11 +33,11 @@ _UNLIKE_A_WORD = re.compile(
 # The first two bytes of a letter in UTF-8, as Windows-1252 shows them.
 _GARBLED = re.compile("[Â-ÅÎ-ÑØÙ][\u00a1-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ˜™š›œžŸ]")
 _NOTES = {
-    "bracketed": "There are brackets in {}. If they hold glosses, drop them (--drop-brackets).",
+    "bracketed": "There are brackets in {}. If they hold notes, drop them (--drop-brackets).",
     "broken": "There is a tab or a line break in {}. It was read as a space.",
     "garbled": "The letters look garbled in {}, which may stand for {}. "
     "Get the list again from its source.",
-    "odd": "There are unusual signs, or no letters, in {}. Check what was taken for a word.",
+    "odd": "There are unusual signs, or no letters, in {}. Check that they are words.",
 }
 
 Doubts = dict[str, list[str]]  # words, by the key of their note

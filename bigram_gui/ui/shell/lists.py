@@ -95,7 +95,7 @@ class Lists:
 
     def paste(self, also: Edit = _as_it_is) -> None:
         empty = Origin(Source(_TYPED, b""), ReadOptions(encoding="utf-8"), typed=True)
-        name = text_field("Name", "What to call this list.", "Its name, such as Elves")
+        name = text_field("Name", "Type a name for this list.", "Its name, such as Elves")
 
         def add(origin: Origin) -> None:
             title = name.text().strip()  # now, since the field goes with its dialog
@@ -221,7 +221,8 @@ class Lists:
 
     def _tell_of_moved_words(self, before: ProjectList) -> None:
         if self._workspace.dataset.has_refilled_a_part(before.dataset):
-            self._workspace.told.emit("A part of the split was left empty, so it took some words.")
+            told = "A part of the split was left empty, so some words were moved into it."
+            self._workspace.told.emit(told)
 
     def _refuse(
         self, origin: Origin, retry: Callable[[Origin], object], error: BigramError

@@ -36,7 +36,7 @@ _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.
 @cache
 def _size_and_examples(key: str, count: int) -> tuple[str, str]:
     if BUILT_IN[key].language:  # too slow to read here
-        return "", "Words of everyday text, with names and loans. It is no dictionary."
+        return "", "These words come from everyday text, so some are names or foreign words."
     words = BUILT_IN[key].source().data.decode().splitlines()
     step = max(1, len(words) // count)
     return f"{len(words):,} words", ", ".join(words[step // 2 :: step][:count])
@@ -126,7 +126,7 @@ class StylePicker(QDialog):
         self.status = Text(muted=True)
         self.add = button("Add", "Add the selected list to the project.", self.accept, primary=True)
         self.add.setDefault(True)
-        cancel = button("Cancel", "Add no list.", self.reject)
+        cancel = button("Cancel", "Close without adding a list.", self.reject)
         card = Card(self.title, self.preview, None, self.credit)
         card.setFixedWidth(16 * em())
         foot = row((self.status, 1), self.add, cancel)
@@ -144,7 +144,9 @@ class StylePicker(QDialog):
         size, examples = _size_and_examples(key, _IN_THE_PREVIEW) if key else ("", "")
         self.title.setText(BUILT_IN[key].title if key else "")
         self.preview.setText(examples)
-        facts = [size, f"In a pattern: {key}", f"Source: {BUILT_IN[key].credit}."] if key else []
+        facts = (
+            [size, f"Name in a pattern: {key}", f"Source: {BUILT_IN[key].credit}."] if key else []
+        )
         self.credit.setText("\n".join(filter(None, facts)))
         nothing = f"Nothing matches {quoted(self.search.text())}. Try a language, or “fantasy”."
         self.status.setText(f"{found} of {len(BUILT_IN)} lists" if found else nothing)

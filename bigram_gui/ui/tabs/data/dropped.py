@@ -12,7 +12,7 @@ from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import column
 from bigram_gui.ui.widgets.theme import em
 
-_TIP = "What the file holds besides its words and their columns."
+_TIP = "These lines, or parts of lines, were not read as words."
 # The notes that the summary and this table make needless.
 _SHOWN_ELSEWHERE = ("Skipped as", "If those are words", "Read as the header", "The words come from")
 
@@ -52,9 +52,13 @@ class DroppedLines(QWidget):
         texts = [item.text or "(not saved with the work)" for item in dropped]
         self.table.show_columns(
             [
-                Column(reading.unit.title(), "Where it stands in the file.", lines, _place),
-                Column("Skipped as", "Why it is no word.", [item.reason for item in dropped]),
-                Column("Text", "What stands there.", texts),
+                Column(reading.unit.title(), "Where the text is in the file.", lines, _place),
+                Column(
+                    "Skipped as",
+                    "Why it was not read as a word.",
+                    [item.reason for item in dropped],
+                ),
+                Column("Text", "The text that was left out.", texts),
             ]
         )
 

@@ -18,12 +18,12 @@ class ListBar(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.tabs = described(Navigation({}, lesser=True), "Word lists", "The project's lists.")
+        self.tabs = described(Navigation({}, lesser=True), "Word lists", "Choose a word list.")
         self.tabs.currentChanged.connect(self._switch)
         self.tabs.tabBarDoubleClicked.connect(lambda _: self._rename())
         self.rename = button("Rename…", "Give this list another name.", self._rename)
         self.remove = button(
-            "Remove", "Take this list and its models out of the project.", self._remove
+            "Remove", "Remove this list and its models from the project.", self._remove
         )
         self.setLayout(row((self.tabs, 1), self.rename, self.remove))
 

@@ -34,28 +34,22 @@ def try_answers(
     """Read the file by each answer. `size` replaces the count, where only a part is read."""
     if len(answers) > _MOST_ANSWERS:  # the last are such as "All of them"
         answers = answers[: _MOST_ANSWERS - 2] + answers[-2:]
-    tried: list[tuple[Answer, list[str], str]] = []
+    tried = []
     for answer in answers:
         try:
-            found, _ = yield from read(answer)
+            words = (yield from read(answer))[0].words
+            tried.append(Outcome(answer, list(words[:1000]), size or counted(len(words), "word")))
         except AmbiguousFile as further:
-            tried.append((answer, [], f"Then one more question: {further.question}"))
+            tried.append(Outcome(answer, [], f"One more question follows: {further.question}"))
         except BigramError as error:
-            tried.append((answer, [], str(error)))
-        else:
-            tried.append(
-                (answer, list(found.words[:1000]), size or counted(len(found.words), "word"))
-            )
+            tried.append(Outcome(answer, [], str(error)))
     # Readings may agree on their first words, so each is shown from where they part.
-    abreast = zip(*(words for _, words, _ in tried if words), strict=False)
+    abreast = zip(*(each.words for each in tried if each.words), strict=False)
     start = next((at for at, words in enumerate(abreast) if len(set(words)) > 1), 0)
-    lead = ["…"] if start else []
-    return [
-        Outcome(
-            answer, lead + [*dict.fromkeys(words[start:])][:_SHOWN_WORDS] if words else [], about
-        )
-        for answer, words, about in tried
-    ]
+    for each in tried:
+        lead = ["…"] if start and each.words else []
+        each.words[:] = lead + [*dict.fromkeys(each.words[start:])][:_SHOWN_WORDS]
+    return tried
 
 
 class ReadingChoices(QWidget):

@@ -38,12 +38,7 @@ from bigram_gui.ui.tabs.data.dropped import DroppedLines, short_notes
 from bigram_gui.ui.tabs.data.question import Outcome, ReadingChoices, try_answers
 from bigram_gui.ui.tabs.data.read_form import ReadForm, label_of
 from bigram_gui.ui.widgets import formats
-from bigram_gui.ui.widgets.controls import (
-    Notice,
-    Text,
-    described,
-    heading,
-)
+from bigram_gui.ui.widgets.controls import Notice, Text, described, heading
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask
 from bigram_gui.ui.widgets.layout import column, holding, row, scrolling
@@ -138,7 +133,7 @@ class ReadDialog(QDialog):
         self.form = ReadForm(options, typed=editable, for_scoring=for_scoring)
         self.fields, self.switches = self.form.fields, self.form.switches
         self.form.changed.connect(self._read)
-        self.editor = QPlainTextEdit(placeholderText="One word a line, or a table.")
+        self.editor = QPlainTextEdit(placeholderText="Type one word on each line, or a table.")
         described(self.editor, "Words", "").setTabChangesFocus(True)
         self.cells = DataTable("The file", "The first rows of the file.", jobs)
         self.words = DataTable("The words", "The first words, as they will be used.", jobs)
@@ -231,6 +226,6 @@ class ReadDialog(QDialog):
             self.notice.warn(error if self._source.data.strip() else "")
             return
         control = label_of(next(iter(error.answers[0].options)))
-        self.notice.warn(f"{error.question} Choose under “{control}”, or among the previews.")
+        self.notice.warn(f"{error.question} Choose under “{control}”, or pick a preview.")
         if not (self.editor.hasFocus() or self.form.isAncestorOf(self.focusWidget() or self)):
             next(iter(self.question.buttons.values())).setFocus()

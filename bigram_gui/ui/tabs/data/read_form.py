@@ -18,16 +18,20 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb1803
 _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
     "list_format": (
         "Format",
-        "How the file is laid out.",
+        "Choose how the words are laid out in the file.",
         _AUTO | {title: name for name, title in LIST_FORMATS.items()},
     ),
-    "sheet": ("Sheet or list", "Which part of the file holds the words.", _AUTO),
-    "column": ("Words in", "Which column holds the words.", _AUTO),
-    "weights": ("Weigh by", "A column that says how common each word is.", {"Nothing": None}),
+    "sheet": ("Sheet or list", "Choose the part of the file that has the words.", _AUTO),
+    "column": ("Words in", "Choose the column that has the words.", _AUTO),
+    "weights": (
+        "Weigh by",
+        "Choose a column that says how common each word is.",
+        {"Nothing": None},
+    ),
     "tokens": (
         "Tokens",
-        "Characters; each letter of a Devanagari or Hangul syllable; or symbols with spaces "
-        "or dots between them, such as K AE T or k.ae.t.",
+        "Choose what a word is split into: its characters, the letters inside each Devanagari or "
+        "Hangul syllable, or symbols with spaces or dots between them, as in K AE T or k.ae.t.",
         _AUTO
         | {
             "Characters": "characters",
@@ -38,7 +42,7 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
     ),
     "capitals": (
         "Capitals",
-        "Whether A and a are one token. In Turkish, the small letter of I is ı.",
+        "Choose whether A and a are the same token. In Turkish, the small letter of I is ı.",
         {
             _AUTOMATIC: (None, None),
             "Keep them": (True, False),
@@ -48,7 +52,7 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
     ),
     "ipa": (
         "IPA",
-        "Whether a tie bar makes t͡ʃ one token, and marks make aː and kʰ one each.",
+        "Choose whether tied letters (t͡ʃ) and letters with marks (aː, kʰ) are single tokens.",
         {
             _AUTOMATIC: (None, None),
             "Join ties and marks": (True, True),
@@ -59,30 +63,30 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
     ),
     "drop_remarks": (
         "Remarks",
-        "Whether “Nora - light” is a word and a remark, or one word.",
+        "Choose whether “Nora - light” is a word and a remark, or one word.",
         _AUTO | {"Drop them": True, "Part of the word": False},
     ),
     "header": (
         "Header",
-        "Whether the first row names the columns.",
+        "Say whether the first row names the columns.",
         _AUTO | {"First row is a header": True, "No header": False},
     ),
     "separator": (
         "Separator",
-        "What stands between the columns, or between run-on words.",
+        "Choose the character that separates the columns, or the words on a line.",
         _AUTO | {name.replace("-", " ").capitalize(): name for name in SEPARATORS},
     ),
     "encoding": (
         "Encoding",
-        "If accents look wrong, choose or type another.",
+        "If accented letters look wrong, choose or type another text encoding.",
         _AUTO | {name: name for name in _ENCODINGS},
     ),
 }
 _SWITCHES = {
-    "keep_all_lines": ("Keep every line", "Take no line for a comment, a title or a footer."),
+    "keep_all_lines": ("Keep every line", "Read even lines that look like comments or titles."),
     "drop_brackets": ("Drop brackets", "Read “Askel (hill)” as “Askel”."),
-    "merge_repeats": ("Merge repeated words", "Keep each word once."),
-    "log_weights": ("Weigh by log(1 + count)", "Keeps common words from drowning the rest."),
+    "merge_repeats": ("Merge repeated words", "Keep only one copy of each word."),
+    "log_weights": ("Weigh by log(1 + count)", "Give very common words less influence."),
 }
 _PAIRS = {"capitals": ("keep_case", "turkish"), "ipa": ("join_ties", "join_marks")}
 _EVERYDAY = ("list_format", "sheet", "column", "weights")
@@ -133,10 +137,10 @@ class ReadForm(QWidget):
         self.fields["encoding"].setInsertPolicy(Choice.InsertPolicy.NoInsert)
         for field in self.fields.values():
             field.currentTextChanged.connect(self.changed)
-        self.skip = whole_number("Skip lines", "Lines to ignore at the top.", -1, 10**6, _AUTOMATIC)
+        self.skip = whole_number("Skip lines", "Ignore this many top lines.", -1, 10**6, _AUTOMATIC)
         self.skip.setValue(-1 if options.skip_lines is None else options.skip_lines)
         self.skip.valueChanged.connect(self.changed)
-        tip = "Letters that together are one token, with commas between them."
+        tip = "Type groups of letters that count as one token, with commas between the groups."
         self.segments = text_field("Segments", tip, "such as ng, wh")
         self.segments.setText(options.segments or "")
         self.segments.textChanged.connect(self.changed)

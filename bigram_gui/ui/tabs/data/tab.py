@@ -27,15 +27,20 @@ from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Figure, Notice, Text, button, menu_button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import text_field
-from bigram_gui.ui.widgets.formats import tooltip
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
 _FACTS = {
-    "words": ("Words", "Every word in the list, repeats included."),
+    "words": ("Words", "How many words the list has, counting repeats."),
     "distinct": ("Distinct words", "How many different words there are."),
-    "tokens": ("Tokens", "The different characters or symbols, plus the boundary “.”."),
-    "transitions": ("Transitions", "Steps from one token to the next, each word's end included."),
-    "unseen_pairs": ("Pairs never seen", "Pairs of tokens that no training word holds."),
+    "tokens": (
+        "Tokens",
+        "How many different characters or symbols there are, with the boundary “.”.",
+    ),
+    "transitions": (
+        "Transitions",
+        "How many times one token follows another, boundaries included.",
+    ),
+    "unseen_pairs": ("Pairs never seen", "How many pairs of tokens occur in no training word."),
 }
 _MOST_BARS, _MOST_PAIRS, _WORDS_AT_ONCE = 45, 40, 20_000
 _TALLEST_BOUNDARY = 3  # times the next bar. With a large alphabet it would flatten all the others
@@ -49,18 +54,12 @@ def _matches(dataset: Dataset, typed: str) -> Task[list[Column]]:
         block = enumerate(corpus.words[start : start + _WORDS_AT_ONCE], start)
         found += [index for index, word in block if wanted in word]
     rows = np.array(found, dtype=np.int64) if wanted else np.arange(len(corpus))
-    weighed = dataset.listed.weights is not None
+    words = [corpus.words[i] for i in found] if wanted else corpus.words
+    weight = "Times" if dataset.listed.weights is None else "Weight"
     return [
-        Column(
-            "Word", "A distinct word.", [corpus.words[i] for i in found] if wanted else corpus.words
-        ),
-        Column("Length", "Its length in tokens.", corpus.steps[rows] - 1),
-        Column(
-            "Weight" if weighed else "Times",
-            "How much the word counts.",
-            corpus.weights[rows],
-            formats.number,
-        ),
+        Column("Word", "Each different word is listed once.", words),
+        Column("Length", "The number of tokens in the word.", corpus.steps[rows] - 1),
+        Column(weight, "How much it counts in training.", corpus.weights[rows], formats.number),
     ]
 
 
@@ -85,7 +84,7 @@ class DataTab(Page):
         self.notes, self.holdout = Notice(), Holdout(workspace)
         self.figures = {key: Figure(*described) for key, described in _FACTS.items()}
         self.tokens = Bars(
-            "Tokens", "Click a token to see its row.", formats.compact, pickable=True
+            "Tokens", "Click a token to see its row in the table.", formats.compact, pickable=True
         )
         self.tokens.picked.connect(lambda i: self._show_cell([self._bar_tokens[i], BOUNDARY]))
         self.lengths = Bars("Words by length", "How many words have each length.", formats.compact)
@@ -141,23 +140,21 @@ class DataTab(Page):
                 ),
                 button("Paste…", "Type or paste a list of your own.", documents.lists.paste),
                 button("Edit…", "Edit this list's words. Its models stay.", documents.lists.edit),
-                menu_button("Built-in lists", "Lists that come with the app.", lists),
+                menu_button("Built-in lists", "Add a list that comes with the app.", lists),
                 None,
             )
         )
 
     def _word_list(self) -> QWidget:
         workspace = self.workspace
-        self.search = text_field(
-            "Search", "Show only the words that hold this.", "Search the words"
-        )
+        self.search = text_field("Search", "Show only words that contain this.", "Search the words")
         self.search.textChanged.connect(self.refresh_if_shown)
         self.words = DataTable("Words", "The list's distinct words.", workspace.jobs)
         self.words.chosen.connect(self._show_word)
         self.words.opened.connect(self._score)
         self.found = Text(muted=True, wrap=False)
         self.spelled = Text(scale=1.45, bold=True, tip="The word between its two boundary tokens.")
-        self.pairs = Chips("Pairs", "The word's transitions. Click one to see its cell.", 1.15)
+        self.pairs = Chips("Pairs", "Click a pair of tokens to see it in the table.", 1.15)
         self.pairs.picked.connect(lambda i: self._show_cell(self._stream[1 : i + 2]))
         self.score = button("Score it", "See how likely this word is.", self._score)
         word = Card(self.spelled, row((self.pairs, 1), column(None, self.score)))
@@ -174,7 +171,7 @@ class DataTab(Page):
         dataset, reading = self.workspace.dataset, self.workspace.chosen.reading
         if self.differs("profile", dataset, reading):
             self.read_as.setText(f"Read as: {'; '.join(reading.summary(zeros=False))}.")
-            self.read_as.setToolTip(tooltip(" ".join(reading.credits)))
+            self.read_as.setToolTip(formats.tooltip(" ".join(reading.credits)))
             self.left_out.setText(f"{reading.dropped_count:,} left out")
             self.left_out.setVisible(bool(reading.dropped))
             self._show_dropped()
@@ -209,7 +206,9 @@ class DataTab(Page):
         self.tokens.set_title(f"Tokens by frequency{some}")
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
-        oddities = [f"Very rare, so perhaps typos: {listed(sights)}."] if rare else []
+        oddities = (
+            [f"Some tokens are so rare that they may be typos: {listed(sights)}."] if rare else []
+        )
         reading = self.workspace.chosen.reading
         notes = short_notes(reading)
         if reasons := list(dict.fromkeys(item.reason for item in reading.dropped)):

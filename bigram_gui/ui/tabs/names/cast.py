@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -21,12 +21,12 @@ from bigram_gui.ui.tabs.picks import PickActions
 from bigram_gui.ui.widgets.controls import Text, button, described, menu_button, silently
 from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.formats import tooltip
-from bigram_gui.ui.widgets.layout import column, row, soon
+from bigram_gui.ui.widgets.layout import column, row
 from bigram_gui.ui.widgets.theme import em
 
 NAME, NOTE = range(2)
 _TEXT = Qt.ItemDataRole.UserRole
-_TIP = "Double-click a name to respell it, or under Note to write one."
+_TIP = "Double-click a name to respell it, or its Note cell to write a note."
 _ABOUT_ADDING = (
     "Type the names that you have already. They join the cast under the chosen list or pattern, "
     "and new names stay clearly distinct from them."
@@ -73,6 +73,8 @@ class _Tree(QTreeWidget):
 class Cast(Page):
     """Shows the kept names, to be respelt, annotated and exported."""
 
+    _typed = Signal(str, int, str)  # a name, a column, and what the user has typed there
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._styled: Callable[[str], str] = str
@@ -87,9 +89,11 @@ class Cast(Page):
         self.tree.setUniformRowHeights(True)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.tree.setEditTriggers(QTreeWidget.EditTrigger.DoubleClicked)
-        self.tree.itemChanged.connect(self._edited)
-        self._edits: list[Callable[[], object]] = []
-        self._applying = soon(self, self._apply_edits)
+        self.tree.itemChanged.connect(
+            lambda item, where: self._typed.emit(item.data(NAME, _TEXT), where, item.text(where))
+        )
+        # The change waits until Qt is done with the item, since a refresh deletes that.
+        self._typed.connect(self._edit, Qt.ConnectionType.QueuedConnection)
         self.marking = PickActions(self.tree, workspace, "names", self.selected)
         self.marking.others = {"Respell": self.tree.respell, "Copy": self.tree.copy}
         self.hint = Text(muted=True)
@@ -99,7 +103,7 @@ class Cast(Page):
             "The cast…": partial(self._offer, 0),
             "A Tracery grammar…": partial(self._offer, 1),
         }
-        about = "Save the cast, or a grammar that makes more names inside a game."
+        about = "Save the kept names, or a Tracery grammar with which a game can make more names."
         self.export = menu_button("Export", about, offers)
         self.tree.itemSelectionChanged.connect(
             lambda: self.remove.setEnabled(bool(self.selected()))
@@ -175,20 +179,10 @@ class Cast(Page):
     def _remove(self) -> None:
         self.marking.toggle("kept", self.selected())
 
-    def _edited(self, item: QTreeWidgetItem, where: int) -> None:
-        """The change waits until Qt is done with the item, since a refresh deletes that."""
-        old, text = item.data(NAME, _TEXT), item.text(where)
-        self._edits.append(partial(self._respell if where == NAME else self._note, old, text))
-        self._applying.start()
-
-    def _apply_edits(self) -> None:
+    def _edit(self, name: str, where: int, text: str) -> None:
         self.note_shown("cast")  # so that a refused spelling is put back
-        while self._edits:
-            self._edits.pop(0)()
-
-    def _respell(self, old: str, text: str) -> None:
-        self.workspace.apply("Respell a name", partial(respelling, old=old, text=text))
-
-    def _note(self, name: str, note: str) -> None:
-        pick = replace(self.workspace.project.names.find(name), note=note.strip())
-        self.workspace.mark("names", [pick], "Change a note")
+        if where == NAME:
+            self.workspace.apply("Respell a name", partial(respelling, old=name, text=text))
+        else:
+            pick = replace(self.workspace.project.names.find(name), note=text.strip())
+            self.workspace.mark("names", [pick], "Change a note")

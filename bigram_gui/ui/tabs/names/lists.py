@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
@@ -35,7 +36,7 @@ _WAYS = {
 }
 _ABOUT_WAYS = (
     "Blending gives single names half-way between the styles. Joining takes a part from each "
-    "list, as in first name and surname."
+    "list, such as a first name and a surname."
 )
 
 
@@ -77,9 +78,9 @@ class NameLists(QWidget):
         super().__init__()
         self._workspace, self._lists = workspace, lists
         self.rows: dict[str, _Row] = {}
-        self.chosen = Choice("List", "The list or the pattern that names come from.", letters=10)
+        self.chosen = Choice("List", "Choose the list or pattern that names come from.", letters=10)
         self.chosen.currentIndexChanged.connect(self._choose)
-        about = "Type or paste your own examples. Forty are plenty."
+        about = "Type or paste examples of the names that you want. About forty are enough."
         self.paste = button("Paste a list…", about, lambda: lists.paste(self._after_adding()))
         self.styles = button(
             "Styles…",
@@ -92,14 +93,18 @@ class NameLists(QWidget):
             "Remove": self._remove_chosen,
             "Add a list from a file…": self._add_file,
         }
-        self.change = menu_button("Change", "Edit, rename or remove the chosen one.", changes)
+        self.change = menu_button("Change", "Edit, rename or remove this list or pattern.", changes)
         self.mixing = switch("Mix lists", "Make names from several lists.", self._toggle)
         self.way = Choice("How to mix", _ABOUT_WAYS, _WAYS, letters=10)
         self.way.currentIndexChanged.connect(self._choose_way)
-        self.reverse = small_button("⇄", "Swap", "Put the parts in the other order.", self._reverse)
+        self.reverse = small_button(
+            "⇄", "Swap", "Join the parts in the reverse order.", self._reverse
+        )
         self._rows = column(gap=3)
         self._mixer = holding(column(self._rows, row((self.way, 1), self.reverse, gap=3), gap=5))
-        about = "Put names and words together, as in “{elves} the {=epithets}”."
+        about = (
+            "Write a pattern that puts names and words together, as in “{elves} the {=epithets}”."
+        )
         self.new_pattern = button("Pattern…", about, lambda: self._edit_pattern(SavedPattern("")))
         buttons = row((self.paste, 1), (self.styles, 1), gap=5)
         choice = row((self.chosen, 1), self.change, gap=5)
@@ -114,9 +119,9 @@ class NameLists(QWidget):
         return partial(_with_the_new_list, self._workspace.project.naming)
 
     @property
-    def _mix(self) -> list[Share]:
+    def _mix(self) -> tuple[Share, ...]:
         project = self._workspace.project
-        return [share for share in project.naming.mix if project.find(share.list_id)]
+        return tuple(share for share in project.naming.mix if project.find(share.list_id))
 
     def show_project(self, project: Project) -> None:
         lists, join = project.lists, project.naming.join
@@ -157,15 +162,17 @@ class NameLists(QWidget):
             edit = partial(self._edit, list_id)
             used = switch("", "Use this list in the mix.", edit)
             used.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            weight = Number("Weight", "How much it counts beside the others.", MAX_WEIGHT, 0.5)
+            weight = Number(
+                "Weight", "A higher weight makes names more like this list.", MAX_WEIGHT, 0.5
+            )
             weight.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             weight.valueChanged.connect(lambda _, edit=edit: edit())
             self.rows[list_id] = _Row(holding(row((used, 3), (weight, 1), gap=3)), used, weight)
             self._rows.addWidget(self.rows[list_id].widget)
         order_tabs(self)
 
-    def _set(self, mix: list[Share]) -> None:
-        naming = replace(self._workspace.project.naming, mix=tuple(mix), hold=())
+    def _change_mix(self, **changes: Any) -> None:
+        naming = replace(self._workspace.project.naming, **changes, hold=())
         self._workspace.update("Change the mix of lists", naming=naming)
 
     def _choose(self, index: int) -> None:
@@ -218,7 +225,7 @@ class NameLists(QWidget):
         project = self._workspace.project
         others = [each.id for each in project.lists if each.id != project.chosen_id]
         used = {project.chosen_id, *others[-1:]} if self.mixing.isChecked() else set()
-        self._set([Share(each.id) for each in project.lists if each.id in used])
+        self._change_mix(mix=tuple(Share(each.id) for each in project.lists if each.id in used))
 
     def _edit(self, list_id: str) -> None:
         """Parts are joined in the order in which their lists were ticked."""
@@ -226,12 +233,10 @@ class NameLists(QWidget):
         shares[list_id] = Share(list_id, self.rows[list_id].weight.value())
         if not self.rows[list_id].used.isChecked():
             del shares[list_id]
-        self._set(list(shares.values()))
+        self._change_mix(mix=tuple(shares.values()))
 
     def _reverse(self) -> None:
-        self._set(self._mix[::-1])
+        self._change_mix(mix=self._mix[::-1])
 
     def _choose_way(self) -> None:
-        join = _WAYS[self.way.currentText()]
-        naming = replace(self._workspace.project.naming, join=join, hold=())
-        self._workspace.update("Change the mix of lists", naming=naming)
+        self._change_mix(join=_WAYS[self.way.currentText()])

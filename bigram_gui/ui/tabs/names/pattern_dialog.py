@@ -24,9 +24,9 @@ from bigram_gui.ui.widgets.theme import em, scale_text
 
 _SHOWN = 12
 _HOW = (
-    "Click a list to put it in, and type any text between. {elves} is an invented name, "
-    "{=epithets} is a word as it stands, {*towns} is one of your kept towns, and {ap|ferch} is "
-    "one of those texts."
+    "Click a list to add it to the pattern, and type any text in between. {elves} gives an "
+    "invented name, {=epithets} a word of that list, {*towns} one of the towns that you kept, and "
+    "{ap|ferch} either “ap” or “ferch”."
 )
 _TAKES = {"": "An invented name", "=": "A word as it stands", "*": "One of my kept names"}
 
@@ -46,7 +46,7 @@ class PatternDialog(QDialog):
         self._project, self._lane = workspace.project, Lane(workspace.jobs, quiet=True)
         self.field = text_field("Pattern", _HOW, "{elves} the {=epithets}")
         self.field.setText(old.text)
-        self.name = text_field("Name", "What to call this pattern.", "Its name, such as Knights")
+        self.name = text_field("Name", "Type a name for this pattern.", "Its name, such as Knights")
         self.name.setText(old.name)
         scale_text(self.field, 1.2)
         own = {
@@ -54,11 +54,11 @@ class PatternDialog(QDialog):
             for each in all_lists(self._project)
         }
         self.browser = ListBrowser(own, first=(POOLS,))
-        about = "What the next list that you click gives. A word pool gives its own words."
+        about = "Choose what the next list you click will give. Word pools give their own words."
         self.takes = Choice.keyed("A list gives", about, _TAKES)
         self.preview = Text()
         self.use = button(
-            "Use this pattern", "Save it, and show its names.", self.accept, primary=True
+            "Use this pattern", "Save the pattern, and show its names.", self.accept, primary=True
         )
         self.use.setDefault(True)
         card = Card(heading("It gives"), self.preview, None)

@@ -29,7 +29,7 @@ from bigram_gui.ui.widgets.dialogs import present
 from bigram_gui.ui.widgets.formats import caption
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 
-_ABOUT_AVOIDING = "New names stay clearly distinct from these, as they do from the cast."
+_ABOUT_AVOIDING = "Type names that are taken. New names will differ clearly from all of them."
 
 
 def _wanted(project: Project) -> tuple[object, ...]:
@@ -72,10 +72,14 @@ class NamesTab(Page):
         self.grid.respelt.connect(self._respell, Qt.ConnectionType.QueuedConnection)
         self.grid.selectionModel().selectionChanged.connect(self._pick_in_grid)
         self.cast.tree.itemSelectionChanged.connect(self._pick_in_cast)
-        self.let_go = button("Let go", "Draw every part again.", partial(self._hold, ()))
+        self.let_go = button(
+            "Let go",
+            "Stop holding parts, and make whole new names.",
+            partial(self._change, "Let go", hold=()),
+        )
         self.holding = Notice(self.let_go)
         self.notice, self.summary = Notice(), Text(muted=True)
-        about = "Add fresh names. They lean towards your stars, and away from what you rejected."
+        about = "Add more names. They take after those you kept, and avoid those you rejected."
         self.more = button("More names", about, partial(self._start, more=True), primary=True)
         self.like = button(
             "More like this", "Make names that resemble the selected ones.", self._make_like_picked
@@ -104,7 +108,7 @@ class NamesTab(Page):
         for name in ("sex", "popularity"):
             self.form.show_row(name, project.naming.real or bool(getattr(project.naming, name)))
         held = [quoted(part) for part in project.naming.hold if part]
-        self.holding.tell(f"Holding {listed(held)}, and redrawing the rest." if held else "")
+        self.holding.tell(f"Every name keeps {listed(held)}. The rest is new." if held else "")
         if self.differs("vowels", project.chosen.dataset):
             show = self.form.field("vowels").setPlaceholderText
             self._vowels.start(task_of(partial(vowel_text, project.chosen.dataset)), show)
@@ -147,9 +151,7 @@ class NamesTab(Page):
     def _start(self, *, more: bool) -> None:
         """The old names stay until new ones come, so that dragging the slider does not flicker."""
         project = self.workspace.project
-        self.summary.setText("Making names…")
-        self.grid.say_while_empty("Making names…")
-        self.more.setEnabled(False)
+        self._say("Making names…", "Making names…", can_go_on=False)
         self._if_stopped = None if more else partial(self._show, [])
 
         def make(key: str) -> None:
@@ -193,25 +195,25 @@ class NamesTab(Page):
             found += f" like {listed([quoted(name) for name in like], most=3)}"
         how = "; and ".join(dict.fromkeys(method.description for method in batch.methods))
         is_plain = how and not asked.world.pattern  # a pattern says itself what it is made of
-        self.summary.setText(f"{found}. From {how}." if is_plain else f"{found}.")
-        self.grid.say_while_empty("No names")
-        self.more.setEnabled(not batch.shortfall)
+        summary = f"{found}. They come from {how}." if is_plain else f"{found}."
+        self._say(summary, "No names", can_go_on=not batch.shortfall)
         if had and batch.found:
             self.grid.scroll_to_row(had)
 
     def _stopped(self) -> None:
         if self._if_stopped:
             self._if_stopped()
-        self.summary.setText("Stopped. “More names” goes on.")
-        self.grid.say_while_empty("Stopped")
-        self.more.setEnabled(True)
+        self._say("Stopped. Click “More names” to continue.", "Stopped", can_go_on=True)
 
     def _refuse(self, error: BigramError) -> None:
         self._show([])
-        self.more.setEnabled(False)
-        self.summary.setText("No names.")
-        self.grid.say_while_empty("No names")
+        self._say("No names.", "No names", can_go_on=False)
         self.notice.warn(error)
+
+    def _say(self, summary: str, in_an_empty_grid: str, *, can_go_on: bool) -> None:
+        self.summary.setText(summary)
+        self.grid.say_while_empty(in_an_empty_grid)
+        self.more.setEnabled(can_go_on)
 
     def _show(self, names: list[str]) -> None:
         self.notice.clear()
@@ -229,9 +231,9 @@ class NamesTab(Page):
                 "Respell a name", partial(_respelt_and_kept, self._pick(old), text)
             )
 
-    def _hold(self, parts: tuple[str, ...]) -> None:
-        naming = replace(self.workspace.project.naming, hold=parts)
-        self.workspace.apply("Hold a part" if parts else "Let go", partial(replace, naming=naming))
+    def _change(self, undo_label: str, **settings: object) -> None:
+        naming = self.workspace.project.naming.changed(**settings)
+        self.workspace.apply(undo_label, partial(replace, naming=naming))
 
     def _ways_to_hold(self, picked: list[Pick]) -> dict[str, Action]:
         """A menu entry for each part of one name from the pattern or the join in view."""
@@ -242,7 +244,7 @@ class NamesTab(Page):
         held = [*project.naming.hold, *[""] * len(parts)][: len(parts)]
         return {
             caption(f"Hold {quoted(part)}, and redraw the rest"): partial(
-                self._hold, (*held[:at], part, *held[at + 1 :])
+                self._change, "Hold a part", hold=(*held[:at], part, *held[at + 1 :])
             )
             for at, part in enumerate(parts)
             if part and not held[at] and held.count("") > 1
@@ -270,5 +272,4 @@ class NamesTab(Page):
 
     def _make_like_picked(self) -> None:
         if picked := self._selected_in_grid() or self.cast.selected():
-            naming = replace(self.workspace.project.naming, like=tuple(p.text for p in picked))
-            self.workspace.apply("Make names like these", partial(replace, naming=naming))
+            self._change("Make names like these", like=[pick.text for pick in picked])

@@ -29,9 +29,13 @@ class TypedNamesDialog(QDialog):
         title, about, verb = texts
         self.setWindowTitle(title)
         self._lane, self.notice = Lane(jobs), Notice()
-        self.editor = QPlainTextEdit("\n".join(names), placeholderText="One name a line.")
+        self.editor = QPlainTextEdit(
+            "\n".join(names), placeholderText="Type one name on each line."
+        )
         described(self.editor, title, "").setTabChangesFocus(True)
-        add = button("Add a file…", "Add a list's words, or the cast of saved work.", self._pick)
+        add = button(
+            "Add a file…", "Add the words of a list or a saved project's cast.", self._pick
+        )
         use = button(verb, about, self.accept, primary=True)
         foot = row(add, None, use, button("Cancel", "Change nothing.", self.reject))
         self.setLayout(column(Text(about), (self.editor, 1), self.notice, foot, margin=12))
@@ -51,6 +55,6 @@ class TypedNamesDialog(QDialog):
 
     def _add(self, names: list[str]) -> None:
         if len(names) > _MOST:
-            self.notice.warn(f"The window takes {_MOST:,} names at most. Use bigram names --avoid.")
+            self.notice.warn(f"The limit is {_MOST:,} names. For more, use bigram names --avoid.")
         else:
             self.editor.appendPlainText("\n".join(names))

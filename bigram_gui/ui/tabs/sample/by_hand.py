@@ -26,7 +26,7 @@ from bigram_gui.ui.widgets.theme import scale_text
 _NOTCHES = 20  # of a slider, from 0 to 1
 _SLIDERS = {"temperature": 3, "top_p": 1}  # the highest value of each
 # Each message has two short lines, so that the bars stay put under the pointer.
-_HINT = "Pick a bar, type, or roll.\nTicks: the model's odds."
+_HINT = "Click a bar, type, or roll.\nTicks mark the model's odds."
 
 
 class ByHand(Page):
@@ -37,7 +37,9 @@ class ByHand(Page):
         self._lane = self.lane(quiet=True)
         self._ended = False
         self._up_to_date = False  # whether the bars belong to the word in the field
-        self.word = text_field("Your word", "The word so far. You may type it too.", "Your word")
+        self.word = text_field(
+            "Your word", "This is your word so far. You can type here.", "Your word"
+        )
         scale_text(self.word, 1.3, False)
         self.word.textChanged.connect(self._edited)
         self.story = Text(_HINT, muted=True)
@@ -45,9 +47,9 @@ class ByHand(Page):
         self.chart.picked.connect(self._take)
         self.chart.pointed.connect(self._scroll_to)
         self._scroller = scrolling(self.chart, sideways=False)
-        self.roll = button("Roll", "Draw the next token by these odds.", self._roll, primary=True)
-        self.back = button("Back", "Take the last token away.", self._go_back)
-        self.score = button("Score", "Open this word in Score.", self._show_score)
+        self.roll = button("Roll", "Draw the next token at random.", self._roll, primary=True)
+        self.back = button("Back", "Remove the last token.", self._go_back)
+        self.score = button("Score", "Open this word in the Score tab.", self._show_score)
         for each in (self.roll, self.back, self.score):
             each.setMinimumWidth(each.fontMetrics().horizontalAdvance(f"  {each.text()}  "))
         self.sliders: dict[str, QSlider] = {}

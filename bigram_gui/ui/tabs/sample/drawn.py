@@ -33,6 +33,7 @@ class Drawn:
 def draw_beside(
     model: Model, other: Model | None, dataset: Dataset, settings: SampleSettings
 ) -> Task[Drawn]:
+    """Draw a model's words and, by the same rule and seed, those of a second model."""
     _ = dataset.part_of  # built here, so that painting the table need not
     samples = yield from sample_words(model, dataset, settings)
     if other is None:
@@ -61,12 +62,17 @@ def columns_of(drawn: Drawn, dataset: Dataset, styled: Callable[[str], str]) -> 
 
     tones = {"new": "green", "cut short": "orange"}
     columns = [
-        Column("Word", "Double-click to score it.", words, styled),
-        Column("NLL", "Mean surprise. Lower is more typical.", samples.nll, nll_text),
-        Column("Length", "In tokens.", samples.lengths),
+        Column("Word", "Double-click a word to see its score.", words, styled),
+        Column(
+            "NLL",
+            "The mean negative log-likelihood. A typical word has a low one.",
+            samples.nll,
+            nll_text,
+        ),
+        Column("Length", "The number of tokens in the word.", samples.lengths),
         Column(
             "Status",
-            "New, in the training words, held out, or cut short at the length cap.",
+            "Whether the word is new, is in the list, or was cut short for being too long.",
             Computed(count, status),
             ink=lambda row: tones.get(status(row), "grey"),
         ),
@@ -80,17 +86,23 @@ def columns_of(drawn: Drawn, dataset: Dataset, styled: Callable[[str], str]) -> 
             Column("=", "Whether both models drew the same word.", same, exported=False),
             Column(
                 "Other model",
-                "",
+                "The word that the second model drew.",
                 theirs,
                 styled,
                 lambda row: "orange" if same[row] == "≠" else None,
             ),
-            Column("Its NLL", "Under the other model.", _padded(beside.nll, count), nll_text),
+            Column(
+                "Its NLL",
+                "The NLL of the other model's word.",
+                _padded(beside.nll, count),
+                nll_text,
+            ),
         ]
     nearest = Computed(count, lambda row: "".join(drawn.nearest[row : row + 1]))
-    tip = f"The real word that is fewest edits away, for the first {MOST_NEIGHBOURS:,} words."
+    edits, whole = _padded(drawn.edits, count), partial(formats.loss, digits=0)
+    tip = f"This is worked out for the first {MOST_NEIGHBOURS:,} words."
     return [
         *columns,
-        Column("Edits", tip, _padded(drawn.edits, count), partial(formats.loss, digits=0)),
-        Column("Nearest real", tip, nearest, styled),
+        Column("Edits", f"How many edits lead to the nearest real word. {tip}", edits, whole),
+        Column("Nearest real", f"The most similar word in the list. {tip}", nearest, styled),
     ]

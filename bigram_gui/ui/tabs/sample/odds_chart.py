@@ -12,7 +12,10 @@ from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Role, colour, em, ink
 
 _MOST_ROWS = 100
-_TIP = "Each bar is a token's chance now. The tick is the model's own. Click one to take it."
+_TIP = (
+    "Each bar is a token's probability after temperature, top-k and top-p. The tick marks its "
+    "probability in the model itself. Click a bar to add its token."
+)
 
 
 class OddsChart(Picture):
@@ -74,7 +77,7 @@ class OddsChart(Picture):
             return ""
         now = formats.percent(float(self.choices.reshaped[place]))
         own = formats.percent(float(self.choices.own[place]))
-        return f"{formats.isolated(self.labels[place])}: {now} now; the model's own is {own}"
+        return f"{formats.isolated(self.labels[place])}: {now} as drawn, {own} in the model itself"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place_at(event.position())

@@ -52,19 +52,19 @@ class Replay(QWidget):
         self._lane = lane
         self._walk: _DrawnPath | None = None
         self.word = Markup(scale=1.45, wrap=False)
-        self.draw = Text(muted=True, tip="The model's own chance, before temperature and filters.")
+        self.draw = Text(muted=True, tip="This chance ignores the temperature and the filters.")
         self.heatmap = Heatmap("Its draws", "Click a cell to inspect it.", with_key=False)
         self.heatmap.picked.connect(lambda cell: workspace.show_cell(*cell))
         self.heatmap.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider = described(
-            QSlider(Qt.Orientation.Horizontal), "Draw", "Step through the draws."
+            QSlider(Qt.Orientation.Horizontal), "Draw", "Step through the word, token by token."
         )
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._show_step)
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._advance)
         self.slider.actionTriggered.connect(self._timer.stop)
-        again = button("Replay", "Play the draws again.", self._play)
+        again = button("Replay", "Show again how the word was drawn.", self._play)
         controls = row(again, (self.slider, 1))
         self.setLayout(column(self.word, self.draw, (self.heatmap, 1), controls, gap=5))
         self.clear()
@@ -99,10 +99,8 @@ class Replay(QWidget):
     def _show_step(self) -> None:
         if not (walk := self._walk):
             return
-        vocabulary, steps = (
-            walk.tables.model.vocabulary,
-            walk.score.steps[: self.slider.value() + 1],
-        )
+        vocabulary = walk.tables.model.vocabulary
+        steps = walk.score.steps[: self.slider.value() + 1]
         step = steps[-1]
         before = vocabulary.label([BOUNDARY, *(each.target for each in steps[:-1])][-24:])
         drawn = vocabulary.labels[step.target]

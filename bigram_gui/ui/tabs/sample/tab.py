@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLayout
-
 from bigram_gui.core.errors import BigramError, counted
 from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.search import Samples
@@ -51,9 +49,14 @@ class SampleTab(Page):
         add_page(self.side, "replay", "Replay", self.replay)
         add_page(self.side, "by_hand", "By hand", self.by_hand)
         add_page(self.side, "cast", "Cast", self.cast)
-        self.export = button("Export…", "Save the words to a file.", lambda: self._export(0))
+        self.export = button("Export…", "Save the words to a file.", self._export)
         foot = row((self.summary, 1), self.export)
-        middle = holding(column(self._toolbar(), self.notice, (self.results, 1), foot))
+        about = "Compare with the words that a second model draws from the same seed."
+        self.beside = Choice("Beside", about, letters=14)
+        self.beside.currentIndexChanged.connect(self._choose_beside)
+        self.capitals = switch("Capitalise", "Start each word with a capital.", self._restyle)
+        toolbar = row((self.beside, 3), None, self.capitals)
+        middle = holding(column(toolbar, self.notice, (self.results, 1), foot))
         settings = scrolling(Card(self.form, None), sideways=False)
         self.setLayout(row(split((settings, 21), (middle, 47), (self.side, 32)), margin=10))
         self.first_stop = self.results
@@ -66,12 +69,6 @@ class SampleTab(Page):
                 "draws.side": self.side,
             }
         )
-
-    def _toolbar(self) -> QLayout:
-        self.beside = Choice("Beside", "Draw from a second model on the same seed.", letters=14)
-        self.beside.currentIndexChanged.connect(self._choose_beside)
-        self.capitals = switch("Capitalise", "Show a capital first letter.", self._restyle)
-        return row((self.beside, 3), None, self.capitals)
 
     def forget(self) -> None:
         self._beside_id = ""
@@ -102,13 +99,10 @@ class SampleTab(Page):
             self._drawing.start(task, self._done, self._refuse, self._arriving)
 
     def exports(self) -> list[Export]:
-        return [
-            table_export("Samples", self.results, "list"),
-            *self.cast.exports(),
-        ]
+        return [table_export("Samples", self.results, "list"), *self.cast.exports()]
 
-    def _export(self, which: int) -> None:
-        self.exports()[which].offer(self, self.workspace)
+    def _export(self) -> None:
+        self.exports()[0].offer(self, self.workspace)
 
     def _choose_beside(self, index: int) -> None:
         self._beside_id = self._others[index - 1].id if index else ""
@@ -131,7 +125,7 @@ class SampleTab(Page):
         if drawn.samples.rarity:
             summary = f"{counted(len(words), 'word')}. {drawn.samples.rarity}"
         if len(self.workspace.dataset.whole) < _SHORT_LIST:
-            summary += " The Names tab gets far better words from so short a list."
+            summary += " For a list this short, the Names tab makes much better words."
         if drawn.beside:
             same = sum(a == b for a, b in zip(words, drawn.beside.words, strict=False))
             summary += f" The models agree on {same:,}."
