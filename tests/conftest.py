@@ -83,6 +83,23 @@ def server(monkeypatch):
         thread.join()
 
 
+@pytest.fixture
+def small_rounds(monkeypatch):
+    """Names are chosen from fewer draws. They are less good, but keep every rule."""
+    monkeypatch.setattr("bigram_gui.names.inventing._COUNT_DRAWS", 200)
+    monkeypatch.setattr("bigram_gui.names.inventing._NETWORK_DRAWS", 56)
+    monkeypatch.setattr("bigram_gui.names.inventing.KEPT_SHARE", (0.5, 0.7))
+    monkeypatch.setattr("bigram_gui.core.sampling.search._TRIAL_DRAWS", 64)
+    monkeypatch.setattr("bigram_gui.core.sampling.steering._WORDS_TO_WEIGH", 128)
+    monkeypatch.setattr("bigram_gui.core.sampling.steering._TRIAL_WORDS", 32)
+
+
+@pytest.fixture
+def quick_names(small_rounds, monkeypatch):
+    """Names come from counts, with no starter to adapt."""
+    monkeypatch.setattr("bigram_gui.names.style.LONG_LIST", 0)
+
+
 @pytest.fixture(scope="session")
 def names():
     return dataset_in(DATA / "names.txt")

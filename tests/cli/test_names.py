@@ -24,7 +24,7 @@ BOTH = "--built-in russian-men --built-in russian-surnames"
 
 
 @pytest.fixture(autouse=True)
-def long_lists_by_counts(monkeypatch):
+def long_lists_by_counts(small_rounds, monkeypatch):
     monkeypatch.setattr(style, "LONG_LIST", 60)
 
 
@@ -114,7 +114,7 @@ def pool_of(key):
     return set((DATA / "pools" / f"{key}.txt").read_text().split())
 
 
-def test_a_pattern_invents_some_parts_and_takes_others_as_they_stand(names):
+def test_a_pattern_invents_some_parts_and_takes_others_as_they_stand(names, quick_names):
     elves, pattern = FIXTURES / "elves.txt", "{{{ Elves } the {=epithets}, of {=metals}{=trees}}}"
     made = names("--starts-with a,e --pattern", pattern, "--data", elves).out.splitlines()
     assert made == make_names(load_words(elves), pattern=pattern, starts_with="a,e")
@@ -129,7 +129,7 @@ def test_a_pattern_invents_some_parts_and_takes_others_as_they_stand(names):
     assert places <= {a + b.lower() for a in pool_of("metals") for b in pool_of("trees")}
 
 
-def test_a_join_takes_any_scripts_and_leaves_plain_words_whole(names):
+def test_a_join_takes_any_scripts_and_leaves_plain_words_whole(names, quick_names):
     elves = FIXTURES / "elves.txt"
     made = names("--starts-with th --ends-with ий -n 5 --join - --data", elves, "--data", MEN).out
     assert re.fullmatch("(Th[a-z]+-[А-ЯЁ][а-яё]*ий\n){5}", made)
@@ -148,7 +148,7 @@ def test_women_get_womens_surnames():
     )
 
 
-def test_steering_and_avoiding_are_the_same_in_python(names, tmp_path):
+def test_steering_and_avoiding_are_the_same_in_python(names, quick_names, tmp_path):
     elves, used = FIXTURES / "elves.txt", tmp_path / "used.txt"
     line = "--like Morwen --like Thorgil --unlike Elara --data"
     steering = {"like": ["Morwen", "Thorgil"], "unlike": "Elara"}

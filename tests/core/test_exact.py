@@ -5,6 +5,7 @@ import re
 import time
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -35,6 +36,11 @@ REQUESTS = [
 ]
 
 
+@cache
+def weights(seed, *shape):
+    return np.random.default_rng(seed).normal(size=shape)
+
+
 @dataclass(frozen=True, eq=False)
 class RandomNetwork(WholeWordModel):
     """Depends on all of the word so far, in a way that no short context can follow."""
@@ -42,18 +48,15 @@ class RandomNetwork(WholeWordModel):
     vocabulary: Vocabulary
     parameters = 0
 
-    def _weights(self, seed, *shape):
-        return np.random.default_rng(seed).normal(size=shape)
-
     def start(self, count):
         return np.zeros((count, 8))
 
     def advance(self, state, tokens):
-        embeddings = self._weights(1, len(self.vocabulary), 8)
-        return np.tanh(state @ self._weights(2, 8, 8) / 2 + embeddings[tokens])
+        embeddings = weights(1, len(self.vocabulary), 8)
+        return np.tanh(state @ weights(2, 8, 8) / 2 + embeddings[tokens])
 
     def next_log_probs(self, state):
-        return log_softmax(state @ self._weights(3, 8, len(self.vocabulary)) / 2)
+        return log_softmax(state @ weights(3, 8, len(self.vocabulary)) / 2)
 
 
 def sample(model, **settings):
@@ -80,6 +83,7 @@ def distance(words, odds):
     return sum(abs(drawn[word] / len(words) - odds[word] / total) for word in odds) / 2
 
 
+@cache
 def count_model(name):
     if name == "mixture":
         other = fit(KneserNey(context=2), dataset_of(["bcb", "cb", "bb"])).model

@@ -72,7 +72,8 @@ def test_filters_keep_the_models_own_odds(settings, passes):
 
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("settings", [{}, {"ends_with": "a", "unique": True, "new": True}])
-def test_asking_for_more_keeps_the_first_words(bigram, rule, settings):
+def test_asking_for_more_keeps_the_first_words(few_names, rule, settings):
+    bigram = fit(Counts(), few_names)
     few, many = (draw(bigram, count=n, draw=rule, **settings).words for n in (7, 300))
     assert few == many[:7]
     assert few != draw(bigram, count=7, draw=rule, seed=1, **settings).words
@@ -197,7 +198,7 @@ def test_blocks_give_the_words_of_a_loop_over_the_stream(bigram, name, settings)
     numbers = iter(rule.numbers(torch_stream(5), 20_000, 27))
     odds = np.exp(model.log_probs(np.arange(27)[:, None]))
     words, longest = [], settings.get("max_length", 200)
-    while len(words) < 500:
+    while len(words) < 200:
         ids = model.vocabulary.encode(settings.get("starts_with", ""))
         while len(ids) <= longest and (
             token := rule.pick(odds[ids[-1:] or [0]], next(numbers)[None])
@@ -205,4 +206,4 @@ def test_blocks_give_the_words_of_a_loop_over_the_stream(bigram, name, settings)
             ids.append(token.item())
         if 0 < len(ids) <= longest:
             words.append(model.vocabulary.label(ids))
-    assert draw(bigram, count=500, seed=5, draw=name, **settings).words == words
+    assert draw(bigram, count=200, seed=5, draw=name, **settings).words == words

@@ -1,9 +1,11 @@
+import pytest
 from rapidfuzz.distance import Levenshtein
 
 from bigram_gui.names.compounds import split_compounds, split_full_names
 from bigram_gui.paths import DATA
 from tests.names.helpers import by_counts, made, no_torch, style
 
+pytestmark = pytest.mark.usefixtures("small_rounds")
 TOWNS = DATA / "invented" / "fantasy-towns.txt"
 _CHINESE = "王建国 李秀英 张伟 刘志强 陈美玲 杨丽华 黄文杰 赵雅琴 周俊杰 吴晓燕 徐海涛 欧阳慧敏"
 CHINESE = _CHINESE.split()

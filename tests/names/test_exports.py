@@ -15,7 +15,6 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.text.reading import Reading
 from bigram_gui.files.saved.project_file import save_project
-from bigram_gui.names import style
 from bigram_gui.names.cast import cast_of, respelling, with_typed_names
 from bigram_gui.paths import DATA
 from bigram_gui.project.edits import new_list
@@ -30,8 +29,7 @@ SHORT = NameSettings(filters=Filters(max_length=6))
 
 
 @pytest.fixture
-def world(monkeypatch):
-    monkeypatch.setattr(style, "LONG_LIST", 0)  # so that names need no starter
+def world(quick_names):
     elves, orcs = (
         finish(new_list(dataset_in(DATA / "invented" / f"{key}.txt"), Reading(name=name)))
         for key, name in (("elves", "Wood elves.txt"), ("orcs", "origin"))

@@ -4,6 +4,8 @@ from bigram_gui.names.habits import Habits
 from scripts.benchmark.well_formed import WELL_FORMED
 from tests.names.helpers import TYPED, made, no_torch, style
 
+pytestmark = pytest.mark.usefixtures("small_rounds")
+
 
 @pytest.mark.parametrize(
     ("script", "good", "bad"),

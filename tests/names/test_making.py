@@ -36,14 +36,15 @@ def test_names_are_new_distinct_no_near_copies_and_like_the_list_in_length_and_c
         assert min(Levenshtein.distance(name.lower(), word.lower()) for word in real) >= 2
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_a_seed_gives_the_same_names_and_a_larger_count_only_adds_to_them():
     elves = style(ELVES)
     assert made(elves, count=40).names[:20] == made(elves).names != made(elves, seed=1).names
 
 
 def test_shown_names_do_not_come_again():
-    first = made(style(ELVES)).names
-    assert not set(first) & set(made(style(ELVES), feedback=Feedback(shown=first)).names)
+    first = made(style(ELVES, no_torch)).names
+    assert not set(first) & set(made(style(ELVES, no_torch), feedback=Feedback(shown=first)).names)
 
 
 def test_bold_names_are_less_like_the_list():
@@ -60,6 +61,7 @@ def test_bold_names_are_less_like_the_list():
     assert loss(1) > loss(0) + 0.05
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
     def minerals_among(*weights):
         names = made(style(ELVES), style(MINERALS), weights=weights).names
@@ -85,6 +87,7 @@ def test_lists_in_two_scripts_cannot_be_blended():
         made(style(ELVES), style(RUSSIAN, no_torch))
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_names_like_one_are_nearer_to_it_and_are_not_it():
     def distances(**settings):
         names = made(style(ELVES), **settings).names
@@ -119,12 +122,14 @@ def test_hangul_letters_make_whole_syllables():
         ({"starts_with": "Galadhrimmeth"}, "Galadhrimmeth.*"),  # longer than any in the list
     ],
 )
+@pytest.mark.usefixtures("small_rounds")
 def test_filters_hold(filters, pattern):
     names = made(style(ELVES), filters=filters, count=5).names
     assert len(names) == 5
     assert all(re.fullmatch(pattern, name) for name in names)
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_a_filter_may_ask_for_any_letter_of_the_lists_script_but_no_other():
     for path, ending in [(DATA / "names.txt", "ë"), (RUSSIAN, "ѝн"), (TYPED / "cyrillic.txt", "ф")]:
         names = made(style(path, no_torch), filters={"ends_with": ending}, count=5).names
@@ -133,6 +138,7 @@ def test_a_filter_may_ask_for_any_letter_of_the_lists_script_but_no_other():
         made(style(RUSSIAN, no_torch), filters={"ends_with": "é"})
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_punctuation_stands_where_the_list_has_it_unless_a_filter_moves_it():
     aliens = by_counts(["K'tharr", "Zo'Rak", "T'Vel", "Xal-Tor", "Sha'Kri", "Dra-Zhul", "Ka'Lesh"])
     names = made(aliens, count=50, boldness=1).names
@@ -142,11 +148,13 @@ def test_punctuation_stands_where_the_list_has_it_unless_a_filter_moves_it():
     assert [name.count("'") for name in names] == [2] * 5
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_first_names_in_lower_case_get_a_capital_and_other_words_do_not():
     assert all(name.istitle() for name in made(style(DATA / "names.txt")).names)
     assert all(name.islower() for name in made(by_counts(ELVES.read_text().lower().split())).names)
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_too_few_names_come_with_a_reason():
     found = made(style(RUSSIAN, no_torch), filters={"template": "аV"}, count=100)
     assert 0 < len(found.names) < 12
@@ -154,10 +162,13 @@ def test_too_few_names_come_with_a_reason():
     assert "Add more examples" in made(by_counts(["aa"])).shortfall
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_rude_names_are_left_out_unless_allowed():
     filters = {"starts_with": "shi", "contains": "t"}
-    assert not any(map(is_rude, made(style(MINERALS), filters=filters).names))
-    assert any(map(is_rude, made(style(MINERALS), filters=filters, allow_rude=True).names))
+    assert not any(map(is_rude, made(style(MINERALS, no_torch), filters=filters).names))
+    assert any(
+        map(is_rude, made(style(MINERALS, no_torch), filters=filters, allow_rude=True).names)
+    )
 
 
 def test_the_style_says_why_it_uses_counts():
@@ -179,9 +190,10 @@ def test_stars_draw_the_next_names_towards_them_and_rejections_push_them_away():
         )
 
     judged = ["Ilandra", "Valenna", "Thiria", "Merona"]
-    assert ending_in_a(rejected=judged) + 5 < ending_in_a() < ending_in_a(kept=judged) - 5
+    usual = ending_in_a()
+    assert ending_in_a(rejected=judged) + 5 < usual < ending_in_a(kept=judged) - 5
     unlike = made(style(ELVES), unlike=tuple(judged), count=50).names
-    assert sum(name[-1] == "a" for name in unlike) + 5 < ending_in_a()
+    assert sum(name[-1] == "a" for name in unlike) + 5 < usual
 
 
 def test_every_liked_name_counts():
@@ -189,13 +201,15 @@ def test_every_liked_name_counts():
     assert min(sum(run in name.lower() for name in names) for run in ("wen", "thor")) >= 2
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_names_stay_clear_of_those_in_use_and_of_their_parts():
-    first = made(style(ELVES)).names
+    first = made(style(ELVES, no_torch)).names
     taken = [*(f"{name}é" for name in first[:10]), *(f"Lord {name}" for name in first[10:])]
-    for name in made(style(ELVES), feedback=Feedback(taken=taken), count=50).names:
+    for name in made(style(ELVES, no_torch), feedback=Feedback(taken=taken), count=50).names:
         assert min(Levenshtein.distance(name, old) for old in first) >= 2
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_a_huge_list_is_learned_in_part_but_none_of_it_is_copied(monkeypatch):
     monkeypatch.setattr(styles, "MOST_LEARNED", 200)
     words = (DATA / "names.txt").read_text().split()[::8]
@@ -205,6 +219,7 @@ def test_a_huge_list_is_learned_in_part_but_none_of_it_is_copied(monkeypatch):
         assert min(Levenshtein.distance(name.lower(), word) for word in words) >= 2
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_everyday_words_and_first_names_stay_out_unless_the_list_is_of_their_sort():
     def out_of_place(path):
         everyday = Everyday(path.read_text("utf-8").lower().split())
@@ -216,18 +231,20 @@ def test_everyday_words_and_first_names_stay_out_unless_the_list_is_of_their_sor
     assert out_of_place(DATA / "styles" / "english-women.txt") == ["gilbert", "typo"]
     assert out_of_place(DATA / "pools" / "landforms.txt") == ["gilbert", "brenda"]
     filters = {"starts_with": "gilber", "max_length": 7}
-    assert "Gilbert" not in made(style(ELVES), filters=filters, count=9).names
+    assert "Gilbert" not in made(style(ELVES, no_torch), filters=filters, count=9).names
 
 
 def test_marks_of_style_keep_their_share():
     assert 8 <= sum("'" in name for name in made(style(TYPED / "orcs.txt"), count=100).names) <= 16
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_each_of_several_starts_is_used():
-    names = made(style(ELVES), filters={"starts_with": "b, z, th"}, count=30).names
+    names = made(style(ELVES, no_torch), filters={"starts_with": "b, z, th"}, count=30).names
     assert {re.match("B|Z|Th", name)[0] for name in names} == {"B", "Z", "Th"}
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_held_out_words_are_learned_and_weightless_ones_are_only_avoided():
     words = ELVES.read_text().lower().split()
     split = finish(dataset_of(words).with_validation())
@@ -236,8 +253,9 @@ def test_held_out_words_are_learned_and_weightless_ones_are_only_avoided():
     assert favourite not in made(by_counts([*words, favourite], [1] * 40 + [0])).names
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_capitals_kept_as_tokens_give_the_same_names():
-    assert made(style(ELVES, keep_case=True)) == made(style(ELVES))
+    assert made(style(ELVES, no_torch, keep_case=True)) == made(style(ELVES, no_torch))
 
 
 def test_flaws_are_what_a_reader_would_mind():
@@ -259,6 +277,7 @@ def test_the_chooser_prefers_variety_to_a_slightly_lower_cost():
     assert [name.word for name in chooser.choose(offered, 2)] == ["thalin", "orvesh"]
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_names_may_be_as_close_to_the_list_as_its_own_are_to_each_other():
     def nearest(path):
         real = path.read_text().lower().split()

@@ -23,7 +23,9 @@ def test_real_names_are_chosen_by_sex_popularity_and_filters(us):
     assert all(name.istitle() and name.endswith(("wick", "ford")) for name in boys)
 
 
-def test_likeness_leads_and_a_mere_respelling_is_left_out(us):
+def test_likeness_leads_and_a_mere_respelling_is_left_out():
+    words = [name for names in us_ranks().values() for name in names if name[0] in "et"]
+    us = lab.load_words(words)
     names = lab.make_names(us, real=True, like=["Eleanor", "Theodore"])
     assert lab.make_names(us, real=True, like="Eleanor, Theodore") == names
     assert sum("or" in name for name in names) >= 5

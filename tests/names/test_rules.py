@@ -10,7 +10,7 @@ import tracery
 import bigram_gui as lab
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import Reading
-from bigram_gui.names import rules, style
+from bigram_gui.names import rules
 from bigram_gui.names.exports import grammar_of_work
 from bigram_gui.paths import DATA
 from bigram_gui.project.edits import new_list
@@ -21,10 +21,7 @@ from bigram_gui.project.world import SavedPattern
 from tests.helpers import dataset_in
 from tests.names.helpers import TYPED
 
-
-@pytest.fixture(autouse=True)
-def by_counts(monkeypatch):
-    monkeypatch.setattr(style, "LONG_LIST", 0)
+pytestmark = pytest.mark.usefixtures("quick_names")
 
 
 @pytest.fixture

@@ -27,13 +27,9 @@ from tests.ui.user import (
 
 
 @pytest.fixture
-def page(window):
+def page(window, quick_names, monkeypatch):
+    monkeypatch.setattr(style, "MOST_LEARNED", 1000)  # of the start-up list's 30,000 names
     return go_to(window, "Names")
-
-
-@pytest.fixture
-def by_counts(monkeypatch):
-    monkeypatch.setattr(style, "LONG_LIST", 0)
 
 
 def cast_in(cast):
@@ -77,7 +73,8 @@ def rename(window, name):
     answer(window, "OK")
 
 
-def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path):
+def test_pasted_words_give_names_to_star_copy_and_export(window, small_rounds, tmp_path):
+    page = go_to(window, "Names")
     assert "count model" in plain(page.summary)
     click(page.lists.paste)
     type_into(dialog_of(window).findChild(QPlainTextEdit), (FIXTURES / "elves.txt").read_text())
@@ -112,7 +109,7 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, page, tmp_path)
     assert (page.form.field("like").text(), page.grid.names) == ("", hundred)
 
 
-def test_styles_are_searched_blended_and_joined(window, page, by_counts):
+def test_styles_are_searched_blended_and_joined(window, page):
     click(page.lists.styles)
     picker = dialog_of(window)
     type_into(picker.search, "klingon")
@@ -137,7 +134,16 @@ def test_styles_are_searched_blended_and_joined(window, page, by_counts):
     assert page.grid.names == alone
 
 
-def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page, by_counts):
+def test_filtered_names_are_shown_from_the_first(window, page):
+    add_style(window, "russian surnames")
+    click(page.more)
+    click(page.more)
+    assert page.grid.verticalScrollBar().value() > 0
+    type_into(page.form.field("min_length"), "11")
+    press(page.form.field("min_length"), "Tab")
+    assert page.grid.verticalScrollBar().value() == 0
+
+    # A filter that nothing passes says why and recovers.
     add_style(window, "russian men")
     type_into(page.form.field("ends_with"), "q")
     assert (page.grid.names, page.more.isEnabled()) == ([], False)
@@ -147,17 +153,7 @@ def test_a_filter_that_nothing_passes_says_why_and_recovers(window, page, by_cou
     assert "“q”" not in page.notice.text()
 
 
-def test_other_names_are_shown_from_the_first(window, page, by_counts):
-    add_style(window, "russian surnames")
-    click(page.more)
-    click(page.more)
-    assert page.grid.verticalScrollBar().value() > 0
-    type_into(page.form.field("min_length"), "11")
-    press(page.form.field("min_length"), "Tab")
-    assert page.grid.verticalScrollBar().value() == 0
-
-
-def test_each_list_keeps_its_settings_and_its_names(window, page, by_counts):
+def test_each_list_keeps_its_settings_and_its_names(window, page):
     add_style(window, "elf")
     type_into(page.form.field("like"), "Amrodel")
     click(page.grid.viewport(), page.grid.cross_of(0).center())
@@ -177,9 +173,7 @@ def test_each_list_keeps_its_settings_and_its_names(window, page, by_counts):
     assert (len(page.grid.names), set(elves) & set(page.grid.names)) == (50, set())
 
 
-def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(
-    window, page, by_counts, tmp_path
-):
+def test_a_pattern_is_built_by_clicking_and_its_names_join_the_cast(window, page, tmp_path):
     add_style(window, "dwarf")
     click(page.grid.viewport(), page.grid.star_of(0).center())
     click(page.lists.new_pattern)
@@ -248,16 +242,7 @@ def test_released_work_reopens_with_the_very_names_of_each_list(new_window, tmp_
     assert ", ".join(page.grid.names) == told["offered"]["{wood-elves} the {=epithets}"]
 
 
-def test_the_start_up_list_stays_once_it_has_been_used(window, page, by_counts):
-    click(page.grid.viewport(), page.grid.star_of(0).center())
-    add_style(window, "orcs")
-    assert [each.name for each in window.workspace.project.lists] == ["US names 2018", "Orcs"]
-    assert [each.subject for each in page.exports()] == ["Orcs", "", ""]
-    change(page, "Remove")
-    assert [each.name for each in window.workspace.project.lists] == ["US names 2018"]
-
-
-def test_people_come_from_my_towns_and_a_part_can_be_held(window, page, by_counts, tmp_path):
+def test_people_come_from_my_towns_and_a_part_can_be_held(window, page, tmp_path):
     add_style(window, "fantasy towns")
     rename(window, "towns.v2")
     click(page.cast.add)
@@ -296,3 +281,11 @@ def test_a_double_click_respells_a_name_and_keeps_it(window, page):
     assert page.grid.names == [first[0], "Mary Lou", *first[2:]]
     use_menu(window, "Edit", "Undo")
     assert (page.grid.names, cast_in(page.cast)) == (first, [])
+
+    # The start up list stays once it has been used.
+    click(page.grid.viewport(), page.grid.star_of(0).center())
+    add_style(window, "orcs")
+    assert [each.name for each in window.workspace.project.lists] == ["US names 2018", "Orcs"]
+    assert [each.subject for each in page.exports()] == ["Orcs", "", ""]
+    change(page, "Remove")
+    assert [each.name for each in window.workspace.project.lists] == ["US names 2018"]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from bigram_gui.core.text.reading import ReadOptions, Source
 from bigram_gui.files.saved.project_file import original_of
+from bigram_gui.ui.shell import recovery
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.widgets.dialogs import present
 from scripts.driving import settle
@@ -39,7 +40,7 @@ def open_dialog(window):
     return open_one
 
 
-def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog):
+def test_the_dialog_shows_what_is_left_out_and_the_controls_that_overrule_a_guess(open_dialog):
     dialog, used = open_dialog("# Old\n- İLK (x)\n- IŞIK")
     assert shown(dialog.words, "Word") == ["ilk (x)", "ışık"]
     assert shown(dialog.dropped.table, "Text") == ["# Old"]
@@ -55,8 +56,7 @@ def test_the_dialog_lists_what_is_left_out_and_overrules_each_guess(open_dialog)
     click(dialog.use)
     assert (used[0][1].list_format, used[0][1].turkish) == ("plain", False)
 
-
-def test_typed_text_shows_few_controls_until_a_note_names_one(open_dialog):
+    # Typed text shows few controls until a note names one.
     dialog, _ = open_dialog("Askel\nUlvik", editable=True)
     assert dialog.windowTitle() == "Edit this list"
     assert not dialog.fields["capitals"].isVisible()
@@ -65,8 +65,7 @@ def test_typed_text_shows_few_controls_until_a_note_names_one(open_dialog):
     assert dialog.fields["capitals"].isVisible()
     dialog.reject()
 
-
-def test_the_dialog_asks_which_json_list(open_dialog):
+    # The dialog asks which json list.
     dialog, _ = open_dialog('{"valley": ["Askel"], "coast": ["Ulvik"]}')
     assert "Choose under “Sheet or list”" in dialog.notice.text()
     pick(dialog.fields["sheet"], "coast")
@@ -79,7 +78,9 @@ def previews(dialog):
     return {label: card.findChildren(QLabel)[-1].text() for label, card in cards.items()}
 
 
-def test_a_doubt_is_asked_with_each_reading_previewed(open_dialog):
+def test_doubts_are_asked_with_previews_and_typed_words_are_not_discarded_unasked(
+    window, open_dialog
+):
     dialog, used = open_dialog("Ada Bo Cy\nDi Eve Flo")
     assert previews(dialog) == {
         "Words between spaces": "ada\nbo\ncy",
@@ -93,26 +94,21 @@ def test_a_doubt_is_asked_with_each_reading_previewed(open_dialog):
     click(dialog.use)
     assert used[0][1].separator == "spaces"
 
-
-def test_previews_start_where_the_readings_part(open_dialog):
+    # Previews start where the readings part.
     dialog, _ = open_dialog("Ada\nBo\nCy\nDi\nIrene\nİpek\nŞule")
     assert previews(dialog)["It is Turkish"] == "…\nırene\nipek\nşule"
     click(dialog.question.buttons["It is not"])
     assert shown(dialog.words, "Word")[4] == "irene"
     dialog.reject()
 
+    # A long tables columns are previewed from its top.
+    rows = ["ortho,phon", *["a,a"] * 3, *["chat,ʃa", "bon,bɔ", "eau,o", "nez,ne"] * 1500]
+    dialog, _ = open_dialog("\n".join(rows), for_scoring=True)
+    assert [*previews(dialog).values()] == ["…\nchat\nbon\neau", "…\nʃa\nbɔ\no"]
+    assert "6,003 rows" in [label.text() for label in dialog.question.findChildren(QLabel)]
+    dialog.reject()
 
-def test_segments_are_typed_in_the_dialog(window, tmp_path):
-    tab = go_to(window, "Data")
-    (path := tmp_path / "a.txt").write_text("whanga\nngaio")
-    drop(window, path)
-    click_button(tab, "Change…")
-    type_into(dialog_of(window).form.segments, "ng, wh")
-    click(dialog_of(window).use)
-    assert window.workspace.dataset.vocabulary.tokens == ("", "a", "i", "ng", "o", "wh")
-
-
-def test_typed_words_are_not_discarded_unasked(window, open_dialog):
+    # Typed words are not discarded unasked.
     dialog, used = open_dialog("", editable=True)
     type_into(dialog.editor, "Askel")
     for key in ("Escape", "Return"):
@@ -127,7 +123,7 @@ def test_typed_words_are_not_discarded_unasked(window, open_dialog):
     assert dialog_of(window) is None
 
 
-def test_the_data_tab_lists_what_was_left_out(window, tmp_path):
+def test_the_data_tab_tells_how_a_list_was_read_and_lets_that_be_changed(window, tmp_path):
     tab = go_to(window, "Data")
     assert not tab.left_out.isVisible()
     (path := tmp_path / "folk.csv").write_text("name,n\nAskel,1\n# <b>Pellam</b>\nUlvik,2")
@@ -140,10 +136,16 @@ def test_the_data_tab_lists_what_was_left_out(window, tmp_path):
     click(tab.left_out)
     assert (tab.dropped.isVisible(), tab.tokens.isVisible()) == (False, True)
 
+    # Segments are typed in the dialog.
+    (path := tmp_path / "a.txt").write_text("whanga\nngaio")
+    drop(window, path)
+    click_button(tab, "Change…")
+    type_into(dialog_of(window).form.segments, "ng, wh")
+    click(dialog_of(window).use)
+    assert window.workspace.dataset.vocabulary.tokens == ("", "a", "i", "ng", "o", "wh")
 
-def test_a_list_with_frequencies_can_be_weighed_anew_and_edited(window, tmp_path):
-    tab = go_to(window, "Data")
-    (path := tmp_path / "folk.csv").write_text("name,n\nAskel,9\nUlvik,2")
+    # A list with frequencies can be weighed anew and edited.
+    (path := tmp_path / "counts.csv").write_text("name,n\nAskel,9\nUlvik,2")
     drop(window, path)
     assert not tab.weighting.isVisible()
     click_button(tab, "Change…")
@@ -158,16 +160,11 @@ def test_a_list_with_frequencies_can_be_weighed_anew_and_edited(window, tmp_path
     assert shown(tab.words, "Weight") == weights != ["9", "2"]
 
 
-def test_a_long_tables_columns_are_previewed_from_its_top(open_dialog):
-    rows = ["ortho,phon", *["a,a"] * 3, *["chat,ʃa", "bon,bɔ", "eau,o", "nez,ne"] * 1500]
-    dialog, _ = open_dialog("\n".join(rows), for_scoring=True)
-    assert [*previews(dialog).values()] == ["…\nchat\nbon\neau", "…\nʃa\nbɔ\no"]
-    assert "6,003 rows" in [label.text() for label in dialog.question.findChildren(QLabel)]
-    dialog.reject()
-
-
 @pytest.mark.parametrize(("start", "lists"), [("Paste…", 3), ("Edit…", 2)])
-def test_what_is_typed_in_the_editor_comes_back_after_a_crash(window, new_window, start, lists):
+def test_what_is_typed_in_the_editor_comes_back_after_a_crash(
+    window, new_window, monkeypatch, start, lists
+):
+    monkeypatch.setattr(recovery, "_DELAY_MS", 10)
     window.documents.lists.add_built_in("elves")
     settle(window)
     click_button(go_to(window, "Data"), start)

@@ -124,7 +124,7 @@ def _check_widths(
                 problem = f"{table.where(line)}, has more cells than the usual {frame.width}."
                 is_cut = 1 in frame.number_columns and any(map(str.isalpha, cell_of(row, 1)))
                 if not only_first or (is_cut and not options.column):
-                    raise BigramError(f"{problem} Put quotes around a cell with a separator in it.")
+                    raise BigramError(f"{problem} Put a cell with a separator in quotation marks.")
                 note = note or f"{problem} Only its first cell was read."
     table.notes += filter(None, [note])
 

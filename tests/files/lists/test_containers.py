@@ -75,7 +75,7 @@ def test_yaml_aliases_are_followed_within_a_bound():
     assert words_in(text, "a.yml", sheet="all") == ["nora", "maya"]
     assert words_in(text, "a.yml", sheet="coast.women") == ["nora", "maya"]
     levels = (f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]" for n in range(9))
-    with pytest.raises(BigramError, match="grows too large"):
+    with pytest.raises(BigramError, match="too large once each"):
         read("\n".join([f"a0: &a0 [{'x' * 150}]", *levels]), "a.yml")
 
 
