@@ -131,7 +131,7 @@ class Inventor:
             choices = between_commas(getattr(asked, name))
             if 1 < len(choices) <= _FEW_CHOICES and "," not in self._vocabulary.ids:
                 count = asked.count // len(choices)
-                return [replace(asked, **{name: each}, count=count) for each in choices]
+                return [asked.changed(**{name: each}, count=count) for each in choices]
         return []
 
     def _search(self, asked: SampleSettings) -> Task[dict[str, float]]:

@@ -37,7 +37,7 @@ def holding(
     used = set().union(*wanted)
     kinds = [token if token in used else BOUNDARY for token in range(size)]
     try:
-        return (yield from minimised((yield from explore((), kinds, step, is_found))))
+        return (yield from minimised((yield from explore(Run(), kinds, step, is_found))))
     except TooLarge:
         raise BigramError("A filter lists too many alternatives. Give fewer.") from None
 
