@@ -11,7 +11,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Tensors: TypeAlias = dict[str, NDArray[Any]]  # by name
 
-_CELLS_AT_ONCE = 1 << 20
+_CELLS_AT_ONCE = 1 << 18
 _KEYS_IN_CACHE = 1 << 14
 
 

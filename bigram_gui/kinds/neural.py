@@ -86,5 +86,14 @@ class Neural(NetworkRecipe):
         ngrams = yield from dataset.ngrams(self.context)
         return replace(self, learning_rate=table_learning_rate(ngrams, self.l2))
 
+    def training_nll(self, model: Model, dataset: Dataset) -> Task[float]:
+        """From the counts, since equal transitions have equal losses."""
+        return (yield from self.tables(model, dataset, smoothing=0)).training_nll()
+
+    def count_parameters(self, dataset: Dataset) -> Task[int]:
+        """Without building the table, which takes 100 MB for 5,000 tokens."""
+        yield from self.resolved(dataset)  # which refuses a table that is too large
+        return int(len(dataset.vocabulary) ** (self.context + 1))
+
     def insides(self, model: Model, walk: Walk) -> Insides:
         return table_insides(model, walk)

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -34,7 +35,7 @@ TRAINING_SETTINGS = ("batch_size", "steps", "learning_rate", "l2", "seed", "opti
 
 
 def steps_setting(default: int | None) -> Any:
-    return setting(default, "Steps", "How many times the weights move.", 0, MAX_STEPS)
+    return setting(default, "Steps", "How many times the weights are updated.", 0, MAX_STEPS)
 
 
 def rate_setting(about: str) -> Any:
@@ -59,7 +60,12 @@ class Offer:
 def all_offers() -> dict[str, Offer]:
     """Every entry of that list, by its key."""
     kinds = [kind for kind in all_kinds() if issubclass(kind, WatchedRecipe)]
-    return {offer.key: offer for kind in kinds for offer in kind.offers()}
+    return {offer.key: offer for kind in kinds for offer in _offers_of(kind)}
+
+
+@cache  # a live run asks many times in each frame, and every recipe checks its settings
+def _offers_of(kind: "type[WatchedRecipe]") -> list[Offer]:
+    return kind.offers()
 
 
 class WatchedRecipe(Recipe):
@@ -135,6 +141,9 @@ class NetworkRecipe(WatchedRecipe):
         from bigram_gui.neural.graph import graph_of  # noqa: PLC0415 - loads torch
 
         return graph_of(blueprint)
+
+    def count_parameters(self, dataset: Dataset) -> Task[int]:
+        return (yield from self.layers(dataset)).parameters
 
     def examples_in_a_batch(self, blueprint: Blueprint, dataset: Dataset) -> int:
         return int(self.values().get("batch_size", 0))

@@ -74,6 +74,7 @@ class Learner:
         """`batch_size` counts transitions if the module can `predict`, and else words."""
         self.module: Any = build(blueprint)
         self.weights: dict[str, Tensor] = dict(self.module.named_parameters())
+        self._learned = sum(weight.numel() for weight in self.weights.values())
         self.is_own = blueprint.is_own
         self.abilities = abilities_of(blueprint)
         # A full-batch loss is exact, so it can tell a swing and pick the best weights. A mini-batch
@@ -84,8 +85,8 @@ class Learner:
         self._optimiser = SGD(self.weights) if self._plain_descent else AdamW(self.weights, l2)
         if isinstance(data, NGrams):
             # Equal contexts give equal logits, so the mean over transitions is a sum over counts.
-            self._windows = data.seen_contexts()
-            counts = data.table(self._windows)
+            self._contexts = as_ids(data.seen_contexts())
+            counts = data.table(data.seen_contexts())
             self._shares = torch.from_numpy(counts / counts.sum()).float()
             return
         self._corpus, self._importance = data, data.weights
@@ -105,15 +106,17 @@ class Learner:
     def losses(self, step: int) -> tuple[Tensor, Tensor]:
         """On this step's batch: the mean NLL, and the loss to descend."""
         if self.full_batch:
-            logits = self.module.predict(as_ids(self._windows))
-            nll = -(self._shares * logits.log_softmax(dim=1)).sum()
+            logits = self.module.predict(self._contexts)
+            nll = functional.cross_entropy(logits, self._shares, reduction="sum")
         else:
             with seeded((self._blueprint.seed + 1 + step * 2654435761) % 2**32):
                 nll = self.nll_of(self._batches.at(step))
-        if not (self._plain_descent and self._l2):
-            return nll, nll  # AdamW applies its weight decay itself
-        matrices = (weight for weight in self.weights.values() if weight.dim() == 2)
-        return nll, nll + self._l2 * sum(matrix.square().mean() for matrix in matrices)
+        loss = nll
+        if self._plain_descent and self._l2:  # AdamW applies its weight decay itself
+            for weight in self.weights.values():
+                if weight.dim() == 2:
+                    loss = loss.add(weight.square().mean(), alpha=self._l2)
+        return nll, loss
 
     def nll_of(self, examples: Ints) -> Tensor:
         """The mean over their transitions."""
@@ -146,9 +149,8 @@ class Learner:
 
     def snapshot(self) -> Network:
         """A copy of the weights, as a model."""
-        learned = sum(weight.numel() for weight in self.weights.values())
         weights, window = weights_of(self.module), self.abilities.window
-        return network_of(self._vocabulary, self._blueprint, weights, window, learned)
+        return network_of(self._vocabulary, self._blueprint, weights, window, self._learned)
 
     def memory(self) -> Tensors:
         """A copy of what the optimiser knows of earlier steps."""

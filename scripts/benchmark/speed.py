@@ -41,7 +41,7 @@ def _draw(fitted: Fitted, **settings: Any) -> tuple[float, Samples]:
 def _the_lesson(names: Dataset) -> Iterator[Row]:
     ours, network = timed(lambda: finish(Neural().fit(read(NAMES))), _RUNS)
     theirs, losses = timed(lambda: baselines.train_one_hot(NAMES, 200))
-    yield faster("Read the names and train 200 steps, against the one-hot form", ours, theirs, 100)
+    yield faster("Read the names and train 200 steps, against the one-hot form", ours, theirs, 200)
     assert network.history
     gap = np.abs(network.history.loss - losses).max()
     yield Row("The largest gap between their losses", f"{gap:.1g}", "1e-05", gap <= 1e-5)

@@ -47,7 +47,7 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
     paint, torch = map(statistics.median, zip(*in_turns, strict=True))
     measured = f"{paint / torch:.2f} × ({paint:.2f} s against {torch:.2f} s)"
     yield Row(
-        "First paint with data, against importing torch", measured, "0.5 ×", paint <= 0.5 * torch
+        "First paint with data, against importing torch", measured, "0.48 ×", paint <= 0.48 * torch
     )
     if (bundled := FOLDER / "bigram-gui").exists() and shutil.which("xdotool"):
         opens = statistics.median(_seconds_to_open(bundled) for _ in range(5))
@@ -60,4 +60,4 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
     if large_alphabet.exists():
         tokens, peak = in_fresh_process(_PROBES, "memory", large_alphabet)
         work = f"Peak memory of the window, over every page, with {tokens:,} tokens"
-        yield Row(work, f"{peak:.0f} MB", "1 GB", peak < 1000)
+        yield Row(work, f"{peak:.0f} MB", "500 MB", peak <= 500)

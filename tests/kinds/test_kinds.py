@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
+import pytest
 from pytest import approx
 
-from bigram_gui import MLP, Blend, Counts, KneserNey
+from bigram_gui import MLP, Blend, Counts, KneserNey, Neural
 from bigram_gui.core.measures.scoring import mean_nll, score_word
 from bigram_gui.core.models.mixture import mix
 from bigram_gui.core.models.model import as_contexts
@@ -70,3 +71,11 @@ def test_a_blends_shares_are_the_best_on_the_validation_words(few_names):
         shifted = 0.95 * np.array(model.shares) + 0.05 * np.eye(3)[part]
         worse = mix(model.parts, shifted)
         assert finish(mean_nll(worse, fitted.dataset.validation)) > fitted.validation_nll
+
+
+@pytest.mark.parametrize("context", [1, 2])
+def test_a_neural_tables_shortcuts_agree_with_the_long_way(few_names, context):
+    recipe = Neural(context=context, steps=5)
+    fitted = fit(recipe, few_names)
+    assert finish(recipe.count_parameters(few_names)) == fitted.model.weights["W"].size
+    assert fitted.train_nll == approx(finish(mean_nll(fitted.model, few_names.train)))

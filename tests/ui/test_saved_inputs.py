@@ -23,6 +23,7 @@ from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import sheet_of_rows
 from bigram_gui.files.lists.loading import load
 from bigram_gui.files.saved.project_file import open_project, save_project
+from bigram_gui.kinds import training
 from bigram_gui.kinds.recipe import all_kinds
 from bigram_gui.names import style
 from bigram_gui.project import edits
@@ -225,6 +226,7 @@ def test_work_reopens_the_same_with_every_label_changed(new_window, work, monkey
 
     for kind in all_kinds():
         monkeypatch.setattr(kind, "title", kind.title[::-1])
+    monkeypatch.setattr(training, "_offers_of", lambda kind: kind.offers())
     other = new_window()
     rows, switches = choices(other)
     for each in rows:
