@@ -19,9 +19,10 @@ from bigram_gui.core.progress import finish
 from bigram_gui.core.views.embeddings import TokenPlaces
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.ui.charts.canvas import DOT, Curve
-from bigram_gui.ui.charts.plots import Plot
+from bigram_gui.ui.charts.plots import Plot, run_ink
 from bigram_gui.ui.charts.token_map import TokenMap
 from bigram_gui.ui.tabs.train.loss_plot import Losses, LossPlot, PlottedRun
+from bigram_gui.ui.widgets.theme import ink
 from tests.ui.user import LEFT, Key, go_to, plain
 
 NO_BUTTON, NO_KEY = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
@@ -234,3 +235,7 @@ def test_every_step_of_the_longest_run_can_be_reached_in_a_reopened_file(new_win
         "step 123,456 with the penalty 2.9876 Neural bigram 2.9876"
     )
     assert set(np.diff(lines(plot)[-2][0])) == {1}
+
+
+def test_ten_runs_have_ten_colours(qapp):
+    assert len({ink(run_ink(colour)).name() for colour in range(10)}) == 10

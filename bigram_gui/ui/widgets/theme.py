@@ -28,6 +28,11 @@ _INKS = {
     "green": ("#0a7d62", "#4cd0ab"),
     "red": ("#b3261e", "#ff9088"),
     "purple": ("#8a3fb5", "#d3a2f5"),
+    "cyan": ("#0088a8", "#5fdcf5"),
+    "pink": ("#d1408f", "#ff8fd0"),
+    "olive": ("#7d7d00", "#d6d65c"),
+    "brown": ("#744a2b", "#c49a78"),
+    "navy": ("#1d2a6e", "#cdd6ff"),
 }
 _ROLES = {
     (Role.Window,): ("#f3f4f7", "#1d1f25"),
