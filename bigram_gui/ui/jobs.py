@@ -16,6 +16,11 @@ _TICK_MS = 33
 _LINGER_MS, _QUIT_MS, _WRITE_MS = 2000, 10_000, 60_000  # how long a quit waits, at most
 _TICKS_TO_HEED = 30  # a cancelled job that takes longer to end may be stuck in a user's code
 _NOTICEABLE_SECONDS = 0.25
+_GIVE_WAY_SECONDS = 0.05
+
+# The window holds this while it draws, and jobs wait for it between their steps. Otherwise the
+# threads take turns with the interpreter, and each frame takes twice as long.
+WINDOW_FIRST = threading.RLock()
 
 
 def task_of(function: Callable[[], T]) -> Task[T]:
@@ -56,11 +61,17 @@ class _Job(QThread):
         try:
             while not self.cancelled:
                 self.progress = next(self.request.task)
+                self._give_way()
             self.request.task.close()
         except StopIteration as end:
             self.result = end.value
         except (Exception, SystemExit) as error:
             self.error = error
+
+    def _give_way(self) -> None:
+        is_writing = self.lane.finishes or self.lane.lingers  # a quit may be waiting for it
+        if not is_writing and WINDOW_FIRST.acquire(timeout=_GIVE_WAY_SECONDS):
+            WINDOW_FIRST.release()
 
 
 class Jobs(QObject):
@@ -129,7 +140,8 @@ class Jobs(QObject):
             progress, on_progress = job.progress, job.request.on_progress
             if on_progress and progress and progress is not job.reported and not job.cancelled:
                 job.reported = progress
-                on_progress(progress)
+                with WINDOW_FIRST:
+                    on_progress(progress)
         slow = self._slow()
         self.activity.emit(slow[-1].progress if slow else None)
         if self.idle:
@@ -142,7 +154,8 @@ class Jobs(QObject):
         job.wait()  # `finished` comes a moment before the thread is gone
         self._running.remove(job)
         if not job.cancelled:
-            job.lane.conclude(job)
+            with WINDOW_FIRST:
+                job.lane.conclude(job)
 
 
 class Lane(QObject):

@@ -4,13 +4,14 @@ import html
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsSimpleTextItem, QStyleOptionGraphicsItem, QWidget
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.ui.widgets.theme import Role, colour, em, ink
@@ -140,6 +141,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.crosshair.hide()
         self._listed: dict[str, Curve] = {}  # by their keys
         self._laid_out: object = None
+        self._labels: list[QGraphicsSimpleTextItem] = []
         self._pools: dict[type, list[Any]] = {}
 
     def restyle(self, font: QFont, names: tuple[str, str]) -> None:
@@ -239,14 +241,17 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             item.label.setPosition(1)
 
     def write(self, points: Curve) -> None:
-        """Each point's label, on top of it."""
-        labelled = [*zip(points.labels, points.x, points.y, strict=True)]
+        """Each point's label, on top of it. Call it again whenever the view or its size changes."""
         font, shade = self.parent().font(), colour(Role.Text)
-        for (text, *place), item in self._items(pg.TextItem, labelled, anchor=(0.5, 0.5)):
-            if (item.toPlainText(), item.color, item.textItem.font()) != (text, shade, font):
-                item.setFont(font)  # laying text out is slow, and mostly it only moves
-                item.setText(text, shade)
-            item.setPos(*place)
+        while len(self._labels) < len(points.labels):
+            # pyqtgraph's own TextItem takes ten times as long to make and to paint.
+            self._labels.append(QGraphicsSimpleTextItem(self.box))
+        for item, text in zip(self._labels, chain(points.labels, repeat("")), strict=False):
+            item.setText(text)
+            item.setFont(font)
+            item.setBrush(shade)
+        for item, x, y in zip(self._labels, points.x, points.y, strict=False):
+            item.setPos(self.box.mapFromView(QPointF(x, y)) - item.boundingRect().center())
 
     def paint_into(self, painter: QPainter) -> None:
         """For a file. Item by item, since Qt's SVG loses its way in clips that are nested."""

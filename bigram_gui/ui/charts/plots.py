@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu
 from bigram_gui.core.arrays import Floats
 from bigram_gui.ui.charts.canvas import Canvas, Curve, Marker
 from bigram_gui.ui.charts.pictures import Picture
+from bigram_gui.ui.jobs import WINDOW_FIRST
 from bigram_gui.ui.widgets.controls import Text, restyled, small_button
 from bigram_gui.ui.widgets.formats import caption, isolated
 from bigram_gui.ui.widgets.layout import column, row
@@ -22,6 +23,7 @@ Range = tuple[float, float]
 Point = tuple[Curve, int]
 Key = Qt.Key
 _INKS = ("blue", "orange", "green", "red", "grey")
+_RUN_INKS = ("blue", "orange", "purple", "green", "red", "cyan", "pink", "olive", "brown", "navy")
 _PATTERNS = ((), (5, 2), (1, 2), (5, 2, 1, 2), (10, 3))
 _ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
 _LEAPS = {Key.Key_Home: -1, Key.Key_PageUp: -0.05, Key.Key_PageDown: 0.05, Key.Key_End: 1}
@@ -29,8 +31,7 @@ _LEAPS = {Key.Key_Home: -1, Key.Key_PageUp: -0.05, Key.Key_PageDown: 0.05, Key.K
 
 def run_ink(colour: int) -> str:
     """The ink for a trained model's `colour`, which is the same in every plot."""
-    inks = ("blue", "orange", "purple", "green", "red")
-    return inks[colour % len(inks)]
+    return _RUN_INKS[colour % len(_RUN_INKS)]
 
 
 def one_of_many(index: int, name: str, x: Floats, y: Floats) -> Curve:
@@ -62,9 +63,9 @@ class Plot(Picture):
         self.readout.setAutoFillBackground(True)
         self.readout.setMargin(4)
         self.readout.hide()
-        self.unzoom = small_button("Show all", "Show all", "Undo the zoom (0).", self.show_all)
+        self.unzoom = small_button("Show all", "Show all", "Undo the zoom. Key: 0.", self.show_all)
         self.unzoom.hide()
-        self.more = small_button("•••", "More", "Scales, filling the window, saving.", self._pop_up)
+        self.more = small_button("•••", "More", "Scale, enlarge or save this plot.", self._pop_up)
         self.tools = [self.unzoom, self.more]
         for tool in (self.unzoom, self.more):
             tool.setAutoRaise(True)
@@ -78,6 +79,7 @@ class Plot(Picture):
         self.log_x, self.log_y = (self.add_switch(f"Log scale of {xy}", xy) for xy in "xy")
         canvas.box.sigRangeChangedManually.connect(lambda axes: self._moved(refit=not axes[1]))
         canvas.box.sigRangeChanged.connect(self.redraw)
+        canvas.box.sigResized.connect(self.redraw)
         canvas.scene().sigMouseMoved.connect(self._hover)
         canvas.scene().sigMouseClicked.connect(self._click)
 
@@ -90,7 +92,8 @@ class Plot(Picture):
     ) -> None:
         """A range defaults to all that is drawn. The user's zoom stays, until `show_all`."""
         self.curves, self.marks, self._ranges = curves, marks, (x_range, y_range)
-        self._refresh()
+        with WINDOW_FIRST:
+            self._refresh()
         if self._cursor:  # it stays on its point while a run goes on
             old, index = self._cursor
             same = [new for new in self._readable() if new.name == old.name and index < len(new.x)]

@@ -55,10 +55,14 @@ LOOKS = {
         can_be_log=True,
     ),
     "surprise": ViewStyle(
-        "Surprise", "−log p", "What a transition adds to the loss, in nats.", _decimal
+        "Surprise", "−log p", "−log p: what each occurrence of the pair adds to the loss.", _decimal
     ),
     "weights": ViewStyle(
-        "Network's W", "logits", "The network's raw output: log-counts.", _decimal, signed=True
+        "Network's W",
+        "logits",
+        "The network's raw output, its logits. They act as log-counts.",
+        _decimal,
+        signed=True,
     ),
     "exp-weights": ViewStyle(
         "exp(W) as counts",

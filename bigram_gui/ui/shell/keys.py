@@ -9,26 +9,26 @@ from bigram_gui.ui.widgets.layout import column, row
 
 _KEYS = {
     "Anywhere": {
-        "Ctrl+1 to Ctrl+8": "The tabs",
+        "Ctrl+1 to Ctrl+8": "Go to a tab",
         "Ctrl+L": "Choose the model",
         "F11": "Fill the window with a picture or a table",
-        "Esc": "Go back from that, or cancel slow work",
+        "Esc": "Go back to the whole window, or cancel slow work",
     },
     "In a plot": {
-        "Arrows, Page Up, Page Down": "Read along a curve, or change curve",
-        "+, −, 0, Shift and arrows": "Zoom in, out, and to fit; pan",
-        "X, Y, S": "Log scales; the loss against seconds",
+        "Arrows, Page Up, Page Down": "Move along a curve, or to another curve",
+        "+, −, 0, Shift and arrows": "Zoom in, zoom out, show all, and move the view",
+        "X, Y, S": "Use a log scale for x or for y, or plot against seconds",
     },
     "In a heatmap or bar chart": {
-        "Arrows": "Select",
-        "Enter": "Follow the selection",
-        "+, −, 0": "Zoom a heatmap in, out, and to fit",
+        "Arrows": "Select a cell or a bar",
+        "Enter": "Go to the row that the selection leads to",
+        "+, −, 0": "Zoom in, zoom out, or show the whole heatmap",
     },
     "In a table": {
         "Ctrl+C": "Copy",
-        "1 to 9, 0": "Sort by that column, or not at all",
+        "1 to 9, 0": "Sort by that column, or undo the sorting",
         "Enter": "Open the row",
-        "Space, Delete, F2": "Keep a name or pseudoword, reject it, add a note",
+        "Space, Delete, F2": "Keep a word, reject it, or add a note",
         "R": "Redraw a pseudoword",
     },
 }

@@ -12,7 +12,7 @@ from bigram_gui.ui.widgets.formats import isolated, loss
 from bigram_gui.ui.widgets.layout import holding, row
 
 _LOSS_TIP = (
-    "How surprised the current model is by the list's words, on average. Lower is better. "
+    "The current model's loss: how unlikely it finds the list's words. Lower is better. "
     "Guessing is the NLL of a model that gives every token the same chance."
 )
 
@@ -28,7 +28,7 @@ class Status(QStatusBar):
         self.bar = described(QProgressBar(textVisible=False), "Progress", "How far the work is.")
         self.bar.setFixedSize(140, 10)
         self.cancel = small_button(
-            "Cancel", "Cancel", "Stop this (Esc).", workspace.jobs.cancel_slow
+            "Cancel", "Cancel", "Stop this work. Key: Esc.", workspace.jobs.cancel_slow
         )
         self.cancel.setShortcut("Esc")
         self.activity = holding(row(self.doing, self.bar, self.cancel))

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved import SUFFIX
 from bigram_gui.ui.charts.pictures import Picture
-from bigram_gui.ui.jobs import Lane, task_of
+from bigram_gui.ui.jobs import WINDOW_FIRST, Lane, task_of
 from bigram_gui.ui.shell.appearance import Appearance
 from bigram_gui.ui.shell.documents import Documents
 from bigram_gui.ui.shell.lists import first_project
@@ -164,7 +164,7 @@ class Window(QMainWindow):
         self.model.currentIndexChanged.connect(self._select_model)
         self.find_best = button(
             "Find the best model",
-            "Try every context and smoothing on held-out words, and use the winner.",
+            "Try every count model on held-out words, and choose the one with the lowest loss.",
             workspace.find_best,
         )
         workspace.searching.busy_changed.connect(self.find_best.setDisabled)
@@ -201,8 +201,9 @@ class Window(QMainWindow):
         self.model.showPopup()
 
     def _show_tab(self, index: int) -> None:
-        self.complete()
-        self._stack.setCurrentIndex(index)
+        with WINDOW_FIRST:
+            self.complete()
+            self._stack.setCurrentIndex(index)
         self._model_box.setVisible(TABS[index] in LAB)
         self.status.show_the_model(TABS[index] in LAB)
         self.dock.drop_welcome()
@@ -270,7 +271,8 @@ class Window(QMainWindow):
 
         Straight from Qt, each of its calls into Python would wait for a busy job to give it up.
         """
-        return super().event(event)
+        with WINDOW_FIRST:
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -25,7 +25,7 @@ from bigram_gui.files.exports.tables import (
     whole_table,
     write_npy,
 )
-from bigram_gui.ui.jobs import Lane
+from bigram_gui.ui.jobs import WINDOW_FIRST, Lane
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask, pick_target
@@ -171,7 +171,8 @@ class Page(QWidget):
 
     def refresh_if_shown(self) -> None:
         if self.isVisible() and not self.workspace.starting_over:
-            self.refresh()
+            with WINDOW_FIRST:
+                self.refresh()
 
     def differs(self, part: object, *inputs: object) -> bool:
         """Whether a part's inputs have changed since this was last asked."""

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
 from bigram_gui.core.arrays import Ints
@@ -102,7 +102,6 @@ class DataTable(QTableView):
         header.sortIndicatorChanged.connect(self._sort)
         self.selectionModel().currentRowChanged.connect(self._moved)
         self.activated.connect(lambda index: self.opened.emit(self.row_at(index)))
-        self._fit()
 
     @property
     def columns(self) -> list[Column]:
@@ -195,6 +194,8 @@ class DataTable(QTableView):
             self.chosen.emit(self.row_at(index))
 
     def _fit(self) -> None:
+        if not self.isVisible():
+            return
         self.verticalHeader().setMinimumSectionSize(em())
         self.verticalHeader().setDefaultSectionSize(round(1.55 * em()))
         advance = self.fontMetrics().horizontalAdvance
@@ -216,6 +217,10 @@ class DataTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -11,7 +11,7 @@ from bigram_gui.ui.charts.plots import Plot, run_ink
 from bigram_gui.ui.widgets.theme import em
 
 COSTS = {"parameters": "parameters", "time": "time"}  # their labels, by key
-_TIP = "Each dot is a model: click it. Lower is better, and further left is cheaper."
+_TIP = "Each dot is a model. Lower is better, and further left is smaller or quicker."
 _LEAST_SECONDS = 0.001  # a log axis has no place for 0
 
 

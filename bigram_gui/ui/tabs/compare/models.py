@@ -66,21 +66,29 @@ _NUMBERS: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "context": ("Context", "How many tokens it looks back.", _context),
     "train_nll": (
         "Training NLL",
-        "The loss on its own training words. Memorising them lowers it too.",
+        "The loss on the words that the model learned from. Memorising them lowers it too.",
         formats.loss,
     ),
-    "validation_nll": ("Validation NLL", "On held-out words. Compare by this.", formats.loss),
-    "test_nll": ("Test NLL", "On words that nothing was tuned on.", formats.loss),
+    "validation_nll": (
+        "Validation NLL",
+        "The loss on held-out words. Use this column to compare models.",
+        formats.loss,
+    ),
+    "test_nll": (
+        "Test NLL",
+        "The loss on words that played no part in training or in choosing a model.",
+        formats.loss,
+    ),
     "perplexity": (
         "Perplexity",
-        "exp of the validation NLL: among how many tokens it is, in effect, guessing.",
+        "exp of the validation NLL. The model is as unsure as a choice among so many tokens.",
         partial(formats.loss, digits=2),
     ),
     "parameters": ("Parameters", "How many numbers it stores.", "{:,}".format),
-    "seconds": ("Fit time", "Seconds of counting or training.", formats.duration),
+    "seconds": ("Fit time", "How long the counting or the training took.", formats.duration),
     "new_share": (
         "New",
-        "The share of 500 draws that are not in the list.",
+        "The share of 500 sampled words that are not in the list.",
         _share,
     ),
 }
@@ -117,13 +125,13 @@ class ModelsPage(Page):
         self.table.pressed_key.connect(self._pressed)
         self.retrain = button(
             "Train again on the split",
-            "With the same settings, but without the held-out words. It takes the old one's place.",
+            "Replace each unranked model with one that is trained without the held-out words.",
             self._retrain,
         )
         self.holdout, self.notice = Holdout(workspace), Notice(self.retrain)
         self.show_test = switch(
             "Show test NLL",
-            "Look once, at the end. If you tune on the test words, they stop being a fair test.",
+            "Look only at the end. If the test words guide your choice, they are no fair test.",
             self.refresh_if_shown,
         )
         foot = row((self.holdout, 1), self.show_test)
@@ -164,7 +172,9 @@ class ModelsPage(Page):
         self.plot = CostPlot()
         self.plot.model_picked.connect(self._select)
         self.cost = Choice.keyed(
-            "Loss against", "What a model costs: its size, or its time.", COSTS
+            "Loss against",
+            "Plot the loss against the number of parameters, or against the time to fit.",
+            COSTS,
         )
         self.cost.currentIndexChanged.connect(self.refresh_if_shown)
         self.cost.currentIndexChanged.connect(self.plot.show_all)
@@ -174,7 +184,12 @@ class ModelsPage(Page):
             self.workspace.experimenting.ready_made,
         )
         hold_out = partial(self.workspace.set_holdout, DEFAULT_SEED)
-        self.hold_out = button("Hold out words", "Split them 80/10/10.", hold_out, primary=True)
+        self.hold_out = button(
+            "Hold out words",
+            "Set a tenth of the words aside for validation, and a tenth for a test.",
+            hold_out,
+            primary=True,
+        )
         self._stack = QStackedWidget()
         self._stack.addWidget(Card(Placeholder(_WHY, self.hold_out)))
         self._stack.addWidget(self.plot)
@@ -233,14 +248,14 @@ class ModelsPage(Page):
                 columns.append(Column(title, tip, numbers, text, inks.get(key, lambda _: None)))
         settings = [telling_settings(fitted, models) for fitted in models]
         if any(settings):
-            tip = "Its steps and rate, and whatever sets it apart from others of its kind."
+            tip = "Its steps, its learning rate, and how it differs from similar models."
             columns.append(Column("Settings", tip, settings))
         samples = [", ".join(each.samples) for each in rows]
         self.table.show_columns(
             [
                 *columns,
                 Column(
-                    "Samples", "A few of its words. Every model draws with the same seed.", samples
+                    "Samples", "A few words that it makes. Every model uses the same seed.", samples
                 ),
             ]
         )

@@ -90,7 +90,7 @@ class HeatmapPage(Page):
         self.view.setCurrentIndex(VIEWS.index("probabilities"))
         self.view.currentIndexChanged.connect(self._choose_view)
         self.log = switch(
-            "Log scale", "Colour by the logarithm, so rare pairs show.", self._recolour
+            "Log scale", "Colour by the logarithm, so that rare pairs are visible.", self._recolour
         )
         self.log.setChecked(True)
         self.smoothing = LogSlider(
@@ -117,7 +117,9 @@ class HeatmapPage(Page):
         self.finder = text_field("Find", "Type a token, or the start of a word, to see its row.")
         self.finder.setPlaceholderText("Find a row")
         self.finder.textEdited.connect(self._find)
-        self.slice = Choice("Slice", "The token before the last one. Each has a table of its own.")
+        self.slice = Choice(
+            "Slice", "Choose the token before the last one. Each choice gives another table."
+        )
         self.slice.currentIndexChanged.connect(self._choose_slice)
         self.count = whole_number("Tokens", "How many of the commonest tokens to show.", 2, 2)
         self.count.valueChanged.connect(self.refresh_if_shown)

@@ -11,6 +11,7 @@ from bigram_gui.core.text.byte_pairs import MAX_MERGES
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.table.shown import Shown
 from bigram_gui.ui.widgets.chips import Chips, escaped
+from bigram_gui.ui.widgets.columns import Computed
 from bigram_gui.ui.widgets.controls import Action, Text, menu_button, switch
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import present
@@ -20,6 +21,12 @@ from bigram_gui.ui.widgets.theme import em
 
 _IN_THE_LINE, _USUAL_MERGES = 4, 10
 _TIP = "What occurs most often in the training words, with its count. Click one to find its cell."
+
+
+def _name_of(shown: Shown | None, cells: list[Transition], rank: int) -> str:
+    assert shown
+    (context, target), vocabulary = cells[rank], shown.fitted.model.vocabulary
+    return arrow(vocabulary.label(unpadded(context)), vocabulary.labels[target])
 
 
 class CommonestCells(QWidget):
@@ -40,11 +47,9 @@ class CommonestCells(QWidget):
         self.setLayout(row(title, (self.first, 1), self.more))
 
     def show_cells(self, shown: Shown | None) -> None:
-        cells, counts = (shown.commonest if shown else {}), np.zeros(0)
-        self._cells, names = list(cells), []
-        if shown:
-            words, counts = shown.fitted.model.vocabulary, np.array([*cells.values()])
-            names = [arrow(words.label(unpadded(row)), words.labels[to]) for row, to in cells]
+        cells = shown.commonest if shown else {}
+        self._cells, counts = list(cells), np.array([*cells.values()])
+        names = Computed(len(cells), partial(_name_of, shown, self._cells))
         self.first.show_chips(
             (escaped(name.replace(" ", "\u00a0")), f"({number(count)})")
             for name, count in zip(names[:_IN_THE_LINE], counts, strict=False)

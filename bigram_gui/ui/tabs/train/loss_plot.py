@@ -48,7 +48,13 @@ class LossPlot(Plot):
     """The loss against the steps, for the run in view and for earlier ones."""
 
     def __init__(self) -> None:
-        super().__init__("Loss", "Lower is better.", "step", "NLL (nats)", lines=11)
+        super().__init__(
+            "Loss",
+            "The loss at each step of training. Lower is better.",
+            "step",
+            "NLL (nats)",
+            lines=11,
+        )
         self._losses: Losses | None = None
         self.chosen_window = 0  # until the user chooses, each run has one to suit it
         self.scale_was_chosen = False

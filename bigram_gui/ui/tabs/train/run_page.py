@@ -4,7 +4,6 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.models.model import Transition
-from bigram_gui.core.views.graph import Graph
 from bigram_gui.core.views.slices import TableSlice
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.neural.run_state import RunState
@@ -20,6 +19,10 @@ from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
 
 _PATIENCE_MS = 200  # a network that is ready by then needs nothing in its place
 _PRESS_START = "Press Start, and watch the network learn here."
+_SECOND_TIP = (
+    "For the neural table, this is the NLL plus the L2 penalty, which is what training lowers. "
+    "For other networks, it is the NLL on the validation words."
+)
 _COMING = "Building the network…"
 _LOADING = (
     "Loading PyTorch and building the network. The first time, that takes a few seconds.\n\n"
@@ -41,10 +44,7 @@ class ParameterCount(Text):
             self._counting.cancel()
             self._show(known)
             if not (known or recipe.codes):  # a user's code does not run until they say
-                self._counting.start(recipe.layers(dataset), self._add_up, lambda _: None)
-
-    def _add_up(self, graph: Graph) -> None:
-        self._show(graph.parameters)
+                self._counting.start(recipe.count_parameters(dataset), self._show, lambda _: None)
 
     def _show(self, count: int) -> None:
         self.setText(f"{count:,} parameters" if count else "")
@@ -74,11 +74,12 @@ class RunPage(QWidget):
     def _readouts(self) -> Card:
         self.nll = Figure(
             "NLL",
-            "The mean surprise of the training words at this step, or of the last few batches.",
+            "The loss on the training words at this step, or on the last few batches of them.",
         )
-        self.second = Figure("", "With the penalty, the loss that descends; or the held-out NLL.")
+        self.second = Figure("", _SECOND_TIP)
         self.divergence = Figure(
-            "KL gap", "The KL divergence of the network's table from the counts. 0 is the same."
+            "KL gap",
+            "The KL divergence of the network's table from the counts. It is 0 if they are equal.",
         )
         self.words = _Samples("Samples", "Words drawn from the network at this step.")
         self.words.picked.connect(self._score)
@@ -86,7 +87,7 @@ class RunPage(QWidget):
         return Card(row(self.nll, self.second, self.divergence, gap=14), self.words)
 
     def _pictures(self) -> QStackedWidget:
-        tip = "Probabilities. Click a cell to inspect it."
+        tip = "Each cell shows a probability. Click one to inspect it."
         self.learned = Heatmap("The network's table", tip, with_key=False)
         self.counted = Heatmap("The count table", tip, with_key=False)
         for heatmap in (self.learned, self.counted):

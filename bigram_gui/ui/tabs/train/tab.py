@@ -78,15 +78,17 @@ class TrainTab(Page):
         self.refresh_if_shown()
 
     def _transport(self) -> QLayout:
-        self.start = button("Start", "Train, pause, or train on.", self._press_start, primary=True)
-        self.step = button("Step", "Take a single step.", lambda: self._go(at_most=1))
-        self.stop = button("Stop", "Keep the model as it is, and free the settings.", self.run.stop)
+        self.start = button(
+            "Start", "Start, pause or continue the training.", self._press_start, primary=True
+        )
+        self.step = button("Step", "Update the weights once.", lambda: self._go(at_most=1))
+        self.stop = button("Stop", "End the run and keep its model.", self.run.stop)
         self.reset = button(
             "Reset", "Go back to the same starting weights.", lambda: self.run.reset()
         )
         self.full_speed = switch(
             "Full speed",
-            "The real work takes a blink. It is slowed down so that you can watch.",
+            "Train without the pauses that let you watch. It then takes under a second.",
             lambda: setattr(self.run.live, "paced", not self.full_speed.isChecked()),
         )
         for each in (self.step, self.stop, self.reset):
@@ -226,7 +228,7 @@ class TrainTab(Page):
         if not (whole and whole.validation_nll):
             return ""
         return (
-            f"These curves are the network’s alone. {whole.name} has validation NLL "
+            f"These curves show the network alone. {whole.name} has validation NLL "
             f"{whole.validation_nll:.4f}."
         )
 
