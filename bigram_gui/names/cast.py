@@ -20,17 +20,21 @@ from bigram_gui.project.project import Project
 NO_LIST = "Other names"
 
 
+def source_titles(project: Project) -> dict[str, str]:
+    """What the user calls each list and each pattern, by its id."""
+    lists = {each.id: each.name for each in project.lists}
+    return lists | {each.id: each.title for each in project.world.patterns}
+
+
 def title_of(project: Project, source: str) -> str:
     """What the user calls the list, the mix or the pattern that a name came from."""
-    titles = {each.id: each.name for each in project.lists}
-    titles |= {each.id: each.title for each in project.world.patterns}
+    titles = source_titles(project)
     return " + ".join(titles[each] for each in source.split() if each in titles) or NO_LIST
 
 
 def cast_of(project: Project) -> dict[str, list[Pick]]:
     """The kept names, under the title of where each came from."""
-    sources = [each.id for each in project.lists] + [each.id for each in project.world.patterns]
-    cast: dict[str, list[Pick]] = {title_of(project, source): [] for source in sources}
+    cast: dict[str, list[Pick]] = {title: [] for title in source_titles(project).values()}
     for pick in project.names.having("kept"):
         cast.setdefault(title_of(project, pick.source), []).append(pick)
     return {title: picks for title, picks in cast.items() if picks}

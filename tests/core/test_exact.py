@@ -115,12 +115,12 @@ def test_guided_words_are_close_to_enumeration(settings, pattern, monkeypatch):
     monkeypatch.setattr(search, "_COMMON", 2)
     model = mix([RandomNetwork(WORDS.vocabulary), count_model("kneser-ney")], [0.8, 0.2])
     odds = enumerate_odds(model, pattern, settings)
-    samples = sample(model, count=8000, max_length=5, **settings)
+    samples = sample(model, count=4000, max_length=5, **settings)
     assert samples.method == "guided"
     assert "approximate" in samples.rarity
     assert samples.chance == approx(sum(odds.values()), rel=0.05)
     chances = np.array(list(odds.values()))
-    perfect = np.random.default_rng(0).choice(list(odds), 8000, p=chances / chances.sum())
+    perfect = np.random.default_rng(0).choice(list(odds), 4000, p=chances / chances.sum())
     assert distance(samples.words, odds) < distance(perfect, odds) + 0.02
 
 

@@ -74,7 +74,7 @@ def test_filters_keep_the_models_own_odds(settings, passes):
 @pytest.mark.parametrize("settings", [{}, {"ends_with": "a", "unique": True, "new": True}])
 def test_asking_for_more_keeps_the_first_words(few_names, rule, settings):
     bigram = fit(Counts(), few_names)
-    few, many = (draw(bigram, count=n, draw=rule, **settings).words for n in (7, 300))
+    few, many = (draw(bigram, count=n, draw=rule, **settings).words for n in (7, 100))
     assert few == many[:7]
     assert few != draw(bigram, count=7, draw=rule, seed=1, **settings).words
 

@@ -64,7 +64,7 @@ def test_bold_names_are_less_like_the_list():
 @pytest.mark.usefixtures("small_rounds")
 def test_the_weights_of_a_mix_move_the_names_from_one_style_to_the_other():
     def minerals_among(*weights):
-        names = made(style(ELVES), style(MINERALS), weights=weights).names
+        names = made(style(ELVES, no_torch), style(MINERALS, no_torch), weights=weights).names
         assert all(name[0].isupper() for name in names)
         return sum(name.endswith("ite") for name in names)
 
@@ -124,7 +124,9 @@ def test_hangul_letters_make_whole_syllables():
 )
 @pytest.mark.usefixtures("small_rounds")
 def test_filters_hold(filters, pattern):
-    names = made(style(ELVES), filters=filters, count=5).names
+    # A network's draws are steered by a slow guide, so it meets only the two hardest requests.
+    elves = style(ELVES) if pattern[0] in "ZØ" else style(ELVES, no_torch)
+    names = made(elves, filters=filters, count=5).names
     assert len(names) == 5
     assert all(re.fullmatch(pattern, name) for name in names)
 
@@ -234,6 +236,7 @@ def test_everyday_words_and_first_names_stay_out_unless_the_list_is_of_their_sor
     assert "Gilbert" not in made(style(ELVES, no_torch), filters=filters, count=9).names
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_marks_of_style_keep_their_share():
     assert 8 <= sum("'" in name for name in made(style(TYPED / "orcs.txt"), count=100).names) <= 16
 

@@ -109,7 +109,7 @@ def test_pasted_words_give_names_to_star_copy_and_export(window, small_rounds, t
     assert (page.form.field("like").text(), page.grid.names) == ("", hundred)
 
 
-def test_styles_are_searched_blended_and_joined(window, page):
+def test_styles_are_searched_blended_joined_and_filtered(window, page):
     click(page.lists.styles)
     picker = dialog_of(window)
     type_into(picker.search, "klingon")
@@ -133,8 +133,7 @@ def test_styles_are_searched_blended_and_joined(window, page):
     click(page.lists.mixing)
     assert page.grid.names == alone
 
-
-def test_filtered_names_are_shown_from_the_first(window, page):
+    # Filtered names are shown from the first.
     add_style(window, "russian surnames")
     click(page.more)
     click(page.more)

@@ -63,6 +63,7 @@ class Automaton:
 
 
 def follow(table: Ints, tokens: Sequence[int]) -> int:
+    """The state that some tokens lead to from the start."""
     state = START
     for token in tokens:
         state = int(table[state, token])
@@ -70,6 +71,7 @@ def follow(table: Ints, tokens: Sequence[int]) -> int:
 
 
 def anything(size: int) -> Automaton:
+    """The automaton that every word passes."""
     table = np.zeros((2, size), dtype=np.int32)
     table[START, 1:] = START
     return Automaton(table, np.array([False, True]))

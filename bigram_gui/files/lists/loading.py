@@ -18,16 +18,14 @@ def typed_source(words: Iterable[str]) -> Source:
     return Source("The list", json.dumps(list(words)).encode())
 
 
-def as_text(words: WordList, read_as: ReadOptions | None = None) -> tuple[str, ReadOptions]:
+def as_text(words: WordList, read_as: ReadOptions) -> tuple[str, ReadOptions]:
     """A list as text to edit, with the options that read it back as it is.
 
-    Given the options of its Reading, it keeps its spelling, its raw counts and its weighting.
+    It keeps its raw counts, and the spelling and weighting of the options it was read with.
     """
-    numbers, options = words.weights, AS_IT_IS
-    if read_as:
-        options = options.spelt_as(read_as.spelling)
+    numbers, options = words.weights, AS_IT_IS.spelt_as(read_as.spelling)
     # A list from a version-1 file has weights, but not the counts that they came from.
-    if read_as and (words.counts is not None or not read_as.weights):
+    if words.counts is not None or not read_as.weights:
         weighting, numbers = read_as.chosen_weighting, words.counts
         options = replace(options, weighting=weighting.scheme, rescale_weights=weighting.rescale)
     if numbers is None:

@@ -215,7 +215,7 @@ def test_any_bytes_give_words_or_a_clear_error(data, name, options):
 @pytest.mark.parametrize("weights", [None, "2"])
 def test_the_editors_text_reads_back_as_it_was(weights):
     listed, _ = read('"a, b",2\nname,0.5\n=1+1,1234.5', weights=weights, header=False)
-    text, options = as_text(listed)
+    text, options = as_text(listed, ReadOptions())
     again, _ = read(text, **vars(options))
     assert again.words == listed.words == ["a, b", "name", "=1+1"]
     assert str(again.weights) == str(listed.weights)

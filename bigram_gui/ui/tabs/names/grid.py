@@ -177,9 +177,8 @@ class NameGrid(QListView):
         widest = max(map(self.fontMetrics().horizontalAdvance, self.names), default=0)
         # Room for the scroll bar is always left, so that the columns stay put when it comes.
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 4
-        columns = max(1, room // (widest + round((_STAR_WIDTH + _CROSS_WIDTH + 0.2) * em())))
-        self.columns = columns
-        self.setGridSize(QSize(max(1, room // columns), round(_ROW_HEIGHT * em())))
+        self.columns = max(1, room // (widest + round((_STAR_WIDTH + _CROSS_WIDTH + 0.2) * em())))
+        self.setGridSize(QSize(max(1, room // self.columns), round(_ROW_HEIGHT * em())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
+from bigram_gui.names.cast import source_titles
 from bigram_gui.names.request import is_as_it_started
 from bigram_gui.project.name_settings import MAX_WEIGHT, NameSettings, Share
 from bigram_gui.project.project import Edit, Project, ProjectList
@@ -126,8 +127,7 @@ class NameLists(QWidget):
     def show_project(self, project: Project) -> None:
         lists, join = project.lists, project.naming.join
         weights = {share.list_id: share.weight for share in self._mix}
-        sources = {each.id: each.name for each in lists}
-        sources |= {each.id: each.title for each in project.world.patterns}
+        sources = source_titles(project)
         self.chosen.offer(list(sources.values()), list(sources).index(project.naming_id))
         self.mixing.setVisible(not project.world.pattern)
         self.mixing.setEnabled(len(lists) > 1 or bool(weights))

@@ -1,13 +1,21 @@
 """The Sample tab: the current model's words from a seed, and how it draws them."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
+import numpy as np
+
+from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.progress import Progress
-from bigram_gui.core.sampling.search import Samples
+from bigram_gui.core.measures.neighbours import Neighbours
+from bigram_gui.core.measures.results import Column
+from bigram_gui.core.models.model import Model
+from bigram_gui.core.progress import Progress, Task
+from bigram_gui.core.sampling.search import Samples, sample_words
+from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.sampling.vowels import vowel_text
+from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.inputs import attribute
@@ -17,13 +25,103 @@ from bigram_gui.ui.tabs.names.cast import Cast
 from bigram_gui.ui.tabs.picks import PickTable
 from bigram_gui.ui.tabs.request_form import RequestForm
 from bigram_gui.ui.tabs.sample.by_hand import ByHand
-from bigram_gui.ui.tabs.sample.drawn import Drawn, columns_of, draw_beside, with_neighbours
 from bigram_gui.ui.tabs.sample.replay import Replay
+from bigram_gui.ui.widgets import formats
+from bigram_gui.ui.widgets.columns import Computed
 from bigram_gui.ui.widgets.controls import Choice, Notice, Text, button, switch
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
+_MOST_NEIGHBOURS = 5000
 _SHORT_LIST = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """The sampled words in view, with their nearest real words or a second model's samples."""
+
+    samples: Samples = field(default_factory=Samples)
+    beside: Samples | None = None
+    nearest: list[str] = field(default_factory=list)
+    edits: Floats = field(default_factory=lambda: np.zeros(0))
+
+
+def _draw_beside(
+    model: Model, other: Model | None, dataset: Dataset, settings: SampleSettings
+) -> Task[Drawn]:
+    """Draw a model's words and, by the same rule and seed, those of a second model."""
+    _ = dataset.part_of  # built here, so that painting the table need not
+    samples = yield from sample_words(model, dataset, settings)
+    if other is None:
+        return Drawn(samples)
+    rule = settings.rule_for(model.context) if samples.method == "rejection" else "exact"
+    same_rule = replace(settings, draw=rule)
+    return Drawn(samples, (yield from sample_words(other, dataset, same_rule)))
+
+
+def _with_neighbours(drawn: Drawn, dataset: Dataset) -> Task[Drawn]:
+    nearest, edits = yield from Neighbours(dataset).nearest(drawn.samples.words[:_MOST_NEIGHBOURS])
+    return replace(drawn, nearest=nearest, edits=edits.astype(np.float64))
+
+
+def _padded(values: Floats, count: int) -> Floats:
+    return np.append(values[:count], np.full(max(0, count - len(values)), np.nan))
+
+
+def _columns_of(drawn: Drawn, dataset: Dataset, styled: Callable[[str], str]) -> list[Column]:
+    samples = drawn.samples
+    words, count = samples.words, len(samples.words)
+    nll_text = partial(formats.loss, digits=3)
+
+    def status(row: int) -> str:
+        return "cut short" if samples.cut[row] else dataset.part_of.get(words[row], "new")
+
+    tones = {"new": "green", "cut short": "orange"}
+    columns = [
+        Column("Word", "Double-click a word to see its score.", words, styled),
+        Column(
+            "NLL",
+            "The mean negative log-likelihood. A typical word has a low one.",
+            samples.nll,
+            nll_text,
+        ),
+        Column("Length", "The number of tokens in the word.", samples.lengths),
+        Column(
+            "Status",
+            "Whether the word is new, is in the list, or was cut short for being too long.",
+            Computed(count, status),
+            ink=lambda row: tones.get(status(row), "grey"),
+        ),
+    ]
+    if beside := drawn.beside:
+        theirs = Computed(count, lambda row: "".join(beside.words[row : row + 1]))
+        same = Computed(count, lambda row: "=" if words[row] == theirs[row] else "≠")
+        return [
+            *columns[:2],
+            columns[3],
+            Column("=", "Whether both models drew the same word.", same, exported=False),
+            Column(
+                "Other model",
+                "The word that the second model drew.",
+                theirs,
+                styled,
+                lambda row: "orange" if same[row] == "≠" else None,
+            ),
+            Column(
+                "Its NLL",
+                "The NLL of the other model's word.",
+                _padded(beside.nll, count),
+                nll_text,
+            ),
+        ]
+    nearest = Computed(count, lambda row: "".join(drawn.nearest[row : row + 1]))
+    edits, whole = _padded(drawn.edits, count), partial(formats.loss, digits=0)
+    tip = f"This is worked out for the first {_MOST_NEIGHBOURS:,} words."
+    return [
+        *columns,
+        Column("Edits", f"How many edits lead to the nearest real word. {tip}", edits, whole),
+        Column("Nearest real", f"The most similar word in the list. {tip}", nearest, styled),
+    ]
 
 
 class SampleTab(Page):
@@ -93,7 +191,7 @@ class SampleTab(Page):
             self.note_shown("draw")
             return
         if self.differs("draw", model, beside, work.chosen.dataset, work.sampler):
-            task = draw_beside(model, beside, work.chosen.dataset, work.sampler)
+            task = _draw_beside(model, beside, work.chosen.dataset, work.sampler)
             self._show(Drawn())
             self.summary.setText("Drawing…")
             self._drawing.start(task, self._done, self._refuse, self._arriving)
@@ -133,7 +231,7 @@ class SampleTab(Page):
         if words:
             self.results.select(0)
         if not drawn.beside:
-            task = with_neighbours(drawn, self.workspace.dataset)
+            task = _with_neighbours(drawn, self.workspace.dataset)
             self._drawing.start(task, partial(self._show, same_rows=True))
 
     def _stopped(self) -> None:
@@ -150,7 +248,7 @@ class SampleTab(Page):
             self.notice.clear()
             self.replay.clear()
         words = self.workspace.chosen
-        columns = columns_of(drawn, words.dataset, self._styled)
+        columns = _columns_of(drawn, words.dataset, self._styled)
         self.results.show_picks(columns, 0, lambda _: words.id, same_rows=same_rows)
         self.export.setEnabled(bool(drawn.samples.words))
 
