@@ -20,8 +20,8 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -54,9 +54,9 @@ class ChildDied(BigramError):
         self.silence = silence  # the seconds since it last reported
         self.timed_out, self.out_of_memory = "Timeout (" in log, out_of_memory
         error = f" {log.strip().splitlines()[-1][:200]}" if "Traceback" in log else ""
-        message = "It took too long." if self.timed_out else f"It crashed.{error}"
+        message = "The work took too long." if self.timed_out else f"The work crashed.{error}"
         if out_of_memory:
-            message = f"It took more than {_memory_limit() / 2**30:.1f} GB of memory."
+            message = f"The work took more than {_memory_limit() / 2**30:.1f} GB of memory."
         super().__init__(message)
 
 
@@ -91,24 +91,26 @@ def is_child() -> bool:
 
 
 def in_child(call: Call, label: str = "Working") -> Task[Any]:
-    """Run one call, with its own progress and errors. Its child waits for the next such call."""
-    child, stopping = _waiting.pop() if _waiting else _Child(), Event()
+    """Run one call in a child process, with its progress and errors. The child is used again."""
+    child, stopping = _waiting.pop() if _waiting and not call.alone else _Child(), Event()
     if child.has_ended:
         child.close()
         child = _Child()
     with ThreadPoolExecutor(1) as thread:
         answer = thread.submit(child.ask, call, stopping)
         try:
-            while not wait([answer], _POLL_SECONDS).done:
+            while not answer.done():
                 child.enforce_limits(call, stopping)
                 yield replace(child.progress, label=label, stop=stopping.set)
+                wait([answer], _POLL_SECONDS)
         finally:
-            if not answer.done() or isinstance(answer.result(), ChildDied) or _waiting:
+            is_sound = answer.done() and not isinstance(answer.result(), ChildDied)
+            if is_sound and not (call.alone or _waiting):
+                _waiting.append(child)
+            else:
                 child.kill()
                 wait([answer])
                 child.close()
-            else:
-                _waiting.append(child)
     if isinstance(outcome := answer.result(), ChildDied):
         yield replace(child.progress, label=label)  # its last report, which may be newer
     if isinstance(outcome, BigramError):
@@ -117,49 +119,41 @@ def in_child(call: Call, label: str = "Working") -> Task[Any]:
 
 
 def side_by_side(
-    calls: Sequence[Call],
-    label: str = "Working",
-    keep: Callable[[Any], Any] = lambda each: each,
-    so_far: dict[int, Any] | None = None,
+    tasks: Sequence[Task[Any]],
+    at_once: int,
+    keep: Callable[[int, Any], Any] = lambda _, outcome: outcome,
+    *,
+    with_partials: bool = False,
 ) -> Task[list[Any]]:
-    """Run calls on every core. Gives what `keep` makes of each one's result, or of its BigramError.
+    """Run tasks in turns. Gives what `keep` makes of each one's index and result, or BigramError.
 
-    Its progress counts calls, with their fractions, and carries the outcomes so far by index.
-    Its `stop` reaches each call whose own progress has one. `so_far` is kept up to date with
-    the partial result of each call that has reported one.
+    Tasks that wait for a child so use a core each. The progress counts tasks, with their fractions,
+    and carries the outcomes so far by index. `with_partials` adds those of the unfinished tasks.
+    Its `stop` reaches each task whose own progress has one.
     """
     outcomes: dict[int, Any] = {}
-    busy: dict[Future[Any], tuple[int, _Child]] = {}
-    idle: list[_Child] = []
-    stopping, most = Event(), cores()
-    with ThreadPoolExecutor(most) as threads:  # each only waits for its child
-        try:
-            while len(outcomes) < len(calls):
-                while len(busy) < most and (index := len(outcomes) + len(busy)) < len(calls):
-                    child = idle.pop() if idle and not calls[index].alone else _Child()
-                    busy[threads.submit(child.ask, calls[index], stopping)] = index, child
-                done = len(outcomes) + sum(child.share for _, child in busy.values())
-                yield Progress(label, done, len(calls), dict(outcomes), stopping.set)
-                for future in wait(busy, _POLL_SECONDS, FIRST_COMPLETED).done:
-                    outcome = future.result()
-                    index, child = busy.pop(future)
-                    if calls[index].alone or isinstance(outcome, ChildDied):
-                        child.close()
-                    else:
-                        idle.append(child)
-                    outcomes[index] = keep(outcome)
-                for index, child in busy.values():
-                    child.enforce_limits(calls[index], stopping)
-                    if so_far is not None and (partial := child.progress.partial):
-                        so_far[index] = partial
-        finally:
-            children = [*idle, *(child for _, child in busy.values())]
-            for child in children:
-                child.kill()
-            wait(busy)
-            for child in children:
-                child.close()
-    return [outcomes[index] for index in range(len(calls))]
+    latest: dict[int, Progress] = {}  # of the tasks that have begun and not ended
+    turns, stopping = deque[int](), Event()
+    with ExitStack() as closing:
+        while len(outcomes) < len(tasks):
+            index = len(outcomes) + len(turns)
+            if len(turns) < at_once and index < len(tasks):
+                closing.callback(tasks[index].close)
+            else:
+                index = turns.popleft()
+            try:
+                latest[index] = progress = next(tasks[index])
+            except (StopIteration, BigramError) as end:
+                latest.pop(index, None)
+                outcomes[index] = keep(index, end.value if isinstance(end, StopIteration) else end)
+            else:
+                turns.append(index)
+                if stopping.is_set() and progress.stop:
+                    progress.stop()
+            done = len(outcomes) + sum(p.done / (p.total or math.inf) for p in latest.values())
+            partials = {i: p.partial for i, p in latest.items() if with_partials and p.partial}
+            yield Progress("Training", done, len(tasks), partials | outcomes, stopping.set)
+    return [outcomes[index] for index in range(len(tasks))]
 
 
 class _Child:
@@ -189,11 +183,6 @@ class _Child:
         self._watched = psutil.Process(self._process.pid)
 
     @property
-    def share(self) -> float:
-        """How much of its call is done."""
-        return self.progress.done / (self.progress.total or math.inf)
-
-    @property
     def has_ended(self) -> bool:
         return self._process.poll() is not None
 
@@ -209,10 +198,8 @@ class _Child:
                     return content
                 if kind == "progress":
                     so_far = content.partial or self.progress.partial  # each is sent only once
-                    self.progress, self._heard_at = (
-                        replace(content, partial=so_far),
-                        time.monotonic(),
-                    )
+                    self.progress = replace(content, partial=so_far)
+                    self._heard_at = time.monotonic()
                     _send(self._to, pickle.dumps((stopping.is_set(), call.shared)))
                 elif not call.alone:
                     printed.extend(content.splitlines())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from bigram_gui.core.children import Call, ChildDied, side_by_side
+from bigram_gui.core.children import Call, ChildDied, cores, in_child, side_by_side
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.reading import ReadOptions, Source
@@ -52,7 +52,7 @@ def read_class(places: Sequence[Path], test: Source, options: ReadOptions) -> Ta
     paths, others = yield from _files_in(places)
     notes = [f"{test.name}: {note}" for note in reading.plain_notes]
     if others:
-        notes.append(f"Not read, as they are not {SUFFIX} files: {listed(others, 3)}.")
+        notes.append(f"These were skipped, as they are not {SUFFIX} files: {listed(others, 3)}.")
     calls = [
         Call(_examine, (path.absolute(), words), _STALL_SECONDS_WITHOUT_CODE)
         for path in paths.values()
@@ -77,8 +77,7 @@ def with_code_run(read: Class, names: Collection[str]) -> Task[Class]:
         for entry in hand_in.entries:
             if entry.awaits_consent:
                 arguments = path, entry.id, read.test, hand_in.waiting_code
-                call = Call(_run, arguments, STALL_SECONDS, ("torch",), alone=True)
-                calls[entry] = call
+                calls[entry] = Call(_run, arguments, STALL_SECONDS, ("torch",), alone=True)
     outcomes = yield from _counting("Running", "model", [*calls.values()])
     scores = dict(zip(calls, map(_as_score, outcomes), strict=True))
     hand_ins = {}
@@ -103,7 +102,7 @@ def _counting(doing: str, noun: str, calls: list[Call]) -> Task[list[Any]]:
         done, total = len(progress.partial), counted(len(calls), noun)
         return Progress(f"{doing}: {done} of {total} done", done, len(calls))
 
-    return reported(side_by_side(calls), report)
+    return reported(side_by_side([*map(in_child, calls)], cores()), report)
 
 
 def _files_in(places: Sequence[Path]) -> Task[tuple[dict[str, Path], list[str]]]:

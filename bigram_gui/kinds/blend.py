@@ -89,7 +89,7 @@ class Blend(WatchedRecipe):
 
     @classmethod
     def offers(cls) -> list[Offer]:
-        about = "A network mixed with Kneser-Ney, which is better than either."
+        about = "Averages a network with Kneser-Ney counts, which usually beats either alone."
         return [Offer(cls.kind, cls.title, about, cls())]
 
     def settings(self) -> list[Setting]:
@@ -127,11 +127,7 @@ class Blend(WatchedRecipe):
         dataset = yield from dataset.with_validation()
         if isinstance(self.network, NetworkRecipe):  # so that the progress carries its state
             return (yield from self.blend([(yield from self.network.fit(dataset))]))
-        states: dict[int, Any] = {}
-        training = fit_side_by_side(self.networks, dataset, states=states)
-        parts = yield from reported(
-            training, lambda p: replace(p, partial=states | (p.partial or {}))
-        )
+        parts = yield from fit_side_by_side(self.networks, dataset, with_states=True)
         for part in parts:
             if isinstance(part, BigramError):
                 raise part
@@ -201,8 +197,7 @@ class Blend(WatchedRecipe):
         return self.unpack(self.pack(model), dataset, parts)
 
     def shares(self, model: Model) -> list[float]:
-        assert isinstance(model, Mixture)
-        return list(model.shares)
+        return list(_mixture(model).shares)
 
     def checkpoint_of(self, partial: Any, dataset: Dataset) -> Task[Fitted] | None:
         """With several networks, `partial` has the state or the model of each that has begun."""

@@ -1,15 +1,14 @@
 """A user's own module. It goes the same way as ours."""
 
 import re
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from bigram_gui.core.children import Call, ChildDied, in_child, is_child
+from bigram_gui.core.children import Call, is_child
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.models.model import Model
-from bigram_gui.core.progress import Progress, T, Task, reported
+from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.setting import seed_setting
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
@@ -28,7 +27,7 @@ from bigram_gui.kinds.training import TRAINING_SETTINGS, NetworkRecipe, Offer, s
 from bigram_gui.neural.blueprint import Blueprint
 from bigram_gui.neural.class_source import standalone_source
 from bigram_gui.neural.network import try_code
-from bigram_gui.neural.own_code import SILENT_SECONDS, Code, cause_of, forget_classes
+from bigram_gui.neural.own_code import SILENT_SECONDS, Code, forget_classes, run_guarded
 from bigram_gui.neural.run_state import LiveSettings, RunState
 from bigram_gui.neural.torch_loading import load_torch
 
@@ -53,6 +52,7 @@ class Net(nn.Module):
         x = torch.tanh(self.hidden(x))  # [B, T, 64]
         return self.output(x)
 '''
+_IMPORTS = ("bigram_gui.neural.trainer",)  # which a child loads before its clock starts
 _MOST_TRANSITIONS = 2**17  # the largest batch of words of one of ours, at the longest words
 
 
@@ -63,7 +63,7 @@ class Own(LayeredRecipe):
 
     kind: ClassVar[str] = "own"
     title: ClassVar[str] = "Own network"
-    about: ClassVar[str] = "Any PyTorch module. Write it on the Code page, or open a file there."
+    about: ClassVar[str] = "A PyTorch module that you write on the Code page, or open from a file."
     order: ClassVar[int] = 65
 
     code: Code  # or a class, or the text of a file with the class Net
@@ -156,8 +156,9 @@ class Own(LayeredRecipe):
             return progress
 
         arguments = self, portable(dataset), earlier, at_most, live
+        call = Call(_run_there, arguments, SILENT_SECONDS, _IMPORTS, shared=live)
         try:
-            return (yield from reported(_apart("Training", _run_there, arguments, live), note))
+            return (yield from reported(run_guarded(call, "Training"), note))
         except BigramError as error:
             if not (last and last.history):
                 raise
@@ -166,24 +167,13 @@ class Own(LayeredRecipe):
     def losses(self, model: Model, dataset: Dataset) -> Task[tuple[float, float | None]]:
         if self._stays_here:
             return super().losses(model, dataset)
-        return _apart("Scoring", self.losses, (model, portable(dataset)))
+        call = Call(self.losses, (model, portable(dataset)), SILENT_SECONDS, _IMPORTS)
+        return run_guarded(call, "Scoring")
 
     @property
     def _stays_here(self) -> bool:
         """Whether this is the child already, or the class has no source to send to one."""
         return is_child() or isinstance(self.code.text, type)
-
-
-def _apart(
-    label: str, task: Callable[..., Task[T]], arguments: tuple[Any, ...], live: object = None
-) -> Task[T]:
-    """Run a task in a child process, and say where the code was if that had to be ended."""
-    call = Call(task, arguments, SILENT_SECONDS, ("bigram_gui.neural.trainer",), shared=live)
-    try:
-        result: T = yield from in_child(call, label)
-    except ChildDied as death:
-        raise BigramError(cause_of(death, round(death.silence))) from death
-    return result
 
 
 def _run_there(recipe: Own, *arguments: Any) -> Task[RunState]:

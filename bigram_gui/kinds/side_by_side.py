@@ -8,13 +8,13 @@ from functools import lru_cache
 from time import monotonic
 from typing import Any
 
-from bigram_gui.core.children import Call, ChildDied, cores, is_child, side_by_side
+from bigram_gui.core.children import Call, cores, in_child, is_child, side_by_side
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, reported
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.neural.network import try_code
-from bigram_gui.neural.own_code import SILENT_SECONDS, cause_of
+from bigram_gui.neural.own_code import SILENT_SECONDS, run_guarded
 from bigram_gui.neural.run_state import RunState
 from bigram_gui.neural.torch_loading import why_no_torch
 
@@ -27,14 +27,13 @@ _STATE_SECONDS = 2  # a state holds all the weights, so it is sent seldom
 def fit_side_by_side(
     recipes: Sequence[Recipe],
     dataset: Dataset,
-    keep: Callable[[Any], Any] = lambda each: each,
-    states: dict[int, Any] | None = None,
+    keep: Callable[[int, Any], Any] = lambda _, outcome: outcome,
+    *,
+    with_states: bool = False,
 ) -> Task[list[Any]]:
-    """Fit several recipes at once.
+    """Fit several recipes at once, with the results and the progress of `side_by_side`.
 
-    For each recipe its Fitted or its BigramError, and then what `keep` makes of that.
-    Its progress is that of `side_by_side`, wherever the work is done. `states` is kept up to date
-    with a recent state of each run that has begun.
+    `with_states` adds a recent state of each unfinished run to the progress.
     """
     if any(recipe.needs_validation for recipe in recipes):
         dataset = yield from dataset.with_validation()
@@ -42,47 +41,12 @@ def fit_side_by_side(
         raise BigramError(reason)
     for code in {code for recipe in recipes for code in recipe.codes}:
         yield from try_code(code, len(dataset.vocabulary), int(dataset.train.steps.max()))
-    if not _is_worth_children(recipes):
-        return (yield from one_by_one([recipe.fit(dataset) for recipe in recipes], keep, states))
-
-    def returned(outcome: Fitted | BigramError) -> Any:
-        if isinstance(outcome, ChildDied) and any(recipe.codes for recipe in recipes):
-            outcome = BigramError(cause_of(outcome, round(outcome.silence)))
-        return keep(outcome if isinstance(outcome, BigramError) else _on(outcome, dataset))
-
-    words = pickle.dumps(portable(dataset))
-    calls = [
-        Call(
-            _fit_there,
-            (recipe, words, states is not None),
-            SILENT_SECONDS if recipe.codes else math.inf,
-        )
-        for recipe in recipes
-    ]
-    return (yield from side_by_side(calls, "Training", returned, states))
-
-
-def one_by_one(
-    fits: Sequence[Task[Any]],
-    keep: Callable[[Any], Any] = lambda each: each,
-    states: dict[int, Any] | None = None,
-) -> Task[list[Any]]:
-    """As `fit_side_by_side`, in this process."""
-    outcomes: dict[int, Any] = {}
-
-    def report(progress: Progress) -> Progress:
-        if states is not None and progress.partial:
-            states[len(outcomes)] = progress.partial
-        done = len(outcomes) + progress.done
-        return Progress("Training", done, len(fits), dict(outcomes), progress.stop)
-
-    for index, fit in enumerate(fits):
-        try:
-            outcome = yield from reported(_as_a_share(fit, with_states=states is not None), report)
-        except BigramError as error:
-            outcome = error
-        outcomes[index] = keep(outcome)
-    return [*outcomes.values()]
+    if _is_worth_children(recipes):
+        words, at_once = pickle.dumps(portable(dataset)), cores()
+        fits = [_fit_in_a_child(recipe, dataset, words, with_states) for recipe in recipes]
+    else:
+        fits, at_once = [as_a_share(recipe.fit(dataset), with_states) for recipe in recipes], 1
+    return (yield from side_by_side(fits, at_once, keep, with_partials=with_states))
 
 
 def _is_worth_children(recipes: Sequence[Recipe]) -> bool:
@@ -98,8 +62,8 @@ def _is_worth_children(recipes: Sequence[Recipe]) -> bool:
     return work > 1
 
 
-def _as_a_share(fit: Task[Any], *, with_states: bool = False) -> Task[Any]:
-    """Its progress rises once, from 0 to 1, though each of its stages counts for itself."""
+def as_a_share(fit: Task[Any], with_states: bool = False) -> Task[Any]:
+    """The same fit, with progress that rises once from 0 to 1 over all of its stages."""
     share, next_state, state = 0.0, 0.0, None
 
     def report(progress: Progress) -> Progress:
@@ -126,9 +90,16 @@ def _received(words: bytes) -> Dataset:
     return dataset
 
 
+def _fit_in_a_child(
+    recipe: Recipe, dataset: Dataset, words: bytes, with_states: bool
+) -> Task[Fitted]:
+    seconds = SILENT_SECONDS if recipe.codes else math.inf
+    call = Call(_fit_there, (recipe, words, with_states), seconds)
+    return _on((yield from (run_guarded if recipe.codes else in_child)(call, "Training")), dataset)
+
+
 def _fit_there(recipe: Recipe, words: bytes, with_states: bool) -> Task[Fitted]:
-    fitted: Fitted = yield from _as_a_share(recipe.fit(_received(words)), with_states=with_states)
-    return _on(fitted, None)
+    return _on((yield from as_a_share(recipe.fit(_received(words)), with_states)), None)
 
 
 def _on(fitted: Fitted, dataset: Any) -> Fitted:

@@ -14,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bigram_gui.core.children import ChildDied
+from bigram_gui.core.children import Call, ChildDied, in_child
 from bigram_gui.core.errors import BigramError
+from bigram_gui.core.progress import Task
 
 MAX_CHARACTERS = 200_000
 SILENT_SECONDS = 60.0  # that one step of training or scoring may take
@@ -59,12 +60,20 @@ def read_code(path: Path) -> str:
         raise BigramError(f"{path.name} is not Python code in UTF-8.") from error
 
 
+def run_guarded(call: Call, label: str) -> Task[Any]:
+    """Run a call with a user's code in a child process. If that dies, the error names the line."""
+    try:
+        return (yield from in_child(call, label))
+    except ChildDied as death:
+        raise BigramError(cause_of(death, min(round(death.silence), call.seconds))) from death
+
+
 def cause_of(death: ChildDied, seconds: float) -> str:
     """Say why a child process with a user's code ended, and at which line."""
     lines = re.findall(rf'"{_FILE_NAME}", line (\d+)', death.log)  # the innermost call first
     where = f"Line {lines[0]}: the" if lines else "The"
     if death.out_of_memory:
-        return f"The code was stopped. {death} Look for a list that grows, or a very large tensor."
+        return f"{death} Look in the code for a list that grows, or for a very large tensor."
     if death.timed_out:
         callers = [f"line {line}" for line in dict.fromkeys(lines) if line != lines[0]]
         around = f", here or around {' or '.join(callers[:3])}" if callers else ""

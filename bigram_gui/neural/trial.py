@@ -5,14 +5,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from bigram_gui.core.children import Call, ChildDied, in_child
+from bigram_gui.core.children import Call
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.views.graph import Graph
 from bigram_gui.neural.adapter import build, one_thread, reach_of, seeded, stirred, weights_of
 from bigram_gui.neural.blueprint import MAX_WEIGHTS, Blueprint
 from bigram_gui.neural.graph import graph_of
-from bigram_gui.neural.own_code import Code, cause_of, described, explaining_errors
+from bigram_gui.neural.own_code import Code, described, explaining_errors, run_guarded
 
 TRIAL_SECONDS = 10.0
 _passed: dict[tuple[str | type, int, int], Graph] = {}
@@ -20,15 +20,11 @@ _passed: dict[tuple[str | type, int, int], Graph] = {}
 
 def trial(code: Code, size: int, longest: int) -> Task[Graph]:
     """Try the code in a child process. Gives its graph, or a BigramError that names the fault."""
-    key, arguments = (code.text, size, longest), (code, size, longest)
+    key, call = (code.text, size, longest), Call(try_out, (code, size, longest), TRIAL_SECONDS)
     if key not in _passed and isinstance(code.text, type):
-        _passed[key] = try_out(*arguments)
+        _passed[key] = try_out(code, size, longest)
     elif key not in _passed:
-        trying = in_child(Call(try_out, arguments, TRIAL_SECONDS))
-        try:
-            _passed[key] = yield from as_stage(trying, Progress("Trying the code"))
-        except ChildDied as death:
-            raise BigramError(cause_of(death, TRIAL_SECONDS)) from death
+        _passed[key] = yield from as_stage(run_guarded(call, ""), Progress("Trying the code"))
     return _passed[key]
 
 
@@ -38,7 +34,6 @@ def try_out(code: Code, size: int, longest: int) -> Graph:
     try:
         with one_thread(), seeded(0), explaining_errors():
             _check(_built(blueprint), size, longest)
-        with one_thread(), explaining_errors():
             return graph_of(blueprint)
     except BigramError:
         raise
@@ -55,7 +50,7 @@ def _built(blueprint: Blueprint) -> nn.Module:
             f"default. ({described(error)})"
         ) from error
     if not isinstance(module, nn.Module):
-        raise BigramError("Net must be a kind of nn.Module. Write `class Net(nn.Module):`.")
+        raise BigramError("Net must be a subclass of nn.Module. Write `class Net(nn.Module):`.")
     count = sum(weight.numel() for weight in module.parameters() if weight.requires_grad)
     if not count:
         raise BigramError(
@@ -81,7 +76,9 @@ def _check(module: nn.Module, size: int, longest: int) -> None:
             ) from error
         raise
     if not logits.isfinite().any(dim=2).all() or logits.isnan().any():
-        raise BigramError("The logits are not numbers. Look for a division by 0, or a log of 0.")
+        raise BigramError(
+            "The logits are not numbers (NaN). Look for a division by 0, or a log of 0."
+        )
     if not logits.requires_grad:
         raise BigramError("The logits do not depend on the weights, so nothing could be learned.")
     if logits.min() >= 0 and torch.allclose(logits.sum(dim=2), torch.ones(()).to(logits)):
@@ -136,7 +133,8 @@ def _check_what_it_sees(module: nn.Module, ids: Tensor, size: int) -> None:
             raise BigramError(
                 "The network can see the token that it must predict: its logits at one position "
                 "change with the tokens after it. It would copy the answer, and learn nothing. "
-                "Mask attention, pad a convolution on the left alone, and read in one direction."
+                "Give attention a causal mask, pad a convolution only on the left, and do not "
+                "make a recurrent layer bidirectional."
             )
 
 

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 _WORDS_TO_SCORE = 500
 _AS_GOOD = 0.05  # nats above the counted bigram
 _ONLY_THE_BIAS = (
-    "Only the output’s bias learns, so the network can only learn how common each token is. The "
-    "other weights start at 0: no signal goes forward through them and no gradient comes back, "
-    "whatever the rate or the norm."
+    "Only the last layer’s bias learns, so the network can only learn how common each token is. "
+    "The other weights start at 0, so no signal goes forward through them and no gradient comes "
+    "back, whatever the learning rate."
 )
 ALL_IS_WELL = "All is well so far: none of the checks below has found anything to change."
 _AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after the first step."
@@ -97,10 +97,8 @@ def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = Fa
         activations = health.activations(found.activations, curves)
     else:
         activations = health.weights(matrices or found.weights)
-    gradients, of_weights = (
-        health.gradients(found.gradients, curves),
-        health.weight_gradients(matrices, slopes),
-    )
+    gradients = health.gradients(found.gradients, curves)
+    of_weights = health.weight_gradients(matrices, slopes)
     reached = [name for name, slope in slopes.items() if slope.any()]
     stops_at_the_last_layer = not any(each.any() for each in found.gradients.values())
     if untrained and stops_at_the_last_layer and found.gradients and matrices.keys() & reached:
@@ -135,11 +133,8 @@ class Examiner:
         updates = health.updates(history, has_diverged)
         # The limits are rules of thumb, so the loss has the last word. A run that has caught up
         # with the counted bigram is learning, and only a bad start can be held against it.
-        if (
-            history
-            and not has_diverged
-            and history.recent_nll(len(history)) < bigram_nll + _AS_GOOD
-        ):
+        has_caught_up = history and history.recent_nll(len(history)) < bigram_nll + _AS_GOOD
+        if has_caught_up and not has_diverged:
             layers, updates = layers.excused(), replace(updates, fault="")
         is_as_usual = history.segments[-1].rate >= usual_rate and not self._starts_large
         if updates.fault == health.TOO_SLOW and is_as_usual:  # plain descent starts slowly
@@ -181,35 +176,41 @@ class Examiner:
     def _for_zero_weights(self) -> Advice:
         if "init_scale" in self._recipe.values():
             return Advice(_ONLY_THE_BIAS, {"init_scale": 1.0, "output_scale": 1.0})
-        return Advice(f"{_ONLY_THE_BIAS} Start them at random, in the code.")
+        return Advice(f"{_ONLY_THE_BIAS} Start them at random values in the code.")
 
     def _for_confidence(self) -> Advice:
-        values, text = self._recipe.values(), "Its first logits are too large."
+        values, text = (
+            self._recipe.values(),
+            "Its logits are too large before it has learned anything.",
+        )
         if "output_scale" not in values:
-            return Advice(f"{text} Make the last layer’s first weights smaller, in the code.")
+            return Advice(f"{text} In the code, give the last layer smaller starting weights.")
         if values["activation"] == "tanh" or values["norm"] != "none" or not self._starts_large:
-            return Advice(f"{text} Start the last layer smaller.", {"output_scale": 1.0})
-        text += " Nothing holds the hidden layers in, so start them smaller too."
+            return Advice(
+                f"{text} The last layer needs smaller starting weights.", {"output_scale": 1.0}
+            )
+        text += " With no tanh or norm to limit the activations, all layers need smaller weights."
         return Advice(text, {"init_scale": 1.0, "output_scale": 1.0})
 
     def _for_the_hidden_layers(self) -> Advice:
         values, text = self._recipe.values(), "This has been so from the first step."
         if values.get("init_scale", 1) != 1:
             size = "large" if self._starts_large else "small"
-            return Advice(f"{text} The hidden layers start too {size}.", {"init_scale": 1.0})
+            return Advice(
+                f"{text} The hidden layers’ starting weights are too {size}.", {"init_scale": 1.0}
+            )
         if values.get("norm") == "none":
-            text += " Each layer weakens the signal, and a norm restores it."
+            text += " Each layer shrinks the activations, and a norm layer scales them up again."
             return Advice(text, {"norm": "layer"})
-        return Advice(f"{text} In the code, start each layer’s weights at a spread of 1 / √inputs.")
+        text += " In the code, give each layer’s weights a standard deviation of 1 / √inputs."
+        return Advice(text)
 
     def _for_the_steps(self, updates: Sign, rate: float, usual: float) -> Advice:
         if updates.fault != health.TOO_SLOW:
             lower = min(usual, float(f"{rate / 3:.1g}"))
-            return Advice(
-                "Training did this, with steps that are too large.", {"learning_rate": lower}
-            )
+            return Advice("The learning rate is too high.", {"learning_rate": lower})
         if self._starts_large and rate >= usual:
-            text = "The hidden layers start so large that a step is small beside them."
+            text = "The hidden layers’ starting weights are so large that a step hardly matters."
             return Advice(text, {"init_scale": 1.0})
         higher = max(usual, float(f"{3 * rate:.1g}"))
-        return Advice("The steps are too small.", {"learning_rate": higher})
+        return Advice("The learning rate is too low.", {"learning_rate": higher})

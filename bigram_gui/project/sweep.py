@@ -7,13 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from bigram_gui.core.children import side_by_side
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.progress import Progress, Task, reported
+from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.kinds.counts import MAX_CONTEXT, Counts, SharedCounts, SweptRecipe
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.recipe import Fitted, Recipe
-from bigram_gui.kinds.side_by_side import fit_side_by_side, one_by_one
+from bigram_gui.kinds.side_by_side import as_a_share, fit_side_by_side
 from bigram_gui.kinds.training import NetworkRecipe
 
 CONTEXTS = tuple(range(MAX_CONTEXT + 1))
@@ -70,30 +71,19 @@ def try_all(
     A `glance` judges networks by their last batches, and so needs no validation words.
     """
 
-    def kept(outcome: Fitted | SweepRun | BigramError) -> SweepRun | BigramError:
+    def kept(index: int, outcome: Fitted | SweepRun | BigramError) -> SweepRun:
+        if isinstance(outcome, BigramError):
+            return SweepRun(recipes[index], note=str(outcome))
         if isinstance(outcome, Fitted):
             on_model(outcome)
             return _trial_of(outcome)
         return outcome
 
-    def trial(index: int, outcome: SweepRun | BigramError) -> SweepRun:
-        return (
-            outcome
-            if isinstance(outcome, SweepRun)
-            else SweepRun(recipes[index], note=str(outcome))
-        )
-
-    def report(progress: Progress) -> Progress:
-        so_far = {index: trial(index, each) for index, each in (progress.partial or {}).items()}
-        return replace(progress, partial=so_far if progress.partial is not None else None)
-
     if len(swept := [each for each in recipes if isinstance(each, SweptRecipe)]) == len(recipes):
-        return (yield from _counted(swept, dataset))
+        return _counted(swept, dataset)
     if glance:
-        task = one_by_one([_glance(recipe, dataset) for recipe in recipes])
-    else:
-        task = fit_side_by_side(recipes, dataset, kept)
-    return [trial(*each) for each in enumerate((yield from reported(task, report)))]
+        return side_by_side([as_a_share(_glance(recipe, dataset)) for recipe in recipes], 1, kept)
+    return fit_side_by_side(recipes, dataset, kept)
 
 
 def _trial_of(fitted: Fitted) -> SweepRun:

@@ -13,7 +13,6 @@ from pytest import approx
 
 import bigram_gui as lab
 from bigram_gui.cli.main import main
-from bigram_gui.core import children
 from bigram_gui.course import classes
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.neural.own_code import Code
@@ -124,7 +123,7 @@ def test_a_folder_gets_one_table(bigram, elves):
 def test_code_runs_only_with_leave_elsewhere_and_for_a_limited_time(bigram, few_names, monkeypatch):
     monkeypatch.setattr(lab.Own, "layers", lambda *_: iter(()))  # a trial takes seconds
     monkeypatch.setattr(classes, "STALL_SECONDS", 3)
-    monkeypatch.setattr(children, "cores", lambda: 2)
+    monkeypatch.setattr(classes, "cores", lambda: 2)
     own = fit(lab.Own(FIRST_CODE, steps=2), few_names)
     Path("t.txt").write_text("\n".join(own.dataset.test.words), "utf-8")
     good, stuck = (

@@ -8,15 +8,14 @@ import psutil
 import pytest
 
 from bigram_gui.core import children
-from bigram_gui.core.children import Call, ChildDied, in_child, side_by_side
+from bigram_gui.core.children import Call, ChildDied, in_child
 from bigram_gui.core.errors import BigramError, require_range
 from bigram_gui.core.progress import finish
 from tests.helpers import linux_only
 
 
-@pytest.fixture(autouse=True)
-def two_cores(monkeypatch):
-    monkeypatch.setattr(children, "cores", lambda: 2)
+def side_by_side(calls):
+    return children.side_by_side([*map(in_child, calls)], at_once=2)
 
 
 def test_children_are_used_again_unless_a_call_must_be_alone():

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from bigram_gui import MLP, RNN, BigramError, Blend, Neural, Own, Starter
-from bigram_gui.core import children
 from bigram_gui.core.progress import finish, reported
 from bigram_gui.kinds import side_by_side
 from bigram_gui.kinds.own import FIRST_CODE
@@ -20,7 +19,7 @@ WITH_A_GENERATOR = FIRST_CODE.replace(
 
 @pytest.fixture(autouse=True)
 def always_in_children(monkeypatch):
-    monkeypatch.setattr(children, "cores", lambda: 2)
+    monkeypatch.setattr(side_by_side, "cores", lambda: 2)
     monkeypatch.setattr(side_by_side, "_is_worth_children", lambda _: True)
 
 
@@ -39,7 +38,7 @@ def test_each_run_gives_what_it_would_alone(few_names):
 
 
 def test_stopping_keeps_each_run_as_far_as_it_came(few_names, monkeypatch):
-    monkeypatch.setattr(children, "cores", lambda: 1)  # so that two have yet to begin
+    monkeypatch.setattr(side_by_side, "cores", lambda: 1)  # so that two have yet to begin
 
     def stop_once_begun(progress):
         if progress.stop and progress.done:

@@ -98,9 +98,9 @@ def test_a_loop_over_time_has_one_layer_for_each_name_and_a_crash_is_no_divergen
             "piled up",
             "init_scale",
         ),
-        (PLAIN.changed(init_scale=0.05), "Activations", "almost silent", "init_scale"),
+        (PLAIN.changed(init_scale=0.05), "Activations", "almost all near 0", "init_scale"),
         (PLAIN.changed(init_scale=0.05), "Gradients", "reaches hidden.0", "init_scale"),
-        (PLAIN.changed(activation="silu", depth=6), "Activations", "almost silent", "norm"),
+        (PLAIN.changed(activation="silu", depth=6), "Activations", "almost all near 0", "norm"),
         (
             PLAIN.changed(init_scale=30, output_scale=1, norm="batch"),
             UPDATES,
@@ -131,7 +131,7 @@ def test_from_zeros_only_the_outputs_bias_learns_whatever_the_rate_or_the_norm(f
         "output.bias"
     ]
     _, health, _ = examined(recipe, few_names)
-    assert health.advice.text.startswith("Only the output’s bias learns")
+    assert health.advice.text.startswith("Only the last layer’s bias learns")
     biases = health.layers.biases.numbers
     assert [name for name, numbers in biases.items() if numbers["std"]] == ["output"]
     assert biases["output"]["std"] == pytest.approx(last["output.bias"].std())
@@ -154,7 +154,7 @@ def started_at(hidden, output):
     ("spreads", "advice"),
     [
         ((0, 0), "Start them at random"),
-        ((0.25, 1), "last layer’s first"),
+        ((0.25, 1), "last layer smaller starting"),
         ((5, 0.01), "1 / √inputs"),
     ],
 )

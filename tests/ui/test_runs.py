@@ -226,7 +226,9 @@ def test_the_health_page_names_a_bad_start(small):
     assert "% saturated" in plain(page.verdicts[page.stuck])
     assert page.stuck.values[0] > 80
     assert page.stuck.isVisible()
-    assert plain(page.verdicts[page.activations]).startswith("hidden.0.activation is piled up")
+    assert plain(page.verdicts[page.activations]).startswith(
+        "The activations of hidden.0.activation are piled up"
+    )
     assert re.search(
         r"mean std hidden.0.activation \S+ 0.9\d$", plain(page.verdicts[page.activations])
     )

@@ -44,11 +44,11 @@ class Sign:
 
 
 def start(first_nll: float, guessing_nll: float) -> Sign:
-    """A network that knows nothing should score what even guessing does."""
-    facts = f"The first NLL is {first_nll:.2f}, and even guessing gives {guessing_nll:.2f}."
+    """A network that knows nothing should score what guessing at random does."""
+    facts = f"The first NLL is {first_nll:.2f}. Guessing at random would give {guessing_nll:.2f}."
     if first_nll > guessing_nll + _OVERCONFIDENT:
         return Sign("The start", facts, "The network starts confidently wrong.")
-    return Sign("The start", f"{facts} Aim for a start close to guessing.")
+    return Sign("The start", f"{facts} An untrained network should be close to that.")
 
 
 def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
@@ -58,22 +58,22 @@ def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Si
     piled = [n for n in shares if shares[n] > MOST_STUCK and nonlinearities[n] in _SATURATING]
     fault = ""
     if faint:
-        fault = f"{faint[0]} is almost silent."
+        fault = f"The activations of {faint[0]} are almost all near 0."
     elif piled:
-        fault = f"{piled[0]} is piled up at its ends."
+        fault = f"The activations of {piled[0]} are piled up at the ends of their range."
     if "tanh" in nonlinearities.values():
-        aim = "Aim for layers that are spread out alike, neither squeezed to 0 nor piled at ±1."
+        aim = "Each layer’s values should be spread out, and not bunched at 0 or at ±1."
     else:
-        aim = "Aim for many units near 0 and others that fire, alike in every layer."
-    return Sign("Activations", aim, fault, _histograms(layers), _moments(layers))
+        aim = "In each layer, many values should be near 0 and the others well above it."
+    return _with_histograms("Activations", aim, fault, layers)
 
 
 def weights(matrices: dict[str, Floats]) -> Sign:
     """What there is to see of a network without hidden layers."""
-    aim = "With no hidden layer, the weights are the logits. Aim for about ±10 at most."
+    aim = "With no hidden layer, the weights are the logits. They should stay within about ±10."
     largest = max(float(np.abs(values).max()) for values in matrices.values())
     fault = f"A weight has reached {largest:.0f}." if largest > _LARGEST_LOGIT else ""
-    return Sign("Weights", aim, fault, _histograms(_pooled(matrices)), _moments(_pooled(matrices)))
+    return _with_histograms("Weights", aim, fault, _pooled(matrices))
 
 
 def gradients(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
@@ -83,30 +83,29 @@ def gradients(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign
     fault = ""
     if weakest and spreads[weakest] * _MOST_UNEVEN <= max(spreads.values()):
         fault = f"{'Hardly any' if spreads[weakest] else 'No'} gradient reaches {weakest}."
-    aim = "Aim for a hump around 0, about as wide in every layer, so that all of them learn."
-    return Sign("Gradients", aim, fault, _histograms(layers), _moments(layers))
+    aim = "The curves should be about equally wide, so that every layer learns at a similar pace."
+    return _with_histograms("Gradients", aim, fault, layers)
 
 
 def weight_gradients(matrices: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
     """Every matrix should get a gradient. `slopes` has that of every parameter."""
     values, pooled = _pooled(matrices), _pooled({name: slopes[name] for name in matrices})
-    numbers = _moments(pooled)
-    for name, row in numbers.items():
-        row["÷ weights’ std"] = row["std"] / spread if (spread := values[name].std()) else np.nan
     unreached = [name for name, each in pooled.items() if not each.any()]
     fault = f"No gradient reaches {unreached[0]}." if unreached else ""
-    aim = "Aim for like spreads. Against its weights, the last layer’s is rightly large at first."
-    return Sign("Weights’ gradients", aim, fault, _histograms(pooled), numbers)
+    aim = "Every layer’s weights should get a gradient. The last layer’s is often large at first."
+    sign = _with_histograms("Weights’ gradients", aim, fault, pooled)
+    for name, row in sign.numbers.items():
+        row["÷ weights’ std"] = row["std"] / spread if (spread := values[name].std()) else np.nan
+    return sign
 
 
 def biases(vectors: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
     """The biases and their gradients, which are shown and not judged."""
-    pooled = _pooled(vectors)
-    numbers = _moments(pooled)
+    aim = "The biases of the last layer learn how common each token is. Biases are not checked."
+    sign = _with_histograms("Biases", aim, "", _pooled(vectors))
     for name, each in _pooled({name: slopes[name] for name in vectors}).items():
-        numbers[name]["gradient’s std"] = float(each.std())
-    aim = "A bias shifts a unit whatever comes in. The output’s learn how common each token is."
-    return Sign("Biases", aim, "", _histograms(pooled), numbers)
+        sign.numbers[name]["gradient’s std"] = float(each.std())
+    return sign
 
 
 def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> dict[str, float]:
@@ -127,11 +126,14 @@ def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sig
         return Sign("Saturated units", "This network has no hidden units, so none can saturate.")
     worst = max(shares, key=shares.__getitem__)
     if (curve := nonlinearities[worst]) in _SATURATING:
-        word, cause = "saturated", f"On {curve}’s flat ends, a unit passes no gradient back."
+        word, cause = (
+            "saturated",
+            f"A saturated unit is on a flat end of {curve}, so it hardly learns.",
+        )
     else:
-        word, cause = "dead", "A unit that never fires passes no gradient back."
+        word, cause = "dead", "A dead unit gives about 0 for every input, so it hardly learns."
     fault = f"{worst} is {100 * shares[worst]:.0f} % {word}." if shares[worst] > MOST_STUCK else ""
-    aim = f"{cause} Aim for a small share, such as 10 %."
+    aim = f"{cause} A small share, such as 10 %, does no harm."
     return Sign(f"{word.capitalize()} units", aim, fault)
 
 
@@ -143,7 +145,7 @@ def updates(history: History, has_diverged: bool) -> Sign:
     measured = {name: checks for name, checks in history.updates.items() if len(checks)}
     fault, steps = "", len(history)
     if has_diverged:
-        fault = "The steps overshoot."
+        fault = "The steps overshoot, so the loss rises instead of falling."
     elif measured and steps >= _FEWEST_STEPS_TO_JUDGE:
         # The later half, since the first steps from random weights are rightly large.
         typical = np.median([np.median(each[len(each) // 2 :, 1]) for each in measured.values()])
@@ -153,10 +155,10 @@ def updates(history: History, has_diverged: bool) -> Sign:
             [max(c[:, 1] * to_full_rate[c[:, 0].astype(int) - 1]) for c in measured.values()]
         )
         if typical > LARGE_UPDATE:
-            fault = f"A step changes the weights by {100 * typical:.0f} %."
+            fault = f"Each step changes the weights by about {100 * typical:.0f} %."
         elif peak < SMALL_UPDATE:
             fault = TOO_SLOW
-    aim = "Aim for steps that change the weights by about 0.1 to 3 %, and by less toward the end."
+    aim = "A step should change the weights by about 0.1 to 3 %, and by less toward the end."
     if steps and not measured:
         aim += " This run was saved without its updates. Continue it to see them."
     return Sign("Updates against weights", aim, fault, _update_lines(measured))
@@ -178,10 +180,6 @@ def _pooled(by_parameter: dict[str, Floats]) -> dict[str, Floats]:
     return {label: np.concatenate([each.ravel() for each in group]) for label, group in groups}
 
 
-def _moments(layers: dict[str, Floats]) -> dict[str, dict[str, float]]:
-    return {name: {"mean": float(x.mean()), "std": float(x.std())} for name, x in layers.items()}
-
-
 def _update_lines(measured: dict[str, Floats]) -> tuple[Line, ...]:
     lines = []
     for label, members in _grouped(measured).items():
@@ -191,10 +189,10 @@ def _update_lines(measured: dict[str, Floats]) -> tuple[Line, ...]:
     return tuple(lines)
 
 
-def _histograms(layers: dict[str, Floats]) -> tuple[Line, ...]:
-    """On shared bins, as per cent of each layer's values. The few farthest values are left out."""
+def _with_histograms(title: str, aim: str, fault: str, layers: dict[str, Floats]) -> Sign:
+    """A sign with each layer's histogram, in per cent. The few farthest values are left out."""
     if not layers:
-        return ()
+        return Sign(title, aim, fault)
     samples = {name: np.nan_to_num(_thinned(values)) for name, values in layers.items()}
     ends = np.array([np.percentile(values, [0.5, 99.5]) for values in samples.values()])
     low, high = float(ends.min()), float(ends.max())
@@ -202,10 +200,9 @@ def _histograms(layers: dict[str, Floats]) -> tuple[Line, ...]:
         low, high = low - 1, high + 1
     edges = np.linspace(low, high, _BINS + 1)
     centres = (edges[:-1] + edges[1:]) / 2
-    return tuple(
-        Line(name, centres, 100 * np.histogram(values, edges)[0] / len(values))
-        for name, values in samples.items()
-    )
+    lines = (Line(n, centres, 100 * np.histogram(x, edges)[0] / len(x)) for n, x in samples.items())
+    numbers = {name: {"mean": float(x.mean()), "std": float(x.std())} for name, x in layers.items()}
+    return Sign(title, aim, fault, tuple(lines), numbers)
 
 
 def _thinned(values: Floats) -> Floats:

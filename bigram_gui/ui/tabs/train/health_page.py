@@ -67,13 +67,16 @@ class HealthPage(QStackedWidget):
         self._drawing.setInterval(10)  # the last one is laid out and painted meanwhile
         self._run, self._settings, self._start = run, settings, start
         self._changes: dict[str, Any] = {}
-        self.activations = _histogram("Activations", "What each layer puts out.", "value")
-        tip = "How the loss depends on each activation."
+        self.activations = _histogram(
+            "Activations", "A histogram of the values that each layer puts out.", "value"
+        )
+        tip = "A histogram of how strongly the loss depends on each activation."
         self.gradients = _histogram("Gradients", tip, "gradient")
-        tip = "How the loss depends on each weight."
+        tip = "A histogram of how strongly the loss depends on each weight."
         self.weight_gradients = _histogram("Weights’ gradients", tip, "gradient")
-        self.biases = _histogram("Biases", "The number that each unit adds to its sum.", "value")
-        tip = "The share of each layer that has stopped learning."
+        tip = "A histogram of the biases. A bias is a number that a unit adds to its sum."
+        self.biases = _histogram("Biases", tip, "value")
+        tip = "The share of each layer’s units that pass almost no gradient back."
         self.stuck = Bars("Saturated units", tip, lambda share: f"{share:.0f} %")
         tip = "The size of one step, as a share of the size of the weights that it moves."
         self.updates = Plot("Updates against weights", tip, "step", "update / weights", 10)
@@ -86,7 +89,9 @@ class HealthPage(QStackedWidget):
         self._grid.setVerticalSpacing(4)
         self._grid.setHorizontalSpacing(12)
         self.beginning = _Verdict()
-        self.follow = button("Try it", "Change that, and train again from the start.", self._follow)
+        self.follow = button(
+            "Try it", "Make the advised change, and train again from the start.", self._follow
+        )
         self.advice = Notice(self.follow)
         signs = scrolling(holding(column(self.beginning, (self._grid, 1), gap=4)), sideways=False)
         signs.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # one layout less
