@@ -69,7 +69,7 @@ class Loan:
         models = (own.model(f.id) if f.id in lent else f for f in shown.models)
         words = replace(shown, models=tuple(fitted for fitted in models if fitted))
         if words.counts is None and own.counts:
-            raise BigramError("Your last count model stays: the other is only the lesson's.")
+            raise BigramError("Your last count model stays, since the other belongs to the lesson.")
         if shown.current_id in (self.current_id, *lent):
             words = replace(words, current_id=words.models[0].id).selecting(own.current_id)
         return self._without_split(words, own)

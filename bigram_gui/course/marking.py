@@ -111,11 +111,11 @@ class _Marker:
     def row(self, file: str, entry: Entry) -> Mark:
         hand_in, nll, twins = self._hand_ins[file], self._nll(entry), self._twins(file, entry)
         copies = self._copies(file, entry)
-        remarks = [f"A copy: the same work is in {listed(copies, 3)}."] if copies else []
+        remarks = [f"A copy of this work is in {listed(copies, 3)}."] if copies else []
         remarks += self._remarks(entry)
         if others := [other for other in twins if other not in copies]:
             remarks.append(
-                f"Identical weights in {listed(others, 3)}, as the same settings and seed give."
+                f"The same weights are in {listed(others, 3)}, which equal settings can explain."
             )
         return Mark(
             file=_tidy(file),
@@ -197,7 +197,7 @@ class _Marker:
         if unknown := int((self._counts & ~data.known).sum()):
             remarks.append(f"Its list lacks a letter of {counted(unknown, 'test word')}.")
         elif math.isinf(self._nll(entry)):
-            remarks.append("It gives some test words no chance at all.")
+            remarks.append("It gives some test words a probability of 0.")
         return remarks
 
     def _settings(self, entry: Entry) -> str:

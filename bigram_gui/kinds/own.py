@@ -158,11 +158,12 @@ class Own(LayeredRecipe):
         arguments = self, portable(dataset), earlier, at_most, live
         call = Call(_run_there, arguments, SILENT_SECONDS, _IMPORTS, shared=live)
         try:
-            return (yield from reported(run_guarded(call, "Training"), note))
+            state: RunState = yield from reported(run_guarded(call, "Training"), note)
         except BigramError as error:
             if not (last and last.history):
                 raise
             return last.failed(f"{error} That was after step {len(last.history):,}.")
+        return state
 
     def losses(self, model: Model, dataset: Dataset) -> Task[tuple[float, float | None]]:
         if self._stays_here:

@@ -252,8 +252,8 @@ def _overview(cards: "_Cards", members: list[Operation], loss: Tensor) -> tuple[
         gradients = over_time([next(arriving) for _ in steps])
         stages.append(cards.output(name, steps[0], values, gradients))
     if members[0].function == "input":
-        return "The id of the token that is read at each position.", stages
-    return "What comes out of it, and then what its code keeps in variables.", stages
+        return "The network’s input is the id of the token at each position.", stages
+    return "The first card shows its output. Any others show the variables in its code.", stages
 
 
 def _one_step(
@@ -261,13 +261,14 @@ def _one_step(
 ) -> tuple[str, list[Stage]]:
     step, dy = _in_float64(traced), [*map(_widened, gradients_of(loss, traced.outputs))]
     maths, is_loss = _maths_of(step, dy[0]), step.function == "cross_entropy"
-    about = f"{maths.forward}. {maths.remark}".strip()
+    about = f"This step computes {maths.forward}. {maths.remark}".strip()
     symbols = {each: name for each, name in maths.symbols.items() if isinstance(each, Tensor)}
 
     def term(name: str, tensor: Tensor) -> Stage:
         origin = step.origins.get(tensor)
-        source = f"From {origin.name}." if isinstance(origin, Operation) else ""
-        source = f"The learned {origin}." if isinstance(origin, str) else source
+        source = f"This is the learned parameter {origin}." if origin else ""
+        if isinstance(origin, Operation):
+            source = f"This comes from the box “{origin.name}”."
         return cards.of(name, source, step, tensor, {"": tensor})
 
     if not is_back:
@@ -275,7 +276,7 @@ def _one_step(
         return about, [output, *(term(name, tensor) for tensor, name in symbols.items())]
     autograd, stages = _by_autograd(step, dy), []
     for tensor in filter(autograd.__contains__, symbols):
-        title, says, grids = f"d{symbols[tensor]}", "By autograd alone.", {"": autograd[tensor]}
+        title, says, grids = f"d{symbols[tensor]}", "Autograd computed it.", {"": autograd[tensor]}
         formula, found = maths.gradients.get(tensor, ("", None))
         if found is not None:
             if found.numel() != tensor.numel():  # it was broadcast, and so used several times
@@ -289,10 +290,10 @@ def _one_step(
         stages.append(replace(stage, title=f"{stage.title}  =  {formula}") if formula else stage)
     if not is_loss:
         readers = [*dict.fromkeys(each.name for each in cards.operations if traced in each.inputs)]
-        says = f"{'The sum of what' if len(readers) > 1 else 'What'} comes back from"
-        stages.append(cards.of("dy", f"{says} {listed(readers)}.", traced, dy[0], {"": dy[0]}))
+        says = "This is the sum of the gradients" if len(readers) > 1 else "This is the gradient"
+        stages.append(cards.of("dy", f"{says} from {listed(readers)}.", traced, dy[0], {"": dy[0]}))
     stages += [term(name, each) for name, each in maths.terms.items() if isinstance(each, Tensor)]
-    return f"{about} A d before a name means the loss’s gradient for it.", stages
+    return f"{about} A d before a name means the gradient of the loss for that tensor.", stages
 
 
 class _Cards:
@@ -309,7 +310,7 @@ class _Cards:
         """What an operation gave, beside the loss's gradient for that."""
         if step.function == "cross_entropy" or not values.requires_grad:
             return self.of(symbol, "", step, values, {"": values})
-        about = "The gradient is how fast the loss would rise with each value." * (symbol == "y")
+        about = "The gradient says how fast the loss would rise with each value." * (symbol == "y")
         stage = self.of(symbol, about, step, values, {"Values": values, "Gradient": gradients})
         shown = replace(stage.grids[0], shares=step.function in ("sigmoid", "softmax"))
         return replace(stage, grids=(shown, stage.grids[1]))

@@ -17,13 +17,14 @@ from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_ti
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.tracing import Operation, trace
 
+_STATE = "Each row of the state is computed from its token and from the row above."
 _GATES = {
-    "cell": "The long memory. A stripe that runs down is something being remembered.",
+    "cell": "The cell is the long-term memory. A vertical stripe is a value that is being kept.",
     "forget gate": "How much of each unit of the cell is kept: 1 is all of it, and 0 none.",
     "input gate": "How much is written to each unit of the cell.",
     "output gate": "How much of each unit of the cell shows in the state.",
     "update gate": "How much of each unit of the old state is kept: 1 is all of it, and 0 none.",
-    "reset gate": "How much say the old state has in the new values.",
+    "reset gate": "How much of the old state is used to work out the new values.",
 }
 
 
@@ -55,10 +56,10 @@ def _stages(operations: list[Operation], walk: Walk, window: int) -> Iterator[St
         elif isinstance(step.layer, nn.RNNBase):
             yield from _recurrence(step, rows, walk)
         elif name in carried:
-            about = "The loop’s state: each row comes from its token and from the row above."
+            about = _STATE
             yield walk.units(name, about, _shown(rows, walk))
         elif name in hidden:
-            about = f"What {step.kind} makes of {' and '.join(s.name for s in step.inputs)}."
+            about = f"This is {step.kind}, applied to {' and '.join(s.name for s in step.inputs)}."
             yield walk.units(name, about, _shown(rows, walk), shares=step.function == "sigmoid")
 
 
@@ -71,7 +72,7 @@ def _embeddings(step: Operation, rows: Tensor, walk: Walk, window: int) -> Stage
         return Stage(
             step.name,
             "Each token of the context is looked up as a row of learned numbers. "
-            "End to end, the rows are the input.",
+            "The rows are then joined end to end.",
             tuple(walk.vocabulary.labels[token] for token in walk.context(window)),
             (Grid("", rows[walk.position].view(window, -1).numpy()),),
         )
@@ -92,8 +93,7 @@ def _attention(title: str, shares: Tensor, walk: Walk) -> Stage:
 
 
 def _recurrence(step: Operation, states: Tensor, walk: Walk) -> Iterator[Stage]:
-    about = "Each row comes from its token and from the row above."
-    yield walk.units(f"{step.name}: state", about, _shown(states, walk))
+    yield walk.units(f"{step.name}: state", _STATE, _shown(states, walk))
     inputs = step.operands[0].reshape(len(states), -1)
     for name, values in _gates(step.layer, inputs, states).items():
         title = f"{step.name}: {name}"

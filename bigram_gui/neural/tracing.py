@@ -246,7 +246,8 @@ def _mark_loops(calls: list[Operation]) -> None:
         places.setdefault(call.site, []).append(place)
     done, loops = 0, 0
     for first, call in enumerate(calls):
-        if first < done or len(steps := _steps(calls, first, places[call.site])) < 2:
+        starts = [start for start in places[call.site] if start >= first]
+        if first < done or len(starts) < 2 or len(steps := _steps(calls, starts)) < 2:
             continue
         members = [each for step in steps for each in step]
         done, paths = first + len(members), zip(*(each.groups for each in members), strict=False)
@@ -260,11 +261,11 @@ def _mark_loops(calls: list[Operation]) -> None:
                 each.step, each.groups = number, [*shared, *both, *each.groups[len(shared) :]]
 
 
-def _steps(calls: list[Operation], first: int, starts: list[int]) -> list[list[Operation]]:
+def _steps(calls: list[Operation], starts: list[int]) -> list[list[Operation]]:
     """A loop comes back to one place with the same weights. A stack of layers has other weights."""
     steps: list[list[Operation]] = []
     earlier: dict[Any, set[str]] = {}  # the weights that each site has read so far
-    for start, end in pairwise([*(start for start in starts if start >= first), len(calls)]):
+    for start, end in pairwise([*starts, len(calls)]):
         step = calls[start:end]
         repeated = [*takewhile(lambda call: call.site in earlier, step)]
         # A learned start state is read once, where the later steps read the step before.

@@ -134,8 +134,8 @@ def planned(
 
 
 def finding_a_rate(recipe: NetworkRecipe) -> Experiment:
-    # Plain descent on a mean over the whole list needs far larger rates than a mini-batch does.
     """An experiment of one short run at each learning rate."""
+    # Plain descent on a mean over the whole list needs far larger rates than a mini-batch does.
     rates = [rate for rate in _RATES if (rate >= 0.1 if recipe.full_batch else rate <= 10)]
     short = recipe.changed(steps=GLANCE_STEPS)
     return replace(planned(short, [("learning_rate", rates)]), glance=True)
@@ -176,7 +176,7 @@ def typed_values(setting: Setting, text: str) -> list[Any]:
     for piece in map(str.strip, pieces):
         if len(piece) > 40 or not _NUMBER.fullmatch(piece):
             raise BigramError(
-                f"{quoted(piece)} is no value of the {label_of(setting)}. Write numbers such as "
+                f"{quoted(piece)} is not a value of the {label_of(setting)}. Write numbers such as "
                 "0.5, 20, 1000, with commas only between them."
             )
         number = int(piece) if piece.lstrip("-").isdecimal() else float(piece)

@@ -95,14 +95,14 @@ def verdict(experiment: Experiment) -> str:
     if not points:
         return f"No run worked. {experiment.trials[0].note}"
     if chosen is None:
-        return f"No rate lowered the loss in {GLANCE_STEPS} steps."
+        return f"No learning rate lowered the loss in {GLANCE_STEPS} steps."
     if experiment.glance:
         fastest, rate = (point.values["learning_rate"] for point in (points[0], chosen))
         return (
-            f"The loss fell fastest at {fastest:g}. "
+            f"The loss fell fastest at a learning rate of {fastest:g}. "
             f"Try {rate:g}: a long run does best a little below the fastest rate."
         )
-    text = f"Best: {in_words(experiment, chosen.values)}, at {chosen.mean:.4f}"
+    text = f"The best result is {in_words(experiment, chosen.values)}, with NLL {chosen.mean:.4f}"
     text += f" ± {chosen.spread:.4f}." if chosen.spread else "."
     if why := _against_the_next(experiment, points):
         text += f" {why}"
@@ -118,7 +118,7 @@ def _against_the_next(experiment: Experiment, points: list[Point]) -> str:
     gain = f"Its gain of {second.mean - best.mean:.4f} over {in_words(experiment, second.values)}"
     seeds = min(len(best.losses), len(second.losses))
     if seeds > 1 and max(best.losses) >= min(second.losses):
-        return f"{gain} may be noise: their seeds overlap."
+        return f"{gain} may be luck, since the results of their seeds overlap."
     if seeds < 3:  # by chance alone, two seeds of one beat both of the other a third of the time
-        return f"{gain} may be noise: it takes three seeds or more to tell."
-    return f"{gain} looks real: each of its seeds beat each of those."
+        return f"{gain} may be luck. It takes three seeds or more to tell."
+    return f"{gain} looks real, since even its worst seed beat the other’s best."

@@ -49,6 +49,7 @@ def test_work_that_stops_its_own_clock_is_ended_all_the_same(monkeypatch):
 def test_cancelling_ends_the_children():
     task = side_by_side([Call(time.sleep, (60,)), Call(os.getpid), Call(time.sleep, (60,))])
     pid = next(progress.partial[1] for progress in task if progress.partial)
+    next(task)  # in which that child takes the third call
     task.close()
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)

@@ -175,7 +175,7 @@ def test_a_step_back_shows_each_term_of_its_formula():
     back = shown("back Cross-entropy 1")
     assert back["dlogits"] == approx((back["softmax(logits)"] - back["one_hot(targets)"]) / 4)
     dy = card(passes_through(network, walk, "back sigmoid 2 @3"), "dy")
-    assert dy.about == "The sum of what comes back from mul (2) and rsub."
+    assert dy.about == "This is the sum of the gradients from mul (2) and rsub."
 
 
 class Rotary(nn.Module):

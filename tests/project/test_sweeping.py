@@ -99,7 +99,7 @@ def test_a_run_that_fails_gets_a_note_and_the_others_go_on():
     wide = finish(dataset_of(letters).with_validation())
     experiment = done(planned(Neural(steps=1), [("context", [2, 1])]), wide)
     assert "The limit is" in experiment.trials[0].note
-    assert verdict(experiment).startswith("Best: context 1")
+    assert verdict(experiment).startswith("The best result is context 1")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_run_that_fails_gets_a_note_and_the_others_go_on():
         (
             [2.0, 2.1, 2.2],
             [2.3, 2.4, 2.5],
-            "at 2.1000 ± 0.1000. Its gain of 0.3000 over width 8 looks",
+            "NLL 2.1000 ± 0.1000. Its gain of 0.3000 over width 8 looks",
         ),
         ([2.0, 2.1, 2.35], [2.3, 2.4, 2.5], "seeds overlap"),
         ([2.0, 2.1], [2.3, 2.4], "three seeds or more"),

@@ -106,7 +106,7 @@ def test_mistakes_are_named_beside_the_form(small):
     page = page_of(small)
     type_into(page.form.values[0], "0,1; 0,5")
     click(page.run)
-    assert "“0,1” is no value of the L2" in page.notice.text()
+    assert "“0,1” is not a value of the L2" in page.notice.text()
     type_into(small.train.settings.form.field("seed").field, "x")
     click(page.find_rate)
     assert ("seed must be" in page.notice.text(), page.experiment) == (True, None)

@@ -75,7 +75,7 @@ def test_a_student_does_the_lectures_exercises(window):
     assert "Test NLL" not in [column.title for column in compare.table.columns]
     compare.experiments.menu().actions()[0].trigger()
     settle(window)
-    assert window.train.pages.experiments.verdict.text().startswith("Best: smoothing 0.")
+    assert "best result is smoothing 0." in window.train.pages.experiments.verdict.text()
     click(window.train.pages.experiments.keep)
     go_to(window, "Compare")
     before, tuned = compare.table.column("Validation NLL").values

@@ -136,7 +136,9 @@ def test_the_text_agrees_with_the_screen(small, holdout):
     assert f"which is {plain(inspector.formula).split('= ')[1]}." in text
 
     text, words = reveal(small, SAMPLING), shown(small.sample.results, "Word")
-    assert f"of {len(words)}. The first draws give {', '.join(words[:3])} and {words[3]}." in text
+    assert (
+        f"of the {len(words)}. The first draws give {', '.join(words[:3])} and {words[3]}." in text
+    )
     assert f"longer than {shortened(max(words, key=len))}." in text
     assert small.workspace.current.recipe == Counts(smoothing=0)  # as the step before built it
 
@@ -144,7 +146,7 @@ def test_the_text_agrees_with_the_screen(small, holdout):
     assert f"NLL: {small.score.word.figures['Mean NLL'].value.text()}" in text
     assert f"scores {re.search(r'NLL ([0-9.]+)', small.status.loss.text())[1]}, as" in text
     text = reveal(small, ZERO)
-    assert f"Infinite: {small.score.word.notice.text().split('infinite: ')[1]}" in text
+    assert f"It is infinite: {small.score.word.notice.text().split('infinite: ')[1]}" in text
 
     text = reveal(small, DESCENT)
     assert f"It ends at {small.train.pages.the_run.nll.value.text()}." in text
@@ -233,7 +235,7 @@ def test_the_third_chapter_agrees_with_the_screen(small):
     assert ((row < 0).sum(), f"= −{-row.min():.3g}." in text) == (1, True)
     text = reveal(small, EMBEDDINGS)
     rows = small.table.inside.passes.cards[0].stage.grids[1].values
-    assert text.startswith(f"{rows.any(axis=1).sum()}: one for each")
+    assert text.startswith(f"{rows.any(axis=1).sum()} rows do: one for each")
 
 
 def test_code_that_the_student_changes_is_theirs(small):
@@ -261,14 +263,14 @@ def outcome_on(words, index):
 def test_a_tie_is_named():
     text = outcome_on(["ax", "bx", "cy", "dy"], 1)
     assert "It ties with b, c and d." in text
-    assert "The commonest endings are x and y, with 2 each." in text
+    assert "The commonest endings are x and y, with a count of 2 each." in text
 
 
 def test_a_training_curve_that_belies_the_verdict_is_explained(names, monkeypatch):
     monkeypatch.setattr(networks, "STEPS", 400)
     text = outcome_on(names.whole.words[:30], RATE)
     assert "made it worse" in text
-    assert "that is on its training words. The orange validation curve ends at" in text
+    assert "that is on its training words. The dotted validation curve ends at" in text
 
 
 CHEESES = (
@@ -281,7 +283,7 @@ CHEESES = (
 def test_a_rate_gets_no_credit_for_the_random_start_that_it_falls_back_on(monkeypatch):
     monkeypatch.setattr(networks, "STEPS", 1000)  # the calm rate then never beats guessing
     text = outcome_on(CHEESES.split(), RATE)
-    assert "made it worse, not quicker. So the run keeps its random start" in text
+    assert "made it worse. So the run keeps its random start" in text
 
 
 def test_a_validation_curve_that_climbs_is_explained(monkeypatch):

@@ -27,15 +27,16 @@ class Head:
         return f"{self.block}.{self.number}"
 
     def stages(self, walk: Walk) -> dict[str, Stage]:
+        """A card for each of its parts, by their names."""
         scaled = "" if abs(self.scale - 1) < 1e-4 else f", divided by {1 / self.scale:.3g}"
         abouts = (
-            "What each token is looking for.",
-            "What each token has to offer.",
-            f"Query times key{scaled}.",
-            "The scores, with −∞ for every later token.",
-            "Each row becomes shares that add up to 1.",
-            "What each token hands over, if it is looked at.",
-            "The rows of Values, added up by the row’s shares. The head passes this on.",
+            "A token’s query describes what it is looking for.",
+            "A token’s key describes it, so that queries can find it.",
+            f"A score is the dot product of a query and a key{scaled}.",
+            "The mask sets the score of every later token to −∞.",
+            "Softmax turns each row into shares that add up to 1.",
+            "A token’s value is what it passes on to the tokens that attend to it.",
+            "Each value is multiplied by its share, and their sum is the head’s output.",
         )
         length = len(self.parts["Softmax"])
         tokens, stages = walk.read[:length], dict[str, Stage]()
@@ -61,6 +62,7 @@ class Head:
         return links[name]
 
     def worked_out(self, name: str, row: int, column: int) -> str:
+        """The arithmetic behind one number, or "" for a number that comes from a layer."""
         parts = self.parts
         if name == "Scores":
             total = _sum_of_products(parts["Queries"][row], parts["Keys"][column])

@@ -165,7 +165,6 @@ def ending_in_softmax(walk: Walk, stages: list[Stage], logits: Floats) -> Inside
 
 def mixed_in(network: Insides, mixture: Mixture, names: list[str], walk: Walk) -> Insides:
     """The insides of one of a mixture's parts, with the odds of every part, by their names."""
-
     tokens = [walk.vocabulary.labels.index(label) for label in network.output.rows]
 
     def column(name: str, model: Model) -> Grid:
@@ -176,7 +175,7 @@ def mixed_in(network: Insides, mixture: Mixture, names: list[str], walk: Walk) -
     blended = np.tensordot(mixture.shares, [part.values for part in parts], axes=1)
     grids = (network.output.grids[0], *parts, Grid("p", blended, shares=True))
     terms = [f"{share:.2f} × {name}" for share, name in zip(mixture.shares, names, strict=True)]
-    about = f"Softmax turns the logits into the network’s odds. p is {' + '.join(terms)}."
+    about = f"Softmax turns the logits into the network’s probabilities. p is {' + '.join(terms)}."
     return replace(network, output=replace(network.output, about=about, grids=grids))
 
 
@@ -206,8 +205,8 @@ def table_insides(network: Model, walk: Walk) -> Insides:
     new_log_probs = log_softmax(stepped)
     output = _by_token(
         walk,
-        "p is the row’s softmax, and y what really came. The gradient is p − y; "
-        "a step subtracts it from the row.",
+        "p is the softmax of the logits, and y is 1 for the token that really came next. The "
+        "gradient is p − y, and a training step subtracts it from the logits.",
         tokens,
         Grid("Logit", logits),
         Grid("p", p, shares=True),
@@ -217,7 +216,7 @@ def table_insides(network: Model, walk: Walk) -> Insides:
         Grid("New p", np.exp(new_log_probs), shares=True),
     )
     remark = (
-        f"One step on this transition alone, at rate 1, would lower it to "
+        f"One step on this transition alone, at a learning rate of 1, would lower it to "
         f"{abs(new_log_probs[walk.target]):.3f}. Training averages such steps over the list."
     )
     return Insides((picking,), output, remark)

@@ -25,11 +25,12 @@ from bigram_gui.ui.widgets.layout import row, scrolling, soon
 from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink, scaled
 
 _TIP = (
-    "What the network computes, from top to bottom. A blue box has weights, and says how many. "
-    "A shape is written where it changes: B is the words in a batch, and T the positions in a "
-    "word. Arrow keys choose a box, Enter folds or unfolds a block, and + and − zoom."
+    "The graph shows what the network computes, from top to bottom. A blue box has weights, and "
+    "says how many. In a shape, B is the number of words in a batch, and T the number of positions "
+    "in a word. Arrow keys choose a box, Enter folds or unfolds a block, and + and − zoom."
 )
 _SPACE, _ZOOM_STEP, _SMALLEST_FIT, _LARGEST_FIT = 0.36, 1.25, 0.8, 1.2
+_UNCLIPPED = LEFT | Qt.TextFlag.TextDontClip
 Key = Qt.Key
 
 
@@ -53,9 +54,7 @@ class Diagram(Picture):
     def show_graph(self, graph: Graph) -> None:
         if graph == self.graph:
             return
-        if [key for key in graph.groups if "@" not in key] != [
-            key for key in self.graph.groups if "@" not in key
-        ]:
+        if any("@" not in key for key in graph.groups.keys() ^ self.graph.groups.keys()):
             self.opened = graph.first_opened()  # another network, and not just another word
         self.graph = graph
         self.set_title(f"Graph, {graph.parameters:,} parameters")
@@ -208,7 +207,7 @@ class Diagram(Picture):
         painter.setPen(ink("grey"))
         for key, (left, top) in self.places.shapes.items():
             line = _in_pixels((left, top, left + 20, top + TITLE))
-            painter.drawText(line, LEFT | Qt.TextFlag.TextDontClip, self.nodes[key].shape)
+            painter.drawText(line, _UNCLIPPED, self.nodes[key].shape)
         for key, box in self.places.boxes.items():
             node, rect = self.nodes[key], _in_pixels(box)
             is_sign = bool({*node.kind} & {*"+−×÷^@"})
@@ -228,9 +227,7 @@ class Diagram(Picture):
     def _write(self, painter: QPainter, line: QRectF, words: list[tuple[str, str]]) -> None:
         for word in words:
             painter.setPen(colour(Role.Text) if word[1] == "text" else ink(word[1]))
-            painter.drawText(
-                line.translated(_SPACE * em(), 0), LEFT | Qt.TextFlag.TextDontClip, word[0]
-            )
+            painter.drawText(line.translated(_SPACE * em(), 0), _UNCLIPPED, word[0])
             line.translate((self._width([word]) - _SPACE) * em(), 0)
 
     def _key_at(self, point: QPointF) -> str:

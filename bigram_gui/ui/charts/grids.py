@@ -57,9 +57,8 @@ def cell_image(grid: Grid, *, for_a_file: bool) -> QImage:
     opacity = np.where(np.isfinite(grid.values), 255, 0).astype(np.uint8)
     pixels = np.dstack([_shading(grid).colours, opacity])
     image = QImage(pixels.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
-    return (
-        image.scaled(columns * max(2, 1200 // columns), rows * 24) if for_a_file else image.copy()
-    )
+    width = columns * max(2, 1200 // columns)
+    return image.scaled(width, rows * 24) if for_a_file else image.copy()
 
 
 def _decimals(grid: Grid) -> int:
@@ -88,7 +87,7 @@ class Grids(Picture):
     def __init__(self) -> None:
         super().__init__("A stage of the network", "")
         self.stage: Stage | None = None
-        self._cursor: Place | None = None
+        self.place: Place | None = None  # of the pointer or the cursor
         self.outlined: Part | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -99,16 +98,11 @@ class Grids(Picture):
         described(self, stage.title, stage.about)
         self.set_title(stage.title)
         self.updateGeometry()
-        if self._cursor:
-            grid, row, column = self._cursor
+        if self.place:
+            grid, row, column = self.place
             values = stage.grids[grid].values if grid < len(stage.grids) else np.empty((0, 0))
             still_there = row < values.shape[0] and column < values.shape[1]
-            self._point_at(self._cursor if still_there else None)
-
-    @property
-    def place(self) -> Place | None:
-        """Of the pointer or the cursor."""
-        return self._cursor
+            self._point_at(self.place if still_there else None)
 
     def outline(self, part: Part | None) -> None:
         self.outlined = part
@@ -188,9 +182,9 @@ class Grids(Picture):
                 part.setRight(whole.right())
             painter.setPen(QPen(ink("red"), 2.5))
             painter.drawRect(part)
-        if self._cursor and not self.exporting:
+        if self.place and not self.exporting:
             painter.setPen(QPen(colour(Role.Highlight), 2))
-            painter.drawRect(self.cell(*self._cursor).adjusted(-1, -1, 1, 1))
+            painter.drawRect(self.cell(*self.place).adjusted(-1, -1, 1, 1))
 
     def _draw_cells(self, painter: QPainter, grid: Grid, area: QRectF) -> None:
         shading, (rows, columns) = _shading(grid), grid.values.shape
@@ -239,7 +233,7 @@ class Grids(Picture):
         return None
 
     def _point_at(self, place: Place | None) -> None:
-        self._cursor = place
+        self.place = place
         text = ""
         if place and self.stage:
             text = f"{self.stage.title.partition('  ')[0]} · {self.stage.describe(*place)}"
@@ -247,14 +241,14 @@ class Grids(Picture):
         self.update()
 
     def _pick(self) -> None:
-        if self._cursor and self.stage and self.stage.positions:
-            self.picked.emit(self.stage.positions[self._cursor[1]])
+        if self.place and self.stage and self.stage.positions:
+            self.picked.emit(self.stage.positions[self.place[1]])
 
     def tip_at(self, point: QPointF) -> str:
-        return self.stage.describe(*self._cursor) if self.stage and self._cursor else ""
+        return self.stage.describe(*self.place) if self.stage and self.place else ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (place := self._place_at(event.position())) != self._cursor:
+        if (place := self._place_at(event.position())) != self.place:
             self._point_at(place)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -278,10 +272,10 @@ class Grids(Picture):
             super().keyPressEvent(event)
 
     def _move_cursor(self, stage: Stage, down: int, across: int) -> None:
-        if not self._cursor:
+        if not self.place:
             self._point_at((0, stage.marked or 0, 0))
             return
-        grid, row, column = self._cursor
+        grid, row, column = self.place
         widths = [each.values.shape[1] for each in stage.grids]
         columns = [(index, at) for index, width in enumerate(widths) for at in range(width)]
         grid, column = columns[(columns.index((grid, column)) + across) % len(columns)]

@@ -67,7 +67,7 @@ def _pairs(dataset: Dataset) -> Task[Plan]:
     first = int(starts.argmax())
     firsts, lasts = ([labels[t] for t in np.flatnonzero(c == c.max())] for c in (starts, ends))
     commonest = "ending is" if len(lasts) == 1 else "endings are"
-    each = " each" * (len(lasts) > 1)
+    ending = number(ends.max()) + " each" * (len(lasts) > 1)
     rivals = [int(t) for t in dataset.commonest[1:] if starts[t] < starts[first]]
     choices = sorted([first, *rivals[:2]])
     values = {
@@ -76,7 +76,7 @@ def _pairs(dataset: Dataset) -> Task[Plan]:
         "first": labels[first],
         "first_count": number(starts[first]),
         "first_tie": f" It ties with {_some(firsts[1:])}." if firsts[1:] else "",
-        "endings": f"The commonest {commonest} {_some(lasts)}, with {number(ends.max())}{each}.",
+        "endings": f"The commonest {commonest} {_some(lasts)}, with a count of {ending}.",
     }
     return Plan(
         values,
@@ -155,11 +155,11 @@ def _zero(dataset: Dataset) -> Task[Plan]:
     plain, smoothed = (yield from PLAIN.fit(dataset)), (yield from Counts(smoothing=1).fit(dataset))
     odd = impossible_word(plain.model, dataset) or score_word(plain.model, typical_word(dataset))
     if why := odd.why_infinite(dataset.vocabulary):
-        verdict = f"Infinite: {why}. The logarithm of 0 has no floor, so one such pair is enough."
+        verdict = f"It is infinite: {why}. The surprise of a probability of 0 is infinite."
     else:
         verdict = (
-            f"{loss(odd.nll)}, since all its pairs occur. In a list with gaps, a single unseen "
-            "pair would make a word's NLL infinite."
+            f"It is {loss(odd.nll)}, since all its pairs occur in the list. A single pair that "
+            "never occurs would make a word's NLL infinite."
         )
     cells = len(dataset.vocabulary) ** 2
     values = {
@@ -201,7 +201,7 @@ def _descent(dataset: Dataset) -> Task[Plan]:
         "steps": str(network.steps),
     }
     choices = ["Below that", "Within 0.1 above it", "Further above it"]
-    scene = Scene(lambda views: views.training(), (BIGRAM,), network=network)
+    scene = Scene(lambda views: views.train(), (BIGRAM,), network=network)
     return Plan(values, choices, scene, replace(scene, trains=True), answer)
 
 

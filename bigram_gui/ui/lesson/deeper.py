@@ -53,17 +53,16 @@ def _batch_norm(dataset: Dataset) -> Task[Plan]:
     return Plan(
         {"scale": str(_LARGE_SCALE)},
         ["Under 15 %", "From 15 % to 40 %", "40 % or more"],
-        Scene(lambda views: views.health(), (BIGRAM, plain)),
-        replace(running, view=lambda views: views.health()),
+        Scene(lambda views: views.train("health"), (BIGRAM, plain)),
+        replace(running, view=lambda views: views.train("health")),
         answer,
     )
 
 
 def _one_layer(dataset: Dataset) -> Task[MLP]:
     """It has each of the five layers whose formulas are shown."""
-    return replace(SMALL, embedding=4, width=16, norm="batch", steps=networks.SHORT_RUN).resolved(
-        dataset
-    )
+    recipe = replace(SMALL, embedding=4, width=16, norm="batch", steps=networks.SHORT_RUN)
+    return recipe.resolved(dataset)
 
 
 def _inside(recipe: Recipe, word: str, position: int, view: str, step: str = "") -> Scene:
@@ -93,9 +92,8 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
         rows = _first_card(models[-1], word, "back Cross-entropy 1")
         gradient = float(rows[1].min())
         chance = f"{1 + gradient * len(rows):.3f}"
-        return RightAnswer(
-            1, {"gradient": _signed(gradient), "chance": chance, "examples": str(len(rows))}
-        )
+        values = {"gradient": _signed(gradient), "chance": chance, "examples": str(len(rows))}
+        return RightAnswer(1, values)
 
     values = {
         "word": shortened(word),
@@ -145,7 +143,7 @@ def _own(code: str, dataset: Dataset) -> Task[Own]:
 
 
 def _on_the_code_page(recipe: Own) -> Scene:
-    return Scene(lambda views: views.code(), (BIGRAM,), network=recipe)
+    return Scene(lambda views: views.train("code"), (BIGRAM,), network=recipe)
 
 
 def _reading_code(dataset: Dataset) -> Task[Plan]:
@@ -168,14 +166,11 @@ def _changing_code(dataset: Dataset) -> Task[Plan]:
             "On this list it uses its memory to learn the training words by heart.",
         )
         verdict = verdicts[right] + networks.if_overfitting(models[-1])
-        return RightAnswer(
-            right, {"before": loss(before), "after": loss(after), "verdict": verdict}
-        )
+        values = {"before": loss(before), "after": loss(after), "verdict": verdict}
+        return RightAnswer(right, values)
 
-    first, changed = (
-        (yield from _own(FIRST_CODE, dataset)),
-        (yield from _own(_WITH_MEMORY, dataset)),
-    )
+    first = yield from _own(FIRST_CODE, dataset)
+    changed = yield from _own(_WITH_MEMORY, dataset)
     return Plan(
         {"new_layer": _NEW_LAYER, "new_call": _NEW_CALL},
         ["It falls", "About the same", "It rises"],

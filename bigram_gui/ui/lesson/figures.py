@@ -1,13 +1,12 @@
 """The lesson's two drawings."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPen
 
-from bigram_gui.core.arrays import Floats, Ints, log_softmax
+from bigram_gui.core.arrays import Floats, log_softmax
 from bigram_gui.core.models.model import padded
 from bigram_gui.core.views.slices import shown_tokens
 from bigram_gui.course.lesson import Flattened, flatten_both, log_counts
@@ -26,6 +25,7 @@ from bigram_gui.ui.widgets.theme import LEFT, RIGHT, Role, colour, em, ink
 _MOST_TOKENS_TO_TRAIN = 300
 _RISING_SMOOTHING = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 _RISE_MS = 600
+_Strip = tuple[str, str, Shading, int]  # its name, a value, its colours, and the marked place
 
 
 def _paint_squares(painter: QPainter, area: QRectF, shading: Shading) -> None:
@@ -44,8 +44,8 @@ class _Strips(Picture):
     subject = "Counts, k = 1"
 
     def __init__(self) -> None:
-        super().__init__("", "From a token to the probabilities of the next.", lines=12)
-        self.strips: list[tuple[str, str, Shading, int]] = []  # name, value, colours, marked
+        super().__init__("", "The steps from a token to the next one’s probabilities.", lines=12)
+        self.strips: list[_Strip] = []
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         painter.setFont(self.small_font())
@@ -81,32 +81,24 @@ class SoftmaxFigure(Page):
         tokens, labels = shown_tokens(dataset, (token, target)), dataset.vocabulary.labels
         counts, probs = np.exp(logits), np.exp(log_softmax(logits))
         one_hot = (np.arange(len(labels)) == token).astype(np.float64)
-        strip = partial(self._strip, tokens)
+        logit, count, prob = logits[target], counts[target], probs[target]
+
+        def strip(name: str, value: str, values: Floats, marked: int, look: str) -> _Strip:
+            shading = Shading(values[None, tokens], LOOKS[look], log=False)
+            return name, value, shading, int(np.searchsorted(tokens, marked))
+
         self.picture.strips = [
-            strip(f"one-hot for {formats.isolated(labels[token])}", "1", one_hot, "counts", token),
-            strip("× W picks a row: logits", f"{logits[target]:.2f}", logits, "weights", target),
-            strip("exp: counts", formats.number(counts[target]), counts, "counts", target),
-            strip(
-                "÷ their sum: probabilities",
-                formats.percent(probs[target]),
-                probs,
-                "counts",
-                target,
-            ),
+            strip(f"one-hot for {formats.isolated(labels[token])}", "1", one_hot, token, "counts"),
+            strip("× W picks a row: logits", f"{logit:.2f}", logits, target, "weights"),
+            strip("exp: counts", formats.number(count), counts, target, "counts"),
+            strip("÷ their sum: probabilities", formats.percent(prob), probs, target, "counts"),
         ]
         self.picture.set_title(f"{formats.arrow(labels[token], labels[target])}  ·  W = log(N + 1)")
-
-    @staticmethod
-    def _strip(
-        tokens: Ints, name: str, value: str, values: Floats, view: str, marked: int
-    ) -> tuple[str, str, Shading, int]:
-        shading = Shading(values[None, tokens], LOOKS[view], log=False)
-        return name, value, shading, int(np.searchsorted(tokens, marked))
 
 
 class _Thumbnail(Picture):
     def __init__(self, title: str) -> None:
-        super().__init__(title, "Each row's probabilities. A flat table guesses blindly.", lines=10)
+        super().__init__(title, "A table of one colour gives every token equal odds.", lines=10)
         self.shading: Shading | None = None
         self.caption = ""
         self.setMinimumWidth(90)  # or large text would widen the whole panel
@@ -130,7 +122,8 @@ class FlatteningFigure(Page):
         self._rising.timeout.connect(self._raise_smoothing)
         stage.shown.connect(self.refresh_if_shown)
         self.pictures = (_Thumbnail("Counts"), _Thumbnail("Network"))
-        self.strength = LogSlider("Smoothing k", "L2 follows, as k V² / 2N.", MAX_SMOOTHING)
+        tip = "The network’s L2 is set to match: k V² / 2N, for V tokens and N transitions."
+        self.strength = LogSlider("Smoothing k", tip, MAX_SMOOTHING)
         self.strength.changed.connect(self._drag)
         self.problem = Text(muted=True)
         self.setLayout(column(row(*self.pictures, gap=4), self.strength, self.problem, gap=4))

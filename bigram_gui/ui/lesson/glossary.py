@@ -33,7 +33,7 @@ class Glossary(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Glossary")
-        self.search = text_field("Search", "Show the entries that hold this.", "Search")
+        self.search = text_field("Search", "Show the entries that contain this text.", "Search")
         self.search.textEdited.connect(self._find)
         self.entries = described(QTextBrowser(openLinks=False), "Entries", "")
         self.entries.document().setDocumentMargin(10)
@@ -65,7 +65,7 @@ class Glossary(QDialog):
     def _list(self, *groups: list[Term]) -> None:
         parts = ["".join(map(_entry, group)) for group in groups if group]
         style = f"<style>a {{color: {ink('blue').name()}}}</style>"
-        self.entries.setHtml(style + ("<hr>".join(parts) or "No entry holds that."))
+        self.entries.setHtml(style + ("<hr>".join(parts) or "No entry contains that text."))
 
 
 def _entry(term: Term) -> str:

@@ -22,7 +22,7 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
-from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known, shortened
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
 BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
@@ -40,7 +40,7 @@ def on_validation(fitted: Fitted) -> float:
 
 def training(network: NetworkRecipe, *others: NetworkRecipe) -> tuple[Scene, Scene]:
     """The Train tab set up, and then running."""
-    ready = Scene(lambda views: views.training(), (*others, BIGRAM), network=network)
+    ready = Scene(lambda views: views.train(), (*others, BIGRAM), network=network)
     return ready, replace(ready, trains=True)
 
 
@@ -49,9 +49,13 @@ def if_overfitting(fitted: Fitted) -> str:
     if not (fitted.history and fitted.history.overfitting()):
         return ""
     return (
-        " On this list the network soon overfits, and the orange validation curve climbs. So the "
+        " On this list the network soon overfits, and the dotted validation curve climbs. So the "
         f"window shows step {fitted.history.kept_step:,}, at the green line, where it did best."
     )
+
+
+def _comparing(*models: Counts) -> Scene:
+    return Scene(lambda views: views.tab("Compare"), models)
 
 
 def _held_out(dataset: Dataset) -> Task[Plan]:
@@ -60,26 +64,22 @@ def _held_out(dataset: Dataset) -> Task[Plan]:
     verdicts = (
         "These few words happen to be easier. A small sample can be lucky.",
         "The table is too small to remember single words, so what it learned holds for new ones.",
-        "With so few words to count, the table has taken some accidents for rules.",
+        "With so few words to count, the table has mistaken some accidents for rules.",
     )
     values = {
         "train_nll": loss(bigram.train_nll),
         "validation_nll": loss(bigram.validation_nll),
         "verdict": verdicts[right],
     }
-    return Plan(
-        values,
-        ["Lower", "The same, within 0.1", "Higher"],
-        Scene(lambda views: views.tab("Data")),
-        Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
-        lambda _: RightAnswer(right),
-    )
+    choices = ["Lower", "The same, within 0.1", "Higher"]
+    data = Scene(lambda views: views.tab("Data"))
+    return Plan(values, choices, data, _comparing(BIGRAM), known(right))
 
 
 def _overfitting(dataset: Dataset) -> Task[Plan]:
     short, long = (yield from BIGRAM.fit(dataset)), (yield from _LONG.fit(dataset))
     long_wins = on_validation(long) < on_validation(short)
-    verdict = "The long context has learned its words by heart, and new ones catch it out."
+    verdict = "The long context has learned its words by heart, so it does badly on new ones."
     if long_wins:
         verdict = "This list is large or regular enough for the long context to win all the same."
     values = {
@@ -89,13 +89,8 @@ def _overfitting(dataset: Dataset) -> Task[Plan]:
         "long_validation": loss(long.validation_nll),
         "verdict": verdict,
     }
-    return Plan(
-        values,
-        ["The bigram", "The long context"],
-        Scene(lambda views: views.tab("Compare"), (BIGRAM,)),
-        Scene(lambda views: views.tab("Compare"), (BIGRAM, _LONG)),
-        lambda _: RightAnswer(int(long_wins)),
-    )
+    scenes = _comparing(BIGRAM), _comparing(BIGRAM, _LONG)
+    return Plan(values, ["The bigram", "The long context"], *scenes, known(int(long_wins)))
 
 
 def _embeddings(dataset: Dataset) -> Task[Plan]:
@@ -139,8 +134,8 @@ def _why_it_looks_better(bold: History, calm: Fitted, guessing: float) -> str:
         return ""
     where = ", far above the top of the plot" if last_check > 2 * guessing else ""
     return (
-        " The blue curve does come down, once the rate is cut to a tenth halfway. But that is on "
-        f"its training words. The orange validation curve ends at {last_check:.1f}{where}."
+        " The solid curve does come down, once the rate is cut to a tenth halfway. But that is on "
+        f"its training words. The dotted validation curve ends at {last_check:.1f}{where}."
     )
 
 
@@ -160,13 +155,14 @@ def _rate(dataset: Dataset) -> Task[Plan]:
         assert bold.history
         right = band(_best_reached(bold) - _best_reached(calm), -ALIKE, ALIKE)
         verdicts = (
-            "On this list the bold rate pays, which is rare.",
-            "On this list it gains nothing.",
-            "Larger steps made it worse, not quicker.",
+            "On this list the higher rate does better, which is rare.",
+            "On this list the higher rate makes little difference.",
+            "The larger steps have made it worse.",
         )
         verdict = verdicts[right]
         if not bold.history.kept_step:
-            verdict += f" So the run keeps its random start, at {loss(bold.validation_nll)}."
+            start = loss(bold.validation_nll)
+            verdict += f" So the run keeps its random starting weights, which score {start}."
         if right == 2:
             verdict += _why_it_looks_better(bold.history, calm, dataset.uniform_nll)
         values = {"calm_nll": loss(_best_reached(calm)), "bold_nll": loss(_best_reached(bold))}
@@ -185,9 +181,8 @@ def _healthy_start(dataset: Dataset) -> Task[Plan]:
     def answer(models: list[Fitted]) -> RightAnswer:
         assert models[-1].history
         first = float(models[-1].history.nll[0])
-        return RightAnswer(
-            band(first - dataset.uniform_nll, -0.2, 0.2), {"first_loss": loss(first)}
-        )
+        right = band(first - dataset.uniform_nll, -0.2, 0.2)
+        return RightAnswer(right, {"first_loss": loss(first)})
 
     values = {
         "tokens": f"{len(dataset.vocabulary):,}",
@@ -196,7 +191,7 @@ def _healthy_start(dataset: Dataset) -> Task[Plan]:
     }
     recipe = replace(SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=SHORT_RUN)
     ready, running = training((yield from recipe.resolved(dataset)))
-    running = replace(running, view=lambda views: views.health())
+    running = replace(running, view=lambda views: views.train("health"))
     choices = ["Lower than that", "About the same", "Higher than that"]
     return Plan(values, choices, ready, running, answer)
 

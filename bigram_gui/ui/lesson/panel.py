@@ -15,7 +15,7 @@ from bigram_gui.ui.lesson.figures import FlatteningFigure, SoftmaxFigure
 from bigram_gui.ui.lesson.glossary import Glossary, terms_pointed_at
 from bigram_gui.ui.lesson.networks import NETWORKS
 from bigram_gui.ui.lesson.question import Passage, Question
-from bigram_gui.ui.lesson.stage import TRAINING, SceneSetter
+from bigram_gui.ui.lesson.stage import STOPPED, TRAINING, SceneSetter
 from bigram_gui.ui.lesson.steps import Chapter, Plan, Planner, RightAnswer, Scene
 from bigram_gui.ui.lesson.text import Prose, as_markup, read_chapter
 from bigram_gui.ui.lesson.tokens import TOKENS
@@ -29,7 +29,7 @@ from bigram_gui.ui.widgets.theme import scaled
 
 CREDIT = "This lesson follows Andrej Karpathy's makemore lectures."
 CHAPTERS = (bigrams.BIGRAMS, NETWORKS, DEEPER, TOKENS)
-_DISTURBED = "The window now shows another model than this text. Show me brings it back."
+_DISTURBED = "The window no longer shows the model that this text is about. Show me brings it back."
 _WAITING = "The answer comes when the run has reached its end."
 
 
@@ -90,7 +90,7 @@ class Lesson(Page):
         self.stage = SceneSetter(workspace, views)
         self.glossary: Glossary | None = None
         self._lane = self.lane()
-        self._lane.abandoned.connect(partial(self._refuse, "Stopped. Show me tries again."))
+        self._lane.abandoned.connect(partial(self._refuse, STOPPED))
         self._plan: Plan | None = None
         self._dataset = workspace.dataset  # that the plan is about
         self._answer: RightAnswer | None = None
@@ -120,10 +120,10 @@ class Lesson(Page):
             bigrams.as_a_network: SoftmaxFigure(self.workspace),
             bigrams.flattening: self._flattening,
         }
-        tip = "The lesson's models go when you leave the step. This adds this one to your own."
+        tip = "Add this model to your own. Otherwise it is removed when you leave the step."
         self.keep = button("Keep this model", tip, self.stage.keep)
-        self.back = button("Back", "The step before.", lambda: self.go_to(self.index - 1))
-        self.next = button("Next", "The next step.", lambda: self.go_to(self.index + 1))
+        self.back = button("Back", "Go to the previous step.", lambda: self.go_to(self.index - 1))
+        self.next = button("Next", "Go to the next step.", lambda: self.go_to(self.index + 1))
         self.show_me = button(
             "Show me", "Show the answer in the window.", self._show_me, primary=True
         )
@@ -249,9 +249,8 @@ class Lesson(Page):
         if not (plan and scene) or self._answer or self._lane.busy:
             return
         by_hand = scene.network and scene.network == plan.telling.network
-        if (by_hand or (scene is plan.telling and self._was_asked)) and (
-            models := self.stage.results()
-        ) is not None:
+        is_wanted = by_hand or (scene is plan.telling and self._was_asked)
+        if is_wanted and (models := self.stage.results()) is not None:
             self._lane.start(task_of(partial(plan.answer, models)), partial(self._tell, plan))
 
     def _tell(self, plan: Plan, answer: RightAnswer) -> None:

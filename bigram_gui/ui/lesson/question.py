@@ -36,7 +36,11 @@ class Question(QWidget):
         self.guess = ""  # the text of the choice
         self.text, self.verdict = Markup(scale=1.05), Text(muted=True)
         self.buttons = [
-            button("", "Make this your prediction, and see.", partial(self._pick, index))
+            button(
+                "",
+                "Choose this as your prediction, and see the answer.",
+                partial(self._pick, index),
+            )
             for index in range(_MOST_CHOICES)
         ]
         for each in self.buttons:  # a long choice must not widen the panel

@@ -19,7 +19,7 @@ _RUN_IN_THE_WAY = (
     "Your own run is under way, and this step would disturb it. Let it finish, or stop it in the "
     "Train tab. Then press Show me."
 )
-
+STOPPED = "The step was stopped. Press Show me to try again."
 TRAINING = "Training the lesson’s network…"
 
 
@@ -34,7 +34,7 @@ class SceneSetter(QObject):
         super().__init__(workspace)
         self._workspace, self._views, self._run = workspace, views, views.run
         self._lane = Lane(workspace.jobs)
-        self._lane.abandoned.connect(partial(self._refuse, "Stopped. Show me tries again."))
+        self._lane.abandoned.connect(partial(self._refuse, STOPPED))
         self._wanted: Scene | None = None
         self.scene: Scene | None = None  # that is in view
         self.is_training = False
@@ -81,7 +81,7 @@ class SceneSetter(QObject):
     def show(self, scene: Scene, dataset: Dataset) -> None:
         self._end_own_run()
         splits = scene.models and not dataset.is_split_like(self._workspace.own.chosen.dataset)
-        if (scene.shown_network or splits) and (self._run.moving or self._run.phase == "paused"):
+        if (scene.shown_network or splits) and self._run.under_way:
             self._refuse(_RUN_IN_THE_WAY)
             return
         self._wanted, self.scene = scene, None

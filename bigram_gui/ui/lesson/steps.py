@@ -67,6 +67,7 @@ class Chapter:
 
 
 def known(right: int) -> Callable[[list[Fitted]], RightAnswer]:
+    """An answer that does not depend on the step's models."""
     return lambda _: RightAnswer(right)
 
 
@@ -76,4 +77,5 @@ def band(value: float, *limits: float) -> int:
 
 
 def shortened(word: str) -> str:
+    """A word, cut to fit the panel."""
     return word if len(word) <= _LONGEST_SHOWN else f"{word[:_LONGEST_SHOWN]}…"

@@ -3,7 +3,7 @@
 from bigram_gui.core.models.model import Transition
 from bigram_gui.core.views.tables import VIEWS
 from bigram_gui.kinds.recipe import Recipe
-from bigram_gui.kinds.training import NetworkRecipe, WatchedRecipe
+from bigram_gui.kinds.training import WatchedRecipe
 from bigram_gui.project.inside import LAYERS
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.data.tab import DataTab
@@ -27,7 +27,7 @@ class Views:
     ) -> None:
         self._workspace, self._data, self._table = workspace, data, table
         self._train, self._score = train, score
-        self.run = train.run
+        self.run, self.set_up = train.run, train.set_up
         self._their_settings: WatchedRecipe | None = None
         self._lent_settings: Recipe | None = None
 
@@ -56,34 +56,20 @@ class Views:
 
     def borrow_settings(self, network: Recipe) -> None:
         """Call it before the Train tab's form shows a network of the lesson's."""
-        self._their_settings, self._lent_settings = self._settings(), network
+        self._their_settings, self._lent_settings = self._train.settings.recipe(), network
 
-    def set_up(self, network: NetworkRecipe, *, start: bool) -> None:
-        self._train.set_up(network, start=start)
-
-    def training(self) -> None:
+    def train(self, page: str = "run") -> None:
         self.tab("Train")
-        self._train.show_page("run")
-
-    def health(self) -> None:
-        self.tab("Train")
-        self._train.show_page("health")
-
-    def code(self) -> None:
-        self.tab("Train")
-        self._train.show_page("code")
+        self._train.show_page(page)
 
     def restore(self) -> None:
-        """But leave what the user has chosen since, and a run of theirs."""
+        """Put the user's settings back, unless they have chosen others or begun a run since."""
         self._score.lend_unit("")
-        is_under_way = self.run.moving or self.run.phase == "paused"
-        if self._their_settings and not is_under_way and self._settings() == self._lent_settings:
-            self._train.set_up(self._their_settings)
+        is_ours = self._their_settings and self._train.settings.recipe() == self._lent_settings
+        if self._their_settings and is_ours and not self.run.under_way:
+            self.set_up(self._their_settings)
         self._their_settings = None
 
     def forget_settings(self) -> None:
         """They were chosen for other words."""
         self._their_settings = None
-
-    def _settings(self) -> WatchedRecipe:
-        return self._train.settings.recipe()

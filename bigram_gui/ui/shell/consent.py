@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from bigram_gui.core.errors import listed, quoted
@@ -19,7 +20,7 @@ from bigram_gui.ui.widgets.theme import em
 
 _RISK = (
     "Code can do anything that you can, such as read or delete your files. Run it only if you "
-    "trust whoever wrote it, or have read it. All else works without it."
+    "trust whoever wrote it, or have read it. Everything else in the file works without it."
 )
 
 
@@ -29,7 +30,7 @@ class CodeQuestion(QDialog):
     def __init__(self, parent: QWidget, subject: str, texts: list[str]) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Run this code?")
-        self.code = CodeEditor("The code", "What would run.")
+        self.code = CodeEditor("The code", "This is the code that would run.")
         self.code.setLineWrapMode(CodeEditor.LineWrapMode.WidgetWidth)  # so that none is off screen
         self.code.show_code("\n\n# ── The next network ──\n\n".join(texts), editable=False)
         buttons = QDialogButtonBox()
@@ -42,12 +43,11 @@ class CodeQuestion(QDialog):
         why = Text(f"{subject} came from a saved file. {_RISK}")
         self.setLayout(column(why, (self.code, 1), buttons, margin=12))
         self.leave.setFocus()
-        self.resize(
-            min(54 * em(), parent.window().width()), min(34 * em(), parent.window().height())
-        )
+        self.resize(QSize(54 * em(), 34 * em()).boundedTo(parent.window().size()))
 
 
 def ask_to_run(parent: QWidget, subject: str, texts: list[str], then: Callable[[], object]) -> None:
+    """Show some code, and call `then` if the user agrees to run it."""
     question = CodeQuestion(parent, subject, list(dict.fromkeys(texts)))
     question.accepted.connect(then)
     present(question)

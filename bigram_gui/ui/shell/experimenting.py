@@ -16,19 +16,6 @@ _RUNNING = "Run an experiment"
 _MOST_WEIGHTS_HELD = 10_000_000  # with their optimisers, about 200 MB
 
 
-class _Shelf:
-    """The latest runs' models, so that keeping one need not train it again."""
-
-    def __init__(self) -> None:
-        self.models: tuple[Fitted, ...] = ()
-
-    def add(self, fitted: Fitted) -> None:
-        models = (*self.models, fitted)
-        while sum(each.model.parameters for each in models) > _MOST_WEIGHTS_HELD:
-            models = models[1:]
-        self.models = models
-
-
 class Experimenting(QObject):
     """Runs an experiment as a job, and puts each of its runs into the project as it ends."""
 
@@ -38,7 +25,8 @@ class Experimenting(QObject):
 
     def __init__(self, opened: OpenProject, judging: Judging) -> None:
         super().__init__(opened)
-        self._opened, self._judging, self._shelf = opened, judging, _Shelf()
+        self._opened, self._judging = opened, judging
+        self._models: tuple[Fitted, ...] = ()  # the latest runs'
         self._lane, self._id = Lane(opened.jobs), ""
         self.progress = Progress("")
         self._lane.busy_changed.connect(self.moved)
@@ -83,7 +71,7 @@ class Experimenting(QObject):
 
     def keep(self, recipe: Recipe, then: Then) -> None:
         """Make a run the current model."""
-        edit = partial(keep_model, recipe=recipe, ready=self._shelf.models)
+        edit = partial(keep_model, recipe=recipe, ready=self._models)
         self._opened.edit_slowly("Keep a run", edit, then)
 
     def _run(self, new: Experiment) -> None:
@@ -104,9 +92,16 @@ class Experimenting(QObject):
         self.stop()
         opened.change_list(_RUNNING, lambda words: words.with_experiment(new))
         self._id, self.progress = new.id, Progress("Starting")
-        task = carry_out(new, opened.dataset, self._shelf.add)
+        task = carry_out(new, opened.dataset, self._hold)
         self._lane.start(task, note, self.failed.emit, progressed)
         self.began.emit(new.id)
+
+    def _hold(self, fitted: Fitted) -> None:
+        """So that keeping a recent run need not train it again."""
+        models = (*self._models, fitted)
+        while sum(each.model.parameters for each in models) > _MOST_WEIGHTS_HELD:
+            models = models[1:]
+        self._models = models
 
     def _stop_if_gone(self) -> None:
         """It was undone or deleted, or another list is in view."""

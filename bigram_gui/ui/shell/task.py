@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTextBrowser, QWidget
 
@@ -104,8 +104,7 @@ class TaskEditor(QDialog):
         buttons.rejected.connect(self.reject)
         panes = row((self.editor, 1), (self.preview, 1))
         self.setLayout(column(Text(_HOW), (panes, 1), self.notice, buttons, margin=12))
-        window = parent.window()
-        self.resize(min(56 * em(), window.width()), min(30 * em(), window.height()))
+        self.resize(QSize(56 * em(), 30 * em()).boundedTo(parent.window().size()))
         self.finished.connect(self.preview.stop)
         self._show_preview()
 
@@ -131,4 +130,5 @@ class TaskEditor(QDialog):
 
 
 def write_task(parent: QWidget, opened: OpenProject) -> None:
+    """Open the dialog in which a teacher writes the task."""
     present(TaskEditor(parent, opened))

@@ -3,7 +3,6 @@
 Nothing here goes into the project, since that may be the very file that the class is given.
 """
 
-import math
 from functools import partial
 from pathlib import Path
 
@@ -42,10 +41,11 @@ _HOW = (
     "is added to your own work, which stays open."
 )
 _RANK_TIP = (
-    "By test NLL. A model that was trained on test words or on another list, or that cannot score "
-    "every word, has no rank."
+    "Students are ranked by test NLL. A model has no rank if it was trained on test words or on "
+    "another list, or if it cannot score every word."
 )
 _NLL_TIP = "The loss per letter on your test words. Lower is better."
+_whole = partial(formats.loss, digits=0)
 
 
 def _read(folder: Path, test: Path) -> Task[tuple[Class, Marks]]:
@@ -61,13 +61,8 @@ def _run_code(read: Class, files: list[str]) -> Task[tuple[Class, Marks]]:
     return read, read.marks()
 
 
-def _whole(number: float) -> str:
-    return "–" if math.isnan(number) else f"{number:,.0f}"
-
-
 def _numbers(rows: list[Mark], key: str) -> np.ndarray:
-    values = (getattr(each, key) for each in rows)
-    return np.array([math.nan if value is None else value for value in values])
+    return np.array([getattr(each, key) for each in rows], dtype=float)  # None becomes NaN
 
 
 def _texts(rows: list[Mark], key: str) -> list[str]:
@@ -79,7 +74,7 @@ def _student_columns(rows: list[Mark]) -> list[Column]:
         return {1: "green", None: "grey"}.get(rows[index].rank)
 
     copies = [each.copy_of and f"Copy of {each.copy_of}" for each in rows]
-    copy_tip = "Files that are identical, or hold the very same run. Either may be the original."
+    copy_tip = "Another file is identical, or holds the same run. Either may be the original."
     answers = [each.written_answer.replace("\n", " ") for each in rows]
     columns = [
         Column("File", "A student's file.", _texts(rows, "file")),
@@ -87,8 +82,8 @@ def _student_columns(rows: list[Mark]) -> list[Column]:
         Column("Rank", _RANK_TIP, _numbers(rows, "rank"), _whole, standing),
         Column("Test NLL", _NLL_TIP, _numbers(rows, "test_nll"), formats.loss, standing),
         Column("Model", "The model that the rank is for.", _texts(rows, "model")),
-        Column("Note", "What to look into.", _texts(rows, "note"), ink=lambda _: "orange"),
-        Column("Predictions", "Those that they made in the lesson.", _texts(rows, "answers")),
+        Column("Note", "Anything unusual about it.", _texts(rows, "note"), ink=lambda _: "orange"),
+        Column("Predictions", "Their score on the lesson’s questions.", _texts(rows, "answers")),
         Column("Answer", "What they wrote under the task.", answers),
     ]
     return [each for each in columns if not each.is_text or any(each.values)]
@@ -101,10 +96,10 @@ def _model_columns(rows: list[Mark]) -> list[Column]:
     dots = ["●" if each.current else "" for each in rows]
     return [
         Column("", "The file's current model.", dots, ink=lambda _: "blue"),
-        Column("Model", "As the student named it.", _texts(rows, "model")),
+        Column("Model", "The model’s name.", _texts(rows, "model")),
         Column("Test NLL", _NLL_TIP, _numbers(rows, "test_nll"), formats.loss, unranked),
         Column("Parameters", "How many numbers it stores.", _numbers(rows, "parameters"), _whole),
-        Column("Settings", "First those that vary in the class.", _texts(rows, "settings")),
+        Column("Settings", "Those that vary in the class come first.", _texts(rows, "settings")),
     ]
 
 
@@ -118,12 +113,18 @@ class ClassPage(Page):
         self._test: Path | None = None
         self._class: Class | None = None
         self.marks, self._rows, self._models = Marks([], []), list[Mark](), list[Mark]()
-        self.folder = button("Students’ files…", "Choose their folder.", self._choose_folder)
-        self.test = button("Test words…", "Choose your private list.", self._choose_test)
+        self.folder = button(
+            "Students’ files…", "Choose the folder that holds them.", self._choose_folder
+        )
+        self.test = button(
+            "Test words…", "Choose a list of words that they have not seen.", self._choose_test
+        )
         self.again = button("Mark again", "Read the folder and the test words anew.", self._mark)
-        tip = "Instructions that show whenever this work is opened."
+        tip = "Write instructions that show whenever this work is opened."
         self.task = button("Write the task…", tip, partial(write_task, self, workspace))
-        self.next_step = button("", "Do what is left to do.", self._take_next_step, primary=True)
+        self.next_step = button(
+            "", "Take the next step of the marking.", self._take_next_step, primary=True
+        )
         self._empty, self._stack = Placeholder(_HOW, self.next_step), QStackedWidget()
         self._stack.addWidget(Card(self._empty))
         self._stack.addWidget(holding(self._results()))
@@ -136,7 +137,11 @@ class ClassPage(Page):
         self._say(_HOW)
 
     def _results(self) -> QLayout:
-        self.table = DataTable("The class", "Enter runs a file's code.", self.workspace.jobs)
+        self.table = DataTable(
+            "The class",
+            "Press Enter to read a file’s code, and decide whether to run it.",
+            self.workspace.jobs,
+        )
         self.table.chosen.connect(self._open_student)
         self.table.opened.connect(lambda index: self._ask_to_run(self._rows[index].file))
         self.models = DataTable("Their models", "The chosen file's models.", self.workspace.jobs)
@@ -161,27 +166,20 @@ class ClassPage(Page):
         """The students as they are shown, and every model as the command line gives it."""
         if not self._class:
             return []
-        models = rows_export(
-            "Every model of the class", records_table("models", self.marks.records())
-        )
-        return [table_export("The class", self.table), models]
+        every = records_table("models", self.marks.records())
+        return [
+            table_export("The class", self.table),
+            rows_export("Every model of the class", every),
+        ]
 
     def _export(self) -> None:
         self.exports()[0].offer(self, self.workspace)
 
     def _choose_folder(self) -> None:
-        def take(path: Path) -> None:
-            self._folder = path
-            self._mark()
-
-        pick_folder(self, "The folder of the students’ files", take)
+        pick_folder(self, "The folder of the students’ files", lambda path: self._mark(folder=path))
 
     def _choose_test(self) -> None:
-        def take(path: Path) -> None:
-            self._test = path
-            self._mark()
-
-        pick_file(self, "The test words", [WORD_FILES], take)
+        pick_file(self, "The test words", [WORD_FILES], lambda path: self._mark(test=path))
 
     def _take_next_step(self) -> None:
         if not self._folder:
@@ -191,8 +189,8 @@ class ClassPage(Page):
         else:
             self._mark()
 
-    def _mark(self) -> None:
-        self._class = None
+    def _mark(self, folder: Path | None = None, test: Path | None = None) -> None:
+        self._folder, self._test, self._class = folder or self._folder, test or self._test, None
         if self._folder and self._test:
             self._marking.start(_read(self._folder, self._test), self._show, self._fail, self._move)
             self._say("Marking…")

@@ -16,7 +16,7 @@ _ROWS = (PARTS[:2], PARTS[2:5], PARTS[5:])
 class AttentionPane(Cards):
     """A card for each part of the chosen head, from its queries to its weighted values."""
 
-    hint = "Point at a number: those that it is made from, or goes into, are outlined."
+    hint = "Point at a number to outline the numbers that it is made from, or goes into."
 
     def __init__(self) -> None:
         super().__init__()

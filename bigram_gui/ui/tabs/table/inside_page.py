@@ -37,6 +37,7 @@ _LACKING: dict[str, tuple[str, type[Recipe]]] = {
     ATTENTION: ("There is no attention in “{}”. A transformer has it.", Transformer),
     TREE: ("“{}” does not merge a fixed context in layers, as WaveNet does.", WaveNet),
 }
+_STOPPED = "Stopped. Type another word to try again."
 _NO_NETWORK = ("There is no network to look into in “{}”.", None)
 
 
@@ -58,7 +59,7 @@ class InsidePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._looking = self.lane()
-        self._looking.abandoned.connect(partial(self._show_instead, "Stopped. Try another word."))
+        self._looking.abandoned.connect(partial(self._show_instead, _STOPPED))
         self._walk: Walk | None = None
         self._position = 0
         self._awaited = ""
@@ -68,13 +69,15 @@ class InsidePage(Page):
             "Position", "Which token of the word the network has to guess.", 1, MAX_WORD_TOKENS + 1
         )
         self.position.valueChanged.connect(lambda number: self._go_to(number - 1))
-        self.transitions = Chips("Transitions", "Each with its loss. Click one to follow it.")
+        self.transitions = Chips(
+            "Transitions", "Click a transition to look at it. Its loss is beside it."
+        )
         self.transitions.picked.connect(self._pick_transition)
         self.to_cell = button("Its cell", "Show this transition in the table.", self._show_cell)
         self.outcome = Text(tip="The loss is the surprise at the token that really comes next.")
         tip = (
-            "Layers has each layer’s values. Graph steps to the loss and back. Attention works "
-            "through one head. Tree shows which tokens are merged."
+            "Layers shows each layer’s values. Graph steps through the forward and backward pass. "
+            "Attention shows one head’s work. Tree shows which tokens each layer combines."
         )
         self.view = Choice.keyed("Show", tip, _VIEWS)
         self.view.currentIndexChanged.connect(self.refresh_if_shown)
@@ -176,7 +179,9 @@ class InsidePage(Page):
             case Passes() as passes:
                 self.passes.show_passes(passes)
                 self._stack.setCurrentWidget(self.passes)
-                outcome = f"{name}: the word’s transitions are one small batch, a row for each."
+                outcome = (
+                    f"{name}: the word is run as one small batch, with a row for each transition."
+                )
             case Tree() as tree:
                 self.tree.show_tree(tree)
                 self._stack.setCurrentWidget(self._tree_area)

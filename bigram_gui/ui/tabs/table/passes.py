@@ -21,11 +21,12 @@ class PassesPane(CardColumn):
         self.passes: Passes | None = None
         self.diagram = Diagram()
         self.diagram.chosen.connect(lambda key: self._go_to(f"forward {key}"))
-        self.earlier = button("Earlier", "The step before.", lambda: self._move(-1))
-        tip = "The next step: forward to the loss, and then back with the gradients."
+        self.earlier = button("Earlier", "Go to the previous step.", lambda: self._move(-1))
+        tip = "Go to the next step. The steps lead forward to the loss, and then backward."
         self.later = button("Later", tip, lambda: self._move(1), primary=True)
-        self.turn = button("Its backward step", "The same node, the other way.", self._turn)
-        tip = "A notebook in which you write the backward pass, with a check for each part."
+        tip = "Switch between this box’s forward step and its backward step."
+        self.turn = button("Its backward step", tip, self._turn)
+        tip = "Save a notebook in which you write the backward pass, with a check for each part."
         self.exercise = button("Export the exercise…", tip, export)
         self.heading, self.about = heading(""), Text()
         self.code = Text(muted=True, tip="The line of the network’s code that runs this.")
@@ -33,9 +34,8 @@ class PassesPane(CardColumn):
         self.code.setStyleSheet(f'font-family: "{fixed.family()}"')
         top = row(self.earlier, self.later, self.turn, None, self.exercise, gap=4)
         right = holding(column(top, self.heading, self.code, self.about, (self.area, 1), gap=4))
-        self.setLayout(
-            column((split((DiagramPane(self.diagram), 36), (right, 64)), 1), self.readout, gap=4)
-        )
+        panes = split((DiagramPane(self.diagram), 36), (right, 64))
+        self.setLayout(column((panes, 1), self.readout, gap=4))
 
     def show_passes(self, passes: Passes) -> None:
         self.passes, graph = passes, passes.graph

@@ -17,7 +17,9 @@ class Cards(QWidget):
     """A pane whose cards share one line that reads out their numbers."""
 
     picked = Signal(int)  # a position in the word
-    hint = "Point at a cell to read its number. Where numbers have signs, blue is − and orange +."
+    hint = (
+        "Point at a cell to read its number. Negative numbers are blue, and positive ones orange."
+    )
 
     def __init__(self) -> None:
         super().__init__()

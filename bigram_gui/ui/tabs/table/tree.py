@@ -11,8 +11,8 @@ from bigram_gui.ui.widgets.formats import isolated
 from bigram_gui.ui.widgets.theme import LEFT, Align, Role, colour, em, ink
 
 _TIP = (
-    "Each box is what a layer has made of the tokens above it. Its stripes are its units: blue is "
-    "− and orange +."
+    "Each box is a layer’s output for the tokens above it. Blue stripes are negative values, and "
+    "orange ones positive."
 )
 _MARGIN, _BOX, _LEVEL = 4.2, 2.5, 3.6  # in lines of text
 
@@ -93,8 +93,7 @@ class TreePicture(Picture):
         painter.setBrush(ink(ink_name, 0.12))
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(colour(Role.Text))
-        fitted = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideLeft, int(box.width())
-        )
+        metrics = painter.fontMetrics()
+        fitted = metrics.elidedText(text, Qt.TextElideMode.ElideLeft, int(box.width()))
         line = QRectF(box.left(), box.top(), box.width(), 1.5 * em())
         painter.drawText(line, Align.AlignCenter, fitted)

@@ -28,9 +28,9 @@ from bigram_gui.ui.widgets.dialogs import pick_file
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, split
 from bigram_gui.ui.widgets.theme import em
 
-_OURS = "This very class trains, samples and scores."
+_OURS = "This is the code that the app runs for this network."
 _OWN = "Change anything, and press Start."
-_OF_A_RUN = "This is the code of a run. Your latest changes are kept apart from it."
+_OF_A_RUN = "This is the code of an earlier run. Your latest changes are kept separately."
 _UNCHECKED = "Check the code to see its graph. Start checks it too."
 _OUTPUT = "What your code prints shows here, with any error."
 _SAVING_MS = 200  # an editor may empty or remove its file before it writes the new text
@@ -56,7 +56,9 @@ class CodePage(Page):
         self.editor = CodeEditor("Code", "The network, as a PyTorch module.")
         self.editor.edited.connect(self._edited)
         self.hint, self.notice, self.diagram = Text(muted=True), Notice(), Diagram()
-        self.copy = button("Edit a copy", "Make this network your own to change.", self._copy)
+        self.copy = button(
+            "Edit a copy", "Make a copy of this network that you can change.", self._copy
+        )
         self.back = button("Back to my code", "Show the code that you last wrote.", self._go_back)
         self.open = button("Open a file…", "Use a Python file with the class Net.", self._pick)
         self.check = button("Check the code", _UNCHECKED, self._check, primary=True)
@@ -72,9 +74,8 @@ class CodePage(Page):
         described(self.output, "Output", _OUTPUT).setFont(self.editor.font())
         self.output.setTabChangesFocus(True)
         self.output.setFixedHeight(6 * em())
-        both = split(
-            (holding(column((self.editor, 1), self.output, gap=6)), 57), (self._layers, 43)
-        )
+        writing = holding(column((self.editor, 1), self.output, gap=6))
+        both = split((writing, 57), (self._layers, 43))
         self.setLayout(column(top, (both, 1), self.notice, gap=6))
         for signal in (settings.shown, workspace.live_changed):
             signal.connect(self.refresh_if_shown)

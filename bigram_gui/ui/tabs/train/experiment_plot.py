@@ -14,8 +14,8 @@ from bigram_gui.ui.charts.canvas import DASHED, DOT, Curve
 from bigram_gui.ui.charts.plots import Plot, one_of_many
 
 _TIP = (
-    "Each dot is a run: click it. A bar reaches one standard deviation over the seeds either side "
-    "of their mean. Where validation rises while training falls, the model is memorising."
+    "Each dot is a run, which you can click. A bar shows the standard deviation over the seeds. "
+    "Where the validation NLL rises while the training NLL falls, the model is overfitting."
 )
 _MOST_LINES = 5  # a second setting with more values is shown at its best
 _TRAINING = "training"

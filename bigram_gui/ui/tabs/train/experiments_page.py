@@ -1,6 +1,5 @@
 """Train ▸ Experiments: vary a setting over several seeds, and see whether a gain is noise."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -54,8 +53,8 @@ _RATE_TIP = (
     "little, and too high a rate makes things worse."
 )
 _KEEP_TIP = (
-    "Make the chosen run the current model. If its weights are no longer at hand, it is trained "
-    "again, to the very same ones."
+    "Make the chosen run the current model. If its weights are no longer in memory, it is trained "
+    "again, which gives the same weights."
 )
 _STALE = "The words or the split have changed since this experiment."
 
@@ -73,9 +72,11 @@ class ExperimentsPage(Page):
         self._id = ""  # of the experiment that was last chosen
         self._picked: int | None = None  # the place of the run that the user chose in it
         self._places: list[int] = []  # of the table's rows
-        self.run = button("Run", "Try every value, side by side.", self._run, primary=True)
+        self.run = button("Run", "Train a model with each of the values.", self._run, primary=True)
         ready = {"Find a rate": self.find_a_rate, **self._runner.ready_made}
-        self.ready_made = menu_button("Ready-made", "Experiments that need no setting up.", ready)
+        self.ready_made = menu_button(
+            "Ready-made", "Start an experiment that needs no setting up.", ready
+        )
         self.form = ExperimentForm(workspace, settings, self.ready_made, self.run)
         self.find_rate, self.notice = button("Find a rate", _RATE_TIP, self.find_a_rate), Notice()
         self._stack = QStackedWidget()
@@ -102,7 +103,7 @@ class ExperimentsPage(Page):
         self.choice.currentIndexChanged.connect(
             lambda index: self._show(self.workspace.chosen.experiments[index].id)
         )
-        self.go_on = button("Stop", "The runs that are done stay.", self._stop_or_go_on)
+        self.go_on = button("Stop", "Finished runs are kept.", self._stop_or_go_on)
         self.delete = button("Delete", "Remove this experiment.", self._delete)
         self.plot = ExperimentPlot()
         self.plot.run_picked.connect(self._pick)
@@ -204,16 +205,16 @@ class ExperimentsPage(Page):
         self._places, rows, columns = sorted(experiment.trials), experiment.rows(), []
 
         def numbers(key: str) -> np.ndarray:
-            return np.array([math.nan if each[key] is None else each[key] for each in rows])
+            return np.array([each[key] for each in rows], dtype=float)  # None becomes NaN
 
         for name in experiment.varied:
             setting = setting_of(experiment.recipe, name)
             values = [each[name] for each in rows] if setting.choices else numbers(name)
             columns.append(Column(setting.label, setting.about, values, as_text))
         if not experiment.glance:
-            tip = "The NLL on held-out words. Compare by this."
+            tip = "The NLL on words that were held out of training. Compare the runs by this."
             columns.append(Column("Validation", tip, numbers("validation_nll"), formats.loss))
-        tip = "The NLL on words that it has seen, so it can flatter."
+        tip = "The NLL on the training words. It is often lower than on new words."
         columns.append(Column("Training", tip, numbers("train_nll"), formats.loss))
         if experiment.seeds > 1:
             seeds = [str(each["seed"]) for each in rows]
