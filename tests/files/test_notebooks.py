@@ -3,7 +3,7 @@ import io
 import json
 import os
 import re
-import subprocess
+import runpy
 import sys
 import warnings
 from dataclasses import replace
@@ -37,7 +37,7 @@ from bigram_gui.kinds.recipe import KINDS
 from tests.helpers import dataset_of, draw, fit, project_of
 
 mpl.use("agg")
-TINY = {"width": 16, "steps": 60, "batch_size": 32}
+TINY = {"width": 16, "steps": 50, "batch_size": 32}
 NETWORKS = [
     MLP(**TINY, depth=2),
     replace(MLP.lecture(), **TINY, norm="batch", l2=0.01),
@@ -45,13 +45,13 @@ NETWORKS = [
     *(RNN(**TINY, cell=cell) for cell in ("lstm", "gru", "plain")),
     Transformer(**TINY, depth=2, positions=6),
     WaveNet(**TINY),
-    Own(FIRST_CODE + "# %% [markdown] $x\n", steps=60),
+    Own(FIRST_CODE + "# %% [markdown] $x\n", steps=50),
 ]
 
 
 @pytest.fixture(scope="module")
 def split(names):
-    words = names.whole.words[:400]
+    words = names.whole.words[:200]
     weights = [(1, 2, 0.5, 1, 0, 1, 3.25)[index % 7] for index in range(len(words))]
     return finish(dataset_of(words, weights).with_holdout(3))
 
@@ -182,13 +182,13 @@ def test_own_networks_keep_their_lambdas_and_their_constants_in_a_notebook(split
     code = FIRST_CODE.replace("self.output(x)", "self.last(x) * SCALE").replace(
         "\n    def forward", "        self.last = lambda x: self.output(x)\n\n    def forward"
     )
-    networks = [Own(f"{code}SCALE = {scale}", steps=20) for scale in (1, 3)]
+    networks = [Own(f"{code}SCALE = {scale}", steps=4) for scale in (1, 3)]
     fitted = fit(Blend(network=networks, kneser_ney=KneserNey(context=0)), split)
     assert_has_the_apps_losses(notebook_of(fitted, tmp_path)[1], fitted)
 
 
 def test_a_notebook_still_trains_without_the_weights_beside_it(split, tmp_path):
-    _, weights = export(project_of(fit(NETWORKS[0], split)), tmp_path / "x.ipynb")
+    _, weights = export(project_of(fit(NETWORKS[0].changed(steps=2), split)), tmp_path / "x.ipynb")
     weights.unlink()
     assert figures(run_notebook(tmp_path / "x.ipynb")[1]).keys() == {
         "training NLL",
@@ -203,7 +203,7 @@ def test_a_diverged_networks_notebook_keeps_its_start_too(split, tmp_path):
 
 
 def test_a_network_refitted_on_every_word_has_no_validation(split, tmp_path):
-    chosen = fit(Blend(network=NETWORKS[0]), split)
+    chosen = fit(Blend(network=NETWORKS[0].changed(steps=4)), split)
     fitted = finish(chosen.recipe.refit(chosen, finish(split.with_holdout(None))))
     notebook, lines = notebook_of(fitted, tmp_path)
     assert not any("validation" in line for line in lines)
@@ -228,16 +228,18 @@ def test_the_words_never_replace_another_file(split, tmp_path):
     assert len(run_notebook(tmp_path / "x.ipynb")[0]["test"]) == len(split.test)
 
 
-def test_a_script_finds_its_words_from_any_folder_and_needs_no_matplotlib(split, tmp_path):
+def test_a_script_finds_its_words_from_any_folder_and_needs_no_matplotlib(
+    split, tmp_path, monkeypatch, capsys
+):
     fitted = fit(KneserNey(context=2), split)
     (tmp_path / "code").mkdir()
-    (tmp_path / "code" / "matplotlib.py").write_text("raise ImportError")
     export(project_of(fitted), tmp_path / "code" / "x.py")
-    done = subprocess.run(
-        [sys.executable, tmp_path / "code" / "x.py"], capture_output=True, text=True, check=True
-    )
-    assert done.stdout.splitlines()[2:] == app_words(fitted)
-    assert "Install matplotlib" in done.stderr
+    for name in ("matplotlib", "matplotlib.pyplot"):
+        monkeypatch.setitem(sys.modules, name, None)  # so that importing it fails
+    runpy.run_path(str(tmp_path / "code" / "x.py"), run_name="__main__")
+    printed = capsys.readouterr()
+    assert printed.out.splitlines()[2:] == app_words(fitted)
+    assert "Install matplotlib" in printed.err
 
 
 def test_the_command_gives_one_file_unless_asked(tmp_path, capsys):

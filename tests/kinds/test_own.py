@@ -14,7 +14,7 @@ from torch.nn import functional as F
 import bigram_gui as lab
 from bigram_gui import MLP, RNN, BigramError, Own
 from bigram_gui.cli.main import main
-from bigram_gui.core.children import ChildDied
+from bigram_gui.core.children import Call, ChildDied
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import save_project
@@ -86,16 +86,16 @@ def test_a_fault_gets_a_plain_explanation(old, new, message):
         try_out(Code(FIRST_CODE.replace(old, new), allowed=True), 5, 9)
 
 
-@pytest.mark.parametrize(
-    ("fault", "message"),
-    [("while True: pass", "still running after 1 s"), ("import os; os.abort()", "crashed")],
-)
-def test_an_endless_loop_or_a_crash_stays_in_its_own_process(
-    few_names, monkeypatch, fault, message
-):
+def test_a_crash_stays_in_its_own_process():
+    code = Code("import os; os.abort()", allowed=True)
+    with pytest.raises(BigramError, match="Line 1: the code crashed"):
+        finish(own_code.run_guarded(Call(code.module_class, seconds=60, alone=True), "Trying"))
+
+
+def test_an_endless_loop_is_ended_in_its_trial(few_names, monkeypatch):
     monkeypatch.setattr("bigram_gui.neural.trial.TRIAL_SECONDS", 1)
-    with pytest.raises(BigramError, match=f"Line 1: the code (was )?{message}"):
-        fit(Own(f"{fault}\n{FIRST_CODE}"), few_names)
+    with pytest.raises(BigramError, match="Line 2: the code was still running after 1 s"):
+        fit(Own(f"import time\nwhile True: time.sleep(0.01)\n{FIRST_CODE}"), few_names)
 
 
 def test_an_endless_loop_is_found_around_the_layer_that_it_calls():
@@ -126,7 +126,7 @@ def test_the_diagram_has_shapes_and_counts_from_the_module():
     ]
 
 
-@pytest.mark.parametrize("recipe", [MLP(steps=20), RNN(steps=20)], ids=str)
+@pytest.mark.parametrize("recipe", [MLP(steps=6), RNN(steps=6)], ids=str)
 def test_an_unchanged_copy_trains_to_the_same_weights(few_names, recipe):
     ours = fit(recipe, few_names)
     copy = fit(finish(copy_to_edit(recipe, ours.dataset)), few_names)

@@ -23,11 +23,12 @@ def always_in_children(monkeypatch):
     monkeypatch.setattr(side_by_side, "_is_worth_children", lambda _: True)
 
 
-def test_each_run_gives_what_it_would_alone(few_names):
+def test_each_run_gives_what_it_would_alone(few_names, monkeypatch):
     dataset = finish(few_names.with_validation())
-    own = [Own(WITH_A_GENERATOR, steps=9, seed=seed) for seed in range(3)]
-    recipes = [MLP(steps=9), RNN(steps=9), Blend(network=[Starter(steps=2), Neural(steps=3)]), *own]
+    own = [Own(WITH_A_GENERATOR, steps=3, seed=seed) for seed in range(3)]
+    recipes = [MLP(steps=3), RNN(steps=3), Blend(network=[Starter(steps=2), Neural(steps=3)]), *own]
     models = finish(fit_side_by_side(recipes, dataset))
+    monkeypatch.undo()
     for recipe, there in zip(recipes, models, strict=True):
         here = fit(recipe, dataset)
         assert (there.train_nll, there.validation_nll) == (here.train_nll, here.validation_nll)

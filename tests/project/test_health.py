@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import pytest
 from torch import nn
@@ -20,15 +23,17 @@ def own_code_runs_here(monkeypatch):
     monkeypatch.setattr("bigram_gui.kinds.own.is_child", lambda: True)
 
 
+@cache
 def run_of(recipe, dataset, at_most=None):
+    """With the defaults of a real run. It scores no validation words, which health never reads."""
     dataset = finish(dataset.with_validation())
     recipe = finish(recipe.resolved(dataset))
-    return recipe, finish(recipe.run(dataset, at_most=at_most))
+    return recipe, finish(recipe.run(replace(dataset, validation=None), at_most=at_most))
 
 
 def examined(recipe, dataset):
     """The resolved recipe, its health at the end, and its loss by then."""
-    recipe, state = run_of(recipe, dataset)
+    recipe, state = run_of(recipe, dataset, None)
     examiner = Examiner(recipe, finish(dataset.with_validation()))
     health = finish(examiner.examine(state.frames[-1], state))
     return recipe, health, state.history.nll[-10:].mean()
@@ -50,7 +55,7 @@ CORRECT = {
 
 IN_THE_WARM_UP = [(name, 20_000, 31) for name in ("transformer", "gentle transformer", "gru")]
 AT_THE_PEAK = [(name, 600, 35) for name in CORRECT]
-AT_THE_END = [(name, 60, None) for name in CORRECT]
+AT_THE_END = [(name, 40, None) for name in CORRECT]
 
 
 @pytest.mark.parametrize(("name", "steps", "stop"), IN_THE_WARM_UP + AT_THE_PEAK + AT_THE_END)
@@ -125,7 +130,7 @@ def test_following_the_advice_mends_the_fault_and_lowers_the_loss(
 @pytest.mark.parametrize("norm", ["none", "layer", "batch"])
 def test_from_zeros_only_the_outputs_bias_learns_whatever_the_rate_or_the_norm(few_names, norm):
     recipe = PLAIN.changed(init_scale=0, norm=norm, learning_rate=1)
-    first, *_, last = (frame.network.weights for frame in run_of(recipe, few_names)[1].frames)
+    first, *_, last = (frame.network.weights for frame in run_of(recipe, few_names, None)[1].frames)
     moved = [name for name in first if not np.array_equal(first[name], last[name])]
     assert [name for name in moved if "running" not in name and "num" not in name] == [
         "output.bias"

@@ -1,16 +1,18 @@
 import shutil
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtWidgets import QApplication
 
+from bigram_gui import Counts
 from bigram_gui.ui import jobs
 from bigram_gui.ui.shell import messages
 from bigram_gui.ui.shell.app import prepare, user_settings
 from bigram_gui.ui.shell.window import Window
 from scripts.driving import settle
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, fit, project_of
 
 
 @pytest.fixture(scope="session")
@@ -81,6 +83,13 @@ def new_window(qtbot, no_leaked_threads):
 def version_1(tmp_path):
     """A copy, because a window saves over the file that it opened."""
     return shutil.copyfile(FIXTURES / "version-1.bigram", tmp_path / "version-1.bigram")
+
+
+@pytest.fixture
+def short_list(monkeypatch, few_names):
+    """Windows start on 300 names, which saves reading all of them. Ask for it before `window`."""
+    start = partial(jobs.task_of, lambda: project_of(fit(Counts(), few_names)))
+    monkeypatch.setattr("bigram_gui.ui.shell.window.first_project", start)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 
@@ -13,6 +14,8 @@ from bigram_gui.project.task import written_answer
 from scripts.driving import settle
 from tests.helpers import fit, project_of, round_trip
 from tests.ui.user import answer, choose_file, click, dialog_of, go_to, shown, use_menu
+
+pytestmark = pytest.mark.usefixtures("short_list")
 
 
 def page_of(window):

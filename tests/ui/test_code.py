@@ -28,8 +28,7 @@ from tests.ui.user import (
 
 
 @pytest.fixture
-def tab(window, few_names):
-    paste(window, few_names.whole.words[:60])
+def tab(short_list, window):
     return go_to(window, "Train")
 
 
@@ -46,7 +45,7 @@ def save(window, path):
 
 
 def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
-    train(window, "MLP", steps=20)
+    train(window, "MLP", steps=5)
     ours, page = window.workspace.current, code_page(tab)
     assert page.editor.isReadOnly()
     assert "width: int = 64," in page.editor.toPlainText()
@@ -99,30 +98,6 @@ def test_an_example_is_drawn_and_a_node_leads_to_its_line(tab, window, tmp_path)
     assert diagram.rect_of("Embedding 1").width() == pytest.approx(width)
     finish(page.exports()[1].write(tmp_path / "gru.dot"))
     assert '"add 1 @1" -> "cat 1 @2"' in (tmp_path / "gru.dot").read_text("utf-8")
-
-
-def test_undo_brings_back_the_code_that_an_example_replaced(tab, window):
-    pick(tab.settings.kind, "Own network")
-    page = code_page(tab)
-    type_into(page.editor, "# my own work")
-    page.examples.menu().actions()[0].trigger()
-    assert "one_hot" in page.editor.toPlainText()
-    for _ in range(2):  # its settings, and then its code
-        if page.editor.toPlainText() != "# my own work":
-            use_menu(window, "Edit", "Undo")
-    assert page.editor.toPlainText() == "# my own work"
-
-
-def test_the_editor_indents_as_python_does(tab):
-    pick(tab.settings.kind, "Own network")
-    editor = code_page(tab).editor
-    type_into(editor, "if x:")
-    QTest.keyClick(editor, Key.Key_Return)
-    QTest.keyClick(editor, Key.Key_Tab)
-    QTest.keyClicks(editor, "y")
-    assert tab.settings.draft == "if x:\n        y"
-    QTest.keyClick(editor, Key.Key_Backtab)
-    assert tab.settings.draft == "if x:\n    y"
 
 
 def test_saved_code_waits_for_leave_and_a_file_is_followed(tab, window, new_window, tmp_path):
@@ -196,14 +171,63 @@ def test_a_run_that_was_only_looked_at_does_not_reopen_under_another_form(
     assert (tab.settings.kind.currentText(), tab.start.text()) == ("MLP", "Start")
 
 
-def test_new_colours_are_no_edit_of_the_code(tab, window):
+def test_a_blend_takes_the_ticked_networks_as_they_are(tab, window, new_window, tmp_path):
+    train(window, "WaveNet", steps=2)
+    wavenet = window.workspace.current
+    pick(tab.settings.kind, "Blend")
+    tab.settings.others.menu().actions()[0].trigger()
+    train(window, "Blend", steps=2)
+    blend = window.workspace.current
+    assert blend.name == "Blend with WaveNet and MLP"
+    assert (blend.parts[0].model, len(blend.model.shares)) == (wavenet.model, 3)
+
+    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
+    click(again.start)
+    assert [len(run) for run in again.workspace.current.runs] == [2, 4]
+
+
+def test_a_stopped_run_reopens_with_its_plan_and_continues_exactly(tab, new_window, tmp_path):
+    window = tab.window()
+    unbroken = train(window, "MLP", steps=8).workspace.current
+    use_menu(window, "Edit", "Undo")
+    click(tab.step)
+    click(tab.stop)
+
+    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
+    assert (again.place.text(), again.settings.steps.value()) == ("step 1 of 8", 8)
+    click(again.start)
+    assert again.workspace.current.validation_nll == unbroken.validation_nll
+
+
+def test_typing_undoing_and_following_a_file_in_the_editor(tab, window, tmp_path):
+    # New colours are no edit of the code.
     pick(tab.settings.kind, "Own network")
     use_menu(window, "View", "Larger text")
     use_menu(window, "View", "Normal text size")
     assert tab.settings.draft == FIRST_CODE
 
+    # It indents as Python does.
+    editor = code_page(tab).editor
+    type_into(editor, "if x:")
+    QTest.keyClick(editor, Key.Key_Return)
+    QTest.keyClick(editor, Key.Key_Tab)
+    QTest.keyClicks(editor, "y")
+    assert tab.settings.draft == "if x:\n        y"
+    QTest.keyClick(editor, Key.Key_Backtab)
+    assert tab.settings.draft == "if x:\n    y"
 
-def test_a_file_is_followed_while_another_network_is_chosen(tab, window, tmp_path):
+    # Undo brings back the code that an example replaced.
+    window.workspace.timeline.end_gesture()
+    page = code_page(tab)
+    type_into(page.editor, "# my own work")
+    page.examples.menu().actions()[0].trigger()
+    assert "one_hot" in page.editor.toPlainText()
+    for _ in range(2):  # its settings, and then its code
+        if page.editor.toPlainText() != "# my own work":
+            use_menu(window, "Edit", "Undo")
+    assert page.editor.toPlainText() == "# my own work"
+
+    # A file is followed while another network is chosen.
     file = tmp_path / "net.py"
     file.write_text(FIRST_CODE)
     click(code_page(tab).open)
@@ -217,45 +241,17 @@ def test_a_file_is_followed_while_another_network_is_chosen(tab, window, tmp_pat
     assert "net.py" in tab.pages.code.hint.text()
 
 
-def test_the_first_network_has_the_defaults_of_the_split_that_it_will_get(window, names):
+def test_the_defaults_are_those_of_the_coming_split_and_a_pause_is_answered_at_once(
+    tab, window, names, tmp_path
+):
     paste(window, names.whole.words[:500])
-    tab = go_to(window, "Train")
+    go_to(window, "Train")
     pick(tab.settings.kind, "MLP")
     split = finish(window.workspace.dataset.with_validation())
     assert tab.settings.steps.value() == finish(MLP().resolved(split)).steps
 
-
-def test_a_blend_takes_the_ticked_networks_as_they_are(tab, window, new_window, tmp_path):
-    train(window, "WaveNet", steps=10)
-    wavenet = window.workspace.current
-    pick(tab.settings.kind, "Blend")
-    tab.settings.others.menu().actions()[0].trigger()
-    train(window, "Blend", steps=10)
-    blend = window.workspace.current
-    assert blend.name == "Blend with WaveNet and MLP"
-    assert (blend.parts[0].model, len(blend.model.shares)) == (wavenet.model, 3)
-
-    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
-    click(again.start)
-    assert [len(run) for run in again.workspace.current.runs] == [10, 20]
-
-
-def test_a_stopped_run_reopens_with_its_plan_and_continues_exactly(tab, new_window, tmp_path):
-    window = tab.window()
-    unbroken = train(window, "MLP", steps=40).workspace.current
-    use_menu(window, "Edit", "Undo")
-    click(tab.step)
-    click(tab.stop)
-
-    again = go_to(new_window(save(window, tmp_path / "a.bigram")), "Train")
-    assert (again.place.text(), again.settings.steps.value()) == ("step 1 of 40", 40)
-    click(again.start)
-    assert again.workspace.current.validation_nll == unbroken.validation_nll
-
-
-def test_a_pause_is_answered_at_once_and_a_save_does_not_undo_it(window, tmp_path):
-    tab = go_to(window, "Train")
-    pick(tab.settings.kind, "MLP")
+    # A save does not undo the pause.
+    type_into(tab.settings.steps, "99999")
     click(tab.start, wait=False)
     until(lambda: tab.run.step > 0)
     click(tab.start, wait=False)

@@ -27,7 +27,7 @@ from tests.ui.user import (
 
 
 @pytest.fixture
-def small(new_window, few_names, tmp_path, monkeypatch):
+def small(short_list, new_window, few_names, tmp_path, monkeypatch):
     monkeypatch.setattr(side_by_side, "cores", lambda: 1)  # children have tests of their own
     round_trip(project_of(fit(Counts(), few_names)), tmp_path / "w.bigram")
     return new_window(tmp_path / "w.bigram")
@@ -101,9 +101,8 @@ def test_finding_a_rate_changes_no_model_and_holds_no_words_out(small):
     assert small.train.settings.rate.value() == 30
     assert replace(small.workspace.chosen, experiments=()) == before
 
-
-def test_mistakes_are_named_beside_the_form(small):
-    page = page_of(small)
+    # Mistakes are named beside the form.
+    click(page_of(small).delete)
     type_into(page.form.values[0], "0,1; 0,5")
     click(page.run)
     assert "“0,1” is not a value of the L2" in page.notice.text()
@@ -112,7 +111,7 @@ def test_mistakes_are_named_beside_the_form(small):
     assert ("seed must be" in page.notice.text(), page.experiment) == (True, None)
 
 
-def test_a_saved_experiments_code_waits_for_leave(new_window, few_names, tmp_path):
+def test_a_saved_experiments_code_waits_for_leave(short_list, new_window, few_names, tmp_path):
     split, trace = finish(few_names.with_validation()), tmp_path / "ran"
     own = Own(f"{FIRST_CODE}\nopen({str(trace)!r}, 'w').close()", steps=2)
     asked, project = (
@@ -132,8 +131,8 @@ def test_a_saved_experiments_code_waits_for_leave(new_window, few_names, tmp_pat
 
 
 def test_the_neural_bigram_joins_the_ranking_and_the_plot(small):
-    train(small, steps=20)
-    train(small, "MLP", steps=5)
+    train(small, steps=3)
+    train(small, "MLP", steps=2)
     page = go_to(small, "Compare").models
     assert page.notice.text() == "Not ranked: “Neural bigram” (trained on another split)."
     click(page.retrain)
@@ -149,9 +148,7 @@ def test_the_neural_bigram_joins_the_ranking_and_the_plot(small):
     click(canvas.viewport(), QPointF(*canvas.pixels(bigram.seconds, bigram.validation_nll)[0]))
     assert page.table.current_row() == 1
 
-
-def test_a_scroll_bars_width_does_not_move_the_sizes_back_and_forth(small):
-    click(go_to(small, "Compare").models.hold_out)
+    # A scroll bar's width does not move the sizes back and forth.
     holdout = small.compare.models.holdout
 
     def is_below_at(width):

@@ -15,6 +15,8 @@ from scripts.driving import settle
 from tests.helpers import fit
 from tests.ui.user import choose_file, click, go_to, hover, pick, plain, press, type_into, until
 
+pytestmark = pytest.mark.usefixtures("short_list")
+
 
 def add(window, recipe, dataset):
     fitted = fit(recipe, dataset)
@@ -63,25 +65,33 @@ def test_a_word_is_followed_by_pointer_and_by_key(window, tmp_path):
     assert window.table.heatmap.isVisible()
     assert plain(window.table.inspector.title) == "v → a"
 
+    # The smoothing slider never edits a model that is not shown.
+    table, project = go_to(window, "Table"), window.workspace.project
+    assert not table.smoothing.isEnabled()
+    pick(table.view, "Network − counts")
+    before = table.heatmap.table.values
+    type_into(table.smoothing.field, "5000")
+    assert "counts with k = 5000" in table.heatmap.title
+    assert np.abs(table.heatmap.table.values - before).max() > 0.1
+    assert window.workspace.project == project
+    pick(window.model, "Counts")
+    assert table.smoothing.field.value() == 1
 
-@pytest.mark.parametrize(
-    ("recipe", "title"),
-    [(Blend(network=RNN(steps=3)), "recurrent: state"), (Transformer(steps=3), "block.0.softmax")],
-    ids=str,
-)
-def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names, recipe, title):
-    model = add(window, recipe, few_names).model
-    window.table.show_inside("olivia", 0)
-    settle(window)
+
+def test_a_row_picks_its_position_and_leads_to_its_cell(window, few_names):
     page = window.table.inside
-    card = next(card for card in page.stages.cards if card.title == title)
-    click(card, card.cell(0, 3, 1).center())
-    assert page.position.value() == 4
-    assert card.stage.marked == 3
-    click(page.to_cell)
-    assert plain(window.table.inspector.title) == ".oli → v"
-    loss = score_word(model, "olivia").steps[3].surprise
-    assert window.table.inspector.cell.probability == approx(np.exp(-loss), rel=1e-4)
+    blend, transformer = Blend(network=RNN(steps=1)), Transformer(steps=1)
+    for recipe, title in ((blend, "recurrent: state"), (transformer, "block.0.softmax")):
+        model = add(window, recipe, few_names).model
+        window.table.show_inside("olivia", 0)
+        settle(window)
+        card = next(card for card in page.stages.cards if card.title == title)
+        click(card, card.cell(0, 3, 1).center())
+        assert (page.position.value(), card.stage.marked) == (4, 3)
+        click(page.to_cell)
+        assert plain(window.table.inspector.title) == ".oli → v"
+        loss = score_word(model, "olivia").steps[3].surprise
+        assert window.table.inspector.cell.probability == approx(np.exp(-loss), rel=1e-4)
 
 
 def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few_names, tmp_path):
@@ -113,22 +123,7 @@ def test_the_passes_are_stepped_through_and_the_exercise_is_exported(window, few
     assert "dlogits = ..." in (tmp_path / "homework.ipynb").read_text("utf-8")
 
 
-def test_esc_ends_a_look_that_never_would(window, monkeypatch):
-    def endless(*_):
-        while True:
-            time.sleep(0.01)
-            yield Progress("Looking")
-
-    page = open_inside(window)
-    monkeypatch.setattr(inside_page, "look_inside", endless)
-    page.word.setText("zz")
-    page.refresh()
-    until(window.status.activity.isVisible)
-    press(window, "Esc")
-    assert "Stopped" in page.placeholder.message.text()
-
-
-def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names):
+def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names, monkeypatch):
     page = open_inside(window)
     pick(page.view, "Attention")
     click(page.train)
@@ -147,13 +142,24 @@ def test_a_number_of_a_head_is_linked_to_those_that_make_it(window, few_names):
     told = f"m → e: {query @ key / 8**0.5:.5g} = ({query[0]:.2f} × {key[0]:.2f} + "
     assert (pane.head.number, told in pane.readout.text().replace("−", "-")) == (3, True)
 
-
-def test_the_tree_follows_the_position(window, few_names):
+    # The tree follows the position.
     add(window, WaveNet(steps=3), few_names)
-    page = open_inside(window)
     pick(page.view, "Tree")
     type_into(page.position, "4")
     assert page.tree.accessibleDescription().endswith(". . e, m m. . e m m")
+
+    # Esc ends a look that never would.
+    def endless(*_):
+        while True:
+            time.sleep(0.01)
+            yield Progress("Looking")
+
+    monkeypatch.setattr(inside_page, "look_inside", endless)
+    page.word.setText("zz")
+    page.refresh()
+    until(window.status.activity.isVisible)
+    press(window, "Esc")
+    assert "Stopped" in page.placeholder.message.text()
 
 
 def test_it_follows_a_network_as_it_trains(window):
@@ -168,19 +174,7 @@ def test_it_follows_a_network_as_it_trains(window):
         return len(seen) > 2
 
     until(has_changed_twice)
+    train.full_speed.setChecked(True)
     settle(window)
-    assert plain(page.outcome).startswith("Neural bigram: after “.e”, “m” gets p = 0.03")
-
-
-def test_the_smoothing_slider_never_edits_a_model_that_is_not_shown(window):
-    add(window, Neural(steps=20), window.workspace.dataset)
-    table, project = go_to(window, "Table"), window.workspace.project
-    assert not table.smoothing.isEnabled()
-    pick(table.view, "Network − counts")
-    before = table.heatmap.table.values
-    type_into(table.smoothing.field, "5000")
-    assert "counts with k = 5000" in table.heatmap.title
-    assert np.abs(table.heatmap.table.values - before).max() > 0.1
-    assert window.workspace.project == project
-    pick(window.model, "Counts")
-    assert table.smoothing.field.value() == 1
+    chance = np.exp(-score_word(window.workspace.current.model, "emma").steps[1].surprise)
+    assert plain(page.outcome).startswith(f"Neural bigram: after “.e”, “m” gets p = {chance:.3g},")

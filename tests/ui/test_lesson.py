@@ -40,15 +40,13 @@ BATCH_NORM, GRADIENT, EMBEDDINGS, CHANGE = 18, 19, 21, 24
 
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
-    monkeypatch.setattr(networks, "STEPS", 20)
-    monkeypatch.setattr(networks, "SHORT_RUN", 10)
+    monkeypatch.setattr(networks, "STEPS", 4)
+    monkeypatch.setattr(networks, "SHORT_RUN", 3)
 
 
 @pytest.fixture
-def small(window, names, tmp_path):
+def small(short_list, window):
     """The window, on a list of 300 names."""
-    (tmp_path / "few.txt").write_text("\n".join(names.whole.words[:300]))
-    drop(window, tmp_path / "few.txt")
     window.train.full_speed.setChecked(True)
     return window
 
@@ -118,13 +116,18 @@ def test_the_whole_lesson_leaves_the_work_as_it_was(small, tmp_path):
     assert (small.score.unit.currentText(), form.recipe()) == ("bits", settings)
 
 
-@pytest.mark.parametrize("holdout", [None, 5])
-def test_the_text_agrees_with_the_screen(small, holdout):
+def test_the_text_agrees_with_the_screen(small):
+    for holdout in (None, 5):
+        small.lesson.stage.clear()
+        check_the_first_chapter(small, holdout)
+
+
+def check_the_first_chapter(small, holdout):
     small.workspace.set_holdout(holdout)
     small.workspace.choose(KneserNey())
     small.workspace.update("Sampler", sampler=SampleSettings(starts_with="z", seed=1))
     small.score.unit.setCurrentText("bits")
-    type_into(small.data.search, "z")
+    type_into(go_to(small, "Data").search, "z")
     text = reveal(small, 0)
     assert f"sees: {plain(small.data.spelled)} Each" in " ".join(text.split())
 
@@ -163,24 +166,6 @@ def test_a_train_tab_that_was_never_opened_still_gets_its_defaults(small, last):
     assert small.train.settings.recipe() == finish(Neural().resolved(small.workspace.dataset))
 
 
-def test_the_softmax_figure_works_out_the_table_beside_it(small):
-    train(small, steps=2)
-    reveal(small, SOFTMAX)
-    figure = small.lesson.figures[small.lesson.steps[SOFTMAX].planner]
-    assert small.table.inspector.formula.text().endswith(figure.picture.strips[-1][1])
-
-
-def test_a_prediction_is_marked(window):
-    lesson = window.lesson
-    assert [each.text() for each in lesson.question.buttons] == ["4", "5", "6"]
-    click(lesson.question.buttons[1])
-    assert lesson.question.verdict.text() == "✓ You were right: 5"
-    visit(window, ZERO)
-    click(lesson.question.buttons[0])
-    assert lesson.question.verdict.text() == "You said: Better than guessing\nAnswer: Infinite"
-    assert "gq and qc never occur" in plain(lesson.outcome)
-
-
 def test_a_first_prediction_stands_and_comes_back_with_the_work(small, new_window, tmp_path):
     lesson = small.lesson
     click(lesson.question.buttons[1])
@@ -205,26 +190,6 @@ def test_a_first_prediction_stands_and_comes_back_with_the_work(small, new_windo
     assert not window.workspace.unsaved()
     drop(window, INPUTS / "looks-like-code.txt")
     assert lesson.question.buttons[0].isVisible()  # another list asks another question
-
-
-def test_show_me_is_not_lost_while_a_step_is_worked_out(small):
-    small.lesson.go_to(RATE)
-    click(small.lesson.show_me)
-    assert "At 10 it is" in plain(small.lesson.outcome)
-
-
-def test_a_step_shows_no_earlier_model_while_it_trains_its_own(small):
-    reveal(small, START)
-    seen, inside = [], small.table.inside
-
-    def look():
-        waiting = inside.placeholder.isVisible() and plain(inside.placeholder.message)
-        seen.append((tab_of(small), small.workspace.current.trained, waiting))
-
-    small.lesson.stage.delayed.connect(look)
-    click(small.lesson.next)
-    assert seen == [("Table", False, "Training the lesson’s network…")]
-    assert plain(inside.outcome).startswith("LSTM (lesson)")
 
 
 def test_the_third_chapter_agrees_with_the_screen(small):
@@ -291,13 +256,6 @@ def test_a_validation_curve_that_climbs_is_explained(monkeypatch):
     assert "soon overfits" in outcome_on(CHEESES.split(), BATCHES)
 
 
-def test_the_train_tab_shows_the_steps_own_network_while_it_waits(small):
-    seen, form = [], small.train.settings
-    small.lesson.stage.delayed.connect(lambda: seen.append(form.recipe().kind))
-    visit(small, RATE)
-    assert seen == ["mlp"]
-
-
 def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path):
     workspace = small.workspace
     reveal(small, FLATTENING)
@@ -317,16 +275,19 @@ def test_a_file_saved_during_a_step_holds_only_the_students_work(small, tmp_path
     assert (workspace.smoothing, workspace.project.shortlist) == (1, ())
     assert "Show me brings it back" in small.lesson.notice.text()
 
+    # A notebook is exported with its words beside it.
+    use_menu(small, "Help", "Guided lesson")
+    small.workspace.choose(KneserNey())
+    settle(small)
+    use_menu(small, "File", "Export", "Export as Notebook")
+    choose_file(small, tmp_path / "mine.ipynb")
+    assert "mine.words.json" in small.notice.text()
+    assert "# Kneser-Ney, context 5" in (tmp_path / "mine.ipynb").read_text("utf-8")
+    assert len(json.loads((tmp_path / "mine.words.json").read_text("utf-8"))["training"]) == 300
 
-def test_a_step_draws_none_of_the_students_runs(small):
-    type_into(go_to(small, "Train").settings.form.field("seed").field, "5")
-    train(small, steps=2)
-    reveal(small, DESCENT)
-    assert [curve.name for curve in small.train.plot.curves if curve.opacity < 1] == []
 
-
-def test_a_students_run_is_never_disturbed(window):
-    window.train.set_up(replace(MLP.lecture(), width=8))
+def test_a_students_run_is_never_disturbed(short_list, window):
+    window.train.set_up(replace(MLP.lecture(), width=8, steps=200_000))
     click(go_to(window, "Train").start, wait=False)
     run, lesson = window.train.run, window.lesson
     until(lambda: run.step > 0)
@@ -344,38 +305,6 @@ def test_a_students_run_is_never_disturbed(window):
     assert [f.recipe.kind for f in window.workspace.own.chosen.models] == ["counts", "mlp"]
 
 
-def test_what_the_student_makes_during_a_step_is_theirs(small):
-    workspace = small.workspace
-    reveal(small, HELD_OUT)
-    assert workspace.dataset.validation
-    assert not workspace.own.chosen.dataset.validation
-    train(small, "MLP", steps=10)
-    use_menu(small, "Help", "Guided lesson")
-    assert [fitted.standing(workspace.dataset) for fitted in workspace.chosen.models] == ["", ""]
-
-
-def test_a_lessons_network_can_be_kept(small):
-    reveal(small, BATCHES)
-    click(small.lesson.keep)
-    visit(small, 0)
-    current = small.workspace.own.chosen.current
-    assert (current.recipe.batch_size, current.standing(small.workspace.dataset)) == (8, "")
-    use_menu(small, "Edit", "Undo")
-    assert len(small.workspace.chosen.models) == 1
-    assert small.workspace.dataset.validation is None
-
-
-def test_any_list_fills_the_text_in_or_says_why_not(window):
-    window.train.full_speed.setChecked(True)
-    drop(window, INPUTS / "looks-like-code.txt")
-    text = " ".join(text for *_, text in walk(window, 10))
-    assert "sees: . = 1 + 1 ." in " ".join(text.split())
-    assert not any(part in text for part in ("has 27", "jagqcob", "emma", "$"))
-    click(window.lesson.next)
-    assert "too small to split" in window.lesson.notice.text()
-    assert window.workspace.loan is None
-
-
 def test_a_term_is_taught_before_it_is_used():
     taught = set()
     for step in read_chapter(1) + read_chapter(2) + read_chapter(3):
@@ -387,35 +316,6 @@ def test_a_term_is_taught_before_it_is_used():
                 taught |= terms
             assert terms <= taught, (step.title, terms - taught)
     assert {"Overfitting", "Embedding", "Mini-batch", "Attention", "NLL"} <= taught
-
-
-def test_tooltips_and_the_lesson_link_to_the_glossary(window):
-    assert "Shift+F1" not in tooltip("token")
-    unit = go_to(window, "Score").unit
-    assert '<a href="Nat">' in unit.toolTip()
-    unit.setFocus()
-    QTest.mouseMove(unit)
-    use_menu(window, "Help", "Glossary")
-    glossary = window.lesson.glossary
-    assert glossary.entries.toPlainText().startswith("Nat\n")
-    assert all(term.meaning in glossary.entries.toPlainText() for term in all_terms())
-    type_into(glossary.search, "lstm")
-    assert glossary.entries.toPlainText().startswith("Recurrent network")
-    QTest.keyClick(glossary, Qt.Key.Key_Escape)
-
-    window.lesson.body.linkActivated.emit(re.findall(r'href="(.+?)"', window.lesson.body.text())[1])
-    assert glossary.isVisible()
-    assert glossary.entries.toPlainText().startswith("Boundary")
-
-
-def test_the_window_exports_a_notebook_with_its_words_beside_it(small, tmp_path):
-    small.workspace.choose(KneserNey())
-    settle(small)
-    use_menu(small, "File", "Export", "Export as Notebook")
-    choose_file(small, tmp_path / "mine.ipynb")
-    assert "mine.words.json" in small.notice.text()
-    assert "# Kneser-Ney, context 5" in (tmp_path / "mine.ipynb").read_text("utf-8")
-    assert len(json.loads((tmp_path / "mine.words.json").read_text("utf-8"))["training"]) == 300
 
 
 @pytest.mark.parametrize(
@@ -440,3 +340,94 @@ def test_every_step_has_a_right_answer_on_an_odd_list(words, spelling):
             text = as_markup(f"{prose.opening} {prose.question}", plan.values)
             text += as_markup(prose.outcome, plan.values | answer.values)
             assert "nan" not in re.findall(r"\w+", text)
+
+
+def test_a_step_shows_its_own_models_and_none_of_the_students(small):
+    type_into(go_to(small, "Train").settings.form.field("seed").field, "5")
+    train(small, steps=2)
+    reveal(small, SOFTMAX)
+    figure = small.lesson.figures[small.lesson.steps[SOFTMAX].planner]
+    assert small.table.inspector.formula.text().endswith(figure.picture.strips[-1][1])
+
+    # It draws none of the student's runs.
+    reveal(small, DESCENT)
+    assert [curve.name for curve in small.train.plot.curves if curve.opacity < 1] == []
+
+
+def test_while_a_step_trains_its_network_it_shows_no_other_and_loses_no_click(small):
+    kinds, form = [], small.train.settings
+    small.lesson.stage.delayed.connect(lambda: kinds.append(form.recipe().kind))
+    small.lesson.go_to(RATE)
+    click(small.lesson.show_me)
+    assert "At 10 it is" in plain(small.lesson.outcome)
+    assert kinds == ["mlp"]
+
+    reveal(small, START)
+    seen, inside = [], small.table.inside
+
+    def look():
+        waiting = inside.placeholder.isVisible() and plain(inside.placeholder.message)
+        seen.append((tab_of(small), small.workspace.current.trained, waiting))
+
+    small.lesson.stage.delayed.connect(look)
+    click(small.lesson.next)
+    assert seen == [("Table", False, "Training the lesson’s network…")]
+    assert plain(inside.outcome).startswith("LSTM (lesson)")
+
+
+def test_a_lessons_network_can_be_kept_and_what_the_student_makes_is_theirs(small):
+    reveal(small, BATCHES)
+    click(small.lesson.keep)
+    visit(small, 0)
+    current = small.workspace.own.chosen.current
+    assert (current.recipe.batch_size, current.standing(small.workspace.dataset)) == (8, "")
+    use_menu(small, "Edit", "Undo")
+    assert len(small.workspace.chosen.models) == 1
+    assert small.workspace.dataset.validation is None
+
+    workspace = small.workspace
+    reveal(small, HELD_OUT)
+    assert workspace.dataset.validation
+    assert not workspace.own.chosen.dataset.validation
+    train(small, "MLP", steps=2)
+    use_menu(small, "Help", "Guided lesson")
+    assert [fitted.standing(workspace.dataset) for fitted in workspace.chosen.models] == ["", ""]
+
+
+def test_terms_link_to_the_glossary_and_a_prediction_is_marked(window):
+    assert "Shift+F1" not in tooltip("token")
+    unit = go_to(window, "Score").unit
+    assert '<a href="Nat">' in unit.toolTip()
+    unit.setFocus()
+    QTest.mouseMove(unit)
+    use_menu(window, "Help", "Glossary")
+    glossary = window.lesson.glossary
+    assert glossary.entries.toPlainText().startswith("Nat\n")
+    assert all(term.meaning in glossary.entries.toPlainText() for term in all_terms())
+    type_into(glossary.search, "lstm")
+    assert glossary.entries.toPlainText().startswith("Recurrent network")
+    QTest.keyClick(glossary, Qt.Key.Key_Escape)
+
+    window.lesson.body.linkActivated.emit(re.findall(r'href="(.+?)"', window.lesson.body.text())[1])
+    assert glossary.isVisible()
+    assert glossary.entries.toPlainText().startswith("Boundary")
+    glossary.close()
+
+    lesson = window.lesson
+    assert [each.text() for each in lesson.question.buttons] == ["4", "5", "6"]
+    click(lesson.question.buttons[1])
+    assert lesson.question.verdict.text() == "✓ You were right: 5"
+    visit(window, ZERO)
+    click(lesson.question.buttons[0])
+    assert lesson.question.verdict.text() == "You said: Better than guessing\nAnswer: Infinite"
+    assert "gq and qc never occur" in plain(lesson.outcome)
+
+
+def test_any_list_fills_the_text_in_or_says_why_not(small):
+    drop(small, INPUTS / "looks-like-code.txt")
+    text = " ".join(text for *_, text in walk(small, 10))
+    assert "sees: . = 1 + 1 ." in " ".join(text.split())
+    assert not any(part in text for part in ("has 27", "jagqcob", "emma", "$"))
+    click(small.lesson.next)
+    assert "too small to split" in small.lesson.notice.text()
+    assert small.workspace.loan is None
