@@ -266,7 +266,7 @@ def _one_step(
 
     def term(name: str, tensor: Tensor) -> Stage:
         origin = step.origins.get(tensor)
-        source = f"This is the learned parameter {origin}." if origin else ""
+        source = f"This is the learned parameter {origin}." if isinstance(origin, str) else ""
         if isinstance(origin, Operation):
             source = f"This comes from the box “{origin.name}”."
         return cards.of(name, source, step, tensor, {"": tensor})
