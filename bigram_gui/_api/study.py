@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,14 +12,12 @@ from bigram_gui._api.models import FittedModel, Words
 from bigram_gui._api.values import of_type, path_from, settings_from
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
-from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.core.text.reading import ReadOptions, open_source
 from bigram_gui.core.text.sheet import Sheet, sheet_of_rows, sheet_of_words
 from bigram_gui.files.lists.whole_table import read_table
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project, list_with
-from bigram_gui.study.lexicon import Lexicon
 from bigram_gui.study.pseudowords.avoided import AvoidedWords, read_avoided
 from bigram_gui.study.score_list import score_list
 from bigram_gui.study.sheets import given_items
@@ -61,7 +58,7 @@ def measure(
     if words is not None or not open:
         project, source = given_items(project, _sheet(words, column))
         scoring = replace(scoring, items=source)
-    made = finish(score_list(replace(project, scoring=scoring), _lexicon(project.chosen.dataset)))
+    made = finish(score_list(replace(project, scoring=scoring)))
     places = (None if n is None else made.sheet.find_column(str(n)) for n in (ratings, conditions))
     if not (summaries := list(summaries_of(made.sheet, made.scored, *places).values())):
         return made.scored.records()
@@ -170,12 +167,6 @@ def _changed(project: Project, settings: dict[str, Any], **unless_none: Any) -> 
         name: _names(name, settings[name]) for name in ("on", "within") if name in settings
     }
     return replace(project, study=project.study.changed(**settings))
-
-
-@lru_cache(maxsize=2)
-def _lexicon(dataset: Dataset) -> Lexicon:
-    """So that calls in a loop learn from a list only once."""
-    return Lexicon(dataset)
 
 
 def _names(what: str, names: str | Iterable[str]) -> list[str]:

@@ -3,23 +3,22 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, wraps
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.neighbours import Neighbours
-from bigram_gui.core.measures.results import Column
-from bigram_gui.core.measures.scoring import score_words
+from bigram_gui.core.measures.results import Column, empty_columns, filled
+from bigram_gui.core.measures.scoring import encode_words, score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
 from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset, WordList, build_dataset
 from bigram_gui.core.text.languages import Language, language_of, per_billion
-from bigram_gui.core.text.spelling import MAX_WORD_TOKENS
-from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.kinds.kneser_ney import KneserNey
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.study.dictionaries import (
@@ -31,77 +30,77 @@ from bigram_gui.study.dictionaries import (
 from bigram_gui.study.positional import PositionalShares, positional_shares
 from bigram_gui.study.wordlikeness import CONTEXT, Wordlikeness
 
-_EMPTY_COLUMNS = [
-    Column.named("is_word", "Real word", "Whether the list holds it.", [], "flag"),
-    Column.named(
-        "neighbours",
+MEASURES = empty_columns(
+    is_word=("Real word", "Whether the word is in the list.", "flag"),
+    neighbours=(
         "Neighbours",
-        "How many of the list's words are one changed, added or dropped token away.",
-        [],
+        "The number of the list's words that differ from it by one changed, added or dropped "
+        "token.",
         "count",
     ),
-    Column.named(
-        "old20", "OLD20", "The mean number of edits to the list's 20 nearest words.", [], digits=2
-    ),
-    Column.named(
-        "positional_segment",
+    old20=("OLD20", "The mean edit distance to the 20 nearest words of the list.", "number", 2),
+    positional_segment=(
         "Segment",
-        "The sum, over its positions, of the share of the list's tokens there that are this one.",
-        [],
+        "The positional segment probability: each token's share of all the list's tokens in that "
+        "position, summed over the word's positions.",
     ),
-    Column.named(
-        "positional_biphone",
+    positional_biphone=(
         "Biphone",
-        "The sum, over its positions, of the share of the list's pairs there that are this pair.",
-        [],
+        "The positional biphone probability: each pair of tokens' share of all the list's pairs "
+        "in that position, summed over the word's positions.",
     ),
-    Column.named(
-        "neighbour_words", "Its neighbours", "The list's words one edit away.", [], "text"
-    ),
-    Column.named(
-        "wordlikeness",
+    neighbour_words=("Its neighbours", "The words of the list that are one edit away.", "text"),
+    wordlikeness=(
         "Wordlikeness",
-        "Likelihood, OLD20 and neighbours in one, allowing for length. Higher is more like a "
-        "word, and the list's own words average about 0.",
-        [],
-        digits=2,
+        "One score that combines likelihood, OLD20 and neighbours, and allows for length. A higher "
+        "score is more like a word, and the list's own words average about 0.",
+        "number",
+        2,
     ),
-    Column.named("zipf", "Zipf", "log₁₀ of its frequency in a billion words.", [], digits=2),
-    Column.named(
-        "neighbour_zipf", "Neighbours' Zipf", "Its neighbours' mean Zipf value.", [], digits=2
-    ),
-    Column.named(
-        "coltheart_n",
+    zipf=("Zipf", "The word's frequency, as log₁₀ of its count in a billion words.", "number", 2),
+    neighbour_zipf=("Neighbours' Zipf", "The mean Zipf frequency of its neighbours.", "number", 2),
+    coltheart_n=(
         "Coltheart's N",
-        "How many of the list's words are one changed token away.",
-        [],
+        "The number of the list's words that differ from it by one changed token.",
         "count",
     ),
-]
-MEASURES = {column.name: column for column in _EMPTY_COLUMNS}
-# The measures that are numbers, and that words can so be split by and matched on.
-MATCHABLE = {
-    "length": Column.named("length", "Length", "In tokens.", [], "count"),
-    "nll": Column.named("nll", "Mean NLL", "The mean surprise of a transition, in nats.", []),
-    "total_nll": Column.named(
-        "total_nll", "Total NLL", "The sum of the surprises, in nats.", [], digits=3
+)
+# These come from a model, and not from the list alone.
+SCORES = empty_columns(
+    length=("Length", "The number of tokens, such as letters or phonemes.", "count"),
+    nll=(
+        "Mean NLL",
+        "The negative log-likelihood, averaged over the word's tokens and its end. A lower value "
+        "means a likelier word.",
     ),
-} | {name: column for name, column in MEASURES.items() if not column.is_text}
-# The slow ones.
-BY_EDITS = {
-    "neighbours",
-    "old20",
-    "neighbour_words",
-    "wordlikeness",
-    "neighbour_zipf",
-    "coltheart_n",
-}
+    total_nll=("Total NLL", "The negative logarithm of the whole word's probability.", "number", 3),
+    perplexity=(
+        "Perplexity",
+        "Each token was as hard to predict as a choice among this many equally likely tokens.",
+        "number",
+        2,
+    ),
+    percentile=(
+        "Percentile",
+        "The percentage of the list's distinct words that are less likely than this one.",
+        "number",
+        1,
+    ),
+    least_likely=("Least likely", "The step in the word that has the lowest probability.", "text"),
+)
+# The measures that are numbers, and that words can so be split by and matched on.
+MATCHABLE = {name: SCORES[name] for name in ("length", "nll", "total_nll")}
+MATCHABLE |= {name: column for name, column in MEASURES.items() if not column.is_text}
+# The slow ones, which compare a word with every word of the list.
+BY_EDITS = MEASURES.keys() - {"is_word", "positional_segment", "positional_biphone", "zipf"}
 BY_FREQUENCY = {"zipf", "neighbour_zipf"}
-_WIDTHS = {"positional_segment": 1, "positional_biphone": 2}
 _WORDS_AT_ONCE = 2000
+
+T, Owner = TypeVar("T"), TypeVar("Owner")
 
 
 def measure_name(typed: str) -> str:
+    """A measure's name as we spell it, from the way a user typed it."""
     return typed.strip().lower().replace("-", "_").replace("neighbor", "neighbour")
 
 
@@ -137,18 +136,25 @@ class Frequencies:
         return sum(known) / len(known) if known else math.nan
 
 
+def once(method: Callable[[Owner], Task[T]]) -> Callable[[Owner], Task[T]]:
+    """Make a method that is a task remember its result, as `cached_property` does a value."""
+
+    @wraps(method)
+    def remembering(self: Owner) -> Task[T]:
+        results: dict[object, T] = vars(self).setdefault("_results", {})
+        if method not in results:
+            results[method] = yield from method(self)
+        return results[method]
+
+    return remembering
+
+
 class Lexicon:
     """A whole list, as the words that items are measured against. It counts on first use."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset.unmerged  # a linguist counts letters or sounds
         self.spelling = dataset.vocabulary.spelling
-        self._shares: dict[int, PositionalShares] = {}
-        self._types: Dataset | None = None
-        self._dictionaries: Dictionaries | None = None
-        self._frequencies: Frequencies | None = None
-        self._fitted: Fitted | None = None
-        self._wordlikeness: Wordlikeness | None = None
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -160,42 +166,44 @@ class Lexicon:
         held = np.flatnonzero(np.bincount(self.dataset.whole.stream))[1:]
         return {self.dataset.vocabulary.tokens[token] for token in held.tolist()}
 
+    @once
     def types(self) -> Task[Dataset]:
         """Each of its words once, with none held out."""
-        if not self._types:
-            self._types = yield from build_dataset(WordList(self.neighbours.words), self.spelling)
-        return self._types
+        return build_dataset(WordList(self.neighbours.words), self.spelling)
 
+    @once
     def kneser_ney(self) -> Task[Fitted]:
         """Kneser-Ney with context 2, with each of the words counted once."""
-        if not self._fitted:
-            self._fitted = yield from KneserNey(context=CONTEXT).fit((yield from self.types()))
-        return self._fitted
+        return (yield from KneserNey(context=CONTEXT).fit((yield from self.types())))
 
+    @once
     def wordlikeness(self) -> Task[Wordlikeness]:
-        if not self._wordlikeness:
-            model = (yield from self.kneser_ney()).model
-            scores = yield from score_words(model, sorted(self.neighbours.words))
-            self._wordlikeness = Wordlikeness(model, scores, self.neighbours)
-        return self._wordlikeness
+        model = (yield from self.kneser_ney()).model
+        scores = yield from score_words(model, sorted(self.neighbours.words))
+        return Wordlikeness(model, scores, self.neighbours)
 
+    @once
     def dictionaries(self) -> Task[Dictionaries]:
-        if not self._dictionaries:
-            self._dictionaries = yield from dictionaries_for(self.neighbours.words, self.spelling)
-        return self._dictionaries
+        return dictionaries_for(self.neighbours.words, self.spelling)
 
+    @once
     def frequencies(self) -> Task[Frequencies]:
         """The list's own counts, or else its language's."""
-        if not self._frequencies:
-            counts = _own_counts(self.dataset)
-            scale = 1e9 / (sum(counts.values()) or 1)
-            found = Frequencies({word: math.log10(n * scale) for word, n in counts.items()})
-            if not counts or 1 < scale < 4:  # wordfreq's sum to most of a billion
-                outside = yield from self.dictionaries()
-                if not counts or _are_wordfreqs(counts, outside):
-                    found = Frequencies(outside.zipf, outside)
-            self._frequencies = found
-        return self._frequencies
+        counts = _own_counts(self.dataset)
+        scale = 1e9 / (sum(counts.values()) or 1)
+        if not counts or 1 < scale < 4:  # wordfreq's sum to most of a billion
+            outside = yield from self.dictionaries()
+            if not counts or _are_wordfreqs(counts, outside):
+                return Frequencies(outside.zipf, outside)
+        return Frequencies({word: math.log10(n * scale) for word, n in counts.items()})
+
+    @once
+    def _segments(self) -> Task[PositionalShares]:
+        return positional_shares(self.dataset.whole, len(self.dataset.vocabulary), 1)
+
+    @once
+    def _biphones(self) -> Task[PositionalShares]:
+        return positional_shares(self.dataset.whole, len(self.dataset.vocabulary), 2)
 
     @cached_property
     def is_arpabet(self) -> bool:
@@ -235,73 +243,50 @@ class Lexicon:
 
     def measure(self, typed: Sequence[str], names: Collection[str]) -> Task[list[Column]]:
         """A column for each name. A word with an unknown token has no value in any."""
-        wanted = [name for name in MEASURES if name in names]
-        if not wanted:
-            return []
-        numbers = {name: np.full(len(typed), np.nan) for name in wanted}
-        texts = [""] * len(typed)
-        for start in range(0, len(typed), _WORDS_AT_ONCE):
+        found = {
+            name: np.full(len(typed), "", object) if column.is_text else np.full(len(typed), np.nan)
+            for name, column in MEASURES.items()
+            if name in names
+        }
+        for start in range(0, len(typed) if found else 0, _WORDS_AT_ONCE):
             yield (progress := Progress("Measuring", start, len(typed)))
-            places, corpus = self._encode(typed[start : start + _WORDS_AT_ONCE])
-            if not places:
-                continue
-            rows = start + np.array(places)
-            known = np.minimum.reduceat(corpus.targets, corpus.starts[:-1]) >= 0
-            values, neighbours = yield from as_stage(self._measure(corpus, wanted), progress)
-            for name in values.keys() & numbers.keys():
-                numbers[name][rows] = np.where(known, values[name], np.nan)
-            for row, is_known, words in zip(rows.tolist(), known, neighbours, strict=False):
-                texts[row] = "; ".join(words) if is_known else ""
-        return [
-            replace(MEASURES[name], values=texts if name == "neighbour_words" else numbers[name])
-            for name in wanted
-        ]
+            words = self.spelling.clean_all(typed[start : start + _WORDS_AT_ONCE])
+            corpus, rows = encode_words(self.dataset.vocabulary, words)
+            if len(rows):
+                values = yield from as_stage(self._measure(corpus.subset(rows), names), progress)
+                for name, column in found.items():
+                    column[start + rows] = values[name]
+        return filled(MEASURES, **found)
 
-    def _measure(
-        self, corpus: Corpus, names: Collection[str]
-    ) -> Task[tuple[dict[str, Floats], list[tuple[str, ...]]]]:
-        values: dict[str, Floats] = {}
-        neighbours: list[tuple[str, ...]] = []
+    def _measure(self, corpus: Corpus, names: Collection[str]) -> Task[dict[str, ArrayLike]]:
+        values: dict[str, ArrayLike] = {}
         if "is_word" in names:
-            real = self.dataset.part_of
-            values["is_word"] = np.array([word in real for word in corpus.words], dtype=float)
+            values["is_word"] = [word in self.dataset.part_of for word in corpus.words]
+        if "positional_segment" in names:
+            values["positional_segment"] = (yield from self._segments()).score(corpus)
+        if "positional_biphone" in names:
+            values["positional_biphone"] = (yield from self._biphones()).score(corpus)
+        if "zipf" in names:
+            values["zipf"] = [*map((yield from self.frequencies()).of, corpus.words)]
         if BY_EDITS.intersection(names):
             around = yield from self.neighbours.around(corpus.words)
-            neighbours = around.words
-            values["neighbours"] = around.counts.astype(float)
-            values["coltheart_n"] = around.substitutions.astype(float)
+            values["neighbours"] = around.counts
+            values["neighbour_words"] = np.array([*map("; ".join, around.words)], object)
+            values["coltheart_n"] = around.substitutions
             values["old20"] = around.old20
             if "wordlikeness" in names:
                 scale = yield from self.wordlikeness()
                 values["wordlikeness"] = yield from scale.score(corpus.words, around)
-        if BY_FREQUENCY.intersection(names):
-            frequencies = yield from self.frequencies()
-            values["zipf"] = np.array([frequencies.of(word) for word in corpus.words])
             if "neighbour_zipf" in names:
-                values["neighbour_zipf"] = np.array([*map(frequencies.mean_of, neighbours)])
-        for name, width in _WIDTHS.items():
-            if name in names:
-                values[name] = (yield from self._positional(width)).score(corpus)
-        return values, neighbours
+                frequencies = yield from self.frequencies()
+                values["neighbour_zipf"] = [*map(frequencies.mean_of, around.words)]
+        return values
 
-    def _positional(self, width: int) -> Task[PositionalShares]:
-        if width not in self._shares:
-            size = len(self.dataset.vocabulary)
-            self._shares[width] = yield from positional_shares(self.dataset.whole, size, width)
-        return self._shares[width]
 
-    def _encode(self, typed: Sequence[str]) -> tuple[list[int], Corpus]:
-        """The places of the words that can be measured, and those words. -1 is unknown."""
-        vocabulary = self.dataset.vocabulary
-        clean = vocabulary.spelling.clean_all(typed)
-        places, stream = [], [BOUNDARY]
-        for place, word in enumerate(clean):
-            ids = [vocabulary.ids.get(token, -1) for token in vocabulary.spelling.split(word)]
-            if 0 < len(ids) <= MAX_WORD_TOKENS:
-                places.append(place)
-                stream += [*ids, BOUNDARY]
-        words = [clean[place] for place in places]
-        return places, Corpus(words, np.array(stream), np.ones(len(words)))
+@lru_cache(maxsize=2)
+def lexicon_for(dataset: Dataset) -> Lexicon:
+    """The lexicon of a list, which pages and calls in a loop share, so that it counts only once."""
+    return Lexicon(dataset)
 
 
 def _own_counts(dataset: Dataset) -> dict[str, float]:

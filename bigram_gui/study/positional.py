@@ -45,6 +45,7 @@ class PositionalShares:
 
 
 def positional_shares(corpus: Corpus, size: int, width: int) -> Task[PositionalShares]:
+    """Count the runs of `width` tokens at each position, by the weights of their words."""
     seen, weights = [], []
     for chunk in corpus.chunks(_TRANSITIONS_AT_ONCE):
         yield Progress("Counting tokens by position")

@@ -10,7 +10,7 @@ from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.project.rankings import ranking
-from bigram_gui.study.lexicon import Lexicon, chosen_measures
+from bigram_gui.study.lexicon import Lexicon, chosen_measures, lexicon_for
 from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet, score_sheet
 from bigram_gui.study.sheets import items_of
 
@@ -28,13 +28,11 @@ class ScoredList:
     scored: ScoredSheet
 
 
-def score_list(project: Project, lexicon: Lexicon | None = None) -> Task[ScoredList]:
-    """Score the project's items against its chosen list, whose `lexicon` may be at hand."""
+def score_list(project: Project) -> Task[ScoredList]:
+    """Score the project's items against its chosen list."""
     settings, words = project.scoring, project.chosen
-    lexicon, measures = (
-        lexicon or Lexicon(words.dataset),
-        chosen_measures(settings.measures, DETAILS),
-    )
+    lexicon = lexicon_for(words.dataset.unmerged)
+    measures = chosen_measures(settings.measures, DETAILS)
     if not (sheet := (yield from items_of(project, settings.items, lexicon.spelling))):
         raise BigramError("There are no words to score.")
     models = words.usable_alike if settings.every_model else [words.current]

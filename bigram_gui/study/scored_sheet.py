@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bigram_gui.core.errors import listed, quoted
-from bigram_gui.core.measures.results import Column, Results, snake_case, unused
+from bigram_gui.core.measures.results import (
+    Column,
+    Results,
+    empty_columns,
+    filled,
+    snake_case,
+    unused,
+)
 from bigram_gui.core.measures.scoring import (
     UNITS,
     Ranking,
@@ -19,27 +26,26 @@ from bigram_gui.core.measures.scoring import (
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.study.lexicon import BY_FREQUENCY, Lexicon
+from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, SCORES, Lexicon
 
-TIPS = {
-    "Mean NLL": "The mean surprise of a transition, the word's end included. Lower is likelier.",
-    "Total NLL": "The sum of the surprises: −log of the whole word's probability.",
-    "Perplexity": "As hard to guess as a choice among this many tokens.",
-    "Percentile": "The share of the list's own distinct words that are less likely than this one.",
-    "Least likely": "The most surprising transition.",
-}
 # Further columns for each model, which are asked for by name, as the measures are.
-DETAILS = {"perplexity": "Perplexity", "percentile": "Percentile", "least_likely": "Least likely"}
-_ALWAYS_DEFINED = (
-    "is_word",
-    "neighbours",
-    "positional_segment",
-    "positional_biphone",
-    "wordlikeness",
+DETAILS = ("perplexity", "percentile", "least_likely")
+_COLUMNS = SCORES | empty_columns(
+    note=("Note", "Why the row has no score, or how its word was read.", "note"),
+    pronunciation=(
+        "Pronunciation",
+        "The phonemes that were scored. They come from the CMU Pronouncing Dictionary.",
+        "text",
+    ),
 )
-_NO_FREQUENCIES = "Zipf values need a list with frequencies, or one in a language that the app has."
+FROM_THE_SHEET = "This column comes from your sheet."
+_ALWAYS_DEFINED = MEASURES.keys() - {"old20", "neighbour_words", *BY_FREQUENCY}
+_NO_FREQUENCIES = (
+    "There are no Zipf values, because the list has no frequencies and is not in a language "
+    "that the app knows."
+)
 _NOT_PRONOUNCED = (
-    "It is no English word with a known pronunciation. "
+    "This is not an English word with a known pronunciation. "
     "This model expects symbols with {marks} between them."
 )
 
@@ -74,14 +80,14 @@ def score_sheet(
     unit: str = "nats",
     rankings: Mapping[str, Ranking] | None = None,
 ) -> Task[ScoredSheet]:
-    """`models` are by name. Each one that has a ranking gets a column of percentiles."""
-    words, notes, respelt = yield from _as_listed(sheet.words, lexicon)
+    """Score a sheet's words under each named model. One that has a ranking gets percentiles."""
+    respelt, notes = yield from _as_listed(sheet.words, lexicon)
+    words = [new or typed for new, typed in zip(respelt, sheet.words, strict=True)]
     ours: list[Column] = []
     for (name, model), suffix in zip(models.items(), column_suffixes(models), strict=True):
         scores = yield from score_words(model, words)
         if not ours:
-            lengths = np.where(scores.lengths > 0, scores.lengths, np.nan)
-            ours.append(Column.named("length", "Length", "In tokens.", lengths, "count"))
+            ours += filled(SCORES, length=np.where(scores.lengths > 0, scores.lengths, np.nan))
         ranking = rankings.get(name) if rankings else None
         for field in (yield from _model_fields(scores, measures, unit, ranking)):
             title = f"{field.title}\n{name}" if len(models) > 1 else field.title
@@ -89,36 +95,30 @@ def score_sheet(
         yield from _explain(model, scores, notes, f"{name}: " if suffix else "")
     measured = yield from lexicon.measure(words, measures)
     _explain_unmeasured(lexicon, words, measured, notes)
-    ours.append(
-        Column.named("note", "Note", "Why a row has no score, or how it was read.", notes, "note")
-    )
-    if respelt and lexicon.is_arpabet:
-        about = "From the CMU Pronouncing Dictionary. This is what was scored."
-        sounds = [respelt.get(row, "") for row in range(len(words))]
-        measured.append(Column.named("pronunciation", "Pronunciation", about, sounds, "text"))
-    scored = replace(_joined(sheet, [*ours, *measured]), items=scores.words)
+    ours += [*filled(_COLUMNS, note=notes), *measured]
+    if any(respelt) and lexicon.is_arpabet:
+        ours += filled(_COLUMNS, pronunciation=respelt)
+    scored = replace(_joined(sheet, ours), items=scores.words)
     if BY_FREQUENCY.intersection(measures) and not (yield from lexicon.frequencies()).zipf:
         return replace(scored, notes=(*scored.notes, _NO_FREQUENCIES))
     return scored
 
 
-def _as_listed(
-    typed: Sequence[str], lexicon: Lexicon
-) -> Task[tuple[list[str], list[str], dict[int, str]]]:
-    """What to score, a note for each, and by row those that are not as they were typed."""
-    words, notes, respelt = list(typed), [""] * len(typed), {}
+def _as_listed(typed: Sequence[str], lexicon: Lexicon) -> Task[tuple[list[str], list[str]]]:
+    """For each word: how the list spells it, or "" if that is as it was typed, and a note."""
+    respelt, notes = [""] * len(typed), [""] * len(typed)
     for row, word in enumerate(typed):
         if row % 5000 == 0:
             yield Progress("Scoring")
         if ways := lexicon.ways_to_read(word):
-            words[row] = respelt[row] = ways[0]
+            respelt[row] = ways[0]
             if ways[1:]:
                 notes[row] = f"It can also be said {' or '.join(ways[1:])}."
             elif not lexicon.is_arpabet:
                 notes[row] = f"Scored as {quoted(ways[0])}, as the list spells it."
         elif lexicon.is_arpabet and _is_a_spelling(word, lexicon):
             notes[row] = _NOT_PRONOUNCED.format(marks=lexicon.spelling.tokens)
-    return words, notes, respelt
+    return respelt, notes
 
 
 def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
@@ -129,32 +129,19 @@ def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
 def _model_fields(
     scores: Scores, measures: Collection[str], unit: str, ranking: Ranking | None
 ) -> Task[list[Column]]:
-    nats = UNITS[unit]
-    fields = [
-        Column.named("nll", f"Mean NLL ({unit})", TIPS["Mean NLL"], scores.nll / nats),
-        Column.named(
-            "total_nll", f"Total NLL ({unit})", TIPS["Total NLL"], scores.totals / nats, digits=3
-        ),
-    ]
+    fields = filled(SCORES, nll=scores.nll / UNITS[unit], total_nll=scores.totals / UNITS[unit])
+    fields = [replace(field, title=f"{field.title} ({unit})") for field in fields]
     if "perplexity" in measures:
-        values = perplexity(scores.nll)
-        fields.append(
-            Column.named("perplexity", "Perplexity", TIPS["Perplexity"], values, digits=2)
-        )
+        fields += filled(SCORES, perplexity=perplexity(scores.nll))
     if ranking:
-        values = ranking.percentile(scores.nll)
-        fields.append(
-            Column.named("percentile", "Percentile", TIPS["Percentile"], values, digits=1)
-        )
+        fields += filled(SCORES, percentile=ranking.percentile(scores.nll))
     if "least_likely" in measures:
         labels = []
         for row in range(len(scores.words)):
             if row % 5000 == 0:
                 yield Progress("Scoring", row, len(scores.words))
             labels.append(scores.worst_label(row))
-        fields.append(
-            Column.named("least_likely", "Least likely", TIPS["Least likely"], labels, "text")
-        )
+        fields += filled(SCORES, least_likely=labels)
     return fields
 
 
@@ -167,9 +154,8 @@ def _explain(model: Model, scores: Scores, notes: list[str], prefix: str) -> Tas
         if done % 100 == 0:
             yield Progress("Explaining infinite scores", done, len(infinite))
         if not notes[row]:
-            notes[row] = prefix + score_word(model, scores.words[row]).why_infinite(
-                model.vocabulary
-            )
+            score = score_word(model, scores.words[row])
+            notes[row] = prefix + score.why_infinite(model.vocabulary)
 
 
 def _explain_unmeasured(
@@ -196,25 +182,20 @@ def own_columns(sheet: Sheet) -> list[Column]:
             heading = unused(stand_in, taken)
             title = heading.capitalize().replace("_", " ")
             taken.add(heading)
-        fields.append(Column.named(heading, title, "As in the sheet.", sheet.cells(column), "text"))
+        fields.append(Column(title, FROM_THE_SHEET, sheet.cells(column), name=heading))
     return fields
 
 
 def _joined(sheet: Sheet, ours: list[Column]) -> ScoredSheet:
     fields = own_columns(sheet)
-    taken = {field.name for field in fields}
     notes = _findings(sheet, Results(tuple(ours)))
-    renamed = {}
     for field in ours:
-        name = unused(field.name, taken)
-        taken.add(name)
-        fields.append(replace(field, name=name))
-        if name != field.name:
-            renamed[field.name] = name
+        fields.append(replace(field, name=unused(field.name, [each.name for each in fields])))
+    headings = zip(ours, fields[len(sheet.header) :], strict=True)
+    renamed = {old.name: new.name for old, new in headings if old.name != new.name}
     if renamed:
         old, new = listed(list(renamed), most=3), listed(list(renamed.values()), most=3)
-        verb = "is" if len(renamed) == 1 else "are"
-        notes.append(f"The sheet has {old} already, so in files ours {verb} {new}.")
+        notes.append(f"The sheet already has {old}, so in a file the app's own will be {new}.")
     return ScoredSheet(tuple(fields), tuple(notes), len(sheet.header), tuple(renamed.items()))
 
 
@@ -222,9 +203,9 @@ def _findings(sheet: Sheet, ours: Results) -> list[str]:
     notes = []
     lacking = np.isnan(ours["nll"].numbers)
     if unscored := int(lacking.sum()):
-        filled = np.flatnonzero(lacking & np.isfinite(ours["length"].numbers))
-        reasons = Counter(map(str, ours["note"].taken(filled).values)).most_common(1)
-        notes.append(f"No score for {unscored:,} of the rows; each one's note says why.")
+        not_blank = np.flatnonzero(lacking & np.isfinite(ours["length"].numbers))
+        reasons = Counter(map(str, ours["note"].taken(not_blank).values)).most_common(1)
+        notes.append(f"There is no score for {unscored:,} of the rows. Their notes say why.")
         notes[-1] += "".join(f" {reason}" for reason, _ in reasons)
     if "is_word" in ours.header:
         rows = np.flatnonzero(ours["is_word"].numbers == 1)

@@ -2,15 +2,16 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import regex
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Column, Results
+from bigram_gui.core.measures.results import Column, Results, empty_columns, filled
 from bigram_gui.core.text.numbers import NumberColumn, read_number
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.study.scored_sheet import ScoredSheet
@@ -18,6 +19,27 @@ from bigram_gui.study.scored_sheet import ScoredSheet
 MAX_CONDITIONS = 200
 _Z_95 = 1.959964
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "."}
+_LOW, _HIGH = (f"The {end} end of the 95 % confidence interval." for end in ("lower", "upper"))
+_CORRELATION = empty_columns(
+    n=("Items", "The number of items that have both a rating and a finite value.", "count"),
+    pearson=("Pearson's r", "The linear correlation with the ratings.", "number", 3),
+    spearman=("Spearman's ρ", "The rank correlation with the ratings.", "number", 3),
+    pearson_low=("r from", _LOW, "number", 3),
+    pearson_high=("r to", _HIGH, "number", 3),
+    spearman_low=("ρ from", _LOW, "number", 3),
+    spearman_high=("ρ to", _HIGH, "number", 3),
+)
+_SUMMARY = empty_columns(
+    n=("Items", "The number of items that have a finite value.", "count"),
+    mean=("Mean", "The mean of the condition's items."),
+    sd=("SD", "The sample standard deviation, with n − 1."),
+    min=("Least", "The lowest value."),
+    max=("Most", "The highest value."),
+)
+_ROW_NAMES = empty_columns(
+    measure=("Measure", "The measure that this row is about.", "text"),
+    condition=("Condition", "The condition, as your sheet names it.", "text"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +48,7 @@ class Ratings:
 
     title: str
     values: Floats  # NaN for a row with none
-    note: str = ""  # about cells that hold something other than a number
+    notes: tuple[str, ...] = ()  # about cells that hold something other than a number
 
 
 def is_missing(cell: str) -> bool:
@@ -34,9 +56,9 @@ def is_missing(cell: str) -> bool:
 
 
 def is_numeric(sheet: Sheet, column: int) -> bool:
-    """A few remarks among numbers do not make a column of text."""
-    filled = [cell for cell in sheet.cells(column) if not is_missing(cell)]
-    some = filled[:: 1 + len(filled) // 200]
+    """Whether a column holds numbers. A few remarks among them do not make it text."""
+    cells = [cell for cell in sheet.cells(column) if not is_missing(cell)]
+    some = cells[:: 1 + len(cells) // 200]
     return sum(read_number(cell) is not None for cell in some) > len(some) / 2
 
 
@@ -56,25 +78,20 @@ def read_ratings(sheet: Sheet, column: int) -> Ratings:
             f"In the column {quoted(title)}, the comma of {quoted(with_comma)} could mark "
             "decimals or thousands. Save the column with decimal points and no commas."
         )
-    note = ""
-    if others := set(distinct) - value_of.keys():
-        left_out = [cell for cell in cells if cell in others]
-        note = (
+    notes = []
+    if left_out := [cell for cell in cells if cell not in value_of and not is_missing(cell)]:
+        notes.append(
             f"Left out: {counted(len(left_out), 'row')} with no number in {quoted(title)}, "
             f"such as {quoted(left_out[0])}."
         )
-    return Ratings(title, np.array([value_of.get(cell, np.nan) for cell in cells]), note)
+    return Ratings(title, np.array([value_of.get(cell, np.nan) for cell in cells]), tuple(notes))
 
 
 def pearson(x: Floats, y: Floats) -> float:
-    """NaN where it has no meaning: under three pairs, or one side that never varies."""
+    """Pearson's r, or NaN if there are under three pairs or one side never varies."""
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return math.nan
     return float(np.corrcoef(x / np.abs(x).max(), y / np.abs(y).max())[0, 1])
-
-
-def spearman(x: Floats, y: Floats) -> float:
-    return pearson(_ranks(x), _ranks(y))
 
 
 def _ranks(values: Floats) -> Floats:
@@ -82,11 +99,6 @@ def _ranks(values: Floats) -> Floats:
     _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
     mean_ranks: Floats = np.cumsum(ties) - (ties - 1) / 2
     return mean_ranks[places]
-
-
-def paired(x: Floats, y: Floats) -> Ints:
-    """The rows where both have a finite value."""
-    return np.flatnonzero(np.isfinite(x) & np.isfinite(y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,15 +124,28 @@ class Items:
 
 def items_in(words: Sequence[str], rows: Ints | None = None) -> Items:
     """Group a sheet's rows by item. `words` has one for each row, and a blank is no item."""
-    filled = [row for row in (range(len(words)) if rows is None else rows.tolist()) if words[row]]
+    used = [row for row in (range(len(words)) if rows is None else rows.tolist()) if words[row]]
     place_of: dict[str, int] = {}
-    places = [place_of.setdefault(words[row], len(place_of)) for row in filled]
-    return Items(list(place_of), np.array(filled, dtype=np.int64), np.array(places, dtype=np.int64))
+    places = [place_of.setdefault(words[row], len(place_of)) for row in used]
+    return Items(list(place_of), np.array(used, dtype=np.int64), np.array(places, dtype=np.int64))
 
 
-def _averaging(groups: Iterable[Items]) -> list[str]:
-    rows, items = np.sum([(len(each.rows), len(each.words)) for each in groups], axis=0)
-    return [f"{rows:,} rows were first averaged into {counted(items, 'item')}."] * int(rows > items)
+def _table(
+    measures: Sequence[Column],
+    groups: Mapping[str, Items],
+    columns: Mapping[str, Column],
+    figures: Callable[[Floats, Items], tuple[float, ...]],
+) -> Results:
+    """A row of figures for each measure in each group. A group named "" holds all the items."""
+    pairs = list(product(measures, groups))
+    rows = [figures(groups[name].means(m.numbers), groups[name]) for m, name in pairs]
+    fields = filled(_ROW_NAMES, measure=[measure.name for measure, _ in pairs])
+    if "" not in groups:
+        fields += filled(_ROW_NAMES, condition=[name for _, name in pairs])
+    fields += map(Column.holding, columns.values(), np.array(rows).T)
+    used, items = np.sum([(len(each.rows), len(each.words)) for each in groups.values()], axis=0)
+    averaged = f"{used:,} rows were first averaged into {counted(items, 'item')}."
+    return Results(tuple(fields), (averaged,) if used > items else ())
 
 
 def _interval(r: float, count: int, variance: float) -> tuple[float, float]:
@@ -132,8 +157,8 @@ def _interval(r: float, count: int, variance: float) -> tuple[float, float]:
 
 
 def _correlation(x: Floats, y: Floats) -> tuple[float, ...]:
-    rows = paired(x, y)
-    count, r, rho = len(rows), pearson(x[rows], y[rows]), spearman(x[rows], y[rows])
+    rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    count, r, rho = len(rows), pearson(x[rows], y[rows]), pearson(_ranks(x[rows]), _ranks(y[rows]))
     for_ranks = 1 + rho**2 / 2  # Bonett and Wright (2000)
     return count, r, rho, *_interval(r, count, 1), *_interval(rho, count, for_ranks)
 
@@ -156,41 +181,19 @@ def correlations(
     groups = {"": items_in(words)}
     if conditions:
         groups = {name: items_in(words, rows) for name, rows in conditions.rows.items()}
-    pairs = [(measure, name) for measure in scored.numeric for name in groups]
-    table = np.array(
-        [
-            _correlation(groups[name].means(measure.numbers), groups[name].means(ratings.values))
-            for measure, name in pairs
-        ]
+    table = _table(
+        scored.numeric,
+        groups,
+        _CORRELATION,
+        lambda x, of: _correlation(x, of.means(ratings.values)),
     )
-    fields = [
-        Column.named(
-            "measure", "Measure", "Set against the ratings.", [m.name for m, _ in pairs], "text"
-        ),
-        Column.named(
-            "n", "Items", "The items with a rating and a finite value.", table[:, 0], "count"
-        ),
-        Column.named(
-            "pearson", "Pearson's r", "How near to a straight line.", table[:, 1], digits=3
-        ),
-        Column.named(
-            "spearman", "Spearman's ρ", "How alike the two orders are.", table[:, 2], digits=3
-        ),
-    ]
-    ends = [("pearson_low", "r from"), ("pearson_high", "r to")]
-    ends += [("spearman_low", "ρ from"), ("spearman_high", "ρ to")]
-    for (name, title), values in zip(ends, table[:, 3:].T, strict=True):
-        fields.append(Column.named(name, title, "Its 95 % confidence interval.", values, digits=3))
-    if conditions:
-        names = [name for _, name in pairs]
-        fields.insert(1, Column.named("condition", "Condition", "As in the sheet.", names, "text"))
-    notes = [ratings.note] * bool(ratings.note) + _averaging(groups.values())
+    notes = [*ratings.notes, *table.notes]
     if left_out := [*dict.fromkeys(a for a, b in zip(scored.items, words, strict=True) if a != b)]:
         notes.append(
             f"Left out, so that all the measures are compared on the same items: "
             f"{counted(len(left_out), 'item')} with no finite score, such as {quoted(left_out[0])}."
         )
-    return Results(tuple(fields), (*notes, *(conditions.notes if conditions else ())))
+    return replace(table, notes=(*notes, *(conditions.notes if conditions else ())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,7 +205,7 @@ class Conditions:
 
 
 def read_conditions(sheet: Sheet, column: int) -> Conditions:
-    """A blank cell is in no condition."""
+    """Group a sheet's rows by one of its columns. A blank cell is in no condition."""
     rows: dict[str, list[int]] = {}
     for row, cell in enumerate(sheet.cells(column)):
         if name := cell.strip():
@@ -244,7 +247,7 @@ def own_numbers(sheet: Sheet, scored: ScoredSheet, but: int) -> tuple[list[Colum
                 notes.append(str(error))
             else:
                 fields.append(replace(field, values=numbers.values, kind="number"))
-                notes += [numbers.note] * bool(numbers.note)
+                notes += numbers.notes
     return fields, notes
 
 
@@ -253,21 +256,8 @@ def by_condition(sheet: Sheet, scored: ScoredSheet, column: int) -> Results:
     conditions = read_conditions(sheet, column)
     own, notes = own_numbers(sheet, scored, but=column)
     groups = {name: items_in(scored.items, rows) for name, rows in conditions.rows.items()}
-    pairs = [(measure, name) for measure in (*scored.numeric, *own) for name in groups]
-    table = np.array([summary_of(groups[name].means(measure.numbers)) for measure, name in pairs])
-    count, mean, deviation, least, most = table.T
-    fields = (
-        Column.named("measure", "Measure", "What is averaged.", [m.name for m, _ in pairs], "text"),
-        Column.named(
-            "condition", "Condition", "As in the sheet.", [name for _, name in pairs], "text"
-        ),
-        Column.named("n", "Items", "The items with a finite value.", count, "count"),
-        Column.named("mean", "Mean", "The mean of the condition's items.", mean),
-        Column.named("sd", "SD", "The sample standard deviation, with n − 1.", deviation),
-        Column.named("min", "Least", "The lowest value.", least),
-        Column.named("max", "Most", "The highest value.", most),
-    )
-    return Results(fields, (*conditions.notes, *notes, *_averaging(groups.values())))
+    table = _table([*scored.numeric, *own], groups, _SUMMARY, lambda x, _: summary_of(x))
+    return replace(table, notes=(*conditions.notes, *notes, *table.notes))
 
 
 def summaries_of(

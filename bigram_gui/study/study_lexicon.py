@@ -17,7 +17,7 @@ from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.project.study_requests import chosen_model
 from bigram_gui.project.study_settings import DEFAULT_LEXICON, GOOD_GAP, GOOD_GAP_WITH_A_MODEL
-from bigram_gui.study.lexicon import Lexicon
+from bigram_gui.study.lexicon import Lexicon, once
 from bigram_gui.study.pseudowords.matching import Maker, maker_for
 from bigram_gui.study.scored_sheet import score_sheet
 
@@ -29,23 +29,21 @@ class StudyLexicon(Lexicon):
         super().__init__(words.dataset)
         self.words, self.chosen = words, chosen
         self.last_sample: tuple[object, list[str]] = None, []  # see `lexicon_sample`
-        self._maker: Maker | None = None
         self._measured: defaultdict[str, dict[str, float]] = defaultdict(dict)
 
     def fitted(self) -> Task[Fitted]:
         """The model that was chosen, or else Kneser-Ney."""
         return self.chosen or (yield from self.kneser_ney())
 
+    @once
     def maker(self) -> Task[Maker]:
-        if not self._maker:
-            model = (yield from self.fitted()).model
-            if model.vocabulary.merges:
-                raise BigramError(
-                    "Pseudowords are made letter by letter. Choose a model without merges."
-                )
-            good_gap = GOOD_GAP_WITH_A_MODEL if self.chosen else GOOD_GAP
-            self._maker = yield from maker_for(model, self, good_gap)
-        return self._maker
+        model = (yield from self.fitted()).model
+        if model.vocabulary.merges:
+            raise BigramError(
+                "Pseudowords are made letter by letter. Choose a model without merges."
+            )
+        good_gap = GOOD_GAP_WITH_A_MODEL if self.chosen else GOOD_GAP
+        return (yield from maker_for(model, self, good_gap))
 
     def values(self, words: Sequence[str], names: Sequence[str]) -> Task[dict[str, Floats]]:
         """Each named measure of the words. A word is measured once, however often it is asked."""
@@ -69,7 +67,7 @@ def lexicon_key(project: Project) -> str:
 
 
 def built_in_lexicon(project: Project) -> BuiltIn:
-    """Load a study's lexicon where it is not one of the project's lists."""
+    """The built-in list that is a study's lexicon, where that is none of the project's lists."""
     return (BUILT_IN | WITHDRAWN)[lexicon_key(project)]
 
 

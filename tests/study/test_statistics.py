@@ -39,7 +39,7 @@ def summed(rows, ratings=None, conditions=None):
 )
 def test_ratings_as_people_write_them(cells, values):
     assert ratings(*cells).values == approx(values, nan_ok=True)
-    assert not ratings(*cells).note
+    assert not ratings(*cells).notes
 
 
 @pytest.mark.parametrize("cells", [["1,250", "987"], ["1,5", "2.5"]])
@@ -49,7 +49,8 @@ def test_an_ambiguous_comma_is_refused(cells):
 
 
 def test_text_among_ratings_is_reported():
-    assert "2 rows with no number in “word”, such as “skip”" in ratings("1", "skip", "skip").note
+    (note,) = ratings("1", "skip", "skip").notes
+    assert "2 rows with no number in “word”, such as “skip”" in note
     with pytest.raises(BigramError, match="holds no numbers"):
         ratings("high", "low")
 

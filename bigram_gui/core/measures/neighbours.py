@@ -7,7 +7,6 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.text.corpus import Corpus
 from bigram_gui.core.text.dataset import Dataset
 
 OLD_WORDS = 20  # the 20 of OLD20
@@ -65,18 +64,11 @@ class Neighbours:
     def __init__(self, dataset: Dataset) -> None:
         dataset = dataset.unmerged
         self._vocabulary = dataset.vocabulary
-        self._words = list(dataset.whole.words)
-        self._coded = _coded(dataset.whole.targets)
-        if dataset.given_parts:
-            parts: list[Corpus | None] = [dataset.validation, dataset.test]
-            codes = dict(zip(self._words, self._coded, strict=True))
-            for part in filter(None, parts):
-                codes.update(zip(part.words, _coded(part.targets), strict=True))
-            self._words, self._coded = list(codes), list(codes.values())
-
-    @property
-    def words(self) -> list[str]:
-        return self._words
+        parts = [dataset.whole, *([dataset.validation, dataset.test] * bool(dataset.given_parts))]
+        codes: dict[str, str] = {}
+        for part in filter(None, parts):
+            codes.update(zip(part.words, _coded(part.targets), strict=True))
+        self.words, self._coded = list(codes), list(codes.values())
 
     def nearest(self, words: Sequence[str]) -> Task[tuple[list[str], Ints]]:
         """For each word, the nearest real word and the number of edits between them."""
@@ -86,11 +78,12 @@ class Neighbours:
         coded = yield from self._code(words, label)
         for block, edits in _edits(coded, self._coded):
             yield Progress(label, block.start, len(words))
-            nearest += [self._words[index] for index in edits.argmin(axis=1)]
+            nearest += [self.words[index] for index in edits.argmin(axis=1)]
             distances[block] = edits.min(axis=1)
         return nearest, distances
 
     def around(self, words: Sequence[str]) -> Task[Neighbourhoods]:
+        """Find each word's neighbours and its OLD20."""
         neighbours: list[tuple[str, ...]] = []
         old20: list[float] = []
         substitutions: list[int] = []
@@ -102,7 +95,7 @@ class Neighbours:
                 if row[closest := row.argmin()] == 0:  # the word itself
                     row[closest] = _FAR
                 found = np.flatnonzero(row == 1).tolist()
-                neighbours.append(tuple(sorted(self._words[index] for index in found)))
+                neighbours.append(tuple(sorted(self.words[index] for index in found)))
                 old20.append(_mean_of_nearest(row))
                 substitutions.append(sum(len(self._coded[index]) == len(word) for index in found))
         return Neighbourhoods(neighbours, np.array(old20), np.array(substitutions))

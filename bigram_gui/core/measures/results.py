@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -65,10 +65,27 @@ class Column:
         plain = {"number": float, "count": int, "flag": bool}[self.kind]
         return [None if math.isnan(v) else plain(v) for v in self.numbers[rows].tolist()]
 
+    def holding(self, values: Any) -> "Column":
+        """The same column with other values."""
+        return replace(self, values=list(values) if self.is_text else np.asarray(values, float))
+
     def taken(self, rows: Ints) -> "Column":
         if self.is_text:
             return replace(self, values=[str(self.values[row]) for row in rows.tolist()])
         return replace(self, values=self.numbers[rows])
+
+
+def empty_columns(**described: tuple[Any, ...]) -> dict[str, Column]:
+    """Declare columns by name. Each has a title and a tooltip, and then any kind and digits."""
+    return {
+        name: Column.named(name, title, about, [], *details)
+        for name, (title, about, *details) in described.items()
+    }
+
+
+def filled(declared: Mapping[str, Column], **values: Any) -> list[Column]:
+    """Some declared columns with their values, in the order in which they are given."""
+    return [declared[name].holding(each) for name, each in values.items()]
 
 
 @dataclass(frozen=True, eq=False)

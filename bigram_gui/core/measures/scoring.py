@@ -130,6 +130,15 @@ class Scores:
         return " → ".join(self.vocabulary.labels[token] for token in self.worst[row])
 
 
+def encode_words(vocabulary: Vocabulary, words: Sequence[str]) -> tuple[Corpus, Ints]:
+    """Clean words as a corpus, with -1 for an unknown token, and the rows that can be scored."""
+    tokens, indices = vocabulary.spelling.split_all(words)
+    ids = np.array([BOUNDARY if t == "\n" else vocabulary.ids.get(t, -1) for t in tokens])
+    corpus = Corpus(words, np.append(BOUNDARY, ids[indices]), np.ones(len(words)))
+    known, lengths = np.minimum.reduceat(corpus.targets, corpus.starts[:-1]) >= 0, corpus.steps - 1
+    return corpus, np.flatnonzero(known & (lengths > 0) & (lengths <= MAX_WORD_TOKENS))
+
+
 def score_words(model: Model, typed: Sequence[str]) -> Task[Scores]:
     """Score many words as they were typed, and say why any of them has no score."""
     vocabulary, count = model.vocabulary, len(typed)
@@ -141,17 +150,12 @@ def score_words(model: Model, typed: Sequence[str]) -> Task[Scores]:
         block = slice(start, start + _WORDS_AT_ONCE)
         clean = vocabulary.spelling.clean_all(typed[block])
         words += clean
-        tokens, indices = vocabulary.spelling.split_all(clean)
-        ids = np.array([BOUNDARY if t == "\n" else vocabulary.ids.get(t, -1) for t in tokens])
-        corpus = Corpus(clean, np.append(BOUNDARY, ids[indices]), np.ones(len(clean)))
+        corpus, rows = encode_words(vocabulary, clean)
         lengths[block] = corpus.steps - 1
-        known = np.minimum.reduceat(corpus.targets, corpus.starts[:-1]) >= 0
-        scorable = known & (lengths[block] > 0) & (lengths[block] <= MAX_WORD_TOKENS)
-        for row in (start + np.flatnonzero(~scorable)).tolist():
+        for row in np.delete(start + np.arange(len(clean)), rows).tolist():
             totals[row], problems[row] = np.nan, _why_no_score(vocabulary, words[row])
-        if scorable.any():
-            rows = np.flatnonzero(scorable)
-            corpus = corpus if scorable.all() else corpus.subset(rows)
+        if len(rows):
+            corpus = corpus if len(rows) == len(clean) else corpus.subset(rows)
             corpus = replace(corpus, stream=vocabulary.merged(corpus.stream))
             lengths[start + rows] = corpus.steps - 1
             losses = yield from as_stage(surprises(model, corpus), progress)

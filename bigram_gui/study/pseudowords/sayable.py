@@ -11,6 +11,7 @@ import numpy as np
 import regex
 
 from bigram_gui.core.arrays import Bools, Ints
+from bigram_gui.core.measures.scoring import encode_words
 from bigram_gui.core.models.ngrams import NGrams, count_ngrams
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.sampling.vowels import is_letter, shares_a_syllable
@@ -33,7 +34,10 @@ _STRAY_LETTER = regex.compile(
 
 @dataclass(frozen=True, eq=False)
 class Sayable:
-    """A word is a text here, with one character for each token: the token's id."""
+    """Tells whether a string could be said in the lexicon's language.
+
+    A word is a text here, with one character for each token: the token's id.
+    """
 
     vocabulary: Vocabulary
     vowels: tuple[str, ...]
@@ -75,7 +79,8 @@ def _text(ids: Sequence[int]) -> str:
 def learn_sayable(
     words: Sequence[str], vocabulary: Vocabulary, vowels: tuple[str, ...]
 ) -> Task[Sayable]:
-    label, spelling = "Learning what can be said", vocabulary.spelling
+    """Count the runs of consonants and of vowels in a lexicon's words."""
+    label, spelling = "Learning what can be pronounced", vocabulary.spelling
     yield Progress(label)
     corpus = known_words(words, vocabulary)
     ngrams = yield from count_ngrams(corpus, len(vocabulary), CONTEXT)
@@ -111,12 +116,9 @@ def learn_sayable(
 
 
 def known_words(words: Sequence[str], vocabulary: Vocabulary) -> Corpus:
-    """A network that was trained before the list changed may lack some of its tokens."""
-    tokens, places = vocabulary.spelling.split_all(words)
-    ids = np.array([BOUNDARY if t == "\n" else vocabulary.ids.get(t, -1) for t in tokens])
-    corpus = Corpus(words, np.append(BOUNDARY, ids[places]), np.ones(len(words)))
-    known = np.minimum.reduceat(corpus.targets, corpus.starts[:-1]) >= 0
-    return corpus.subset(np.flatnonzero(known))
+    """The words as a corpus, without any that a network of an earlier list cannot spell."""
+    corpus, known = encode_words(vocabulary, words)
+    return corpus.subset(known)
 
 
 def _any_of(vocabulary: Vocabulary, tokens: Collection[str]) -> str:

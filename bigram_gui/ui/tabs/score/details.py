@@ -48,9 +48,8 @@ class WorkedScore(QWidget):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self.table = DataTable(
-            "The score, worked out", "Double-click a step to see its cell.", jobs
-        )
+        tip = "Double-click a step to see its cell in the table."
+        self.table = DataTable("The score, worked out", tip, jobs)
         self.result = Text(tip="The logarithm of a product is the sum of the logarithms.")
         self.setLayout(column((self.table, 1), self.result, gap=4))
 
@@ -69,11 +68,11 @@ class WorkedScore(QWidget):
         from_log = partial(Column, exported_as_shown=True)
         self.table.show_columns(
             [
-                Column("Pair" if pairs else "Step", "What came before, and what follows.", labels),
+                Column("Pair" if pairs else "Step", "The context, and the next token.", labels),
                 from_log("p", "The model's probability of this step.", log_p, _step_probability),
-                Column(f"{log} p", "Its logarithm: minus the surprise.", log_p / nats, _signed),
-                from_log("Product", "The p of the steps so far, multiplied.", sums, _probability),
-                Column("Sum", f"The {log} p of the steps so far, added.", sums / nats, _signed),
+                Column(f"{log} p", "The logarithm of that probability.", log_p / nats, _signed),
+                from_log("Product", "The product of every p so far.", sums, _probability),
+                Column("Sum", f"The sum of every {log} p so far.", sums / nats, _signed),
             ]
         )
         if score:
@@ -95,7 +94,7 @@ class WordMeasures(Card):
         fields = [field for field in MEASURES.values() if field.kind != "text"]
         fields = [field for field in fields if field.name not in BY_FREQUENCY]
         figures = {field.name: Figure(field.title, field.about) for field in fields}
-        neighbours = Chips("Neighbours", "The list's words one edit away. Click to try one.")
+        neighbours = Chips("Neighbours", "These words are one edit away. Click one to score it.")
         super().__init__(row(*figures.values()), neighbours, None)
         self.figures, self.neighbours = figures, neighbours
         self._lane = lane

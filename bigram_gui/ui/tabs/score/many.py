@@ -15,14 +15,14 @@ from bigram_gui.core.measures.weighting import unseen_words
 from bigram_gui.core.text.sheet import sheet_of_words
 from bigram_gui.project.project import Project
 from bigram_gui.project.rankings import ranking
-from bigram_gui.study.lexicon import BY_EDITS, MEASURES
+from bigram_gui.study.lexicon import BY_EDITS, MEASURES, SCORES
 from bigram_gui.study.methods import Record, scores_record, summaries_record
 from bigram_gui.study.score_list import ScoredList, score_list
 from bigram_gui.study.scored_sheet import DETAILS
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.request_form import RequestForm
-from bigram_gui.ui.tabs.score.shared import RECORD_TIP, Lexicons, columns_of, results_export
+from bigram_gui.ui.tabs.score.shared import columns_of, results_export
 from bigram_gui.ui.tabs.score.summaries import ConditionsPage, RatingsPage
 from bigram_gui.ui.tabs.score.weighting import WeightingChoice
 from bigram_gui.ui.tabs.study.items import ItemsPane
@@ -39,6 +39,10 @@ from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, row, scrolling, split
 from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 
+_RECORD_TIP = (
+    "Beside each export, also save how it was made: the list, its weighting and split, and each "
+    "model's settings. The files are NAME.methods.txt and NAME.methods.json."
+)
 _EXTREMES = 50
 _MOST_AT_ONCE = 3000  # a longer sheet shows its scores while its neighbours are being found
 
@@ -58,20 +62,13 @@ def _columns(shown: ScoredList) -> list[Column]:
 class ScoreList(Page):
     """The page A list of words: items on the left, and their scores and summaries on the right."""
 
-    def __init__(self, workspace: Workspace, lexicons: Lexicons) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._lexicons = lexicons
         self._scoring, self._ranking = self.lane(), self.lane()
         self._shown: ScoredList | None = None
         self._scoring.busy_changed.connect(self._offer_export)
         self._scoring.abandoned.connect(self._cancelled)
-        self.stimuli = ItemsPane(
-            workspace,
-            "the words to score",
-            lambda project: project.scoring.items,
-            lambda project, items: with_scoring(project, items=items),
-            lambda project: project.chosen.dataset.vocabulary.spelling,
-        )
+        self.stimuli = ItemsPane(workspace, "scoring", "items", "the words to score")
         self.stimuli.changed.connect(self.refresh_if_shown)
         self.first_stop = self.editor = self.stimuli.editor
         page = row(split((self._left_side(), 22), (holding(self._right_side()), 78)))
@@ -92,7 +89,7 @@ class ScoreList(Page):
     def _left_side(self) -> QWidget:
         self.extremes = button(
             "Most and least typical",
-            "Score the list's own oddest and plainest words. Typos show up among the oddest.",
+            "Score the list's own least and most likely words. This helps to find typos.",
             self._find_extremes,
         )
         self.form = RequestForm(
@@ -108,34 +105,36 @@ class ScoreList(Page):
         )
 
     def _right_side(self) -> QLayout:
-        self.table = DataTable("Scores", "One row for each item.", self.workspace.jobs)
+        self.table = DataTable(
+            "Scores", "The table has one row for each item.", self.workspace.jobs
+        )
         self.table.opened.connect(self._look_into)
-        self.ratings, self.conditions = RatingsPage(self.workspace), ConditionsPage(self.workspace)
-        self.ratings.column_chosen.connect(lambda at: self.stimuli.choose(rating_column=at))
-        for chosen in (self.conditions.column_chosen, self.ratings.conditions_chosen):
-            chosen.connect(lambda at: self.stimuli.choose(condition_column=at))
+        self.ratings = RatingsPage(self.workspace, self.stimuli)
+        self.conditions = ConditionsPage(self.workspace, self.stimuli)
         self.views = flat_tabs()
         add_page(self.views, "scores", "Scores", self.table)
         add_page(self.views, "ratings", "Ratings", self.ratings)
         add_page(self.views, "conditions", "Conditions", self.conditions)
-        tip = "Score a CSV, xlsx or ods file. It comes back with all its rows and columns."
+        tip = (
+            "Score the words of a CSV, xlsx or ods file. The table keeps all its rows and columns."
+        )
         opener = button("Open a sheet…", tip, self.stimuli.choose_file, primary=True)
         self._stack = QStackedWidget()
         self._stack.addWidget(Card(Placeholder("Paste words on the left, or open a file.", opener)))
         self._stack.addWidget(self.views)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.with_record = switch("Methods record", RECORD_TIP)
+        self.with_record = switch("Methods record", _RECORD_TIP)
         self.export = button("Export…", "Save the table in view to a file.", self._export)
         foot = row((self.summary, 1), self._measures_menu(), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)
 
     def _measures_menu(self) -> QPushButton:
-        self.measures = described(QPushButton("Measures"), "Measures", "Choose the columns.")
-        menu = QMenu(self.measures)
-        self.measures.setMenu(menu)
+        tip = "Choose which measures the table shows."
+        self.measures = described(QPushButton("Measures"), "Measures", tip)
+        self.measures.setMenu(menu := QMenu(self.measures))
         self.ticks = {}
-        for name, title in (DETAILS | {n: field.title for n, field in MEASURES.items()}).items():
-            self.ticks[name] = tick = menu.addAction(title)
+        for name in (*DETAILS, *MEASURES):
+            self.ticks[name] = tick = menu.addAction((SCORES | MEASURES)[name].title)
             tick.setCheckable(True)
             tick.toggled.connect(partial(self._tick, name))
         return self.measures
@@ -174,18 +173,19 @@ class ScoreList(Page):
             self._score(project)
 
     def exports(self) -> list[Export]:
-        view = self.views.currentWidget()
-        if not self._shown or self._scoring.busy:
+        view, shown, sheet = self.views.currentWidget(), self._shown, self.stimuli.sheet
+        if not (shown and sheet) or self._scoring.busy:
             return []
-        shown, sheet = self._shown, self.stimuli.sheet
-        record = partial(scores_record, shown)
-        if sheet and view is self.ratings and self.ratings.results:
-            more = partial(summaries_record, sheet, sheet.rating_column, sheet.condition_column)
-            return [self._export_of("Ratings", self.ratings.results, record, more)]
-        if sheet and view is self.conditions and self.conditions.results:
-            more = partial(summaries_record, sheet, conditions=sheet.condition_column)
-            return [self._export_of("Conditions", self.conditions.results, record, more)]
-        return [self._export_of("Scores", shown.scored, record)]
+        results: Results = shown.scored
+        name, ratings, conditions = "Scores", None, None
+        if isinstance(view, RatingsPage | ConditionsPage) and view.results:
+            name, results, conditions = view.name, view.results, sheet.condition_column
+            ratings = sheet.rating_column if view is self.ratings else None
+
+        def record() -> Record:
+            return scores_record(shown) | summaries_record(sheet, ratings, conditions)
+
+        return [results_export(name, results, record if self.with_record.isChecked() else None)]
 
     def open(self, path: Path) -> None:
         self.stimuli.open(path)
@@ -194,10 +194,10 @@ class ScoreList(Page):
         def done(scored: ScoredList) -> None:
             self._show(scored)
             if then:
-                self.summary.setText(f"{self.summary.text()} Neighbours are on their way.")
+                self.summary.setText(f"{self.summary.text()} The neighbours are still being found.")
                 then()
 
-        self._scoring.start(score_list(project, self._lexicons.current), done, self._refuse)
+        self._scoring.start(score_list(project), done, self._refuse)
 
     def _show(self, shown: ScoredList | None) -> None:
         self._shown = shown
@@ -248,13 +248,6 @@ class ScoreList(Page):
             self.stimuli.add(sheet, partial(self._with_measure, name="percentile"))
 
         self._ranking.start(ranking(fitted), show)
-
-    def _export_of(self, name: str, results: Results, *parts: Callable[[], Record]) -> Export:
-        def record() -> Record:
-            return {key: value for part in parts for key, value in part().items()}
-
-        wanted = record if self.with_record.isChecked() else None
-        return results_export(name, results, wanted)
 
     def _export(self) -> None:
         for export in self.exports():

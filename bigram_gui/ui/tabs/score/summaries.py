@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.arrays import Floats
@@ -28,12 +28,12 @@ from bigram_gui.ui.charts.plots import Plot
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.shared import columns_of
+from bigram_gui.ui.tabs.study.items import ItemsPane
 from bigram_gui.ui.widgets.controls import Choice, Notice, Placeholder
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import Card, column, holding, named, row, scrolling
 
 _MOST_POINTS = 2000
-_IN_THE_TITLE = ("n", "pearson", "spearman")
 
 
 def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
@@ -52,51 +52,51 @@ def scatter_of(x: Floats, y: Floats, labels: Sequence[str]) -> list[Curve]:
     return curves
 
 
-@dataclass(frozen=True, eq=False)
-class _Scatter:
-    measure: Column
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Correlations(Results):
     ratings: Ratings
-    items: Items
+    plots: Sequence[tuple[Column, Items]]  # for each row: its measure, and its items
 
 
 def _title(field: Column) -> str:
     return field.title.replace("\n", ", ")
 
 
-@dataclass(frozen=True, eq=False)
-class _Summed:
-    results: Results
-    plots: tuple[_Scatter, ...] = ()  # one for each row of the results
+class _ColumnChoice(Choice):
+    """A choice of one of the items' columns, or of none. `role` is the field of `Sheet` for it."""
 
+    def __init__(self, name: str, tip: str, items: ItemsPane, role: str) -> None:
+        super().__init__(name, tip, letters=14)
+        self._role = role
+        self.currentIndexChanged.connect(lambda at: items.choose(**{role: at - 1 if at else None}))
 
-def _offer_columns(choice: Choice, sheet: Sheet | None, place: int | None) -> None:
-    choice.offer(["None", *(sheet.titles if sheet else [])], 0 if place is None else place + 1)
+    def follow(self, sheet: Sheet | None) -> int | None:
+        """Offer the sheet's columns, and give the chosen one."""
+        place: int | None = getattr(sheet, self._role, None)
+        self.offer(["None", *(sheet.titles if sheet else [])], 0 if place is None else place + 1)
+        return place
 
 
 def _under(overall: Results, within: Results) -> Results:
     """The correlations over all the items, and then those within each condition."""
     above = {field.name: field.values for field in overall.fields}
-    fields = []
-    for field in within.fields:
-        values = [*above.get(field.name, ["(all)"] * len(overall)), *field.values]
-        fields.append(replace(field, values=values if field.is_text else np.array(values)))
+    fields = (
+        field.holding([*above.get(field.name, ["(all)"] * len(overall)), *field.values])
+        for field in within.fields
+    )
     return Results(tuple(fields), within.notes)
 
 
 class _Summary(Page):
     """A choice of one of the sheet's columns, and a table that follows from it."""
 
-    column_chosen = Signal(object)  # its index, or None
-    name: str
-
-    def __init__(self, workspace: Workspace, about: str) -> None:
+    def __init__(self, workspace: Workspace, choice: _ColumnChoice, about: str) -> None:
         super().__init__(workspace)
+        self.choice, self.name = choice, choice.accessibleName()
         self.results: Results | None = None
         self._sheet: Sheet | None = None
         self._scored: ScoredSheet | None = None
         self._summing = self.lane()
-        self.choice = Choice(self.name, about, letters=14)
-        self.choice.currentIndexChanged.connect(self._picked)
         self.table = DataTable(self.name, about, workspace.jobs)
         self.notice = Notice()
         self._stack = QStackedWidget()
@@ -115,8 +115,7 @@ class _Summary(Page):
 
     def refresh(self) -> None:
         sheet, scored = self._sheet, self._scored
-        place = self._column_of(sheet) if sheet else None
-        _offer_columns(self.choice, sheet, place)
+        place = self.choice.follow(sheet)
         if self.differs("summary", scored, place, sheet and sheet.condition_column):
             self._summing.cancel()
             if sheet and scored and place is not None:
@@ -124,22 +123,16 @@ class _Summary(Page):
             else:
                 self._show(None)
 
-    def _column_of(self, sheet: Sheet) -> int | None:
+    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[Results]:
         raise NotImplementedError
 
-    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
-        raise NotImplementedError
-
-    def _picked(self, index: int) -> None:
-        self.column_chosen.emit(index - 1 if index else None)
-
-    def _show(self, summed: _Summed | None) -> None:
-        self.results = summed.results if summed else None
-        self._stack.setCurrentIndex(bool(summed))
-        self.notice.tell(" ".join(summed.results.notes) if summed else "")
-        if summed and self._scored:
+    def _show(self, results: Results | None) -> None:
+        self.results = results
+        self._stack.setCurrentIndex(results is not None)
+        self.notice.tell(" ".join(results.notes) if results else "")
+        if results and self._scored:
             titles = {field.name: _title(field) for field in self._scored.numeric}
-            measure, *others = summed.results.fields
+            measure, *others = results.fields
             measure = replace(measure, values=[titles.get(str(n), str(n)) for n in measure.values])
             self.table.show_columns(columns_of([measure, *others]), same_rows=True)
 
@@ -151,67 +144,55 @@ class _Summary(Page):
 class RatingsPage(_Summary):
     """Each measure's correlation with a column of numbers, and a plot of the selected one."""
 
-    conditions_chosen = Signal(object)  # as `column_chosen`
-    name = "Ratings"
-
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, items: ItemsPane) -> None:
         about = "Choose a column of numbers, such as ratings, to plot each measure against it."
-        super().__init__(workspace, about)
-        self._plots: tuple[_Scatter, ...] = ()
-        self.plot = Plot("Ratings", "Each point is an item. Click one to look into it.", "", "", 9)
+        super().__init__(workspace, _ColumnChoice("Ratings", about, items, "rating_column"), about)
+        self.plot = Plot("Ratings", "Each point is an item. Click one to see its score.", "", "", 9)
         self.plot.picked.connect(self._look_into)
         self.table.chosen.connect(self._draw)
-        self.within = Choice("Within", "A column of conditions, to correlate in each.", letters=14)
-        self.within.currentIndexChanged.connect(
-            lambda index: self.conditions_chosen.emit(index - 1 if index else None)
-        )
+        tip = "Choose a column of conditions to get the correlations within each condition too."
+        self.within = _ColumnChoice("Within", tip, items, "condition_column")
         self._lay_out(scrolling(holding(column((self.plot, 3), (self.table, 2)))), self.within)
 
     def refresh(self) -> None:
-        _offer_columns(
-            self.within, self._sheet, self._sheet.condition_column if self._sheet else None
-        )
+        self.within.follow(self._sheet)
         super().refresh()
 
-    def _column_of(self, sheet: Sheet) -> int | None:
-        return sheet.rating_column
-
-    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
+    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[Results]:
         yield Progress("Correlating")
         ratings, items = read_ratings(sheet, place), items_in(words := comparable_words(scored))
         results = correlations(scored, ratings)
-        plots = [_Scatter(field, ratings, items) for field in scored.numeric]
+        plots = list(product(scored.numeric, [items]))
         if sheet.condition_column is not None:
             yield Progress("Correlating")
             conditions = read_conditions(sheet, sheet.condition_column)
             results = _under(results, correlations(scored, ratings, conditions))
             groups = [items_in(words, rows) for rows in conditions.rows.values()]
-            plots += [_Scatter(field, ratings, each) for field in scored.numeric for each in groups]
-        return _Summed(results, tuple(plots))
+            plots += product(scored.numeric, groups)
+        return _Correlations(results.fields, results.notes, ratings=ratings, plots=plots)
 
-    def _show(self, summed: _Summed | None) -> None:
-        self._plots = summed.plots if summed else ()
+    def _show(self, results: Results | None) -> None:
         chosen = self.table.current_row()
-        super()._show(summed)
-        if summed:
-            if chosen is None or chosen >= len(self._plots):
-                names = list(summed.results["measure"].values)
+        super()._show(results)
+        if results:
+            if chosen is None or chosen >= len(results):
+                names = list(results["measure"].values)
                 chosen = names.index("wordlikeness") if "wordlikeness" in names else 1  # or the NLL
             self.table.select(chosen)
             self._draw(chosen)
 
     def _draw(self, place: int) -> None:
-        if not self.results or place >= len(self._plots):
+        if not isinstance(results := self.results, _Correlations) or place >= len(results):
             return
-        scatter, fields = self._plots[place], [self.results[name] for name in _IN_THE_TITLE]
+        (measure, items), ratings = results.plots[place], results.ratings
+        fields = [results[name] for name in ("n", "pearson", "spearman")]
         count, r, rho = (field.shown(field.numbers[place]) for field in fields)
-        x, y = map(scatter.items.means, (scatter.measure.numbers, scatter.ratings.values))
-        curves = scatter_of(x, y, scatter.items.words)
+        curves = scatter_of(items.means(measure.numbers), items.means(ratings.values), items.words)
         title = f"r = {r}, ρ = {rho}, over {count} items"
         if (drawn := len(curves[0].x)) < fields[0].numbers[place]:
             title += f" ({drawn:,} are drawn)"
         self.plot.set_title(title if drawn else "No row has both values")
-        self.plot.names = _title(scatter.measure), scatter.ratings.title
+        self.plot.names = _title(measure), ratings.title
         self.plot.show_curves(curves)
         self.plot.show_all()
 
@@ -222,16 +203,12 @@ class RatingsPage(_Summary):
 class ConditionsPage(_Summary):
     """Each measure's mean and spread in each condition."""
 
-    name = "Conditions"
-
-    def __init__(self, workspace: Workspace) -> None:
-        about = "Choose a column of conditions to get each measure's mean and spread in each."
-        super().__init__(workspace, about)
+    def __init__(self, workspace: Workspace, items: ItemsPane) -> None:
+        about = "Choose a column of conditions to see each measure's mean and spread in them."
+        choice = _ColumnChoice("Conditions", about, items, "condition_column")
+        super().__init__(workspace, choice, about)
         self._lay_out(self.table)
 
-    def _column_of(self, sheet: Sheet) -> int | None:
-        return sheet.condition_column
-
-    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[_Summed]:
+    def _sum_up(self, sheet: Sheet, place: int, scored: ScoredSheet) -> Task[Results]:
         yield Progress("Averaging")
-        return _Summed(by_condition(sheet, scored, place))
+        return by_condition(sheet, scored, place)

@@ -11,7 +11,6 @@ from bigram_gui.project.study_settings import ScoreSettings
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.score.many import ScoreList, with_scoring
-from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.tabs.score.word import ScoreWord
 from bigram_gui.ui.widgets.controls import Choice, silently
 from bigram_gui.ui.widgets.layout import column, holding, named, row, scrolling
@@ -23,15 +22,14 @@ class ScoreTab(Page):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        lexicons = Lexicons(workspace)
         (unit,) = (each for each in settings_of(ScoreSettings) if each.name == "unit")
         self.unit = Choice(unit.label, unit.about, unit.choices)
         self._lent_unit = ""
         self._show_unit()
         self.unit.currentTextChanged.connect(self._choose_unit)
         workspace.changed.connect(self._show_unit)  # before the pages, which read it
-        self.word = ScoreWord(workspace, self.unit, lexicons)
-        self.many = ScoreList(workspace, lexicons)
+        self.word = ScoreWord(workspace, self.unit)
+        self.many = ScoreList(workspace)
         self.pages = flat_tabs()
         # With large text this page must scroll, and it must not make the others as tall.
         add_page(self.pages, "word", "One word", scrolling(self.word))
@@ -43,12 +41,7 @@ class ScoreTab(Page):
         self.setLayout(column((self.pages, 1), margin=10))
         self.first_stop = self.word.field
         workspace.went_to.connect(self._arrive)
-        workspace.remember(
-            {
-                "score.page": self.pages,
-                "scores.plot": self.many.ratings.plot,
-            }
-        )
+        workspace.remember({"score.page": self.pages, "scores.plot": self.many.ratings.plot})
 
     @property
     def page(self) -> Page:

@@ -11,7 +11,7 @@ from bigram_gui.ui.widgets.controls import Choice, silently, switch
 from bigram_gui.ui.widgets.layout import column, form
 
 _TITLES = {"token": "Token", "type": "Type", "log1p": "log(1 + count)", "log": "log(count)"}
-_RESCALE = "Scale the weights so that a word weighs 1 on average."
+_RESCALE = "Scale the weights so that the mean weight of a word is 1."
 
 
 def _weigh(workspace: Workspace, weighting: Weighting) -> None:
@@ -33,8 +33,8 @@ class WeightingChoice(QWidget):
         self._workspace = workspace
         self.scheme = Choice(
             "Weighting",
-            "How much each word of the list counts. Token: as often as it occurs. Type: once. "
-            "The logarithms lie between.",
+            "How much each word of the list counts. With Token, a word counts as often as it "
+            "occurs. With Type, it counts once. The two logarithms lie between those.",
             _TITLES.values(),
             letters=8,
         )

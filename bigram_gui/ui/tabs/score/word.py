@@ -1,14 +1,14 @@
 """One word's score, on each keystroke."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from bigram_gui.core.errors import BigramError, quoted
-from bigram_gui.core.measures.results import Column
+from bigram_gui.core.measures.results import Column, filled
 from bigram_gui.core.measures.scoring import UNITS, Ranking, WordScore, perplexity, score_word
 from bigram_gui.core.measures.suggestions import best_edits, likeliest_next
 from bigram_gui.core.text.dataset import Dataset
@@ -16,14 +16,12 @@ from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.project import edits
 from bigram_gui.project.rankings import ranking
-from bigram_gui.study.lexicon import Lexicon
-from bigram_gui.study.scored_sheet import TIPS
+from bigram_gui.study.lexicon import SCORES, Lexicon, lexicon_for
 from bigram_gui.ui.charts.bars import Bars
 from bigram_gui.ui.jobs import task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.score.details import WordMeasures, WorkedScore
-from bigram_gui.ui.tabs.score.shared import Lexicons
 from bigram_gui.ui.widgets import formats
 from bigram_gui.ui.widgets.chips import Chips, escaped
 from bigram_gui.ui.widgets.controls import Choice, Figure, Notice, button, heading, silently
@@ -33,7 +31,7 @@ from bigram_gui.ui.widgets.layout import Card, column, row
 from bigram_gui.ui.widgets.navigation import add_page, flat_tabs
 from bigram_gui.ui.widgets.theme import em, scale_text
 
-_FIGURES = ("Mean NLL", "Total NLL", "Perplexity", "Percentile")
+_FIGURES = [SCORES[name] for name in ("nll", "total_nll", "perplexity", "percentile")]
 _SPREAD = "Among the list's words"
 _BINS = 36
 _EDIT_LINES, _LINE_LETTERS = 3, 50
@@ -58,9 +56,9 @@ def _score(models: list[Fitted], lexicon: Lexicon, typed: str) -> _Scored:
 class ScoreWord(Page):
     """The page One word, which scores a word under every model as it is typed."""
 
-    def __init__(self, workspace: Workspace, unit: Choice, lexicons: Lexicons) -> None:
+    def __init__(self, workspace: Workspace, unit: Choice) -> None:
         super().__init__(workspace)
-        self._unit, self._lexicons = unit, lexicons
+        self._unit = unit
         self._scoring, self._placing, self._editing = self.lane(), self.lane(), self.lane()
         self._scoring.abandoned.connect(partial(self._refuse, "it was cancelled."))
         self._scored = _Scored([], [], [])
@@ -69,24 +67,24 @@ class ScoreWord(Page):
         self.field = text_field("Word", "The word to score.", "Type a name")
         scale_text(self.field, 1.7)
         self.field.textChanged.connect(self._typed)
+        smooth = partial(edits.smooth, smoothing=None)
         self.smooth = button(
             "Turn smoothing on",
-            "Add a little to every count.",
-            lambda: workspace.edit_slowly(
-                "Change the smoothing", partial(edits.smooth, smoothing=None)
-            ),
+            "Add a little to every count, so that no word has a probability of zero.",
+            lambda: workspace.edit_slowly("Change the smoothing", smooth),
         )
         self.notice = Notice(self.smooth)
-        self.figures = {name: Figure(name, TIPS[name]) for name in _FIGURES}
+        self.figures = {each.title: Figure(each.title, each.about) for each in _FIGURES}
         self.steps = Bars(
             "Surprise of each transition",
-            "Click a bar to see its cell.",
+            "Each bar is −log p of one step in the word. Click a bar to see its cell in the table.",
             lambda value: formats.loss(value, 2),
             pickable=True,
         )
         self.steps.picked.connect(self._show_cell)
-        self.spread = Bars(_SPREAD, "The list's words by mean NLL.", formats.compact)
-        self.models = DataTable("Models", "The word under each model.", workspace.jobs)
+        tip = "A histogram of the mean NLL of the list's words, with this word's bar marked."
+        self.spread = Bars(_SPREAD, tip, formats.compact)
+        self.models = DataTable("Models", "The word's score under each model.", workspace.jobs)
         self.models.opened.connect(lambda i: workspace.select(self._scored.models[i].id))
         self.worked = WorkedScore(workspace.jobs)
         self.worked.table.opened.connect(self._show_cell)
@@ -113,9 +111,10 @@ class ScoreWord(Page):
         )
 
     def _suggestions(self) -> QLayout:
-        self.following = Chips("Likeliest next", "Click a token to add it.", 1.15)
+        self.following = Chips("Likeliest next", "Click a token to add it to the word.", 1.15)
         self.following.picked.connect(self._extend)
-        self.edits = Chips("Better words", "With each one's mean NLL. Click to try it.", 1.15)
+        tip = "These words are likelier, and each has its mean NLL beside it. Click one to try it."
+        self.edits = Chips("Better words", tip, 1.15)
         self.edits.picked.connect(lambda index: self.field.setText(self._edits[index][0]))
         return column(
             (Card(heading("Likeliest next"), self.following, None, gap=4), 1),
@@ -125,6 +124,10 @@ class ScoreWord(Page):
     @property
     def _nats(self) -> float:
         return UNITS[self._unit.currentText()]
+
+    @property
+    def _lexicon(self) -> Lexicon:
+        return lexicon_for(self.workspace.dataset.unmerged)
 
     def forget(self) -> None:
         self._show(_Scored([], [], []))
@@ -138,7 +141,7 @@ class ScoreWord(Page):
         if self.differs("score", models, workspace.dataset, workspace.word, self._nats):
             self._placing.cancel()
             self._editing.cancel()
-            task = task_of(partial(_score, models, self._lexicons.current, workspace.word))
+            task = task_of(partial(_score, models, self._lexicon, workspace.word))
             self._scoring.start(task, self._show, self._refuse)
 
     def _typed(self, text: str) -> None:
@@ -169,25 +172,18 @@ class ScoreWord(Page):
         )
         self.steps.set_title(f"Surprise of each transition ({self._unit.currentText()})")
         self.worked.show_score(score, vocabulary, self._unit.currentText())
-        self.measures.measure(score.word if score else "", self._lexicons.current)
+        self.measures.measure(score.word if score else "", self._lexicon)
         nll = np.array([each.nll for each in scored.scores])
-        numbers = {
-            "Mean NLL": nll / nats,
-            "Total NLL": np.array([each.total for each in scored.scores]) / nats,
-            "Perplexity": perplexity(nll),
-        }
-        columns = [
-            Column(
-                "Model",
-                "Double-click to make it current.",
-                [f.name for f in scored.models[: len(nll)]],
-            )
-        ]
-        for name, values in numbers.items():
-            text = partial(formats.loss, digits=2 if name == "Perplexity" else 4)
-            self.figures[name].value.setText(text(values[0] if score else None))
-            columns.append(Column(name, TIPS[name], values, text))
-        self.models.show_columns(columns)
+        totals = np.array([each.total for each in scored.scores])
+        columns = filled(
+            SCORES, nll=nll / nats, total_nll=totals / nats, perplexity=perplexity(nll)
+        )
+        columns[1] = replace(columns[1], digits=4)
+        for each in columns:
+            self.figures[each.title].value.setText(each.shown(each.values[0]) if score else "–")
+        models = [fitted.name for fitted in scored.models[: len(nll)]]
+        tip = "Double-click a model to make it the current one."
+        self.models.show_columns([Column("Model", tip, models), *columns])
         self.figures["Percentile"].value.setText("–")
         self.spread.set_title(_SPREAD)
         self._show_edits([], "")
@@ -195,9 +191,8 @@ class ScoreWord(Page):
             fitted = scored.models[0]
             self._placing.start(ranking(fitted), partial(self._place, score))
             task = best_edits(fitted.model, score.word, dataset.commonest)
-            self._editing.start(
-                task, partial(self._show_edits, empty="No single edit improves it.")
-            )
+            empty = "No single edit makes this word likelier."
+            self._editing.start(task, partial(self._show_edits, empty=empty))
         else:
             self.spread.show_bars([], [])
 
@@ -224,15 +219,9 @@ class ScoreWord(Page):
         self.edits.show_chips(chips, empty)
 
     def _extend(self, index: int) -> None:
-        vocabulary, token = (
-            self._dataset_of(self._scored).vocabulary,
-            self._scored.following[index][0],
-        )
-        if token != BOUNDARY:
-            parts = [
-                self._lexicons.current.as_listed(self.field.text().strip()),
-                vocabulary.tokens[token],
-            ]
+        vocabulary = self._dataset_of(self._scored).vocabulary
+        if (token := self._scored.following[index][0]) != BOUNDARY:
+            parts = self._lexicon.as_listed(self.field.text().strip()), vocabulary.tokens[token]
             self.field.setText(vocabulary.spelling.separator.join(filter(None, parts)))
 
     def _show_cell(self, index: int) -> None:

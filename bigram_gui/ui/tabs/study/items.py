@@ -1,6 +1,5 @@
 """The items of a page: typed into it, or one of the project's sheets."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,6 +25,7 @@ from bigram_gui.study.sheets import (
     with_sheet,
     without_sheet,
 )
+from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.jobs import Lane, task_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
@@ -50,24 +50,14 @@ class _Editor(QPlainTextEdit):
 
 
 class ItemsPane(QWidget):
-    """The controls of one of the project's `ItemSource`s, which `get` finds and `put` replaces."""
+    """The controls of one of the project's `ItemSource`s."""
 
     changed = Signal()  # the typed words have been read
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        what: str,
-        get: Callable[[Project], ItemSource],
-        put: Callable[[Project, ItemSource], Project],
-        spelling: Callable[[Project], Spelling],
-        *,
-        is_a_pool: bool = False,
-    ) -> None:
-        """`what` names the items in Undo. `spelling` is their lexicon's, which a pool can be."""
+    def __init__(self, workspace: Workspace, job: str, field: str, what: str) -> None:
+        """The source is `project.<job>.<field>`, and Undo calls its items `what`."""
         super().__init__()
-        self._workspace, self._what, self._get, self._put = workspace, what, get, put
-        self._spelling, self._is_a_pool = spelling, is_a_pool
+        self._workspace, self._job, self._field, self._what = workspace, job, field, what
         self.reading, self._opening = Lane(workspace.jobs), Lane(workspace.jobs)
         self._typed: Sheet | None = None
         self._typed_from: object = None
@@ -75,8 +65,8 @@ class ItemsPane(QWidget):
         self._problem = ""  # with the typed words
         self._noted: object = None
         self._origins: dict[str | None, tuple[Source, Reading]] = {}  # to read one again
-        tip = "Where the words come from."
-        self.source = Choice("Pool" if is_a_pool else "Words", tip, letters=8)
+        tip = "Choose where the words come from."
+        self.source = Choice("Pool" if field == "pool" else "Words", tip, letters=8)
         self.source.currentIndexChanged.connect(self._picked)
         self.editor = _Editor(placeholderText="Type or paste words here, one a line.")
         described(self.editor, "Typed words", "").setTabChangesFocus(True)
@@ -85,9 +75,9 @@ class ItemsPane(QWidget):
         self.word_column.currentIndexChanged.connect(lambda i: self.choose(word_column=i))
         self.about, self.notice = Text(muted=True), Notice()
         self.opener = button("Open…", "Add a CSV, xlsx or ods file of words.", self.choose_file)
-        self.change = button("Change…", "Change how the words are read.", self._read_again)
+        self.change = button("Change…", "Change how the text is read.", self._read_again)
         self.keep = button(
-            "Keep as a sheet", "Make the typed words a sheet, and type others.", self._keep_typed
+            "Keep as a sheet", "Store the typed words in the project as a sheet.", self._keep_typed
         )
         self.remove = button("Remove", "Take this sheet out of the project.", self._remove)
         self._columns = holding(form(self.word_column))
@@ -101,10 +91,26 @@ class ItemsPane(QWidget):
 
     @property
     def _source(self) -> ItemSource:
-        return self._get(self._workspace.project)
+        return self._source_in(self._workspace.project)
+
+    def _source_in(self, project: Project) -> ItemSource:
+        source: ItemSource = getattr(getattr(project, self._job), self._field)
+        return source
 
     def _setting(self, **parts: Any) -> Edit:
-        return lambda project: self._put(project, replace(self._get(project), **parts))
+        def edit(project: Project) -> Project:
+            source = replace(self._source_in(project), **parts)
+            settings = replace(getattr(project, self._job), **{self._field: source})
+            return replace(project, **{self._job: settings})
+
+        return edit
+
+    @property
+    def _spelling(self) -> Spelling:
+        """That of the list which the items are measured against."""
+        if self._job == "study":
+            return spelling_of(self._workspace.project)
+        return self._workspace.dataset.vocabulary.spelling
 
     @property
     def _kept(self) -> Sheet | None:
@@ -124,10 +130,9 @@ class ItemsPane(QWidget):
     @property
     def _choices(self) -> dict[str | None, str]:
         """The label of each value that `ItemSource.sheet` can have."""
-        fixed: dict[str | None, str] = {None: "The lexicon"} if self._is_a_pool else {}
-        return (
-            fixed | {"": TYPED} | {each.name: each.name for each in self._workspace.project.sheets}
-        )
+        fixed: dict[str | None, str] = {None: "The lexicon"} if self._field == "pool" else {}
+        sheets = {each.name: each.name for each in self._workspace.project.sheets}
+        return fixed | {"": TYPED} | sheets
 
     def refresh(self) -> None:
         source, kept, is_typed = self._source, self._kept, self._is_typed
@@ -152,8 +157,8 @@ class ItemsPane(QWidget):
         self.change.setEnabled(self._origin is not None)
         if sheet:
             self.word_column.offer(sheet.titles, sheet.word_column)
-            size = f"{counted(len(sheet.rows), 'row')}, {counted(len(sheet.header), 'column')}"
-            self.about.setText(f"{size}.")
+            size = f"{counted(len(sheet.rows), 'row')} and {counted(len(sheet.header), 'column')}"
+            self.about.setText(f"The sheet has {size}.")
 
     def choose(self, **columns: Any) -> None:
         """Set some of the sheet's chosen columns."""
@@ -206,9 +211,7 @@ class ItemsPane(QWidget):
     def _read_typed(self) -> None:
         """Again too for a list with another kind of token."""
         source, options = typed_text(self._source), self._source.read_as or AS_TYPED
-        if (
-            typed_from := (self._text, options, self._spelling(self._workspace.project).tokens)
-        ) == self._typed_from:
+        if (typed_from := (self._text, options, self._spelling.tokens)) == self._typed_from:
             return
         self._typed_from = typed_from
         if not self._text.strip():
@@ -227,9 +230,7 @@ class ItemsPane(QWidget):
             ambiguous = isinstance(error, AmbiguousFile) and error.question
             self._refuse_typed(f"{ambiguous} Press “Change…” to choose." if ambiguous else error)
 
-        self.reading.start(
-            read_items(source, options, self._spelling(self._workspace.project)), done, refused
-        )
+        self.reading.start(read_items(source, options, self._spelling), done, refused)
 
     def _refuse_typed(self, problem: object) -> None:
         self._typed, self._problem = None, str(problem)
@@ -258,9 +259,7 @@ class ItemsPane(QWidget):
             else:
                 self.notice.warn(error)
 
-        self._opening.start(
-            read_items(source, options, self._spelling(self._workspace.project)), done, refused
-        )
+        self._opening.start(read_items(source, options, self._spelling), done, refused)
 
     def _keep_typed(self) -> None:
         if sheet := self.sheet:
@@ -281,6 +280,6 @@ class ItemsPane(QWidget):
             self._ask_how(source, reading.options, then)
 
     def _ask_how(self, source: Source, options: ReadOptions, then: Any) -> None:
-        spelling = self._spelling(self._workspace.project)
+        spelling = self._spelling
         options = replace(options, tokens=spelling.tokens, keep_case=spelling.keep_case)
         present(ReadDialog(self, self._workspace.jobs, source, options, then, for_scoring=True))

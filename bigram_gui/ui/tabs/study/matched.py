@@ -14,7 +14,6 @@ from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.study.matched_lists import MatchedWords
 from bigram_gui.study.methods import Record, matching_record
 from bigram_gui.study.stimuli import matched_words, with_chosen
-from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.tabs.picks import PickTable
@@ -63,14 +62,7 @@ class MatchedPage(StepPage[MatchedWords]):
         workspace.remember({"matching.order": self.table, "matching.with_record": self.with_record})
 
     def _make_side(self) -> None:
-        self.items = ItemsPane(
-            self.workspace,
-            "the pool",
-            lambda project: project.study.pool,
-            lambda project, pool: project.with_study(pool=pool),
-            spelling_of,
-            is_a_pool=True,
-        )
+        self.items = ItemsPane(self.workspace, "study", "pool", "the pool")
         self.items.changed.connect(self.refresh_if_shown)
         tip = "The pool's column that names each word's condition."
         self.conditions = Choice("Conditions", tip, letters=8)

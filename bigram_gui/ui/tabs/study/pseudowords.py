@@ -18,7 +18,6 @@ from bigram_gui.study.methods import Record, pseudowords_record
 from bigram_gui.study.pseudowords.avoided import NeedsDictionary, keep_a_copy
 from bigram_gui.study.stimuli import pseudowords_of, with_chosen
 from bigram_gui.study.stimulus_set import StimulusSet
-from bigram_gui.study.study_lexicon import spelling_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.tabs.picks import PickTable
@@ -81,13 +80,7 @@ class PseudowordsPage(StepPage[StimulusSet]):
     def _make_side(self) -> None:
         tip = "Give the words of the Matched words page pseudowords, beside any of your own."
         self.use_matched = switch("Use the matched words", tip, self._use_matched)
-        self.items = ItemsPane(
-            self.workspace,
-            "the study's words",
-            lambda project: project.study.words,
-            lambda project, words: project.with_study(words=words),
-            spelling_of,
-        )
+        self.items = ItemsPane(self.workspace, "study", "words", "the study's words")
         self.items.changed.connect(self.refresh_if_shown)
         self.dictionary = button(_DICTIONARY, _DICTIONARY_TIP, self._toggle_dictionary)
         self.form.further.addWidget(self.dictionary)
