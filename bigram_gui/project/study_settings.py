@@ -41,18 +41,18 @@ class ScoreSettings(Settings):
             *("neighbour_words", "wordlikeness", "coltheart_n"),
         ),
         "Measures",
-        "The measures to add as columns.",
+        "The measures that are added to the table as columns.",
         in_form=False,
     )
     unit: str = setting(
         "nats",
         "Unit",
-        "PyTorch gives nats, nltk gives bits, and KenLM gives log10.",
+        "The base of the logarithm in the NLL. PyTorch reports nats, nltk bits, and KenLM log10.",
         choices=tuple(UNITS),
         in_form=False,
     )
     every_model: bool = setting(
-        False, "Every model", "Add columns for each of the list's models.", advanced=True
+        False, "Every model", "Score the words with each of the list's models.", advanced=True
     )
 
 
@@ -64,7 +64,8 @@ class SharedSettings(Settings):
     current_model: bool = setting(
         False,
         "Use the list's own model",
-        "Take likelihoods from the current model of the lexicon, if that is a list of the project.",
+        "If the lexicon is one of the project's lists, take likelihoods from its current model "
+        "instead of a Kneser-Ney trigram model.",
     )
 
 
@@ -85,13 +86,14 @@ class Design(Settings):
     on: tuple[str, ...] = setting(
         ("length",),
         "Match on",
-        "The columns or measures whose means and spreads should be alike.",
+        "The columns or measures whose means and spreads should be alike in every condition.",
         in_form=False,
     )
     within: tuple[str, ...] = setting(
         (),
         "Within",
-        "Match item by item, within a distance for each variable, such as length=0,zipf=0.2.",
+        "Match the words item by item. Give the largest difference that is allowed in each "
+        "variable, such as length=0,zipf=0.2.",
         in_form=False,
     )
     count: int = setting(
@@ -106,7 +108,7 @@ class Design(Settings):
     matched_lists: int = setting(
         1,
         "Matched lists",
-        "Divide the pool, or each condition, into this many lists that are alike.",
+        "Divide the pool, or each condition, into this many lists that match each other.",
         1,
         20,
         called="number of matched lists",
@@ -127,7 +129,7 @@ class PseudowordSettings(Settings):
     share: float | None = setting(
         None,
         "Share that stays",
-        "The part of a word's tokens that stay in their places, from 0 to 1. The others change.",
+        "The share of a word's letters or phonemes, from 0 to 1, that its pseudowords keep.",
         0,
         1,
         step=0.05,
@@ -137,13 +139,14 @@ class PseudowordSettings(Settings):
     match_pattern: bool = setting(
         False,
         "Insist on the pattern",
-        "Give no pseudoword that has its consonants and vowels in other places than its word.",
+        "A pseudoword must have its consonants and vowels in the same places as its word.",
         advanced=True,
     )
     match_neighbours: bool = setting(
         False,
         "Insist on neighbours",
-        "A good match must have its word's number of neighbours, to within one or a fifth.",
+        "A pseudoword is a good match only if its number of neighbours differs from its word's by "
+        "at most one, or by at most a fifth if that is more.",
         advanced=True,
     )
     avoid_other_lists: bool = setting(
@@ -173,7 +176,8 @@ class TrialSettings(Settings):
     trial_lists: int = setting(
         1,
         "Lists",
-        "With two or more counterbalanced lists, nobody sees both a word and its pseudoword.",
+        "The number of counterbalanced lists. With two or more, no participant sees both a word "
+        "and its pseudoword.",
         1,
         20,
         flag="lists",
@@ -205,6 +209,9 @@ class Study(Settings):
     redrawn: tuple[Pick, ...] = ()  # pseudowords that come again only if nothing else is left
     redrawn_for: str = ""  # the request that they answered. Under another, they may come back
     trials: TrialSettings = field(default_factory=TrialSettings)
+
+    def redrawn_under(self, request: str) -> tuple[Pick, ...]:
+        return self.redrawn if self.redrawn_for == request else ()
 
     @property
     def has_matched_words(self) -> bool:

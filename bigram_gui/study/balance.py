@@ -7,14 +7,20 @@ from itertools import combinations
 import numpy as np
 
 from bigram_gui.core.arrays import Floats
-from bigram_gui.core.measures.results import Column, Results
+from bigram_gui.core.measures.results import Column, Results, empty_columns, filled
 from bigram_gui.study.statistics import summary_of
 
 GOOD_DIFFERENCE = 0.1  # standardised; the usual bound for a negligible one
 _GOOD_SD_RATIO = 2.0
-_DIFFERENCE = (
-    "The later group's mean minus the earlier's, in their pooled standard deviation. "
-    "Of several pairs, the one furthest apart."
+_COLUMNS = empty_columns(
+    variable=("Variable", "The variable in which the groups are compared.", "text"),
+    standardised_difference=(
+        "Standardised\ndifference",
+        "It is the later group's mean minus the earlier group's, divided by their pooled standard "
+        "deviation. With more than two groups, it is that of the two that differ most.",
+        "number",
+        2,
+    ),
 )
 
 
@@ -29,16 +35,12 @@ def balance(
     variables, `compared` can name the pairs of groups that should be alike. By default all should.
     The table's notes name what is not alike, in phrases such as "zipf (by 0.13 SD)".
     """
-    fields = [Column.named("variable", "Variable", "What is compared.", list(variables), "text")]
+    fields = filled(_COLUMNS, variable=variables)
     moments = []  # for each group, [variables, 2]
     for name, columns in groups.items():
         moments.append(np.array([summary_of(values)[1:3] for values in columns]))
-        mean, deviation = moments[-1].T
-        about = "The sample standard deviation, with n − 1."
-        fields.append(
-            Column.named(f"mean_{name}", f"Mean\n{name}", "Of its items.", mean, digits=2)
-        )
-        fields.append(Column.named(f"sd_{name}", f"SD\n{name}", about, deviation, digits=2))
+        for title, values in zip(("Mean", "SD"), moments[-1].T, strict=True):
+            fields.append(Column.named(f"{title.lower()}_{name}", title, "", values, digits=2))
     differences, uneven = [], []
     for row, name in enumerate(variables):
         places = compared[row] if row < len(compared) else combinations(range(len(groups)), 2)
@@ -48,10 +50,7 @@ def balance(
             uneven.append(f"{name} (by {abs(differences[-1]):.2f} SD)")
         elif any(max(a[1], b[1]) > _GOOD_SD_RATIO * min(a[1], b[1]) + 1e-9 for a, b in pairs):
             uneven.append(f"the spread of {name}")
-    title = "Standardised\ndifference"
-    fields.append(
-        Column.named("standardised_difference", title, _DIFFERENCE, np.array(differences), digits=2)
-    )
+    fields += filled(_COLUMNS, standardised_difference=differences)
     return Results(tuple(fields), tuple(uneven))
 
 

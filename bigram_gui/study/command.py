@@ -6,6 +6,7 @@ It is tried before it is given. Where options cannot say it all, it opens the sa
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from bigram_gui.core.errors import BigramError
@@ -15,11 +16,12 @@ from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.project import Project
 from bigram_gui.study.matched_lists import MatchedWords
-from bigram_gui.study.methods import Record
+from bigram_gui.study.methods import Record, matching_record, pseudowords_record
 from bigram_gui.study.pseudowords.avoided import copy_of
 from bigram_gui.study.sheets import items_of
-from bigram_gui.study.stimuli import matched_words, pseudowords_of
+from bigram_gui.study.stimuli import Stimuli, matched_words, pseudowords_of
 from bigram_gui.study.stimulus_set import StimulusSet
+from bigram_gui.study.trials import Trials
 
 _MOST_CHARACTERS = 8000  # Windows' command prompt takes few more
 
@@ -35,18 +37,20 @@ def as_typed(words: Iterable[str]) -> str:
     return " ".join(["bigram", *map(quote, words)])
 
 
-def command_for(
-    project: Project, made: MatchedWords | StimulusSet, file_name: str, *, trials: bool = False
-) -> Task[Record]:
-    """The record's `command`, and the saved file that it `needs`, if any."""
-    name, more = "match" if isinstance(made, MatchedWords) else "pseudowords", ["--trials"] * trials
-    try:
-        options = yield from _options(project, made, trials)
-    except BigramError:  # as when the stored items are not what today's methods can make
-        options = None
-    if options is not None and len(line := as_typed([name, *options, *more])) < _MOST_CHARACTERS:
-        return {"command": line}
-    return {"command": as_typed([name, "--open", file_name, *more]), "needs": file_name}
+def record_of(project: Project, made: Stimuli, file_name: str) -> Task[Record]:
+    """The methods record of a step, with its `command` and any saved file that this `needs`."""
+    trials = made if isinstance(made, Trials) else None
+    made = made.made if isinstance(made, Trials) else made
+    if isinstance(made, MatchedWords):
+        name, record = "match", matching_record(made)
+    else:
+        name, record = "pseudowords", pseudowords_record(made, trials)
+    more = ["--trials"] if trials else []
+    with suppress(BigramError):  # as when the stored items are not what today's methods can make
+        options = yield from _options(project, made, bool(trials))
+        if options and len(line := as_typed([name, *options, *more])) < _MOST_CHARACTERS:
+            return record | {"command": line}
+    return record | {"command": as_typed([name, "--open", file_name, *more]), "needs": file_name}
 
 
 def _flags(settings: Settings) -> Iterator[str]:
@@ -65,6 +69,7 @@ def _flags(settings: Settings) -> Iterator[str]:
 def _options(
     project: Project, made: MatchedWords | StimulusSet, trials: bool
 ) -> Task[list[str] | None]:
+    """Options that have been tried and give the same items, or None if there are none."""
     study, lexicon = project.study, made.lexicon
     matched = made if isinstance(made, MatchedWords) else made.matched
     if study.lexicon not in BUILT_IN or (matched and not matched.is_from_lexicon):
@@ -86,9 +91,9 @@ def _options(
         own = yield from items_of(project, study.words, lexicon.spelling)
         if study.pseudowords.avoid_other_lists or (own and len(own.header) > 1):
             return None
-        turned_down = made.own([*made.choices.rejected, *made.choices.redrawn])
+        turned_down = [*made.by_hand["rejected"], *made.by_hand["redrawn"]]
         rejected = [Pick(text, "", "rejected") for text in turned_down]
-        kept = [pick for pick in made.choices.kept if pick.text in made.made]
+        kept = [*map(made.picks.find, made.by_hand["kept"])]
         one_each = trials and not study.trials.every_pseudoword
         shown = _shown(made, one_each)
         for marks in (kept + rejected, [replace(pick, state="kept") for pick in shown]):

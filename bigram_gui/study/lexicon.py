@@ -96,7 +96,8 @@ BY_EDITS = MEASURES.keys() - {"is_word", "positional_segment", "positional_bipho
 BY_FREQUENCY = {"zipf", "neighbour_zipf"}
 _WORDS_AT_ONCE = 2000
 
-T, Owner = TypeVar("T"), TypeVar("Owner")
+T = TypeVar("T")
+Owner = TypeVar("Owner")
 
 
 def measure_name(typed: str) -> str:
@@ -141,7 +142,7 @@ def once(method: Callable[[Owner], Task[T]]) -> Callable[[Owner], Task[T]]:
 
     @wraps(method)
     def remembering(self: Owner) -> Task[T]:
-        results: dict[object, T] = vars(self).setdefault("_results", {})
+        results: dict[object, T] = self.__dict__.setdefault("_results", {})
         if method not in results:
             results[method] = yield from method(self)
         return results[method]

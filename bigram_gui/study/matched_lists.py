@@ -1,7 +1,6 @@
 """Matched words: as many for each condition of a design, alike in all else that was asked."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -10,7 +9,13 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Column, Results, unused
+from bigram_gui.core.measures.results import (
+    Column,
+    Results,
+    appended,
+    empty_columns,
+    filled,
+)
 from bigram_gui.core.progress import Task
 from bigram_gui.core.text.sheet import Sheet, sheet_of_words
 from bigram_gui.project.picks import Pick, Picks
@@ -22,6 +27,13 @@ from bigram_gui.study.scored_sheet import own_columns
 from bigram_gui.study.study_lexicon import StudyLexicon
 
 _LEAST_SAMPLE, _SAMPLE_PER_ITEM = 1500, 20  # of the lexicon's words, for each cell
+_COLUMNS = empty_columns(
+    condition=("Condition", "The condition that the word was chosen for.", "text"),
+    match_set=("Set", "The words that have the same number were matched with each other.", "count"),
+    matched_list=("List", "The matched list that the word is in.", "count"),
+    kept=("Kept", "Whether you gave it a star.", "flag"),
+    your_note=("Your note", "The note that you made on it.", "text"),
+)
 
 
 @dataclass(frozen=True)
@@ -98,36 +110,22 @@ class MatchedWords:
     def items(self) -> Results:
         """The chosen rows of the pool, with their conditions and our measures."""
         rows, numbers, conditions = zip(*self.entries, strict=True)
-        taken = np.array(rows)
-        fields = [field.taken(taken) for field in own_columns(self.pool.sheet)]
-
-        def add(name: str, about: str, values: Sequence[str] | Floats) -> None:
-            title, name = (
-                name.capitalize().replace("_", " "),
-                unused(name, [f.name for f in fields]),
-            )
-            is_number = isinstance(values, np.ndarray)
-            fields.append(
-                Column.named(name, title, about, values, "count" if is_number else "text")
-            )
-
-        if self.design.split or self.design.matched_lists > 1:
-            add("condition", "The word's condition.", [each.name for each in conditions])
-        if self.design.within:
-            add("match_set", "The words of one set match each other.", np.array(numbers, float))
-        fields += [field.taken(taken) for field in self.pool.measures.values()]
-        if len(self.pool.factors) + (self.design.matched_lists > 1) > 1:  # a column for each factor
-            for at, factor in enumerate(self.pool.factors):
-                if factor.values:
-                    labels = [factor.labels[each.cell[at]] for each in conditions]
-                    add(f"{factor.name}_range", "Its level of this factor.", labels)
-            if self.design.matched_lists > 1:
-                add(
-                    "matched_list",
-                    "Its list.",
-                    np.array([c.list_number for c in conditions], float),
-                )
-        return Results(tuple(fields), self.notes)
+        taken, factors, design = np.array(rows), self.pool.factors, self.design
+        ours = []
+        if design.split or design.matched_lists > 1:
+            ours += filled(_COLUMNS, condition=[each.name for each in conditions])
+        if design.within:
+            ours += filled(_COLUMNS, match_set=numbers)
+        ours += [field.taken(taken) for field in self.pool.measures.values()]
+        for at, factor in enumerate(factors):  # a crossed design has a column for each factor
+            if factor.values and (len(factors) > 1 or design.matched_lists > 1):
+                labels = [factor.labels[each.cell[at]] for each in conditions]
+                title, about = f"{factor.values.title}\nrange", "The range that the word is in."
+                ours.append(Column(title, about, labels, name=f"{factor.name}_range"))
+        if factors and design.matched_lists > 1:
+            ours += filled(_COLUMNS, matched_list=[each.list_number for each in conditions])
+        own = [field.taken(taken) for field in own_columns(self.pool.sheet)]
+        return Results(appended(own, ours), self.notes)
 
     @property
     def table(self) -> Results:
@@ -139,43 +137,36 @@ class MatchedWords:
         """What was left out, and where the match is poor."""
         notes, count = [] if self.is_from_lexicon else list(self.pool.notes), len(self.lists[0])
         if count < self.design.count:
-            notes.append(f"No word is left to replace a rejected one, so there are {count:,} each.")
-        chosen = self.marked("kept", chosen=True)
-        if lost := [quoted(p.text) for p in self.picks.having("kept") if p.text not in chosen]:
-            notes.append(f"Kept, but with no place in this design: {listed(lost, 5)}.")
+            notes.append(f"No word can replace a rejected one, so each condition has {count:,}.")
+        kept = self.by_hand["kept"]
+        if lost := [quoted(p.text) for p in self.picks.having("kept") if p.text not in kept]:
+            notes.append(f"Some words that you kept do not fit this design: {listed(lost, 5)}.")
         if poor := [*self.balance.notes]:
-            closer = "give smaller distances" if self.design.within else "match on less"
+            closer = "give smaller distances" if self.design.within else "match on fewer variables"
             notes.append(
-                f"No good match was found for {count:,} of each: the conditions still differ in "
-                f"{listed(poor, 6)}. Ask for fewer items, {closer}, or enlarge the pool."
+                f"No good match was found with {count:,} words per condition: they still differ "
+                f"in {listed(poor, 6)}. Ask for fewer items, {closer}, or enlarge the pool."
             )
         return tuple(notes)
 
-    def marked(self, state: str, *, chosen: bool) -> list[str]:
-        """The pool's words with this mark, among the chosen ones or among the others."""
-        key = self.lexicon.key_of
-        in_pool = {*map(key, self.pool.sheet.words)} if self.picks.marked else set()
-        in_lists = {key(pick.text) for pick in self.offer}
-        texts = [pick.text for pick in self.picks.marked if pick.state == state]
-        return [
-            text for text in texts if key(text) in in_pool and (key(text) in in_lists) == chosen
-        ]
+    @cached_property
+    def by_hand(self) -> dict[str, list[str]]:
+        """The kept words that are in the lists, and the pool's rejected words that are not."""
+        key, marked = self.lexicon.key_of, self.picks.having
+        chosen = {key(pick.text) for pick in self.offer}
+        others = {*map(key, self.pool.sheet.words)} - chosen if marked("rejected") else set()
+        return {
+            "kept": [pick.text for pick in marked("kept") if key(pick.text) in chosen],
+            "rejected": [pick.text for pick in marked("rejected") if key(pick.text) in others],
+        }
 
 
 def with_marks(table: Results, column: int, picks: Picks) -> Results:
     """A table for a file, with any stars and notes of the items in that column."""
     found = [picks.find(str(text).strip()) for text in table.fields[column].values]
-    fields = list(table.fields)
-    if any(kept := [pick.state == "kept" for pick in found]):
-        name = unused("kept", table.header)
-        fields.append(
-            Column.named(name, "Kept", "It has a star.", np.array(kept, np.float64), "flag")
-        )
-    if any(notes := [pick.note for pick in found]):
-        fields.append(
-            Column.named(unused("your_note", table.header), "Your note", "", notes, "text")
-        )
-    return replace(table, fields=tuple(fields))
+    kept, notes = [pick.state == "kept" for pick in found], [pick.note for pick in found]
+    marks = [each for each in filled(_COLUMNS, kept=kept, your_note=notes) if any(each.values)]
+    return replace(table, fields=appended(table.fields, marks))
 
 
 def _conditions(pool: WordPool, design: Design) -> list[Condition]:
@@ -220,8 +211,8 @@ def match_words(
             break
     else:
         raise BigramError(
-            f"Only {counted(len(lists[0]), 'set')} of words can be matched so closely, fewer than "
-            f"{design.count:,}. Ask for fewer or for all, or allow greater distances."
+            f"Only {counted(len(lists[0]), 'set')} of words can be matched so closely, and you "
+            f"asked for {design.count:,}. Ask for fewer or for all, or allow greater distances."
         )
     keys = np.array([*map(lexicon.key_of, words.words)]) if picks.marked else np.array([])
     kept = np.flatnonzero(np.isin(keys, [lexicon.key_of(p.text) for p in picks.having("kept")]))
@@ -242,9 +233,8 @@ def _search_for(made: MatchedWords) -> OnMeans | ItemByItem:
 
     def standardised(values: Floats, rows: np.ndarray) -> Floats:
         own = values[rows] if len(rows) else np.zeros((1, *values.shape[1:]))
-        scores: Floats = (values - own.mean(axis=0)) / np.where(
-            np.ptp(own, axis=0), own.std(axis=0), 1
-        )
+        deviations = np.where(np.ptp(own, axis=0), own.std(axis=0), 1)
+        scores: Floats = (values - own.mean(axis=0)) / deviations
         return np.nan_to_num(scores, posinf=0, neginf=0)
 
     values = np.array([field.numbers for field in pool.variables]).T

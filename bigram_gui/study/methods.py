@@ -1,7 +1,7 @@
 """The record of how scores or stimuli were made, for a paper's methods section."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,7 +11,6 @@ from bigram_gui.core.history import History
 from bigram_gui.core.measures.results import Results
 from bigram_gui.core.measures.weighting import Weighting, as_counts, meaning_of, weightless
 from bigram_gui.core.models.kneser_ney import KneserNeyModel
-from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.fingerprint import sha256_of
@@ -72,15 +71,15 @@ _KNESER_NEY = (
 )
 _NLL = "The mean of −log p over a word's transitions, its end included. total_nll is their sum."
 _MEANINGS = {
-    "perplexity": "e to the mean NLL in nats.",
+    "perplexity": "e raised to the mean NLL in nats.",
     "percentile": "The percentage of the list's distinct words that have a higher mean NLL.",
-    "least_likely": "The transition with the lowest p.",
+    "least_likely": "The transition that has the lowest probability.",
 } | {name: field.about for name, field in MEASURES.items()}
 _MEANINGS["wordlikeness"] = (
     "The mean of the standard scores of −NLL, −OLD20 and ln(1 + neighbours). NLL is the mean, "
-    f"under Kneser-Ney with context {CONTEXT} on every distinct word of the list. Each "
-    f"deviation is that of up to {MOST_PEERS} of its words of the item's length. So is each mean, "
-    "but that of NLL is the whole list's."
+    f"under Kneser-Ney with context {CONTEXT}, fitted to every distinct word of the list. Each "
+    f"score is standardised on up to {MOST_PEERS} of the list's words of the item's length, "
+    "except that NLL is centred on the mean of the whole list."
 )
 
 
@@ -200,8 +199,7 @@ def _matching(made: MatchedWords) -> Record:
         "good_difference": GOOD_DIFFERENCE,
         "is_good": not made.balance.notes,
         "balance": _balance(made.balance),
-        "kept": made.marked("kept", chosen=True),
-        "rejected": made.marked("rejected", chosen=False),
+        **made.by_hand,
         "notes": list(made.notes),
     }
 
@@ -219,7 +217,7 @@ def pseudowords_record(made: StimulusSet, trials: Trials | None = None) -> Recor
     measures = [*PAIR_MEASURES, *(made.matched.pool.measures if made.matched else ())]
     record = _stimuli_record(made.lexicon, made.sheet, measures)
     record["models"][0]["column"] = made.nll_heading if trials else "pseudoword_nll"
-    credits, texts = made.maker.real.outside.credits, set(made.made)
+    credits = made.maker.real.outside.credits
     if any(credit.source == WORDFREQ for credit in credits):
         record["references"] = sorted({*record["references"], _WORDFREQ})
     if made.matched:
@@ -238,15 +236,12 @@ def pseudowords_record(made: StimulusSet, trials: Trials | None = None) -> Recor
             for each in made.maker.avoided
         ],
         "balance": _balance((trials or made).balance),
-        "kept": [pick.text for pick in made.choices.kept if pick.text in texts],
-        "rejected": made.own(made.choices.rejected),
-        "redrawn": made.own(made.choices.redrawn),
+        **made.by_hand,
     }
     if trials:
         record["trials"] = {
             "lists": made.study.trials.trial_lists,
-            "words": trials.sizes[0],
-            "pseudowords": trials.sizes[1],
+            **{kind: len(values[0]) for kind, values in trials.groups.items()},
             "longest_run": trials.longest_run,
             "least_apart": trials.least_apart,
         }
@@ -271,9 +266,7 @@ def _checksums(listed: WordList) -> Record:
     """Of the words as read, one a line, so that a file's layout and encoding do not count."""
     checksums = {"sha256": sha256_of(listed.words)}
     if listed.counts is not None:
-        checksums["counts_sha256"] = sha256_of(
-            [f"{count:.12g}" for count in listed.counts.tolist()]
-        )
+        checksums["counts_sha256"] = sha256_of([f"{n:.12g}" for n in listed.counts.tolist()])
     return checksums
 
 
@@ -290,11 +283,6 @@ def _split(dataset: Dataset) -> Record:
         if part := parts[name]:
             split[f"{name}_sha256"] = sha256_of(sorted(part.words))
     return split
-
-
-def _kneser_ney_in(model: Model) -> Iterator[KneserNeyModel]:
-    """The model itself, or a part of a mixture."""
-    return (each for each in model.leaves() if isinstance(each, KneserNeyModel))
 
 
 def _settings_of(saved: Record) -> Record:
@@ -330,7 +318,8 @@ def _model(fitted: Fitted, column: str, dataset: Dataset) -> Record:
         "split": _split(fitted.dataset),
         "train_nll": fitted.train_nll,
     }
-    if counted := next(_kneser_ney_in(fitted.model), None):
+    parts = fitted.model.leaves()  # the model itself, or those of a mixture
+    if counted := next((part for part in parts if isinstance(part, KneserNeyModel)), None):
         facts["discounts"] = [list(order.discounts) for order in counted.orders]
     if runs := [_run(history) for history in fitted.runs]:
         facts["training"] = runs[-1]

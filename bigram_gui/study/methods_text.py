@@ -60,6 +60,7 @@ def write_record(path: Path, record: Record) -> Task[None]:
 
 
 def record_text(record: Record) -> str:
+    """A whole record as lines of text."""
     return "".join(f"{line}\n" for line in _lines(record))
 
 
@@ -175,13 +176,14 @@ def _item_lines(record: Record) -> Iterator[str]:
 
 
 def _pseudoword_lines(made: Record) -> Iterator[str]:
-    yield f"Pseudowords: {made['per_word']} a word, with seed {made['seed']}, as is any shuffle."
+    yield f"Pseudowords: {made['per_word']} for each word."
+    yield f"  The seed is {made['seed']}, for the order of any trials too."
     yield (
         "  Each has its word's length in tokens and its number of syllables, only runs of "
         "consonants and vowels that the list has, and no inflectional ending that its word lacks."
     )
-    yield "  It was chosen for a close mean NLL and a like number of neighbours."
-    yield f"  A match is good if the two differ by at most {made['good_gap']} nats."
+    yield "  It was chosen for being close to its word in mean NLL and in its number of neighbours."
+    yield f"  A match is good if the two mean NLLs differ by at most {made['good_gap']} nats."
     if made["match_neighbours"]:
         leeway = f"1 or {100 * made['good_neighbour_share']:g} % of the word's, whichever is more"
         yield f"  Their numbers of neighbours must also differ by at most {leeway}."
@@ -195,13 +197,13 @@ def _pseudoword_lines(made: Record) -> Iterator[str]:
             f"  {100 * made['share']:g} % of the tokens stay in place, to the nearest whole token "
             "but never all. The others change."
         )
-    yield "  None is in the list or among the items, is used twice, or is on the app's rude list."
+    yield "  None is in the list or among the items, is used twice, or is a known offensive word."
     for each in made["checked_against"]:
         size = f"; {each['words']:,} words" if each["words"] else ""
         yield f"  Checked against {each['name']}{size}, from {each['source']}."
     if any("frequency" in each["name"] for each in made["checked_against"]):
         yield f"  {STRAY_RULE}"
-    yield "  None is a real word with other accents or endings, a clipped word, or two joined."
+    yield "  None is a real word with other accents or another ending, a clipping, or a compound."
     for other in made["also_not_in"]:
         size = counted(other["words"], "word") if other["words"] else "a Hunspell dictionary"
         yield f"  None is in {other['name']}; {size}, with SHA-256 {other['sha256']}"

@@ -114,8 +114,8 @@ def _matching(made: Record) -> Iterator[str]:
     ]
     if gaps:
         yield f"The largest standardised difference between two conditions was {listed(gaps)}."
-    if made["rejected"]:
-        yield f"We rejected {counted(len(made['rejected']), 'word')} by hand, for the next best."
+    if rejected := len(made["rejected"]):
+        yield f"We rejected {counted(rejected, 'word')} by hand and took the next best."
 
 
 def _pseudowords(record: Record) -> Iterator[str]:
@@ -153,21 +153,15 @@ def _pseudowords(record: Record) -> Iterator[str]:
 
 
 def _trials(made: Record) -> Iterator[str]:
-    stimuli = (
-        f"The {counted(made['words'], 'word')} and {counted(made['pseudowords'], 'pseudoword')}"
-    )
+    words, pseudowords = counted(made["words"], "word"), counted(made["pseudowords"], "pseudoword")
+    stimuli = f"The {words} and {pseudowords}"
     if made["lists"] > 1:
         yield (
             f"{stimuli} were divided among {made['lists']} counterbalanced lists, so that no "
             "participant saw both a word and its pseudoword."
         )
-    apart = made["least_apart"]
-    yield (
-        f"{'Each list was' if made['lists'] > 1 else f'{stimuli} were'} put in a pseudorandom "
-        f"order, with at most {counted(made['longest_run'], 'trial')} in a row of one kind"
-        + (
-            f", and each word at least {counted(apart, 'trial')} from its pseudoword."
-            if apart
-            else "."
-        )
-    )
+    rules = f"at most {counted(made['longest_run'], 'trial')} in a row of one kind"
+    if apart := made["least_apart"]:
+        rules += f", and each word at least {counted(apart, 'trial')} from its pseudoword"
+    subject = "Each list was" if made["lists"] > 1 else f"{stimuli} were"
+    yield f"{subject} put in a pseudorandom order, with {rules}."

@@ -53,7 +53,7 @@ class Split:
             )
         ranges = [(float(m[1] or -math.inf), float(m[2] or math.inf)) for m in found if m]
         if any(low > high for low, high in ranges):
-            raise BigramError(f"In {quoted(text)}, a range has its higher end first.")
+            raise BigramError(f"In {quoted(text)}, a range has its higher end first. Swap the two.")
         if any(a[1] > b[0] or a == b for a, b in pairwise(sorted(ranges))):
             raise BigramError(f"In {quoted(text)}, the ranges overlap.")
         return cls(variable.strip(), tuple(ranges))
@@ -78,7 +78,7 @@ def tolerances_of(design: Design) -> dict[str, float]:
         if not (variable.strip() and re.fullmatch(r"\d+\.?\d*|\.\d+", distance.strip()[:80])):
             raise BigramError(
                 f"To match item by item, give each variable a distance of 0 or more, as in "
-                f"zipf=0.2. {quoted(text)} is not like that."
+                f"zipf=0.2. {quoted(text)} is not in that form."
             )
         found[variable.strip()] = float(distance)
     return found
@@ -151,7 +151,7 @@ def pool_of(
     if design.conditions:
         column = sheet.find_column(design.conditions)
         if column in wanted:
-            raise BigramError("The conditions cannot be alike in their own column.")
+            raise BigramError("The conditions cannot be matched on their own column.")
         conditions, levels = read_conditions(sheet, column), np.full(len(sheet.rows), -1)
         for level, rows in enumerate(conditions.rows.values()):
             levels[rows] = level
@@ -161,7 +161,7 @@ def pool_of(
         field = measures[key] if isinstance(key, str) else _numbers_in(sheet, key)
         factors.append(Factor(field.name, split.labels, split.levels(field.numbers), field))
         if math.isfinite(wanted.pop(key, math.inf)):
-            raise BigramError(f"The words cannot be both split by {field.name} and close in it.")
+            raise BigramError(f"The words cannot be both split by {field.name} and matched on it.")
     count = math.prod(len(factor.labels) for factor in factors) * design.matched_lists
     if count < 2:
         raise BigramError("That makes one condition, and matching takes two or more.")
@@ -196,12 +196,8 @@ def _variables(sheet: Sheet, column: int) -> list[Column]:
             f"To be matched on, {quoted(name)} needs numbers, or up to {_MOST_CATEGORIES} "
             f"categories. It has {counted(len(categories), 'different text')}."
         )
-    return [
-        Column.named(
-            f"{name} = {each}", f"{name} = {each}", "", np.where(missing, np.nan, cells == each)
-        )
-        for each in categories
-    ]
+    variables = {f"{name} = {c}": np.where(missing, np.nan, cells == c) for c in categories}
+    return [Column.named(title, title, "", values) for title, values in variables.items()]
 
 
 def _usable(pool: WordPool, words: list[str], allow_shared: bool) -> dict[tuple[int, ...], Ints]:
@@ -221,19 +217,17 @@ def _usable(pool: WordPool, words: list[str], allow_shared: bool) -> dict[tuple[
         if (cell := pool.cell_of(row)) in firsts:
             repeats += firsts[cell].setdefault(words[row], row) != row
     if repeats:
-        pool.notes.append(
-            f"Left out: {counted(repeats, 'repeat')} of an item within its condition."
-        )
+        repeated = counted(repeats, "repeat")
+        pool.notes.append(f"Left out: {repeated} of an item within its condition.")
     times = Counter(word for rows in firsts.values() for word in rows)
     if shared := [word for word in times if times[word] > 1 and not allow_shared]:
         pool.notes.append(
             f"Left out: {counted(len(shared), 'word')} that the pool has in more than one "
             f"condition, such as {quoted(shared[0])}."
         )
+    barred = set(shared)
     return {
-        cell: np.array(
-            [r for w, r in rows.items() if times[w] == 1 or allow_shared], dtype=np.int64
-        )
+        cell: np.array([row for word, row in rows.items() if word not in barred], dtype=np.int64)
         for cell, rows in firsts.items()
     }
 
@@ -252,7 +246,6 @@ def lexicon_sample(
     splits = {str(variable_named(empty, s.variable)): s for s in map(Split.parse, split)}
     quick = {name: split for name, split in splits.items() if name not in BY_EDITS}
     outside, everything = (yield from lexicon.dictionaries()), lexicon.neighbours.words
-    is_spoken = bool(lexicon.spelling.separator)
     # A frequency list holds names, loans and slips, which are no stimuli.
     is_unedited = any(each.language for each in built_ins_named(lexicon.words.reading.name))
 
@@ -262,10 +255,9 @@ def lexicon_sample(
         return list(zip(*levels, strict=True)) if by else [()] * len(words)
 
     def is_fit_to_show(word: str) -> bool:
-        is_doubtful = (
-            len(word) < 2 or is_misread(word) or (is_unedited and not outside.confirms(word))
-        )
-        return not (is_doubtful or is_rude(word, phonemes=is_spoken))
+        if len(word) < 2 or is_misread(word) or (is_unedited and not outside.confirms(word)):
+            return False
+        return not is_rude(word, phonemes=bool(lexicon.spelling.separator))
 
     sizes: Counter[tuple[int, ...]] = Counter()
     quick_sizes: Counter[tuple[int, ...]] = Counter()
@@ -277,9 +269,8 @@ def lexicon_sample(
         if len(sizes) == cell_count and min(sizes.values()) >= most:
             break
         words = [everything[at] for at in order[start : start + _WORDS_AT_ONCE]]
-        rough = dict(
-            zip(words, (yield from as_stage(cells_of(words, quick), progress)), strict=True)
-        )
+        cells = yield from as_stage(cells_of(words, quick), progress)
+        rough = dict(zip(words, cells, strict=True))
         words = [
             word
             for word, cell in rough.items()

@@ -10,6 +10,7 @@ from bigram_gui.core.errors import listed, quoted
 from bigram_gui.core.measures.results import (
     Column,
     Results,
+    appended,
     empty_columns,
     filled,
     snake_case,
@@ -187,16 +188,13 @@ def own_columns(sheet: Sheet) -> list[Column]:
 
 
 def _joined(sheet: Sheet, ours: list[Column]) -> ScoredSheet:
-    fields = own_columns(sheet)
-    notes = _findings(sheet, Results(tuple(ours)))
-    for field in ours:
-        fields.append(replace(field, name=unused(field.name, [each.name for each in fields])))
+    fields, notes = appended(own_columns(sheet), ours), _findings(sheet, Results(tuple(ours)))
     headings = zip(ours, fields[len(sheet.header) :], strict=True)
     renamed = {old.name: new.name for old, new in headings if old.name != new.name}
     if renamed:
         old, new = listed(list(renamed), most=3), listed(list(renamed.values()), most=3)
         notes.append(f"The sheet already has {old}, so in a file the app's own will be {new}.")
-    return ScoredSheet(tuple(fields), tuple(notes), len(sheet.header), tuple(renamed.items()))
+    return ScoredSheet(fields, tuple(notes), len(sheet.header), tuple(renamed.items()))
 
 
 def _findings(sheet: Sheet, ours: Results) -> list[str]:

@@ -8,15 +8,16 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from bigram_gui.core.errors import BigramError
-from bigram_gui.core.measures.results import unused
+from bigram_gui.core.measures.results import Results, unused
 from bigram_gui.core.measures.scoring import score_words
 from bigram_gui.core.progress import Progress, Task, as_stage
-from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.project.picks import Pick
+from bigram_gui.core.text.sheet import Sheet, sheet_of_rows, sheet_of_words
+from bigram_gui.project.picks import Pick, Picks, Topic
 from bigram_gui.project.project import Project
 from bigram_gui.project.study_requests import (
     UNSTORED,
@@ -24,7 +25,7 @@ from bigram_gui.project.study_requests import (
     matching_request,
     pseudoword_request,
 )
-from bigram_gui.project.study_settings import MAX_PSEUDOWORDS
+from bigram_gui.project.study_settings import MAX_PSEUDOWORDS, Study
 from bigram_gui.study.format_3 import words_as_saved
 from bigram_gui.study.matched_lists import MatchedWords, match_words
 from bigram_gui.study.pseudowords.avoided import (
@@ -34,9 +35,13 @@ from bigram_gui.study.pseudowords.avoided import (
     read_hunspell,
 )
 from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.study.scored_sheet import score_sheet
 from bigram_gui.study.sheets import items_of
-from bigram_gui.study.stimulus_set import BALANCED, Choices, StimulusSet, measure_items
+from bigram_gui.study.stimulus_set import BALANCED, PAIR_MEASURES, StimulusSet
 from bigram_gui.study.study_lexicon import lexicon_of
+from bigram_gui.study.trials import Trials
+
+Stimuli: TypeAlias = MatchedWords | StimulusSet | Trials  # what each step of a study gives
 
 
 def matched_words(project: Project) -> Task[MatchedWords]:
@@ -74,28 +79,35 @@ def pseudowords_of(project: Project, not_in: Sequence[AvoidedWords] = ()) -> Tas
         avoided.append((yield from read_hunspell(copy_of(study.dictionary))))
     maker = (yield from lexicon.maker()).avoiding([*avoided, *not_in])
     if settings.match_pattern and not maker.sayable.vowels:
-        raise BigramError("No vowels were found in this list, so its words have no pattern.")
+        raise BigramError("The pattern cannot be matched, because the lexicon has no vowels.")
 
     request = yield from pseudoword_request(project)
-    rejected = picks.having("rejected")
-    redrawn = study.redrawn if study.redrawn_for == request else ()
-    choices = Choices(picks.offer_for(request), picks.having("kept"), rejected, redrawn)
-    matches = yield from _matches(maker, project, [*map(lexicon.key_of, sheet.words)], choices)
-    of_words = yield from measure_items(maker, sheet.words)
-    of_made = yield from measure_items(maker, [text for row in matches for text in row or [""]])
+    picks = replace(picks, offer=picks.offer_for(request))
+    redrawn = frozenset(pick.text for pick in study.redrawn_under(request))
+    matches = yield from _matches(maker, study, [*map(lexicon.key_of, sheet.words)], picks, redrawn)
+    made, model = [text for row in matches for text in row or [""]], {"": maker.model}
+    of_words = yield from score_sheet(
+        sheet_of_words("", sheet.words), model, lexicon, PAIR_MEASURES
+    )
+    of_made = yield from score_sheet(sheet_of_words("", made), model, lexicon, PAIR_MEASURES)
     return StimulusSet(
-        lexicon, maker, study, picks, matched, sheet, choices, matches, of_words, of_made, request
+        lexicon, maker, study, picks, matched, sheet, matches, of_words, of_made, request
     )
 
 
-def with_chosen(project: Project, made: MatchedWords | StimulusSet) -> Project:
+def with_chosen(project: Project, made: Stimuli) -> Project:
     """The project with the items that a job chose, which then stay until the request changes."""
+    if isinstance(made, Trials):
+        return with_chosen(project, made.made)
     if isinstance(made, MatchedWords):
-        stored = replace(project.matched, offer=made.offer, request=made.request)
-        return replace(project, matched=stored)
+        return with_offer(project, "matched", made.offer, made.request)
     project = with_chosen(project, made.matched) if made.matched else project
-    stored = replace(project.pseudowords, offer=made.offer, request=made.request)
-    return replace(project, pseudowords=stored)
+    return with_offer(project, "pseudowords", made.offer, made.request)
+
+
+def with_offer(project: Project, topic: Topic, offer: tuple[Pick, ...], request: str) -> Project:
+    """The project with these matched words or pseudowords in place of those that it has stored."""
+    return project.with_picks(topic, replace(project.picks(topic), offer=offer, request=request))
 
 
 def with_usual_number(
@@ -109,59 +121,57 @@ def with_usual_number(
 
 def _all_words(matched: MatchedWords | None, own: Sheet | None) -> Sheet:
     """The matched words and then the user's own, with the columns of both and no blank rows."""
-    sheet = own
-    if matched:
-        pool, key = matched.pool.sheet, matched.lexicon.key_of
-        again = {field.name for name, field in matched.pool.measures.items() if name in BALANCED}
-        fields = [field for field in matched.items.fields if field.name not in again]
-        texts = [["" if cell is None else str(cell) for cell in field.cells()] for field in fields]
-        header = [field.name for field in fields]
-        conditions = pool.find_column(matched.design.conditions or "1")
-        if matched.design.split or matched.design.matched_lists > 1:
-            conditions = len(pool.header)
-        rows = list(zip(*texts, strict=True))
-        if own:
-            places = [pool.word_column] * len(own.header)
-            for column, title in enumerate(own.titles):
-                if column != own.word_column:
-                    if title not in header or header.index(title) in places:
-                        header.append(title := unused(title, header))
-                    places[column] = header.index(title)
-            rows = [(*row, *[""] * (len(header) - len(row))) for row in rows]
-            chosen = {key(pick.text) for pick in matched.offer}  # typed too, it would come twice
-            others = [row for row in own.rows if key(row[own.word_column]) not in chosen]
-            for cells in (dict(zip(places, row, strict=True)) for row in others):
-                rows.append(tuple(cells.get(place, "") for place in range(len(header))))
-        sheet = Sheet(
-            name="The matched words",
-            header=tuple(header),
-            rows=tuple(rows),
-            word_column=pool.word_column,
-            condition_column=conditions,
-        )
+    sheet = _stacked(matched, own) if matched else own
     if not sheet or not any(word.strip() for word in sheet.words):
         raise BigramError("There are no words to match.")
     return replace(sheet, rows=tuple(r for r in sheet.rows if r[sheet.word_column].strip()))
 
 
+def _stacked(matched: MatchedWords, own: Sheet | None) -> Sheet:
+    pool, design, key = matched.pool.sheet, matched.design, matched.lexicon.key_of
+    again = {field.name for name, field in matched.pool.measures.items() if name in BALANCED}
+    table = Results(tuple(field for field in matched.items.fields if field.name not in again))
+    header = table.header
+    rows = [["" if cell is None else str(cell) for cell in row] for row in table.rows()]
+    if own:
+        places = {pool.word_column: own.word_column}  # ours, and the one that it has in `own`
+        for column, title in enumerate(own.titles):
+            if column != own.word_column:
+                if title not in header or header.index(title) in places:
+                    header.append(title := unused(title, header))
+                places[header.index(title)] = column
+        chosen = {key(pick.text) for pick in matched.offer}  # typed too, it would come twice
+        for row in own.rows:
+            if key(row[own.word_column]) not in chosen:
+                rows.append([row[places[at]] if at in places else "" for at in range(len(header))])
+    is_ours = design.split or design.matched_lists > 1  # then `items` has a column `condition`
+    conditions = len(pool.header) if is_ours else pool.find_column(design.conditions)
+    sheet = sheet_of_rows("The matched words", header, rows, pool.word_column)
+    return replace(sheet, condition_column=conditions)
+
+
 def _matches(
-    maker: Maker, project: Project, words: list[str], choices: Choices
+    maker: Maker, study: Study, words: list[str], picks: Picks, redrawn: frozenset[str]
 ) -> Task[list[list[str]]]:
-    """Each word's pseudowords: those that it has already, and new ones in the empty places."""
-    study = project.study
+    """Each word's pseudowords: those that it has already, and new ones in the empty places.
+
+    One that was redrawn comes again only if nothing else is left.
+    """
     scores = yield from score_words(maker.model, words)
-    barred = {*words, *(pick.text for pick in choices.rejected)}
-    barred |= {pick.text for pick in choices.offer if maker.is_avoided(pick.text)}
-    slots = _slots(words, study.pseudowords.per_word, choices, barred)
-    taken = barred | {pick.text for pick in choices.kept} | {t for row in slots for t in row}
+    barred = {*words, *(pick.text for pick in picks.having("rejected"))}
+    barred |= {pick.text for pick in picks.offer if maker.is_avoided(pick.text)}
+    slots = _slots(words, study.pseudowords.per_word, picks, barred | redrawn)
+    taken = (
+        barred | {pick.text for pick in picks.having("kept")} | {t for row in slots for t in row}
+    )
     # Where two words want one pseudoword, the first in the alphabet gets it, in any order of rows.
     scored = sorted(np.flatnonzero(np.isfinite(scores.totals)).tolist(), key=words.__getitem__)
     if lack := maker.lacking(study.dictionary):
         scored = [row for row in scored if not any(slots[row])]
-        if scored and (not choices.offer or {*map(words.__getitem__, scored)} & choices.sources):
+        had_some = {pick.source for pick in picks.offer}
+        if any(words[row] in had_some or not had_some for row in scored):
             raise NeedsDictionary(lack)
         scored = []  # a saved set opens all the same, and its notes say what it lacks
-    redrawn = frozenset(pick.text for pick in choices.redrawn)
     for done, row in enumerate(scored):
         for also_taken in dict.fromkeys([redrawn, frozenset()]):
             if empty := [place for place, text in enumerate(slots[row]) if not text]:
@@ -173,15 +183,14 @@ def _matches(
     return [[text for text in row if text] for row in slots]
 
 
-def _slots(words: list[str], per_word: int, choices: Choices, barred: set[str]) -> list[list[str]]:
+def _slots(words: list[str], per_word: int, picks: Picks, gone: set[str]) -> list[list[str]]:
     """For each word, the pseudowords that it has already, and "" for each that it needs."""
-    kept = {pick.text for pick in choices.kept}
-    on_offer = {pick.text for pick in choices.offer}
-    others = _dealt_to(words, [pick for pick in choices.kept if pick.text not in on_offer])
-    gone = {pick.text for pick in choices.redrawn} - kept
+    kept = {pick.text for pick in picks.having("kept")}
+    on_offer = {pick.text for pick in picks.offer}
+    others = _dealt_to(words, [pick for pick in picks.having("kept") if pick.text not in on_offer])
     slots = []
-    for first, offered in zip(others, _dealt_to(words, choices.offer), strict=True):
-        stay = [t if t in kept or not (t in barred or t in gone) else "" for t in offered]
+    for first, offered in zip(others, _dealt_to(words, picks.offer), strict=True):
+        stay = [text if text in kept or text not in gone else "" for text in offered]
         row = first + stay + [""] * per_word
         slots.append([text for place, text in enumerate(row) if place < per_word or text in kept])
     return slots

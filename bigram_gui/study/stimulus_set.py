@@ -9,16 +9,15 @@ import numpy as np
 
 from bigram_gui.core.arrays import Floats, Ints
 from bigram_gui.core.errors import counted, listed, quoted
-from bigram_gui.core.measures.results import Column, Results, unused
-from bigram_gui.core.progress import Task
-from bigram_gui.core.text.sheet import Sheet, sheet_of_words
+from bigram_gui.core.measures.results import Column, Results, empty_columns, filled, unused
+from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.study_settings import Study
 from bigram_gui.study.balance import GOOD_DIFFERENCE, balance
 from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.study.matched_lists import MatchedWords, with_marks
 from bigram_gui.study.pseudowords.matching import Maker
-from bigram_gui.study.scored_sheet import score_sheet
+from bigram_gui.study.scored_sheet import FROM_THE_SHEET
 from bigram_gui.study.study_lexicon import StudyLexicon
 
 PAIR_MEASURES = (
@@ -28,23 +27,16 @@ PAIR_MEASURES = (
 BALANCED = ("length", "nll", "neighbours", "old20", "wordlikeness")
 _LEAST_TO_BALANCE = 20  # words. Among fewer, a difference of 0.1 SD is one odd item
 _AVOIDS_LITTLE = (
-    "Nearly all the words to avoid have tokens that the list lacks, so they rule little out. "
-    "Are they written as the list is?"
+    "Nearly all the words to avoid have tokens that the lexicon lacks, so they rule little out. "
+    "Check that they are written in the same letters or phonemes."
 )
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user has said of single pseudowords."""
-
-    offer: Sequence[Pick] = ()  # the set as it stood. What nobody has turned down stays in place
-    kept: Sequence[Pick] = ()
-    rejected: Sequence[Pick] = ()
-    redrawn: Sequence[Pick] = ()  # these come again only if nothing else is left
-
-    @property
-    def sources(self) -> set[str]:
-        return {pick.source for pick in self.offer}
+_COLUMNS = empty_columns(
+    word=("Word", "The real word, as it was given.", "text"),
+    pseudoword=("Pseudoword", "The nonword that was made to match the word.", "text"),
+    nll_gap=("NLL gap", "The pseudoword's mean NLL minus the word's. Near 0 is a close match."),
+    good_match=("Good match", "Whether the pseudoword is as close to its word as asked.", "flag"),
+    note=("Note", "Why the pseudoword is a poor match, or why there is none.", "note"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +49,6 @@ class StimulusSet:
     picks: Picks  # the user's marks
     matched: MatchedWords | None  # where the first words come from
     sheet: Sheet  # with a word in every row
-    choices: Choices
     matches: list[list[str]]  # for each row
     of_words: Results
     of_made: Results  # a row for each of `made`
@@ -74,10 +65,17 @@ class StimulusSet:
         pairs = zip(map(self.lexicon.key_of, self.sheet.words), self.matches, strict=True)
         return tuple(Pick(text, word) for word, texts in pairs for text in texts)
 
-    def own(self, picks: Sequence[Pick]) -> list[str]:
-        """The texts of those that are for this set's words. The project has earlier sets' too."""
-        words = {*map(self.lexicon.key_of, self.sheet.words)}
-        return [pick.text for pick in picks if pick.source in words or not pick.source]
+    @cached_property
+    def by_hand(self) -> dict[str, list[str]]:
+        """The pseudowords of this set that were kept, rejected or redrawn, and no earlier set's."""
+        words, made = {"", *map(self.lexicon.key_of, self.sheet.words)}, set(self.made)
+        return {
+            "kept": [pick.text for pick in self.picks.having("kept") if pick.text in made],
+            "rejected": [p.text for p in self.picks.having("rejected") if p.source in words],
+            "redrawn": [
+                p.text for p in self.study.redrawn_under(self.request) if p.source in words
+            ],
+        }
 
     @property
     def nll_heading(self) -> str:
@@ -95,9 +93,8 @@ class StimulusSet:
         of_words, of_made, rows = self.of_words, self.of_made, self.rows
         gaps = of_made["nll"].numbers - of_words["nll"].numbers[rows]
         counts = of_made["neighbours"].numbers, of_words["neighbours"].numbers[rows]
-        good = (np.abs(gaps) <= self.maker.good_gap) & self.study.pseudowords.has_like_neighbours(
-            *counts
-        )
+        good = np.abs(gaps) <= self.maker.good_gap
+        good &= self.study.pseudowords.has_like_neighbours(*counts)
         notes = [
             self._note(row, bool(good[at]), abs(gaps[at]), abs(counts[0][at] - counts[1][at]))
             for at, row in enumerate(rows.tolist())
@@ -105,16 +102,11 @@ class StimulusSet:
         for at, text in enumerate(self.made):  # it was kept, or made before a dictionary had it
             if text and (self.maker.real.are_listed(text) or self.maker.is_avoided(text)):
                 good[at], notes[at] = False, "A dictionary has this as a real word. Reject it."
-        about = f"Whether the NLL gap is at most {self.maker.good_gap}, and all else is as asked."
         fields = [
-            Column.named("word", "Word", "As it was given.", self.sheet.words, "text").taken(rows),
-            Column.named(
-                "pseudoword", "Pseudoword", "No real word, and used once.", self.made, "text"
-            ),
+            _COLUMNS["word"].holding(self.sheet.words).taken(rows),
+            _COLUMNS["pseudoword"].holding(self.made),
             of_words["length"].taken(rows),
-            Column.named("nll_gap", "NLL gap", "The pseudoword's mean NLL minus the word's.", gaps),
-            Column.named("good_match", "Good match", about, good.astype(float), "flag"),
-            Column.named("note", "Note", "Why a match is poor or missing.", notes, "note"),
+            *filled(_COLUMNS, nll_gap=gaps, good_match=good, note=notes),
         ]
         for name in ("nll", "total_nll", *PAIR_MEASURES):
             for who, field in (("word", of_words[name].taken(rows)), ("pseudoword", of_made[name])):
@@ -132,7 +124,7 @@ class StimulusSet:
     @cached_property
     def firsts(self) -> dict[int, int]:
         """By each word's row: the place in `made` of a kept pseudoword, or else of its best."""
-        kept, firsts = {pick.text for pick in self.choices.kept}, dict[int, int]()
+        kept, firsts = set(self.by_hand["kept"]), dict[int, int]()
         for place in sorted(range(len(self.made)), key=lambda at: self.made[at] not in kept):
             if self.made[place]:
                 firsts.setdefault(int(self.rows[place]), place)
@@ -145,10 +137,13 @@ class StimulusSet:
     @property
     def groups(self) -> dict[str, list[Floats]]:
         """Each variable's values for the words that have a pseudoword, and for the pseudowords."""
-        made = np.flatnonzero([bool(text) for text in self.made])
+        return self.groups_of(sorted(self.firsts), [at for at, t in enumerate(self.made) if t])
+
+    def groups_of(self, rows: list[int], places: list[int]) -> dict[str, list[Floats]]:
+        """The same for some rows of the sheet, and some places in `made`."""
         return {
-            "words": [self.of_words[name].numbers[sorted(self.firsts)] for name in BALANCED],
-            "pseudowords": [self.of_made[name].numbers[made] for name in BALANCED],
+            "words": [self.of_words[name].numbers[rows] for name in BALANCED],
+            "pseudowords": [self.of_made[name].numbers[places] for name in BALANCED],
         }
 
     @cached_property
@@ -165,7 +160,9 @@ class StimulusSet:
             notes.append(_AVOIDS_LITTLE)
         words = lexicon.spelling.clean_all(self.sheet.words)
         if repeats := [word for word, times in Counter(words).items() if times > 1]:
-            notes.append(f"Given more than once: {listed([*map(quoted, repeats)], 5)}.")
+            notes.append(
+                f"These words were given more than once: {listed([*map(quoted, repeats)], 5)}."
+            )
         if outside.language and not lexicon.spelling.separator:
             real, name = outside.edited or outside.zipf, outside.language.name
             strange = [
@@ -178,7 +175,9 @@ class StimulusSet:
                 )
             elif strange:  # a slip would go into the trials as a word
                 shown = listed([*map(quoted, dict.fromkeys(strange))], 5)
-                notes.append(f"Not known as {name}, so check the spelling: {shown}.")
+                notes.append(
+                    f"Check the spelling of {shown}, which the app does not know as {name}."
+                )
         return notes
 
     @property
@@ -210,13 +209,12 @@ class StimulusSet:
         return start.upper() + made[capitals:]
 
     def other_columns(self, headings: Sequence[str], rows: Ints, taken: set[str]) -> list[Column]:
-        """So that each pseudoword keeps its word's id and condition."""
+        """The sheet's other columns, so that a pseudoword keeps its word's id and condition."""
         fields, matched = [], self.matched
         numeric = {f.name: f for f in matched.items.fields if not f.is_text} if matched else {}
         for column, heading in enumerate(headings):
             name = heading if heading.strip() else f"column_{column + 1}"
-            cells, about = self.sheet.cells(column), "As in the word's row of the sheet."
-            field = Column.named(name, name, about, cells, "text")
+            field = Column(name, FROM_THE_SHEET, cells := self.sheet.cells(column))
             ours = numeric.get(self.sheet.header[column])
             if ours and not any(cells[len(ours.values) :]):  # the user's own words have none
                 numbers = np.append(ours.numbers, [np.nan] * (len(cells) - len(ours.values)))
@@ -240,23 +238,20 @@ class StimulusSet:
         if not np.isfinite(gap):  # it was kept from another lexicon or model
             notes.append("This model cannot score it.")
         elif gap > self.maker.good_gap:
-            notes.append(f"A poor match: its NLL is {gap:.2f} away.")
+            notes.append(f"Its mean NLL differs from the word's by {gap:.2f}.")
         elif not good:
-            notes.append(f"A poor match: it is {counted(int(neighbours_apart), 'neighbour')} away.")
+            notes.append(f"Its number of neighbours differs by {neighbours_apart:.0f}.")
         if found < wanted:
-            notes.append(f"Only {found} of {wanted} could be found.")
+            notes.append(f"Only {found} of {wanted} pseudowords could be found.")
         return " ".join(notes)
 
     def _shortfall(self, good: list[float]) -> tuple[str, ...]:
         """`good` is each word's number of good matches."""
         notes, wanted = [], self.study.pseudowords.per_word
         if none := good.count(0):
-            notes.append(f"No good match for {counted(none, 'word')}; the notes say why.")
+            notes.append(f"No good match was found for {counted(none, 'word')}. See the notes.")
         if some := sum(0 < count < wanted for count in good):
-            notes.append(f"Fewer than {wanted} good matches for {counted(some, 'word')}.")
+            notes.append(
+                f"Fewer than {wanted} good matches were found for {counted(some, 'word')}."
+            )
         return tuple(notes)
-
-
-def measure_items(maker: Maker, items: Sequence[str]) -> Task[Results]:
-    """All the measures of a set's words, or of its pseudowords."""
-    return score_sheet(sheet_of_words("", items), {"": maker.model}, maker.lexicon, PAIR_MEASURES)

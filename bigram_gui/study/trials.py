@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 
-from bigram_gui.core.arrays import random_state
+from bigram_gui.core.arrays import Floats, random_state
 from bigram_gui.core.errors import BigramError, counted, listed, quoted
-from bigram_gui.core.measures.results import Column, Results
+from bigram_gui.core.measures.results import Column, Results, empty_columns, filled
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.study.balance import balance
 from bigram_gui.study.psychopy import as_a_variable
@@ -16,6 +16,13 @@ from bigram_gui.study.stimulus_set import BALANCED, StimulusSet
 
 LEAST_APART = 10  # trials, from a word to its pseudoword
 _SWAPS_PER_TRIAL, _MOST_REPAIRS = 10, 20_000
+_COLUMNS = empty_columns(
+    trial_list=("List", "The counterbalanced list. Each participant gets one list.", "count"),
+    order=("Order", "The trial's place in its list.", "count"),
+    stimulus=("Stimulus", "The word or pseudoword that the participant sees.", "text"),
+    lexicality=("Lexicality", "The right answer, which is word or pseudoword.", "text"),
+    base_word=("Its word", "The real word that the stimulus is, or was made from.", "text"),
+)
 
 
 @dataclass(frozen=True)
@@ -37,21 +44,28 @@ class Trials:
 
     made: StimulusSet
     table: Results
-    balance: Results  # of the stimuli that are in it
-    sizes: tuple[int, int]  # its distinct words and pseudowords
+    groups: dict[str, list[Floats]]  # as `StimulusSet.groups`, for the stimuli that are in it
     longest_run: int
     least_apart: int | None  # None where no list has both a word and its pseudoword
+
+    @property
+    def balance(self) -> Results:
+        return balance(BALANCED, self.groups)
 
 
 def trials_of(made: StimulusSet) -> Task[Trials]:
     """Put a set's stimuli into one list, or into counterbalanced ones, and shuffle each."""
-    settings = made.study.trials
-    random, stimuli = (
-        random_state(made.study.shared.seed),
-        _stimuli(made, settings.every_pseudoword),
-    )
-    if all(trial.is_word for trial in stimuli):
+    settings, random = made.study.trials, random_state(made.study.shared.seed)
+    # Unless all the pseudowords are wanted, a word has one, and a word with none is left out.
+    rows = sorted(made.firsts)
+    places = [made.firsts[row] for row in rows]
+    if settings.every_pseudoword:
+        rows, places = [*range(len(made.sheet.rows))], [at for at, t in enumerate(made.made) if t]
+    if not places:
         raise BigramError("No word has a pseudoword, so there are no trials.")
+    words = [*map(made.lexicon.key_of, made.sheet.words)]
+    stimuli = [Trial(words[row], row) for row in rows]
+    stimuli += [Trial(words[made.rows[at]], int(made.rows[at]), at) for at in places]
     lists = []
     for trials in _counterbalanced(made, stimuli, settings.trial_lists, random):
         lists.append((yield from _shuffled(trials, settings.max_run, random)))
@@ -59,11 +73,11 @@ def trials_of(made: StimulusSet) -> Task[Trials]:
     longest_run = max(len([*run]) for each in kinds for _, run in groupby(each))
     least_apart = min((gap for trials in lists for gap in _gaps(trials)), default=None)
 
-    notes, shown = [], {trial.row for trial in stimuli}
+    notes, shown = [], set(rows)
     if lone := [quoted(word) for row, word in enumerate(made.sheet.words) if row not in shown]:
-        notes.append(f"Left out of the trials, for lack of a pseudoword: {listed(lone, 5)}.")
+        notes.append(f"Words with no pseudoword are left out of the trials: {listed(lone, 5)}.")
     if longest_run > settings.max_run:
-        notes.append(f"With so many pseudowords a word, up to {longest_run} come in a row.")
+        notes.append(f"There are so many pseudowords that up to {longest_run} come in a row.")
     if least_apart is not None and least_apart < min(LEAST_APART, len(stimuli) // 2):
         apart = counted(least_apart, "trial")
         notes.append(f"With these settings, a word can be as near as {apart} to its pseudoword.")
@@ -71,25 +85,9 @@ def trials_of(made: StimulusSet) -> Task[Trials]:
         notes.append("The lists cannot have exactly as many words as pseudowords.")
     if settings.trial_lists > 1 and settings.trial_lists % 2:
         notes.append("With an odd number of lists, some items are shown more often than others.")
-    groups = {
-        name: [_values(made, each, [t for t in stimuli if t.is_word == kind]) for each in BALANCED]
-        for name, kind in (("words", True), ("pseudowords", False))
-    }
-    sizes = len(groups["words"][0]), len(groups["pseudowords"][0])
     table = Results(tuple(_fields(made, lists)), tuple(notes))
-    return Trials(made, table, balance(BALANCED, groups), sizes, longest_run, least_apart)
-
-
-def _stimuli(made: StimulusSet, every_pseudoword: bool) -> list[Trial]:
-    """Unless all the pseudowords are wanted, a word has one, and a word with none is left out."""
-    words = [*map(made.lexicon.key_of, made.sheet.words)]
-    places = [at for at, text in enumerate(made.made) if text]
-    rows = range(len(words)) if every_pseudoword else sorted(made.firsts)
-    stimuli = [Trial(words[row], row) for row in rows]
-    for place in places if every_pseudoword else [made.firsts[row] for row in rows]:
-        row = int(made.rows[place])
-        stimuli.append(Trial(words[row], row, place))
-    return stimuli
+    groups = made.groups_of(rows, places)
+    return Trials(made, table, groups, longest_run, least_apart)
 
 
 def _counterbalanced(
@@ -168,35 +166,25 @@ def _gaps(trials: list[Trial]) -> list[int]:
     return gaps
 
 
-def _values(made: StimulusSet, measure: str, trials: list[Trial]) -> np.ndarray:
-    of_words, of_made = made.of_words[measure].numbers, made.of_made[measure].numbers
-    return np.array([of_words[t.row] if t.is_word else of_made[t.pseudoword] for t in trials])
-
-
 def _fields(made: StimulusSet, lists: list[list[Trial]]) -> list[Column]:
     trials = [trial for each in lists for trial in each]
     rows, given = np.array([trial.row for trial in trials]), made.sheet.words
-    stimuli = [
-        made.as_shown(given[t.row], "" if t.pseudoword is None else made.made[t.pseudoword])
-        for t in trials
-    ]
-    kinds = ["word" if trial.is_word else "pseudoword" for trial in trials]
-    order = np.concatenate([np.arange(1.0, len(each) + 1) for each in lists])
-    fields = [
-        Column.named("order", "Order", "The trial's place in its list.", order, "count"),
-        Column.named("stimulus", "Stimulus", "What the participant sees.", stimuli, "text"),
-        Column.named("lexicality", "Lexicality", "The right answer.", kinds, "text"),
-        Column.named("base_word", "Its word", "The word of its pair.", given, "text").taken(rows),
-    ]
-    if len(lists) > 1:
-        numbers = np.repeat(np.arange(1.0, len(lists) + 1), [*map(len, lists)])
-        fields.insert(
-            0, Column.named("trial_list", "List", "A participant gets one.", numbers, "count")
-        )
+    pseudowords = ["" if t.pseudoword is None else made.made[t.pseudoword] for t in trials]
+    words = [given[trial.row] for trial in trials]
+    fields = filled(
+        _COLUMNS,
+        trial_list=[number for number, each in enumerate(lists, 1) for _ in each],
+        order=[place for each in lists for place in range(1, len(each) + 1)],
+        stimulus=[*map(made.as_shown, words, pseudowords)],
+        lexicality=["word" if trial.is_word else "pseudoword" for trial in trials],
+        base_word=words,
+    )
+    if len(lists) == 1:
+        del fields[0]
     for name in BALANCED:
+        of_words, of_made = made.of_words[name], made.of_made[name].numbers
+        values = [of_words.values[t.row] if t.is_word else of_made[t.pseudoword] for t in trials]
         heading = made.nll_heading if name == "nll" else name
-        fields.append(
-            replace(made.of_words[name], name=heading, values=_values(made, name, trials))
-        )
+        fields.append(replace(of_words.holding(values), name=heading))
     headings = [*map(as_a_variable, made.sheet.header)]
     return fields + made.other_columns(headings, rows, {field.name for field in fields})

@@ -170,7 +170,7 @@ def test_a_rejected_word_gets_the_best_replacement_and_a_kept_one_stays(within):
 def test_with_no_replacement_left_every_condition_gets_shorter():
     project = request(pool({"a": 0, "b": 0}, 3), on="x", count=3)
     made = finish(matched_words(after(project, "rejected", "a0")))
-    assert ([*map(len, made.lists)], "so there are 2 each" in made.notes[0]) == ([2, 2], True)
+    assert ([*map(len, made.lists)], "each condition has 2" in made.notes[0]) == ([2, 2], True)
 
 
 @pytest.mark.parametrize(

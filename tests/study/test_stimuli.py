@@ -194,7 +194,7 @@ def test_a_redrawn_one_returns_only_when_nothing_else_is_left():
     rejected = make(marked(small, "rejected", "bak"), ["bab", "é"], per_word=1).pairs
     assert rejected["note"].values[0] == "No pseudoword was found for this word."
     assert "“é”" in rejected["note"].values[1]
-    assert rejected.notes == ("No good match for 2 words; the notes say why.",)
+    assert rejected.notes == ("No good match was found for 2 words. See the notes.",)
 
 
 def test_spellings_are_matched_by_their_sounds():
@@ -276,6 +276,6 @@ def test_too_many_are_refused(english):
 def test_a_repeated_or_misspelt_word_is_pointed_out(english):
     made = make(english, ["river", "gardden", "milk", "River"], per_word=1)
     assert made.notes[-2:] == [
-        "Given more than once: “river”.",
-        "Not known as English, so check the spelling: “gardden”.",
+        "These words were given more than once: “river”.",
+        "Check the spelling of “gardden”, which the app does not know as English.",
     ]

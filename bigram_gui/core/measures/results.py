@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -113,6 +113,14 @@ class Results:
     def records(self) -> list[dict[str, Any]]:
         header = self.header
         return [dict(zip(header, row, strict=True)) for row in self.rows()]
+
+
+def appended(fields: Iterable[Column], more: Iterable[Column]) -> tuple[Column, ...]:
+    """Some columns and then more. Any of those whose name is taken gets a number after it."""
+    joined = list(fields)
+    for field in more:
+        joined.append(replace(field, name=unused(field.name, [each.name for each in joined])))
+    return tuple(joined)
 
 
 def snake_case(text: str) -> str:

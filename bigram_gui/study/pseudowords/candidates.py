@@ -69,7 +69,7 @@ class _Table(Model):
 
 
 def as_a_table(model: Model) -> Model:
-    """A search asks for the same few rows thousands of times, so a small model is worked out."""
+    """A small model as a table, since a search asks for the same rows thousands of times."""
     size, context = len(model.vocabulary), model.context
     is_small = context and size ** (context + 1) <= _LARGEST_TABLE
     if model.reads_whole_words or not (is_small and model.count_tables()):
@@ -81,7 +81,10 @@ def as_a_table(model: Model) -> Model:
 def grow(
     model: Model, sayable: Sayable, target: Target, search: Search, guides: Ints
 ) -> Task[Candidates | None]:
-    """A variant that starts as one of the `guides` [G, length] does is sure of its place."""
+    """Find variants of a word by beam search.
+
+    A variant that starts as one of the `guides` [G, length] does always stays in the beam.
+    """
     tokens: Ints = np.full((1, CONTEXT), BOUNDARY)
     changes: Ints = np.zeros(1, dtype=np.int64)
     unchanged: Ints = np.full(1, CONTEXT)  # tokens since the last change
@@ -97,9 +100,8 @@ def grow(
             free = free & (sayable.sorts == sayable.sorts[own])
         seen = sayable.ngrams.rows(tokens[:, -CONTEXT:])
         level = sayable.ngrams.levels[search.seen_context]
-        allowed = (
-            level.dense(seen[search.seen_context], level.counts) >= sayable.often / 2
-        )  # [B, V]
+        sights = level.dense(seen[search.seen_context], level.counts)  # [B, V]
+        allowed = sights >= sayable.often / 2
         allowed[:, own] |= unchanged >= search.seen_context  # the word's own steps, however rare
         allowed[:, own] &= changes + max(0, search.stem - place - 1) >= search.changes.start
         allowed[:, is_new] &= free[is_new] & (changes[:, None] + 1 < search.changes.stop)

@@ -88,7 +88,7 @@ class Maker:
     def make(
         self, word: str, count: int, study: Study, taken: Sequence[Collection[str]]
     ) -> Task[list[str]]:
-        """`word` is clean, and has a finite score. Poor matches come only where good ones end."""
+        """Make pseudowords for a clean word with a finite score, the good matches first."""
         target, ending = self._target(word, study.shared.seed), self.real.ending(word)
         found: dict[str, None] = {}
         grown: dict[Search, Candidates | None] = {}

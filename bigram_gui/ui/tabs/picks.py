@@ -17,7 +17,7 @@ from bigram_gui.ui.widgets.controls import Action, button
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.dialogs import ask_for_text
 
-KEYS_TIP = "Space keeps the selected ones, Delete rejects them, and F2 adds a note."
+KEYS_TIP = "Space keeps the selected items, Delete rejects them, and F2 adds a note."
 SIGNS = {"offered": "☆", "kept": "★", "rejected": "✕"}
 INKS = {"offered": "grey", "kept": "orange", "rejected": "grey"}
 _VERBS = {"kept": ("Keep", "Stop keeping"), "rejected": ("Reject", "Take back")}
@@ -122,7 +122,10 @@ class PickTable(DataTable):
         """The column at `texts_at` holds the picks, or "" for none. `source` is by row."""
         self._own, self._texts_at, self._source = columns, texts_at, source
         self._picks = self._workspace.project.picks(self._topic)
+        current = self.current_row()
         self.show_columns(self._with_marks() if columns else [], same_rows=same_rows)
+        if same_rows and current is not None and self.current_row() is None:
+            self.select(current)  # a column came or went
 
     def mark_buttons(self, rejecting: str) -> tuple[QPushButton, QPushButton]:
         """Keep and Reject, for the selected rows. `rejecting` says what that does to them."""
@@ -130,9 +133,9 @@ class PickTable(DataTable):
         def toggle(state: State) -> None:
             self.marking.toggle(state, self.selected_picks())
 
-        tip = "The selected ones stay, whatever else changes. Key: Space."
+        tip = "Keep the selected items, whatever else you change. The key is Space."
         keep = button("★ Keep", tip, partial(toggle, "kept"))
-        reject = button("✕ Reject", f"{rejecting} Key: Delete.", partial(toggle, "rejected"))
+        reject = button("✕ Reject", f"{rejecting} The key is Delete.", partial(toggle, "rejected"))
         return self.needs_a_selection(keep), self.needs_a_selection(reject)
 
     def needs_a_selection(self, control: QPushButton) -> QPushButton:
@@ -164,7 +167,7 @@ class PickTable(DataTable):
         noted = {pick.text for pick in self._picks.marked if pick.note}
         if noted and not noted.isdisjoint(texts):
             notes = Computed(count, lambda row: find(texts[row]).note)
-            columns.insert(self._texts_at + 1, Column(_NOTE, "F2 changes it.", notes))
+            columns.insert(self._texts_at + 1, Column(_NOTE, "Press F2 to change the note.", notes))
         signs = Computed(count, lambda row: SIGNS[state(row)] if texts[row] else "")
         marks = Column("★", KEYS_TIP, signs, ink=lambda row: INKS[state(row)], exported=False)
         return [marks, *columns]
@@ -172,15 +175,13 @@ class PickTable(DataTable):
     def _follow(self) -> None:
         if self._workspace.project.picks(self._topic).marked == self._picks.marked:
             return
-        before, current = [each.title for each in self.columns], self.current_row()
+        before = [each.title for each in self.columns]
         self.show_picks(self._own, self._texts_at, self._source, same_rows=True)
         if before != (after := [each.title for each in self.columns]):  # the notes came or went
             header = self.horizontalHeader()
             if 0 <= (place := header.sortIndicatorSection()) < len(before):
                 moved = after.index(before[place]) if before[place] in after else -1
                 header.setSortIndicator(moved, header.sortIndicatorOrder())
-            if current is not None:
-                self.select(current)
 
     def _clicked(self, index: QModelIndex) -> None:
         if index.column() == 0:

@@ -42,10 +42,12 @@ class BalancePane(QWidget):
         super().__init__()
         self._groups: Mapping[str, Sequence[Floats]] = {}
         self._titles: list[str] = []
-        tip = "Means, with SDs in brackets. Select a row to see its distribution."
+        tip = "The table gives means, with SDs in brackets. Select a row to see its distribution."
         self.table = DataTable("Balance", tip, workspace.jobs)
         self.table.chosen.connect(self._draw)
-        self.plot = Plot("Distribution", "How the items of each group are spread.", "", "", 8)
+        self.plot = Plot(
+            "Distribution", "Each line shows how the items of one group are spread.", "", "", 8
+        )
         self.setLayout(column((self.table, 1), (self.plot, 1)))
         workspace.remember({f"{key}.balance_order": self.table, f"{key}.plot": self.plot})
 
@@ -56,20 +58,19 @@ class BalancePane(QWidget):
             MATCHABLE[n].title if n in MATCHABLE else n for n in map(str, variable.values)
         ]
         about = (
-            f"The standardised difference, in orange if it is over {GOOD_DIFFERENCE}. "
+            f"The standardised difference is shown in orange if it is over {GOOD_DIFFERENCE}. "
             f"{difference.about} A variable that you split by is compared within each range."
         )
-        flagged = Column("Apart\n(SDs)", about, apart, difference.shown)
+        inks = ["orange" if abs(each) > GOOD_DIFFERENCE else None for each in apart]
         columns = [
             Column("Balance", variable.about, self._titles),
-            replace(
-                flagged, ink=lambda row: "orange" if abs(apart[row]) > GOOD_DIFFERENCE else None
-            ),
+            replace(difference, title="Apart\n(SDs)", about=about, ink=inks.__getitem__),
         ]
+        about = "The group's mean, with its standard deviation in brackets."
         for name, mean, deviation in zip(groups, moments[::2], moments[1::2], strict=True):
             pairs = zip(mean.numbers, deviation.numbers, strict=True)
             texts = [f"{mean.shown(m)} ({deviation.shown(d)})" for m, d in pairs]
-            columns.append(Column(name.replace(", ", "\n"), "The mean, and the SD.", texts))
+            columns.append(Column(name.replace(", ", "\n"), about, texts))
         chosen = self.table.current_row() or 0
         self.table.show_columns(columns, same_rows=True)
         self.table.select(chosen := chosen if chosen < len(apart) else 0)

@@ -28,7 +28,7 @@ class LexiconChoice(QWidget):
     def __init__(self, workspace: Workspace, lists: Lists) -> None:
         super().__init__()
         self._workspace, self._keys = workspace, list[str]()
-        tip = "The words that stimuli should be like, and that measures are taken against."
+        tip = "The word list that pseudowords should resemble, and in which neighbours are counted."
         self.choice = Choice("Lexicon", tip, letters=8)
         self.choice.setMaxVisibleItems(20)
         self.choice.currentIndexChanged.connect(self._picked)

@@ -7,22 +7,18 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from bigram_gui.core.errors import counted
-from bigram_gui.core.progress import Task, finish
-from bigram_gui.project.project import Edit, Project
-from bigram_gui.study.command import command_for
+from bigram_gui.core.progress import Task
+from bigram_gui.project.project import Project
 from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.study.matched_lists import MatchedWords
-from bigram_gui.study.methods import Record, matching_record
-from bigram_gui.study.stimuli import matched_words, with_chosen
+from bigram_gui.study.stimuli import matched_words
 from bigram_gui.ui.shell.workspace import Workspace
-from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.tabs.picks import PickTable
 from bigram_gui.ui.tabs.request_form import RequestForm
-from bigram_gui.ui.tabs.score.shared import columns_of, results_export
 from bigram_gui.ui.tabs.study.balance import BalancePane
 from bigram_gui.ui.tabs.study.items import ItemsPane
 from bigram_gui.ui.tabs.study.rules import Rule, Rules
-from bigram_gui.ui.tabs.study.step import StepPage, group_form
+from bigram_gui.ui.tabs.study.step import StepPage
 from bigram_gui.ui.widgets.controls import Choice, button
 from bigram_gui.ui.widgets.layout import column, form, holding, row, split
 
@@ -35,6 +31,8 @@ class MatchedPage(StepPage[MatchedWords]):
     """A design on the left, and on the right its words and their balance."""
 
     went_on = Signal()
+    name, key, group, topic = "Matched words", "matching", "design", "matched"
+    table: PickTable
     invitation = (
         "Choose words that differ in one way and are alike in others, such as frequent and rare "
         "words of the same length. Under “Split by”, add a variable and give its ranges. Or open "
@@ -42,8 +40,7 @@ class MatchedPage(StepPage[MatchedWords]):
     )
 
     def __init__(self, workspace: Workspace, shared: RequestForm[Any]) -> None:
-        self.form = group_form(workspace, "design")
-        super().__init__(workspace, [shared, self.form])
+        super().__init__(workspace, shared)
         self._make_side()
         self.table = PickTable("Matched words", workspace, "matched")
         self.table.marking.others["Clear all stars and rejections"] = self._clear_marks
@@ -53,13 +50,16 @@ class MatchedPage(StepPage[MatchedWords]):
         starts = [
             example,
             button("Open a pool…", "Choose among the words of a file.", self.items.choose_file),
-            button("I have my words", "Go on, and type them in.", self.went_on.emit),
+            button("I have my words", "Skip matching, and type your own words.", self.went_on.emit),
         ]
-        self.keep, self.reject = self.table.mark_buttons("Replace them with the next best words.")
+        self.keep, self.reject = self.table.mark_buttons(
+            "Replace the selected words with the next best."
+        )
         words = holding(column(row(self.keep, self.reject, None), (self.table, 1)))
-        self.onward = button("Pseudowords ▸", "Give these words pseudowords.", self.went_on.emit)
+        self.onward = button(
+            "Pseudowords ▸", "Make pseudowords for these words.", self.went_on.emit
+        )
         self._lay_out(starts, split((words, 48), (self.balance, 52)), self.onward)
-        workspace.remember({"matching.order": self.table, "matching.with_record": self.with_record})
 
     def _make_side(self) -> None:
         self.items = ItemsPane(self.workspace, "study", "pool", "the pool")
@@ -74,13 +74,13 @@ class MatchedPage(StepPage[MatchedWords]):
             "Split by",
             "Make conditions from ranges of a variable. With several variables, they are crossed.",
             "Ranges",
-            "A range for each condition, with commas between them. Either end may be left out.",
+            "Type a range for each condition, with commas between them. An end may be left out.",
             "2:3, 5:6",
         )
         self.splits.edited.connect(lambda rules: self._change(split=map("=".join, rules)))
         self.on = Rules(
             "Match on",
-            "The variables in which the conditions should be alike.",
+            "Choose the variables in which the conditions should be alike.",
             "Distance",
             "Leave it empty to match the means and spreads. Give a number to match item by item: "
             "the words of each set are then at most that far apart.",
@@ -131,35 +131,17 @@ class MatchedPage(StepPage[MatchedWords]):
     def _make(self, project: Project) -> Task[MatchedWords]:
         return matched_words(project)
 
-    def _storing(self, made: MatchedWords | None) -> Edit:
-        if made:
-            return partial(with_chosen, made=made)
-        return lambda p: replace(p, matched=replace(p.matched, offer=(), request=""))
-
     def _show(self, made: MatchedWords) -> None:
         fields = list(made.items.fields)
-        words, current = fields.pop(made.pool.sheet.word_column), self.table.current_row()
+        words = fields.pop(made.pool.sheet.word_column)
         words = replace(words, title="Word", values=[str(word).strip() for word in words.values])
         ours = fields[len(made.pool.sheet.header) - 1 :]
         if ranges := [f for f in ours if f.name.endswith("_range")]:  # shorter than the condition
             fields = ranges + [f for f in fields if f not in ranges and f.name != "condition"]
         fields = [replace(field, digits=min(field.digits, 2)) for field in fields]
         conditions = [condition.name for *_, condition in made.entries]
-        self.table.show_picks(
-            columns_of([words, *fields]), 0, conditions.__getitem__, same_rows=True
-        )
-        if current is not None and current < len(conditions):
-            self.table.select(current)
+        self.table.show_picks([words, *fields], 0, conditions.__getitem__, same_rows=True)
         self.balance.show_balance(made.balance, made.groups)
         self.notice.warn(" ".join(made.notes))
         size = f"{counted(len(made.offer), 'word')} in {len(made.conditions)} conditions"
         self.summary.setText(f"{size}, {'poorly' if made.balance.notes else 'well'} matched.")
-
-    def _exports_of(self, made: MatchedWords) -> list[Export]:
-        project, file_name = self.workspace.project, self.file_name
-
-        def record() -> Record:
-            return matching_record(made) | finish(command_for(project, made, file_name))
-
-        tables = {"Matched words": made.table, "Balance": made.balance}
-        return [results_export(name, table, record) for name, table in tables.items()]

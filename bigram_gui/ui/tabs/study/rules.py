@@ -66,7 +66,7 @@ class Rules(QWidget):
         remove = small_button(
             "×",
             f"Remove {title}",
-            "Take this variable out.",
+            "Remove this variable.",
             lambda: self.edited.emit([rule for rule in self._rules if rule[0] != name]),
         )
         remove.setAutoRaise(True)

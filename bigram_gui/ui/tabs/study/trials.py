@@ -1,7 +1,6 @@
 """The last step of a study: its trials in order, and its methods."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,63 +8,52 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from bigram_gui.core.errors import BigramError, counted
-from bigram_gui.core.progress import Task, finish
-from bigram_gui.project.project import Edit, Project
-from bigram_gui.study.command import command_for
-from bigram_gui.study.methods import Record, pseudowords_record
+from bigram_gui.core.progress import Task
+from bigram_gui.project.project import Project
+from bigram_gui.study.command import record_of
 from bigram_gui.study.methods_text import completed, methods_text
 from bigram_gui.study.psychopy import require_loadable
-from bigram_gui.study.stimuli import pseudowords_of, with_chosen
+from bigram_gui.study.stimuli import pseudowords_of
 from bigram_gui.study.trials import Trials, trials_of
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export
 from bigram_gui.ui.tabs.request_form import RequestForm
-from bigram_gui.ui.tabs.score.shared import columns_of, results_export
-from bigram_gui.ui.tabs.study.step import StepPage, group_form
+from bigram_gui.ui.tabs.score.shared import columns_of
+from bigram_gui.ui.tabs.study.step import StepPage
 from bigram_gui.ui.widgets.controls import button, described, heading
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.layout import column, holding, row, split
-
-
-def _record(project: Project, trials: Trials, file_name: str) -> Task[Record]:
-    command = yield from command_for(project, trials.made, file_name, trials=True)
-    return pseudowords_record(trials.made, trials) | command
 
 
 class TrialsPage(StepPage[Trials]):
     """The trials as they are exported, beside the paragraph that describes them."""
 
     went_back = Signal()
+    name, key, group = "Trials", "trials", "trials"
     invitation = "Trials are made from words and their pseudowords, and there are none yet."
 
     def __init__(self, workspace: Workspace, shared: RequestForm[Any]) -> None:
-        self.form = group_form(workspace, "trials")
-        super().__init__(workspace, [shared, self.form])
+        super().__init__(workspace, shared)
         self.side, self.first_stop = (
             holding(column(self.form, None)),
             self.form.field("trial_lists"),
         )
         self._writing = self.lane()
-        self.table = DataTable("Trials", "One row for each stimulus, in order.", workspace.jobs)
-        tip = "A paragraph for your paper, and the command that makes these trials again."
+        self.table = DataTable("Trials", "Each row is one trial.", workspace.jobs)
+        tip = "This is a paragraph for your paper, and the command that makes these trials again."
         self.methods = described(QPlainTextEdit(readOnly=True), "Methods", tip)
         self.methods.setTabChangesFocus(True)
-        self.copy = button("Copy", "Copy the methods.", self._copy)
+        self.copy = button("Copy", "Copy the methods to the clipboard.", self._copy)
         methods = holding(column(row((heading("Methods", tip), 1), self.copy), (self.methods, 1)))
-        back = button(
-            "Choose words", "Go to the Pseudowords page.", self.went_back.emit, primary=True
-        )
+        tip = "Go to the Pseudowords page."
+        back = button("Choose words", tip, self.went_back.emit, primary=True)
         self.with_record.setChecked(True)
         self._lay_out([back], split((self.table, 52), (methods, 48)))
-        workspace.remember({"trials.order": self.table, "trials.with_record": self.with_record})
 
     def refresh(self) -> None:
         if self.differs("file", self.file_name):  # the command in the methods may open it
             self.note_shown("made")
         super().refresh()
-
-    def _is_asked(self, project: Project) -> bool:
-        return project.study.has_words
 
     def _make(self, project: Project) -> Task[Trials]:
         self._writing.cancel()
@@ -75,9 +63,6 @@ class TrialsPage(StepPage[Trials]):
             return (yield from trials_of((yield from pseudowords_of(project))))
 
         return make()
-
-    def _storing(self, made: Trials | None) -> Edit:
-        return partial(with_chosen, made=made.made) if made else lambda project: project
 
     def _show(self, made: Trials) -> None:
         fields = [replace(field, digits=min(field.digits, 2)) for field in made.table.fields]
@@ -93,7 +78,7 @@ class TrialsPage(StepPage[Trials]):
         project, file_name = self.workspace.project, self.file_name
 
         def write() -> Task[str]:
-            return methods_text(completed((yield from _record(project, made, file_name))))
+            return methods_text(completed((yield from record_of(project, made, file_name))))
 
         self._writing.start(write(), self._show_methods, self.notice.warn)
 
@@ -106,14 +91,14 @@ class TrialsPage(StepPage[Trials]):
         QApplication.clipboard().setText(self.methods.toPlainText())
         self.workspace.told.emit("Copied the methods.")
 
-    def _exports_of(self, made: Trials) -> list[Export]:
-        project, file_name = self.workspace.project, self.file_name
-        export = results_export(
-            "Trials", made.table, lambda: finish(_record(project, made, file_name))
-        )
+    def exports(self) -> list[Export]:
+        """The trials, which are refused in a format in which PsychoPy would misread them."""
+        if not (exports := super().exports()) or not self.made:
+            return []
+        export, table = exports[0], self.made.table
 
         def write(path: Path) -> Task[None]:
-            require_loadable(made.table, path.suffix.lower())
+            require_loadable(table, path.suffix.lower())
             yield from export.write(path)
 
         return [replace(export, write=write)]
