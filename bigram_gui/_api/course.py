@@ -1,12 +1,11 @@
 """Experiments, a teacher's task, and marking a class."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
 from bigram_gui._api.models import Words, texts_from
-from bigram_gui._api.values import of_type, path_from, plain
+from bigram_gui._api.values import of_type, path_from, plain, warn_of
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import ReadOptions, open_source
@@ -53,8 +52,7 @@ def compare(
     if run_code:
         read = finish(with_code_run(read, read.waiting))
     marks = read.marks()
-    for text in marks.notes:
-        warnings.warn(text, stacklevel=2)
+    warn_of(*marks.notes)
     return marks.records()
 
 

@@ -1,7 +1,6 @@
 """Loading words, and fitting, using and saving models."""
 
 import math
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bigram_gui._api.values import of_type, path_from, plain, settings_from
+from bigram_gui._api.values import of_type, path_from, plain, settings_from, warn_of
 from bigram_gui.core.errors import BigramError, quoted
 from bigram_gui.core.measures.scoring import score_word, score_words
 from bigram_gui.core.progress import finish
@@ -115,26 +114,26 @@ class FittedModel:
         listing = words._dataset.listed if isinstance(words, Words) else WordList(texts_from(words))
         scores = finish(score_words(self._fitted.model, listing.as_spelt))
         for row, problem in scores.problems.items():
-            warnings.warn(f"{quoted(listing.words[row])} has no score. {problem}", stacklevel=2)
+            warn_of(f"{quoted(listing.words[row])} has no score. {problem}")
             return math.inf
         weights = np.ones(len(scores.words)) if listing.weights is None else listing.weights
         counts = weights > 0  # 0 * inf has no value
         return float(weights[counts] @ scores.totals[counts] / (weights @ (scores.lengths + 1)))
 
     def sample(self, count: int = 20, **settings: Any) -> list[str]:
-        """Warns, with the reason, if it finds fewer words than `count`."""
+        """Draw words. Warns, with the reason, if it finds fewer than `count`."""
         chosen = SampleSettings().changed(count=count, **settings)
         samples = finish(sample_words(self._fitted.model, self._fitted.dataset, chosen))
-        if samples.shortfall:
-            warnings.warn(samples.shortfall, stacklevel=2)
+        warn_of(samples.shortfall)
         return samples.words
 
     def score(self, word: str) -> Score:
+        """Score one word. One that has an unknown token raises BigramError."""
         scored = score_word(self._fitted.model, of_type("The word", word, str, "text"))
         return Score(scored.word, scored.nll, scored.total)
 
     def save(self, path: str | PathLike[str], *, add: bool = False, replace: bool = False) -> None:
-        """Refuses to lose what the file holds. `add` joins the work in it; `replace` drops it."""
+        """Save the model. `add` joins any work that the file holds, and `replace` drops that."""
         target = path_from(path)
         if add and replace:
             raise BigramError("Give add=True or replace=True, not both.")
@@ -196,8 +195,7 @@ def fit(words: Words, recipe: Recipe | None = None) -> FittedModel:
     of_type("The words", words, Words, "what load_words gives")
     recipe = of_type("The recipe", recipe or Counts(), Recipe, "one such as Counts()")  # type: ignore[type-abstract]
     fitted = finish(recipe.fit(words._dataset))
-    if fitted.warning:
-        warnings.warn(fitted.warning, stacklevel=2)
+    warn_of(fitted.warning)
     return FittedModel(fitted, words)
 
 

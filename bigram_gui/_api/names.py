@@ -1,6 +1,5 @@
 """Making names."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -8,7 +7,7 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from bigram_gui._api.models import Words
-from bigram_gui._api.values import of_type, path_from, plain
+from bigram_gui._api.values import of_type, path_from, plain, warn_of
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
@@ -47,8 +46,7 @@ def make_names(
     feedback = replace(request.feedback, taken=[*request.feedback.taken, *_avoided(avoid)])
     request = replace(request, lists=lists, settings=chosen, feedback=feedback)
     made = finish(making.make_names(request))
-    if made.shortfall:
-        warnings.warn(made.shortfall, stacklevel=2)
+    warn_of(made.shortfall)
     return made.names
 
 

@@ -1,15 +1,14 @@
 """Measures, pseudowords and matched lists, as rows that `pandas.DataFrame` takes as they are."""
 
 import math
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from bigram_gui._api.models import FittedModel, Words
-from bigram_gui._api.values import of_type, path_from, settings_from
+from bigram_gui._api.values import of_type, path_from, settings_from, warn_of
 from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import finish
 from bigram_gui.core.text.reading import ReadOptions, open_source
@@ -62,7 +61,7 @@ def measure(
     places = (None if n is None else made.sheet.find_column(str(n)) for n in (ratings, conditions))
     if not (summaries := list(summaries_of(made.sheet, made.scored, *places).values())):
         return made.scored.records()
-    _warn(summaries[-1].notes)
+    warn_of(*summaries[-1].notes)
     return summaries[-1].records()
 
 
@@ -80,8 +79,9 @@ def pseudowords(
 ) -> Rows:
     """Make pseudowords, and give one row for each, as `bigram pseudowords` does.
 
-    Before the words may stand a lexicon, from `load_words`, or a model. Else they are English.
-    `not_in` is more real words, or the Path of a list or a Hunspell dictionary. Poor matches warn.
+    The first argument may be a lexicon from `load_words`, or a model. Without one, the lexicon is
+    English. `not_in` is more real words, or the Path of a list or of a Hunspell dictionary. Poor
+    matches give a warning.
     """
     if words is None and not isinstance(model, FittedModel | Words):
         model, words = None, model
@@ -101,7 +101,7 @@ def pseudowords(
         avoided = AvoidedWords("the given words", _texts("not_in", not_in))
     made = finish(pseudowords_of(project, [avoided]))
     table = finish(trials_of(made)).table if trials else made.balance if balance else made.table
-    _warn([*made.all_notes, *(table.notes if trials else ())])
+    warn_of(*made.all_notes, *(table.notes if trials else ()))
     return table.records()
 
 
@@ -132,13 +132,8 @@ def match(
         project, settings, conditions=column_name, on=on, count=count, matched_lists=lists
     )
     made = finish(matched_words(project))
-    _warn(made.notes)
+    warn_of(*made.notes)
     return (made.balance if balance else made.table).records()
-
-
-def _warn(notes: Sequence[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=3)
 
 
 def _project(given: object, saved: Saved) -> Project:
@@ -170,11 +165,9 @@ def _changed(project: Project, settings: dict[str, Any], **unless_none: Any) -> 
 
 
 def _names(what: str, names: str | Iterable[str]) -> list[str]:
-    return (
-        [n for n in names.split(",") if n.strip()]
-        if isinstance(names, str)
-        else _texts(what, names)
-    )
+    if isinstance(names, str):
+        return [name for name in names.split(",") if name.strip()]
+    return _texts(what, names)
 
 
 def _sheet(items: Any, column: str | None) -> Sheet:

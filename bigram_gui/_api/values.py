@@ -1,5 +1,6 @@
 """Callers' arguments as the plain values that the rest of the package expects."""
 
+import warnings
 from dataclasses import fields
 from numbers import Real
 from os import PathLike
@@ -43,6 +44,12 @@ def of_type(name: str, value: Any, kind: type[T], wanted: str) -> T:
     if not isinstance(value, kind):
         raise BigramError(f"{name} must be {wanted}, not {value!r:.60}.")
     return value
+
+
+def warn_of(*notes: str) -> None:
+    """Give each note as a warning at the caller's line. An empty one is no warning."""
+    for note in filter(None, notes):
+        warnings.warn(note, stacklevel=3)
 
 
 def path_from(value: Any) -> Path:

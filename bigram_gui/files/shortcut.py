@@ -92,7 +92,7 @@ def _refresh_linux_caches() -> None:
 def _add_native() -> Path:
     program, *arguments = _command()
     if not arguments:
-        raise BigramError("This copy is a bundle: pin or drag the app itself to make a launcher.")
+        raise BigramError("This copy is a bundled app, so pin or drag it to make a launcher.")
     windows = sys.platform == "win32"
     if not windows:  # pyshortcuts pastes it as it is into a shell command, inside XML
         program = html.escape(shlex.quote(program), quote=False)

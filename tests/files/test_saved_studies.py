@@ -36,13 +36,14 @@ def test_it_reopens_with_the_very_items_that_it_had(name, tmp_path, monkeypatch)
     project, shown = round_trip(opened(name), tmp_path / "unvisited.bigram"), SHOWN[name]
     matched = finish(matched_words(project))
     assert rows(matched.items, "item", "set") == shown["matched"]
-    pairs = rows(finish(pseudowords_of(project)).pairs, "word", "pseudoword")
+    made = finish(pseudowords_of(project))
+    pairs = rows(made.pairs, "word", "pseudoword")
     had = [pair for pair in shown["pseudowords"] if not pair.endswith(" ")]
     assert [pair for pair in pairs if not pair.startswith(("ім'я", "сім'я"))] == had
     scored = finish(score_list(project)).scored
     assert (scored.header, scored["nll"].cells()) == (shown["score_columns"], approx(shown["nll"]))
 
-    project = with_chosen(with_chosen(project, matched), finish(pseudowords_of(project)))
+    project = with_chosen(with_chosen(project, matched), made)
     again = round_trip(project, tmp_path / "again.bigram")
     assert_equal_values(again, project)
     for owner, search in ((Maker, "make"), (matched_lists, "_chosen"), (stimuli, "words_as_saved")):

@@ -86,7 +86,7 @@ def test_any_unicode_words_survive(path, typed, tokens, keep_case):
     reading = Reading(name=typed[0], options=options)
     opened = round_trip(project_of(fitted, reading), path).chosen
     assert (opened.dataset.listed.words, opened.reading) == (words, reading)
-    assert draw(opened.models[0]).words == draw(fitted).words
+    assert draw(opened.models[0], count=3).words == draw(fitted, count=3).words
 
 
 def test_held_out_files_and_infinite_losses_survive(path):

@@ -69,7 +69,9 @@ def test_the_built_in_lists_measure_as_brute_force_does(name):
     repeats = Counter(tuple(split(line)) for line in lines)
     for text, row in zip(PROBES[name], found, strict=True):
         word = tuple(split(text))
-        close = (real for real in repeats if real != word and len(real) <= len(word) + 2)
+        # Each token that only one of two words has takes an edit, so no other is within three.
+        close = (r for r in repeats if r != word and len(r) <= len(word) + 2)
+        close = (r for r in close if max(len({*r} - {*word}), len({*word} - {*r})) <= 3)
         distances = sorted(edits(word, real) for real in close)
         assert distances[19] <= 3  # so no longer word is nearer
         scores = [positional(word, repeats.items(), width) for width in (1, 2)]
@@ -135,7 +137,8 @@ def test_a_sheet_comes_back_whole(few_names):
     assert lines[1][3:7] == ["", "", "", "There is no word to score."]
     assert "“ë”" in lines[3][6]
     assert results.notes == (
-        "No score for 3 of the rows; each one's note says why. “ë” is not among the list's tokens.",
+        "There is no score for 3 of the rows. Their notes say why. "
+        "“ë” is not among the list's tokens.",
         "Real words among the items: “ Emma ”.",
     )
 
@@ -149,7 +152,7 @@ def test_a_formula_stays_text(few_names, cell):
 def test_our_columns_never_hide_the_sheets(few_names):
     results = scored(sheet_of_rows("s", ["", "length", ""], [["ava", "short", "x"]]), few_names)
     assert results.header[:4] == ["word", "length", "column_3", "length_2"]
-    assert "ours is length_2" in results.notes[0]
+    assert "own will be length_2" in results.notes[0]
 
 
 def test_each_model_has_its_columns_and_reasons(few_names):

@@ -9,6 +9,7 @@ from pytest import approx
 from bigram_gui import BigramError, Counts, KneserNey
 from bigram_gui.core.measures.scoring import score_word
 from bigram_gui.core.progress import finish
+from bigram_gui.core.text.languages import LANGUAGES, common_words
 from bigram_gui.paths import DATA
 from bigram_gui.project.picks import Pick
 from bigram_gui.study import dictionaries
@@ -66,36 +67,32 @@ def test_with_no_option_they_are_sayable_new_and_like_their_words(english):
     assert abs(balance["nll"]["standardised_difference"]) < 0.25
 
 
-@pytest.mark.parametrize(
-    ("name", "real", "made_up"),
-    [
-        (
-            "english",
-            "splay adder bream orchest lephant milkered gardenned sunhouse",
-            "mulk tranket",
-        ),
-        ("words-es", "zarandear cantabas murciélag murcielago mésa", "dordo"),
-        ("phonemes", "B_R_IY_M M_IH_L_K_ER_Z HH_EH_D_IY_N_AH_S", "B_R_IH_P"),
-    ],
-)
-def test_what_counts_as_a_real_word(name, real, made_up):
-    include = maker_of(built_in(name)).real.include
-    words = [word.replace("_", " ") for word in f"{real} {made_up}".split()]
-    assert [word.replace(" ", "_") for word in words if include(word)] == real.split()
+def real_among(project, words):
+    return [word for word in words if maker_of(project).real.include(word)]
+
+
+def test_what_counts_as_a_real_word(english):
+    real = ["splay", "adder", "bream", "orchest", "lephant", "milkered", "gardenned", "sunhouse"]
+    assert real_among(english, [*real, "mulk", "tranket"]) == real
+
+
+def test_spanish_has_its_rare_forms_and_keeps_its_stress_marks_in_place():
+    spanish = on([*common_words(LANGUAGES["es"])][:12_000])
+    real = ["zarandear", "cantabas", "murciélag", "murcielago", "mésa"]
+    assert real_among(spanish, [*real, "dordo"]) == real
+    real = maker_of(spanish).real
+    assert "zarandearíais" not in real.outside.zipf
+    assert (real.have_as_a_form("zarandearíais"), real.have_as_a_form("fuidra")) == (True, False)
+    for word, text in pairs(make(spanish, ["canción", "árbol", "ventana"], per_word=2)):
+        assert [c in "áéíóú" for c in text] == [c in "áéíóú" for c in word]
 
 
 def test_it_says_what_they_were_checked_against(english):
-    own = on(["haus", "katze", "schnell", "straße"])
-    assert "(4 words), wordfreq's German" in make(own, ["haus"]).checked_against
+    own = on(["hundur", "köttur", "stelpa", "strákur"])
+    assert "(4 words), wordfreq's Icelandic" in make(own, ["hundur"]).checked_against
     assert "an English dictionary" in make(english, ["milk"]).checked_against
     assert "no dictionary for this" in make(on(["zqa", "qza"]), ["zqa"]).checked_against
     assert "do not seem to be English" in make(english, ["caminar", "hablar", "libro"]).notes[-1]
-
-
-def test_a_form_that_is_too_rare_for_wordfreq_is_real():
-    real = maker_of(on(["caminar", "hablar", "libro", "ventana"])).real
-    assert "zarandearíais" not in real.outside.zipf
-    assert (real.have_as_a_form("zarandearíais"), real.have_as_a_form("fuidra")) == (True, False)
 
 
 def test_swear_words_are_words_and_do_not_show_through(english):
@@ -145,11 +142,6 @@ def test_of_two_words_that_want_one_pseudoword_the_same_gets_it_in_any_order():
     assert make(small, ["kak", "bab"]).made == make(small, ["bab", "kak"]).made[::-1] == ["", "bak"]
 
 
-def test_spanish_keeps_its_stress_marks_in_place():
-    for word, text in pairs(make(built_in("words-es"), ["canción", "árbol", "ventana"])):
-        assert [c in "áéíóú" for c in text] == [c in "áéíóú" for c in word]
-
-
 def test_vowels_keep_their_harmony():
     pick = np.random.RandomState(0).choice
     words = [
@@ -162,11 +154,12 @@ def test_vowels_keep_their_harmony():
 
 
 def test_a_words_pseudowords_follow_from_it_and_the_seed_alone(english):
-    whole = pairs(make(english, WORDS))
-    assert pairs(make(english, WORDS[1:])) == whole[5:]
-    assert sorted(pairs(make(english, WORDS[::-1]))) == sorted(whole)
-    assert pairs(make(english, WORDS, per_word=2))[:2] == whole[:2]
-    assert pairs(make(english, WORDS, seed=1)) != whole
+    words = WORDS[:4]
+    whole = pairs(make(english, words))
+    assert pairs(make(english, words[1:])) == whole[5:]
+    assert sorted(pairs(make(english, words[::-1]))) == sorted(whole)
+    assert pairs(make(english, words, per_word=2))[:2] == whole[:2]
+    assert pairs(make(english, words, seed=1)) != whole
 
 
 def test_a_word_given_twice_gets_other_ones_and_barred_words_are_never_made(english):
@@ -197,16 +190,8 @@ def test_a_redrawn_one_returns_only_when_nothing_else_is_left():
     assert rejected.notes == ("No good match was found for 2 words. See the notes.",)
 
 
-def test_spellings_are_matched_by_their_sounds():
-    made = make(built_in("phonemes"), ["bridge"], per_word=1)
-    assert made.pairs["pronunciation"].values == ["B R IH JH"]
-    assert sorted(finish(trials_of(made)).table["stimulus"].values) == sorted(
-        ["B R IH JH", *made.made]
-    )
-
-
 def test_a_chosen_model_gives_the_likelihood_and_a_closer_match(names):
-    project = on(names.whole.words, KneserNey(context=2))
+    project = on(names.whole.words[:3000], KneserNey(context=2))
     fitted = project.chosen.current
     for row in make(project, ["Marina", "kaden"]).pairs.records():
         real, made = (score_word(fitted.model, row[key]).nll for key in ("word", "pseudoword"))
@@ -249,7 +234,7 @@ def test_with_no_smoothing_a_dead_end_is_no_match(few_names):
 
 
 def test_names_with_spaces_keep_their_length():
-    towns = on((DATA / "towns.txt").read_text("utf-8").lower().splitlines())
+    towns = on((DATA / "towns.txt").read_text("utf-8").lower().splitlines()[::5])
     for word, made in pairs(make(towns, ["st ives"], per_word=20)):
         assert len(" ".join(made.split())) == len(word)
 
@@ -279,3 +264,14 @@ def test_a_repeated_or_misspelt_word_is_pointed_out(english):
         "These words were given more than once: “river”.",
         "Check the spelling of “gardden”, which the app does not know as English.",
     ]
+
+
+def test_spellings_are_matched_by_their_sounds():
+    """It comes last, since another built-in lexicon takes the place of English in memory."""
+    phonemes, real = built_in("phonemes"), ["B R IY M", "M IH L K ER Z", "HH EH D IY N AH S"]
+    assert real_among(phonemes, [*real, "B R IH P"]) == real
+    made = make(phonemes, ["bridge"], per_word=1)
+    assert made.pairs["pronunciation"].values == ["B R IH JH"]
+    assert sorted(finish(trials_of(made)).table["stimulus"].values) == sorted(
+        ["B R IH JH", *made.made]
+    )

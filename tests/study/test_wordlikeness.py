@@ -102,6 +102,6 @@ def test_english_spellings_are_scored_by_their_pronunciation(phonemes):
     cat, sounds, live, unknown = bg.measure(phonemes, ["Cat", "K AE T", "live", "blick"], "old20")
     assert cat | {"word": "K AE T", "pronunciation": ""} == sounds
     assert (cat["pronunciation"], live["note"]) == ("K AE T", "It can also be said L IH V.")
-    assert (unknown["nll"], "no English word" in unknown["note"]) == (None, True)
+    assert (unknown["nll"], "not an English word" in unknown["note"]) == (None, True)
     stressed = bg.fit(bg.load_words(["K AE1 T", "T AE1 K", "T AH0 K"], tokens="spaces"))
     assert bg.measure(stressed, ["cat"], "is_word")[0]["is_word"]

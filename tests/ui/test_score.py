@@ -57,7 +57,7 @@ def open_sheet(window, sheet):
     return many
 
 
-def test_one_word_is_worked_out_and_measured(window):
+def test_one_word_is_worked_out_measured_and_forgotten(window):
     score = go_to(window, "Score")
     word = score.word
     assert QApplication.focusWidget() is word.field
@@ -77,47 +77,47 @@ def test_one_word_is_worked_out_and_measured(window):
     assert math.log(float(copied[-1][3])) == approx(copied[-1][4], abs=0.01)
     assert word.measures.figures["is_word"].value.text() == "yes"
     assert "gemma" in plain(word.measures.neighbours)
-    type_into(word.field, "q" * 200)
+    assert (len(set(word.spread.labels)), "Likelier than" in word.spread.title) == (36, True)
+
+    type_into(word.field, "emm§")  # a refused word keeps no percentile of the last
+    assert word.figures["Percentile"].value.text() == "–"
+    assert "Likelier" not in word.spread.title
+    word.field.setText("q" * 200)
+    settle(window)
     assert float(shown(table, "Product")[-1].split("e")[1]) < -400
     assert word.measures.figures["neighbours"].value.text() == "0"
 
-
-def test_one_words_page_stays_tidy(window):
-    word = go_to(window, "Score").word
-    type_into(word.field, "emma")
-    assert len(set(word.spread.labels)) == 36
-    type_into(word.field, "annaqmariaxchristopherz")
+    word.field.setText("annaqmariaxchristopherz")
+    settle(window)
     assert word.edits.text().count("<a ") == 3
+    word._scoring.abandoned.emit()  # as Esc does, when an own network loops
+    assert word.figures["Mean NLL"].value.text() == "–"
+    assert "cancelled" in word.notice.text()
     go_to(window, "Table")
     window.tabs.setFocus()
     window.go_to("Score")
     assert word.field.selectedText() == word.field.text()
 
 
-def test_the_export_is_the_command_lines_table(window, sheet, tmp_path, capsys):
+def test_the_export_is_the_command_lines_and_loses_no_side_file(window, sheet, tmp_path, capsys):
+    def export(name):
+        click(many.export)
+        choose_file(window, tmp_path / name)
+
     many = open_sheet(window, sheet)
     assert shown(many.table, "id")[:2] == ["0042", "0043"]
     assert [many.table.column("item").ink(row) for row in (3, 4)] == [None, "orange"]
     for name in ("zipf", "neighbour_zipf"):
         many.ticks[name].trigger()
     click(many.with_record)
-    click(many.export)
-    choose_file(window, tmp_path / "out.csv")
+    export("all.csv")
     main(["score", "--file", str(sheet), "--column", "item", "--csv", "--measures", "all"])
-    assert (tmp_path / "out.csv").read_text("utf-8-sig") == capsys.readouterr().out
-    record = json.loads((tmp_path / "out.methods.json").read_text("utf-8"))
+    assert (tmp_path / "all.csv").read_text("utf-8-sig") == capsys.readouterr().out
+    record = json.loads((tmp_path / "all.methods.json").read_text("utf-8"))
     assert record["items"]["column"] == "item"
-    assert record["list"]["sha256"] in (tmp_path / "out.methods.txt").read_text("utf-8")
+    assert record["list"]["sha256"] in (tmp_path / "all.methods.txt").read_text("utf-8")
 
-
-def test_an_export_loses_no_side_file_and_leaves_no_stale_record(window, sheet, tmp_path):
-    def export(name):
-        click(many.export)
-        choose_file(window, tmp_path / name)
-
-    many, record = open_sheet(window, sheet), tmp_path / "out.methods.txt"
-    record.write_text("My own notes")
-    click(many.with_record)
+    (tmp_path / "out.methods.txt").write_text("My own notes")
     export("out.xlsx")
     assert "out.methods.txt exists" in dialog_of(window).text()
     answer(window, "Cancel")
@@ -138,7 +138,7 @@ def test_an_export_loses_no_side_file_and_leaves_no_stale_record(window, sheet, 
     assert [path.name for path in tmp_path.glob("out*")] == ["out.xlsx"]
 
 
-def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
+def test_ratings_and_conditions_are_chosen_and_saved(window, sheet, new_window, tmp_path):
     many = open_sheet(window, sheet)
     ratings = turn_to(many.views, 1)
     pick(ratings.choice, "kind")
@@ -170,37 +170,16 @@ def test_ratings_and_conditions_are_chosen_and_kept(window, sheet, tmp_path):
     click(ratings.plot.canvas.viewport(), QPointF(*pixels[points.labels.index("jagqcob")]))
     assert window.score.word.field.text() == "jagqcob"
 
-
-def test_a_refused_word_keeps_no_percentile_of_the_last(window):
-    page = go_to(window, "Score").word
-    type_into(page.field, "emma")
-    assert "Likelier than" in page.spread.title
-    type_into(page.field, "emm§")
-    assert (page.figures["Percentile"].value.text(), "Likelier" in page.spread.title) == (
-        "–",
-        False,
-    )
-
-
-def test_a_cancelled_score_leaves_no_figures_of_the_word_before(window):
-    page = go_to(window, "Score").word
-    type_into(page.field, "emma")
-    page._scoring.abandoned.emit()  # as Esc does, when an own network loops
-    assert page.figures["Mean NLL"].value.text() == "–"
-    assert "cancelled" in page.notice.text()
-
-
-def test_every_model_gets_a_correlation_and_the_sheet_is_saved(window, sheet, new_window, tmp_path):
-    many = open_sheet(window, sheet)
+    turn_to(window.score.pages, 1)
     window.workspace.choose(KneserNey(context=2))
     click(many.form.more.toggle)
     click(many.form.field("every_model"))
-    pick(turn_to(many.views, 1).choice, "rating")
-    assert {"nll", "nll_counts_k_1"} <= set(many.ratings.results["measure"].values)
+    assert {"nll", "nll_counts_k_1"} <= set(ratings.results["measure"].values)
     finish(save_project(window.workspace.project, tmp_path / "study.bigram"))
     again = turn_to(go_to(new_window(tmp_path / "study.bigram"), "Score").pages, 1)
     assert shown(again.table, "id") == shown(many.table, "id")
-    assert turn_to(again.views, 1).plot.title == many.ratings.plot.title
+    click_row(turn_to(again.views, 1).table, ratings.table.current_row())
+    assert again.ratings.plot.title == ratings.plot.title
 
 
 def test_the_line_is_the_least_squares_one():
@@ -209,19 +188,7 @@ def test_the_line_is_the_least_squares_one():
     assert (points.labels, [*line.x], [*line.y]) == (["a", "b", "c"], [0, 2], [0.5, 3.5])
 
 
-def test_a_long_paste_becomes_a_sheet(window):
-    many = turn_to(go_to(window, "Score").pages, 1)
-    words = window.workspace.dataset.whole.words[:3100]
-    type_into(many.editor, "\n".join(words))
-    assert many.editor.toPlainText() == ""
-    assert window.workspace.project.sheets[0].words == list(words)
-    assert many.table.column("OLD20").values.min() >= 1
-    click(many.stimuli.remove)
-    assert many.editor.isVisible()
-    assert not many.export.isEnabled()
-
-
-def test_the_weighting_changes_scores_and_can_be_rescaled(window):
+def test_the_weighting_changes_scores_and_a_long_paste_becomes_a_sheet(window, monkeypatch):
     type_into(go_to(window, "Score").word.field, "blick")
     many = turn_to(window.score.pages, 1)
     type_into(many.editor, "emma")
@@ -234,3 +201,15 @@ def test_the_weighting_changes_scores_and_can_be_rescaled(window):
     click(many.weighting.rescale)
     assert window.workspace.dataset.whole.weights.mean() == approx(1)
     assert window.workspace.word == "blick"
+
+    monkeypatch.setattr("bigram_gui.ui.tabs.study.items._MOST_PASTED_LINES", 20)
+    monkeypatch.setattr("bigram_gui.ui.tabs.score.many._MOST_AT_ONCE", 30)
+    words = window.workspace.dataset.whole.words[:31]
+    type_into(many.editor, "")
+    type_into(many.editor, "\n".join(words))
+    assert many.editor.toPlainText() == ""
+    assert window.workspace.project.sheets[0].words == list(words)
+    assert many.table.column("OLD20").values.min() >= 1
+    click(many.stimuli.remove)
+    assert many.editor.isVisible()
+    assert not many.export.isEnabled()

@@ -9,7 +9,9 @@ import pytest
 
 import bigram_gui as lab
 from bigram_gui.cli.main import main
-from bigram_gui.project.picks import Pick
+from bigram_gui.paths import DATA
+from bigram_gui.project.picks import Pick, Picks
+from bigram_gui.project.study_settings import ScoreSettings, Study
 from bigram_gui.study import dictionaries
 from bigram_gui.study.pseudowords.matching import Maker
 from bigram_gui.ui.tabs.study.balance import distributions
@@ -63,10 +65,12 @@ def add(rules, title):
     settle(rules.window())
 
 
-def test_words_in_and_the_command_lines_trials_out(window, tab, tmp_path, capsys):
-    page = turn_to(tab, tab.pseudowords)
-    assert tab.lexicon.choice.currentText() == "English words"
+def test_typed_words_give_trials_and_their_marks_are_undone_and_saved(
+    window, tab, new_window, tmp_path, monkeypatch, capsys
+):
+    page, table = turn_to(tab, tab.pseudowords), tab.pseudowords.table
     type_into(page.items.editor, "\n".join(WORDS))
+    assert tab.lexicon.choice.currentText() == "English words"
     assert "an English dictionary" in page.about.text()
     assert shown(page.balance.table, "words")[0] == "5.75 (1.26)"
     click(page.onward)
@@ -74,16 +78,8 @@ def test_words_in_and_the_command_lines_trials_out(window, tab, tmp_path, capsys
     assert dialog_of(window).selectedFiles()[0].endswith("/Trials")
     choose_file(window, path := tmp_path / "trials.csv")
     assert path.read_text("utf-8-sig") == printed(capsys, "pseudowords", *WORDS, "--trials")
-    type_into(tab.form.field("seed").field, "x")
-    assert "whole number" in tab.trials.notice.text()
-    assert not tab.trials.export.isEnabled()
 
-
-def test_keeping_rejecting_and_redrawing_are_undone_and_saved(
-    window, tab, new_window, tmp_path, monkeypatch
-):
-    page, table = turn_to(tab, tab.pseudowords), tab.pseudowords.table
-    type_into(page.items.editor, "\n".join(WORDS))
+    turn_to(tab, page)
     first, balance = made(tab), shown(page.balance.table, "pseudowords")
     click_row(table, 0)
     click(page.keep)
@@ -117,6 +113,9 @@ def test_keeping_rejecting_and_redrawing_are_undone_and_saved(
     assert [row["pseudoword"] for row in rows if row["kept"] == "TRUE"] == first[:1]
     record = json.loads((tmp_path / "p.methods.json").read_text("utf-8"))["pseudowords"]
     assert (record["kept"], record["rejected"]) == (first[:1], first[1:2])
+    type_into(tab.form.field("seed").field, "x")
+    assert "whole number" in turn_to(tab, tab.trials).notice.text()
+    assert not tab.trials.export.isEnabled()
 
 
 def test_a_whole_study_and_the_one_command_that_makes_it_again(window, tab, tmp_path, capsys):
@@ -156,7 +155,7 @@ def test_counts_are_plotted_at_the_middle_of_their_bin(most, middles):
     assert (few.x[few.y > 0].tolist(), many.y.sum(), many.y[-1]) == (middles, 100, 0)
 
 
-def test_lexicons_are_added_renamed_and_removed_here(window, tab):
+def test_lexicons_and_a_dictionary_are_added_here(window, tab, tmp_path, monkeypatch):
     page = turn_to(tab, tab.pseudowords)
     type_into(page.items.editor, "garden")
     first = made(tab)
@@ -175,11 +174,9 @@ def test_lexicons_are_added_renamed_and_removed_here(window, tab):
     settle(window)
     assert (tab.lexicon.choice.currentText(), made(tab)) == ("English words", first)
 
-
-def test_a_language_that_needs_a_dictionary_asks_for_one(window, tab, tmp_path, monkeypatch):
     monkeypatch.setattr(dictionaries, "_NEED_HUNSPELL", {"en"})
-    page = turn_to(tab, tab.pseudowords)
-    type_into(page.items.editor, "garden")
+    type_into(page.items.editor, "")
+    type_into(page.items.editor, "window")
     assert ("needs a Hunspell" in page.notice.text(), page.export.isEnabled()) == (True, False)
     (tmp_path / "xx.aff").write_text("SET UTF-8\n")
     (tmp_path / "xx.dic").write_text("1\nzzz\n")
@@ -189,8 +186,8 @@ def test_a_language_that_needs_a_dictionary_asks_for_one(window, tab, tmp_path, 
     assert window.workspace.project.study.dictionary == "xx.dic"
 
 
-def test_matched_lists_are_the_command_lines(window, tab, tmp_path, capsys):
-    words, page = lab.load_words(built_in="english").words[:40_000:200], tab.matched
+def test_a_pool_is_matched_as_on_the_command_line(window, tab, tmp_path, capsys):
+    words, page = (DATA / "english.txt").read_text().split()[:40_000:200], tab.matched
     rows = [f"{word},{'ab'[at % 3 > 0]},{at % 11}" for at, word in enumerate(words)]
     (pool := tmp_path / "pool.csv").write_text("\n".join(["word,set,valence", *rows]))
     drop(window, pool)
@@ -203,11 +200,7 @@ def test_matched_lists_are_the_command_lines(window, tab, tmp_path, capsys):
     type_into(page.form.field("count"), "99")
     assert "fewer than 99" in page.notice.text()
 
-
-def test_the_methods_open_the_file_that_was_saved_last(window, tab, tmp_path):
-    study = window.workspace.project.study
-    words = replace(study.words, typed="word,kind\nraptor,a")
-    window.workspace.apply("Type", lambda p: p.with_study(lexicon="dinosaurs", words=words))
+    type_into(page.form.field("count"), "2")  # options cannot hold a pool, so a file is named
     assert "--open study.bigram" in turn_to(tab, tab.trials).methods.toPlainText()
     window.documents.save_to(tmp_path / "second.bigram")
     settle(window)
@@ -241,16 +234,23 @@ def random_study(study, chance, words):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(4))
-def test_each_pages_export_equals_the_command_lines_and_pythons(window, tmp_path, capsys, seed):
+def test_each_export_equals_the_command_lines_and_pythons(window, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("bigram_gui.study.trials._MOST_REPAIRS", 200)  # or some would go on long
+    for seed in range(4):
+        (folder := tmp_path / str(seed)).mkdir()
+        check_a_random_study(window, folder, capsys, seed)
+
+
+def check_a_random_study(window, tmp_path, capsys, seed):
     chance, workspace, saved = random.Random(seed), window.workspace, tmp_path / "study.bigram"
     words = lab.load_words(built_in="dinosaurs").words
-    study = random_study(workspace.project.study, chance, words)
-    scoring = replace(workspace.project.scoring, items=study.pool if seed % 2 else study.words)
+    study = random_study(Study(), chance, words)
+    scoring = ScoreSettings(items=study.pool if seed % 2 else study.words)
     scoring = replace(scoring, items=replace(scoring.items, sheet="")).changed(
         unit=chance.choice(["nats", "bits"]), measures=chance.sample(["old20", "perplexity"], 1)
     )
-    workspace.apply("Set up", lambda project: replace(project, study=study, scoring=scoring))
+    afresh = {"study": study, "scoring": scoring, "matched": Picks(), "pseudowords": Picks()}
+    workspace.apply("Set up", lambda project: replace(project, **afresh))
     tab = go_to(window, "Study")
     for page, topic in ((tab.matched, "matched"), (tab.pseudowords, "pseudowords")):
         turn_to(tab, page)

@@ -138,7 +138,7 @@ def language_of(words: Sequence[str]) -> Language | None:
         if sum(map(language.is_in_script, some)) < len(some) / 2:
             continue
         common = [word for _, band in _bands(language, "small") for word in band]
-        shares = _share(some, set(common)), _share(common[:_SAMPLED], listed)
+        shares = _share(some, set(some).intersection(common)), _share(common[:_SAMPLED], listed)
         if shares[0] > _NEARLY_ALL:
             return language
         if max(shares) > _LEAST_SHARED and sum(shares) > most:

@@ -100,7 +100,7 @@ def _largest_of_blocks(tables: Tables, view: str, count: int) -> Iterator[list[o
 def _require_within_limit(tables: Tables, view: str) -> None:
     if is_too_large(tables):
         raise BigramError(
-            f"{size_warning(tables, view)} Ask for those alone, as CSV or JSON (--seen), "
+            f"{size_warning(tables, view)} Export only those, as CSV or JSON (--seen), "
             "or use a shorter context."
         )
 

@@ -11,6 +11,7 @@ from bigram_gui.project.sweep import SweepRun
 
 
 def packed(experiment: Experiment) -> SavedExperiment:
+    """An experiment as it is saved."""
     trials = [
         SavedTrial(
             place=place,
@@ -39,6 +40,7 @@ def packed(experiment: Experiment) -> SavedExperiment:
 
 
 def unpacked(told: SavedExperiment) -> Experiment:
+    """A saved experiment, checked against its plan."""
     recipe = KINDS[told.kind].restored(told.settings)
     experiment = planned(recipe, told.varied.items(), told.seeds)
     is_of_rates = isinstance(recipe, NetworkRecipe) and [*told.varied] == ["learning_rate"]

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 
 from bigram_gui.core.arrays import Tensors
@@ -11,12 +10,12 @@ from bigram_gui.core.text.dataset import Dataset, WordList
 from bigram_gui.core.text.sheet import Sheet
 from bigram_gui.files.saved import experiments
 from bigram_gui.files.saved.schema import (
+    PLAIN_PARTS,
     VERSION,
     SavedDataset,
     SavedList,
     SavedModel,
     SavedProject,
-    Settings,
 )
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import Fitted
@@ -26,6 +25,7 @@ _CELLS_AT_ONCE = 250  # json holds the GIL for a whole call, and one paint needs
 
 
 def pack(project: Project) -> tuple[SavedProject, Tensors]:
+    """A project as its description and its tensors."""
     packer = _Packer()
     lists = [packer.project_list(each) for each in project.lists]
     sheets = [packer.sheet(index, sheet) for index, sheet in enumerate(project.sheets)]
@@ -34,23 +34,9 @@ def pack(project: Project) -> tuple[SavedProject, Tensors]:
         datasets=packer.datasets,
         lists=lists,
         chosen=project.chosen_id,
-        sampler=msgspec.to_builtins(project.sampler),
-        naming=msgspec.to_builtins(project.naming),
-        world=msgspec.to_builtins(project.world),
         sheets=sheets,
-        names=msgspec.to_builtins(project.names),
-        scoring=msgspec.to_builtins(project.scoring),
-        study=msgspec.to_builtins(project.study),
-        matched=msgspec.to_builtins(project.matched),
-        pseudowords=msgspec.to_builtins(project.pseudowords),
-        answers=msgspec.to_builtins(project.answers),
-        task=project.task,
-        network=msgspec.to_builtins(project.network),
-        followed=msgspec.to_builtins(project.followed),
         draft=None if project.draft == FIRST_CODE else project.draft,
-        experiment=msgspec.to_builtins(project.experiment),
-        written_answer=project.written_answer,
-        view=dict(project.view),
+        **{name: getattr(project, name) for name in PLAIN_PARTS},
     )
     return saved, {name: np.asarray(t, order="C") for name, t in packer.tensors.items()}
 
@@ -72,22 +58,21 @@ class _Packer:
         return SavedList(
             id=words.id,
             name=words.name,
-            reading=msgspec.to_builtins(words.reading.to_save()),
+            reading=words.reading.to_save(),
             dataset=self._dataset(words.dataset),
             models=[self._model(fitted, f"model.{fitted.id}") for fitted in words.models],
             current=words.current_id,
             experiments=[*map(experiments.packed, words.experiments)],
         )
 
-    def sheet(self, index: int, sheet: Sheet) -> Settings:
+    def sheet(self, index: int, sheet: Sheet) -> Sheet:
         """Its rows go in a tensor, since safetensors allows only 100 MB of metadata."""
         step = max(1, _CELLS_AT_ONCE // len(sheet.header))
         lines = bytearray()
         for start in range(0, len(sheet.rows), step):
             lines += json.dumps(sheet.rows[start : start + step]).encode() + b"\n"
         self.tensors[f"sheet.{index}.rows"] = np.frombuffer(lines, dtype=np.uint8)
-        settings: Settings = msgspec.to_builtins(replace(sheet, rows=()))
-        return settings
+        return replace(sheet, rows=())
 
     def _model(self, fitted: Fitted, prefix: str) -> SavedModel:
         self._add(f"{prefix}.weights", fitted.recipe.pack(fitted.model))
@@ -137,7 +122,7 @@ class _Packer:
             self.tensors[f"dataset.{index}.split"] = dataset.split
         saved = SavedDataset(
             parts=[self._words(part) for part in parts],
-            spelling=msgspec.to_builtins(dataset.vocabulary.spelling),
+            spelling=dataset.vocabulary.spelling,
             tokens=[*dataset.vocabulary.tokens],
             holdout_seed=dataset.holdout_seed,
             merges=[*dataset.vocabulary.merges],

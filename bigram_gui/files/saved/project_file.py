@@ -84,26 +84,27 @@ def open_project(path: Path) -> Task[Project]:
 
 def is_saved_work(path: Path) -> bool:
     """Whether a file is a .bigram file, whatever its name."""
-    if not path.is_file():  # a pipe can be read only once
-        return False
-    try:
-        with safe_open(path, "numpy") as file:
-            return _DESCRIPTION in (file.metadata() or {})
-    except (OSError, SafetensorError):
-        return False
+    return _DESCRIPTION in _metadata(path)
 
 
 def original_of(copy: Path) -> Original | None:
     """What a crash copy is a copy of. None if it does not say, or cannot be read."""
     try:
-        with safe_open(copy, "numpy") as file:
-            metadata = file.metadata() or {}
-        return msgspec.convert(json.loads(metadata[_COPY_OF]), Original)
-    except (OSError, SafetensorError, KeyError, ValueError, msgspec.ValidationError):
+        return msgspec.convert(json.loads(_metadata(copy)[_COPY_OF]), Original)
+    except (KeyError, ValueError, msgspec.ValidationError):
         return None
 
 
+def _metadata(path: Path) -> dict[str, str]:
+    """Empty for any file but safetensors. A pipe is left alone, as it can be read only once."""
+    if path.is_file():
+        with suppress(OSError, SafetensorError), safe_open(path, "numpy") as file:
+            return dict(file.metadata() or {})
+    return {}
+
+
 def checksum(description: str, tensors: Tensors) -> str:
+    """The SHA-256 of all that a file holds, which shows on opening whether it is damaged."""
     digest = hashlib.sha256(description.encode())
     for name, tensor in sorted(tensors.items()):
         digest.update(json.dumps([name, tensor.dtype.name, tensor.shape]).encode())

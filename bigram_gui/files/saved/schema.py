@@ -1,14 +1,30 @@
-"""Format version 4, as docs/files.md describes it. These are not the classes in memory.
+"""Format version 4, as docs/files.md describes it.
 
-Settings stand as plain objects, in full. Where an earlier version lacks one, its migration says
-what that version meant.
+A job's settings and picks are stored as the dataclasses that the project holds, field by field.
+Lists and models have classes of their own here. Where an earlier version lacks a setting, its
+migration says what that version meant.
 """
 
+from dataclasses import fields
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
+from bigram_gui.core.sampling.settings import SampleSettings
+from bigram_gui.core.text.reading import Reading
+from bigram_gui.core.text.sheet import Sheet
+from bigram_gui.core.text.spelling import Spelling
+from bigram_gui.project.answers import Prediction
+from bigram_gui.project.name_settings import NameSettings
+from bigram_gui.project.picks import Picks
+from bigram_gui.project.project import Project
+from bigram_gui.project.study_settings import ScoreSettings, Study
+from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
+from bigram_gui.project.world import World
+
 VERSION = 4
+# The fields that `Project` and `SavedProject` hold in the same form.
+PLAIN_PARTS = {each.name for each in fields(Project)} - {"lists", "chosen_id", "sheets", "draft"}
 
 Index: TypeAlias = Annotated[int, Meta(ge=0)]
 Settings: TypeAlias = dict[str, Any]
@@ -24,7 +40,7 @@ class SavedDataset(Struct, kw_only=True, forbid_unknown_fields=True):
     # Indices of word lists: the list itself, then validation and test words from files.
     # Their tensors are `words.N.text`, and perhaps `.spelt`, `.weights` and `.counts`.
     parts: Annotated[list[Index], Meta(min_length=1, max_length=3)]
-    spelling: Settings
+    spelling: Spelling
     tokens: Annotated[list[str], Meta(min_length=2)]
     holdout_seed: int | None
     merges: list[tuple[str, str]] = []  # pairs of tokens, in the order in which they were merged
@@ -89,7 +105,7 @@ class SavedList(Struct, kw_only=True, forbid_unknown_fields=True):
 
     id: str
     name: str
-    reading: Settings
+    reading: Reading
     dataset: Index
     models: list[SavedModel]
     current: str
@@ -103,20 +119,20 @@ class SavedProject(Struct, kw_only=True, forbid_unknown_fields=True):
     datasets: list[SavedDataset]
     lists: list[SavedList]
     chosen: str
-    sampler: Settings
-    naming: Settings = {}  # of the chosen list or pattern
-    world: Settings = {}  # as project/world.py has it
-    sheets: list[Settings] = []  # `sheet.N.rows` adds to the rows of each
-    names: Settings = {}  # picks, as project/picks.py has them
-    scoring: Settings = {}  # this and the study are as project/study_settings.py has them
-    study: Settings = {}
-    matched: Settings = {}
-    pseudowords: Settings = {}
-    answers: Settings = {}  # by the lesson's step, as project/answers.py has them
+    sampler: SampleSettings
+    naming: NameSettings = NameSettings()  # of the chosen list or pattern
+    world: World = World()
+    sheets: list[Sheet] = []  # `sheet.N.rows` adds to the rows of each
+    names: Picks = Picks()
+    scoring: ScoreSettings = ScoreSettings()
+    study: Study = Study()
+    matched: Picks = Picks()
+    pseudowords: Picks = Picks()
+    answers: dict[str, Prediction] = {}  # by the lesson's step
     task: str = ""
     written_answer: str = ""
-    network: Settings = {}  # with `followed` and `experiment`: see project/train_settings.py
-    followed: Settings | None = None
+    network: NetworkSettings = NetworkSettings()
+    followed: NetworkSettings | None = None
     draft: str | None = None  # None is the code that the editor starts with
-    experiment: Settings = {}
+    experiment: ExperimentSettings = ExperimentSettings()
     view: dict[str, str | bool | int | float] = {}

@@ -13,19 +13,16 @@ from bigram_gui.core.errors import quoted, require
 from bigram_gui.core.history import History, Segment
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
-from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset, WordList, restore_dataset
-from bigram_gui.core.text.reading import Reading
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.core.text.spelling import Spelling
 from bigram_gui.core.text.vocabulary import Vocabulary
 from bigram_gui.files.saved import experiments
 from bigram_gui.files.saved.schema import (
+    PLAIN_PARTS,
     SavedDataset,
     SavedList,
     SavedModel,
     SavedProject,
-    Settings,
 )
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.kinds.recipe import KINDS, Fitted
@@ -33,16 +30,11 @@ from bigram_gui.kinds.training import measured
 from bigram_gui.neural.network import Network, unpacked
 from bigram_gui.neural.run_state import Checkpoint, Frame
 from bigram_gui.project import task
-from bigram_gui.project.answers import Prediction
-from bigram_gui.project.name_settings import NameSettings
-from bigram_gui.project.picks import Picks
 from bigram_gui.project.project import Project, ProjectList
-from bigram_gui.project.study_settings import ScoreSettings, Study
-from bigram_gui.project.train_settings import ExperimentSettings, NetworkSettings
-from bigram_gui.project.world import World
 
 
 def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
+    """Rebuild a project from its description and its tensors."""
     word_list = cache(partial(_word_list, tensors))
     datasets = []
     for index, told in enumerate(saved.datasets):
@@ -52,40 +44,23 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
     for each in saved.lists:
         lists.append((yield from _list(each, datasets, tensors)))
     sheets = []
-    for index, settings in enumerate(saved.sheets):
-        sheets.append((yield from _sheet(settings, group(tensors, f"sheet.{index}."))))
+    for index, sheet in enumerate(saved.sheets):
+        sheets.append((yield from _sheet(sheet, group(tensors, f"sheet.{index}."))))
     require(any(each.id == saved.chosen for each in lists), "it has no current list")
-    world = msgspec.convert(saved.world, World)
-    require(bool(world.pattern or not world.pattern_id), "it lacks its current pattern")
-    return Project(
-        tuple(lists),
-        saved.chosen,
-        sampler=msgspec.convert(saved.sampler, SampleSettings),
-        naming=msgspec.convert(saved.naming, NameSettings),
-        world=world,
-        sheets=tuple(sheets),
-        names=msgspec.convert(saved.names, Picks),
-        scoring=msgspec.convert(saved.scoring, ScoreSettings),
-        study=msgspec.convert(saved.study, Study),
-        matched=msgspec.convert(saved.matched, Picks),
-        pseudowords=msgspec.convert(saved.pseudowords, Picks),
-        answers=msgspec.convert(saved.answers, dict[str, Prediction]),
-        task=task.checked(saved.task),
-        network=msgspec.convert(saved.network, NetworkSettings),
-        followed=msgspec.convert(saved.followed, NetworkSettings | None),
-        draft=FIRST_CODE if saved.draft is None else saved.draft,
-        experiment=msgspec.convert(saved.experiment, ExperimentSettings),
-        written_answer=saved.written_answer,
-        view=saved.view,
-    )
+    require(bool(saved.world.pattern or not saved.world.pattern_id), "it lacks its current pattern")
+    plain = {name: getattr(saved, name) for name in PLAIN_PARTS} | {
+        "task": task.checked(saved.task)
+    }
+    draft = FIRST_CODE if saved.draft is None else saved.draft
+    return Project(tuple(lists), saved.chosen, sheets=tuple(sheets), draft=draft, **plain)
 
 
 def group(tensors: Tensors, prefix: str) -> Tensors:
+    """The tensors whose names start with a prefix, without it."""
     return {name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)}
 
 
-def _sheet(settings: Settings, tensors: Tensors) -> Task[Sheet]:
-    sheet = msgspec.convert(settings, Sheet)
+def _sheet(sheet: Sheet, tensors: Tensors) -> Task[Sheet]:
     rows = list(sheet.rows)
     lines = tensors["rows"].tobytes().splitlines() if tensors else []
     for done, line in enumerate(lines):
@@ -103,18 +78,15 @@ def _word_list(tensors: Tensors, index: int) -> WordList:
 
     def numbers(name: str) -> Floats | None:
         if (values := own.get(name)) is not None:
-            sound = (
-                values.shape == (len(words),) and np.isfinite(values).all() and values.min() >= 0
-            )
-            require(bool(sound), f"its {name} do not fit its words")
+            fit = values.shape == (len(words),) and np.isfinite(values).all() and values.min() >= 0
+            require(bool(fit), f"its {name} do not fit its words")
         return values
 
     return WordList(words, numbers("weights"), spelt=spelt, counts=numbers("counts"))
 
 
 def _dataset(told: SavedDataset, parts: list[WordList], tensors: Tensors) -> Task[Dataset]:
-    spelling = msgspec.convert(told.spelling, Spelling)
-    vocabulary = Vocabulary(tuple(told.tokens), spelling, tuple(told.merges))
+    vocabulary = Vocabulary(tuple(told.tokens), told.spelling, tuple(told.merges))
     if told.merges:
         require(vocabulary.unmerged.merging(told.merges) == vocabulary, "its merges do not fit")
     streams = [tensors[f"stream.{number}"] for number in range(len(parts))]
@@ -132,8 +104,8 @@ def _list(told: SavedList, datasets: list[Dataset], tensors: Tensors) -> Task[Pr
         own = group(tensors, f"model.{each.id}.")
         models.append((yield from _model(each, datasets, own)))
     require(any(fitted.id == told.current for fitted in models), "it has no current model")
-    reading, dataset = msgspec.convert(told.reading, Reading), datasets[told.dataset]
-    words = ProjectList(told.name, dataset, reading, tuple(models), told.current, id=told.id)
+    dataset = datasets[told.dataset]
+    words = ProjectList(told.name, dataset, told.reading, tuple(models), told.current, id=told.id)
     return replace(words, experiments=tuple(map(experiments.unpacked, told.experiments)))
 
 

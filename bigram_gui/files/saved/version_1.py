@@ -44,6 +44,7 @@ class _Work(Struct):
 
 
 def migrate(description: Settings, old: Tensors) -> tuple[Settings, Tensors]:
+    """A file of version 1 as version 2 would have saved it."""
     work = msgspec.convert(description, _Work)
     contents = b"".join(old[name].tobytes() for name in sorted(old))
     require(hashlib.sha256(contents).hexdigest() == work.checksum, "its checksum does not match")

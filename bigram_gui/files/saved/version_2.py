@@ -26,6 +26,7 @@ _RENAMED: dict[str, dict[str, str]] = {  # by kind: the names of weights, and wh
 
 
 def migrate(description: Settings, tensors: Tensors) -> None:
+    """Change a file of version 2 into one of version 3."""
     description["version"] = 3
     _keep_the_shortlist(description)
     _list_the_liked_name(description.get("naming", {}))

@@ -53,6 +53,7 @@ _TRAIN_KEYS = {
 
 
 def migrate(description: Settings) -> None:
+    """Change a description of version 3 into one of version 4."""
     description["version"] = 4
     _credit_the_lists(description)
     _keep_only_filters(description)

@@ -37,6 +37,7 @@ class PickActions(QObject):
         super().__init__(view)
         self._view, self._workspace, self._topic, self._selected = view, workspace, topic, selected
         self.others: dict[str, Action] = {}  # a page's own entries of the menu, by title
+        self.letters: dict[str, Action] = {}  # and its own keys
         self._keys: dict[Qt.Key, Action] = {
             Qt.Key.Key_Space: lambda: self.toggle("kept", selected()),
             Qt.Key.Key_Delete: lambda: self.toggle("rejected", selected()),
@@ -57,8 +58,10 @@ class PickActions(QObject):
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         key = Qt.Key(event.key())
-        if action := self._keys.get(Qt.Key.Key_Delete if key == Qt.Key.Key_Backspace else key):
-            action()  # a Mac's "delete" key is Backspace
+        if key == Qt.Key.Key_Backspace:  # which a Mac's "delete" key sends
+            key = Qt.Key.Key_Delete
+        if action := self._keys.get(key) or self.letters.get(event.text().lower()):
+            action()
         return action is not None
 
     def _ask_for_note(self) -> None:

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShortcut
+from PySide6.QtCore import Signal
 
 from bigram_gui.core.errors import counted
 from bigram_gui.core.measures.results import Column
@@ -52,7 +51,7 @@ class PseudowordsPage(StepPage[StimulusSet]):
         self.table = PickTable("Pseudowords", workspace, "pseudowords")
         others = {"Redraw\tR": self._redraw, "Take back all rejections": self._take_back}
         self.table.marking.others = others | self.table.marking.others
-        QShortcut("R", self.table, self._redraw, context=Qt.ShortcutContext.WidgetShortcut)
+        self.table.marking.letters["r"] = self._redraw
         tip = "Replace the selected pseudowords, and never offer them again."
         self.keep, self.reject = self.table.mark_buttons(tip)
         tip = "Replace the selected pseudowords with others, without rejecting them. The key is R."
