@@ -12,6 +12,7 @@ from bigram_gui.files import download
 from bigram_gui.paths import DATA
 from scripts.display import virtual_display
 from tests.helpers import dataset_in, dataset_of, outside
+from tests.languages import remembered_languages  # noqa: F401 - a fixture for every test
 
 settings.register_profile(
     "seeded",

@@ -48,9 +48,8 @@ def unpack(saved: SavedProject, tensors: Tensors) -> Task[Project]:
         sheets.append((yield from _sheet(sheet, group(tensors, f"sheet.{index}."))))
     require(any(each.id == saved.chosen for each in lists), "it has no current list")
     require(bool(saved.world.pattern or not saved.world.pattern_id), "it lacks its current pattern")
-    plain = {name: getattr(saved, name) for name in PLAIN_PARTS} | {
-        "task": task.checked(saved.task)
-    }
+    plain = {name: getattr(saved, name) for name in PLAIN_PARTS}
+    plain["task"] = task.checked(saved.task)
     draft = FIRST_CODE if saved.draft is None else saved.draft
     return Project(tuple(lists), saved.chosen, sheets=tuple(sheets), draft=draft, **plain)
 
