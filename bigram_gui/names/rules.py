@@ -28,7 +28,7 @@ def is_allowed(name: Name, settings: NameSettings, *, phonemes: bool) -> bool:
     """Whether a finished name keeps the rules that names have besides the sampler's filters."""
     if not settings.allow_rude and is_rude(name.text, phonemes=phonemes):
         return False
-    return phonemes or not _stammers_at_a_seam(name)
+    return phonemes or not (name.parts and _stammers_at_a_seam(name))
 
 
 def passing(names: Sequence[Name], settings: NameSettings, dataset: Dataset) -> Task[list[Name]]:

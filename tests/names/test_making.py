@@ -42,11 +42,13 @@ def test_a_seed_gives_the_same_names_and_a_larger_count_only_adds_to_them():
     assert made(elves, count=40).names[:20] == made(elves).names != made(elves, seed=1).names
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_shown_names_do_not_come_again():
     first = made(style(ELVES, no_torch)).names
     assert not set(first) & set(made(style(ELVES, no_torch), feedback=Feedback(shown=first)).names)
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_bold_names_are_less_like_the_list():
     counts = fit(Counts(), dataset_in(RUSSIAN)).model
 
@@ -290,6 +292,7 @@ def test_names_may_be_as_close_to_the_list_as_its_own_are_to_each_other():
     assert (nearest(DATA / "names.txt"), nearest(ELVES)) == (1, 2)
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_taste_takes_in_hyphens_and_length():
     words = ELVES.read_text().lower().split()
     examples = by_counts([*words[:28], *(f"{word[:3]}-{word[3:]}" for word in words[28:])])

@@ -37,6 +37,7 @@ def test_words_keep_their_place_and_agree():
         assert len({word in feminine for word in name.split()}) == 1
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_full_names_are_invented_part_by_part_and_agree():
     real = set(" ".join(lines("russian-full-names")).split())
     names = [name.split() for name in phrases("russian-full-names")]
@@ -44,6 +45,7 @@ def test_full_names_are_invented_part_by_part_and_agree():
     assert {(first[-1] in "ая", last[-1]) for first, last in names} == {(True, "а"), (False, "в")}
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_each_of_two_invented_parts_is_as_careful_as_a_familiar_name():
     full = lines("full-names")
     firsts = by_counts([name.split()[0].lower() for name in full])
@@ -51,6 +53,7 @@ def test_each_of_two_invented_parts_is_as_careful_as_a_familiar_name():
     assert {name.split()[0] for name in phrases("full-names")} <= careful
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_a_name_is_invented_and_its_epithet_is_not():
     elves = (FIXTURES / "elves.txt").read_text().lower().split()[:12]
     epithets = ["bold", "wise", "red", "fair", "grim", "pale"] * 2
@@ -59,6 +62,7 @@ def test_a_name_is_invented_and_its_epithet_is_not():
     assert {name.split(" the ")[1] for name in names} == set(epithets)
 
 
+@pytest.mark.usefixtures("small_rounds")
 def test_the_guess_can_be_overruled():
     def own_share(name, **settings):
         words = " ".join(phrases(name, **settings)).replace("The ", "").split()

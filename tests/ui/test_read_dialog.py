@@ -40,7 +40,9 @@ def open_dialog(window):
     return open_one
 
 
-def test_the_dialog_shows_what_is_left_out_and_the_controls_that_overrule_a_guess(open_dialog):
+def test_the_dialog_previews_each_reading_asks_about_doubts_and_loses_no_typing(
+    window, open_dialog
+):
     dialog, used = open_dialog("# Old\n- İLK (x)\n- IŞIK")
     assert shown(dialog.words, "Word") == ["ilk (x)", "ışık"]
     assert shown(dialog.dropped.table, "Text") == ["# Old"]
@@ -72,15 +74,7 @@ def test_the_dialog_shows_what_is_left_out_and_the_controls_that_overrule_a_gues
     assert shown(dialog.words, "Word") == ["ulvik"]
     dialog.reject()
 
-
-def previews(dialog):
-    cards = {label: button.parentWidget() for label, button in dialog.question.buttons.items()}
-    return {label: card.findChildren(QLabel)[-1].text() for label, card in cards.items()}
-
-
-def test_doubts_are_asked_with_previews_and_typed_words_are_not_discarded_unasked(
-    window, open_dialog
-):
+    # A doubt is asked with each reading previewed.
     dialog, used = open_dialog("Ada Bo Cy\nDi Eve Flo")
     assert previews(dialog) == {
         "Words between spaces": "ada\nbo\ncy",
@@ -121,6 +115,11 @@ def test_doubts_are_asked_with_previews_and_typed_words_are_not_discarded_unaske
 
     press(open_dialog("Askel", editable=True)[0], "Escape")
     assert dialog_of(window) is None
+
+
+def previews(dialog):
+    cards = {label: button.parentWidget() for label, button in dialog.question.buttons.items()}
+    return {label: card.findChildren(QLabel)[-1].text() for label, card in cards.items()}
 
 
 def test_the_data_tab_tells_how_a_list_was_read_and_lets_that_be_changed(window, tmp_path):

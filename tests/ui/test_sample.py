@@ -9,7 +9,7 @@ from scripts.driving import settle
 from tests.ui.user import click, go_to, pick, plain, press, shown, type_into
 
 
-def test_rare_filters_templates_and_vowels(window):
+def test_words_are_drawn_under_rare_filters_and_built_by_hand(window):
     page = go_to(window, "Sample")
     form = page.form
     click(form.more.toggle)
@@ -27,9 +27,7 @@ def test_rare_filters_templates_and_vowels(window):
     assert all(re.fullmatch("[^z]z[^z]", word) for word in shown(page.results, "Word"))
     assert window.workspace.project.sampler.vowels == "z"
 
-
-def test_a_word_is_built_by_hand(window):
-    page = go_to(window, "Sample")
+    # A word is built by hand.
     page.side.setCurrentWidget(hand := page.by_hand)
     type_into(hand.word, "é")
     assert "“é” is not among" in hand.story.text()
