@@ -59,10 +59,12 @@ def build(blueprint: Blueprint) -> nn.Module:
 
 
 def weights_of(module: nn.Module) -> Tensors:
+    """A copy of a module's weights and buffers, as NumPy arrays."""
     return {name: values.numpy().copy() for name, values in module.state_dict().items()}
 
 
 def load_weights(module: nn.Module, weights: Tensors) -> None:
+    """Put saved weights into a module. Those of other shapes are refused."""
     try:
         module.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
     except RuntimeError as error:

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.attention import Head
 from bigram_gui.core.views.insides import Walk
-from bigram_gui.neural.adapter import Adapter
+from bigram_gui.neural.graph import trace_word
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import Operation, trace
+from bigram_gui.neural.tracing import Operation
 
 _PRODUCTS = {"matmul", "mm", "bmm", "einsum"}
 _AS_GOOD_AS_INFINITE = -1e4  # some masks write a large number
@@ -21,11 +20,7 @@ Found = tuple[dict[str, Tensor], float]  # the parts, each [heads, T, …], and 
 
 def heads_of(network: Network, walk: Walk) -> list[Head]:
     """Every head's work on a word, in the order in which they ran."""
-    adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
-    ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]][: adapter.abilities.reach]
-    with adapter.using():
-        _, operations = trace(adapter.module, torch.tensor([ids]))
-        found = attention_in(operations, len(ids))
+    found = attention_in(trace_word(network, walk))
     return [
         Head(step.name, block, head + 1, {k: t[head].numpy() for k, t in parts.items()}, scale)
         for block, (step, (parts, scale)) in enumerate(found.items(), start=1)
@@ -33,8 +28,10 @@ def heads_of(network: Network, walk: Walk) -> list[Head]:
     ]
 
 
-def attention_in(operations: list[Operation], length: int) -> dict[Operation, Found]:
-    """The operations that share attention out among one word's positions. Gradients are off."""
+@torch.no_grad()
+def attention_in(operations: list[Operation]) -> dict[Operation, Found]:
+    """The operations that share attention out among one word's positions."""
+    length = operations[0].outputs[0].shape[1]
     return {step: found for step in operations for found in _heads(step, operations, length)}
 
 

@@ -283,9 +283,10 @@ def _one_step(
                 formula, found = f"{formula}, summed", found.sum_to_size(tensor.shape)
             grids = {"By the formula": found.reshape(tensor.shape), "By autograd": autograd[tensor]}
             gap = float(torch.sub(*grids.values()).abs().max())
-            says = f"The two differ by at most {gap:.1g}." if gap else "The two are equal."
+            says = f"The two results differ by at most {gap:.1g}." if gap else "Both results agree."
         origin = step.origins[tensor]
-        says = f"It goes back to {origin if isinstance(origin, str) else origin.name}. {says}"
+        target = origin if isinstance(origin, str) else origin.name
+        says = f"This gradient goes back to {target}. {says}"
         stage = cards.of(title, says, step, tensor, grids)
         stages.append(replace(stage, title=f"{stage.title}  =  {formula}") if formula else stage)
     if not is_loss:

@@ -9,13 +9,11 @@ from torch import Tensor, nn
 
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.models.model import as_contexts
-from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.insides import Grid, Insides, Stage, Walk, ending_in_softmax
-from bigram_gui.neural.adapter import Adapter
 from bigram_gui.neural.attention import attention_in
-from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_time
+from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_time, trace_word
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import Operation, trace
+from bigram_gui.neural.tracing import Operation
 
 _STATE = "Each row of the state is computed from its token and from the row above."
 _GATES = {
@@ -30,20 +28,16 @@ _GATES = {
 
 def network_insides(network: Network, walk: Walk) -> Insides:
     """The embeddings, activations, states, gates and heads that a word meets."""
-    adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
-    ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]]
-    stages: list[Stage] = []
-    if len(ids) <= adapter.abilities.reach:
-        with adapter.using():
-            _, operations = trace(adapter.module, torch.tensor([ids]))
-            stages += _stages(operations, walk, network.window)
+    is_in_reach = walk.shown[-1] < network.adapter.abilities.reach
+    with torch.no_grad():
+        stages = [*_stages(trace_word(network, walk), walk, network.window)] if is_in_reach else []
     logits = network.logits(as_contexts(walk.context(network.window or walk.position)))[0]
     return ending_in_softmax(walk, stages, logits)
 
 
 def _stages(operations: list[Operation], walk: Walk, window: int) -> Iterator[Stage]:
     length = walk.shown[-1] + 1
-    hidden, attention = hidden_layers(operations), attention_in(operations, length)
+    hidden, attention = hidden_layers(operations), attention_in(operations)
     carried = {s.name for o in operations for s in o.inputs if 0 < s.step == o.step - 1}
     for name, steps in by_name(operations).items():
         step, values = steps[0], over_time([each.outputs[0] for each in steps])

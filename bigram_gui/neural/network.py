@@ -144,6 +144,7 @@ def try_code(code: Code, size: int, longest: int = 2) -> Task[Graph]:
 def network_of(
     vocabulary: Vocabulary, blueprint: Blueprint, weights: Tensors, window: int, learned: int
 ) -> Network:
+    """Make the kind of network that suits the window."""
     kind = WindowNetwork if window else WordNetwork
     return kind(vocabulary, blueprint, weights, window, learned)
 

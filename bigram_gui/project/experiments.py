@@ -209,7 +209,14 @@ def carry_out(
     if not places:
         return experiment
     recipes = [experiment.recipe_at(place) for place in places]
-    clock, stopped = _Clock(), Event()
+    stopped, first = Event(), (0.0, 0.0)  # the time and the progress at the first step
+
+    def left(done: float, total: float) -> str:
+        nonlocal first
+        if not first[1]:  # loading torch says nothing of the pace
+            first = time.monotonic(), done
+        spent, gained = time.monotonic() - first[0], done - first[1]
+        return f", {time_left(spent * (total - done) / gained)}" if spent > 1 and gained > 0 else ""
 
     def with_trials(trials: Mapping[int, SweepRun]) -> Experiment:
         if before + len(trials) == len(experiment.trials):
@@ -226,22 +233,7 @@ def carry_out(
             if progress.partial is not None:
                 experiment = with_trials(progress.partial)
                 label = f"{len(experiment.trials)} of {counted(len(plan), 'run')} done"
-                label += clock.left(progress.done, progress.total)
+                label += left(progress.done, progress.total)
                 progress = Progress(label, before + progress.done, len(plan))
             yield replace(progress, partial=experiment, stop=stopped.set)
     return experiment
-
-
-class _Clock:
-    """It starts with the first step, since loading torch says nothing of the pace."""
-
-    def __init__(self) -> None:
-        self._start: tuple[float, float] | None = None
-
-    def left(self, done: float, total: float) -> str:
-        if not done:
-            return ""
-        started, done_then = self._start = self._start or (time.monotonic(), done)
-        if (spent := time.monotonic() - started) < 1 or done <= done_then:
-            return ""
-        return ", " + time_left(spent * (total - done) / (done - done_then))

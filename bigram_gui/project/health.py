@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 _WORDS_TO_SCORE = 500
 _AS_GOOD = 0.05  # nats above the counted bigram
-_ONLY_THE_BIAS = (
-    "Only the last layer’s bias learns, so the network can only learn how common each token is. "
-    "The other weights start at 0, so no signal goes forward through them and no gradient comes "
-    "back, whatever the learning rate."
+_ZERO_WEIGHTS = (
+    "So the network can only learn how common each token is. The other weights start at 0, so no "
+    "signal goes forward through them and no gradient comes back, whatever the learning rate."
 )
+_LAYER_SIGNS = ("activations", "gradients", "stuck")
 ALL_IS_WELL = "All is well so far: none of the checks below has found anything to change."
 _AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after the first step."
 
@@ -39,53 +39,15 @@ class Advice:
 
 
 @dataclass(frozen=True, eq=False)
-class Layers:
-    """What one batch shows of one set of weights."""
-
-    activations: Sign
-    gradients: Sign
-    stuck: Sign
-    weight_gradients: Sign
-    biases: Sign
-    stuck_shares: dict[str, float]  # by layer
-    only_a_bias_learns: bool
-
-    @property
-    def faults(self) -> set[str]:
-        signs = (self.activations, self.gradients, self.stuck)
-        return {sign.title for sign in signs if sign.fault}
-
-    def excused(self) -> "Layers":
-        """The same pictures, with no fault named."""
-        names = ("activations", "gradients", "stuck")
-        return replace(self, **{name: replace(getattr(self, name), fault="") for name in names})
-
-
-@dataclass(frozen=True, eq=False)
 class Health:
     """Every sign of a network at one step of its run, with advice if something is wrong."""
 
-    start: Sign
-    layers: Layers
-    updates: Sign
-    advice: Advice | None
-
-    @property
-    def faults(self) -> dict[str, str]:
-        layers = self.layers
-        signs = (self.start, layers.activations, layers.gradients, layers.stuck, self.updates)
-        return {sign.title: sign.fault for sign in signs if sign.fault}
-
-    @property
-    def summary(self) -> str:
-        """The first fault with its cause, or else that all is well."""
-        if self.advice:
-            fault = "" if self.layers.only_a_bias_learns else next(iter(self.faults.values()))
-            return f"{fault} {self.advice.text}".strip()
-        return self.layers.weight_gradients.fault or ALL_IS_WELL
+    signs: dict[str, Sign]  # "start", "updates", and those of `layer_signs`
+    summary: str  # the first fault with its cause, or else that all is well
+    advice: Advice | None = None
 
 
-def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = False) -> Layers:
+def layer_signs(learner: "Learner", network: Network, untrained: bool = False) -> dict[str, Sign]:
     """Send one batch through a network, and judge what its layers do with it."""
     from bigram_gui.neural.probing import probe  # noqa: PLC0415 - loads torch
 
@@ -94,26 +56,18 @@ def look_at_layers(learner: "Learner", network: Network, *, untrained: bool = Fa
     matrices = {name: each for name, each in found.weights.items() if each.ndim > 1}
     vectors = {n: each for n, each in found.weights.items() if each.ndim == 1 and "weight" not in n}
     if found.activations:
-        activations = health.activations(found.activations, curves)
+        signs = {"activations": health.activations(found.activations, curves)}
     else:
-        activations = health.weights(matrices or found.weights)
-    gradients = health.gradients(found.gradients, curves)
-    of_weights = health.weight_gradients(matrices, slopes)
-    reached = [name for name, slope in slopes.items() if slope.any()]
-    stops_at_the_last_layer = not any(each.any() for each in found.gradients.values())
-    if untrained and stops_at_the_last_layer and found.gradients and matrices.keys() & reached:
-        gradients = replace(gradients, aim=_AFTER_ONE_STEP, fault="")
-        of_weights = replace(of_weights, aim=_AFTER_ONE_STEP, fault="")
-    shares = health.stuck_shares(found.activations, curves)
-    return Layers(
-        activations,
-        gradients,
-        health.stuck_units(shares, curves),
-        of_weights,
-        health.biases(vectors, slopes),
-        shares,
-        only_a_bias_learns=bool(matrices) and len(reached) == 1 and reached[0] in vectors,
-    )
+        signs = {"activations": health.weights(matrices or found.weights)}
+    signs["gradients"] = health.gradients(found.gradients, curves)
+    signs["stuck"] = health.stuck_units(found.activations, curves)
+    signs["weight_gradients"] = health.weight_gradients(matrices, slopes)
+    signs["biases"] = health.biases(vectors, slopes)
+    stops_early = found.gradients and not any(each.any() for each in found.gradients.values())
+    if untrained and stops_early and any(slopes[name].any() for name in matrices):
+        for key in ("gradients", "weight_gradients"):
+            signs[key] = replace(signs[key], aim=_AFTER_ONE_STEP, fault="")
+    return signs
 
 
 class Examiner:
@@ -121,45 +75,50 @@ class Examiner:
 
     def __init__(self, recipe: NetworkRecipe, dataset: Dataset) -> None:
         self._recipe, self._dataset = recipe, dataset
-        self._begun: tuple[Learner, Layers, float, float] | None = None
+        self._begun: tuple[Learner, dict[str, Sign], float, float] | None = None
 
     def examine(self, frame: Frame, state: RunState) -> Task[Health]:
         """The health of the run's network at one of its frames."""
         self._begun = self._begun or (yield from self._begin())
         learner, at_start, usual_rate, bigram_nll = self._begun
-        layers = look_at_layers(learner, frame.network) if frame.step else at_start
-        start = health.start((yield from self._first_nll(state)), self._dataset.uniform_nll)
         history, has_diverged = state.history, bool(state.warning) and not state.has_failed
-        updates = health.updates(history, has_diverged)
+        rate, first_nll = history.segments[-1].rate, (yield from self._first_nll(state))
+        signs = {"start": health.start(first_nll, self._dataset.uniform_nll)}
+        signs |= layer_signs(learner, frame.network) if frame.step else at_start
+        signs["updates"] = health.updates(history, has_diverged)
         # The limits are rules of thumb, so the loss has the last word. A run that has caught up
         # with the counted bigram is learning, and only a bad start can be held against it.
         has_caught_up = history and history.recent_nll(len(history)) < bigram_nll + _AS_GOOD
         if has_caught_up and not has_diverged:
-            layers, updates = layers.excused(), replace(updates, fault="")
-        is_as_usual = history.segments[-1].rate >= usual_rate and not self._starts_large
-        if updates.fault == health.TOO_SLOW and is_as_usual:  # plain descent starts slowly
-            updates = replace(updates, fault="")
+            signs |= {key: replace(signs[key], fault="") for key in (*_LAYER_SIGNS, "updates")}
+        is_too_slow = signs["updates"].fault == health.TOO_SLOW
+        if is_too_slow and rate >= usual_rate and not self._starts_large:
+            # Plain descent starts slowly, even at the usual rate.
+            signs["updates"], is_too_slow = replace(signs["updates"], fault=""), False
+
+        faults = {k: signs[k].fault for k in ("start", *_LAYER_SIGNS, "updates") if signs[k].fault}
+        fault = next(iter(faults.values()), signs["weight_gradients"].fault)
         # A bad start comes first, since it makes the updates look wrong too.
-        if layers.only_a_bias_learns and at_start.only_a_bias_learns:
-            advice = self._for_zero_weights()
-        elif start.fault:
+        if all(each["weight_gradients"].fault == health.ONLY_A_BIAS for each in (signs, at_start)):
+            fault, advice = health.ONLY_A_BIAS, self._for_zero_weights()
+        elif "start" in faults:
             advice = self._for_confidence()
-        elif layers.faults & at_start.faults:
+        elif any(key in faults and at_start[key].fault for key in _LAYER_SIGNS):
             advice = self._for_the_hidden_layers()
-        elif layers.faults or updates.fault:
-            advice = self._for_the_steps(updates, history.segments[-1].rate, usual_rate)
+        elif faults:
+            advice = self._for_the_steps(is_too_slow, rate, usual_rate)
         else:
-            advice = None
-        return Health(start, layers, updates, advice)
+            return Health(signs, fault or ALL_IS_WELL)
+        return Health(signs, f"{fault} {advice.text}", advice)
 
     @property
     def _starts_large(self) -> bool:
         return bool(self._recipe.values().get("init_scale", 1) > 1)
 
-    def _begin(self) -> Task[tuple["Learner", Layers, float, float]]:
+    def _begin(self) -> Task[tuple["Learner", dict[str, Sign], float, float]]:
         usual = yield from self._recipe.changed(learning_rate=None).resolved(self._dataset)
         learner = yield from self._recipe.learner(self._dataset)
-        at_start = look_at_layers(learner, learner.snapshot(), untrained=True)
+        at_start = layer_signs(learner, learner.snapshot(), untrained=True)
         bigram = AddK(self._dataset.vocabulary, self._dataset.pairs, 1.0)
         return learner, at_start, usual.values()["learning_rate"], (yield from self._nll(bigram))
 
@@ -175,8 +134,8 @@ class Examiner:
 
     def _for_zero_weights(self) -> Advice:
         if "init_scale" in self._recipe.values():
-            return Advice(_ONLY_THE_BIAS, {"init_scale": 1.0, "output_scale": 1.0})
-        return Advice(f"{_ONLY_THE_BIAS} Start them at random values in the code.")
+            return Advice(_ZERO_WEIGHTS, {"init_scale": 1.0, "output_scale": 1.0})
+        return Advice(f"{_ZERO_WEIGHTS} Start them at random values in the code.")
 
     def _for_confidence(self) -> Advice:
         values, text = (
@@ -205,8 +164,8 @@ class Examiner:
         text += " In the code, give each layer’s weights a standard deviation of 1 / √inputs."
         return Advice(text)
 
-    def _for_the_steps(self, updates: Sign, rate: float, usual: float) -> Advice:
-        if updates.fault != health.TOO_SLOW:
+    def _for_the_steps(self, is_too_slow: bool, rate: float, usual: float) -> Advice:
+        if not is_too_slow:
             lower = min(usual, float(f"{rate / 3:.1g}"))
             return Advice("The learning rate is too high.", {"learning_rate": lower})
         if self._starts_large and rate >= usual:

@@ -1,5 +1,6 @@
 """The teacher's task: Markdown that travels with the work, and stays text."""
 
+import re
 from dataclasses import replace
 
 from bigram_gui.core.errors import BigramError
@@ -12,12 +13,8 @@ def checked(text: str) -> str:
     """The text of a task, without the control characters that could steer a terminal."""
     if len(text) > MAX_CHARACTERS:
         raise BigramError(f"A task can have {MAX_CHARACTERS:,} characters, not {len(text):,}.")
-    lines = ("".join(c for c in line if _is_text(c)) for line in text.splitlines())
-    return "\n".join(lines).strip("\n") if text.strip() else ""
-
-
-def _is_text(character: str) -> bool:
-    return character == "\t" or not (character < " " or "\x7f" <= character <= "\x9f")
+    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", "\n".join(text.splitlines()))
+    return text.strip("\n") if text.strip() else ""
 
 
 def with_task(project: Project, text: str) -> Project:

@@ -39,6 +39,10 @@ def examined(recipe, dataset):
     return recipe, health, state.history.nll[-10:].mean()
 
 
+def faults_in(health):
+    return {sign.title: sign.fault for sign in health.signs.values() if sign.fault}
+
+
 CORRECT = {
     "table": Neural(),
     "mlp": MLP(),
@@ -64,23 +68,22 @@ def test_a_correct_network_gets_no_warning_early_or_late(few_names, name, steps,
     examiner = Examiner(recipe, finish(few_names.with_validation()))
     for frame in (state.frames[0], state.frames[-1]):
         health = finish(examiner.examine(frame, state))
-        assert health.faults == {}
-        assert (health.layers.weight_gradients.fault, health.advice) == ("", None)
+        assert (faults_in(health), health.advice) == ({}, None)
         assert health.summary.startswith("All is well")
 
 
 def test_a_run_that_has_caught_up_with_the_bigram_is_left_in_peace(few_names):
     _, health, loss = examined(PLAIN.changed(init_scale=6, output_scale=1, steps=600), few_names)
-    assert max(health.layers.stuck_shares.values()) > MOST_STUCK
-    assert (loss < 2.45, health.faults, health.advice) == (True, {}, None)
+    assert max(health.signs["stuck"].shares.values()) > MOST_STUCK
+    assert (loss < 2.45, faults_in(health), health.advice) == (True, {}, None)
 
 
 def test_a_loop_over_time_has_one_layer_for_each_name_and_a_crash_is_no_divergence(few_names):
     recipe, state = run_of(example("gru").changed(steps=2), few_names)
     examiner = Examiner(recipe, finish(few_names.with_validation()))
     health = finish(examiner.examine(state.frames[-1], state.failed("The code crashed.")))
-    assert [line.name for line in health.layers.gradients.lines] == ["reset", "update", "new"]
-    assert ([*health.layers.stuck_shares], health.faults) == (["new"], {})
+    assert [line.name for line in health.signs["gradients"].lines] == ["reset", "update", "new"]
+    assert ([*health.signs["stuck"].shares], faults_in(health)) == (["new"], {})
 
 
 @pytest.mark.parametrize(
@@ -119,11 +122,11 @@ def test_following_the_advice_mends_the_fault_and_lowers_the_loss(
     few_names, recipe, sign, fault, changed
 ):
     recipe, ill, loss = examined(recipe, few_names)
-    assert fault in ill.faults[sign]
+    assert fault in faults_in(ill)[sign]
     assert " ".join(ill.advice.changes) == changed
     assert ill.summary.endswith(ill.advice.text)
     _, mended, lower_loss = examined(recipe.changed(**ill.advice.changes), few_names)
-    assert sign not in mended.faults
+    assert sign not in faults_in(mended)
     assert lower_loss < loss - 0.02
 
 
@@ -136,8 +139,8 @@ def test_from_zeros_only_the_outputs_bias_learns_whatever_the_rate_or_the_norm(f
         "output.bias"
     ]
     _, health, _ = examined(recipe, few_names)
-    assert health.advice.text.startswith("Only the last layer’s bias learns")
-    biases = health.layers.biases.numbers
+    assert health.summary.startswith("Only the last layer’s bias learns")
+    biases = health.signs["biases"].numbers
     assert [name for name, numbers in biases.items() if numbers["std"]] == ["output"]
     assert biases["output"]["std"] == pytest.approx(last["output.bias"].std())
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 
 from bigram_gui.core.progress import finish
 from bigram_gui.ui.charts.canvas import DOT, Curve
+from bigram_gui.ui.charts.diagram import Diagram
 from bigram_gui.ui.charts.grids import Grids
 from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.charts.plots import Plot
@@ -57,10 +58,12 @@ def test_every_picture_exports_what_the_screen_shows(window, tmp_path, few_names
 
     def check_pictures_in_view():
         for picture in filter(Picture.isVisible, window.findChildren(Picture)):
-            on_screen = ink_by_region(picture.grab().toImage())
+            # A graph's file leaves out the blank space of its pane.
+            drawn = picture.trimmed() if isinstance(picture, Diagram) else picture
+            on_screen = ink_by_region(drawn.grab().toImage())
             assert on_screen.sum() > 0, picture.title
             for suffix in (".png", ".svg"):
-                in_file = ink_by_region(exported(picture, suffix))
+                in_file = ink_by_region(exported(drawn, suffix))
                 missed = np.abs(in_file - on_screen).sum() / on_screen.sum()
                 assert missed < 0.3, (picture.title, suffix)
             checked.add(picture.title)

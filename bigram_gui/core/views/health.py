@@ -21,6 +21,8 @@ _LARGEST_LOGIT = 30  # odds of 1 in 10¹³, which no list can bear out
 _FEWEST_STEPS_TO_JUDGE = 30
 _MOST_LINES = 6
 SMALL_UPDATE, LARGE_UPDATE = 5e-4, 5e-2  # one step's size over that of its matrix
+TOO_SLOW = "Each step hardly moves the weights."
+ONLY_A_BIAS = "Only the last layer’s bias learns."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,7 @@ class Sign:
     fault: str = ""
     lines: tuple[Line, ...] = ()
     numbers: dict[str, dict[str, float]] = field(default_factory=dict)  # by layer, then by name
+    shares: dict[str, float] = field(default_factory=dict)  # by layer, if its picture is bars
 
 
 def start(first_nll: float, guessing_nll: float) -> Sign:
@@ -54,7 +57,7 @@ def start(first_nll: float, guessing_nll: float) -> Sign:
 def activations(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
     """Each layer's outputs should be spread out, and neither near 0 nor at the ends."""
     faint = [n for n, x in layers.items() if x.std() < _LEAST_SPREAD and nonlinearities[n] != GATE]
-    shares = stuck_shares(layers, nonlinearities)
+    shares = _stuck_shares(layers, nonlinearities)
     piled = [n for n in shares if shares[n] > MOST_STUCK and nonlinearities[n] in _SATURATING]
     fault = ""
     if faint:
@@ -92,6 +95,8 @@ def weight_gradients(matrices: dict[str, Floats], slopes: dict[str, Floats]) -> 
     values, pooled = _pooled(matrices), _pooled({name: slopes[name] for name in matrices})
     unreached = [name for name, each in pooled.items() if not each.any()]
     fault = f"No gradient reaches {unreached[0]}." if unreached else ""
+    if matrices and [slope.ndim for slope in slopes.values() if slope.any()] == [1]:
+        fault = ONLY_A_BIAS
     aim = "Every layer’s weights should get a gradient. The last layer’s is often large at first."
     sign = _with_histograms("Weights’ gradients", aim, fault, pooled)
     for name, row in sign.numbers.items():
@@ -108,7 +113,7 @@ def biases(vectors: dict[str, Floats], slopes: dict[str, Floats]) -> Sign:
     return sign
 
 
-def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> dict[str, float]:
+def _stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> dict[str, float]:
     """Of an S-shaped curve's outputs, those on a flat end. Of other units, those never firing."""
     shares = {}
     for name, x in layers.items():
@@ -120,9 +125,9 @@ def stuck_shares(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> d
     return shares
 
 
-def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sign:
+def stuck_units(layers: dict[str, Floats], nonlinearities: dict[str, str]) -> Sign:
     """Few of a layer's units should be saturated or dead."""
-    if not shares:
+    if not (shares := _stuck_shares(layers, nonlinearities)):
         return Sign("Saturated units", "This network has no hidden units, so none can saturate.")
     worst = max(shares, key=shares.__getitem__)
     if (curve := nonlinearities[worst]) in _SATURATING:
@@ -134,10 +139,7 @@ def stuck_units(shares: dict[str, float], nonlinearities: dict[str, str]) -> Sig
         word, cause = "dead", "A dead unit gives about 0 for every input, so it hardly learns."
     fault = f"{worst} is {100 * shares[worst]:.0f} % {word}." if shares[worst] > MOST_STUCK else ""
     aim = f"{cause} A small share, such as 10 %, does no harm."
-    return Sign(f"{word.capitalize()} units", aim, fault)
-
-
-TOO_SLOW = "Each step hardly moves the weights."
+    return Sign(f"{word.capitalize()} units", aim, fault, shares=shares)
 
 
 def updates(history: History, has_diverged: bool) -> Sign:

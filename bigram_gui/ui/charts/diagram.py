@@ -112,17 +112,16 @@ class Diagram(Picture):
         return area.adjusted(0, caveat if self.graph.caveat else 0, 0, 0)
 
     def image(self, credit: str) -> QImage:
-        return Picture.image(self._trimmed(), credit)
+        return Picture.image(self.trimmed(), credit)
 
     def svg(self, credit: str) -> bytes:
-        return Picture.svg(self._trimmed(), credit)
+        return Picture.svg(self.trimmed(), credit)
 
-    def _trimmed(self) -> "Diagram":
+    def trimmed(self) -> "Diagram":
         """A copy that is just as large as its graph, whatever the size of the pane."""
         copy = Diagram()
-        copy.show_graph(self.graph)
-        copy.opened, copy.zoom = self.opened, 1.0
-        copy._lay_out()
+        copy.graph, copy.nodes, copy.places = self.graph, self.nodes, self.places
+        copy.title, copy.opened, copy.zoom = self.title, self.opened, 1.0
         title = QFontMetricsF(scaled(self.font(), 1, bold=True)).horizontalAdvance(self.title)
         copy.setFixedWidth(max(copy.minimumSizeHint().width(), round(title) + 2 * em()))
         copy.setFixedHeight(copy.minimumSizeHint().height())

@@ -14,7 +14,7 @@ from bigram_gui.kinds.own import FIRST_CODE, Own
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.wavenet import WaveNet
 from bigram_gui.neural.own_code import Code
-from bigram_gui.project.health import look_at_layers
+from bigram_gui.project.health import layer_signs
 from bigram_gui.project.inside import PASSES, TREE, look_inside
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.networks import ALIKE, BIGRAM, SMALL, on_validation, training
@@ -37,7 +37,7 @@ def _batch_norm(dataset: Dataset) -> Task[Plan]:
     def saturated(fitted: Fitted) -> float:
         assert isinstance(fitted.recipe, MLP)
         learner = finish(fitted.recipe.learner(dataset))
-        return max(look_at_layers(learner, fitted.network).stuck_shares.values())
+        return max(layer_signs(learner, fitted.network)["stuck"].shares.values())
 
     def answer(models: list[Fitted]) -> RightAnswer:
         without, with_norm = saturated(models[0]), saturated(models[-1])

@@ -50,7 +50,7 @@ def if_overfitting(fitted: Fitted) -> str:
         return ""
     return (
         " On this list the network soon overfits, and the dotted validation curve climbs. So the "
-        f"window shows step {fitted.history.kept_step:,}, at the green line, where it did best."
+        f"window shows step {fitted.history.kept_step:,}, marked “kept”, where it did best."
     )
 
 

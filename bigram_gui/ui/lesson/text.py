@@ -27,6 +27,7 @@ class Prose:
 
 
 def read_chapter(number: int) -> list[Prose]:
+    """Read the steps of one chapter."""
     steps = []
     for section in (RESOURCES / f"lesson-{number}.md").read_text("utf-8").split("# ")[1:]:
         before, after = section.strip().split("\n\n? ")

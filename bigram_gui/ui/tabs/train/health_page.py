@@ -50,8 +50,9 @@ class _Verdict(Markup):
         self.show_markup(text + (_table(sign.numbers) if sign.numbers else ""))
 
 
-def _histogram(title: str, tip: str, x_name: str) -> Plot:
-    return Plot(title, f"{tip} std is the standard deviation.", x_name, "% of values", 10)
+def _histogram(title: str, what: str, x_name: str) -> Plot:
+    tip = f"A histogram of {what}, with a curve for each layer. std is the standard deviation."
+    return Plot(title, tip, x_name, "% of values", 10)
 
 
 class HealthPage(QStackedWidget):
@@ -67,35 +68,34 @@ class HealthPage(QStackedWidget):
         self._drawing.setInterval(10)  # the last one is laid out and painted meanwhile
         self._run, self._settings, self._start = run, settings, start
         self._changes: dict[str, Any] = {}
-        self.activations = _histogram(
-            "Activations", "A histogram of the values that each layer puts out.", "value"
-        )
-        tip = "A histogram of how strongly the loss depends on each activation."
-        self.gradients = _histogram("Gradients", tip, "gradient")
-        tip = "A histogram of how strongly the loss depends on each weight."
-        self.weight_gradients = _histogram("Weights’ gradients", tip, "gradient")
-        tip = "A histogram of the biases. A bias is a number that a unit adds to its sum."
-        self.biases = _histogram("Biases", tip, "value")
+        self.activations = _histogram("Activations", "the units’ outputs", "value")
+        self.gradients = _histogram("Gradients", "each activation’s gradient", "gradient")
+        self.weight_gradients = _histogram("Weights’ gradients", "the gradients", "gradient")
+        self.biases = _histogram("Biases", "the numbers that units add to their sums", "value")
         tip = "The share of each layer’s units that pass almost no gradient back."
         self.stuck = Bars("Saturated units", tip, lambda share: f"{share:.0f} %")
         tip = "The size of one step, as a share of the size of the weights that it moves."
         self.updates = Plot("Updates against weights", tip, "step", "update / weights", 10)
         self.updates.log_y.setChecked(True)
-        pictures: list[Picture] = [self.activations, self.gradients, self.stuck, self.updates]
-        pictures += [self.weight_gradients, self.biases]
-        self.verdicts = {picture: _Verdict() for picture in pictures}
+        self._pictures: dict[str, Picture] = {  # by the keys of their signs
+            "activations": self.activations,
+            "gradients": self.gradients,
+            "stuck": self.stuck,
+            "updates": self.updates,
+            "weight_gradients": self.weight_gradients,
+            "biases": self.biases,
+        }
+        self.verdicts = {picture: _Verdict() for picture in self._pictures.values()}
         self._placed: list[Picture] = []
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(4)
         self._grid.setHorizontalSpacing(12)
         self.beginning = _Verdict()
-        self.follow = button(
-            "Try it", "Make the advised change, and train again from the start.", self._follow
-        )
+        self.follow = button("Try it", "Make this change, and train from the start.", self._follow)
         self.advice = Notice(self.follow)
         signs = scrolling(holding(column(self.beginning, (self._grid, 1), gap=4)), sideways=False)
         signs.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # one layout less
-        self._place(pictures)
+        self._place([*self.verdicts])
         self.start = button("Start training", "Train the network that is set up.", start)
         self._empty = Placeholder(_INVITATION, self.start)
         self.addWidget(Card(self._empty))
@@ -114,17 +114,9 @@ class HealthPage(QStackedWidget):
         self.setCurrentIndex(0)
 
     def show_health(self, health: Health, name: str, step: int, end: int) -> None:
-        layers = health.layers
-        signs: dict[Picture, Sign] = {
-            self.activations: layers.activations,
-            self.gradients: layers.gradients,
-            self.stuck: layers.stuck,
-            self.updates: health.updates,
-            self.weight_gradients: layers.weight_gradients,
-            self.biases: layers.biases,
-        }
         shown: list[Picture] = []
-        for picture, sign in signs.items():
+        for key, picture in self._pictures.items():
+            sign = health.signs[key]
             picture.set_title(sign.title)
             picture.subject = f"{name}, at step {step:,}"
             # Room for its legend beforehand, or each plot that is drawn would move all the others.
@@ -132,15 +124,15 @@ class HealthPage(QStackedWidget):
             self.verdicts[picture].show_sign(sign)
             if picture is self.updates:
                 self._undrawn[picture] = partial(self._show_updates, sign, step, max(1, end))
-            elif picture is self.stuck and layers.stuck_shares:
-                self._show_stuck(layers.stuck_shares)
+            elif sign.shares:
+                self._show_stuck(sign.shares)
             elif isinstance(picture, Plot) and sign.lines:
                 self._undrawn[picture] = partial(_show_histograms, picture, sign)
             else:
                 continue  # as in a network with no hidden layer
             shown.append(picture)
         self._place(shown)
-        self.beginning.show_sign(health.start)
+        self.beginning.show_sign(health.signs["start"])
         self._show_advice(health)
         self.setUpdatesEnabled(self.currentIndex() == 1)  # or lay it out now, and paint it later
         self.setCurrentIndex(1)
