@@ -7,15 +7,24 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.attention import Head
 from bigram_gui.core.views.insides import Walk
-from bigram_gui.neural.graph import trace_word
+from bigram_gui.neural.adapter import Adapter
 from bigram_gui.neural.network import Network
-from bigram_gui.neural.tracing import Operation
+from bigram_gui.neural.tracing import Operation, trace
 
 _PRODUCTS = {"matmul", "mm", "bmm", "einsum"}
 _AS_GOOD_AS_INFINITE = -1e4  # some masks write a large number
 Found = tuple[dict[str, Tensor], float]  # the parts, each [heads, T, …], and the scores' scale
+
+
+def trace_word(network: Network, walk: Walk) -> list[Operation]:
+    """Trace a word up to its last shown position, or as far as the network can read at once."""
+    adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
+    ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]][: adapter.abilities.reach]
+    with adapter.using():
+        return trace(adapter.module, torch.tensor([ids]))[1]
 
 
 def heads_of(network: Network, walk: Walk) -> list[Head]:

@@ -7,12 +7,9 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from bigram_gui.core.text.vocabulary import BOUNDARY
 from bigram_gui.core.views.graph import Graph, Node
-from bigram_gui.core.views.insides import Walk
-from bigram_gui.neural.adapter import Adapter, abilities_of, build
+from bigram_gui.neural.adapter import abilities_of, build
 from bigram_gui.neural.blueprint import MAX_WINDOW, Blueprint
-from bigram_gui.neural.network import Network
 from bigram_gui.neural.tracing import ACTIVATIONS, Operation, trace
 
 _SIGNS = {"add": "+", "sub": "−", "mul": "×", "div": "÷", "truediv": "÷", "pow": "^", "matmul": "@"}
@@ -43,14 +40,6 @@ def graph_of(blueprint: Blueprint) -> Graph:
         for key, group in graph.groups.items()
     }
     return replace(graph, nodes=tuple(nodes), groups=groups)
-
-
-def trace_word(network: Network, walk: Walk) -> list[Operation]:
-    """Trace a word up to its last shown position, or as far as the network can read at once."""
-    adapter = Adapter(network.blueprint, network.weights)  # its own, since others use the model's
-    ids = [BOUNDARY, *walk.ids[: walk.shown[-1]]][: adapter.abilities.reach]
-    with adapter.using():
-        return trace(adapter.module, torch.tensor([ids]))[1]
 
 
 def as_graph(operations: list[Operation], module: nn.Module, blueprint: Blueprint) -> Graph:

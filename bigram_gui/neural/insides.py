@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from bigram_gui.core.arrays import Floats
 from bigram_gui.core.models.model import as_contexts
 from bigram_gui.core.views.insides import Grid, Insides, Stage, Walk, ending_in_softmax
-from bigram_gui.neural.attention import attention_in
-from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_time, trace_word
+from bigram_gui.neural.attention import attention_in, trace_word
+from bigram_gui.neural.graph import by_name, by_position, hidden_layers, over_time
 from bigram_gui.neural.network import Network
 from bigram_gui.neural.tracing import Operation
 

@@ -17,14 +17,11 @@ def test_the_view_holds_still_where_the_principal_axes_swap():
     assert "77\u00a0% of their variance" in token_places([], before, before).caption
 
 
-def test_no_step_mirrors_the_one_before_whoever_looks_at_it(few_names):
-    recipe, state = run_of(MLP(steps=50), split := finish(few_names.with_validation()))
-    pictures = [
-        finish(Watcher(recipe, split).glimpse(frame.network, frame.network, 0)).embedding.points
-        for frame in state.frames[::3]
-    ]
-    for before, after in pairwise(pictures):
-        assert all(np.corrcoef(before[:, axis], after[:, axis])[0, 1] > 0.9 for axis in (0, 1))
+def test_no_step_mirrors_the_one_before():
+    random = np.random.default_rng(0)
+    steps = random.normal(size=(27, 10)) + random.normal(0, 0.02, (200, 27, 10)).cumsum(axis=0)
+    for before, after in pairwise(map(viewing_plane, steps)):
+        assert (before * after).sum(axis=0).min() > 0.9  # each axis points nearly as it did
 
 
 def test_scrubbing_shows_each_step_from_the_same_side(few_names):

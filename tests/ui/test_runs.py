@@ -159,7 +159,7 @@ def test_overfitting_is_named_and_the_kept_step_is_the_one_in_view(small):
     assert [(mark.name, mark.x) for mark in tab.plot.marks] == [(f"kept: step {step}", step)]
     assert tab.place.text() == f"step {step} of 300, kept"
     assert tab.second.value.text() in small.status.loss.text()
-    assert "A projection: 12 dimensions" in tab.pages.the_run.embedding.about
+    assert "have 12 dimensions. This flat" in tab.pages.the_run.embedding.about
 
     press(tab.pages.scrubber.slider, "End")
     in_view = float(tab.second.value.text())
