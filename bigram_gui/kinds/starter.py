@@ -54,7 +54,7 @@ class Starter(Recipe):
     order: ClassVar[int] = 80
     trained: ClassVar[bool] = True
 
-    steps: int | None = setting(None, "Steps", "The number of training steps.", 0, 10_000)
+    steps: int | None = setting(None, "Steps", "How many times the weights are updated.", 0, 10_000)
     seed: int = seed_setting()
 
     def fit(self, dataset: Dataset) -> Task[Fitted]:
