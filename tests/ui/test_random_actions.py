@@ -28,6 +28,7 @@ from bigram_gui.ui.charts.pictures import Picture
 from bigram_gui.ui.shell.app import user_settings
 from bigram_gui.ui.tabs.base import Page
 from bigram_gui.ui.tabs.study.items import ItemsPane
+from bigram_gui.ui.tabs.train.experiment_form import ExperimentForm
 from bigram_gui.ui.widgets.data_table import DataTable
 from bigram_gui.ui.widgets.fields import Seed
 from scripts.driving import pause, settle
@@ -189,6 +190,9 @@ class Monkey:
         for seed in window.findChildren(Seed):
             if seed.field.text() != str(seed.accepted):  # text that was refused is no setting
                 seed.setValue(seed.accepted)
+        form = window.findChild(ExperimentForm)  # its values are kept, and not how they were typed
+        form._varied.clear()
+        form.refresh()
         window.train.pages.scrubber._shown = None  # back to the step that it rests on
         if self.has_cancelled:  # a page leaves such work undone, where a new window would do it
             for page in window.findChildren(Page):
