@@ -13,7 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 from bigram_gui.core.history import History, Segment
 from bigram_gui.kinds.training import MAX_STEPS
+from bigram_gui.paths import DATA
+from bigram_gui.ui.shell.app import load_the_starter
 from bigram_gui.ui.shell.window import Window
+from bigram_gui.ui.tabs.data.read_dialog import ReadDialog
 from bigram_gui.ui.tabs.train.loss_plot import Losses, PlottedRun
 from scripts.benchmark.measure import peak_megabytes
 from scripts.driving import every_page, open_window, pause, settle
@@ -92,6 +95,26 @@ def stalls(window: Window) -> dict[str, float]:
     return found
 
 
+def pasting(window: Window) -> float:
+    """The seconds from pasting 40 names to seeing 50 new ones, five seconds after the launch."""
+    pause(1000)
+    load_the_starter(window)  # as the app does
+    pause(4000)
+    window.go_to("Names")
+    window.names.lists.paste.click()
+    dialog = window.findChild(ReadDialog)
+    assert dialog
+    examples = (DATA / "invented" / "elves.txt").read_text("utf-8").split()[:40]
+    started = time.perf_counter()
+    dialog.editor.setPlainText("\n".join(examples))
+    while not dialog.use.isEnabled():
+        pause(5)
+    dialog.use.click()
+    while len(window.workspace.dataset.listed.words) != 40 or len(window.names.grid.names) != 50:
+        pause(5)
+    return time.perf_counter() - started
+
+
 def memory(window: Window, path: str) -> tuple[int, float]:
     window.documents.open(Path(path))
     settle(window)
@@ -101,6 +124,6 @@ def memory(window: Window, path: str) -> tuple[int, float]:
 
 
 if __name__ == "__main__":
-    probes: dict[str, Callable[..., object]] = {"stalls": stalls, "memory": memory}
+    probes: dict[str, Callable[..., object]] = {f.__name__: f for f in (stalls, pasting, memory)}
     with open_window() as opened:
         print(json.dumps(probes[sys.argv[1]](opened, *sys.argv[2:])))

@@ -57,6 +57,10 @@ def rows(large_alphabet: Path) -> Iterator[Row]:
         yield Row("The bundle, unpacked", f"{size:.0f} MB", "700 MB", size <= 700)
     for work, stall in in_fresh_process(_PROBES, "stalls").items():
         yield Row(f"Longest stall while {work}", f"{stall:.0f} ms", "33 ms", stall <= 33)
+    seconds = statistics.median(in_fresh_process(_PROBES, "pasting") for _ in range(3))
+    yield Row(
+        "From pasting 40 names to seeing 50 new ones", f"{seconds:.1f} s", "2 s", seconds <= 2
+    )
     if large_alphabet.exists():
         tokens, peak = in_fresh_process(_PROBES, "memory", large_alphabet)
         work = f"Peak memory of the window, over every page, with {tokens:,} tokens"
