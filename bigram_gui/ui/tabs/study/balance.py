@@ -14,7 +14,7 @@ from bigram_gui.ui.charts.canvas import Curve
 from bigram_gui.ui.charts.plots import Plot, one_of_many
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.widgets.data_table import DataTable
-from bigram_gui.ui.widgets.layout import column
+from bigram_gui.ui.widgets.layout import row
 
 _BINS = 10
 
@@ -36,7 +36,7 @@ def distributions(groups: Mapping[str, Floats]) -> list[Curve]:
 
 
 class BalancePane(QWidget):
-    """A table with a row for each variable, over a plot of the row that is selected."""
+    """A table with a row for each variable, beside a plot of the row that is selected."""
 
     def __init__(self, workspace: Workspace, key: str) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class BalancePane(QWidget):
         self.plot = Plot(
             "Distribution", "Each line shows how the items of one group are spread.", "", "", 8
         )
-        self.setLayout(column((self.table, 1), (self.plot, 1)))
+        self.setLayout(row((self.table, 3), (self.plot, 2)))
         workspace.remember({f"{key}.balance_order": self.table, f"{key}.plot": self.plot})
 
     def show_balance(self, balance: Results, groups: Mapping[str, Sequence[Floats]]) -> None:
@@ -76,9 +76,10 @@ class BalancePane(QWidget):
         self.table.select(chosen := chosen if chosen < len(apart) else 0)
         self._draw(chosen)
 
-    def _draw(self, row: int) -> None:
-        if row < len(self._titles):
-            self.plot.names = self._titles[row], "% of items"
-            self.plot.set_title(f"Distribution of {self._titles[row]}")
-            self.plot.show_curves(distributions({n: each[row] for n, each in self._groups.items()}))
+    def _draw(self, variable: int) -> None:
+        if variable < len(self._titles):
+            self.plot.names = self._titles[variable], "% of items"
+            self.plot.set_title(f"Distribution of {self._titles[variable]}")
+            values = {name: each[variable] for name, each in self._groups.items()}
+            self.plot.show_curves(distributions(values))
             self.plot.show_all()

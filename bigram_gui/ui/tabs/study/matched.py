@@ -20,7 +20,7 @@ from bigram_gui.ui.tabs.study.items import ItemsPane
 from bigram_gui.ui.tabs.study.rules import Rule, Rules
 from bigram_gui.ui.tabs.study.step import StepPage
 from bigram_gui.ui.widgets.controls import Choice, button
-from bigram_gui.ui.widgets.layout import column, form, holding, row, split
+from bigram_gui.ui.widgets.layout import column, form, holding, row
 
 
 def _rules(texts: tuple[str, ...]) -> list[Rule]:
@@ -55,11 +55,11 @@ class MatchedPage(StepPage[MatchedWords]):
         self.keep, self.reject = self.table.mark_buttons(
             "Replace the selected words with the next best."
         )
-        words = holding(column(row(self.keep, self.reject, None), (self.table, 1)))
+        content = column(row(self.keep, self.reject, None), (self.table, 4), (self.balance, 3))
         self.onward = button(
             "Pseudowords ▸", "Make pseudowords for these words.", self.went_on.emit
         )
-        self._lay_out(starts, split((words, 48), (self.balance, 52)), self.onward)
+        self._lay_out(starts, holding(content), self.onward)
 
     def _make_side(self) -> None:
         self.items = ItemsPane(self.workspace, "study", "pool", "the pool")

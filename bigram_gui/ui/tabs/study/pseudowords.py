@@ -25,7 +25,7 @@ from bigram_gui.ui.tabs.study.step import StepPage
 from bigram_gui.ui.widgets.controls import Text, button, silently, switch
 from bigram_gui.ui.widgets.dialogs import pick_file
 from bigram_gui.ui.widgets.formats import caption
-from bigram_gui.ui.widgets.layout import column, holding, row, split
+from bigram_gui.ui.widgets.layout import column, holding, row
 
 _DICTIONARY = "Add a Hunspell dictionary…"
 _DICTIONARY_TIP = (
@@ -58,8 +58,8 @@ class PseudowordsPage(StepPage[StimulusSet]):
         self.redraw = button("Redraw", tip, self._redraw)
         self.table.needs_a_selection(self.redraw)
         self.balance, self.about = BalancePane(workspace, "pseudowords"), Text(muted=True)
-        pairs = holding(column(row(self.keep, self.reject, self.redraw, None), (self.table, 1)))
-        content = holding(column((split((pairs, 55), (self.balance, 45)), 1), self.about))
+        buttons = row(self.keep, self.reject, self.redraw, None)
+        content = holding(column(buttons, (self.table, 4), (self.balance, 3), self.about))
         tip = "Take the words from a CSV, xlsx or ods file."
         opener = button("Open a sheet…", tip, self.items.choose_file, primary=True)
         self.wanted = button(_DICTIONARY, _DICTIONARY_TIP, self._choose_dictionary, primary=True)
