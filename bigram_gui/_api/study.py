@@ -18,7 +18,7 @@ from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.project.edits import new_list
 from bigram_gui.project.project import Project, list_with
 from bigram_gui.study.pseudowords.avoided import AvoidedWords, read_avoided
-from bigram_gui.study.score_list import score_list
+from bigram_gui.study.scored_sheet import score_list
 from bigram_gui.study.sheets import given_items
 from bigram_gui.study.statistics import summaries_of
 from bigram_gui.study.stimuli import matched_words, pseudowords_of, with_usual_number

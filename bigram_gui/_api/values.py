@@ -17,6 +17,7 @@ _NAME_OR_NUMBER = {"column", "weights", "sheet"}
 
 
 def plain(value: Any) -> Any:
+    """A NumPy scalar as Python's own type. Anything else stays as it is."""
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -41,6 +42,7 @@ def settings_from(kind: type[T], given: dict[str, Any]) -> T:
 
 
 def of_type(name: str, value: Any, kind: type[T], wanted: str) -> T:
+    """The value, if it is of this type. `wanted` names the type in the error."""
     if not isinstance(value, kind):
         raise BigramError(f"{name} must be {wanted}, not {value!r:.60}.")
     return value

@@ -9,6 +9,7 @@ computer, a file that would come out the same is no loss.
 import hashlib
 import json
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -23,12 +24,12 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.core.progress import Task
 from bigram_gui.files.atomic import remove, require_writable
 from bigram_gui.files.exports.table_files import FORMATS
-from bigram_gui.files.records import is_record, record_paths
 from bigram_gui.files.saved.project_file import is_saved_work
 from bigram_gui.paths import user_folder
 
 Writer: TypeAlias = Callable[[Path], Task[Any]]
 _RECORD = "the record by "  # before the maker of a methods record
+_RECORD_START = re.compile(rb'(\xef\xbb\xbf)?(Made with |\{\s*"app": ")Bigram Lab')
 
 
 class WouldLose(BigramError):
@@ -203,3 +204,19 @@ def _keep(path: Path, receipt: _Receipt) -> None:
     with suppress(OSError):
         place.parent.mkdir(parents=True, exist_ok=True)
         place.write_text(json.dumps(msgspec.to_builtins(receipt)), "ascii")
+
+
+def record_paths(table: Path) -> list[Path]:
+    """The record of scores.csv goes beside it, as scores.methods.txt and scores.methods.json."""
+    return [table.with_suffix(f".methods{suffix}") for suffix in (".txt", ".json")]
+
+
+def is_record(path: Path) -> bool:
+    """Whether a file starts as a methods record does."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_RECORD_START.match(file.read(100)))
+    except OSError:
+        return False

@@ -24,8 +24,7 @@ from bigram_gui.study.dictionaries import CMU
 from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, Lexicon
 from bigram_gui.study.matched_lists import MatchedWords
 from bigram_gui.study.pool import tolerances_of
-from bigram_gui.study.score_list import ScoredList
-from bigram_gui.study.scored_sheet import column_suffixes
+from bigram_gui.study.scored_sheet import ScoredList, column_suffixes
 from bigram_gui.study.stimulus_set import PAIR_MEASURES, StimulusSet
 from bigram_gui.study.study_lexicon import StudyLexicon
 from bigram_gui.study.trials import Trials

@@ -1,4 +1,7 @@
-"""A sheet of stimuli with our columns added: every row, in order, and every cell as it was."""
+"""A sheet of stimuli with our columns added: every row, in order, and every cell as it was.
+
+`score_list` is the one job behind the Score tab's list, `bigram score` and Python's `measure`.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bigram_gui.core.errors import listed, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.measures.results import (
     Column,
     Results,
@@ -27,7 +30,18 @@ from bigram_gui.core.measures.scoring import (
 from bigram_gui.core.models.model import Model
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.core.text.sheet import Sheet
-from bigram_gui.study.lexicon import BY_FREQUENCY, MEASURES, SCORES, Lexicon
+from bigram_gui.kinds.recipe import Fitted
+from bigram_gui.project.project import Project, ProjectList
+from bigram_gui.project.rankings import ranking
+from bigram_gui.study.lexicon import (
+    BY_FREQUENCY,
+    MEASURES,
+    SCORES,
+    Lexicon,
+    chosen_measures,
+    lexicon_for,
+)
+from bigram_gui.study.sheets import items_of
 
 # Further columns for each model, which are asked for by name, as the measures are.
 DETAILS = ("perplexity", "percentile", "least_likely")
@@ -215,3 +229,35 @@ def _findings(sheet: Sheet, ours: Results) -> list[str]:
     if "old20" in ours.header and np.isnan(ours["old20"].numbers).sum() == len(ours) > unscored:
         notes.append("OLD20 needs a list of more than 20 distinct words.")
     return notes
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredList:
+    """A sheet's scores, with all that they came from."""
+
+    words: ProjectList
+    lexicon: Lexicon
+    models: list[Fitted]
+    sheet: Sheet
+    measures: tuple[str, ...]
+    unit: str
+    scored: ScoredSheet
+
+
+def score_list(project: Project) -> Task[ScoredList]:
+    """Score the project's items against its chosen list."""
+    settings, words = project.scoring, project.chosen
+    lexicon = lexicon_for(words.dataset.unmerged)
+    measures = chosen_measures(settings.measures, DETAILS)
+    if not (sheet := (yield from items_of(project, settings.items, lexicon.spelling))):
+        raise BigramError("There are no words to score.")
+    models = words.usable_alike if settings.every_model else [words.current]
+    by_name: dict[str, Model] = {}
+    rankings = {}
+    for fitted in models:
+        name = unused(fitted.name, by_name)  # two models may have one name
+        by_name[name] = fitted.model
+        if "percentile" in measures:
+            rankings[name] = yield from ranking(fitted)
+    scored = yield from score_sheet(sheet, by_name, lexicon, measures, settings.unit, rankings)
+    return ScoredList(words, lexicon, models, sheet, measures, settings.unit, scored)

@@ -33,8 +33,8 @@ _SUMMARY = empty_columns(
     n=("Items", "The number of items that have a finite value.", "count"),
     mean=("Mean", "The mean of the condition's items."),
     sd=("SD", "The sample standard deviation, with n − 1."),
-    min=("Least", "The lowest value."),
-    max=("Most", "The highest value."),
+    min=("Minimum", "The lowest value."),
+    max=("Maximum", "The highest value."),
 )
 _ROW_NAMES = empty_columns(
     measure=("Measure", "The measure that this row is about.", "text"),
@@ -52,6 +52,7 @@ class Ratings:
 
 
 def is_missing(cell: str) -> bool:
+    """Whether a cell is blank, or says that it has no value, as NA does."""
     return cell.strip().lower() in _MISSING
 
 

@@ -34,7 +34,7 @@ from bigram_gui.study.pseudowords.avoided import (
     copy_of,
     read_hunspell,
 )
-from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.study.pseudowords.matching import PseudowordMaker
 from bigram_gui.study.scored_sheet import score_sheet
 from bigram_gui.study.sheets import items_of
 from bigram_gui.study.stimulus_set import BALANCED, PAIR_MEASURES, StimulusSet
@@ -151,7 +151,7 @@ def _stacked(matched: MatchedWords, own: Sheet | None) -> Sheet:
 
 
 def _matches(
-    maker: Maker, study: Study, words: list[str], picks: Picks, redrawn: frozenset[str]
+    maker: PseudowordMaker, study: Study, words: list[str], picks: Picks, redrawn: frozenset[str]
 ) -> Task[list[list[str]]]:
     """Each word's pseudowords: those that it has already, and new ones in the empty places.
 

@@ -16,7 +16,7 @@ from bigram_gui.project.study_settings import Study
 from bigram_gui.study.balance import GOOD_DIFFERENCE, balance
 from bigram_gui.study.lexicon import MATCHABLE
 from bigram_gui.study.matched_lists import MatchedWords, with_marks
-from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.study.pseudowords.matching import PseudowordMaker
 from bigram_gui.study.scored_sheet import FROM_THE_SHEET
 from bigram_gui.study.study_lexicon import StudyLexicon
 
@@ -44,7 +44,7 @@ class StimulusSet:
     """Words with their pseudowords, the measures of both, and all that they came from."""
 
     lexicon: StudyLexicon
-    maker: Maker
+    maker: PseudowordMaker
     study: Study
     picks: Picks  # the user's marks
     matched: MatchedWords | None  # where the first words come from

@@ -18,7 +18,7 @@ from bigram_gui.project.project import Project, ProjectList
 from bigram_gui.project.study_requests import chosen_model
 from bigram_gui.project.study_settings import DEFAULT_LEXICON, GOOD_GAP, GOOD_GAP_WITH_A_MODEL
 from bigram_gui.study.lexicon import Lexicon, once
-from bigram_gui.study.pseudowords.matching import Maker, maker_for
+from bigram_gui.study.pseudowords.matching import PseudowordMaker, maker_for
 from bigram_gui.study.scored_sheet import score_sheet
 
 
@@ -36,7 +36,7 @@ class StudyLexicon(Lexicon):
         return self.chosen or (yield from self.kneser_ney())
 
     @once
-    def maker(self) -> Task[Maker]:
+    def maker(self) -> Task[PseudowordMaker]:
         model = (yield from self.fitted()).model
         if model.vocabulary.merges:
             raise BigramError(

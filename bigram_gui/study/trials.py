@@ -21,7 +21,7 @@ _COLUMNS = empty_columns(
     order=("Order", "The trial's place in its list.", "count"),
     stimulus=("Stimulus", "The word or pseudoword that the participant sees.", "text"),
     lexicality=("Lexicality", "The right answer, which is word or pseudoword.", "text"),
-    base_word=("Its word", "The real word that the stimulus is, or was made from.", "text"),
+    base_word=("Base word", "The real word that the stimulus is, or was made from.", "text"),
 )
 
 

@@ -14,8 +14,8 @@ from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.study import matched_lists, stimuli
 from bigram_gui.study.format_3 import earlier_source
-from bigram_gui.study.pseudowords.matching import Maker
-from bigram_gui.study.score_list import score_list
+from bigram_gui.study.pseudowords.matching import PseudowordMaker
+from bigram_gui.study.scored_sheet import score_list
 from bigram_gui.study.stimuli import matched_words, pseudowords_of, with_chosen
 from tests.helpers import FIXTURES, assert_equal_values, round_trip
 from tests.study.helpers import changed
@@ -46,7 +46,11 @@ def test_it_reopens_with_the_very_items_that_it_had(name, tmp_path, monkeypatch)
     project = with_chosen(with_chosen(project, matched), made)
     again = round_trip(project, tmp_path / "again.bigram")
     assert_equal_values(again, project)
-    for owner, search in ((Maker, "make"), (matched_lists, "_chosen"), (stimuli, "words_as_saved")):
+    for owner, search in (
+        (PseudowordMaker, "make"),
+        (matched_lists, "_chosen"),
+        (stimuli, "words_as_saved"),
+    ):
         monkeypatch.delattr(owner, search)  # from now on the items are stored
     assert rows(finish(matched_words(again)).items, "item", "set") == shown["matched"]
     assert rows(finish(pseudowords_of(again)).pairs, "word", "pseudoword") == pairs

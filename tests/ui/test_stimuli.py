@@ -13,7 +13,7 @@ from bigram_gui.paths import DATA
 from bigram_gui.project.picks import Pick, Picks
 from bigram_gui.project.study_settings import ScoreSettings, Study
 from bigram_gui.study import dictionaries
-from bigram_gui.study.pseudowords.matching import Maker
+from bigram_gui.study.pseudowords.matching import PseudowordMaker
 from bigram_gui.ui.tabs.study.balance import distributions
 from scripts.driving import settle
 from tests.helpers import FIXTURES
@@ -100,7 +100,7 @@ def test_typed_words_give_trials_and_their_marks_are_undone_and_saved(
     window.documents.save_to(tmp_path / "study.bigram")
     settle(window)
     with monkeypatch.context() as patch:
-        patch.delattr(Maker, "make")  # what was offered is not drawn again
+        patch.delattr(PseudowordMaker, "make")  # what was offered is not drawn again
         again = new_window(tmp_path / "study.bigram")
     assert (made(again.study), again.isWindowModified()) == (chosen, False)
 
@@ -194,9 +194,13 @@ def test_a_pool_is_matched_as_on_the_command_line(window, tab, tmp_path, capsys)
     pick(page.conditions, "set")
     add(page.on, "valence")
     assert page.summary.text() == "40 words in 2 conditions, well matched."
+    assert page.table.horizontalScrollBar().maximum() == 0
     assert shown(page.balance.table, "Balance") == ["Length", "valence"]
     line = ["match", "--file", pool, "--conditions", "set", "--on", "length,valence", "-n", "20"]
     assert exported(page, tmp_path / "items.csv") == printed(capsys, *line)
+    for title in ("Neighbours", "OLD20", "Coltheart's N"):
+        add(page.on, title)
+    assert page.table.horizontalScrollBar().maximum() == 0
     type_into(page.form.field("count"), "99")
     assert "fewer than 99" in page.notice.text()
 

@@ -21,8 +21,7 @@ from bigram_gui.files.exports.table_files import results_table
 from bigram_gui.project.study_settings import ScoreSettings
 from bigram_gui.study.lexicon import MEASURES, chosen_measures
 from bigram_gui.study.methods import scores_record, summaries_record
-from bigram_gui.study.score_list import score_list
-from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet
+from bigram_gui.study.scored_sheet import DETAILS, ScoredSheet, score_list
 from bigram_gui.study.sheets import given_items
 from bigram_gui.study.statistics import summaries_of
 

@@ -15,7 +15,7 @@ from bigram_gui.core.errors import BigramError, require
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.files.atomic import write_bytes
 from bigram_gui.files.lists.built_in import BUILT_IN, WITHDRAWN
-from bigram_gui.files.saved import version_1, version_2, version_3, version_3_study
+from bigram_gui.files.saved import version_1, version_2, version_3
 from bigram_gui.files.saved.packing import pack
 from bigram_gui.files.saved.schema import VERSION, SavedProject
 from bigram_gui.files.saved.stamps import Original
@@ -69,10 +69,9 @@ def open_project(path: Path) -> Task[Project]:
             if version <= 2:
                 version_2.migrate(description, tensors)
             if version <= 3:
-                version_3_study.migrate(description)
                 version_3.migrate(description)
             project = yield from unpack(msgspec.convert(description, SavedProject), tensors)
-            return (yield from version_3_study.with_requests(project)) if version <= 3 else project
+            return (yield from version_3.with_requests(project)) if version <= 3 else project
     except (BigramError, LookupError, TypeError, ValueError, msgspec.ValidationError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise BigramError(f"{path.name} is damaged: {reason}.") from error

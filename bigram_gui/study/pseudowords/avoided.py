@@ -31,6 +31,7 @@ class AvoidedWords:
 
 
 def is_hunspell(path: Path) -> bool:
+    """Whether it is a .dic file that has its .aff file beside it."""
     return path.suffix == ".dic" and path.with_suffix(".aff").is_file()
 
 

@@ -46,7 +46,7 @@ _SHARE_COST = 16  # for the part of the tokens by which the kept ones are off tw
 
 
 @dataclass(frozen=True, eq=False)
-class Maker:
+class PseudowordMaker:
     """Makes pseudowords. It holds all that they need from a lexicon and a model."""
 
     model: Model
@@ -57,7 +57,7 @@ class Maker:
     good_gap: float
     avoided: tuple[AvoidedWords, ...] = ()
 
-    def avoiding(self, avoided: Sequence[AvoidedWords]) -> "Maker":
+    def avoiding(self, avoided: Sequence[AvoidedWords]) -> "PseudowordMaker":
         return replace(self, avoided=tuple(avoided))
 
     @cached_property
@@ -170,7 +170,7 @@ class Maker:
         return not (self.is_avoided(text) or self.real.have_as_a_form(text))  # the slow checks last
 
 
-def maker_for(model: Model, lexicon: Lexicon, good_gap: float) -> Task[Maker]:
+def maker_for(model: Model, lexicon: Lexicon, good_gap: float) -> Task[PseudowordMaker]:
     """Learn from a lexicon what is real, what can be said, and how dense its words are."""
     words, outside = lexicon.neighbours.words, (yield from lexicon.dictionaries())
     real = yield from real_words(words, lexicon.spelling, outside)
@@ -178,7 +178,7 @@ def maker_for(model: Model, lexicon: Lexicon, good_gap: float) -> Task[Maker]:
     vowels = find_vowels((yield from lexicon.types()), model.vocabulary)
     sayable = yield from learn_sayable(native, model.vocabulary, vowels)
     density = Density(known_words(words, model.vocabulary))
-    return Maker(as_a_table(model), lexicon, sayable, real, density, good_gap)
+    return PseudowordMaker(as_a_table(model), lexicon, sayable, real, density, good_gap)
 
 
 def _searches(length: int, ending: int, settings: PseudowordSettings) -> Iterator[Search]:

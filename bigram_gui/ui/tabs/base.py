@@ -64,8 +64,7 @@ class Export:
 
     def _ask_about_side_files(self, parent: QWidget, workspace: Workspace, path: Path) -> None:
         """The file dialog has asked about the file itself."""
-        from bigram_gui.files.overwriting import Targets
-        from bigram_gui.files.records import record_paths
+        from bigram_gui.files.overwriting import Targets, record_paths
 
         targets = Targets("the window", path, record_paths(path) if self.record else ())
         start = partial(self._start, workspace, replace(targets, replace=True), path)

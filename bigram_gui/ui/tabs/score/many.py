@@ -17,8 +17,7 @@ from bigram_gui.project.project import Project
 from bigram_gui.project.rankings import ranking
 from bigram_gui.study.lexicon import BY_EDITS, MEASURES, SCORES
 from bigram_gui.study.methods import Record, scores_record, summaries_record
-from bigram_gui.study.score_list import ScoredList, score_list
-from bigram_gui.study.scored_sheet import DETAILS
+from bigram_gui.study.scored_sheet import DETAILS, ScoredList, score_list
 from bigram_gui.ui.shell.workspace import Workspace
 from bigram_gui.ui.tabs.base import Export, Page
 from bigram_gui.ui.tabs.request_form import RequestForm
@@ -48,6 +47,7 @@ _MOST_AT_ONCE = 3000  # a longer sheet shows its scores while its neighbours are
 
 
 def with_scoring(project: Project, **settings: Any) -> Project:
+    """The project with other settings for the Score tab's list."""
     return replace(project, scoring=replace(project.scoring, **settings))
 
 

@@ -64,7 +64,7 @@ class BalancePane(QWidget):
         inks = ["orange" if abs(each) > GOOD_DIFFERENCE else None for each in apart]
         columns = [
             Column("Balance", variable.about, self._titles),
-            replace(difference, title="Apart\n(SDs)", about=about, ink=inks.__getitem__),
+            replace(difference, title="Difference\n(SDs)", about=about, ink=inks.__getitem__),
         ]
         about = "The group's mean, with its standard deviation in brackets."
         for name, mean, deviation in zip(groups, moments[::2], moments[1::2], strict=True):
