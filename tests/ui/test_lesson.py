@@ -217,9 +217,7 @@ def test_code_that_the_student_changes_is_theirs(small):
 
 def outcome_on(words, index):
     chapter, number = CHAPTERS[index // 10], index % 10
-    dataset = dataset_of(words)
-    dataset = finish(dataset.with_validation()) if chapter.holds_out else dataset
-    plan = finish(chapter.planners[number](dataset))
+    dataset, plan = finish(chapter.plan(chapter.planners[number], dataset_of(words)))
     recipes = filter(None, [*plan.telling.models, plan.telling.network])
     answer = plan.answer([fit(each, plan.telling.dataset or dataset) for each in recipes])
     return as_markup(read_chapter(index // 10 + 1)[number].outcome, plan.values | answer.values)
@@ -330,10 +328,8 @@ def test_a_term_is_taught_before_it_is_used():
 def test_every_step_has_a_right_answer_on_an_odd_list(words, spelling):
     dataset = dataset_of(words, [*range(len(words) - 1), 2.5], **spelling)
     for number, chapter in enumerate(CHAPTERS if len(words) > 10 else CHAPTERS[:1], start=1):
-        if chapter.holds_out:
-            dataset = finish(dataset.with_validation())
         for prose, planner in zip(read_chapter(number), chapter.planners, strict=True):
-            plan = finish(planner(dataset))
+            dataset, plan = finish(chapter.plan(planner, dataset))
             recipes = filter(None, [*plan.telling.models, plan.telling.network])
             answer = plan.answer([fit(each, plan.telling.dataset or dataset) for each in recipes])
             assert 0 <= answer.right < len(plan.choices) <= 3

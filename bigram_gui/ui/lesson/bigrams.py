@@ -31,10 +31,6 @@ def _score(model: Counts, word: str) -> Scene:
     return Scene(lambda views: views.score(word), (model,))
 
 
-def _counted_words(dataset: Dataset) -> str:
-    return "the training words" if dataset.validation else "this list"
-
-
 def _in_prose(vocabulary: Vocabulary, token: int) -> str:
     return "the dot" if token == BOUNDARY else vocabulary.labels[token]
 
@@ -48,7 +44,6 @@ def _tokens(dataset: Dataset) -> Task[Plan]:
     vocabulary, word = dataset.vocabulary, dataset.whole.words[0]
     ids = vocabulary.encode(word)
     values = {
-        "tokens": f"{len(vocabulary):,}",
         "word": shortened(word),
         "length": counted(len(ids), "token"),
         "guesses": str(len(ids) + 1),
@@ -72,7 +67,6 @@ def _pairs(dataset: Dataset) -> Task[Plan]:
     choices = sorted([first, *rivals[:2]])
     values = {
         "transitions": number(float(dataset.pairs.top.counts.sum())),
-        "counted_words": _counted_words(dataset),
         "first": labels[first],
         "first_count": number(starts[first]),
         "first_tie": f" It ties with {_some(firsts[1:])}." if firsts[1:] else "",
@@ -134,11 +128,8 @@ def _measuring(dataset: Dataset) -> Task[Plan]:
     score = score_word(bigram.model, typical_word(dataset))
     likelihood, held_out = math.exp(-score.total), bigram.validation_nll is not None
     values = {
-        "word": shortened(score.word),
         "likelihood": f"1 in {1 / likelihood:,.0f}" if likelihood > 1e-12 else f"{likelihood:.2g}",
         "word_nll": loss(score.nll),
-        "tokens": f"{len(dataset.vocabulary):,}",
-        "uniform": loss(dataset.uniform_nll),
         "judged_words": "the words that you have set aside" if held_out else "the whole list",
         "nll": loss(bigram.validation_nll if held_out else bigram.train_nll),
     }
@@ -165,7 +156,6 @@ def _zero(dataset: Dataset) -> Task[Plan]:
     values = {
         "unseen": f"{cells - dataset.pairs.top.cells_seen:,}",
         "cells": f"{cells:,}",
-        "counted_words": _counted_words(dataset),
         "odd": shortened(odd.word),
         "verdict": verdict,
         "odd_nll": loss(score_word(smoothed.model, odd.word).nll),
@@ -195,11 +185,7 @@ def _descent(dataset: Dataset) -> Task[Plan]:
         nll = models[-1].train_nll
         return RightAnswer(band(nll - best.train_nll, 0, 0.1), {"trained_nll": loss(nll)})
 
-    values = {
-        "best": loss(best.train_nll),
-        "counted_words": _counted_words(dataset),
-        "steps": str(network.steps),
-    }
+    values = {"best": loss(best.train_nll), "steps": str(network.steps)}
     choices = ["Below that", "Within 0.1 above it", "Further above it"]
     scene = Scene(lambda views: views.train(), (BIGRAM,), network=network)
     return Plan(values, choices, scene, replace(scene, trains=True), answer)
@@ -219,7 +205,6 @@ def _contexts(dataset: Dataset) -> Task[Plan]:
     size, levels = len(dataset.vocabulary), (yield from dataset.ngrams(3)).levels
     share, (row, column) = levels[2].cells_seen / size**3, commonest_pair(dataset)
     values = {
-        "tokens": f"{size:,}",
         "cells": f"{size**3:,}",
         "cells_seen": f"{levels[2].cells_seen:,}",
         "share": percent(share),

@@ -18,7 +18,7 @@ from bigram_gui.project.health import layer_signs
 from bigram_gui.project.inside import PASSES, TREE, look_inside
 from bigram_gui.ui.lesson import networks
 from bigram_gui.ui.lesson.networks import ALIKE, BIGRAM, SMALL, on_validation, training
-from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known
 from bigram_gui.ui.widgets.formats import arrow, loss, percent
 
 _LARGE_SCALE = 5
@@ -95,11 +95,7 @@ def _first_gradient(dataset: Dataset) -> Task[Plan]:
         values = {"gradient": _signed(gradient), "chance": chance, "examples": str(len(rows))}
         return RightAnswer(1, values)
 
-    values = {
-        "word": shortened(word),
-        "transition": arrow(labels[first], labels[second]),
-        "tokens": f"{len(labels):,}",
-    }
+    values = {"transition": arrow(labels[first], labels[second])}
     scenes = yield from _there_and_back(dataset, "Cross-entropy")
     return Plan(values, ["None", "One", "About half"], *scenes, answer)
 
@@ -118,7 +114,7 @@ def _embedding_rows(dataset: Dataset) -> Task[Plan]:
     word, size = typical_word(dataset), len(dataset.vocabulary)
     used = len({0, *dataset.vocabulary.encode(word)[: MOST_EXAMPLES - 1]})
     counts = sorted({1, used, size})
-    values = {"word": shortened(word), "tokens": f"{size:,}", "used": str(used)}
+    values = {"used": str(used)}
     scenes = yield from _there_and_back(dataset, "Embedding")
     return Plan(values, [f"{count:,}" for count in counts], *scenes, known(counts.index(used)))
 
@@ -135,7 +131,7 @@ def _wavenet(dataset: Dataset) -> Task[Plan]:
     flat = replace((yield from _one_layer(dataset)), context=8)
     wavenet = WaveNet(context=8, width=32, batch_size=64, steps=networks.SHORT_RUN)
     telling = _inside((yield from wavenet.resolved(dataset)), word, end, TREE)
-    return Plan({"word": shortened(word)}, choices, _inside(flat, word, end, TREE), telling, answer)
+    return Plan({}, choices, _inside(flat, word, end, TREE), telling, answer)
 
 
 def _own(code: str, dataset: Dataset) -> Task[Own]:

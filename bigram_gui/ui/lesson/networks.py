@@ -22,7 +22,7 @@ from bigram_gui.kinds.recipe import Fitted
 from bigram_gui.kinds.rnn import RNN
 from bigram_gui.kinds.training import NetworkRecipe
 from bigram_gui.kinds.transformer import Transformer
-from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, band, known
 from bigram_gui.ui.widgets.formats import loss, number, percent
 
 BIGRAM, _LONG = Counts(), Counts(context=5, smoothing=0.001)
@@ -122,7 +122,7 @@ def _mini_batches(dataset: Dataset) -> Task[Plan]:
         return RightAnswer(band(rises, 0.02, 0.3), values)
 
     recipe = replace(SMALL, batch_size=_SMALL_BATCH, learning_rate=0.1, steps=STEPS)
-    values = {"batch_size": str(_SMALL_BATCH), "uniform": loss(dataset.uniform_nll)}
+    values = {"batch_size": str(_SMALL_BATCH)}
     choices = ["Hardly ever", "Now and then", "About every other step"]
     return Plan(values, choices, *training((yield from recipe.resolved(dataset))), answer)
 
@@ -184,16 +184,11 @@ def _healthy_start(dataset: Dataset) -> Task[Plan]:
         right = band(first - dataset.uniform_nll, -0.2, 0.2)
         return RightAnswer(right, {"first_loss": loss(first)})
 
-    values = {
-        "tokens": f"{len(dataset.vocabulary):,}",
-        "uniform": loss(dataset.uniform_nll),
-        "scale": str(_LARGE_SCALE),
-    }
     recipe = replace(SMALL, init_scale=_LARGE_SCALE, learning_rate=0.1, steps=SHORT_RUN)
     ready, running = training((yield from recipe.resolved(dataset)))
     running = replace(running, view=lambda views: views.train("health"))
     choices = ["Lower than that", "About the same", "Higher than that"]
-    return Plan(values, choices, ready, running, answer)
+    return Plan({"scale": str(_LARGE_SCALE)}, choices, ready, running, answer)
 
 
 def _reading(recipe: RNN | Transformer, word: str, dataset: Dataset) -> tuple[Scene, Scene]:
@@ -220,7 +215,6 @@ def _memory(dataset: Dataset) -> Task[Plan]:
         return RightAnswer(int(chance > chance_of_ending(bigram)), values)
 
     values = {
-        "word": shortened(word),
         "last": dataset.vocabulary.labels[ids[-1]],
         "bigram_end": percent(chance_of_ending(bigram)),
         "bigram_nll": loss(bigram.validation_nll),
@@ -248,7 +242,7 @@ def _attention(dataset: Dataset) -> Task[Plan]:
     recipe = Transformer(width=32, depth=1, steps=SHORT_RUN)
     scenes = _reading((yield from recipe.resolved(dataset)), word, dataset)
     choices = ["At the last token", "At the one before it", "Further back"]
-    return Plan({"word": shortened(word)}, choices, *scenes, answer)
+    return Plan({}, choices, *scenes, answer)
 
 
 NETWORKS = Chapter(

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtGui import QHideEvent, QStandardItemModel
 
-from bigram_gui.core.progress import Task
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.project.answers import Answers, Prediction, mark, summary
 from bigram_gui.ui.jobs import task_of
@@ -47,12 +46,6 @@ def _all_steps() -> list[_Step]:
         parts = zip(read_chapter(place), chapter.planners, strict=True)
         steps += [_Step(chapter, f"{place}.{n}", *part) for n, part in enumerate(parts, start=1)]
     return steps
-
-
-def _planned(step: _Step, dataset: Dataset) -> Task[tuple[Dataset, Plan]]:
-    if step.chapter.holds_out:
-        dataset = yield from dataset.with_validation()
-    return dataset, (yield from step.planner(dataset))
 
 
 class _Contents(Choice):
@@ -218,7 +211,7 @@ class Lesson(Page):
         step, dataset = self._step, self.workspace.own.chosen.dataset
         self.note_shown("list", dataset)
         self.forget()
-        self._lane.start(_planned(step, dataset), planned, self._cannot_plan)
+        self._lane.start(step.chapter.plan(step.planner, dataset), planned, self._cannot_plan)
 
     def _set(self, scene: Scene) -> None:
         self._problem = ""

@@ -1,14 +1,16 @@
 """What a step of the lesson is made of. It is worked out in a job, for the list in view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from bigram_gui.core.progress import Task
 from bigram_gui.core.sampling.settings import SampleSettings
 from bigram_gui.core.text.dataset import Dataset
+from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.recipe import Fitted, Recipe
 from bigram_gui.kinds.training import NetworkRecipe
+from bigram_gui.ui.widgets.formats import loss
 
 if TYPE_CHECKING:
     from bigram_gui.ui.lesson.views import Views
@@ -64,6 +66,19 @@ class Chapter:
     title: str
     planners: tuple[Planner, ...]
     holds_out: bool = False
+
+    def plan(self, planner: Planner, dataset: Dataset) -> Task[tuple[Dataset, Plan]]:
+        """Work out one of its steps, with the values that any step's prose may use."""
+        if self.holds_out:
+            dataset = yield from dataset.with_validation()
+        plan = yield from planner(dataset)
+        shared = {
+            "tokens": f"{len(dataset.vocabulary):,}",
+            "uniform": loss(dataset.uniform_nll),
+            "word": shortened(typical_word(dataset)),
+            "counted_words": "the training words" if dataset.validation else "this list",
+        }
+        return dataset, replace(plan, values=shared | plan.values)
 
 
 def known(right: int) -> Callable[[list[Fitted]], RightAnswer]:

@@ -6,7 +6,7 @@ from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.course.lesson import typical_word
 from bigram_gui.kinds.counts import Counts
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, known, shortened
+from bigram_gui.ui.lesson.steps import Chapter, Plan, RightAnswer, Scene, known
 from bigram_gui.ui.widgets.formats import loss, number
 
 _MANY = 50
@@ -44,11 +44,8 @@ def _one_merge(dataset: Dataset) -> Task[Plan]:
 
 def _many_merges(dataset: Dataset) -> Task[Plan]:
     merged = yield from _merged(dataset, _MANY)
-    plain, vocabulary, word = (
-        (yield from Counts().fit(dataset)),
-        merged.vocabulary,
-        typical_word(dataset),
-    )
+    plain = yield from Counts().fit(dataset)
+    vocabulary, word = merged.vocabulary, typical_word(dataset)
 
     def per_token(fitted: Fitted) -> float:
         return fitted.train_nll if fitted.validation_nll is None else fitted.validation_nll
@@ -68,7 +65,6 @@ def _many_merges(dataset: Dataset) -> Task[Plan]:
 
     values = {
         "merges": counted(len(vocabulary.merges) - len(dataset.vocabulary.merges), "merge"),
-        "word": shortened(word),
         "spelled": " · ".join(vocabulary.labels[token] for token in vocabulary.encode(word)),
         "old_nll": loss(per_token(plain)),
     }
