@@ -398,7 +398,10 @@ def test_terms_link_to_the_glossary_and_a_prediction_is_marked(window):
     QTest.mouseMove(unit)
     use_menu(window, "Help", "Glossary")
     glossary = window.lesson.glossary
-    assert glossary.entries.toPlainText().startswith("Nat\n")
+    linked = re.findall(r'href="(.+?)"', unit.toolTip())
+    lines = glossary.entries.toPlainText().splitlines()
+    headings = [line for line in lines if line in {term.name for term in all_terms()}]
+    assert headings[: len(linked)] == linked
     assert all(term.meaning in glossary.entries.toPlainText() for term in all_terms())
     type_into(glossary.search, "lstm")
     assert glossary.entries.toPlainText().startswith("Recurrent network")
