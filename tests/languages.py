@@ -9,16 +9,20 @@ from bigram_gui.study import dictionaries
 from bigram_gui.study.pseudowords import matching, real_words
 
 
-def remembering(learn, key):
-    """A task that learns from some words only once, for each `key` of its other arguments."""
+def remembering(work, key):
+    """A task that does its work only once for each `key` of its arguments."""
     results = {}
 
-    def task(words, *others):
-        if (asked := (hash(tuple(words)), key(*others))) not in results:
-            results[asked] = yield from learn(words, *others)
+    def task(*arguments):
+        if (asked := key(*arguments)) not in results:
+            results[asked] = yield from work(*arguments)
         return results[asked]
 
     return task
+
+
+def by_words(words, *others):
+    return hash(tuple(words)), others
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -33,7 +37,10 @@ def remembered_languages():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(languages, "_bands", bands)
         patch.setattr(dictionaries, "all_words", lru_cache(3)(languages.all_words))
-        patch.setattr(real_words, "_endings", remembering(real_words._endings, tuple))
-        sayable = remembering(matching.learn_sayable, lambda *others: others)
-        patch.setattr(matching, "learn_sayable", sayable)
+        for module, name, key in (
+            (dictionaries, "_english_sounds", tuple),
+            (real_words, "_endings", by_words),
+            (matching, "learn_sayable", by_words),
+        ):
+            patch.setattr(module, name, remembering(getattr(module, name), key))
         yield

@@ -291,8 +291,9 @@ def test_saved_work_keeps_its_sheets_and_can_be_weighed_again(run, tmp_path):
     )
 
 
-def test_python_gets_the_same_rows(run):
-    model = bigram_gui.fit(bigram_gui.load_words())
+def test_python_gets_the_same_rows(run, tmp_path, few_names):
+    (tmp_path / "few.txt").write_text("\n".join(few_names.whole.words))
+    model = bigram_gui.fit(bigram_gui.load_words("few.txt"))
     (row,) = bigram_gui.measure(model, ["Emma"], ["is_word"])
     assert row == {
         "word": "Emma",
@@ -303,7 +304,7 @@ def test_python_gets_the_same_rows(run):
         "is_word": True,
     }
     line = "pseudowords marina --per-word 2 --seed 5 --json"
-    printed = json.loads(run(f"{line} --built-in names --model counts").out)
+    printed = json.loads(run(f"{line} --data few.txt --model counts").out)
     assert bigram_gui.pseudowords(model, ["marina"], 2, seed=5) == printed["pseudowords"]
     with pytest.raises(BigramError, match="must be a list"):
         bigram_gui.measure(model, "emma")

@@ -88,8 +88,8 @@ def test_spanish_has_its_rare_forms_and_keeps_its_stress_marks_in_place():
 
 
 def test_it_says_what_they_were_checked_against(english):
-    own = on(["hundur", "köttur", "stelpa", "strákur"])
-    assert "(4 words), wordfreq's Icelandic" in make(own, ["hundur"]).checked_against
+    own = on(["caminar", "hablar", "libro", "ventana"])
+    assert "(4 words), wordfreq's Spanish" in make(own, ["libro"], per_word=1).checked_against
     assert "an English dictionary" in make(english, ["milk"]).checked_against
     assert "no dictionary for this" in make(on(["zqa", "qza"]), ["zqa"]).checked_against
     assert "do not seem to be English" in make(english, ["caminar", "hablar", "libro"]).notes[-1]

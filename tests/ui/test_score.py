@@ -50,6 +50,15 @@ def sheet(tmp_path):
     return path
 
 
+@pytest.fixture
+def few(tmp_path, few_names):
+    """A short list, since each item is compared with every word."""
+    (path := tmp_path / "few.txt").write_text(
+        "\n".join([*few_names.whole.words, *["emma", "ava"] * 3])
+    )
+    return path
+
+
 def open_sheet(window, sheet):
     many = turn_to(go_to(window, "Score").pages, 1)
     click(many.stimuli.opener)
@@ -99,19 +108,30 @@ def test_one_word_is_worked_out_measured_and_forgotten(window):
     assert word.field.selectedText() == word.field.text()
 
 
-def test_the_export_is_the_command_lines_and_loses_no_side_file(window, sheet, tmp_path, capsys):
+def test_the_export_is_the_command_lines_and_loses_no_side_file(
+    new_window, few, sheet, tmp_path, capsys
+):
     def export(name):
         click(many.export)
         choose_file(window, tmp_path / name)
 
-    many = open_sheet(window, sheet)
+    many = open_sheet(window := new_window(few), sheet)
     assert shown(many.table, "id")[:2] == ["0042", "0043"]
     assert [many.table.column("item").ink(row) for row in (3, 4)] == [None, "orange"]
     for name in ("zipf", "neighbour_zipf"):
         many.ticks[name].trigger()
     click(many.with_record)
     export("all.csv")
-    main(["score", "--file", str(sheet), "--column", "item", "--csv", "--measures", "all"])
+    main(
+        [
+            "score",
+            f"--data={few}",
+            f"--file={sheet}",
+            "--file-column=item",
+            "--csv",
+            "--measures=all",
+        ]
+    )
     assert (tmp_path / "all.csv").read_text("utf-8-sig") == capsys.readouterr().out
     record = json.loads((tmp_path / "all.methods.json").read_text("utf-8"))
     assert record["items"]["column"] == "item"
@@ -188,7 +208,10 @@ def test_the_line_is_the_least_squares_one():
     assert (points.labels, [*line.x], [*line.y]) == (["a", "b", "c"], [0, 2], [0.5, 3.5])
 
 
-def test_the_weighting_changes_scores_and_a_long_paste_becomes_a_sheet(window, monkeypatch):
+def test_the_weighting_changes_scores_and_a_long_paste_becomes_a_sheet(
+    new_window, few, monkeypatch
+):
+    window = new_window(few)
     type_into(go_to(window, "Score").word.field, "blick")
     many = turn_to(window.score.pages, 1)
     type_into(many.editor, "emma")

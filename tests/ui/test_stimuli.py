@@ -240,6 +240,9 @@ def random_study(study, chance, words):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_each_export_equals_the_command_lines_and_pythons(window, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("bigram_gui.study.trials._MOST_REPAIRS", 200)  # or some would go on long
+    window.documents.lists.add_built_in("dinosaurs")
+    settle(window)
+    window.workspace.remove_list(window.workspace.project.lists[0].id)  # it is slow to save
     for seed in range(4):
         (folder := tmp_path / str(seed)).mkdir()
         check_a_random_study(window, folder, capsys, seed)
