@@ -13,7 +13,7 @@ from bigram_gui import MLP, RNN, Counts
 from bigram_gui.cli.main import main
 from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
-from bigram_gui.kinds import side_by_side
+from bigram_gui.kinds import side_by_side, training
 from bigram_gui.kinds.own import FIRST_CODE
 from bigram_gui.project.train_requests import experiment_request
 from scripts.driving import settle
@@ -101,6 +101,7 @@ def test_a_saved_form_does_not_depend_on_any_title(new_window, work, monkeypatch
     assert window.workspace.unsaved() == ["the network's settings"]
     recipe, file = settings.recipe(), save(window)
     monkeypatch.setattr(MLP, "title", "Perceptron")
+    monkeypatch.setattr(training, "_offers_of", lambda kind: kind.offers())
     settings = go_to(new_window(work), "Train").settings
     assert (settings.kind.currentText(), settings.recipe(), file) == (
         "Perceptron",
