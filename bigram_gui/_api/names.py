@@ -13,9 +13,9 @@ from bigram_gui.core.progress import finish
 from bigram_gui.files.saved.project_file import open_project
 from bigram_gui.names import making
 from bigram_gui.names.cast import cast_table, names_in_use
-from bigram_gui.names.exports import POOL_SIZE, grammar_of_work, tracery_grammar
+from bigram_gui.names.exports import grammar_of_work, tracery_grammar
 from bigram_gui.names.request import NameList, NameRequest, pattern_request, request_of
-from bigram_gui.project.name_settings import NameSettings, checked_weights
+from bigram_gui.project.name_settings import POOL_SIZE, NameSettings, checked_weights
 
 Lists: TypeAlias = Words | Iterable[Words] | Mapping[str, Words]
 Texts: TypeAlias = str | Iterable[str]

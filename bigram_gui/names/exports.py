@@ -12,10 +12,9 @@ from bigram_gui.files.atomic import write_text
 from bigram_gui.names.making import lists_in, make_names
 from bigram_gui.names.request import NameList, NameRequest, all_lists, pattern_request
 from bigram_gui.project.name_patterns import Pattern, PatternField, key_of
-from bigram_gui.project.name_settings import MAX_NAMES, Feedback, NameSettings
+from bigram_gui.project.name_settings import MAX_NAMES, POOL_SIZE, Feedback, NameSettings
 from bigram_gui.project.project import Project
 
-POOL_SIZE = 200
 Grammar = dict[str, list[str]]
 
 _PAIRS_FOR_A_NAME = 10  # joined words are cheap, so their pool is this many times as large

@@ -8,6 +8,7 @@ from bigram_gui.core.sampling.settings import Filters
 from bigram_gui.core.setting import Settings, seed_setting, setting
 
 MAX_NAMES = 10_000
+POOL_SIZE = 200  # names from each list, in an exported grammar
 MAX_WEIGHT = 1_000_000
 
 

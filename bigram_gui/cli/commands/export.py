@@ -8,7 +8,6 @@ Use dot for a network's graph in Graphviz, and tracery for a grammar of new name
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bigram_gui.cli.commands.names import named_lists
 from bigram_gui.cli.options.flags import OptionGroup, given
 from bigram_gui.cli.options.output import add_output_options, targets_of, trains, write_files
 from bigram_gui.cli.options.project import add_project_options, load_project, open_saved
@@ -23,14 +22,8 @@ from bigram_gui.files.exports.notebook import write_code, write_exercise
 from bigram_gui.files.exports.table_files import write_tables
 from bigram_gui.files.exports.tables import seen_cells, whole_table, write_npy
 from bigram_gui.files.overwriting import Writer
-from bigram_gui.names.exports import (
-    POOL_SIZE,
-    Grammar,
-    grammar_of_work,
-    tracery_grammar,
-    write_grammar,
-)
 from bigram_gui.project.inside import graph_of_model
+from bigram_gui.project.name_settings import POOL_SIZE
 from bigram_gui.project.project import Project
 
 EXAMPLE = "--format notebook -o bigram.ipynb"
@@ -62,8 +55,7 @@ def main(args: Namespace) -> None:
     targets = targets_of(args, f"export {args.format}")
     targets.check(quick=not (trains(args) or args.format == "tracery"))
     if args.format == "tracery":
-        grammar = run(_grammar(args))
-        write_files(targets, {args.output: lambda path: write_grammar(path, grammar)})
+        write_files(targets, {args.output: _grammar_writer(args)})
         return
     project = load_project(args)
     write_files(targets, {args.output: _writer(args, project)})
@@ -71,11 +63,17 @@ def main(args: Namespace) -> None:
         note(arpa_warning(project.chosen.current.model))
 
 
-def _grammar(args: Namespace) -> Task[Grammar]:
+def _grammar_writer(args: Namespace) -> Writer:
+    # The makers of names take a tenth of a second to import, which no other format needs.
+    from bigram_gui.cli.commands.names import named_lists  # noqa: PLC0415
+    from bigram_gui.names import exports  # noqa: PLC0415
+
     patterns, count = args.pattern or [], POOL_SIZE if args.count is None else args.count
     if args.open or args.list:
-        return grammar_of_work(open_saved(args), patterns, count)
-    return tracery_grammar(named_lists(args), patterns, count)
+        grammar = run(exports.grammar_of_work(open_saved(args), patterns, count))
+    else:
+        grammar = run(exports.tracery_grammar(named_lists(args), patterns, count))
+    return lambda path: exports.write_grammar(path, grammar)
 
 
 def _writer(args: Namespace, project: Project) -> Writer:

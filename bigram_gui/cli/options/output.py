@@ -8,6 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bigram_gui.cli.options.flags import OptionGroup, files_read
 from bigram_gui.cli.terminal import note, run
@@ -21,8 +22,9 @@ from bigram_gui.files.exports.table_files import (
 )
 from bigram_gui.files.overwriting import Targets, Writer, fingerprint
 from bigram_gui.kinds.recipe import KINDS
-from bigram_gui.study.methods import Record
-from bigram_gui.study.methods_text import record_writers
+
+if TYPE_CHECKING:
+    from bigram_gui.study.methods import Record
 
 _SUFFIXES = ", ".join(FORMATS)
 _ABOUT_OUTPUT = f"Write the result to this file. Its name ends in one of {_SUFFIXES}."
@@ -95,11 +97,15 @@ class Output:
         self,
         *tables: OutputTable,
         document: Document | None = None,
-        record: Callable[[], Record] | None = None,
+        record: Callable[[], "Record"] | None = None,
     ) -> None:
         """`document` is for JSON, where that is more than the tables' records."""
         path, records = self._targets.result, self._targets.records
-        writers = record_writers(records, record(), path) if record and records else {}
+        writers = {}
+        if record and records:
+            from bigram_gui.study.methods_text import record_writers  # noqa: PLC0415 - slow
+
+            writers = record_writers(records, record(), path)
         if path:
             writers[path] = lambda to: write_tables(to, *tables, document=document)
         write_files(self._targets, writers)
