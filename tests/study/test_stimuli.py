@@ -99,6 +99,7 @@ def test_swear_words_are_words_and_do_not_show_through(english):
     made = make(english, ["duck", "fuck", "black"], per_word=30)
     assert made.of_words["is_word"].cells() == [True] * 3
     assert not [text for text in made.made if re.fullmatch("f[aeiouy]ck|fluck", text)]
+    assert not [text for text in make(english, ["repulsed"], per_word=30).made if "turded" in text]
 
 
 def test_a_hunspell_dictionary_counts_with_its_affixes(english, tmp_path, monkeypatch):

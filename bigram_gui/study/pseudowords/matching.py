@@ -155,12 +155,13 @@ class PseudowordMaker:
         if self.real.ending(text) not in (ending, "") or self.real.include(text):
             return False
         spelling = self.lexicon.spelling
-        # A short swear word shows through another vowel, or one more letter: fack, fluck.
+        # A rude word shows through another vowel, and a short one through one more letter: fluck.
         tokens, vowels = spelling.split(text), self.sayable.vowels
         places = [at for at, token in enumerate(tokens) if token in vowels]
-        is_short = len(places) == 1 and len(tokens) >= _SHORTEST_DISGUISE
-        others = [[*tokens[: places[0]], v, *tokens[places[0] + 1 :]] for v in vowels if is_short]
-        if is_short and len(tokens) > _SHORTEST_DISGUISE:
+        others = []
+        if len(tokens) >= _SHORTEST_DISGUISE:
+            others += [[*tokens[:at], v, *tokens[at + 1 :]] for at in places for v in vowels]
+        if len(places) == 1 and len(tokens) > _SHORTEST_DISGUISE:
             others += [tokens[:at] + tokens[at + 1 :] for at in range(len(tokens))]
         disguised = (
             word for word in map(spelling.join, others) if word in self.lexicon.dataset.part_of
