@@ -198,7 +198,9 @@ class NetworkRecipe(WatchedRecipe):
     def resume(self, fitted: Fitted) -> Task[Fitted]:
         if fitted.steps_done >= fitted.steps_planned:
             return fitted
-        state = yield from self.run(fitted.dataset, saved_run(fitted))
+        earlier = saved_run(fitted)
+        live = LiveSettings(earlier.history.segments[-1].rate)
+        state = yield from self.run(fitted.dataset, earlier, live=live)
         return (yield from self.scored(state, fitted.dataset)).in_place_of(fitted)
 
     def refit(self, chosen: Fitted, dataset: Dataset) -> Task[Fitted]:
@@ -217,7 +219,10 @@ class NetworkRecipe(WatchedRecipe):
 
     def unmeasured(self, state: RunState, dataset: Dataset) -> Fitted:
         """A run's kept weights as a model, at once. Its NLL stands as NaN."""
-        history, rate = state.history, state.history.segments[-1].rate
+        history = state.history
+        # A rate that was tried only after the kept step had no part in these weights.
+        went_on = history.kept_step < len(history)
+        rate = (history.until(history.kept_step) if went_on else history).segments[-1].rate
         return Fitted(
             self.changed(steps=min(history.steps_planned, MAX_STEPS), learning_rate=rate),
             state.kept.network,

@@ -261,7 +261,7 @@ def _one_step(
 ) -> tuple[str, list[Stage]]:
     step, dy = _in_float64(traced), [*map(_widened, gradients_of(loss, traced.outputs))]
     maths, is_loss = _maths_of(step, dy[0]), step.function == "cross_entropy"
-    about = f"This step computes {maths.forward}. {maths.remark}".strip()
+    about = f"Going forward, this step computed {maths.forward}. {maths.remark}".strip()
     symbols = {each: name for each, name in maths.symbols.items() if isinstance(each, Tensor)}
 
     def term(name: str, tensor: Tensor) -> Stage:

@@ -26,7 +26,7 @@ _ZERO_WEIGHTS = (
     "signal goes forward through them and no gradient comes back, whatever the learning rate."
 )
 _LAYER_SIGNS = ("activations", "gradients", "stuck")
-ALL_IS_WELL = "All is well so far: none of the checks below has found anything to change."
+ALL_IS_WELL = "The start, the layers and the learning rate all look healthy so far."
 _AFTER_ONE_STEP = "The last layer starts at 0, so gradients pass it only after the first step."
 
 

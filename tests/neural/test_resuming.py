@@ -101,3 +101,11 @@ def test_ctrl_c_saves_the_run_and_resume_ends_it(split, model, tmp_path, monkeyp
     assert len(resumed.models) == 1
     assert resumed.current.validation_nll == unbroken.current.validation_nll
     assert resumed.current.steps_done == unbroken.current.steps_planned
+
+
+def test_a_model_names_the_rate_that_made_its_weights_and_not_one_tried_later(few_names):
+    recipe = Neural(steps=20, learning_rate=50)
+    good = finish(recipe.run(few_names))
+    wild = finish(recipe.run(few_names, good.extended(20, 5000), live=LiveSettings(5000)))
+    fitted = finish(recipe.scored(wild, few_names))
+    assert (fitted.history.kept_step, fitted.recipe.learning_rate) == (20, 50)

@@ -69,7 +69,7 @@ def test_a_correct_network_gets_no_warning_early_or_late(few_names, name, steps,
     for frame in (state.frames[0], state.frames[-1]):
         health = finish(examiner.examine(frame, state))
         assert (faults_in(health), health.advice) == ({}, None)
-        assert health.summary.startswith("All is well")
+        assert health.summary.endswith("look healthy so far.")
 
 
 def test_a_run_that_has_caught_up_with_the_bigram_is_left_in_peace(few_names):

@@ -70,7 +70,7 @@ def test_a_student_adds_a_layer_to_the_mlp_and_compares_the_two(tab, window):
     settle(window)
     names = [curve.name for curve in tab.pages.health.activations.curves]
     assert names == ["hidden.0.activation", "last.1"]
-    assert tab.pages.health.advice.text().startswith("All is well")
+    assert tab.pages.health.advice.text().endswith("look healthy so far.")
     assert shown(go_to(window, "Compare").table, "Model")[1:] == ["MLP, context 4", "Own network"]
 
 

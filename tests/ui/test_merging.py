@@ -45,3 +45,13 @@ def test_training_after_a_merge_chooses_the_pairs_again_and_says_so(window):
     workspace.undo()
     settle(window)
     assert workspace.dataset.vocabulary == on_every_word
+
+
+def test_other_words_or_tokens_hide_the_test_loss_again(window):
+    window.workspace.set_holdout(1)
+    page = go_to(window, "Compare").models
+    click(page.show_test)
+    assert "Test NLL" in [column.title for column in page.table.columns]
+    window.workspace.merge(1)
+    settle(window)
+    assert not [column for column in page.table.columns if "Test" in column.title]

@@ -237,7 +237,7 @@ def test_the_health_page_names_a_bad_start(small):
     for told in ("Set Output scale to 1.", "Set Starting scale to 1."):
         assert page.advice.text().endswith(told)
         click(page.follow)
-    assert page.advice.text().startswith("All is well")
+    assert page.advice.text().endswith("look healthy so far.")
     assert (page.stuck.values[0] < 30, tab.run.step) == (True, 10)
     assert len(small.workspace.timeline.past) == undo_steps + 4  # each is an edit and a run
 

@@ -63,16 +63,18 @@ def _many_merges(dataset: Dataset) -> Task[Plan]:
         }
         return RightAnswer(int(per_token(new) > per_token(plain)), values)
 
+    earlier = len(dataset.vocabulary.merges)
     values = {
-        "merges": counted(len(vocabulary.merges) - len(dataset.vocabulary.merges), "merge"),
+        "merges": counted(len(vocabulary.merges) - earlier, "more merge" if earlier else "merge"),
         "spelled": " · ".join(vocabulary.labels[token] for token in vocabulary.encode(word)),
         "old_nll": loss(per_token(plain)),
     }
+    same_smoothing = (plain.recipe,)  # so that only the tokens change
     return Plan(
         values,
         ["It falls", "It rises"],
-        Scene(lambda views: views.table("probabilities"), (Counts(),)),
-        Scene(lambda views: views.table("probabilities"), (Counts(),), dataset=merged),
+        Scene(lambda views: views.table("probabilities"), same_smoothing),
+        Scene(lambda views: views.table("probabilities"), same_smoothing, dataset=merged),
         answer,
     )
 

@@ -28,6 +28,8 @@ class Judging(QObject):
     def set_holdout(self, seed: int | None, then: Then | None = None) -> None:
         label = "Use every word" if seed is None else "Hold out words"
         before = self._opened.dataset
+        if None not in (seed, before.holdout_seed):
+            label = "Change the split's seed"
 
         def done() -> None:
             if before.vocabulary.merges != self._opened.dataset.vocabulary.merges:

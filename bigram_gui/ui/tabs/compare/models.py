@@ -39,6 +39,7 @@ from bigram_gui.ui.widgets.controls import (
     Placeholder,
     button,
     menu_button,
+    silently,
     switch,
 )
 from bigram_gui.ui.widgets.data_table import DataTable
@@ -197,6 +198,8 @@ class ModelsPage(Page):
 
     def forget(self) -> None:
         self._summaries, self._finished = {}, {}
+        with silently(self.show_test):  # these words have a test of their own, not yet looked at
+            self.show_test.setChecked(False)
         self.table.show_columns([])
         self.plot.show_curves([])
 

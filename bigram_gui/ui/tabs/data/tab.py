@@ -202,8 +202,8 @@ class DataTab(Page):
         self.tokens.show_bars(labels, dataset.frequencies[tokens].tolist(), marked=marked)
         some = f": the {len(tokens)} commonest" if facts["tokens"] > _MOST_BARS else ""
         if marked:
-            some += ", after the word boundary “.”"
-        self.tokens.set_title(f"Tokens by frequency{some}")
+            some += " (the dot marks a word’s end)"
+        self.tokens.set_title(f"How often each token occurs{some}")
         self.lengths.show_bars([*map(str, range(1, len(lengths)))], lengths[1:].tolist())
         sights = [f"{quoted(token.label)} in {quoted(token.words[0], 24)}" for token in rare]
         oddities = (
