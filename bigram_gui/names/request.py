@@ -1,11 +1,12 @@
 """A request for names, and the request that a project's Names tab stands for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from bigram_gui.core.errors import BigramError, quoted
+from bigram_gui.core.errors import BigramError, listed, quoted
 from bigram_gui.core.progress import finish
+from bigram_gui.core.setting import settings_of
 from bigram_gui.core.text.dataset import Dataset
 from bigram_gui.files.lists.built_in import BUILT_IN
 from bigram_gui.kinds.counts import Counts
@@ -92,6 +93,26 @@ def pattern_request(project: Project, text: str) -> NameRequest:
     return NameRequest(all_lists(project), settings, feedback, text, kept)
 
 
+def lists_of_pattern(request: NameRequest, marks: Collection[str] = ("", "=")) -> list[NameList]:
+    """The user's lists that a request's pattern names with one of these marks."""
+    with suppress(BigramError):  # making the names will say what is wrong
+        fields = [each for each in Pattern.read(request.pattern or "").fields if each.takes_a_list]
+        found = [request.list_called(each.name) for each in fields if each.mark in marks]
+        return [each for each in found if each]
+    return []
+
+
+def inherited_settings(request: NameRequest) -> str:
+    """Say which settings of its lists shape a pattern's names, as its own form cannot."""
+    usual, notes = NameSettings().values(), {}
+    for each in lists_of_pattern(request, marks=[""]):
+        values = each.settings.values()
+        changed = [s for s in settings_of(NameSettings) if values[s.name] != usual[s.name]]
+        if labels := [quoted(s.label) for s in changed if s.in_form]:
+            notes[each.name] = f"{each.name} brings its own setting of {listed(labels)}."
+    return " ".join(notes.values())
+
+
 def question_of(project: Project) -> tuple[object, ...]:
     """What an offer answers. Marks are no part of it: they steer the next names, not these.
 
@@ -100,11 +121,9 @@ def question_of(project: Project) -> tuple[object, ...]:
     request, saved = request_of(project, more=False), project.world.pattern
     lists, kept = list(request.lists), []
     if saved:
-        lists = []
+        lists = lists_of_pattern(request)
         with suppress(BigramError):  # making the names will say what is wrong
             fields = Pattern.read(saved.text).fields
-            found = [request.list_called(each.name) for each in fields if each.takes_a_list]
-            lists = [each for each in found if each]
             kept = [request.kept_from(each.name) for each in fields if each.mark == "*"]
     used = [(each.dataset, each.weight, each.settings) for each in lists]
     text = saved and (saved.before_renaming or saved.text)

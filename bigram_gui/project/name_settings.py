@@ -42,7 +42,7 @@ class NameSettings(Settings):
     boldness: float = setting(
         0.4,
         "Boldness",
-        "At 0, names are very like those in the list. At 1, they are more unusual.",
+        "At Familiar (0), names are very like those in the list. At Bold (1), they are unusual.",
         *(0, 1),
         step=0.05,
         ends=("Familiar", "Bold"),
@@ -98,7 +98,7 @@ class NameSettings(Settings):
         (),
         "Hold",
         "Keep some parts of a pattern or a join the same in every name. Give the parts in order, "
-        "with an empty text for each part that should vary.",
+        "with an empty text for each part that should vary, as in --hold '' --hold Dale.",
         in_form=False,
     )
     filters: Filters = field(default_factory=Filters)

@@ -288,3 +288,15 @@ def test_a_double_click_respells_a_name_and_keeps_it(window, page):
     assert [each.subject for each in page.exports()] == ["Orcs", "", ""]
     change(page, "Remove")
     assert [each.name for each in window.workspace.project.lists] == ["US names 2018"]
+
+
+def test_typed_names_split_at_commas_and_a_pattern_names_what_it_inherits(window, page):
+    add_style(window, "fantasy towns")
+    rename(window, "Elves")
+    click(page.cast.add)
+    type_into(dialog_of(window).editor, "Anna, Berrin\nCorl")
+    answer(window, "Add these")
+    assert window.workspace.project.shortlist == ("Anna", "Berrin", "Corl")
+    type_into(page.form.field("ends_with"), "l")
+    add_pattern(window, "{elves} the Bold", "Folk")
+    assert "brings its own setting of “Ends with”." in page.summary.text()

@@ -35,7 +35,7 @@ def add_options(parser: ArgumentParser) -> None:
     add.file("--avoid", about, action="append")
     add.file("--open", "Go on from this saved work, with names that it has not offered yet.")
     add.text("--list", "NAME", "Which of its lists to use. The default is the Names tab's.")
-    add.switch("--cast", "Print its kept names instead, with their lists and notes.")
+    add.switch("--cast", "Give its kept names instead. A table made with -o has their notes too.")
     add_list_options(parser)
     add_output_options(parser)
     add_reading_options(parser)

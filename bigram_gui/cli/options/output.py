@@ -40,7 +40,7 @@ def add_output_options(
 ) -> None:
     add = OptionGroup(parser, "output")
     add.file("-o --output", about, required=required)
-    add.switch("--replace", "Write the file even if that loses what it holds now.")
+    add.switch("--replace", "Overwrite the file, even if it holds other work.")
     if json:
         add.switch("--json", "Print the result as JSON.")
 

@@ -134,7 +134,7 @@ class Filters(Settings):
     min_length: int = setting(
         0,
         "Shortest",
-        "Keep words of at least this many tokens.",
+        "Give only words of at least this many letters, or other tokens.",
         *(0, MAX_WORD_TOKENS),
         called="minimum length",
         zero="any",
@@ -142,7 +142,7 @@ class Filters(Settings):
     max_length: int = setting(
         0,
         "Longest",
-        "Keep words of at most this many tokens.",
+        "Give only words of at most this many letters, or other tokens.",
         *(0, MAX_WORD_TOKENS),
         called="maximum length",
         zero="any",
@@ -150,7 +150,7 @@ class Filters(Settings):
     min_distance: int = setting(
         0,
         "Edits from real",
-        "Keep words that are at least this many edits from every word of the list. An edit "
+        "Give only words at least this many edits from every word of the list. An edit "
         "adds, removes or changes one token, so 2 drops near-copies.",
         *(0, 10),
         called="distance from real words",

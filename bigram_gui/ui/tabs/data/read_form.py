@@ -22,9 +22,9 @@ _CHOICES: dict[str, tuple[str, str, dict[str, object]]] = {
         _AUTO | {title: name for name, title in LIST_FORMATS.items()},
     ),
     "sheet": ("Sheet or list", "Choose the part of the file that has the words.", _AUTO),
-    "column": ("Words in", "Choose the column that has the words.", _AUTO),
+    "column": ("Word column", "Choose the column that has the words.", _AUTO),
     "weights": (
-        "Weigh by",
+        "Count column",
         "Choose a column that says how common each word is.",
         {"Nothing": None},
     ),

@@ -26,7 +26,7 @@ _SHOWN = 12
 _HOW = (
     "Click a list to add it to the pattern, and type any text in between. {elves} gives an "
     "invented name, {=epithets} a word of that list, {*towns} one of the towns that you kept, and "
-    "{ap|ferch} either “ap” or “ferch”."
+    "{son|daughter} either “son” or “daughter”."
 )
 _TAKES = {"": "An invented name", "=": "A word as it stands", "*": "One of my kept names"}
 
@@ -55,7 +55,7 @@ class PatternDialog(QDialog):
         }
         self.browser = ListBrowser(own, first=(POOLS,))
         about = "Choose what the next list you click will give. Word pools give their own words."
-        self.takes = Choice.keyed("A list gives", about, _TAKES)
+        self.takes = Choice.keyed("A click inserts", about, _TAKES)
         self.preview = Text()
         self.use = button(
             "Use this pattern", "Save the pattern, and show its names.", self.accept, primary=True

@@ -11,7 +11,7 @@ from bigram_gui.core.progress import Progress
 from bigram_gui.core.sampling.vowels import vowel_text
 from bigram_gui.names.cast import parts_of, respelling, table_of, title_of
 from bigram_gui.names.making import NameBatch, make_names
-from bigram_gui.names.request import question_of, request_of, source_of
+from bigram_gui.names.request import inherited_settings, question_of, request_of, source_of
 from bigram_gui.project.picks import Pick, digest
 from bigram_gui.project.project import Project
 from bigram_gui.ui.jobs import task_of
@@ -84,7 +84,7 @@ class NamesTab(Page):
         self.like = button(
             "More like this", "Make names that resemble the selected ones.", self._make_like_picked
         )
-        self.export = button("Export…", "Save the names to a file.", self._offer_export)
+        self.export = button("Export…", "Save the names on offer to a file.", self._offer_export)
         self._lay_out()
         self._follow_selection()
         self.first_stop = self.grid
@@ -196,6 +196,8 @@ class NamesTab(Page):
         how = "; and ".join(dict.fromkeys(method.description for method in batch.methods))
         is_plain = how and not asked.world.pattern  # a pattern says itself what it is made of
         summary = f"{found}. They come from {how}." if is_plain else f"{found}."
+        if inherited := inherited_settings(request_of(asked, more=False)):
+            summary += f" {inherited}"
         self._say(summary, "No names", can_go_on=not batch.shortfall)
         if had and batch.found:
             self.grid.scroll_to_row(had)

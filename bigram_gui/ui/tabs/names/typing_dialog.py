@@ -1,10 +1,12 @@
 """A box for names that the user has already, typed or read from files."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
+from bigram_gui.core.sampling.settings import between_commas
 from bigram_gui.names.cast import names_in_use
 from bigram_gui.ui.jobs import Jobs, Lane
 from bigram_gui.ui.widgets.controls import Notice, Text, button, described
@@ -15,7 +17,7 @@ _MOST = 50_000
 
 
 class TypedNamesDialog(QDialog):
-    """Asks for names, one a line. `texts` are its title, its explanation and its button."""
+    """Asks for names, on lines or with commas. `texts` are its title, explanation and button."""
 
     def __init__(
         self,
@@ -29,8 +31,9 @@ class TypedNamesDialog(QDialog):
         title, about, verb = texts
         self.setWindowTitle(title)
         self._lane, self.notice = Lane(jobs), Notice()
+        self._whole = set(names)  # known to be one name each, whatever commas they hold
         self.editor = QPlainTextEdit(
-            "\n".join(names), placeholderText="Type one name on each line."
+            "\n".join(names), placeholderText="Type names on separate lines, or with commas."
         )
         described(self.editor, title, "").setTabChangesFocus(True)
         add = button(
@@ -44,7 +47,8 @@ class TypedNamesDialog(QDialog):
 
     def _names(self) -> tuple[str, ...]:
         lines = (line.strip() for line in self.editor.toPlainText().splitlines())
-        return tuple(dict.fromkeys(filter(None, lines)))
+        names = [[line] if line in self._whole else between_commas(line) for line in lines]
+        return tuple(dict.fromkeys(chain.from_iterable(names)))
 
     def _pick(self) -> None:
         pick_file(self, self.windowTitle(), [WORD_FILES, "Saved work (*.bigram)"], self._read)
@@ -57,4 +61,5 @@ class TypedNamesDialog(QDialog):
         if len(names) > _MOST:
             self.notice.warn(f"The limit is {_MOST:,} names. For more, use bigram names --avoid.")
         else:
+            self._whole.update(names)
             self.editor.appendPlainText("\n".join(names))
