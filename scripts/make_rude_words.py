@@ -18,7 +18,8 @@ AT_THE_START = "anus arse crap fag fart kike rape scrot semen sex sperm spic cli
 # Model-labelled too: what the sources lack, or rate as only sometimes rude.
 ALSO = (
     "balls ballsack bellend bum dago jap knockers minge orgies paedo pecker prick pube shag "
-    "testicle"
+    "testicle "
+    "bytch cok fuq hore kock niga phuck shyt titz wanc"  # these only sound rude
 )
 LONG_ENOUGH_TO_BE_A_ROOT = 6
 

@@ -14,7 +14,7 @@ from bigram_gui.files.lists.loading import load
 from bigram_gui.study.lexicon import MEASURES
 from bigram_gui.study.methods import Record
 from bigram_gui.study.paragraph import means_in, paragraph
-from bigram_gui.study.pseudowords.real_words import STRAY_RULE
+from bigram_gui.study.pseudowords.real_words import stray_rule
 
 _SUMMARIES = {
     "ratings": (
@@ -201,8 +201,8 @@ def _pseudoword_lines(made: Record) -> Iterator[str]:
     for each in made["checked_against"]:
         size = f"; {each['words']:,} words" if each["words"] else ""
         yield f"  Checked against {each['name']}{size}, from {each['source']}."
-    if any("frequency" in each["name"] for each in made["checked_against"]):
-        yield f"  {STRAY_RULE}"
+    if rule := stray_rule([each["name"] for each in made["checked_against"]]):
+        yield f"  {rule}"
     yield "  None is a real word with other accents or another ending, a clipping, or a compound."
     for other in made["also_not_in"]:
         size = counted(other["words"], "word") if other["words"] else "a Hunspell dictionary"

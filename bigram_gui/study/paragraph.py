@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bigram_gui.core.errors import counted, listed
 from bigram_gui.study.methods import Record
+from bigram_gui.study.pseudowords.real_words import stray_rule
 
 _PHRASES = {
     "length": "length",
@@ -67,7 +68,7 @@ def _lexicon(record: Record) -> Iterator[str]:
         f"“{words['name']}” ({words['distinct']:,} distinct words{source})."
     )
     if cited := [f"{_phrase(n)} ({by})" for n, by in _CITED.items() if n in _variables(record)]:
-        yield f"We used the usual definitions of {listed(cited)}."
+        yield f"We computed {listed(cited)}."
     if "neighbours" in _variables(record):
         yield "A neighbour was a word one substitution, insertion or deletion away."
     if frequencies := record["sources"].get("frequencies"):
@@ -140,6 +141,8 @@ def _pseudowords(record: Record) -> Iterator[str]:
         "was an inflected, clipped or compounded form of a listed word, or if it was on a list of "
         "offensive words."
     )
+    if rule := stray_rule([each["name"] for each in made["checked_against"]]):
+        yield rule
     if replaced := len(made["rejected"]) + len(made["redrawn"]):
         yield f"We replaced {counted(replaced, 'pseudoword')} by hand with the next best."
     if "trials" in record and (lone := count - record["trials"]["words"]):
@@ -158,7 +161,8 @@ def _trials(made: Record) -> Iterator[str]:
     if made["lists"] > 1:
         yield (
             f"{stimuli} were divided among {made['lists']} counterbalanced lists, so that no "
-            "participant saw both a word and its pseudoword."
+            "participant saw both a word and its pseudoword. Each list had half of each "
+            "condition's words, chosen to be as like the other half as could be found."
         )
     rules = f"at most {counted(made['longest_run'], 'trial')} in a row of one kind"
     if apart := made["least_apart"]:

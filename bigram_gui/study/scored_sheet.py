@@ -102,7 +102,12 @@ def score_sheet(
     for (name, model), suffix in zip(models.items(), column_suffixes(models), strict=True):
         scores = yield from score_words(model, words)
         if not ours:
-            ours += filled(SCORES, length=np.where(scores.lengths > 0, scores.lengths, np.nan))
+            lengths = np.where(scores.lengths > 0, scores.lengths, np.nan)
+            if lexicon.spelling.separator:  # a spelling that has no sounds is not one sound long
+                lengths[[row for row in scores.problems if _is_a_spelling(words[row], lexicon)]] = (
+                    np.nan
+                )
+            ours += filled(SCORES, length=lengths)
         ranking = rankings.get(name) if rankings else None
         for field in (yield from _model_fields(scores, measures, unit, ranking)):
             title = f"{field.title}\n{name}" if len(models) > 1 else field.title
@@ -137,8 +142,9 @@ def _as_listed(typed: Sequence[str], lexicon: Lexicon) -> Task[tuple[list[str], 
 
 
 def _is_a_spelling(typed: str, lexicon: Lexicon) -> bool:
-    word = lexicon.spelling.clean(typed)
-    return word.isalpha() and len(word) > 2 and not lexicon.can_spell(word)
+    parts = lexicon.spelling.clean(typed).split()
+    is_all_letters = all(map(str.isalpha, parts)) and max(map(len, parts), default=0) > 2
+    return is_all_letters and not any(map(lexicon.can_spell, parts))
 
 
 def _model_fields(
@@ -215,7 +221,7 @@ def _findings(sheet: Sheet, ours: Results) -> list[str]:
     notes = []
     lacking = np.isnan(ours["nll"].numbers)
     if unscored := int(lacking.sum()):
-        not_blank = np.flatnonzero(lacking & np.isfinite(ours["length"].numbers))
+        not_blank = np.flatnonzero(lacking & np.array([bool(w.strip()) for w in sheet.words]))
         reasons = Counter(map(str, ours["note"].taken(not_blank).values)).most_common(1)
         notes.append(f"There is no score for {unscored:,} of the rows. Their notes say why.")
         notes[-1] += "".join(f" {reason}" for reason, _ in reasons)

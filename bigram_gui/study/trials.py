@@ -11,6 +11,7 @@ from bigram_gui.core.errors import BigramError, counted, listed, quoted
 from bigram_gui.core.measures.results import Column, Results, empty_columns, filled
 from bigram_gui.core.progress import Progress, Task
 from bigram_gui.study.balance import balance
+from bigram_gui.study.counterbalancing import one_half
 from bigram_gui.study.psychopy import as_a_variable
 from bigram_gui.study.stimulus_set import BALANCED, StimulusSet
 
@@ -67,7 +68,7 @@ def trials_of(made: StimulusSet) -> Task[Trials]:
     stimuli = [Trial(words[row], row) for row in rows]
     stimuli += [Trial(words[made.rows[at]], int(made.rows[at]), at) for at in places]
     lists = []
-    for trials in _counterbalanced(made, stimuli, settings.trial_lists, random):
+    for trials in (yield from _counterbalanced(made, stimuli, settings.trial_lists, random)):
         lists.append((yield from _shuffled(trials, settings.max_run, random)))
     kinds = [[trial.is_word for trial in trials] for trials in lists]
     longest_run = max(len([*run]) for each in kinds for _, run in groupby(each))
@@ -92,17 +93,14 @@ def trials_of(made: StimulusSet) -> Task[Trials]:
 
 def _counterbalanced(
     made: StimulusSet, stimuli: list[Trial], count: int, random: np.random.RandomState
-) -> list[list[Trial]]:
+) -> Task[list[list[Trial]]]:
     """A list has half of each condition as words, and the next list has the other half."""
     if count == 1:
         return [stimuli]
-    column, rows = made.sheet.condition_column, made.sheet.rows
-    condition = {t.word: "" if column is None else rows[t.row][column].strip() for t in stimuli}
-    lists, words, half = [], sorted(condition), set[str]()
+    lists, half = [], set[str]()
     for number in range(count):
         if number % 2 == 0:
-            shuffled = [words[at] for at in random.permutation(len(words))]
-            half = set(sorted(shuffled, key=condition.__getitem__)[::2])
+            half = yield from one_half(made, [trial.row for trial in stimuli], random)
         lists.append([t for t in stimuli if (t.word in half) ^ t.is_word == bool(number % 2)])
     return lists
 

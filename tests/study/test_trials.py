@@ -1,8 +1,10 @@
 from collections import Counter
 from itertools import groupby
 
+import numpy as np
 import pytest
 
+import bigram_gui as lab
 from bigram_gui import BigramError
 from bigram_gui.core.measures.results import Column, Results
 from bigram_gui.core.progress import finish
@@ -88,6 +90,21 @@ def test_in_counterbalanced_lists_nobody_sees_a_word_and_its_pseudoword(project,
     assert set(Counter(row["stimulus"] for row in rows).values()) == {2}
 
 
+@pytest.mark.parametrize("within", [{}, {"within": "length=0,nll=0.2"}])
+def test_each_counterbalanced_list_is_still_matched(within):
+    words = lab.match(split="zipf=2:3.5,4.5:6", on=["length", "nll"], n=20, **within)
+    rows = lab.pseudowords(words, trials=True, lists=2)
+    shown = [row for row in rows if row["trial_list"] == 1 and row["lexicality"] == "word"]
+    rare, common = (
+        np.array([row["nll_kneser_ney"] for row in shown if row["condition"] == condition])
+        for condition in sorted({row["condition"] for row in shown})
+    )
+    assert (len(rare), len(common)) == (10, 10)
+    assert abs(rare.mean() - common.mean()) < 0.15 * rare.std()
+    if within:
+        assert set(Counter(row["match_set"] for row in shown).values()) == {2}
+
+
 def test_trials_hold_each_stimulus_once_in_its_words_capitals():
     rows = [["Milk", "1", "x"], ["", "2", "x"], ["BLANKET", "3", "y"], ["garden", "4", "y"]]
     found = trials(built_in("english"), sheet_of_rows("", ["item", "Item no.", "length"], rows))
@@ -140,3 +157,8 @@ def test_what_psychopy_would_misread_is_refused(column, cell, refused_in):
                 require_loadable(table, suffix)
         else:
             require_loadable(table, suffix)
+
+
+def test_the_methods_say_which_strings_of_a_frequency_list_may_pass():
+    text = paragraph(pseudowords_record(make(built_in("english"), ["milk"])))
+    assert "above 3 (up to three letters), 2.3 (four letters) or 2 (longer strings)" in text

@@ -105,3 +105,8 @@ def test_english_spellings_are_scored_by_their_pronunciation(phonemes):
     assert (unknown["nll"], "not an English word" in unknown["note"]) == (None, True)
     stressed = bg.fit(bg.load_words(["K AE1 T", "T AE1 K", "T AH0 K"], tokens="spaces"))
     assert bg.measure(stressed, ["cat"], "is_word")[0]["is_word"]
+
+
+def test_a_spelling_with_no_known_sounds_has_no_length(phonemes):
+    rows = bg.measure(phonemes, ["naïve", "ice cream", "B L Q K"], "old20")
+    assert [row["length"] for row in rows] == [None, None, 4]

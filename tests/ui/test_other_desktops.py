@@ -86,7 +86,13 @@ def test_a_whole_number_keeps_its_unit_and_its_special_value(qtbot):
     field = whole_number("Share", "A share.", 0, 100, lowest_means="None")
     qtbot.addWidget(field)
     field.setSuffix(" %")
-    for typed, shown in (("40", "40 %"), ("250", "100 %"), ("0", "None")):
+    for typed, shown in (
+        ("40", "40 %"),
+        ("250", "100 %"),
+        ("None", "None"),
+        ("7", "7 %"),
+        ("0", "None"),
+    ):
         field.selectAll()
         QTest.keyClicks(field, typed)
         QTest.keyClick(field, Key.Key_Return)

@@ -33,7 +33,8 @@ def model_options() -> list[str]:
 
 
 def add_model_options(add: OptionGroup) -> None:
-    about = "The kind of model. The default is counts. Give best to try every count model, or "
+    about = "The kind of model. The default is counts, or for stimuli Kneser-Ney. "
+    about += "Give best to try every count model, or "
     about += "form to take the Train tab's settings from saved work."
     add.choice("--model", [*(kind.kind for kind in all_kinds()), BEST, FORM], about)
     add.switch("--refit", "After choosing on held-out words, fit the model again on every word.")

@@ -16,11 +16,6 @@ _LEAST_CLIPPING = 5
 _ENDING_SHARE, _LEAST_ENDING_USES = 0.01, 20  # of the words, to count as an ending
 _LEAST_AFTER_A_STEM = 0.23  # of the words that end so: English -e has 0.3, and -t 0.2
 _MOST_WORDS_STUDIED = 60_000
-STRAY_RULE = (
-    "A string in a frequency list alone counts as a word above Zipf 3 if it has up to three "
-    "letters, above Zipf 2 if it has four, and always if it has more. Where there is a "
-    "dictionary too, those bounds are 3, 2.3 and 2."
-)
 _LABEL = "Learning the endings of words"
 # The CMU dictionary lacks many a derived word, such as headiness. These are without stress.
 _SPOKEN_SUFFIXES = (
@@ -126,6 +121,19 @@ def _stray_zipf(length: int, has_a_dictionary: bool) -> float:
     if has_a_dictionary:
         return 2.3 if length == 4 else 2
     return 2 if length == 4 else 0
+
+
+def stray_rule(sources: Sequence[str]) -> str:
+    """Say in words which rare strings of a frequency list may pass, given the sources' names."""
+    if not any("frequency" in name for name in sources):
+        return ""
+    has_a_dictionary = any("dictionary" in name.lower() for name in sources)
+    three, four, more = (_stray_zipf(length, has_a_dictionary) for length in (3, 4, 5))
+    return (
+        "Since a frequency list also holds typos, a string found only there counted as a word if "
+        f"its Zipf frequency was above {three:g} (up to three letters), {four:g} (four letters) "
+        f"or {more:g} (longer strings)."
+    )
 
 
 def _starts_one(start: str, words: Sequence[str]) -> bool:

@@ -51,6 +51,9 @@ class _Typing(QObject):
     def state(self, text: str) -> QValidator.State:
         """A doubtful mark can be typed. Were its key ignored, 2.5 would silently become 25."""
         field = self._field
+        if text and field.specialValueText().startswith(text):  # such as "all", on its way
+            is_whole = text == field.specialValueText()
+            return QValidator.State.Acceptable if is_whole else QValidator.State.Intermediate
         if not could_start_a_number(text.removesuffix(field.suffix()), field.locale()):
             return QValidator.State.Invalid
         try:

@@ -123,7 +123,7 @@ class ScoreList(Page):
         self._stack.addWidget(Card(Placeholder("Paste words on the left, or open a file.", opener)))
         self._stack.addWidget(self.views)
         self.notice, self.summary = Notice(), Text(muted=True)
-        self.with_record = switch("Methods record", _RECORD_TIP)
+        self.with_record = switch("With methods", _RECORD_TIP)
         self.export = button("Export…", "Save the table in view to a file.", self._export)
         foot = row((self.summary, 1), self._measures_menu(), self.with_record, self.export)
         return column((self._stack, 1), self.notice, foot)

@@ -84,7 +84,7 @@ class MatchedPage(StepPage[MatchedWords]):
             "Distance",
             "Leave it empty to match the means and spreads. Give a number to match item by item: "
             "the words of each set are then at most that far apart.",
-            "means",
+            "equal means",
         )
         self.on.edited.connect(self._match_on)
         self.side = holding(
