@@ -51,10 +51,9 @@ class _Typing(QObject):
     def state(self, text: str) -> QValidator.State:
         """A doubtful mark can be typed. Were its key ignored, 2.5 would silently become 25."""
         field = self._field
-        if text and field.specialValueText().startswith(text):  # such as "all", on its way
-            is_whole = text == field.specialValueText()
-            return QValidator.State.Acceptable if is_whole else QValidator.State.Intermediate
-        if not could_start_a_number(text.removesuffix(field.suffix()), field.locale()):
+        typed = text.removesuffix(field.suffix())
+        starts_the_word = field.specialValueText().startswith(typed)  # such as "al" for "all"
+        if not (starts_the_word or could_start_a_number(typed, field.locale())):
             return QValidator.State.Invalid
         try:
             fits = field.minimum() <= self._read(text) <= field.maximum()
@@ -73,9 +72,10 @@ class _Typing(QObject):
             return field.value() if self._earlier is None else self._earlier
 
     def _read(self, text: str) -> float:
-        if text and text == self._field.specialValueText():
+        typed = text.removesuffix(self._field.suffix())
+        if typed and typed == self._field.specialValueText():
             return self._field.minimum()
-        return self._parse(text.removesuffix(self._field.suffix()), self._field.locale())
+        return self._parse(typed, self._field.locale())
 
 
 class _Whole(QSpinBox):
