@@ -68,3 +68,4 @@ def every_page(window: Window) -> Iterator[str]:
             pages.setCurrentIndex(index)
             yield f"{name} ▸ {pages.tabText(index)}"
         pages.setCurrentIndex(0)
+        pause(1)  # or the next tab would open in the same moment, as for no user

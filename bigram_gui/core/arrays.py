@@ -15,7 +15,7 @@ _CELLS_AT_ONCE = 1 << 18
 _KEYS_IN_CACHE = 1 << 14
 
 
-def random_state(seed: int, *more: int) -> np.random.RandomState:
+def random_state(seed: int, *more: int) -> "np.random.RandomState":  # it is slow to import
     """A generator for any 64-bit seed. NumPy promises never to change RandomState's streams."""
     return np.random.RandomState([seed % 2**32, (seed >> 32) % 2**32, *more])
 

@@ -333,3 +333,13 @@ def test_compare_lists_its_models_before_their_words_are_drawn(small):
     settle(small)
     assert all(shown(table, "Samples"))
     assert table.current_row() == 0
+
+
+def test_the_plot_holds_still_whether_the_samples_take_one_line_or_two(small):
+    page, heights = go_to(small, "Train").pages.the_run, set()
+    settle(small)
+    for count in (1, 8):
+        page.words.show_chips([("annabelle", "")] * count)
+        settle(small)
+        heights.add(page.plot.height())
+    assert len(heights) == 1

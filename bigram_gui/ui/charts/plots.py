@@ -79,7 +79,6 @@ class Plot(Picture):
         self.log_x, self.log_y = (self.add_switch(f"Log scale of {xy}", xy) for xy in "xy")
         canvas.box.sigRangeChangedManually.connect(lambda axes: self._moved(refit=not axes[1]))
         canvas.box.sigRangeChanged.connect(self.redraw)
-        canvas.box.sigResized.connect(self.redraw)
         canvas.scene().sigMouseMoved.connect(self._hover)
         canvas.scene().sigMouseClicked.connect(self._click)
 

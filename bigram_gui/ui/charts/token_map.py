@@ -17,6 +17,7 @@ class TokenMap(Plot):
         self.about = ""
         super().__init__(title, tip, "x", "y")
         self.canvas.box.setAspectLocked()  # so that the token that looks nearest is the nearest
+        self.canvas.box.sigResized.connect(self.redraw)  # its labels are placed by pixels
         self.canvas.across.hide()
         self.canvas.up.hide()
         self.removeAction(self.log_x)

@@ -25,6 +25,7 @@ class CostPlot(Plot):
         self._ids: dict[Curve, list[str]] = {}
         self.subject = "Every model"
         self.log_x.setChecked(True)
+        self.canvas.box.sigResized.connect(self.redraw)  # its names are placed by pixels
         self.picked.connect(lambda curve, index: self.model_picked.emit(self._ids[curve][index]))
 
     def show_models(self, models: Sequence[Fitted], cost: str) -> None:

@@ -87,7 +87,7 @@ class LossPlot(Plot):
             curves.append(
                 Curve("best possible", (), [losses.best_possible], "green", pattern=DASHED)
             )
-        windows = [self._window_for(run) for run in runs]
+        windows = [self._window_for(run, losses.end if run is own else 0) for run in runs]
         for run, window in zip(runs, windows, strict=True):
             curves += self._own(run, window) if run is own else self._earlier(run, window)
         for run in reversed(runs):  # the legend explains the first of these, for them all
@@ -119,10 +119,11 @@ class LossPlot(Plot):
     def _keep_scale(self) -> None:
         self.scale_was_chosen = True
 
-    def _window_for(self, run: PlottedRun) -> int:
-        """One batch alone is noisy, so by default a mean spans up to a hundredth of the run."""
+    def _window_for(self, run: PlottedRun, end: int) -> int:
+        """One batch alone is noisy, so by default a mean spans up to a hundredth of the axis."""
         steps = len(run.history)
-        most = min(self.chosen_window, steps // 4) or (1 if run.full_batch else steps // 100)
+        usual = 1 if run.full_batch else max(steps, end) // 100
+        most = min(self.chosen_window or usual, steps // 4)
         return max(window for window in _WINDOWS if window <= max(1, most))
 
     def _place(self, run: PlottedRun, step: int) -> float:

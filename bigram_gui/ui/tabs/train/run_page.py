@@ -1,6 +1,6 @@
 """Train ▸ The run: the loss, a few samples, and a picture of what the network has learned."""
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bigram_gui.core.models.model import Transition
@@ -51,9 +51,9 @@ class ParameterCount(Text):
 
 
 class _Samples(Chips):
-    def minimumSizeHint(self) -> QSize:
+    def heightForWidth(self, width: int) -> int:
         """Two lines at least, so that the plot does not jump as the words change."""
-        return super().minimumSizeHint().expandedTo(QSize(0, 2 * self.fontMetrics().height() + 4))
+        return max(super().heightForWidth(width), 2 * self.fontMetrics().height() + 4)
 
 
 class RunPage(QWidget):
