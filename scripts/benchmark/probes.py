@@ -53,6 +53,7 @@ def stalls(window: Window) -> dict[str, float]:
         window.train.choose(network)
         settle(window)
         window.train.settings.steps.setValue(steps)
+        settle(window)
         name = window.train.settings.offer.title
         found[f"training: {name}"] = longest(window.train.start.click)
 
