@@ -129,6 +129,9 @@ def all_in_view(window, wait=settle):
         for menu in page.findChildren(QMenu):
             menu.aboutToShow.emit()  # some have no entries until then
         found |= values_in_view(page)
+        for name, field in inputs_in_view(page).items():
+            if isinstance(field, QLineEdit):  # a list's items are saved, and not their spacing
+                found[name] = field.text().replace(",", " ").split()
         for name, part in named_parts(page, _shows_results).items():
             if part.isVisible():
                 found[f"{name}: cells"] = _cells(part)
