@@ -24,7 +24,7 @@ from scripts.benchmark.measure import (
 
 _AIMS = {"mlp": 1.948, "wavenet": 1.99, "rnn": 1.894, "transformer": 1.940}  # on the public split
 _BLEND_AIMS = {"mlp": 1.90, "rnn": 1.87}
-_MOST_TIMES_THE_MLP, _MOST_MEGABYTES = 4, 1000
+_MOST_TIMES_THE_MLP, _MOST_MEGABYTES = 4, 450
 
 
 def rows(split: Path) -> Iterator[Row]:
@@ -70,7 +70,8 @@ def _rows_for(title: str, split: str) -> Iterator[Row]:
         else:
             ratio = run["seconds"] / runs[MLP.kind]["seconds"]
             met = ratio <= _MOST_TIMES_THE_MLP and run["megabytes"] < _MOST_MEGABYTES
-            yield Row(work, f"{cost}; {ratio:.1f} × the MLP", f"{_MOST_TIMES_THE_MLP} ×, 1 GB", met)
+            aim = f"{_MOST_TIMES_THE_MLP} ×, {_MOST_MEGABYTES} MB"
+            yield Row(work, f"{cost}; {ratio:.1f} × the MLP", aim, met)
 
 
 def _dataset(split: str) -> Dataset:
