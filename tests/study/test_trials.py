@@ -101,6 +101,11 @@ def test_each_counterbalanced_list_is_still_matched(within):
     )
     assert (len(rare), len(common)) == (10, 10)
     assert abs(rare.mean() - common.mean()) < 0.15 * rare.std()
+    for condition in {row["condition"] for row in shown}:
+        own = [r for r in rows if r["condition"] == condition and r["lexicality"] == "word"]
+        for name in ("nll_kneser_ney", "length", "neighbours", "old20"):
+            one, two = ([row[name] for row in own if row["trial_list"] == n] for n in (1, 2))
+            assert abs(np.mean(one) - np.mean(two)) < 0.3 * np.std(one + two)
     if within:
         assert set(Counter(row["match_set"] for row in shown).values()) == {2}
 

@@ -184,7 +184,9 @@ def is_an_unused_more(part):
     return isinstance(part.parent(), More) and part.parent().isHidden()
 
 
-def test_every_input_of_every_page_comes_back(new_window, work):
+def test_every_input_of_every_page_comes_back(new_window, work, small_rounds, monkeypatch):
+    monkeypatch.setattr("bigram_gui.names.rules._PATIENCE", 25)  # no name passes its filters
+    monkeypatch.setattr("bigram_gui.names.filling._FRUITLESS_ROUNDS", 1)
     done = set()
     for start in (work, set_otherwise(work)):
         walk = Walk(new_window, start, done)
