@@ -44,6 +44,11 @@ class History:
         return self.segments[-1].last
 
     @property
+    def last_rate(self) -> float:
+        """The learning rate that the run had last, and goes on with."""
+        return self.segments[-1].rate
+
+    @property
     def kept_loss(self) -> float:
         """The loss of the kept weights. After the last step: the last that the loop measured."""
         return float(self.loss[min(self.kept_step, len(self) - 1)])

@@ -199,7 +199,7 @@ class NetworkRecipe(WatchedRecipe):
         if fitted.steps_done >= fitted.steps_planned:
             return fitted
         earlier = saved_run(fitted)
-        live = LiveSettings(earlier.history.segments[-1].rate)
+        live = LiveSettings(earlier.history.last_rate)
         state = yield from self.run(fitted.dataset, earlier, live=live)
         return (yield from self.scored(state, fitted.dataset)).in_place_of(fitted)
 
@@ -222,7 +222,7 @@ class NetworkRecipe(WatchedRecipe):
         history = state.history
         # A rate that was tried only after the kept step had no part in these weights.
         went_on = history.kept_step < len(history)
-        rate = (history.until(history.kept_step) if went_on else history).segments[-1].rate
+        rate = (history.until(history.kept_step) if went_on else history).last_rate
         return Fitted(
             self.changed(steps=min(history.steps_planned, MAX_STEPS), learning_rate=rate),
             state.kept.network,

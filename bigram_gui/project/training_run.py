@@ -110,7 +110,7 @@ class TrainingRun:
         """Whether it would go on from the kept weights, as the last are bad or were not saved."""
         if not (self.state and self.state.checkpoint):
             return self.state is not None
-        rate_was_lowered = self.live.learning_rate < self.state.history.segments[-1].rate
+        rate_was_lowered = self.live.learning_rate < self.state.history.last_rate
         return bool(self.state.warning) and (self.phase == "done" or rate_was_lowered)
 
     @property
@@ -183,7 +183,7 @@ class TrainingRun:
         self.recipe, self.others, self.dataset = fitted.recipe, fitted.parts[:-1], fitted.dataset
         self.phase, self.state = "done", saved_run(fitted)
         self.published = same_run_as(fitted, self._home.chosen)
-        self.live.learning_rate = fitted.recipe.values()["learning_rate"]
+        self.live.learning_rate = self.state.history.last_rate
         self._changed()
 
     def start(self, request: TrainRequest, at_most: int | None = None) -> None:

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bigram_gui import MLP
+from bigram_gui import MLP, Neural
 from bigram_gui.core.progress import Progress, finish
 from bigram_gui.files.saved.project_file import save_project
 from bigram_gui.kinds import training
+from bigram_gui.neural.run_state import LiveSettings
 from scripts.driving import settle
 from tests.helpers import FIXTURES
 from tests.ui.user import (
@@ -343,3 +344,15 @@ def test_the_plot_holds_still_whether_the_samples_take_one_line_or_two(small):
         settle(small)
         heights.add(page.plot.height())
     assert len(heights) == 1
+
+
+def test_a_recalled_run_goes_on_at_its_last_rate_as_a_resumed_one_does(small):
+    workspace, recipe = small.workspace, Neural(steps=20, learning_rate=50)
+    good = finish(recipe.run(workspace.dataset))
+    wild = recipe.run(workspace.dataset, good.extended(20, 5000), 5, LiveSettings(5000))
+    fitted = finish(recipe.scored(finish(wild), workspace.dataset))
+    workspace.change_list("Add", lambda words: words.adding(fitted).selecting(fitted.id))
+    tab = go_to(small, "Train")
+    assert (fitted.recipe.learning_rate, tab.run.step) == (50, 25)
+    assert (tab.settings.rate.value(), tab.run.live.learning_rate) == (5000, 5000)
+    assert finish(fitted.recipe.resume(fitted)).history.segments[-1].rate == 5000

@@ -9,7 +9,7 @@ from bigram_gui.core.errors import BigramError
 from bigram_gui.files.exports.table_files import OutputTable
 from bigram_gui.kinds.own import Own
 from bigram_gui.kinds.recipe import Fitted
-from bigram_gui.kinds.training import WatchedRecipe
+from bigram_gui.kinds.training import WatchedRecipe, saved_run
 from bigram_gui.project.runs import runs_of
 from bigram_gui.project.training_run import TrainingRun
 from bigram_gui.ui.jobs import Lane
@@ -190,7 +190,8 @@ class TrainTab(Page):
 
     def _recall(self, fitted: Fitted) -> None:
         assert isinstance(fitted.recipe, WatchedRecipe)
-        self.settings.follow(fitted.recipe, fitted.parts[:-1])
+        recipe = fitted.recipe.changed(learning_rate=saved_run(fitted).history.last_rate)
+        self.settings.follow(recipe, fitted.parts[:-1])
         self.run.recall(fitted)
 
     def _show_start(self) -> None:
