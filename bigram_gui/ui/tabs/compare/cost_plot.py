@@ -40,8 +40,9 @@ class CostPlot(Plot):
             dot = Curve("", x, y, ink, line=False, dots=1.6 * DOT, labels=[fitted.name])
             self._ids[dot] = [fitted.id]
         self.set_title(f"Loss against {cost}")
-        unit = " per letter" * any(fitted.dataset.vocabulary.merges for fitted in models)
-        self.names = "seconds to fit" if cost == "time" else cost, f"validation NLL{unit}"
+        has_merges = any(fitted.dataset.vocabulary.merges for fitted in models)
+        loss = "NLL per letter" if has_merges else "validation NLL"
+        self.names = "seconds to fit" if cost == "time" else cost, loss
         losses = [y for curve in self._ids for y in curve.y if np.isfinite(y)] or [0]
         room = 0.1 * float(np.ptp(losses))  # for a dot, and above it a name
         self.show_curves([*self._ids], y_range=(min(losses) - room / 2, max(losses) + 1.5 * room))
