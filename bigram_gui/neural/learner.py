@@ -85,8 +85,8 @@ class Learner:
         self._optimiser = SGD(self.weights) if self._plain_descent else AdamW(self.weights, l2)
         if isinstance(data, NGrams):
             # Equal contexts give equal logits, so the mean over transitions is a sum over counts.
-            self._contexts = as_ids(data.seen_contexts())
-            counts = data.table(data.seen_contexts())
+            contexts = data.seen_contexts()
+            self._contexts, counts = as_ids(contexts), data.table(contexts)
             self._shares = torch.from_numpy(counts / counts.sum()).float()
             return
         self._corpus, self._importance = data, data.weights

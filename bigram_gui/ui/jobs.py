@@ -19,7 +19,7 @@ _NOTICEABLE_SECONDS = 0.25
 _GIVE_WAY_SECONDS = 0.05
 
 # The window holds this while it draws, and jobs wait for it between their steps. Otherwise the
-# threads take turns with the interpreter, and each frame takes twice as long.
+# threads take turns with the interpreter, and a frame takes longer.
 WINDOW_FIRST = threading.RLock()
 
 

@@ -90,7 +90,7 @@ def _dataset(told: SavedDataset, parts: list[WordList], tensors: Tensors) -> Tas
         require(vocabulary.unmerged.merging(told.merges) == vocabulary, "its merges do not fit")
     streams = [tensors[f"stream.{number}"] for number in range(len(parts))]
     dataset = yield from restore_dataset(parts, vocabulary, streams)
-    dataset = replace(dataset, merge_steps=tuple(told.merge_steps or told.merges))
+    dataset = replace(dataset, merge_steps=tuple(told.merge_steps))
     if told.holdout_seed is None:
         return dataset
     require(tensors["split"].shape == (len(dataset.whole),), "its split does not fit its words")

@@ -244,7 +244,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """Each point's label, on top of it. Call it again whenever the view or its size changes."""
         font, shade = self.parent().font(), colour(Role.Text)
         while len(self._labels) < len(points.labels):
-            # pyqtgraph's own TextItem takes ten times as long to make and to paint.
+            # pyqtgraph's own TextItem is slow to make and to paint, as it runs in Python.
             self._labels.append(QGraphicsSimpleTextItem(self.box))
         for item, text in zip(self._labels, chain(points.labels, repeat("")), strict=False):
             item.setText(text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from bigram_gui.core.models.model import Model, unpadded
+from bigram_gui.core.models.model import Model, as_contexts, unpadded
 from bigram_gui.core.text.vocabulary import Pair
 from bigram_gui.core.views.cells import Cell, Formula, describe_cell, probability
 from bigram_gui.core.views.tables import Tables
@@ -154,8 +154,7 @@ class Inspector(QWidget):
         def show_the_new_row() -> None:
             dataset = workspace.dataset
             token = dataset.vocabulary.ids[dataset.vocabulary.joined(pair)]
-            followers = dataset.train.targets[dataset.train.stream[:-1] == token]
-            commonest = np.bincount(followers, minlength=1).argmax()
+            commonest = dataset.pairs.table(as_contexts((token,))).argmax()
             workspace.select_cell((token,), int(commonest), dataset.vocabulary)
 
         workspace.merge(pair, show_the_new_row)
