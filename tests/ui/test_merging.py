@@ -55,3 +55,17 @@ def test_other_words_or_tokens_hide_the_test_loss_again(window):
     window.workspace.merge(1)
     settle(window)
     assert not [column for column in page.table.columns if "Test" in column.title]
+
+
+def test_a_merge_selects_what_follows_it_most_and_a_new_seed_is_its_own_step(window):
+    workspace, page = window.workspace, go_to(window, "Table").table
+    ids = workspace.dataset.vocabulary.ids
+    workspace.select_cell((ids["a"],), ids["r"])
+    settle(window)
+    click(page.inspector.merge)
+    assert plain(page.inspector.title) == "ar → i"
+    for seed in (1, 2):
+        workspace.set_holdout(seed)
+        settle(window)
+    labels = [step.label for step in workspace.timeline.past[-2:]]
+    assert labels == ["Hold out words", "Change the split's seed"]
